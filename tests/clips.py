@@ -59,18 +59,18 @@ def make_clip(
     tick = Fraction(1, 1000) if times else 1 / Fraction(rate)
     with av.open(f"file:{path}", "w") as container:
         video = container.add_stream(codec, rate, {**_OPTIONS.get(codec, {}), **(options or {})})
-        video.width, video.height = size[::-1] if rotation % 180 else size
-        video.pix_fmt, video.codec_context.time_base = pixels, tick
-        video.codec_context.gop_size = keyframe_every
+        encoder = video.codec_context
+        encoder.width, encoder.height = size[::-1] if rotation % 180 else size
+        encoder.pix_fmt, encoder.time_base, encoder.gop_size = pixels, tick, keyframe_every
         if rotation:
             video.set_display_rotation(rotation)
         if aspect:
-            video.codec_context.sample_aspect_ratio = aspect
+            encoder.sample_aspect_ratio = aspect
         stamps = times or range(frames)
         packets = []
         if beeps is not None:
             audio = container.add_stream("libopus" if path.suffix == ".webm" else "aac", 48000)
-            audio.layout = "mono"
+            audio.codec_context.layout = "mono"
             packets += [*audio.encode(_tones(beeps, stamps[-1] * tick + tick)), *audio.encode()]
         for number, stamp in enumerate(stamps):
             image = np.ascontiguousarray(np.rot90(draw(number, *size), -rotation // 90))

@@ -1,5 +1,6 @@
 """Opening a clip's file with PyAV."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,12 @@ from capreview.errors import Refusal
 # A playlist posing as a clip could otherwise fetch from the network, and a `%` in a picture's
 # name would be taken for a numbered series.
 _OPTIONS = {"protocol_whitelist": "file", "pattern_type": "none"}
-
+# Only pictures have a pattern type, and PyAV 19 warns of it for every other file.
+warnings.filterwarnings("ignore", "The demuxer did not use these options: .'pattern_type'")
+# PyAV 18 fails on metadata that is not UTF-8 unless told; 19 copes, and has no such argument.
+_LENIENCE: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -26,8 +32,8 @@ def open_container(path: Path) -> InputContainer:
     if not path.is_file():
         raise Refusal(f"{path}: there is no such clip. Check the name.")
     with decoding(path):
-        container = av.open(
-            f"file:{path.absolute()}", container_options=dict(_OPTIONS), metadata_errors="ignore"
+        container: InputContainer = av.open(
+            f"file:{path.absolute()}", "r", container_options=dict(_OPTIONS), **_LENIENCE
         )
     # FFmpeg would happily draw a text file as a video.
     if not container.streams.video or container.format.name == "tty":

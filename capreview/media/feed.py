@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 from av.video.reformatter import VideoReformatter
 
+from capreview.disk.log import log_fault
 from capreview.errors import Refusal
 from capreview.media.container import decoding
 from capreview.media.decoder import Decoder
@@ -74,6 +75,9 @@ class Feed(Worker):
                 self._serve(lambda: self._work(index, *self._orders))
         except Refusal as refusal:
             self.failure = refusal
+            self._changed()
+        except Exception as fault:
+            self.failure = Refusal(f"{self.path}: {log_fault(fault)}")
             self._changed()
         finally:
             self._pictures, self._raw = {}, {}

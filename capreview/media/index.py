@@ -66,7 +66,7 @@ def open_clip(path: Path) -> Opened:
         first = first or next(iter(decoded(stream, None)), None)
         if first is None or not listed:
             raise undecodable(path, "no frame could be read")
-        tick = stream.time_base or Fraction(1, 1000)
+        tick = Fraction(stream.time_base or Fraction(1, 1000))
         # AVI numbers its packets in decoding order, which with B-frames is not the order shown.
         reordered = container.format.name == "avi" and stream.codec_context.has_b_frames
         trusted = not reordered and first.pts is not None and _in_order(listed)
@@ -77,7 +77,7 @@ def open_clip(path: Path) -> Opened:
             frames = _timed(stamps, last_lasts, tick)
         else:
             frames = _counted(
-                len(listed), stream.guessed_rate or stream.average_rate or Fraction(25)
+                len(listed), Fraction(stream.guessed_rate or stream.average_rate or 25)
             )
         keyframes = [n for n, stamp in enumerate(stamps) if n and listed[order[stamp]].is_keyframe]
         aspect = stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1

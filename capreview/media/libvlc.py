@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from capreview.disk.log import log_fault
 from capreview.media.frames import Frames
 from capreview.media.picture import Size
 
@@ -39,7 +40,16 @@ class LibVlc:
 
     def probe(self, path: Path, answer: Callable[[tuple[Frames, Size] | None], None]) -> None:
         """`answer` is called on another thread. The frames are spaced by the nominal rate."""
-        self._chores.submit(lambda: answer(self._probed(path)))
+
+        def look() -> None:
+            try:
+                found = self._probed(path)
+            except Exception as fault:
+                log_fault(fault)
+                found = None
+            answer(found)
+
+        self._chores.submit(look)
 
     def play(
         self,

@@ -63,10 +63,12 @@ class Strip(Worker):
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
         self._closed.wait(SECONDS_TO_HOLD_BACK)
-        with suppress(Refusal, av.FFmpegError):  # The player is the one to say what is wrong.
-            self._serve(self._work)
-        self._stopped, self._listening = True, None
-        self._decoder.close()
+        try:
+            with suppress(Refusal, av.FFmpegError):  # The player is the one to say what is wrong.
+                self._serve(self._work)
+        finally:
+            self._stopped, self._listening = True, None
+            self._decoder.close()
 
     def _work(self) -> bool:
         wanted = [self._pick(slot) for slot in self._slots]

@@ -59,9 +59,11 @@ class _Reader(Worker):
         return taken[:most]
 
     def _run(self) -> None:
-        with suppress(StopIteration, Refusal, av.FFmpegError, ValueError):
-            self._serve(self._work)
-        self.exhausted, self._source = True, iter(())
+        try:
+            with suppress(StopIteration, Refusal, av.FFmpegError, ValueError):
+                self._serve(self._work)
+        finally:
+            self.exhausted, self._source = True, iter(())
 
     def _work(self) -> bool:
         if len(self.chunks) >= CHUNKS_AHEAD:

@@ -114,6 +114,9 @@ class VlcEngine(Engine):
             self.remarked.emit("VLC gave no picture for this clip.")
         if was_playing:
             self.ended.emit()
+        else:
+            # A still is asked of it only when PyAV has failed, so no picture will ever come.
+            self.probed.emit(None)
 
     def _on_answered(self, path: Path, found: tuple[Frames, Size] | None) -> None:
         if path == self._probed_path:

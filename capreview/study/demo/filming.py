@@ -18,8 +18,9 @@ def film(story: Story, path: Path) -> None:
         video = container.add_stream("libx264", FRAME_RATE, {"preset": "ultrafast", "crf": "22"})
         audio = container.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"})
         assert isinstance(video, av.VideoStream) and isinstance(audio, av.AudioStream)
-        video.width, video.height, video.pix_fmt = WIDTH, HEIGHT, "yuv420p"
-        audio.layout = "mono"
+        encoder = video.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        audio.codec_context.layout = "mono"
         for image in frames(story):
             container.mux(video.encode(av.VideoFrame.from_ndarray(image, "rgb24")))
         container.mux(video.encode())
