@@ -9,6 +9,7 @@ NAMES = (
     "startup",
     "seeking",
     "desk",
+    "playing",
     "memory",
     "kills",
     "merging",

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +10,20 @@ from numpy.typing import NDArray
 from capreview.study.importing import Inputs, import_into
 from tests.clips import make_clip
 from tests.commands import windows, write_lines
+from tests.patches import BT709, HLG, TEN_BITS
 
 SECONDS, RATE = 10, 30
+KINDS: dict[str, dict[str, Any]] = {
+    "untagged": {},
+    "BT.709": {"matrix": "itu709", "tags": BT709},
+    "HLG": {"tags": HLG, **TEN_BITS},
+    "interlaced": {"fields": "tff"},
+}
 
 
-def full_hd(work: Path) -> Path:
+def full_hd(work: Path, kind: str = "untagged") -> Path:
     """1080p30 H.264 with B-frames, sound and a keyframe every 250 frames: a pan over red."""
-    path = work / "hd.mp4"
+    path = work / f"hd-{kind}.mp4"
     if not path.exists():
         coarse = np.random.default_rng(0).integers(0, 70, (200, 480, 3), np.uint8)
         scene = np.kron(coarse, np.ones((6, 6, 1), np.uint8)) + np.array([170, 0, 0], np.uint8)
@@ -25,12 +33,15 @@ def full_hd(work: Path) -> Path:
 
         options = {"b": "8M", "preset": "veryfast"}
         make_clip(
-            *(path, SECONDS * RATE, RATE),
+            path,
+            SECONDS * RATE,
+            RATE,
             size=(1920, 1080),
             keyframe_every=250,
             beeps=range(SECONDS),
             options=options,
             draw=draw,
+            **KINDS[kind],
         )
     return path
 

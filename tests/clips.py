@@ -53,8 +53,15 @@ def make_clip(
     beeps=None,
     options=None,
     draw=numbered,
+    matrix=None,
+    tags=None,
+    fields=None,
 ):
-    """`times` gives each frame's timestamp in ms, and `beeps` the second at which each starts."""
+    """`times` gives each frame's timestamp in ms, and `beeps` the second at which each starts.
+
+    `matrix` is how colours are really encoded, and `tags` is what the file says of them.
+    `fields` is `tff` or `bff` for interlaced video, with the top or the bottom field first.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     tick = Fraction(1, 1000) if times else 1 / Fraction(rate)
     with av.open(f"file:{path}", "w") as container:
@@ -66,20 +73,38 @@ def make_clip(
             video.set_display_rotation(rotation)
         if aspect:
             encoder.sample_aspect_ratio = aspect
+        for name, value in (tags or {}).items():
+            setattr(encoder, name, value)
+        if fields:
+            encoder.flags |= av.codec.context.Flags.interlaced_dct
         stamps = times or range(frames)
         packets = []
         if beeps is not None:
             audio = container.add_stream("libopus" if path.suffix == ".webm" else "aac", 48000)
             audio.codec_context.layout = "mono"
-            packets += [*audio.encode(_tones(beeps, stamps[-1] * tick + tick)), *audio.encode()]
+            packets += [*audio.encode(tones(beeps, stamps[-1] * tick + tick)), *audio.encode()]
         for number, stamp in enumerate(stamps):
             image = np.ascontiguousarray(np.rot90(draw(number, *size), -rotation // 90))
-            frame = av.VideoFrame.from_ndarray(image, "rgb24")
+            frame = av.VideoFrame.from_ndarray(image, "rgb24" if image.itemsize == 1 else "rgb48le")
+            if matrix:
+                frame = frame.reformat(format=pixels, dst_colorspace=matrix, dst_color_range="MPEG")
             frame.pts, frame.time_base = stamp, tick
+            if fields:
+                frame = _as_fields(frame, fields)
             packets += video.encode(frame)
         packets += video.encode()
         container.mux(sorted(packets, key=lambda packet: packet.dts * packet.time_base))
     return path
+
+
+def _as_fields(frame, order):
+    graph = av.filter.Graph()
+    source = graph.add_buffer(
+        width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base
+    )
+    graph.link_nodes(source, graph.add("setfield", order), graph.add("buffersink")).configure()
+    graph.push(frame)
+    return graph.pull()
 
 
 def make_still(path, number):
@@ -90,7 +115,7 @@ def make_still(path, number):
     return path
 
 
-def _tones(starts, seconds):
+def tones(starts, seconds):
     time = np.arange(int(seconds * 48000)) / 48000
     on = sum(((time >= start) & (time < start + 0.2) for start in starts), np.zeros(len(time)))
     wave = (0.5 * on * np.sin(2 * np.pi * 880 * time)).astype(np.float32)

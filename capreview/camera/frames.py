@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from cv2.typing import MatLike
 
 from capreview.media.container import decoding
@@ -28,12 +29,13 @@ class Small:
 
 
 def small_frames(index: ClipIndex, threads: int) -> Iterator[Small]:
-    size = fitted(index, ROOM)
+    size, reformatter = fitted(index, ROOM), VideoReformatter()
     a, b, c, d = index.turn
     with decoding(index.path), closing(Decoder(index, threads)) as decoder:
         for number, time in enumerate(index.frames.times):
             frame = decoder.frame(number)
-            frame = frame if frame.format.name in _PLANAR else frame.reformat(*size, "yuv444p")
+            if frame.format.name not in _PLANAR:
+                frame = reformatter.reformat(frame, *size, "yuv444p")
             grey = _shrunk(_plane(frame, 0), size)
             colours = [
                 cv2.resize(_plane(frame, n), THUMBNAIL, interpolation=cv2.INTER_LINEAR)

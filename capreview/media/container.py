@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import av
 from av.container import InputContainer
+from av.stream import Disposition
 
 from capreview.errors import Refusal
 
@@ -36,10 +37,29 @@ def open_container(path: Path) -> InputContainer:
             f"file:{path.absolute()}", "r", container_options=dict(_OPTIONS), **_LENIENCE
         )
     # FFmpeg would happily draw a text file as a video.
-    if not container.streams.video or container.format.name == "tty":
+    if not _footage(container) or container.format.name == "tty":
+        only_a_cover = bool(container.streams.video and container.streams.audio)
         container.close()
-        raise undecodable(path, "it has no picture")
+        raise undecodable(
+            path, "it has no picture" + (" but its cover art" if only_a_cover else "")
+        )
     return container
+
+
+def video_of(container: InputContainer) -> av.VideoStream:
+    """The first stream of footage, or failing that, of a single picture."""
+    return min(_footage(container), key=lambda stream: stream.frames == 1)
+
+
+def audio_of(container: InputContainer) -> av.AudioStream | None:
+    """Of the sound tracks that can be decoded, the one marked as default, or else the first."""
+    tracks = [track for track in container.streams.audio if track.codec_context is not None]
+    return max(tracks, key=lambda track: Disposition.default in track.disposition, default=None)
+
+
+def _footage(container: InputContainer) -> list[av.VideoStream]:
+    """FFmpeg lists cover art among the video streams."""
+    return [s for s in container.streams.video if Disposition.attached_pic not in s.disposition]
 
 
 def undecodable(path: Path, cause: str) -> Undecodable:

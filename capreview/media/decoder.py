@@ -7,7 +7,7 @@ from itertools import chain
 import av
 from av.container import InputContainer
 
-from capreview.media.container import Packet, open_container, packets, undecodable
+from capreview.media.container import Packet, open_container, packets, undecodable, video_of
 from capreview.media.index import ClipIndex, decoded
 
 SEEKS_TO_TRY = 3
@@ -94,7 +94,7 @@ class Decoder:
 
     def _decode(self, source: Iterator[Packet]) -> Iterator[av.VideoFrame]:
         assert self._container is not None
-        stream, stamps = self._container.streams.video[0], self._index.stamps
+        stream, stamps = video_of(self._container), self._index.stamps
         for packet in source:
             if stamps and packet.pts is not None:
                 number = bisect_right(stamps, packet.pts) - 1
@@ -111,7 +111,7 @@ class Decoder:
         for aim in range(key, max(0, key - SEEKS_TO_TRY), -1):
             container = self._opened()
             stream, wanted = (
-                container.streams.video[0],
+                video_of(container),
                 index.order[index.stamps[self._keyframes[key]]],
             )
             try:
@@ -127,11 +127,11 @@ class Decoder:
                     break
         self.close()
         container = self._opened()
-        return packets(container, container.streams.video[0])
+        return packets(container, video_of(container))
 
     def _opened(self) -> InputContainer:
         if self._container is None:
             self._container = open_container(self._index.path)
-            context = self._container.streams.video[0].codec_context
+            context = video_of(self._container).codec_context
             context.thread_type, context.thread_count = "AUTO", self._threads
         return self._container

@@ -1,14 +1,15 @@
 """One clip's pictures, decoded on a thread of their own. The newest plan always wins."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import av
-from av.video.reformatter import VideoReformatter
 
 from capreview.disk.log import log_fault
 from capreview.errors import Refusal
+from capreview.media.colour import Converter
 from capreview.media.container import decoding
 from capreview.media.decoder import Decoder
 from capreview.media.head_start import opened
@@ -20,6 +21,8 @@ CACHE_BYTES = 128 * 2**20
 FEWEST_CACHED, MOST_CACHED = 12, 120
 LEAD = 6
 """Frames just before a target are kept on the way to it, so that a step back is ready at once."""
+MOST_MOVING_HDR_PIXELS = 1024 * 576
+"""Converting HDR costs by the pixel, so a larger picture is made only when playback pauses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,8 @@ class Plan:
     """Held if they happen to be decoded."""
     park: int | None = None
     """Where a decoder should wait, because playback will jump there."""
+    moving: bool = False
+    """Whether the pictures must come in real time."""
 
 
 class Feed(Worker):
@@ -48,7 +53,7 @@ class Feed(Worker):
         self._raw: dict[int, av.VideoFrame] = {}
         self._decoders: list[Decoder] = []
         self._size: Size = (0, 0)
-        self._scaler = VideoReformatter()
+        self._converter = Converter()
         super().__init__(changed)
 
     def follow(self, plan: Plan, room: Size) -> None:
@@ -89,14 +94,17 @@ class Feed(Worker):
         if not plan.now and not self._pictures:
             return False  # The first frame is kept until there is a plan.
         wanted = {*plan.now, *plan.later, *plan.keep}
-        self._let_go(wanted, fitted(index, room))
+        size = fitted(index, room)
+        self._let_go(wanted, size, plan.moving)
+        if plan.moving and index.is_hdr:
+            size = _at_most(size, MOST_MOVING_HDR_PIXELS)
         for number in (*plan.now, *sorted(self._raw, reverse=True), *plan.later):
             if number in self._pictures:
                 continue
             if number in self._raw:
                 frame = self._raw.pop(number)
                 self._pictures[number] = picture_of(
-                    number, frame, self._size, index.turn, self._scaler
+                    number, frame, size, index.turn, self._converter
                 )
                 self._changed()
             elif number in plan.now:
@@ -123,9 +131,20 @@ class Feed(Worker):
             if reached in wanted and reached >= number - lead and reached not in self._pictures:
                 self._raw[reached] = frame
 
-    def _let_go(self, wanted: set[int], size: Size) -> None:
+    def _let_go(self, wanted: set[int], size: Size, moving: bool) -> None:
         if size != self._size:
             self._size, self._pictures = size, {}
+        if not moving:
+            self._pictures = {
+                number: picture
+                for number, picture in self._pictures.items()
+                if (picture.width, picture.height) == size
+            }
         for held in (self._pictures, self._raw):
             for number in held.keys() - wanted:
                 del held[number]
+
+
+def _at_most(size: Size, pixels: int) -> Size:
+    scale = min(1.0, math.sqrt(pixels / (size[0] * size[1])))
+    return max(2, round(size[0] * scale)), max(2, round(size[1] * scale))

@@ -9,9 +9,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
+from av.video.reformatter import Colorspace
 from av.video.stream import VideoStream
 
-from capreview.media.container import Packet, decoding, open_container, packets, undecodable
+from capreview.media.colour import is_hdr, plain_matrix
+from capreview.media.container import (
+    Packet,
+    audio_of,
+    decoding,
+    open_container,
+    packets,
+    undecodable,
+    video_of,
+)
 from capreview.media.frames import Frames
 
 Turn = tuple[int, int, int, int]
@@ -34,7 +44,15 @@ class ClipIndex:
     """In square pixels, before turning."""
     turn: Turn
     """The matrix that rotates or mirrors a decoded frame for showing."""
-    has_sound: bool
+    sound_track: int | None
+    """Which of its sound tracks to play, counted from 0."""
+    is_hdr: bool
+    plain_matrix: Colorspace | None
+    """The colour matrix, if that is all it takes to show its frames truly."""
+
+    @property
+    def has_sound(self) -> bool:
+        return self.sound_track is not None
 
 
 class _Packet(NamedTuple):
@@ -53,7 +71,7 @@ def index_clip(path: Path) -> ClipIndex:
 
 def open_clip(path: Path) -> Opened:
     with open_container(path) as container, decoding(path):
-        stream = container.streams.video[0]
+        stream = video_of(container)
         if stream.codec_context is None:
             raise undecodable(path, "its codec is unknown")
         listed: list[_Packet] = []
@@ -81,16 +99,19 @@ def open_clip(path: Path) -> Opened:
             )
         keyframes = [n for n, stamp in enumerate(stamps) if n and listed[order[stamp]].is_keyframe]
         aspect = stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1
+        audio = audio_of(container)
         index = ClipIndex(
-            path,
-            frames,
-            stamps,
-            order,
-            [0, *keyframes],
-            float((first.pts or 0) * tick) if stamps else 0.0,
-            (max(1, round(first.width * aspect)), first.height),
-            _turn(first),
-            bool(container.streams.audio),
+            path=path,
+            frames=frames,
+            stamps=stamps,
+            order=order,
+            keyframes=[0, *keyframes],
+            zero=float((first.pts or 0) * tick) if stamps else 0.0,
+            size=(max(1, round(first.width * aspect)), first.height),
+            turn=_turn(first),
+            sound_track=None if audio is None else container.streams.audio.index(audio),
+            is_hdr=is_hdr(first),
+            plain_matrix=plain_matrix(first),
         )
         return index, first
 

@@ -7,6 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import av
+import numpy as np
+from av.video.reformatter import Colorspace, VideoReformatter
+
 from capreview.disk.log import log_fault
 from capreview.media.frames import Frames
 from capreview.media.picture import Size
@@ -16,6 +20,8 @@ _ARGUMENTS = (
     *("--no-metadata-network-access", "--avcodec-hw=none"),
 )
 PROBE_SECONDS = 3
+VLC_CHOOSES = -1
+"""In place of a sound track's number."""
 SPARE_ROWS = 64
 """libVLC pads the sizes that it is given."""
 
@@ -56,30 +62,43 @@ class LibVlc:
         path: Path,
         start: float,
         size: Size,
+        matrix: Colorspace,
         speed: float,
-        muted: bool,
+        sound_track: int | None,
         show: Callable[[bytes, int], None],
     ) -> Callable[[], None]:
-        """`show` gets each picture and its stride, on libVLC's thread. Returns how to stop."""
+        """`show` gets each picture and its stride, on libVLC's thread. Returns how to stop.
+
+        With no `sound_track` it plays silently.
+        """
+        # Asked for RGB, libVLC 3 takes every clip for BT.601. So the colours are converted here.
         width, height = size
-        stride = (width * 4 + 63) // 64 * 64
+        reformatter = VideoReformatter()
+        stride = (width * 2 + 63) // 64 * 64
         buffer = ctypes.create_string_buffer(stride * (height + SPARE_ROWS))
+        rows = np.frombuffer(memoryview(buffer), np.uint8).reshape(-1, stride // 2, 2)[
+            :height, :width
+        ]
 
         def lock(_: object, planes: Any) -> None:
             planes[0] = ctypes.addressof(buffer)
 
         def display(*_: object) -> None:
-            show(ctypes.string_at(buffer, stride * height), stride)
+            frame = av.VideoFrame.from_ndarray(rows, "yuyv422")
+            plane = reformatter.reformat(
+                frame, format="bgra", src_colorspace=matrix, threads=1
+            ).planes[0]
+            show(bytes(plane), plane.line_size)
 
         wrap = self._vlc.CallbackDecorators
         callbacks = [wrap.VideoLockCb(lock), None, wrap.VideoDisplayCb(display)]
         media = self._instance.media_new_path(str(path.absolute()))
-        for option in (f":start-time={start:.3f}", *([":no-audio"] if muted else [])):
-            media.add_option(option)
+        media.add_option(f":start-time={start:.3f}")
+        media.add_option(":no-audio" if sound_track is None else f":audio-track={sound_track}")
         player = self._instance.media_player_new()
         player.set_media(media)
         player.video_set_callbacks(*callbacks, None)
-        player.video_set_format("RV32", width, height, stride)
+        player.video_set_format("YUY2", width, height, stride)
         player.set_rate(speed)
         player.play()
 

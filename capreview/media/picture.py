@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import av
-from av.video.reformatter import VideoReformatter
 
+from capreview.media.colour import Converter
 from capreview.media.index import UPRIGHT, ClipIndex, Turn
 
 Size = tuple[int, int]
@@ -30,7 +30,8 @@ def fitted(index: ClipIndex, room: Size) -> Size:
 
 
 def picture_of(
-    number: int, frame: av.VideoFrame, size: Size, turn: Turn, scaler: VideoReformatter
+    number: int, frame: av.VideoFrame, size: Size, turn: Turn, converter: Converter
 ) -> Picture:
-    plane = scaler.reformat(frame, *size, "bgra", threads=1).planes[0]
+    """The frame in its true colours, at `size`."""
+    plane = converter.bgra(frame, size).planes[0]
     return Picture(number, *size, plane.line_size, memoryview(plane), turn)

@@ -24,7 +24,8 @@ def playing_plan(
     later = [n for target in targets for n in range(target, min(target + run_up, last + 1))]
     park = later[-1] + 1 if later and later[-1] < last else None
     behind = max(1, min(30, capacity - len(now) - len(later)))
-    return Plan(tuple(now) or (frame,), tuple(later), range(frame - behind, frame), park)
+    keep = range(frame - behind, frame)
+    return Plan(tuple(now) or (frame,), tuple(later), keep, park, moving=True)
 
 
 def paused_plan(frame: int, last: int, capacity: int, jump: int | None) -> Plan:

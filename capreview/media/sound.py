@@ -6,7 +6,7 @@ from fractions import Fraction
 import av
 import av.filter
 
-from capreview.media.container import open_container, packets
+from capreview.media.container import audio_of, open_container, packets
 from capreview.media.index import ClipIndex
 
 RATE = 48_000
@@ -41,8 +41,8 @@ def _cut(index: ClipIndex, first: int, stop: int) -> Iterator[bytes]:
 def _placed(index: ClipIndex, second: float) -> Iterator[tuple[int, bytes]]:
     """Chunks with their positions. Rounded timestamps are ignored until they really drift."""
     with open_container(index.path) as container:
-        stream = container.streams.audio[0]
-        if stream.codec_context is None:
+        stream = audio_of(container)
+        if stream is None:
             return
         if second > SECONDS_TO_SETTLE:
             # By the sound's own stream, a WebM seek can land seconds late.

@@ -8,10 +8,11 @@ from pathlib import Path
 import av
 import numpy as np
 
+from capreview.media.colour import Converter
 from capreview.media.container import decoding
 from capreview.media.decoder import Decoder
-from capreview.media.index import ClipIndex, index_clip
-from capreview.media.picture import Size, fitted
+from capreview.media.index import Turn, index_clip
+from capreview.media.picture import fitted
 
 ROOM = (400, 300)
 
@@ -21,16 +22,18 @@ def stills(path: Path, span: tuple[int, int] | None, most: int) -> Iterator[tupl
     index = index_clip(path)
     frames = index.frames.within(*span) if span else range(index.frames.last + 1)
     numbers = sorted({frames[(2 * n + 1) * len(frames) // (2 * most)] for n in range(most)})
+    converter, size = Converter(), fitted(index, ROOM)
     with decoding(path), closing(Decoder(index)) as decoder:
         for number in numbers:
-            yield index.frames.times[number], _jpeg(upright(decoder.frame(number), index, ROOM))
+            frame = converter.bgra(decoder.frame(number), size)
+            yield index.frames.times[number], _jpeg(_upright(frame, index.turn))
 
 
-def upright(frame: av.VideoFrame, index: ClipIndex, room: Size) -> av.VideoFrame:
-    pixels = frame.reformat(*fitted(index, room), "rgb24").to_ndarray()
-    a, b, c, d = index.turn
+def _upright(frame: av.VideoFrame, turn: Turn) -> av.VideoFrame:
+    pixels = frame.to_ndarray()
+    a, b, c, d = turn
     pixels = pixels[::d, ::a] if a else pixels.transpose(1, 0, 2)[::b, ::c]
-    return av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels, np.uint8), "rgb24")
+    return av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels, np.uint8), "bgra")
 
 
 def _jpeg(frame: av.VideoFrame) -> bytes:

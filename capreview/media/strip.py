@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 import av
-from av.video.reformatter import VideoReformatter
 
 from capreview.errors import Refusal
+from capreview.media.colour import Converter
 from capreview.media.decoder import Decoder
 from capreview.media.index import ClipIndex
 from capreview.media.picture import Picture, fitted, picture_of
@@ -33,7 +33,7 @@ class Strip(Worker):
         self._thumbnails: dict[int, Picture] = {}
         self._slots: Sequence[range] = ()
         self._decoder = Decoder(index, threads=1)
-        self._scaler = VideoReformatter()
+        self._converter = Converter()
         self._listening = self._listen() if index.has_sound else None
         self._stopped = False
         super().__init__(changed)
@@ -87,7 +87,7 @@ class Strip(Worker):
 
     def _keep(self, number: int, frame: av.VideoFrame, wanted: list[int]) -> None:
         size = fitted(self.index, THUMBNAIL_ROOM)
-        self._thumbnails[number] = picture_of(number, frame, size, self.index.turn, self._scaler)
+        self._thumbnails[number] = picture_of(number, frame, size, self.index.turn, self._converter)
         if len(self._thumbnails) > MOST_THUMBNAILS:
             self._thumbnails = {n: p for n, p in self._thumbnails.items() if n in wanted}
         self._changed()

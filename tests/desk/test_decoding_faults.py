@@ -78,7 +78,7 @@ def test_when_vlc_cannot_stand_in_the_first_failure_shows(step, player, clips, q
     if step == "probe":
         monkeypatch.setattr(libvlc.LibVlc, "_probed", broken)
     else:
-        monkeypatch.setattr(libvlc.LibVlc, "play", lambda *arguments: lambda: None)
+        monkeypatch.setattr(libvlc.LibVlc, "play", lambda *arguments, **options: lambda: None)
         monkeypatch.setattr("capreview.desk.playback.vlc_engine.PATIENCE_MS", 10)
     player.load(clips / "street.mp4")
     qtbot.waitUntil(lambda: "its codec is unknown" in player.failure)

@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from capreview.desk.playback.engine import Engine, Run
+from capreview.media.colour import usual_matrix
 from capreview.media.frames import Frames
-from capreview.media.libvlc import LibVlc
+from capreview.media.libvlc import VLC_CHOOSES, LibVlc
 from capreview.media.picture import Picture, Size
 
 SETTLING_MS = 45
@@ -39,7 +40,10 @@ class VlcEngine(Engine):
         self._answered.connect(self._on_answered, Qt.ConnectionType.QueuedConnection)
 
     def suits(self, run: Run) -> bool:
-        """libVLC 3 seeks seconds off at another speed, or when timestamps start late."""
+        """libVLC 3 seeks seconds off at another speed, or when timestamps start late.
+
+        Nor does it give true pictures of HDR, interlaced or full-range video.
+        """
         index = run.feed.index
         if index is None:
             return True
@@ -49,6 +53,7 @@ class VlcEngine(Engine):
             and abs(index.zero) < LATEST_START
             and bool(index.stamps)
             and in_a_container
+            and index.plain_matrix is not None
         )
 
     def start(self, run: Run) -> None:
@@ -85,9 +90,16 @@ class VlcEngine(Engine):
         self._size = max(2, round(width * scale / 2) * 2), max(2, round(height * scale / 2) * 2)
         self._run, self._one_picture, self._first_at = run, one_picture, None
         start = run.frames.times[run.numbers.start] / 1000 + (index.zero if index else 0)
+        matrix = index.plain_matrix if index else None
+        sound_track = index.sound_track if index else VLC_CHOOSES
         self._stop = self._library.play(
-            *(run.feed.path, max(0, start), self._size, run.speed, run.muted or one_picture),
-            lambda pixels, stride: self._delivered.emit(run, pixels, stride, time.monotonic()),
+            path=run.feed.path,
+            start=max(0, start),
+            size=self._size,
+            matrix=matrix or usual_matrix((width, height)),
+            speed=run.speed,
+            sound_track=None if run.muted or one_picture else sound_track,
+            show=lambda pixels, stride: self._delivered.emit(run, pixels, stride, time.monotonic()),
         )
         self._timer.start(PATIENCE_MS)
 
