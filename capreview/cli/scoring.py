@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,8 +48,11 @@ def _judge(
         return
     from capreview.scoring.judge import Judge
 
-    with progress_bar("Judging") as progress:
-        yield Judge(judge, judge_model, jobs, timeout, progress)
+    with (
+        progress_bar("Judging") as progress,
+        closing(Judge(judge, judge_model, jobs, timeout, progress)) as opened,
+    ):
+        yield opened
 
 
 @click.group()

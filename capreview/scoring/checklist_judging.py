@@ -25,6 +25,7 @@ def judged_sheets(
         for item in checklists[c.clip]
     ]
     answers, sheets = iter(judge.ask_all(prompts, read_verdict, longest=64)), []
+    judge.refuse_if_nothing_judged()
     for caption in captions:
         items = checklists[caption.clip]
         verdicts = {item.number: verdict for item in items if (verdict := next(answers))}

@@ -59,7 +59,8 @@ def score_structured(
                 result["warnings"].append(
                     f"{said.file}: the judge gave no readable answer for "
                     f"{count(unjudged, 'item')}, left unjudged, "
-                    f"and {count(unanswered, 'list')} of references, left unmatched."
+                    f"and {count(unanswered, 'list')} of references, left unmatched. "
+                    f"The last time, {judge.trouble}."
                 )
         results[said.file.stem if distinct else str(said.file)] = result
     return results
@@ -128,7 +129,7 @@ def _judged(
     if unjudged := sum(len(sheet.items) - len(sheet.verdicts) for sheet in sheets):
         findings.warnings.append(
             f"The judge gave no readable answer for {count(unjudged, 'item')}. "
-            "Run this again to ask only for those."
+            f"The last time, {judge.trouble}. Run this again to ask only for those."
         )
     return sheets
 

@@ -5,8 +5,8 @@ import pytest
 
 from capreview.formats.checklists import read_checklists
 from capreview.formats.findings import Findings
-from capreview.scoring import judge
 from capreview.scoring.checklist_judging import read_verdict
+from capreview.servers import chat
 from tests.commands import as_json, call, read_lines, refused, write_lines
 from tests.report.test_figures import matches
 from tests.scoring.samples import checklist_files, judge_server, structured_files
@@ -14,7 +14,7 @@ from tests.scoring.samples import checklist_files, judge_server, structured_file
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(judge, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(chat, "FIRST_PAUSE", 0.001)
 
 
 def test_the_authors_aggregation_and_the_real_checklist(shared):

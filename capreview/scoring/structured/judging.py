@@ -64,6 +64,7 @@ def semantic_scores(judge: Judge, alignments: Sequence[Alignment]) -> dict[str, 
         by_metric[metric].append(None if score is None else (score - 1) / 4)
     for (metric, _, _), there in zip(subshots, present, strict=True):
         by_metric[metric.replace("subshot", "subshot_match")].append(there)
+    judge.refuse_if_nothing_judged()
     found = {
         metric: {
             "value": mean(own),

@@ -1,0 +1,121 @@
+"""What a server says when it gives no answer, and whether to ask again."""
+
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+import httpx
+
+_SPENT_CODE = re.compile(
+    r"credit_balance_exhausted|\w+_spend_limit_exceeded|organization_usage_limit_exceeded"
+    r"|\w*spend_limit_reached|Arrearage"
+)
+_DASHSCOPE = re.compile(r"dashscope|aliyun|alibabacloud|allocated quota", re.I)
+_UNSUPPORTED = re.compile(
+    r"unsupported|not support|deprecated|unknown|unrecognized|unexpected|not permitted", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Complaint:
+    """A server's error, read from whichever shape it came in."""
+
+    status: int
+    message: str
+    """In the server's own words, which may repeat the key."""
+    field: str
+    """The part of the request that it blames, if it names one."""
+    quota_is_spent: bool
+    may_pass: bool
+    """Whether the same request may succeed later."""
+    wait: float | None
+    """The seconds that it asks to be left alone."""
+
+    def rejects(self, field: str) -> bool:
+        """Whether the server will not take this field as it was sent."""
+        return self.status in (400, 422) and (field == self.field or field in self.message)
+
+    def lacks(self, field: str) -> bool:
+        """Whether the server will not take this field at all, whatever its value."""
+        return self.rejects(field) and bool(_UNSUPPORTED.search(self.message))
+
+    @property
+    def ran_out_of_room(self) -> bool:
+        """OpenAI can report a reply that was cut off in its reasoning as an error."""
+        return self.status == 400 and "output limit was reached" in self.message
+
+
+def complaint_in(response: httpx.Response) -> Complaint:
+    """Read a response that holds no answer."""
+    status, error = response.status_code, _error_in(response)
+    message = str(error.get("message") or error.get("detail") or response.text)
+    listed = error.get("details")
+    details = [d for d in (listed if isinstance(listed, list) else [listed]) if isinstance(d, dict)]
+    codes = [error.get("code"), error.get("type"), *(each.get("error_code") for each in details)]
+    # DashScope gives OpenAI's word for a spent quota when it merely throttles.
+    throttles = _DASHSCOPE.search(f"{response.url.host} {message}")
+    spent = (
+        status == 402
+        or any(_SPENT_CODE.fullmatch(str(code)) for code in codes)
+        or ("insufficient_quota" in codes and not throttles)
+        or (status == 429 and _is_over_for_today(message, details))
+    )
+    forbidden = response.headers.get("x-should-retry", "").lower() == "false"
+    return Complaint(
+        status=status,
+        message=message,
+        field=str(error.get("param") or ""),
+        quota_is_spent=spent,
+        may_pass=(status in (408, 429) or status >= 500) and not (spent or forbidden),
+        wait=_wait(response.headers, details),
+    )
+
+
+def _error_in(response: httpx.Response) -> dict[str, Any]:
+    try:
+        body = response.json()
+    except (ValueError, RecursionError):
+        return {}
+    if isinstance(body, list) and body:  # Gemini's.
+        body = body[0]
+    if not isinstance(body, dict):
+        return {}
+    error = body.get("error") or body
+    return error if isinstance(error, dict) else {"message": error}
+
+
+def _is_over_for_today(message: str, details: list[dict[str, Any]]) -> bool:
+    """Gemini names a wait even for a daily quota, or one of nothing."""
+    daily = any("PerDay" in str(each.get("violations")) for each in details)
+    return daily or bool(re.search(r"limit: 0(?!\.?\d)", message))
+
+
+def _wait(headers: httpx.Headers, details: list[dict[str, Any]]) -> float | None:
+    after = headers.get("retry-after", "")
+    waits = [
+        _seconds(headers.get("retry-after-ms", ""), unit=0.001),
+        _seconds(after),
+        _seconds_until(after),
+        *(_seconds(str(each.get("retryDelay")).removesuffix("s")) for each in details),
+    ]
+    return next((wait for wait in waits if wait is not None), None)
+
+
+def _seconds(number: str, unit: float = 1) -> float | None:
+    with suppress(ValueError):
+        if 0 <= float(number) < math.inf:
+            return float(number) * unit
+    return None
+
+
+def _seconds_until(date: str) -> float | None:
+    try:
+        moment = parsedate_to_datetime(date)
+    except (ValueError, OverflowError):
+        return None
+    left = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)
+    return max(0.0, left.total_seconds())
