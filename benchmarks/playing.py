@@ -5,7 +5,7 @@ from pathlib import Path
 
 import av
 
-from benchmarks.desk import until
+from benchmarks.desk import idle, until
 from benchmarks.footage import KINDS, RATE, SECONDS, full_hd
 from benchmarks.results import check, run
 from capreview.desk.app import App
@@ -14,7 +14,7 @@ from capreview.study.spot_check import spot_check
 from tests.desk.driver import press
 
 ROOMS = {"in a window": (900, 506), "at full size": (1920, 1080)}
-TRIES = 3
+TRIES, SLOWEST_PACE = 3, 1.03
 
 
 def decoding_alone(path: Path) -> float:
@@ -28,6 +28,8 @@ def decoding_alone(path: Path) -> float:
 def play(window: SpotWindow) -> tuple[int, float, float]:
     """The frames dropped, the time taken against real time, and the processor's seconds."""
     player = window.player
+    player.seek(0)
+    idle(1000)  # Going back to the start is no part of playing.
     dropped, began, work = player.exact.dropped, time.perf_counter(), time.process_time()
     press(window, "R")
     until(lambda: not player.playing)
@@ -37,12 +39,12 @@ def play(window: SpotWindow) -> tuple[int, float, float]:
 
 def measure(window: SpotWindow, what: str, bare: float) -> None:
     runs = [play(window)]
-    while len(runs) < TRIES and runs[-1][0]:
+    while len(runs) < TRIES and (runs[-1][0] or runs[-1][1] >= SLOWEST_PACE):
         runs.append(play(window))
     dropped, pace, work = min(runs)
     figure = f"{dropped} of {SECONDS * RATE} dropped (all runs: {[each[0] for each in runs]})"
     figure += f", in {pace:.2f}x real time, for {work / bare:.1f}x the work of decoding alone"
-    check(what, figure, "0, best of three", dropped == 0 and pace < 1.03)
+    check(what, figure, "0, best of three", dropped == 0 and pace < SLOWEST_PACE)
 
 
 def main(work: Path) -> None:

@@ -22,7 +22,8 @@ def deinterlaced(frame: av.VideoFrame, height: int) -> av.VideoFrame:
 
     No other frame is consulted, so a frame looks the same however it was reached.
     """
-    one_field_is_enough = 2 * height <= frame.height and frame.height % 2 == 0
+    # FFmpeg 9 splits a frame only if its half-height colour planes split evenly too.
+    one_field_is_enough = 2 * height <= frame.height and frame.height % 4 == 0
     graph = av.filter.Graph()
     graph.threads = 1
     method = graph.add("separatefields" if one_field_is_enough else "yadif")

@@ -28,7 +28,7 @@ def test_a_song_with_a_cover_is_not_a_clip(name, codec):
 
 def test_a_clip_whose_first_stream_is_its_cover_plays_its_footage():
     index = index_clip(clip_with_cover_first(Path("c.mp4")))
+    assert index.frames.duration == measure(index.path).duration == 1000
     decoder = Decoder(index)
     assert [number_of(decoder.frame(number)) for number in (24, 0, 13)] == [24, 0, 13]
-    assert index.frames.duration == measure(index.path).duration == 1000
     decoder.close()

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from capreview.media.feed import Feed, Plan
-from capreview.media.index import index_clip
+from capreview.media.index import index_clip, open_clip
 from capreview.media.plans import paused_plan, playing_plan
 from capreview.media.stills import stills
 from capreview.media.strip import Strip
@@ -142,6 +142,12 @@ def test_an_interlaced_frame_shows_its_first_field_with_no_comb(order, first_row
 def test_interlaced_video_has_no_ghost_anywhere(seen):
     pixels = seen(interlaced_clip(moving_bar(0), frames=3))
     assert pixels[4:-4, 5 * pixels.shape[1] // 8].max() < 25
+
+
+def test_interlaced_video_of_486_rows_can_be_shown_small(feed_of):
+    clip = make_clip(Path("i.mp4"), 3, codec="mpeg2video", size=(720, 486), fields="bff")
+    assert open_clip(clip)[1].interlaced_frame
+    assert number_on(shown(feed_of(clip), 2, (200, 200))) == 2
 
 
 def test_interlaced_frames_keep_their_numbers_and_times(feed_of):
