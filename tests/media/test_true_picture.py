@@ -145,7 +145,9 @@ def test_interlaced_video_has_no_ghost_anywhere(seen):
 
 
 def test_interlaced_video_of_486_rows_can_be_shown_small(feed_of):
-    clip = make_clip(Path("i.mp4"), 3, codec="mpeg2video", size=(720, 486), fields="bff")
+    clip = make_clip(
+        Path("i.mp4"), 3, codec="mpeg2video", size=(720, 486), matrix="itu601", fields="bff"
+    )
     assert open_clip(clip)[1].interlaced_frame
     assert number_on(shown(feed_of(clip), 2, (200, 200))) == 2
 
