@@ -12,6 +12,7 @@ from cv2.typing import MatLike
 
 from capreview.media.container import decoding
 from capreview.media.decoder import Decoder
+from capreview.media.filters import deinterlaced
 from capreview.media.index import ClipIndex
 from capreview.media.picture import fitted
 
@@ -35,6 +36,8 @@ def small_frames(index: ClipIndex, threads: int) -> Iterator[Small]:
         for number, time in enumerate(index.frames.times):
             frame = decoder.frame(number)
             if frame.format.name not in _PLANAR:
+                if frame.interlaced_frame:  # FFmpeg 9 will not scale fields that split unevenly.
+                    frame = deinterlaced(frame, size[1])
                 frame = reformatter.reformat(frame, *size, "yuv444p")
             grey = _shrunk(_plane(frame, 0), size)
             colours = [
