@@ -1,12 +1,17 @@
 """The one error that a user can mend, shown alike in the terminal and the window."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 LISTED_IN_FULL = 20
 
 
 class Refusal(Exception):
     """Input was refused. The message names the file, the place, the cause and what to do."""
+
+
+class Busy(Refusal):
+    """Another program holds the study's lock. The same thing may well work in a moment."""
 
 
 class BadValue(Exception):
@@ -19,3 +24,22 @@ def refuse_all(problems: Sequence[tuple[str, str]], advice: str) -> Refusal:
     if rest := problems[LISTED_IN_FULL:]:
         lines.append(f"And {len(rest):,} more: " + "; ".join(place for place, _ in rest) + ".")
     return Refusal("\n".join([*lines, advice]))
+
+
+def unreadable(path: object, error: OSError) -> Refusal:
+    """The refusal for a file that the system would not give us."""
+    if isinstance(error, FileNotFoundError):
+        return Refusal(f"{path}: there is no such file. Check the name.")
+    advice = " Check its permissions, and its folder's." * isinstance(error, PermissionError)
+    return Refusal(f"{path}: cannot be read ({error.strerror}).{advice}")
+
+
+@contextmanager
+def refusing_bad_paths() -> Iterator[None]:
+    """Even asking whether a path exists can fail, so the system's error is explained once, here."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise unreadable(error.filename, error) from error

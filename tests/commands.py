@@ -101,5 +101,6 @@ def exported(study, form, *options):
 
 def bundled(study, name=None, *options):
     path = Path(name or Path(study).with_suffix(".capbundle"))
+    path.unlink(missing_ok=True)
     run("export", study, "-o", path, *options)
     return path

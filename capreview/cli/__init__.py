@@ -8,8 +8,9 @@ from importlib import import_module
 import click
 
 from capreview.cli import windows
+from capreview.disk.interrupts import stop_cleanly_on_signals
 from capreview.disk.log import log_fault
-from capreview.errors import Refusal
+from capreview.errors import Refusal, refusing_bad_paths
 from capreview.version import VERSION
 
 _MODULES = {
@@ -42,7 +43,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with refusing_bad_paths():
+                return super().invoke(ctx)
         except Refusal as refusal:
             click.echo(str(refusal), err=True)
             ctx.exit(1)
@@ -72,6 +74,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Imports and merges make many objects and few cycles, so looking for them often is waste.
     gc.set_threshold(30_000)
+    stop_cleanly_on_signals()
     try:
         commands(prog_name="capreview")
     except Exception as error:

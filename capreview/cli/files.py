@@ -44,6 +44,7 @@ def frame_rate(value: str) -> float:
     return rate
 
 
+encoding_option = click.option("--encoding", type=encoding, help="The files' encoding.")
 _OPTIONS = (
     click.option("--model", type=name, help="The captions' model, or one of a file's several."),
     click.option("--clip", "key", type=name, metavar="KEY", help="Their clip, or one of several."),
@@ -52,7 +53,7 @@ _OPTIONS = (
     click.option(
         "--column", type=column, multiple=True, metavar="ROLE=NAME", help="As text=notes."
     ),
-    click.option("--encoding", type=encoding, help="The files' encoding."),
+    encoding_option,
     click.option("--kind", type=click.Choice(KINDS), help="Where the content does not tell."),
 )
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from capreview.cli.common import PATH, json_option, name, names, print_json, progress_bar, warn
+from capreview.cli.files import encoding_option
 from capreview.words import count
 
 SHARE = click.FloatRange(0, 1)
@@ -95,6 +96,7 @@ def practice(
 @click.option("--critical", type=SHARE, help="Retention below this is critical (0.55).")
 @click.option("--moderate", type=SHARE, help="Retention below this is moderate (0.85).")
 @click.option("--guidelines", type=PATH, metavar="FILE", help="Plain text for the reviewers.")
+@encoding_option
 @click.option("--hide-severity/--show-severity", default=None, help="From reviewers, as they type.")
 @click.option("--camera-lane/--no-camera-lane", default=None, help="In the window pass.")
 @click.option("--mode", type=(name, name), metavar="ID LABEL", help="Rename or add a failure mode.")
@@ -104,6 +106,7 @@ def practice(
 def settings(
     study: Path,
     guidelines: Path | None,
+    encoding: str | None,
     mode: tuple[str, str] | None,
     definition: str | None,
     example: str | None,
@@ -128,7 +131,9 @@ def settings(
         new = replace(new, **{k: bool(v) for k, v in given.items() if v is not None})  # type: ignore[arg-type]
         new = replace(new, thresholds=replace(new.thresholds, **limits))
         if guidelines:
-            new = replace(new, guidelines=read_text(guidelines, Findings()).strip())
+            findings = Findings()
+            new = replace(new, guidelines=read_text(guidelines, findings, encoding).strip())
+            warn(findings.all_warnings())
         if mode:
             old = next((each for each in new.modes if each.id == mode[0]), Mode(*mode))
             new = with_mode(new, Mode(*mode, definition or old.definition, example or old.example))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from capreview.cli.common import PATH, json_option, name, print_json, progress_bar, show_table, warn
+from capreview.cli.files import encoding_option
 from capreview.words import count
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ def score() -> None:
 @click.argument("predictions", type=PATH, nargs=-1, required=True, metavar="PREDICTION...")
 @click.option("--matching", type=PATH, metavar="FILE", help="A person's matching of references.")
 @click.option("--video", metavar="PATH", help="Only this video, with what was matched in it.")
+@encoding_option
 @judge_options
 @json_option
 def structured(
@@ -72,6 +74,7 @@ def structured(
     predictions: tuple[Path, ...],
     matching: Path | None,
     video: str | None,
+    encoding: str | None,
     as_json: bool,
     **server: Any,
 ) -> None:
@@ -80,7 +83,7 @@ def structured(
     from capreview.study.scoring import score_structured
 
     with _judge(**server) as judge:
-        results = score_structured(reference, predictions, matching, video, judge)
+        results = score_structured(reference, predictions, matching, video, judge, encoding)
     warn(dict.fromkeys(text for own in results.values() for text in own["warnings"]))
     if as_json:
         print_json({"models": results} if len(results) > 1 else next(iter(results.values())))
@@ -99,6 +102,7 @@ def structured(
 @click.option("--plot", type=PATH, metavar="FILE.svg", help="Draw coverage against precision.")
 @click.option("--by-tag", is_flag=True, help="Also print each tag's scores.")
 @click.option("--items", type=VERDICT, help="List the items with this verdict.")
+@encoding_option
 @judge_options
 @json_option
 def checklist(
@@ -110,6 +114,7 @@ def checklist(
     plot: Path | None,
     by_tag: bool,
     items: str | None,
+    encoding: str | None,
     as_json: bool,
     **server: Any,
 ) -> None:
@@ -119,7 +124,7 @@ def checklist(
     from capreview.report.checklist import checklist_plot, checklist_tables
     from capreview.scoring.checklist import checklist_scores
     from capreview.study import scoring
-    from capreview.study.exporting import refuse_to_replace
+    from capreview.study.outputs import check_replaceable
 
     if (
         sum(map(bool, (files, verdicts, study))) != 1
@@ -129,10 +134,13 @@ def checklist(
         raise click.UsageError(
             "Give --verdicts, or --study, or CHECKLIST CAPTIONS with --judge and -o."
         )
-    for target in filter(None, (output, plot)):
-        refuse_to_replace(target)
+    if output and plot and output.resolve() == plot.resolve():
+        raise click.UsageError("-o and --plot name the same file.")
+    for target, ending in ((output, ".jsonl"), (plot, ".svg")):
+        if target:
+            check_replaceable(target, ending, [*files, *verdicts])
     with _judge(**server) as judge:
-        sheets, warnings = scoring.sheets_from(files, verdicts, study, model, judge)
+        sheets, warnings = scoring.sheets_from(files, verdicts, study, model, judge, encoding)
     warn(warnings)
     scores = checklist_scores(sheets)
     if output:
@@ -163,9 +171,16 @@ def _list_items(sheets: list[Sheet], verdict: str) -> None:
 )
 @click.option("--seed", type=int, default=0, help="Of the draw.")
 @click.option("--end", is_flag=True, help="Ask people for every item again.")
+@encoding_option
 @json_option
 def audit(
-    study: Path, verdicts: Path | None, sample: int, seed: int, end: bool, as_json: bool
+    study: Path,
+    verdicts: Path | None,
+    sample: int,
+    seed: int,
+    end: bool,
+    encoding: str | None,
+    as_json: bool,
 ) -> None:
     """Draw a model judge's verdicts for people to judge blind, or say how the two agree."""
     from capreview.analysis.rates import Unavailable
@@ -180,9 +195,9 @@ def audit(
 
     with amending(study) as file:
         if verdicts:
-            begin_audit(
-                file, sheets_from((), [verdicts], None, None, None)[0], sample, seed, verdicts
-            )
+            sheets, warnings = sheets_from((), [verdicts], None, None, None, encoding)
+            warn(warnings)
+            begin_audit(file, sheets, sample, seed, verdicts)
         if end:
             set_sample(file, [])
         found = audit_of(Checklists(Contents(file)))

@@ -9,6 +9,7 @@ import click
 from capreview.cli.common import PATH, name, progress_bar, warn
 from capreview.cli.files import reading_options
 from capreview.desk.display import why_no_qt, why_no_window
+from capreview.disk.databases import is_database
 from capreview.errors import Refusal
 from capreview.formats.options import Options
 
@@ -93,12 +94,14 @@ def view(
         from capreview.study.structured import pairing
 
         pair = pairing(clip, captions[0], captions[1], options.clip)
+        _check_picture(output, [clip, *captions])
         app = start_app(player, headless=output is not None)
         app.against_reference(pair, round(min(at, 1e6) * 1000), output)
         app.run()
         return
     check = spot_check(clip, captions, options)
     warn(check.warnings)
+    _check_picture(output, [clip, *captions, *(page.path for page in check.pages if page.path)])
     if check.pages[0].path:
         begin_opening(check.pages[0].path)
     app = start_app(player, headless=output is not None)
@@ -106,10 +109,19 @@ def view(
     app.run()
 
 
+def _check_picture(output: Path | None, inputs: list[Path]) -> None:
+    if output is not None:
+        from capreview.study.outputs import check_replaceable
+
+        check_replaceable(output, ".png", inputs)
+
+
 def _is_structured(files: tuple[Path, ...]) -> bool:
     """A reference, and then a prediction."""
 
     def has(path: Path, key: bytes) -> bool:
+        if is_database(path):
+            return False
         with path.open("rb") as file:
             return key in file.read(2**20)
 

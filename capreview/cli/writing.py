@@ -9,7 +9,6 @@ from capreview.cli.common import PATH, json_option, print_json, progress_bar, wa
 from capreview.cli.files import reading_options
 from capreview.cli.reading import print_concerns
 from capreview.formats.options import Options
-from capreview.words import already, count
 
 
 @click.command("import")
@@ -45,16 +44,7 @@ def import_(
     )
     done = import_into(study, inputs)
     warn(done.warnings)
-    parts = [
-        (captions, f"{count(done.captions, 'caption')} added" + already(done.known_captions)),
-        (clips, f"{count(done.clips, 'clip')} linked"),
-        (tags, f"{count(done.tags, 'tag')} set"),
-        (references, f"{count(done.references, 'reference')} added"),
-        (checklist, f"{count(done.items, 'checklist item')} set"),
-        (prompt, "the prompt stored"),
-        (reviews, f"{count(done.passes, 'pass', 'passes')} saved" + already(done.known_passes)),
-    ]
-    click.echo(f"{study}: {', '.join(text for given, text in parts if given)}.")
+    click.echo(f"{study}: {done.summary(inputs)}")
 
 
 @click.command()

@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+import unicodedata
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -14,10 +16,34 @@ def safe_name(text: str) -> str:
     name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", text)[:LONGEST].strip(" .")
     if name and name == text and not _DEVICES.fullmatch(name):
         return name
+    return _marked(name, text)
+
+
+def distinct_names(texts: Iterable[str]) -> dict[str, str]:
+    """A safe name for each text. No two are one file where letter case does not count."""
+    names, taken = {}, set()
+    for text in sorted(set(texts)):
+        name = safe_name(text)
+        names[text] = _marked(name, text) if _folded(name) in taken else name
+        taken.add(_folded(names[text]))
+    return names
+
+
+def numbered_paths(folder: Path, stem: str, ending: str) -> Iterator[Path]:
+    """`stem`, `stem 2`, `stem 3` and so on."""
+    for number in count(1):
+        yield folder / (f"{stem} {number}{ending}" if number > 1 else stem + ending)
+
+
+def unused_path(folder: Path, stem: str, ending: str) -> Path:
+    """The first of the numbered paths at which there is nothing."""
+    return next(path for path in numbered_paths(folder, stem, ending) if not path.exists())
+
+
+def _marked(name: str, text: str) -> str:
     mark = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
     return f"{name.replace('.', '_')}_{mark}"
 
 
-def unused_path(folder: Path, stem: str, ending: str) -> Path:
-    names = (f"{stem} {number}{ending}" if number > 1 else stem + ending for number in count(1))
-    return next(folder / name for name in names if not (folder / name).exists())
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).upper().casefold()

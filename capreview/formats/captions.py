@@ -7,6 +7,7 @@ from pathlib import Path
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.kinds import STRICT_ENDINGS, read_any
+from capreview.formats.namesakes import fused_clips
 from capreview.formats.options import Options
 from capreview.formats.timing import FrameEdges, require_ends, stated_length, timed_caption
 from capreview.formats.values import clip_of, name_of
@@ -25,6 +26,8 @@ class Placed:
     reply: str | None = None
     stated_length: int | None = None
     """Of its clip, if the file gives it."""
+    folders: tuple[str, ...] = ()
+    """Those that its clip was named with."""
 
 
 @dataclass(slots=True)
@@ -68,12 +71,15 @@ def read_source(
     source.unit_given = options.time_unit is not None or any(w.unit for w in written)
     source.whole_minutes = _whole_minutes(written)
     has_ends = any(each.has_ends for each in written)
-    for each, clip, model in _named(source, written, options, findings, folder):
+    named = list(_named(source, written, options, findings, folder))
+    fused = fused_clips((each for each, _, _ in named), findings)
+    for each, clip, model in (row for row in named if row[0].clip not in fused):
         try:
             if has_ends:
                 require_ends(each)
             if caption := timed_caption(each, clip, model, options, edges, findings):
-                source.captions.append(Placed(each.place, caption, each.reply, stated_length(each)))
+                placed = Placed(each.place, caption, each.reply, stated_length(each), each.folders)
+                source.captions.append(placed)
         except BadValue as cause:
             findings.problems.append((each.place, str(cause)))
     return source

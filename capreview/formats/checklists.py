@@ -40,10 +40,12 @@ class Sheet:
     caption: str = ""
 
 
-def read_checklists(path: Path, findings: Findings) -> dict[str, list[Item]]:
+def read_checklists(
+    path: Path, findings: Findings, encoding: str | None = None
+) -> dict[str, list[Item]]:
     """By clip."""
     found: dict[str, list[Item]] = {}
-    for place, record in json_records(path, read_text(path, findings), findings):
+    for place, record in json_records(path, read_text(path, findings, encoding), findings):
         with findings.record(place):
             clip, items = (
                 clip_of(record.get("img_path") or record.get("clip") or record.get("id")),
@@ -82,10 +84,10 @@ def _objects(value: Any, key: str) -> list[Record]:
     return value
 
 
-def read_verdicts(path: Path, findings: Findings) -> list[Sheet]:
+def read_verdicts(path: Path, findings: Findings, encoding: str | None = None) -> list[Sheet]:
     """Of several rows for one model and image, the last that is `ok` stands."""
     found: dict[tuple[str, str], Sheet] = {}
-    for place, record in json_records(path, read_text(path, findings), findings):
+    for place, record in json_records(path, read_text(path, findings, encoding), findings):
         with findings.record(place):
             sheet = _sheet(record, path.stem)
             if earlier := found.get(key := (sheet.model, sheet.clip)):

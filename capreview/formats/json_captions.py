@@ -84,7 +84,7 @@ class JsonCaptions:
             for clip, value in pairs_of(record):
                 if plain(clip) not in _ABOUT_THE_FILE:
                     with self._findings.record(where := f"{place}, clip {quoted(clip)}"):
-                        self._keep(where, value, clip_of(clip))
+                        self._keep(where, value, clip)
         else:
             self._keep(place, record, None)
 
@@ -127,6 +127,7 @@ class JsonCaptions:
         """A window's own `id` or `name` is not its clip's."""
         clip = clip_of(fields["clip"]) if fields.names_a_clip and not self._in_reply else None
         caption = self._rows.of(clip, _model(fields["model"]), place)
+        caption.note_folder(clip and fields["clip"])
         span, caption.unit = span_of(fields.record, self._chosen)
         caption.spans.append(span._replace(place=place))
         if span.end is not None:
@@ -156,8 +157,10 @@ class JsonCaptions:
                 )
                 self._keep(place, bare, clip)
             return
+        key = None if clip is None else clip_of(clip)
         caption = self._caption(place, value)
-        caption.clip = clip or caption.clip
+        caption.clip = key or caption.clip
+        caption.note_folder(clip)
         self._whole.append(caption)
 
     def _caption(self, place: str, value: Any) -> Written:
@@ -179,6 +182,7 @@ class JsonCaptions:
             and (fields.names_a_clip or not bare_envelope)
         ):
             caption.clip = clip_of(fields["clip"])
+            caption.note_folder(fields["clip"])
         caption.model = _model(fields["model"]) or caption.model
         caption.duration, caption.fps = fields["duration"] or caption.duration, fields["fps"]
         return caption

@@ -49,7 +49,7 @@ def read_lines(
                 if pattern.pattern != _CHARADES and re.fullmatch(r'"(?:[^"]|"")*+"', words):
                     words = next(csv.reader([words]))[0]
                 clip = clip_of(match["clip"]) if match["clip"] else None
-                rows.of(clip, None, place).spans.append(
-                    Span(match["start"], match["end"], words, place)
-                )
+                caption = rows.of(clip, None, place)
+                caption.spans.append(Span(match["start"], match["end"], words, place))
+                caption.note_folder(match["clip"])
     return list(rows.captions.values())

@@ -53,4 +53,6 @@ def plain_native(place: str, line: str) -> Written | None:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, BadValue):
         return None
     sound = rows and type(record["windows"]) is list and isinstance(overview, str | None)
-    return Written(place, clip, model, overview, rows=rows) if sound else None
+    caption = Written(place, clip, model, overview, rows=rows)
+    caption.note_folder(record["clip"])
+    return caption if sound else None

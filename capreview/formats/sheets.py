@@ -1,8 +1,10 @@
 """Rows written for a spreadsheet, where no cell may run as a formula."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from capreview.disk.whole import written_whole
@@ -29,10 +31,11 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    with written_whole(path) as scratch, scratch.open("wb") as file:
+    with written_whole(path) as scratch:
         book = Workbook(write_only=True)
         sheet = book.create_sheet(title)
         sheet.freeze_panes = "A2"
@@ -44,10 +47,20 @@ def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Ro
             cell.data_type = "s"
             return cell
 
-        sheet.append(list(columns))
-        for row in rows:
-            sheet.append([typed(_cell(row[column])) for column in columns])
-        book.save(file)
+        # Zipped in memory: cut short on a full disk, openpyxl's zip raises again when collected.
+        zipped = io.BytesIO()
+        try:
+            sheet.append(list(columns))
+            for row in rows:
+                sheet.append([typed(_cell(row[column])) for column in columns])
+            sheet.close()
+        except (OSError, SerialisationError) as error:
+            # So does the temporary file that holds its rows, unless it is closed here.
+            with suppress(Exception):
+                sheet.close()
+            raise OSError("there is no room in the temporary folder") from error
+        book.save(zipped)
+        scratch.write_bytes(zipped.getbuffer())
 
 
 def _cell(value: object) -> object:

@@ -74,6 +74,7 @@ def read_table(
                 caption = _untimed(place, row, options, findings)
                 caption.clip, caption.model = clip, model
                 whole.append(caption)
+            caption.note_folder(row.get("clip"))
             caption.unit, caption.fps = caption.unit or unit, row.get("fps")
             if "end" in at or not ("start" in at or "time" in at):
                 caption.duration = row.get("duration")

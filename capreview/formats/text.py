@@ -1,25 +1,31 @@
 """A file's bytes as text, whatever it was saved in."""
 
-import codecs
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
+from contextlib import suppress
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.disk.databases import is_database
+from capreview.errors import Refusal, unreadable
 from capreview.formats.findings import Findings
 
 LARGEST_FILE = 512 * 2**20
 ZIP_START = b"PK\3\4"
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = {
+    "utf_8": "utf-8",
+    "utf_16": "utf-16",
+    "utf_16_le": "utf-16-le",
+    "utf_16_be": "utf-16-be",
+    "utf_32": "utf-32",
+    "cp1252": "windows-1252",
+}
+"""Those that are told without --encoding. With more to choose from, Western text is misread."""
 
 
 def read_bytes(path: Path) -> bytes:
     try:
+        if is_database(path):
+            raise Refusal(f"{path}: this is a study or another database, not a text file.")
         if path.stat().st_size > LARGEST_FILE:
             raise Refusal(f"{path}: it is over 512 MB. Split it into smaller files.")
         with path.open("rb") as file:  # A pipe has no size to check.
@@ -27,10 +33,8 @@ def read_bytes(path: Path) -> bytes:
         if len(raw) > LARGEST_FILE:
             raise Refusal(f"{path}: it is over 512 MB. Split it into smaller files.")
         return raw
-    except FileNotFoundError:
-        raise Refusal(f"{path}: there is no such file. Check the name.") from None
     except OSError as error:
-        raise Refusal(f"{path}: cannot be read ({error.strerror}).") from error
+        raise unreadable(path, error) from error
 
 
 def read_text(path: Path, findings: Findings, encoding: str | None = None) -> str:
@@ -51,31 +55,28 @@ def decoded(path: Path, raw: bytes, findings: Findings, chosen: str | None) -> t
 
 
 def _decoded(path: Path, raw: bytes, findings: Findings, chosen: str | None) -> tuple[str, str]:
-    stated = next((name for mark, name in _MARKS if raw.startswith(mark)), chosen)
-    for encoding in [stated] if stated else _guesses(raw):
+    # A byte-order mark outranks --encoding, which is given once for all of a command's files.
+    if chosen and not raw.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
         try:
-            text = raw.decode(encoding)
+            return raw.decode(chosen), chosen.removesuffix("-sig")
         except UnicodeError as error:
-            if encoding == chosen:
-                line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
-                raise Refusal(
-                    f"{path}, line {line}: this is not {chosen}. Check --encoding."
-                ) from None
-            continue
-        if not stated and encoding != "utf-8":
-            guess = f"it is not UTF-8, so it was read as {encoding}. If not, give --encoding."
-            findings.gather(guess, str(path))
-        return text, encoding.removesuffix("-sig")
-    raise _not_text(path)
+            line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise Refusal(f"{path}, line {line}: this is not {chosen}. Check --encoding.") from None
+    # Ids are made from the text, and the library can take short UTF-8 like "£5 ±2" for cp1252.
+    with suppress(UnicodeError):
+        if b"\0" not in raw:
+            return raw.decode(), "utf-8"
+    from charset_normalizer import from_bytes
 
-
-def _guesses(raw: bytes) -> list[str]:
-    """UTF-16 with no mark gives itself away by a zero in every other byte."""
-    start = raw[:4096]
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 8 and min(even, odd) <= len(start) / 100:
-        return ["utf-16-be" if even > odd else "utf-16-le"]
-    return ["utf-8", "windows-1252"]
+    best = from_bytes(raw, cp_isolation=list(_ENCODINGS)).best()
+    # Nearly any bytes are UTF-16 for something. Real text has a space or a line's end.
+    if best is None or (best.encoding.startswith("utf_16_") and not re.search("[ \n]", str(best))):
+        raise _not_text(path)
+    encoding = _ENCODINGS[best.encoding]
+    if not best.bom:
+        guess = f"it is not UTF-8, so it was read as {encoding}. If not, give --encoding."
+        findings.gather(guess, str(path))
+    return str(best), encoding
 
 
 def _not_text(path: Path) -> Refusal:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from capreview.errors import BadValue
-from capreview.model.clip import clip_key
+from capreview.model.clip import clip_folder, clip_key
 from capreview.model.identity import tidy_name
 from capreview.words import quoted
 
@@ -38,6 +38,12 @@ def clip_of(value: Any) -> str:
     if not key:
         raise BadValue("the clip is empty.")
     return key
+
+
+def folder_of(value: Any) -> str:
+    """The folder in a clip's name, if it has one."""
+    has_one = isinstance(value, str) and ("/" in value or "\\" in value)
+    return clip_folder(value) if has_one else ""
 
 
 def position_of(value: Any, what: str) -> int:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from capreview.errors import BadValue
+from capreview.formats.values import folder_of
 
 MOST_WINDOWS = 10_000
 
@@ -36,6 +37,12 @@ class Written:
     """The model's raw reply, if it was read from one."""
     rows: list[tuple[int, int, str]] | None = None
     """In place of `spans`, where the times are already milliseconds."""
+    folders: tuple[str, ...] = ()
+    """Each folder that its clip was named with."""
+
+    def note_folder(self, clip_name: Any) -> None:
+        if (folder := folder_of(clip_name)) and folder not in self.folders:
+            self.folders += (folder,)
 
     @property
     def has_ends(self) -> bool:

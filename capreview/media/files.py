@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.errors import Refusal, unreadable
 from capreview.model.clip import CLIP_ENDINGS, PICTURE_ENDINGS, clip_key, loose_key
 
 SAMPLED_BYTES = 64 * 1024
@@ -17,20 +17,32 @@ def is_clip(path: Path) -> bool:
     return path.suffix[1:].lower() in CLIP_ENDINGS
 
 
-def files_under(folder: Path) -> list[Path]:
+def is_present(path: Path) -> bool:
+    """Whether there is a file here. One in a folder that we may not enter is as good as gone."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def files_under(folder: Path, warnings: list[str] | None = None) -> list[Path]:
     """Every file in the folder and its subfolders, hidden ones apart."""
+
+    def barred(error: OSError) -> None:
+        if Path(error.filename) == folder:
+            raise unreadable(folder, error) from error
+        if warnings is not None:
+            warnings.append(f"{unreadable(error.filename, error)} It was left out.")
+
     if not folder.is_dir():
         raise Refusal(f"{folder}: there is no such folder. Check the name.")
     found: list[Path] = []
     visited: set[str] = set()
-    for parent, folders, names in os.walk(folder, followlinks=True):
+    for parent, folders, names in os.walk(folder, onerror=barred, followlinks=True):
         if (real := os.path.realpath(parent)) in visited:
             folders.clear()
             continue
         visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         found += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
-    return [path for path in found if path.is_file()]
+    return [path for path in found if is_present(path)]
 
 
 def candidates(files: Iterable[Path]) -> Callable[[str], list[Path]]:
@@ -59,5 +71,5 @@ def fingerprint(path: Path) -> str:
                 file.seek(offset)
                 checksum.update(file.read(SAMPLED_BYTES))
     except OSError as error:
-        raise Refusal(f"{path}: cannot be read ({error.strerror}).") from error
+        raise unreadable(path, error) from error
     return checksum.hexdigest()[:32]

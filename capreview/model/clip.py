@@ -29,3 +29,9 @@ def clip_key(name: str) -> str:
 def loose_key(key: str) -> str:
     """What a key shares with its file's name despite letter case, Unicode form and `v_`."""
     return unicodedata.normalize("NFKC", key).casefold().removeprefix("v_")
+
+
+def clip_folder(name: str) -> str:
+    """The folders that a key leaves out, with `/` between them."""
+    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")[:-1]
+    return "/".join(part.strip() for part in parts if part.strip() not in ("", ".", ".."))

@@ -14,7 +14,7 @@ from capreview.version import VERSION
 @dataclass(frozen=True, slots=True)
 class Stamp:
     hash: str
-    """Of the data, thresholds, seed and exclusions."""
+    """Of the data, thresholds, seed, exclusions and any one reviewer that was chosen."""
     thresholds: Thresholds
     seed: int
     excluded: list[str]
@@ -38,6 +38,8 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
     data = [sorted(sample.models), sample.clips, reviews, contents.tags, contents.references]
     data.append([each.head.id for each in chains(contents.file, Kind.VERDICT)])
     terms = [asdict(limits), scope.seed, excluded, METHOD_VERSION]
+    if scope.reviewer is not None:
+        terms.append(roster.person_named(scope.reviewer))
     mark = digest(canonical([data, terms]))[:16]
     practice = len(contents.practice)
     return Stamp(mark, limits, scope.seed, excluded, practice, METHOD_VERSION, VERSION)

@@ -123,7 +123,7 @@ def _keep_what_is_built_on(file: StudyFile, batch: Batch) -> None:
         [batch.number],
     )
     file.run(
-        "DELETE FROM revisions WHERE kind IN ('name', 'withdrawal', 'practice')"
+        "DELETE FROM revisions WHERE kind IN ('name', 'withdrawal', 'practice', 'judged', 'audit')"
         f" AND json_extract(key, '$[0]') IN ({_OWN_CAPTIONS})",
         [batch.number],
     )

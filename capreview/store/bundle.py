@@ -1,6 +1,7 @@
 """Reading a bundle: a study's records in one zip, with a manifest that vouches for them."""
 
 import hashlib
+import io
 import json
 import re
 import zipfile
@@ -11,16 +12,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from capreview.errors import BadValue, Refusal
+from capreview.errors import BadValue, Refusal, unreadable
 from capreview.model.identity import canonical, digest, tidy_name
 from capreview.store.file import refuse_if_newer
-from capreview.words import quoted
+from capreview.words import listed, quoted
 
 FORMAT_NAME = "capreview bundle"
 MANIFEST, CAPTIONS, REVISIONS = "manifest.json", "captions.jsonl", "revisions.jsonl"
 LARGEST_MANIFEST = 64 * 2**20
 LONGEST_LINE = 512 * 2**20
 BLOCK = 2**20
+ENDING = ".capbundle"
+LARGEST_WRAPPED = 256 * 2**20
+"""A bundle inside another zip is read into memory."""
+_CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\._)")
 _ESCAPES = re.compile(r"^(?:[/\\]|[A-Za-z]:)|(?:^|[/\\])\.\.(?:[/\\]|$)")
 
 
@@ -36,11 +41,18 @@ class PackedClip:
     fingerprint: str
 
 
+class NotABundle(Refusal):
+    """A sound zip file of something else."""
+
+
 class Bundle:
     """A bundle on disk. Its manifest is checked on opening, and each file as it is read."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._unwrapped: bytes | None = None
+        self._folder = ""
+        self._look_inside()
         with self._opened() as archive:
             manifest = self._manifest(archive)
             try:
@@ -61,7 +73,9 @@ class Bundle:
                 )
                 """Whom it was made for, if it is a pack."""
                 self.checksum = digest(canonical(manifest))
-                sizes = {name: archive.getinfo(name).file_size for name in self._files}
+                sizes = {
+                    name: archive.getinfo(self._folder + name).file_size for name in self._files
+                }
             except (KeyError, TypeError, ValueError, AttributeError, OverflowError, BadValue):
                 raise self.damaged("its manifest does not match its files") from None
             if not {CAPTIONS, REVISIONS, *(c.file for c in self.clips.values())} <= sizes.keys():
@@ -87,7 +101,7 @@ class Bundle:
     def blocks(self, name: str) -> Iterator[bytes]:
         """The file's bytes. Raises after the last of them if the checksum is wrong."""
         checksum = hashlib.sha256()
-        with self._opened() as archive, archive.open(name) as member:
+        with self._opened() as archive, archive.open(self._folder + name) as member:
             while block := member.read(BLOCK):
                 checksum.update(block)
                 yield block
@@ -103,6 +117,25 @@ class Bundle:
             f"{self.path}: this bundle is damaged: {cause}. Ask for it to be sent again."
         )
 
+    def _look_inside(self) -> None:
+        """Mail and file managers zip a bundle again, or unpack it and zip its folder."""
+        with self._opened() as archive:
+            names = [n for n in archive.namelist() if not _CLUTTER.search(n)]
+            if MANIFEST in names:
+                return
+            folders = [n.removesuffix(MANIFEST) for n in names if n.endswith(f"/{MANIFEST}")]
+            folders = [folder for folder in folders if folder + REVISIONS in names]
+            wrapped = [n for n in names if n.lower().endswith((ENDING, f"{ENDING}.zip"))]
+            studies = [n for n in names if n.lower().endswith(".capreview")]
+            held = [*folders, *wrapped, *studies]
+            too_large = any(archive.getinfo(n).file_size > LARGEST_WRAPPED for n in wrapped)
+            if len(held) > 1 or studies or too_large:
+                raise Refusal(f"{self.path}: it holds {listed(map(quoted, held))}. Unzip it first.")
+            if folders:
+                self._folder = folders[0]
+            elif wrapped:
+                self._unwrapped = archive.read(wrapped[0])
+
     def _text(self, name: str, raw: bytes) -> str:
         try:
             return raw.decode()
@@ -110,11 +143,13 @@ class Bundle:
             raise self.damaged(f"{name} is not UTF-8") from None
 
     def _manifest(self, archive: zipfile.ZipFile) -> dict[str, Any]:
-        foreign = Refusal(f"{self.path}: this is a zip file, but not a capreview study or bundle.")
-        if MANIFEST not in archive.namelist():
+        foreign = NotABundle(
+            f"{self.path}: this is a zip file, but not a capreview study or bundle."
+        )
+        if self._folder + MANIFEST not in archive.namelist():
             raise foreign
         try:
-            with archive.open(MANIFEST) as member:
+            with archive.open(self._folder + MANIFEST) as member:
                 manifest = json.loads(member.read(LARGEST_MANIFEST))
         except (ValueError, RecursionError):
             raise self.damaged("its manifest is not JSON") from None
@@ -127,9 +162,12 @@ class Bundle:
 
     @contextmanager
     def _opened(self) -> Iterator[zipfile.ZipFile]:
+        source = self.path if self._unwrapped is None else io.BytesIO(self._unwrapped)
         try:
-            with zipfile.ZipFile(self.path) as archive:
+            with zipfile.ZipFile(source) as archive:
                 yield archive
+        except (PermissionError, FileNotFoundError) as error:
+            raise unreadable(self.path, error) from error
         except (
             zipfile.BadZipFile,
             zlib.error,

@@ -29,8 +29,13 @@ class Checklists:
 
     @cached_property
     def sample(self) -> set[ItemKey]:
-        audits = heads(self.contents.file, Kind.AUDIT).items()
-        return {(caption, key) for (caption,), content in audits for key in content["items"]}
+        """The items drawn for an audit, but for any that the study no longer has."""
+        return {
+            (caption, item.key)
+            for (caption,), content in heads(self.contents.file, Kind.AUDIT).items()
+            for item in self.items.get(caption, ())
+            if item.key in content["items"]
+        }
 
     @cached_property
     def asked(self) -> dict[str, list[Item]]:

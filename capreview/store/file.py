@@ -9,24 +9,25 @@ from tempfile import TemporaryDirectory
 from types import TracebackType
 from typing import Any, Self
 
+from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes, sqlite_address
+from capreview.disk.interrupts import past_stopping
+from capreview.disk.scratch import clear_abandoned
 from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
+from capreview.errors import Busy, Refusal
 from capreview.store.library import Database
 from capreview.store.schema import APPLICATION_ID, FORMAT_VERSION, TABLES
 
-SQLITE_MAGIC = b"SQLite format 3\0"
-ZIP_MAGIC = b"PK"
 SECONDS_TO_WAIT_FOR_A_LOCK = 5
 PACK_REVIEWER = "pack reviewer"
 
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "another program is using it. Try again when that has finished.",
     sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
     sqlite3.SQLITE_READONLY: "it is read-only, or was moved while open. Put it in a folder that "
     "you can write to.",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened for writing. Check the folder's permissions.",
     sqlite3.SQLITE_IOERR: "the disk refused. Check that it is connected and has free space.",
 }
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class StudyFile:
@@ -35,13 +36,14 @@ class StudyFile:
     def __init__(self, path: Path, scratch: Path | None = None) -> None:
         """`scratch` is where the bytes are while a new study is being made."""
         self.path = path
-        address = (scratch or path).absolute().as_uri() + ("" if scratch else "?mode=rw")
+        address = sqlite_address((scratch or path).absolute()) + ("" if scratch else "?mode=rw")
         with self._explained():
             # With an isolation level, one raw write would leave a transaction open for good.
             connection = sqlite3.connect(
                 address, uri=True, isolation_level=None, timeout=SECONDS_TO_WAIT_FOR_A_LOCK
             )
             self._db = Database(connection, execute_plugins=False)
+        self._patience: float = SECONDS_TO_WAIT_FOR_A_LOCK
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -56,6 +58,8 @@ class StudyFile:
             file._check_version()
             # The rollback journal stays: a copy of an open WAL database lacks its newest rows.
             file.run("PRAGMA synchronous = FULL")
+            # On macOS a plain fsync stops at the drive's cache.
+            file.run("PRAGMA fullfsync = ON")
         except Refusal:
             file.close()
             raise
@@ -91,6 +95,7 @@ class StudyFile:
         self.run("BEGIN IMMEDIATE")
         try:
             yield
+            past_stopping()
             self.run("COMMIT")
         finally:
             if self._db.conn.in_transaction:
@@ -99,20 +104,27 @@ class StudyFile:
 
     def check_writable(self) -> None:
         """By a write that is taken back, since permissions alone do not tell."""
-        self.run("BEGIN IMMEDIATE")
-        try:
-            self.set_local("probe", "")
-        finally:
-            self._db.conn.rollback()
+        with suppress(Busy), self.without_waiting():
+            self.run("BEGIN IMMEDIATE")
+            try:
+                self.set_local("probe", "")
+            finally:
+                self._db.conn.rollback()
+
+    def wait_at_most(self, seconds: float) -> None:
+        """How long to wait for another program's lock before raising `Busy`."""
+        self._patience = seconds
+        self.run(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
     @contextmanager
     def without_waiting(self) -> Iterator[None]:
         """In the block, a study that another program has locked is refused at once."""
-        self.run("PRAGMA busy_timeout = 0")
+        usual = self._patience
+        self.wait_at_most(0)
         try:
             yield
         finally:
-            self.run(f"PRAGMA busy_timeout = {SECONDS_TO_WAIT_FOR_A_LOCK * 1000}")
+            self.wait_at_most(usual)
 
     def holds(self, kind: str) -> bool:
         return bool(self.value("SELECT 1 FROM revisions WHERE kind = ?", [kind]))
@@ -163,17 +175,24 @@ class StudyFile:
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            cause = _CAUSES.get(
-                code, f"it is damaged ({error}). Use a copy, or merge the bundles again."
-            )
-            raise Refusal(f"{self.path}: {cause}") from error
+            raise _refusal(self.path, error) from error
+
+
+def _refusal(path: Path, error: sqlite3.DatabaseError) -> Refusal:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_BUSY:
+        return Busy(f"{path}: another program is using it. Try again when that has finished.")
+    if code in _DAMAGE:
+        return Refusal(f"{path}: it is damaged ({error}). Use a copy, or merge the bundles again.")
+    unforeseen = f"SQLite could not use it ({error}). Try again, or with a copy on a local disk."
+    return Refusal(f"{path}: {_CAUSES.get(code, unforeseen)}")
 
 
 @contextmanager
 def changing(path: Path, study_id: str | None = None) -> Iterator[StudyFile]:
     """The study inside one transaction. A new one appears at `path` only if the block succeeds."""
     if path.exists():
+        clear_abandoned(path.parent)
         with amending(path) as file:
             yield file
         return
@@ -204,16 +223,6 @@ def amending(path: Path) -> Iterator[StudyFile]:
     """A study that must already exist, inside one transaction."""
     with StudyFile.open(path) as file, file.transaction():
         yield file
-
-
-def first_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(len(SQLITE_MAGIC))
-    except FileNotFoundError:
-        raise Refusal(f"{path}: there is no such file. Check the name.") from None
-    except OSError as error:
-        raise Refusal(f"{path}: cannot be read ({error.strerror}).") from error
 
 
 def refuse_if_newer(path: Path, version: int) -> None:

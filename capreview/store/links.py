@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from capreview.media.files import is_present
 from capreview.store.file import StudyFile
 
 
@@ -16,7 +17,7 @@ def links(file: StudyFile) -> dict[str, Path]:
 
 def present_links(file: StudyFile) -> dict[str, Path]:
     """Those whose file is still where it was."""
-    return {clip: path for clip, path in links(file).items() if path.is_file()}
+    return {clip: path for clip, path in links(file).items() if is_present(path)}
 
 
 def link(file: StudyFile, paths: Mapping[str, Path], batch: int | None = None) -> None:

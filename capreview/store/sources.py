@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
 from capreview.errors import BadValue, Refusal
 from capreview.store.bundle import CAPTIONS, REVISIONS, Bundle
-from capreview.store.file import SQLITE_MAGIC, ZIP_MAGIC, StudyFile, first_bytes
+from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.store.records import (
     CaptionRecord,

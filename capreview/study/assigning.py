@@ -24,6 +24,7 @@ from capreview.store.kinds import Kind
 from capreview.store.links import present_links
 from capreview.store.records import RevisionRecord, caption_records, revision_records
 from capreview.store.writer import Writer
+from capreview.study.concerns import replaced_clips
 from capreview.study.progress import Progress, no_progress
 from capreview.words import count, listed, quoted
 
@@ -127,8 +128,17 @@ def _share_out(
     lists = Checklists(contents)
     captions = [c for c in captions if not lists.sample or c.id in lists.asked]
     held, barred = _done_and_skipped(contents, captions)
-    for judged in lists.asked:
-        held[judged] = lists.finished_by(judged) - contents.roster.excluded
+    begun: dict[str, set[str]] = {}
+    for identity in lists.asked:
+        judged = lists.finished_by(identity) - contents.roster.excluded
+        # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
+        rewritten = judged if lists.sample else held[identity]
+        held[identity], begun[identity] = judged & rewritten, judged ^ rewritten
+    if lists.sample:
+        done.warnings.append(
+            "An audit is under way, so only its items are handed out. To hand out rewriting, end "
+            "it with `capreview score audit --end`."
+        )
     owed: dict[str, list[Caption]] = defaultdict(list)
     for person, own in contents.assignments.items():
         for caption in captions:
@@ -143,7 +153,16 @@ def _share_out(
         spellings = [key for key in contents.roster.names if contents.roster.person(key) == person]
         for key in ((caption.id, key) for caption in unfinished for key in spellings):
             writer.revise(Kind.ASSIGNMENT, key, {"assigned": False})
-    new = share_out(captions, people, terms, held, barred)
+    halves: dict[str, list[Caption]] = defaultdict(list)
+    for caption in captions:
+        # Whoever has done one of a caption's two jobs is asked for the other.
+        able = begun.get(caption.id, set()).intersection(people) - barred[caption.id]
+        room = max(0, terms.overlap - len(held[caption.id]))
+        for person in sorted(able - held[caption.id])[:room]:
+            held[caption.id].add(person)
+            halves[person].append(caption)
+    shares = share_out(captions, people, terms, held, barred)
+    new = {person: given + halves[person] for person, given in shares.items()}
     for person, given in new.items():
         for caption in given:
             writer.revise(Kind.ASSIGNMENT, (caption.id, person), {"assigned": True})
@@ -213,6 +232,11 @@ def _hazards(contents: Contents, handed: list[Caption], with_clips: bool) -> Ite
         yield (
             f"The packs lack {count(len(lacking), 'clip')} with no file linked: {listed(lacking)}. "
             "Relink and resend, or have the reviewers point at a folder of their own."
+        )
+    if changed := sorted({caption.clip for caption in handed} & replaced_clips(contents).keys()):
+        yield (
+            f"The file of {listed(changed)} is not the one that the study had, so reviews of it "
+            "will be flagged. Put the first one back and resend, or relink to go on with this one."
         )
     texts = [contents.settings.guidelines] if handed else []
     for caption in {caption.id: caption for caption in handed}.values():

@@ -13,7 +13,14 @@ from capreview.formats.findings import Findings
 from capreview.model.caption import Caption, Window, fitted
 from capreview.model.contradictions import contradictions, speaks_of_the_camera
 from capreview.model.flags import Flag, flags, gaps
-from capreview.study.gathering import Choices, Shelf, clip_files, doubt_units, read_sources
+from capreview.study.gathering import (
+    Choices,
+    Shelf,
+    clip_files,
+    doubt_folders,
+    doubt_units,
+    read_sources,
+)
 from capreview.study.progress import Progress
 from capreview.words import count, listed, quoted
 
@@ -127,6 +134,7 @@ def check(
         except Refusal as refusal:
             findings.add_refusal(path, refusal)
     doubt_units(sources, shelf.length, findings)
+    doubt_folders(sources, findings)
     seen: dict[tuple[str, str | None], tuple[str, str]] = {}
     for source in sources:
         captions, tallies = [], defaultdict[str, Counter[str]](Counter)

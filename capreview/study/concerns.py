@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint
@@ -48,6 +49,16 @@ def concern_lines(found: list[Concern]) -> Iterator[str]:
         yield f"And {rest:,} more, which --json lists."
 
 
+def replaced_clips(contents: Contents) -> dict[str, Path]:
+    """The linked files that now hold other footage than the study has on record."""
+    found = {}
+    for clip, path in sorted(present_links(contents.file).items()):
+        with suppress(Refusal):
+            if clip in contents.footage and fingerprint(path) != contents.footage[clip].fingerprint:
+                found[clip] = path
+    return {clip: found[clip] for clip in contents.clips if clip in found}
+
+
 def _named(contents: Contents, caption: str) -> str:
     entry = contents.entries[caption]
     return f"{quoted(entry.clip)} by {quoted(entry.model) if entry.model else 'an unnamed model'}"
@@ -71,9 +82,10 @@ def _forks(contents: Contents) -> Iterator[Concern]:
 def _machines_and_cuts(contents: Contents) -> Iterator[Concern]:
     file, roster = contents.file, contents.roster
     cuts = {clip: footage.fingerprint for clip, footage in contents.footage.items()}
-    for clip, path in present_links(file).items():
-        with suppress(Refusal):
-            cuts[clip] = fingerprint(path)
+    replaced = replaced_clips(contents)
+    for clip, path in replaced.items():
+        text = f"{path} is not the file that the study had for the clip {quoted(clip)}."
+        yield Concern("cut", f"{text} Put the first one back, or relink to go on with this one.")
     saves: dict[str, Counter[str]] = defaultdict(Counter)
     revisions: Counter[str] = Counter()
     other_cut: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -87,7 +99,8 @@ def _machines_and_cuts(contents: Contents) -> Iterator[Concern]:
         revisions[key] += number != last
         saves[key][machine] += 1
         last, entry = number, contents.live.get(caption)
-        if cut and entry and cuts.get(entry.clip, cut) != cut:
+        # While record and file differ, every review is of other footage than one of the two.
+        if cut and entry and (cuts.get(entry.clip, cut) != cut or entry.clip in replaced):
             own = chain(file, Kind.REVIEW, (caption, which, key))
             if own and own.head.id == identity:
                 other_cut[roster.name_of(key), entry.clip].add(caption)

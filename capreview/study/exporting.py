@@ -4,26 +4,25 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from capreview.disk.names import safe_name
+from capreview.disk.names import numbered_paths, safe_name
 from capreview.disk.whole import write_text, written_whole
-from capreview.errors import Refusal
 from capreview.formats.json_text import json_lines
 from capreview.formats.native import native_record
 from capreview.formats.reviews import review_record
 from capreview.formats.sheets import write_csv, write_xlsx
 from capreview.formats.subtitles import srt_text, vtt_text
-from capreview.store.bundle import Bundle
+from capreview.store.bundle import ENDING
 from capreview.store.bundle_writing import write_bundle
 from capreview.store.contents import Contents
-from capreview.store.file import SQLITE_MAGIC, ZIP_MAGIC, StudyFile, first_bytes
+from capreview.store.file import StudyFile
 from capreview.store.kinds import CAPTION_KINDS, VERDICT_KINDS, Kind
-from capreview.store.links import present_links
+from capreview.store.links import links, present_links
 from capreview.store.records import RevisionRecord, caption_records, revision_records
+from capreview.study.outputs import WouldOverwrite, check_nothing_lost, check_replaceable
 from capreview.study.packs import pack_folder
 from capreview.study.rows import (
     REPAIR_COLUMNS,
@@ -47,37 +46,44 @@ def export(
     clip: str | None = None,
 ) -> str:
     """Returns what was written, in words."""
-    refuse_to_replace(target)
     selection = Selection(Contents(file), reviewer, model, clip)
+    splitting = recipe and recipe.test_share and form in TRAINING
+    for path in split_paths(target) if splitting else [target]:
+        check_replaceable(path, _ending(form, target), links(file).values())
     if recipe is None or form not in TRAINING:
         return EXPORTS[form].write(selection, target)
-    for path in split_paths(target) if recipe.test_share else ():
-        refuse_to_replace(path)
     return TRAINING[form](selection, target, recipe)
 
 
+def _ending(form: str, target: Path) -> str:
+    """The usual ending of what this export writes at `target`."""
+    if form == "repairs":
+        return target.suffix.lower() if target.suffix.lower() in (".csv", ".xlsx") else ".jsonl"
+    return EXPORTS[form].ending or f".{form}"
+
+
 def export_own(file: StudyFile, reviewer: str) -> tuple[Path, str]:
-    """A reviewer's bundle, beside their study or pack. Returns where it is, and what it holds."""
+    """A reviewer's bundle, beside their study or pack. Returns where it is, and what to tell them.
+
+    A bundle there that holds other work, as from another laptop, is kept.
+    """
     study, name = file.path.resolve(), safe_name(reviewer)
-    if not file.pack_reviewer:
-        target = study.with_name(f"{study.stem}-{name}.capbundle")
-        return target, export(file, target, reviewer=reviewer)
-    # The pack may have come on a stick that has since been pulled out.
-    places = [pack_folder(file), Path.home() / "Documents", Path.home(), study.parent]
-    folder = next((p for p in places if p and p.is_dir() and os.access(p, os.W_OK)), study.parent)
-    target = folder / f"{name}-reviews.capbundle"
-    return target, export(file, target, reviewer=reviewer)
-
-
-def refuse_to_replace(target: Path) -> None:
-    """A study holds work, and a pack or an archive may hold the only copy of some clips."""
-    start = first_bytes(target) if target.is_file() else b""
-    what = "a study" if start.startswith(SQLITE_MAGIC) else None
-    if start.startswith(ZIP_MAGIC):
-        with suppress(Refusal):
-            what = "a pack" if Bundle(target).reviewer else None
-    if what:
-        raise Refusal(f"{target}: this is {what}, and would be overwritten. Name another file.")
+    folder, stem = study.parent, f"{study.stem}-{name}"
+    if file.pack_reviewer:
+        # The pack may have come on a stick that has since been pulled out.
+        places = [pack_folder(file), Path.home() / "Documents", Path.home()]
+        folder = next((p for p in places if p and os.access(p, os.W_OK) and p.is_dir()), folder)
+        stem = f"{name}-reviews"
+    kept: list[str] = []
+    for target in numbered_paths(folder, stem, ENDING):
+        try:
+            told = f"Exported {export(file, target, reviewer=reviewer)} to {target}"
+            break
+        except WouldOverwrite:
+            kept.append(target.name)
+    if kept:
+        told += f". Send {listed(kept)} too: there is work in it that is not on this computer."
+    return target, told
 
 
 def _bundle(selection: Selection, target: Path, with_clips: bool = False) -> str:
@@ -114,6 +120,7 @@ def _bundle(selection: Selection, target: Path, with_clips: bool = False) -> str
         write_bundle(
             scratch, file.study_id, captions, filter(wanted, revision_records(file)), clips
         )
+        check_nothing_lost(target, scratch)
     reviews, verdicts = sum(len(kept[kind]) for kind in VERDICT_KINDS), len(kept[Kind.VERDICT])
     parts = [] if person else [count(len(chosen), "caption")]
     parts += [count(reviews, "saved pass", "saved passes")] if reviews or not verdicts else []

@@ -1,5 +1,6 @@
 """Reading the caption files and folders that a user names, with whatever clips are at hand."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -9,6 +10,7 @@ from capreview.errors import Refusal
 from capreview.formats.captions import CAPTION_ENDINGS, Source, no_clips, read_source
 from capreview.formats.doubts import unit_doubt
 from capreview.formats.findings import Findings
+from capreview.formats.namesakes import both_names, rival_folders
 from capreview.formats.options import Options
 from capreview.formats.timing import FrameEdges
 from capreview.media.files import candidates, files_under
@@ -46,8 +48,9 @@ class Shelf:
         return None
 
 
-def clip_files(given: Sequence[Path]) -> list[Path]:
-    return [file for path in given for file in ([path] if path.is_file() else files_under(path))]
+def clip_files(given: Sequence[Path], warnings: list[str] | None = None) -> list[Path]:
+    found = ([path] if path.is_file() else files_under(path, warnings) for path in given)
+    return [file for files in found for file in files]
 
 
 def read_sources(
@@ -59,7 +62,7 @@ def read_sources(
         if not path.is_dir():
             found.append(read_source(path, choices(path), findings, edges))
             continue
-        inside = list(caption_files(path))
+        inside = list(caption_files(path, findings.warnings))
         if not inside:
             raise Refusal(f"{path}: this folder holds no caption file. Give clips with --clips.")
         for file in inside:
@@ -75,8 +78,20 @@ def read_sources(
     return found
 
 
-def caption_files(folder: Path) -> Iterator[Path]:
-    for file in files_under(folder):
+def doubt_folders(sources: Sequence[Source], findings: Findings) -> None:
+    """Files often come from different computers, so between them this is only a warning."""
+    folders: dict[str, set[str]] = defaultdict(set)
+    for source in sources if len(sources) > 1 else ():
+        for placed in (each for each in source.captions if each.folders):
+            folders[placed.caption.clip].update(f.rpartition("/")[2] for f in placed.folders)
+    for clip, own in folders.items():
+        if rivals := rival_folders(own):
+            doubt = "these are taken for one clip. If they are two, rename one of the files."
+            findings.gather(doubt, both_names(clip, rivals))
+
+
+def caption_files(folder: Path, warnings: list[str] | None = None) -> Iterator[Path]:
+    for file in files_under(folder, warnings):
         other = file.stem.lower() in NOT_CAPTIONS or file.name.startswith(_SPREADSHEET_LOCK)
         if file.suffix.lower() in CAPTION_ENDINGS and not other:
             yield file

@@ -28,10 +28,10 @@ from capreview.study.bulk import uncollected
 from capreview.study.checking import oddities
 from capreview.study.checklists import add_checklists
 from capreview.study.clips import link_clips, link_paths
-from capreview.study.gathering import Shelf, clip_files, doubt_units, read_sources
+from capreview.study.gathering import Shelf, clip_files, doubt_folders, doubt_units, read_sources
 from capreview.study.review_import import import_reviews
 from capreview.study.spot_check import SpotCheck
-from capreview.words import count, listed, quoted
+from capreview.words import already, count, listed, quoted
 
 _IMPOSSIBLE = (Flag.BACKWARDS, Flag.EMPTY, Flag.OVERRUN)
 
@@ -67,11 +67,28 @@ class Imported:
     known_passes: int = 0
     warnings: list[str] = field(default_factory=list)
 
+    def summary(self, inputs: Inputs) -> str:
+        """What was added, of each kind of input that was given."""
+        passes = count(self.passes, "pass", "passes")
+        parts = [
+            (
+                inputs.captions,
+                f"{count(self.captions, 'caption')} added{already(self.known_captions)}",
+            ),
+            (inputs.clips, f"{count(self.clips, 'clip')} linked"),
+            (inputs.tags, f"{count(self.tags, 'tag')} set"),
+            (inputs.references, f"{count(self.references, 'reference')} added"),
+            (inputs.checklist, f"{count(self.items, 'checklist item')} set"),
+            (inputs.prompt, "the prompt stored"),
+            (inputs.reviews, f"{passes} saved{already(self.known_passes)}"),
+        ]
+        return ", ".join(text for given, text in parts if given) + "."
+
 
 @uncollected()
 def import_into(study: Path, inputs: Inputs) -> Imported:
     findings = Findings()
-    files, encoding = clip_files(inputs.clips), inputs.options.encoding
+    files, encoding = clip_files(inputs.clips, findings.warnings), inputs.options.encoding
     shelf = Shelf(files, _linked(study))
     sources = read_sources(inputs.captions, inputs.options_for, findings, shelf.edges)
     placed = [each for source in sources for each in source.captions]
@@ -80,7 +97,7 @@ def import_into(study: Path, inputs: Inputs) -> Imported:
     truth = read_sources(inputs.references, lambda _: plainly, findings, shelf.edges)
     truths = [each.caption for source in truth for each in source.captions]
     prompt = read_text(inputs.prompt, findings, encoding).strip() if inputs.prompt else None
-    lists = read_checklists(inputs.checklist, findings) if inputs.checklist else None
+    lists = read_checklists(inputs.checklist, findings, encoding) if inputs.checklist else None
     findings.settle(inputs.skip_bad)
     given = [*inputs.captions, *inputs.clips, *inputs.reviews, *inputs.references]
     given += filter(None, [inputs.tags, inputs.prompt, inputs.checklist])
@@ -109,6 +126,7 @@ def import_into(study: Path, inputs: Inputs) -> Imported:
         findings.settle(inputs.skip_bad)
         length_of = Contents(file).length_of
         doubt_units(sources, length_of, findings)
+        doubt_folders(sources, findings)
         _count_mistakes(placed, length_of, findings)
         spellings = Counter(map(loose_key, clips))
         if placed and len(spellings) < len(clips):

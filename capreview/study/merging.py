@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from capreview.errors import Refusal
-from capreview.media.files import files_under
 from capreview.store.batches import batch_of
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, changing, rehearsing
@@ -17,6 +16,7 @@ from capreview.store.sources import BundleSource, Source, open_source
 from capreview.store.unpacking import removed_on_failure, unpack_clips
 from capreview.study.concerns import Concern, concerns
 from capreview.study.progress import Progress, no_progress
+from capreview.study.returned import mergeable_in
 from capreview.words import already, count, listed, quoted
 
 STEPS_A_CLIP = 2000
@@ -47,12 +47,13 @@ class Merged:
 def merge(
     inputs: Sequence[Path], study: Path, progress: Progress = no_progress, dry_run: bool = False
 ) -> Merged:
-    sources = [open_source(path) for path in _files(inputs, study)]
+    passed_over: list[str] = []
+    sources = [open_source(path) for path in _files(inputs, study, passed_over)]
     study_id = min((source.study_id for source in sources), default=None)
     with removed_on_failure() as made, (rehearsing if dry_run else changing)(study, study_id) as f:
         established = bool(f.value("SELECT 1 FROM captions"))
         added = merge_into(f, sources, None if dry_run else made, progress)
-        warnings = [*_strangers(sources, added, established), *_packs(sources)]
+        warnings = [*passed_over, *_strangers(sources, added, established), *_packs(sources)]
         return Merged(added, concerns(Contents(f)), warnings, dry_run)
 
 
@@ -77,16 +78,17 @@ def merge_into(
     return added
 
 
-def _files(inputs: Sequence[Path], study: Path) -> list[Path]:
+def _files(inputs: Sequence[Path], study: Path, warnings: list[str]) -> list[Path]:
     """Folders opened out. The study itself is already merged."""
     found = []
     for path in inputs:
         if not path.is_dir():
             found.append(path)
             continue
-        inside = [f for f in files_under(path) if f.suffix.lower() in (".capbundle", ".capreview")]
+        inside = mergeable_in(path, warnings)
         if not inside:
-            raise Refusal(f"{path}: this folder holds no .capbundle or .capreview file.")
+            nothing = f"{path}: this folder holds no .capbundle or .capreview file."
+            raise Refusal("\n".join([*warnings, nothing]))
         found += inside
     return [path for path in found if not (study.exists() and path.resolve() == study.resolve())]
 

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from capreview.disk.databases import ZIP_MAGIC, first_bytes
 from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
 from capreview.errors import Refusal
 from capreview.model.identity import canonical, digest, reviewer_key
 from capreview.store.bundle import Bundle
-from capreview.store.file import PACK_REVIEWER, ZIP_MAGIC, StudyFile, changing, first_bytes
+from capreview.store.file import PACK_REVIEWER, StudyFile, changing
 from capreview.store.links import present_links
 from capreview.store.sources import BundleSource
 from capreview.store.unpacking import removed_on_failure
@@ -77,7 +78,7 @@ def pack_folder(file: StudyFile) -> Path | None:
     from urllib.request import url2pathname
 
     written = file.local(PACK_FOLDER)
-    return Path(url2pathname(written.removeprefix("file://"))) if written else None
+    return Path(url2pathname(written.removeprefix("file:"))) if written else None
 
 
 def study_at(path: Path) -> Path:

@@ -10,7 +10,7 @@ from capreview.report.value import Report, build_report
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.study.exporting import refuse_to_replace
+from capreview.study.outputs import check_replaceable
 from capreview.study.packs import study_at
 
 
@@ -22,8 +22,9 @@ def report_on(study: Path, scope: Scope) -> tuple[Report, dict[str, Path]]:
 
 def save_report(report: Report, clips: Mapping[str, Path], target: Path) -> None:
     """As HTML, unless the name ends in `.json`."""
-    refuse_to_replace(target)
-    if target.suffix.lower() == ".json":
+    as_json = target.suffix.lower() == ".json"
+    check_replaceable(target, ".json" if as_json else ".html", clips.values())
+    if as_json:
         from capreview.report.as_json import report_json
 
         write_text(target, json.dumps(report_json(report), indent=1, allow_nan=False) + "\n")

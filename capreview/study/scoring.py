@@ -27,14 +27,17 @@ def score_structured(
     matching: Path | None,
     video: str | None,
     judge: Judge | None,
+    encoding: str | None = None,
 ) -> dict[str, dict[str, Any]]:
     """By model, which is its file's stem."""
     warnings: list[str] = []
     with uncollected():
         videos = [
-            each for each in read_reference(reference, warnings) if video in (None, each.path)
+            each
+            for each in read_reference(reference, warnings, encoding)
+            if video in (None, each.path)
         ]
-        every = [read_predictions(path, matching) for path in predictions]
+        every = [read_predictions(path, matching, encoding) for path in predictions]
     if not videos:
         raise Refusal(f"{reference}: it has no video_path {quoted(video)}.")
     distinct, results = len({path.stem for path in predictions}) == len(predictions), {}
@@ -72,19 +75,22 @@ def sheets_from(
     study: Path | None,
     model: str | None,
     judge: Judge | None,
+    encoding: str | None = None,
 ) -> tuple[list[Sheet], list[str]]:
     """From whichever is given: a checklist and captions to judge, files of verdicts, or a study."""
     from capreview.formats.checklists import read_verdicts
 
     findings = Findings()
     if judge:
-        sheets = _judged(files[0], files[1:], model, judge, findings)
+        sheets = _judged(files[0], files[1:], model, judge, findings, encoding)
     elif study:
         sheets = _of_study(study, findings)
     else:
         sheets = list(
             {
-                (s.model, s.clip): s for path in verdicts for s in read_verdicts(path, findings)
+                (s.model, s.clip): s
+                for path in verdicts
+                for s in read_verdicts(path, findings, encoding)
             }.values()
         )
         findings.refuse()
@@ -106,15 +112,20 @@ def save_sheets(sheets: Sequence[Sheet], target: Path) -> None:
 
 
 def _judged(
-    checklist: Path, captions: Sequence[Path], model: str | None, judge: Judge, findings: Findings
+    checklist: Path,
+    captions: Sequence[Path],
+    model: str | None,
+    judge: Judge,
+    findings: Findings,
+    encoding: str | None,
 ) -> list[Sheet]:
     from capreview.formats.checklists import read_checklists
     from capreview.formats.options import Options
     from capreview.scoring.checklist_judging import judged_sheets
     from capreview.study.gathering import read_sources
 
-    lists = read_checklists(checklist, findings)
-    sources = read_sources(captions, lambda _: Options(model), findings)
+    lists = read_checklists(checklist, findings, encoding)
+    sources = read_sources(captions, lambda _: Options(model, encoding=encoding), findings)
     findings.refuse()
     every = list(
         {(p.caption.model, p.caption.clip): p.caption for s in sources for p in s.captions}.values()

@@ -64,12 +64,15 @@ def spot_check(
 
     sources = read_sources(files, lambda _: reading, findings, edges)
     captions = [placed.caption for source in sources for placed in source.captions]
-    findings.settle(skip_bad=bool(captions))
+    own_fault = is_clip(target) and any(
+        quoted(clip_key(target.name)) in cause for _, cause in findings.problems
+    )
+    findings.settle(skip_bad=bool(captions) and not own_fault)
     if target.suffix.lower() == STUDY_ENDING:
         pages = _of_study(target, captions)
     elif target.is_dir():
         inside = files_under(target)
-        pages = _of_folder(target, inside, captions if files else _readable(inside))
+        pages = _of_folder(target, inside, captions if files else _readable(inside), findings)
     elif target.is_file():
         pages = [_of_clip(target, files, captions, findings)]
     else:
@@ -149,10 +152,15 @@ def _about_one(captions: list[Caption]) -> list[Caption]:
     return captions if len({caption.clip for caption in captions}) == 1 else []
 
 
-def _of_folder(folder: Path, inside: list[Path], captions: list[Caption]) -> list[Page]:
+def _of_folder(
+    folder: Path, inside: list[Path], captions: list[Caption], findings: Findings
+) -> list[Page]:
     by_clip = _by_clip(captions)
     fitting = candidates(inside)
     paths = {clip: fits[0] for clip in by_clip if (fits := fitting(clip))}
+    for clip, path in paths.items():
+        if any(other.parent != path.parent for other in fitting(clip)):
+            findings.gather("another folder has a clip of this name. This one is shown.", str(path))
     pages = [Page(clip, path, by_clip[clip]) for clip, path in paths.items()]
     pages = pages or [Page(clip_key(path.name), path, ()) for path in inside if is_clip(path)]
     if not pages:

@@ -34,6 +34,8 @@ class ReviewerStatus:
     unplayed_accepts: Rate | None
     """Of the windows that they accepted at the desk."""
     excluded: bool
+    checklists_done: int
+    """Captions whose checklist they have answered, which is a job apart from rewriting."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,7 @@ class Status:
 class _Tally:
     done: Counter[str | None] = field(default_factory=Counter)
     skipped: int = 0
+    checklists: int = 0
     rejected: list[bool] = field(default_factory=list)
     agreed: list[bool] = field(default_factory=list)
     active_ms: Counter[str] = field(default_factory=Counter)
@@ -73,9 +76,10 @@ def status(contents: Contents) -> Status:
     captions = [c for c in contents.captions.values() if c.id not in contents.practice]
     lists = Checklists(contents)
     for caption in captions:
-        judges = {roster.name_of(person) for person in lists.finished_by(caption.id)}
-        for name in _tally_verdicts(contents, caption, tallies) | judges:
+        for name in _tally_verdicts(contents, caption, tallies):
             tallies[name].done[caption.model] += 1
+        for person in lists.finished_by(caption.id):
+            tallies[roster.name_of(person)].checklists += 1
     _tally_attention(contents, tallies)
     owed = {
         roster.name_of(p): own - contents.practice.keys() for p, own in contents.assignments.items()
@@ -155,6 +159,7 @@ def _reviewer(tally: _Tally, assigned: int, excluded: bool) -> ReviewerStatus:
         seconds_a_caption=round(statistics.median(times) / 1000, 1) if times else None,
         unplayed_accepts=rate(sum(tally.unplayed), len(tally.unplayed)),
         excluded=excluded,
+        checklists_done=tally.checklists,
     )
 
 

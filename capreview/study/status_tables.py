@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from capreview.analysis.rates import Rate
 from capreview.study.status import Status
+from capreview.words import count
 
 Rows = list[tuple[str, ...]]
 
@@ -18,7 +19,8 @@ def reviewer_rows(status: Status) -> Rows:
     return [
         (
             name + (" (excluded)" if own.excluded else ""),
-            f"{own.done:,} of {own.assigned or status.captions - status.practice:,}",
+            f"{own.done:,} of {own.assigned or status.captions - status.practice:,}"
+            + (f", and {count(own.checklists_done, 'checklist')}" if own.checklists_done else ""),
             f"{own.skipped:,}",
             _percent(own.rejection),
             _percent(own.agreement),

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from capreview.disk.names import safe_name
+from capreview.disk.names import distinct_names
 from capreview.disk.whole import write_text, written_whole
 from capreview.errors import Refusal
 from capreview.model.caption import Caption, Window
 from capreview.model.clock import seconds
+from capreview.study.outputs import check_replaceable
 from capreview.study.rows import Selection, corrected_caption
 from capreview.words import count, listed
 
@@ -25,9 +26,14 @@ def write_subtitles(
             f"{target}: {count(len(captions), 'caption')} need a folder, and this is a file. Name "
             "a folder, or one caption with --model and --clip."
         )
+    # From the whole study, so that a filter does not change what a file is called.
+    clips = distinct_names(selection.contents.clips)
+    models = distinct_names(c.model or c.id for c in selection.contents.captions.values())
     with ExitStack() as together:
         for each in captions:
-            inside = target / safe_name(each.model or each.id) / f"{safe_name(each.clip)}{ending}"
+            inside = target / models[each.model or each.id] / f"{clips[each.clip]}{ending}"
+            if not alone:
+                check_replaceable(inside, ending)
             scratch = together.enter_context(written_whole(target if alone else inside))
             scratch.write_text(text_of(each.windows), encoding="utf-8", newline="")
     windows = [window for each in captions for window in each.windows]

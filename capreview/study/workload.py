@@ -217,7 +217,7 @@ class Workload:
             "active_ms": given.active_ms,
             "played": [given.share_played(*span) for span in spans],
         }
-        if clip in self.paths and self.paths[clip].is_file():
+        with suppress(KeyError, Refusal):  # A clip that cannot be read must not cost the review.
             note["footage"] = fingerprint(self.paths[clip])
         windows = (caption.id, Pass.WINDOWS)
         seen = caption.id in self._windows_shown or self._saved.get(windows, WITHDRAWN).has_verdict

@@ -236,7 +236,7 @@ def test_check_counts_a_models_mistakes_and_writes_nothing(clips):
 
 def test_the_encoding_can_be_named():
     raw = "0-1s: Привет".encode("cp1251")
-    assert "--encoding" in imported(saved(raw))[1]
+    assert "--encoding" in refused("import", "a.capreview", saved(raw))
     assert spans(one(raw, "--encoding", "cp1251")) == [(0, 1, "Привет")]
 
 

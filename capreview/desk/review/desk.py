@@ -66,6 +66,6 @@ class ReviewerDesk(ReviewWindow):
         work = self.sitting.work
         if all(work.state(task) is State.TO_DO for task in work.tasks):
             raise BadValue("There is nothing to export yet: no pass is saved.")
-        path, what = export_own(work.file, work.reviewer)
+        path, told = export_own(work.file, work.reviewer)
         self.closing_page.show_bundle(path)
-        self.footer.say(f"Exported {what} to {path}", "good", lasting=True)
+        self.footer.say(told, "good", lasting=True)

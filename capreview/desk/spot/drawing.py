@@ -4,14 +4,17 @@ import time
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImageReader
 from PySide6.QtWidgets import QApplication
 
 from capreview.desk.spot.window import SpotWindow
 from capreview.desk.stage.window import TIMELINE_SHARE, StageWindow
 from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
+from capreview.study.outputs import WouldOverwrite
 
 WIDTH, HEIGHT = 1366, 768
+JPEG_NOISE = 24
 
 
 def draw(window: StageWindow, target: Path) -> None:
@@ -22,6 +25,7 @@ def draw(window: StageWindow, target: Path) -> None:
         window.panel.review.hide()
     window.show()
     try:
+        _refuse_other_pictures(target)
         while not player.failure:
             window.resize(WIDTH, max(HEIGHT, int(timeline.places.height / TIMELINE_SHARE) + 3))
             QApplication.processEvents()
@@ -39,3 +43,13 @@ def draw(window: StageWindow, target: Path) -> None:
                 raise OSError("the picture could not be saved")
     finally:
         window.close()
+
+
+def _refuse_other_pictures(target: Path) -> None:
+    """A picture can be a clip too. An earlier drawing is known by its width and its plain top."""
+    image = QImageReader(str(target)).read()
+    if image.isNull():
+        return
+    top = [image.pixelColor(x, 0).value() for x in range(image.width())]
+    if image.width() % WIDTH or image.height() < HEIGHT or max(top) - min(top) > JPEG_NOISE:
+        raise WouldOverwrite(target, "a picture that was not drawn by capreview")

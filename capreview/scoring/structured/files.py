@@ -33,8 +33,8 @@ class Predictions:
     warnings: list[str] = field(default_factory=list)
 
 
-def read_reference(path: Path, warnings: list[str]) -> list[Video]:
-    rows = list(_rows(path, warnings))
+def read_reference(path: Path, warnings: list[str], encoding: str | None = None) -> list[Video]:
+    rows = list(_rows(path, warnings, encoding))
     if not any("mtss_caption" in row for row in rows):
         raise Refusal(f'{path}: no line has an "mtss_caption". Name the reference file first.')
     videos = [
@@ -50,9 +50,11 @@ def read_reference(path: Path, warnings: list[str]) -> list[Video]:
     return videos
 
 
-def read_predictions(path: Path, matching: Path | None = None) -> Predictions:
+def read_predictions(
+    path: Path, matching: Path | None = None, encoding: str | None = None
+) -> Predictions:
     found = Predictions(path)
-    for row in _rows(path, found.warnings):
+    for row in _rows(path, found.warnings, encoding):
         if row.get("video_path") and row.get("status") == "success":
             found.captions[str(row["video_path"])] = structured(row.get("model_prediction"))
     if matching or matching_file(path).exists():
@@ -86,8 +88,10 @@ def _matching(path: Path) -> dict[str, Names]:
         ) from None
 
 
-def _rows(path: Path, warnings: list[str]) -> Iterator[Record]:
-    text, bad, good = read_text(path, Findings()), [], 0
+def _rows(path: Path, warnings: list[str], encoding: str | None) -> Iterator[Record]:
+    findings, bad, good = Findings(), [], 0
+    text = read_text(path, findings, encoding)
+    warnings += findings.all_warnings()
     if text.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             text = "\n".join(map(json.dumps, json.loads(text))) or text

@@ -1,0 +1,45 @@
+"""Scratch files. Each names its writer, so that one left by a killed command can be cleared."""
+
+import hashlib
+import os
+import platform
+import re
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+SECONDS_UNTIL_ABANDONED = 3600
+"""For one from another computer, of whose writer nothing can be asked."""
+
+_NAME = re.compile(
+    r"\..+\.(?:(?P<computer>[0-9a-f]{6})-(?P<process>[0-9]{1,9})-)?[0-9a-f]{8}\.part(?:-journal)?",
+    re.DOTALL,
+)
+
+
+def scratch_beside(target: Path) -> Path:
+    """A hidden name in the target's folder that nothing else has."""
+    writer = f"{_computer()}-{os.getpid()}"
+    return target.parent / f".{target.name[:40]}.{writer}-{secrets.token_hex(4)}.part"
+
+
+def clear_abandoned(folder: Path) -> None:
+    """Remove the folder's scratch files whose writers are gone."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if (name := _NAME.fullmatch(entry.name)) and _is_abandoned(Path(entry), name):
+                    Path(entry).unlink()
+
+
+def _is_abandoned(path: Path, name: re.Match[str]) -> bool:
+    if name["computer"] != _computer():
+        return time.time() - path.stat().st_mtime > SECONDS_UNTIL_ABANDONED
+    import psutil
+
+    return not psutil.pid_exists(int(name["process"]))
+
+
+def _computer() -> str:
+    return hashlib.sha256(os.fsencode(platform.node())).hexdigest()[:6]

@@ -1,0 +1,55 @@
+"""Finding the bundles and studies in a folder, whatever mail and file managers did to them."""
+
+from pathlib import Path
+
+from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
+from capreview.errors import Refusal
+from capreview.media.files import files_under, is_clip
+from capreview.store.bundle import ENDING, MANIFEST, REVISIONS, Bundle, NotABundle
+
+MERGEABLE = (ENDING, ".capreview")
+_OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz")
+
+
+def mergeable_in(folder: Path, warnings: list[str]) -> list[Path]:
+    """What can be merged. Whatever else may hold someone's work is named in `warnings`."""
+    found = []
+    for path in files_under(folder, warnings):
+        try:
+            if path.suffix.lower() in MERGEABLE or _is_renamed_bundle(path):
+                found.append(path)
+        except Refusal as refusal:
+            warnings.append(f"{refusal} It was not merged.")
+    return found
+
+
+def is_for_merging(path: Path) -> bool:
+    """Whether a dropped file or folder is returned work, and not something to import."""
+    if not path.is_dir():
+        try:
+            return path.suffix.lower() in MERGEABLE or _is_renamed_bundle(path)
+        except Refusal:
+            return True
+    return any(ENDING in file.name.lower() for file in files_under(path))
+
+
+def _is_renamed_bundle(path: Path) -> bool:
+    """Raises for what looks like returned work and cannot be read as it is."""
+    name = path.name.lower()
+    if name == MANIFEST and path.with_name(REVISIONS).exists():
+        raise Refusal(f"{path.parent}: this is a bundle that was unpacked. Zip the folder again.")
+    if is_clip(path):
+        return False
+    start = first_bytes(path)
+    if start.startswith(SQLITE_MAGIC) and ".capreview" in name:
+        raise Refusal(
+            f"{path}: this may be a backup of a study. To merge it, name the file itself."
+        )
+    if start.startswith(ZIP_MAGIC):
+        try:
+            return bool(Bundle(path))
+        except NotABundle:
+            pass
+    if ENDING in name or name.endswith(_OTHER_ARCHIVES):
+        raise Refusal(f"{path}: this is not a bundle as it is. If it holds one, unpack it.")
+    return False
