@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from capreview.desk.faults import watch_for_faults
 from capreview.desk.parts import converse
 from capreview.desk.preferences import Preferences
+from capreview.desk.retrying import SECONDS_TO_BLOCK
 from capreview.desk.shell import Shell
 from capreview.desk.theme import apply_theme
 from capreview.disk.folders import shipped
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from capreview.store.file import StudyFile
     from capreview.study.structured import Pairing
 
+BUSY_POLL_MS = 30
 _QUIET = "qt.multimedia*=false"
 
 
@@ -82,7 +84,13 @@ class App:
         window.wants_spot_check.connect(self._later(lambda clip: self.spot_check(spot_check(clip))))
         window.wants_open.connect(self._later(self.open))
         window.wants_demo.connect(self._later(self.demo))
+        window.made_study.connect(self._later(self._begin))
         self._switch_to(window)
+
+    def _begin(self, study: Path, leading: bool, outcome: str, warnings: list[str]) -> None:
+        (self.lead if leading else self.review)(study)
+        if self.window is not None and warnings:
+            self.window.footer.tell(outcome, warnings)
 
     def open(self, path: Path) -> None:
         """A pack is reviewed, a bundle merged or restored, and a study opens where it last was."""
@@ -183,6 +191,7 @@ class App:
             if name is None:
                 return False
             window = make(file, name)
+            file.wait_at_most(SECONDS_TO_BLOCK)
             unless_opened.pop_all()
         self._switch_to(window)
         return True
@@ -215,10 +224,17 @@ class App:
             old.deleteLater()
 
     def _later(self, move: Callable[..., None]) -> Callable[..., None]:
-        """Make a move once the window that asked for it has finished with its event."""
+        """Make a move once the window that asked for it has finished what it is doing.
 
-        def attempt(*arguments: object) -> None:
-            if self.window is not None:
+        A move deletes that window, and with it any dialog or job that it still has open.
+        """
+
+        def attempt(asker: Shell | None, arguments: tuple[object, ...]) -> None:
+            if self.window is None or self.window is not asker:
+                return
+            if self.window.busy:
+                QTimer.singleShot(BUSY_POLL_MS, self.window, lambda: attempt(asker, arguments))
+            else:
                 self.window.attempt(lambda: move(*arguments))
 
-        return lambda *arguments: QTimer.singleShot(0, lambda: attempt(*arguments))
+        return lambda *arguments: QTimer.singleShot(0, partial(attempt, self.window, arguments))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QWidget
 from capreview.desk.parts import column, set_tone
 from capreview.desk.theme import scaled
 from capreview.disk.folders import shipped
-from capreview.errors import BadValue, Refusal
+from capreview.errors import BadValue, Refusal, refusing_bad_paths
 
 Part = TypeVar("Part", bound=QWidget)
 
@@ -48,7 +48,8 @@ class Form(QDialog):
 
     def accept(self) -> None:
         try:
-            self.submit()
+            with refusing_bad_paths():
+                self.submit()
         except (BadValue, Refusal) as cause:
             self.complain(str(cause))
         else:

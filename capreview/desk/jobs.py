@@ -1,5 +1,7 @@
 """Slow work on a thread of its own, so that the window goes on painting."""
 
+import math
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
@@ -15,18 +17,27 @@ Result = TypeVar("Result")
 UNNOTICED_SECONDS = 0.03
 
 
+def wait_until(
+    done: Callable[[], bool], seconds: float = math.inf, tick: Callable[[], None] = lambda: None
+) -> None:
+    """Go on painting until `done`, or for that long at most. Keys and clicks wait meanwhile."""
+    if done():
+        return
+    loop, timer, deadline = QEventLoop(), QTimer(interval=25), time.monotonic() + seconds
+    QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
+    timer.timeout.connect(lambda: loop.quit() if done() or time.monotonic() > deadline else tick())
+    timer.start()
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    timer.stop()
+    QApplication.restoreOverrideCursor()
+
+
 def awaited(work: Callable[[], Result], tick: Callable[[], None] = lambda: None) -> Result:
     """Returns what `work` returns, or raises what it raises. Keys and clicks wait meanwhile."""
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work)
         if not wait([future], UNNOTICED_SECONDS).done:
-            loop, timer = QEventLoop(), QTimer(interval=25)
-            QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
-            timer.timeout.connect(lambda: loop.quit() if future.done() else tick())
-            timer.start()
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-            timer.stop()
-            QApplication.restoreOverrideCursor()
+            wait_until(future.done, tick=tick)
     return future.result()
 
 

@@ -21,7 +21,7 @@ from capreview.desk.keys import KeyMap
 from capreview.desk.parts import Item, button, column, converse, framed, literal, row
 from capreview.desk.preferences import Preferences
 from capreview.desk.theme import TEXT_PERCENTS, apply_theme
-from capreview.errors import BadValue, Refusal
+from capreview.errors import BadValue, Refusal, refusing_bad_paths
 from capreview.model.settings import Settings
 
 Commands = Mapping[str, Callable[[], object]]
@@ -46,6 +46,7 @@ class Shell(QMainWindow):
         self.footer = Footer()
         self.keys = KeyMap((), {})
         self._commands: dict[str, Callable[[], object]] = {}
+        self._commands_running = 0
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
         self.offer(
@@ -84,12 +85,21 @@ class Shell(QMainWindow):
         self.attempt(self._commands[name])
 
     def attempt(self, command: Callable[[], object]) -> None:
+        self._commands_running += 1
         try:
-            command()
+            with refusing_bad_paths():
+                command()
         except BadValue as cause:
             self.footer.say(str(cause))
         except Refusal as refusal:
             self.footer.say(str(refusal), "error", lasting=True)
+        finally:
+            self._commands_running -= 1
+
+    @property
+    def busy(self) -> bool:
+        """Whether a command is still at work, in a dialog or a long job."""
+        return self._commands_running > 0 or QApplication.activeModalWidget() is not None
 
     def keep_work(self) -> Path | None:
         """Store what is typed, now. Returns where it went, if the study would not take it."""

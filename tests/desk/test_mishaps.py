@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +12,7 @@ from capreview.desk.app import App
 from capreview.errors import Refusal
 from tests.commands import STREET, as_json, exported, make_study, run
 from tests.desk.driver import click, in_dialog, press, rewrite, words_on, write
+from tests.processes import without_root
 from tests.real_window import RealWindow, wait_for
 
 FAULTY = """
@@ -67,17 +67,6 @@ def test_two_reviewers_can_work_in_one_study_at_once(open_desk):
         press(desk, "Ctrl+1 Enter")
     rows = exported("a.capreview", "repairs")
     assert {row["reviewer"]: row["after"] for row in rows} == {"r1": "One.", "r2": "Two."}
-
-
-@contextmanager
-def without_root():
-    """Permissions do not bind root."""
-    user = os.geteuid()
-    os.seteuid(user or 65534)
-    try:
-        yield
-    finally:
-        os.seteuid(user)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="a folder there has no read-only mode")

@@ -31,8 +31,11 @@ def test_two_people_judge_blind_packs_and_their_verdicts_merge(app, study):
     summary = as_json("report", study, "-o", "r.html")["checklist"]["models"]["quokka"]["summary"]
     assert (summary["yes1"], summary["no1"], summary["total1"]) == (2, 1, 3)
     assert "Coverage against precision" in Path("r.html").read_text(encoding="utf-8")
-    assert [own["done"] for own in as_json("status", study)["reviewers"].values()] == [2, 2]
-    assert "nothing new" in run("assign", study, "--reviewers", "r1,r2", "-o", "packs").stdout
+    people = as_json("status", study)["reviewers"].values()
+    assert [(own["checklists_done"], own["done"]) for own in people] == [(2, 0), (2, 0)]
+    again = ("assign", study, "--reviewers", "r1,r2", "-o", "packs")
+    assert "nothing new" in run(*again).stdout
+    assert [pack["captions"] for pack in as_json(*again, "--resend")["packs"]] == [2, 2]
 
 
 def test_judging_resumes_and_leads_to_the_rewriting_desk(app, study, qtbot):
@@ -69,3 +72,30 @@ def test_correcting_the_reference_matching_changes_the_scores_here_and_in_the_co
     press(window, "Down")
     assert window.scores["Ref"].text() == "100.0"
     assert as_json("score", "structured", *files)["overall"]["Ref"] == pytest.approx(1)
+
+
+def test_an_audit_whose_checklists_were_taken_back_does_not_stop_the_handing_out():
+    lists, captions = checklist_files()
+    run("import", "b.capreview", captions)
+    run("import", "b.capreview", "--checklist", lists)
+    with judge_server(lambda *_: "yes") as (server, _):
+        run("score", "checklist", lists, captions, *server, "-o", "v.jsonl")
+    run("score", "audit", "b.capreview", "--verdicts", "v.jsonl")
+    run("undo", "b.capreview")
+    (pack,) = as_json("assign", "b.capreview", "--reviewers", "r1", "-o", "packs")["packs"]
+    assert pack["captions"] == 2
+
+
+def test_whoever_answered_a_checklist_is_still_asked_to_rewrite(app, study):
+    app.review(study, "r2")
+    press(app.window, "Y Y Y Y")
+    handed = as_json("assign", study, "--reviewers", "r1,r2", "--overlap", 1, "-o", "packs")
+    assert [pack["captions"] for pack in handed["packs"]] == [0, 2]
+
+
+def test_two_reviewers_reports_have_two_stamps(app, study):
+    for name, keys in (("r1", "Y Y Y Y"), ("r2", "N N N N")):
+        app.review(study, name)
+        press(app.window, keys)
+    one, two = (as_json("report", study, "--reviewer", name) for name in ("r1", "r2"))
+    assert one["checklist"] != two["checklist"] and one["stamp"]["hash"] != two["stamp"]["hash"]

@@ -38,6 +38,8 @@ class NewStudyForm(Form):
         self.setAcceptDrops(True)
         self.files: list[Path] = []
         self.made = Path()
+        self.outcome = ""
+        self.warnings: list[str] = []
         self._list, self._path = self.part(QListWidget, "files"), self.part(QLineEdit, "path")
         self.part(QPushButton, "add_files").clicked.connect(self._choose_files)
         self.part(QPushButton, "add_folder").clicked.connect(self._choose_folder)
@@ -94,7 +96,8 @@ class NewStudyForm(Form):
         inputs = inputs_from(self._kinds, self.part(QCheckBox, "skip_bad").isChecked())
         inputs = replace(inputs, own_options=self._options)
         self.made = self._into or self.study
-        awaited(lambda: import_into(self.made, inputs))
+        done = awaited(lambda: import_into(self.made, inputs))
+        self.outcome, self.warnings = done.summary(inputs), done.warnings
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_files(event)

@@ -12,7 +12,7 @@ from capreview.desk.jobs import awaited
 from capreview.desk.parts import STRETCH, button, column, converse, framed, label, listing, row
 from capreview.desk.preferences import Preferences
 from capreview.desk.shell import Shell
-from capreview.media.files import is_clip
+from capreview.media.files import is_clip, is_present
 
 OPENABLE = (".capreview", ".capbundle")
 
@@ -21,12 +21,14 @@ class HomeWindow(Shell):
     wants_spot_check = Signal(object)
     wants_open = Signal(object)
     wants_demo = Signal(object)
+    made_study = Signal(object, bool, str, object)
+    """Its path, whether to lead it, what went into it, and any warnings."""
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__(preferences)
         self.setWindowTitle("capreview")
         self.setAcceptDrops(True)
-        self._studies = [path for path in map(Path, preferences.recent) if path.is_file()]
+        self._studies = [path for path in map(Path, preferences.recent) if is_present(path)]
         self.recent = listing("Recent studies", focus=True)
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.recent.addItems([f"{path.stem}\n{path.parent}" for path in self._studies])
@@ -62,7 +64,7 @@ class HomeWindow(Shell):
 
     def take(self, files: Sequence[Path]) -> None:
         """A study is opened and a lone clip is shown. Anything else begins a new study."""
-        if files[0].suffix.lower() in OPENABLE:
+        if files[0].suffix.lower() in OPENABLE or files[0].name.lower().endswith(".capbundle.zip"):
             self.wants_open.emit(files[0])
         elif len(files) == 1 and is_clip(files[0]):
             self.wants_spot_check.emit(files[0])
@@ -117,7 +119,7 @@ class HomeWindow(Shell):
 
         form = NewStudyForm(self, files)
         if converse(form):
-            (self.wants_lead if form.leading.isChecked() else self.wants_review).emit(form.made)
+            self.made_study.emit(form.made, form.leading.isChecked(), form.outcome, form.warnings)
 
     def _demo(self) -> None:
         from capreview.study.demo.building import build_demo

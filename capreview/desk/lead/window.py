@@ -47,6 +47,7 @@ from capreview.store.file import amending
 from capreview.study.importing import Inputs, import_into
 from capreview.study.overview import overview
 from capreview.study.practice import add_practice, answers_by, drop_practice
+from capreview.study.returned import is_for_merging
 from capreview.words import count
 
 _STEPS = {
@@ -62,7 +63,6 @@ _STEPS = {
     "MEND": {"amend": "Amend…", "take_back": "Take back…", "link_clips": "Relink clips…"},
     "SHARE": {"export_as": "Export…"},
 }
-MERGEABLE = (".capbundle", ".capreview")
 
 
 class LeadWindow(Shell):
@@ -102,15 +102,15 @@ class LeadWindow(Shell):
         self._turn_to(0)
         self._show()
 
-    def reread(self, outcome: str = "") -> None:
+    def reread(self, outcome: str = "", warnings: Sequence[str] = ()) -> None:
         self.seen = awaited(lambda: overview(self.study))
         self._show()
         if outcome:
-            self.footer.say(outcome, "good")
+            self.footer.tell(outcome, warnings)
 
     def take(self, files: Sequence[Path]) -> None:
         """Bundles and studies are merged, with any folder of them. Anything else is imported."""
-        if all(_is_mergeable(path) for path in files):
+        if all(map(is_for_merging, files)):
             if converse(MergeForm(self, self.study, files)):
                 self.reread("Merged.")
         else:
@@ -200,8 +200,9 @@ class LeadWindow(Shell):
     def _add_files(self, files: Sequence[Path] = ()) -> None:
         from capreview.desk.home.new_study import NewStudyForm
 
-        if converse(NewStudyForm(self, files, self.study)):
-            self.reread("Added.")
+        form = NewStudyForm(self, files, self.study)
+        if converse(form):
+            self.reread(form.outcome, form.warnings)
 
     def _settings(self) -> None:
         if converse(SettingsForm(self, self.study, self.seen.settings)):
@@ -211,7 +212,7 @@ class LeadWindow(Shell):
         from capreview.study.measuring import measure_study
 
         tags, warnings = with_progress(self, "Measuring", partial(measure_study, self.study))
-        self.reread(" ".join([f"Measured and tagged {count(len(tags), 'clip')}.", *warnings[:1]]))
+        self.reread(f"Measured and tagged {count(len(tags), 'clip')}.", warnings)
 
     def _assign(self) -> None:
         form = AssignForm(self, self.study, self.seen.status)
@@ -223,7 +224,7 @@ class LeadWindow(Shell):
             converse(Reading(self, "Packs", page, form.folder))
 
     def _merge(self) -> None:
-        kinds = "Bundles and studies (*.capbundle *.capreview)"
+        kinds = "Bundles and studies (*.capbundle *.capreview *.zip)"
         names, _ = QFileDialog.getOpenFileNames(self, "Merge", str(self.study.parent), kinds)
         if names and converse(MergeForm(self, self.study, list(map(Path, names)))):
             self.reread("Merged.")
@@ -267,7 +268,7 @@ class LeadWindow(Shell):
     def _relink(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
             done = awaited(lambda: import_into(self.study, Inputs(clips=[Path(folder)])))
-            self.reread(" ".join([f"Found {count(done.clips, 'clip')}.", *done.warnings[:1]]))
+            self.reread(f"Found {count(done.clips, 'clip')}.", done.warnings)
 
     def _export(self) -> None:
         form = ExportForm(self, self.study, self.seen)
@@ -286,7 +287,3 @@ class LeadWindow(Shell):
         if name:
             awaited(save)
             self.footer.say(f"The report is {name}", "good", lasting=True)
-
-
-def _is_mergeable(path: Path) -> bool:
-    return path.suffix.lower() in MERGEABLE or (path.is_dir() and any(path.glob("**/*.capbundle")))

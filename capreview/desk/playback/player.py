@@ -111,9 +111,7 @@ class Player(QObject):
         if span != self.span:
             self.span = span
             if self.playing and self._confined:
-                self._go(
-                    self.time if self.frame in self._window() else span[0] if span else 0, True
-                )
+                self._go(self.time if self.in_window else span[0] if span else 0, True)
             self.changed.emit()
 
     def replay(self) -> None:

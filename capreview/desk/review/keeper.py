@@ -5,23 +5,29 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from capreview.desk.retrying import RetriedWrite
 from capreview.errors import Refusal
 from capreview.study.sitting import Sitting
 
 Result = TypeVar("Result")
 DRAFT_MS = 400
-RETRY_MS = 3000
 CATCH_UP_MS = 250
 
 
 class Keeper(QObject):
     changed = Signal()
+    dropped = Signal()
+    """A save that had failed was given up, because the reviewer went on."""
 
     def __init__(self, parent: QObject, sitting: Sitting) -> None:
         super().__init__(parent)
         self._sitting = sitting
-        self.failure = ""
-        """Why the last write failed; empty if it did not."""
+        # Apart, so that storing a draft never passes for having stored a review.
+        self._step = RetriedWrite(self, lambda: (sitting.task, sitting.draft))
+        self._drafts = RetriedWrite(self, lambda: None)
+        for each in (self._step, self._drafts):
+            each.changed.connect(self.changed)
+        self._step.dropped.connect(self.dropped)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.flush)
         self._watch = QTimer(self, interval=CATCH_UP_MS)
@@ -30,29 +36,26 @@ class Keeper(QObject):
         sitting.listeners.append(self._on_changed)
 
     @property
+    def failure(self) -> Refusal | None:
+        """Why something is not on disk, if a write of it has failed."""
+        return self._step.failure or (None if self._sitting.work.flushed else self._drafts.failure)
+
+    @property
     def pending(self) -> bool:
-        return not self._sitting.work.flushed
+        return not self._sitting.work.flushed or self._step.failure is not None
 
     def write(self, operation: Callable[[], Result]) -> Result | None:
         """Do something that may write. If the write fails, everything stays on screen."""
-        try:
-            result = operation()
-        except Refusal as refusal:
-            self.failure = str(refusal)
-            self._timer.start(RETRY_MS)
-            result = None
-        else:
-            self.failure = self.failure if self.pending else ""
-        self.changed.emit()
-        return result
+        return self._step.attempt(operation)
 
     def flush(self) -> None:
+        self._step.retry()
         self._timer.stop()
-        self.write(self._sitting.flush)
+        self._drafts.attempt(self._sitting.flush)
 
     def stop(self) -> None:
-        self._watch.stop()
-        self._timer.stop()
+        for part in (self._watch, self._timer, self._step, self._drafts):
+            part.stop()
 
     def _catch_up(self) -> None:
         # Answering the other window's write with one of ours would go on for ever.

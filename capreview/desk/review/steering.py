@@ -5,6 +5,7 @@ from pathlib import Path
 from capreview.desk.keys import KeyMap
 from capreview.desk.playback.player import Player, Span
 from capreview.desk.stage.screen import Screen
+from capreview.media.files import is_present
 from capreview.model.caption import Pass
 from capreview.model.draft import Piece
 from capreview.model.editing import next_stop
@@ -77,7 +78,7 @@ class Steering:
 
     def _path(self, task: Task) -> Path | None:
         path = self._sitting.work.paths.get(task.caption.clip)
-        return path if path and path.is_file() else None
+        return path if path and is_present(path) else None
 
     def _missing(self, task: Task) -> str:
         path = self._sitting.work.paths.get(task.caption.clip)

@@ -9,7 +9,9 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from capreview.desk.actions import MODE_KEYS
+from capreview.desk.jobs import awaited, wait_until
 from capreview.desk.preferences import Preferences
+from capreview.desk.retrying import WAITING
 from capreview.desk.review.closing_page import ClosingPage
 from capreview.desk.review.header import Header
 from capreview.desk.review.keeper import Keeper
@@ -20,7 +22,7 @@ from capreview.desk.review.steering import Steering
 from capreview.desk.review.wording import OWN_LANE, lanes_of
 from capreview.desk.stage.lanes import event_lanes
 from capreview.desk.stage.window import StageWindow
-from capreview.errors import BadValue
+from capreview.errors import BadValue, Busy
 from capreview.model import editing
 from capreview.model.caption import Pass
 from capreview.model.draft import Draft
@@ -31,6 +33,7 @@ from capreview.model.tasks import Task
 from capreview.study.sitting import Sitting
 
 Edit = Callable[[Draft], Draft]
+SECONDS_TO_WAIT_ON_CLOSING = 5
 
 
 class ReviewWindow(StageWindow):
@@ -87,8 +90,12 @@ class ReviewWindow(StageWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         work = self.sitting.work
         if not self.player.closed:
-            copy = self.keep_work()
-            if self.keeper.pending and not may_close_unsaved(self, work, self.keeper.failure, copy):
+            self.keeper.flush()
+            wait_until(
+                lambda: not isinstance(self.keeper.failure, Busy), SECONDS_TO_WAIT_ON_CLOSING
+            )
+            copy, failure = self.keep_work(), str(self.keeper.failure)
+            if self.keeper.pending and not may_close_unsaved(self, work, failure, copy):
                 event.ignore()
                 return
         self.keeper.stop()
@@ -140,6 +147,7 @@ class ReviewWindow(StageWindow):
         self.player.opened.connect(self._show_lanes)
         self.camera.changed.connect(self._show_lanes)
         self.keeper.changed.connect(self._show_saved)
+        self.keeper.dropped.connect(self._say_dropped)
         panel.editor.typed.connect(sitting.type)
         panel.editor.focus_changed.connect(self._show_hints, Qt.ConnectionType.QueuedConnection)
         panel.note.textEdited.connect(sitting.type_skip_note)
@@ -217,16 +225,24 @@ class ReviewWindow(StageWindow):
             hints += [(key("replay"), "replay"), (key("undo"), "undo"), (key("guide"), "guide")]
         return hints
 
+    def _say_dropped(self) -> None:
+        again = f"Press {self.keys.hint('confirm')} on it again."
+        self.footer.say(f"You went on before that pass could be saved. {again}", lasting=True)
+
     def _show_saved(self) -> None:
-        failure = self.keeper.failure
-        if failure:
+        failure, complaint = self.keeper.failure, ""
+        if isinstance(failure, Busy):
+            self.top.show_saved("Waiting…", "ask")
+            self.footer.say(complaint := WAITING, lasting=True)
+        elif failure:
             self.top.show_saved("⚠ Not saved", "error")
-            self.footer.say(f"Not saved; your text is still here. {failure}", "error", lasting=True)
+            complaint = f"Not saved; your text is still here. {failure}"
+            self.footer.say(complaint, "error", lasting=True)
         else:
             self.top.show_saved(*(("Saving…", "") if self.keeper.pending else ("✓ Saved", "good")))
-            if self._complaint:
+            if self._complaint and self._complaint == self.footer.notice.text():
                 self.footer.clear()
-        self._complaint = failure
+        self._complaint = complaint
 
     @property
     def in_queue(self) -> bool:
@@ -323,10 +339,10 @@ class ReviewWindow(StageWindow):
 
         work = self.sitting.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            done = import_into(work.file.path, Inputs(clips=[Path(folder)]))
+            done = awaited(lambda: import_into(work.file.path, Inputs(clips=[Path(folder)])))
             work.read_links()
             if any(task.caption.open_times for task in work.tasks):
                 self.wants_review.emit(work.file.path)
             self.steering.reload()
             self.refresh()
-            self.footer.say(" ".join([f"Clips found: {done.clips:,}.", *done.warnings[:1]]))
+            self.footer.tell(f"Clips found: {done.clips:,}.", done.warnings)

@@ -21,6 +21,7 @@ from capreview.desk.parts import (
     set_tone,
 )
 from capreview.desk.preferences import Preferences
+from capreview.desk.retrying import WAITING, RetriedWrite
 from capreview.desk.review.changes import DiffView
 from capreview.desk.stage.window import StageWindow
 from capreview.desk.theme import scaled
@@ -44,6 +45,8 @@ class ChecklistWindow(StageWindow):
         self.setWindowTitle(f"{study.stem} · {judging.reviewer} · capreview")
         self.clip, self.progress = ShortLabel("title"), label(role="muted")
         self._first = self._row = 0
+        self._write = RetriedWrite(self, lambda: judging.at)
+        self._write.changed.connect(self._show_saved)
         self.text, self.items = DiffView(), listing("Items")
         self.text.setAccessibleName("Caption")
         self.items.setFixedHeight(scaled(96))
@@ -81,14 +84,22 @@ class ChecklistWindow(StageWindow):
         self._show()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._write.stop()
         self.judging.file.close()
         super().closeEvent(event)
 
     def _give(self, verdict: Verdict) -> None:
         if not self.judging.finished:
-            self.judging.give(verdict)
+            self._write.attempt(partial(self.judging.give, verdict))
+
+    def _show_saved(self) -> None:
+        if self._write.waiting:
+            self.footer.say(WAITING, lasting=True)
+        elif self._write.failure:
+            self.footer.say(f"Not saved. {self._write.failure}", "error", lasting=True)
+        else:
             self.footer.clear()
-            self._show()
+        self._show()
 
     def _move(self, by: int) -> None:
         self.judging.move(by)
@@ -99,17 +110,16 @@ class ChecklistWindow(StageWindow):
         self._show()
 
     def _undo(self) -> None:
-        if not self.judging.undo():
+        if self._write.attempt(self.judging.undo) is False:
             raise BadValue("There is nothing to undo.")
-        self._show()
 
     def _export(self) -> None:
         from capreview.study.exporting import export_own
 
         if not any(self.judging.given):
             raise BadValue("There is nothing to export yet: no item is judged.")
-        path, what = export_own(self.judging.file, self.judging.reviewer)
-        self.footer.say(f"Exported {what} to {path}", "good", lasting=True)
+        _, told = export_own(self.judging.file, self.judging.reviewer)
+        self.footer.say(told, "good", lasting=True)
 
     def _hide_what_a_picture_lacks(self) -> None:
         frames = self.player.frames
