@@ -8,12 +8,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QWidget
 
 from capreview.desk.actions import Action
-from capreview.desk.keys import KeyMap, key_name
+from capreview.desk.keys import KeyMap, key_name, native_name
 from capreview.desk.parts import STRETCH, button, column, framed, label, literal, row, scrolling
 from capreview.desk.preferences import Preferences
 
 COLUMNS = 3
-ADVICE = "Click a key to change it. While you type, only Enter, Esc, F-keys and keys with Ctrl act."
 _MODIFIERS = (
     Qt.Key.Key_Shift,
     Qt.Key.Key_Control,
@@ -23,14 +22,24 @@ _MODIFIERS = (
 )
 
 
+def _advice() -> str:
+    control = native_name("Ctrl+A").removesuffix("A").removesuffix("+")
+    return (
+        "Click a key to change it. "
+        f"While you type, only Enter, Esc, F-keys and keys with {control} act."
+    )
+
+
 class KeyList(QDialog):
+    """Shows a window's keys, and saves the ones that are changed."""
+
     def __init__(self, parent: QWidget, actions: list[Action], preferences: Preferences) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")
         self._actions, self._preferences = actions, preferences
         self._buttons: dict[str, QPushButton] = {}
         self._changing: Action | None = None
-        self._advice = label(ADVICE, "muted", wrap=True)
+        self._advice = label(_advice(), "muted", wrap=True)
         columns = [column(spacing=6) for _ in range(COLUMNS)]
         heights = [0] * COLUMNS
         for name, grouped in groupby(actions, key=lambda action: action.group):
@@ -82,13 +91,14 @@ class KeyList(QDialog):
         keys = KeyMap(self._actions, self._preferences.keys)
         for other in self._actions:
             if other is not action and key in keys.keys_of(other.name):
-                self._advice.setText(f"{key} is taken by “{other.label}”. Change that one first.")
+                taken = f"{native_name(key)} is taken by “{other.label}”."
+                self._advice.setText(f"{taken} Change that one first.")
                 return
         self._preferences.keys[action.name] = list(
             dict.fromkeys([key, *keys.keys_of(action.name)[1:]])
         )
         self._preferences.save()
-        self._advice.setText(ADVICE)
+        self._advice.setText(_advice())
 
     def _restore(self) -> None:
         self._preferences.keys.clear()
@@ -98,4 +108,5 @@ class KeyList(QDialog):
     def _show_keys(self) -> None:
         keys = KeyMap(self._actions, self._preferences.keys)
         for name, each in self._buttons.items():
-            each.setText(literal("  or  ".join(keys.keys_of(name)) or "none"))
+            shown = "  or  ".join(map(native_name, keys.keys_of(name)))
+            each.setText(literal(shown or "none"))
