@@ -30,7 +30,9 @@ def write_notices(sources: Iterable[Path], folder: Path) -> None:
     for name in _system_packages(path for path in unclaimed if ".so" in path.name):
         lines.append(f"{name}, from the system that this was built on")
         _copy([Path("/usr/share/doc", name, "copyright")], texts / name)
-    # Debian's notices refer to these, and the wheels of Qt and FFmpeg leave them out.
+    # The wheels of Qt and FFmpeg leave these out.
+    _copy(sorted((HERE / "licences").iterdir()), texts)
+    # Debian's notices refer to these.
     _copy(sorted(COMMON_LICENCES.glob("*")), texts / "common")
     preface = (HERE / "third-party.txt").read_text(encoding="utf-8")
     (folder / "THIRD-PARTY.txt").write_text("\n".join([preface, *lines, ""]), encoding="utf-8")

@@ -72,6 +72,7 @@ def test_the_lead_s_charts_and_the_camera_lane_work(capreview):
 def test_it_has_its_notices_and_none_of_qt_s_unused_parts(folder):
     notices = (folder / "THIRD-PARTY.txt").read_text(encoding="utf-8")
     assert all(name in notices for name in ("x264", "\nav ", "\nPySide6", "\nnumpy ", "\nPython "))
+    assert (folder / "licences/GPL-3.txt").is_file()
     assert "Hand in" in (folder / "Guide.html").read_text(encoding="utf-8")
     unused = ("Qml", "Quick", "WebEngine", "Qt6Pdf", "Qt63D")
     assert [path for path in folder.rglob("*") if any(name in path.name for name in unused)] == []
