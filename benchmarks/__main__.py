@@ -30,6 +30,7 @@ def main(names: list[str]) -> int:
     missed = 0
     with tempfile.TemporaryDirectory() as work, virtual_display("-fbdir", work) as environment:
         folders = {f"XDG_{kind}_HOME": f"{work}/{kind}" for kind in ("CONFIG", "DATA", "CACHE")}
+        folders["CAPREVIEW_XDG"] = "1"
         for name in names or NAMES:
             command = [sys.executable, "-m", f"benchmarks.{name}", work]
             missed += subprocess.call(command, env=environment | folders) != 0

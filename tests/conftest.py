@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,9 @@ from tests.real_window import virtual_display
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["SVT_LOG"] = "0"
+if os.name == "nt":
+    # Qt's offscreen platform does not ask Windows for its fonts.
+    os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
 pytest.register_assert_rewrite("tests.commands", "tests.desk.driver")
 
 settings.register_profile(
@@ -26,22 +30,45 @@ SHARED = Path(__file__).parents[2] / "shared" / "data"
 
 def pytest_addoption(parser):
     parser.addoption("--frozen", action="store_true", help="Test the app built in dist/.")
+    parser.addoption(
+        "--desktop", action="store_true", help="On Windows, press keys in windows on the desktop."
+    )
 
 
 @pytest.fixture
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb and xdotool are not installed")
-    with virtual_display() as environment:
-        yield environment
+def display(request):
+    """The environment of a program that opens real windows."""
+    if os.name == "nt":
+        if not request.config.getoption("--desktop"):
+            pytest.skip("give --desktop, and leave the keyboard alone while the tests run")
+        yield {**os.environ, "QT_QPA_PLATFORM": "windows"}
+    elif sys.platform == "linux" and shutil.which("Xvfb") and shutil.which("xdotool"):
+        with virtual_display() as environment:
+            yield environment
+    else:
+        pytest.skip("a real window needs Windows, or Linux with Xvfb and xdotool")
+
+
+def move_user_folders(monkeypatch, folder):
+    """By the environment, so that subprocesses follow."""
+    monkeypatch.setenv("CAPREVIEW_XDG", "1")
+    for kind in ("CONFIG", "DATA", "CACHE", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(folder / kind.lower()))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def folders_between_tests(tmp_path_factory):
+    """For the fixtures that are made before any one test's folders."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        move_user_folders(monkeypatch, tmp_path_factory.mktemp("user"))
+        yield
 
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """Each test has its own working folder and its own user folders."""
     monkeypatch.chdir(tmp_path)
-    for kind in ("CONFIG", "DATA", "CACHE", "STATE"):
-        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / ".user" / kind.lower()))
+    move_user_folders(monkeypatch, tmp_path / ".user")
 
 
 @pytest.fixture(scope="session")

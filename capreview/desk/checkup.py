@@ -1,7 +1,6 @@
 """What works on this computer. Each library is tried in a process of its own, as it may abort."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -12,7 +11,13 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from capreview.desk.display import why_no_qt, why_no_window
-from capreview.disk.folders import cache_folder, data_folder, log_folder, settings_folder
+from capreview.disk.folders import (
+    cache_folder,
+    data_folder,
+    follows_xdg,
+    log_folder,
+    settings_folder,
+)
 from capreview.disk.program import own_command
 
 SECONDS_FOR_A_PROBE = 60
@@ -136,11 +141,7 @@ def _vlc() -> Check:
 
 
 def _folder(path: Path, variable: str) -> Check:
-    elsewhere = (
-        f", or set {variable} to another folder"
-        if os.name == "posix" and sys.platform != "darwin"
-        else ""
-    )
+    elsewhere = f", or set {variable} to another folder" if follows_xdg() else ""
     try:
         path.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=path, buffering=0) as test:

@@ -4,7 +4,7 @@ from tests.commands import as_json, run
 
 
 def test_with_a_display_windows_decoding_and_folders_work(display, monkeypatch):
-    for name in ("DISPLAY", "QT_QPA_PLATFORM"):
+    for name in display.keys() & {"DISPLAY", "QT_QPA_PLATFORM"}:
         monkeypatch.setenv(name, display[name])
     checks = as_json("doctor")["checks"]
     assert all(
