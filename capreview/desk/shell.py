@@ -62,8 +62,16 @@ class Shell(QMainWindow):
         screen = self.screen().availableGeometry()
         self.resize(min(1366, screen.width()), min(768, screen.height()))
         cramped = screen.width() < 1366 + FRAME_PIXELS or screen.height() < 768 + FRAME_PIXELS
-        if cramped and QApplication.platformName() != "offscreen":
-            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._opens_maximized = cramped and QApplication.platformName() != "offscreen"
+
+    def setVisible(self, visible: bool) -> None:
+        # Not while it is being built, since Windows sends the resize event at once.
+        if visible and self._opens_maximized:
+            self._opens_maximized = False
+            # A window that takes another's place has been given that one's shape.
+            if not self.testAttribute(Qt.WidgetAttribute.WA_Moved):
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        super().setVisible(visible)
 
     def lay_out(self, header: list[Item], body: QWidget) -> None:
         menu = button("☰", lambda: None, "quiet", "Menu")
