@@ -63,7 +63,9 @@ class RealWindow:
     def __init__(self, environment, *arguments, program=(sys.executable, "-m", "capreview")):
         self._desktop = WindowsDesktop() if os.name == "nt" else X11Desktop(environment)
         command = list(map(str, [*program, *arguments]))
-        self.process = subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, env=environment, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
+        )
 
     def __enter__(self):
         try:

@@ -130,7 +130,7 @@ def test_the_start_page_makes_a_study_from_dropped_files_and_lists_it_afterwards
 def view_with_no_display(*arguments):
     bare = {k: v for k, v in os.environ.items() if "DISPLAY" not in k and k != "QT_QPA_PLATFORM"}
     command = [sys.executable, "-m", "capreview", "view", *map(str, arguments)]
-    return subprocess.run(command, env=bare, capture_output=True, text=True, timeout=120)
+    return subprocess.run(command, env=bare, capture_output=True, encoding="utf-8", timeout=120)
 
 
 def test_the_view_is_drawn_to_a_picture_with_no_display(clips, qapp):
