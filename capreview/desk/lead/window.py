@@ -217,11 +217,13 @@ class LeadWindow(Shell):
     def _assign(self) -> None:
         form = AssignForm(self, self.study, self.seen.status)
         if converse(form):
+            # The form may be deleted while the study is read.
+            folder = form.folder
             self.reread()
             lines = [*form.done_so.lines(), *(f"⚠ {text}" for text in form.done_so.warnings)]
             page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
             page = f"<h3>Send each reviewer their pack</h3>{page}"
-            converse(Reading(self, "Packs", page, form.folder))
+            converse(Reading(self, "Packs", page, folder))
 
     def _merge(self) -> None:
         kinds = "Bundles and studies (*.capbundle *.capreview *.zip)"
