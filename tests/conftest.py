@@ -35,6 +35,15 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Windows has one keyboard, so under `--dist loadgroup` its tests take turns."""
+    if config.getoption("--desktop") and config.pluginmanager.hasplugin("xdist"):
+        for item in items:
+            if "display" in item.fixturenames:
+                item.add_marker(pytest.mark.xdist_group("desktop"))
+
+
 @pytest.fixture
 def display(request):
     """The environment of a program that opens real windows."""

@@ -1,5 +1,8 @@
 """What is on the screen, read back from its pixels."""
 
+import sys
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QBuffer, QIODevice
 
@@ -192,7 +195,7 @@ def test_without_libvlc_it_says_so_and_carries_on(view, clips, qtbot, monkeypatc
     def absent(*arguments):
         raise NameError("no function 'libvlc_new'")
 
-    monkeypatch.setattr("vlc.Instance", absent)
+    monkeypatch.setitem(sys.modules, "vlc", SimpleNamespace(Instance=absent))
     window = view(clips / "street.mp4", (0, 0.4), engine="vlc")
     press(window, "Down")
     until_it_stops(qtbot, window)

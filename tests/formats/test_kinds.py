@@ -134,7 +134,8 @@ def test_in_a_folder_the_path_names_the_model_and_the_clip():
         saved(TABLES["srt"], name)
     saved("About these runs.", "runs/README.md")
     saved(b"\0\1", "runs/beta/b.txt")
-    assert "runs/beta/b.txt: this is not a text file" in refused("import", "a.capreview", "runs")
+    said = refused("import", "a.capreview", "runs")
+    assert f"{Path('runs/beta/b.txt')}: this is not a text file" in said
     captions, _ = imported("runs", "--skip-bad")
     assert [(c["model"], c["clip"]) for c in captions] == [
         ("alpha", "a"),

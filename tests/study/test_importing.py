@@ -138,7 +138,7 @@ def test_two_files_for_one_clip_are_not_guessed_between(clips):
     shutil.copy(clips / "street.mp4", "c/street.mp4")
     shutil.copy(clips / "more/yard.mp4", "c/street.mkv")
     result = run("import", "a.capreview", write_lines("c.jsonl", [STREET]), "--clips", "c")
-    assert "could be c/street.mkv and c/street.mp4" in result.stderr
+    assert f"could be {Path('c/street.mkv')} and {Path('c/street.mp4')}" in result.stderr
     assert "0 clips linked" in result.stdout
 
 
