@@ -13,7 +13,7 @@ from benchmarks.desk import until
 from benchmarks.footage import RATE, SECONDS, full_hd
 from benchmarks.results import check, ratio, run
 from capreview.camera.measuring import measure
-from capreview.desk.app import App
+from capreview.gui.app import App
 from capreview.media.files import files_under, is_clip
 from capreview.study.spot_check import spot_check
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.footage import RATE, SECONDS, study_of
 from benchmarks.results import check, p95, run
-from capreview.desk.app import App
-from capreview.desk.review.window import ReviewWindow
-from tests.desk.driver import press
+from capreview.gui.app import App
+from capreview.gui.desk.window import ReviewWindow
+from tests.gui.driver import press
 
 LIMIT_MS = 50
 

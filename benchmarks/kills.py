@@ -10,12 +10,12 @@ from PySide6.QtCore import QTimer
 
 from benchmarks.results import check, run
 from capreview import open_study
-from capreview.desk.app import App
-from capreview.desk.review.window import ReviewWindow
+from capreview.gui.app import App
+from capreview.gui.desk.window import ReviewWindow
 from capreview.store.file import StudyFile
 from capreview.study.importing import Inputs, import_into
 from tests.commands import write_lines
-from tests.desk.driver import press, rewrite
+from tests.gui.driver import press, rewrite
 
 KILLS = 50
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from benchmarks.desk import idle, until
 from benchmarks.footage import study_of
 from benchmarks.results import check, ratio, run
-from capreview.desk.app import App
-from capreview.desk.review.window import ReviewWindow
-from tests.desk.driver import press
+from capreview.gui.app import App
+from capreview.gui.desk.window import ReviewWindow
+from tests.gui.driver import press
 
 CLIPS, LIMIT_MB = 300, 700
 

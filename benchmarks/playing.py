@@ -8,10 +8,10 @@ import av
 from benchmarks.desk import idle, until
 from benchmarks.footage import KINDS, RATE, SECONDS, full_hd
 from benchmarks.results import check, run
-from capreview.desk.app import App
-from capreview.desk.spot.window import SpotWindow
+from capreview.gui.app import App
+from capreview.gui.spot_check.window import SpotWindow
 from capreview.study.spot_check import spot_check
-from tests.desk.driver import press
+from tests.gui.driver import press
 
 ROOMS = {"in a window": (900, 506), "at full size": (1920, 1080)}
 TRIES, SLOWEST_PACE = 3, 1.03

@@ -13,7 +13,7 @@ from pathlib import Path
 from notices import write_notices
 from PySide6.QtGui import QImageReader
 
-from capreview.desk.guide import guide_html
+from capreview.gui.shell.guide import guide_html
 from capreview.version import VERSION
 
 HERE = Path(__file__).resolve().parent

@@ -1,3 +1,3 @@
-from capreview.desk.launch import main
+from capreview.gui.launch import main
 
 main()

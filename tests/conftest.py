@@ -13,7 +13,7 @@ os.environ["SVT_LOG"] = "0"
 if os.name == "nt":
     # Qt's offscreen platform does not ask Windows for its fonts.
     os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
-pytest.register_assert_rewrite("tests.commands", "tests.desk.driver")
+pytest.register_assert_rewrite("tests.commands", "tests.gui.driver")
 
 settings.register_profile(
     "quick",

@@ -10,7 +10,7 @@ import click
 import pytest
 
 from capreview.cli import commands
-from capreview.desk.actions import ACTIONS
+from capreview.gui.shell.actions import ACTIONS
 from tests.commands import make_study, run
 
 ROOT = Path(__file__).parents[1]
@@ -74,7 +74,7 @@ def test_the_readme_s_commands_run(clips, qapp, monkeypatch):
     def look_and_close(app):
         assert app.window.isVisible() and app.window.close()
 
-    monkeypatch.setattr("capreview.desk.app.App.run", look_and_close)
+    monkeypatch.setattr("capreview.gui.app.App.run", look_and_close)
     shutil.copytree(clips, "clips")
     Path("captions.jsonl").write_text(json.dumps(json.loads(blocks("README.md", "json")[0])))
     for line in filter(None, blocks("README.md", "sh")[0].splitlines()):

@@ -13,7 +13,7 @@ from capreview.version import VERSION
 @json_option
 def doctor(probe: str | None, as_json: bool) -> None:
     """Say what works on this computer, and how to mend the rest."""
-    from capreview.desk.checkup import PROBES, checkup
+    from capreview.gui.checkup import PROBES, checkup
 
     if probe in PROBES:
         print_json(asdict(PROBES[probe]()))

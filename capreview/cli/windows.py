@@ -8,13 +8,13 @@ import click
 
 from capreview.cli.common import PATH, name, progress_bar, warn
 from capreview.cli.files import reading_options
-from capreview.desk.display import why_no_qt, why_no_window
 from capreview.disk.databases import is_database
 from capreview.errors import Refusal
 from capreview.formats.options import Options
+from capreview.gui.display import why_no_qt, why_no_window
 
 if TYPE_CHECKING:
-    from capreview.desk.app import App
+    from capreview.gui.app import App
 
 player_option = click.option(
     "--player", type=click.Choice(["pyav", "vlc"]), help="The engine that plays clips."
@@ -24,7 +24,7 @@ player_option = click.option(
 def start_app(player: str | None, headless: bool = False) -> "App":
     if reason := why_no_qt() if headless else why_no_window():
         raise Refusal(f"{'Nothing can be drawn' if headless else 'No window can open'}: {reason}")
-    from capreview.desk.app import App
+    from capreview.gui.app import App
 
     return App(player or click.get_current_context().find_root().params.get("player"), headless)
 

@@ -60,8 +60,8 @@ def test_what_may_be_work_and_cannot_be_merged_is_named(bundle):
 
 
 def test_reviews_made_after_a_clip_s_file_was_replaced_are_flagged(clips, qapp):
-    from capreview.desk.app import App
-    from tests.desk.driver import press
+    from capreview.gui.app import App
+    from tests.gui.driver import press
 
     study = make_study(captions=[STREET], clips=shutil.copytree(clips, "clips"))
     make_clip(Path("clips/street.mp4"), frames=60)

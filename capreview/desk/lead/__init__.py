@@ -1,1 +1,0 @@
-"""The lead's windows: running a study, and adjudicating."""

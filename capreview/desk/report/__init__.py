@@ -1,1 +1,0 @@
-"""The report in the app: its charts, and the captions behind each bar."""

@@ -1,1 +1,0 @@
-"""The spot-check: captions against their clip, with no study."""

@@ -1,0 +1,188 @@
+"""The desk as an adjudicator has it: the reviews side by side, and the editor a key away."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from capreview.errors import BadValue
+from capreview.gui.desk.window import Edit, ReviewWindow
+from capreview.gui.preferences import Preferences
+from capreview.gui.widgets.history import HistoryDialog
+from capreview.gui.widgets.parts import button, converse, literal, set_tone
+from capreview.gui.widgets.side_by_side import Comparison, Side
+from capreview.model.draft import Draft, draft_of
+from capreview.model.review import ACCEPTED, WITHDRAWN, Review
+from capreview.model.tasks import Task
+from capreview.store.contents import Contents
+from capreview.study.docket import Docket
+from capreview.study.sitting import Sitting
+
+
+class Bench(ReviewWindow):
+    def __init__(
+        self, docket: Docket, at: str | None, preferences: Preferences, engine: str | None = None
+    ) -> None:
+        """`at` is a caption to open on."""
+        self._docket = docket
+        self._task: Task | None = None
+        self._looked_at: Task | None = None
+        self._place = 0
+        self._writing = self._decided = False
+        self._take = button("", lambda: self.run("confirm"), "primary")
+        self._write_own = button("", lambda: self.run("edit"))
+        self.comparison = Comparison(
+            docket.settings.modes,
+            *(self._take, self._write_own),
+            button("History", lambda: self.run("history")),
+        )
+        sitting = Sitting(docket)
+        for task in [task for task in docket.tasks if task.caption.id == at][:1]:
+            sitting.go(task)
+        super().__init__(sitting, preferences, engine)
+        self.setWindowTitle(f"{docket.file.path.stem} · adjudication · capreview")
+        self.comparison.chosen.connect(lambda place: self.attempt(lambda: self._choose(place)))
+        self.closing_page.for_rulings()
+        self.offer(
+            {"history": self._history, "withdraw_ruling": self._withdraw, "skip": self._pass}
+        )
+        self.refresh()
+        self._look_at_the_difference()
+        sitting.listeners.append(self._look_at_the_difference)
+
+    def shows_camera(self) -> bool:
+        return True
+
+    def page(self) -> QWidget:
+        sitting, view, key = self.sitting, self.comparison, self.keys.hint
+        if self._task is not sitting.task:
+            self._task, self._decided = sitting.task, False
+            self._writing = sitting.draft.review not in [ACCEPTED, *self._reviews()]
+        if sitting.finished or self._writing:
+            return super().page()
+        if self.pages.indexOf(view) < 0:
+            self.pages.addWidget(view)
+        sides, chosen = self._sides(), self._chosen()
+        view.title.setText(
+            f"Which {'overview' if sitting.task.which == 'overview' else 'windows'}?"
+        )
+        view.about.setText("the model stays hidden")
+        view.show_sides(sitting.draft.originals, sides, chosen)
+        stale = self._docket.is_stale(sitting.task)
+        view.remark.setText("⚠ A review has arrived since your ruling." if stale else "")
+        set_tone(view.remark, "ask")
+        self._take.setEnabled(chosen is not None)
+        self._take.setText(literal(f"Take this one    {key('confirm')}"))
+        self._write_own.setText(literal(f"Write my own    {key('edit')}"))
+        return view
+
+    def hints(self) -> list[tuple[str, str]]:
+        key = self.keys.hint
+        if self.sitting.finished and not self.in_queue:
+            return [(key("lead"), "lead's window"), (key("undo"), "undo"), (key("queue"), "queue")]
+        if not self._comparing:
+            return [*super().hints(), *([] if self.typing else [(key("leave"), "compare")])]
+        return [
+            *((f"{key('mode_1')}–{len(self._sides())}", "choose"), (key("confirm"), "take it")),
+            *((key("edit"), "write my own"), (key("replay"), "replay"), (key("skip"), "later")),
+            *((key("history"), "history"), (key("undo"), "undo"), (key("lead"), "lead's window")),
+        ]
+
+    def confirm(self) -> None:
+        if not self._comparing:
+            super().confirm()
+        elif self._chosen() is None:
+            raise BadValue("Choose a review by its number first, or write your own.")
+        else:
+            self.keeper.write(lambda: self.sitting.save_whole(self.sitting.draft.review))
+
+    def begin_typing(self) -> None:
+        self._begin_writing()
+        super().begin_typing()
+
+    def edit_draft(self, change: Edit) -> None:
+        self._begin_writing()
+        super().edit_draft(change)
+
+    def leave(self) -> None:
+        if not (self.typing or self.in_queue or self.filling_screen):
+            self._writing = False
+        super().leave()
+
+    def toggle_mode(self, place: int) -> None:
+        if self._comparing:
+            self._choose(place)
+        else:
+            super().toggle_mode(place)
+
+    @property
+    def _comparing(self) -> bool:
+        return self.pages.currentWidget() is self.comparison
+
+    def _reviews(self) -> list[Review]:
+        task = self.sitting.task
+        return [self._docket.saved(task), *(v.review for v in self._docket.verdicts(task))]
+
+    def _sides(self) -> list[Side]:
+        task = self.sitting.task
+        sides = [Side(saved.reviewer, saved.review) for saved in self._docket.verdicts(task)]
+        if (ruling := self._docket.saved(task)).has_verdict:
+            sides.append(Side("Your ruling", ruling))
+        if (own := self.sitting.draft.review) not in [ACCEPTED, *self._reviews()]:
+            sides.append(Side("Your draft", own))
+        return [replace(side, title=f"{n}   {side.title}") for n, side in enumerate(sides, 1)]
+
+    def _chosen(self) -> int | None:
+        """An untouched draft equals an acceptance, so that counts only once it is asked for."""
+        review = self.sitting.draft.review
+        places = [n for n, side in enumerate(self._sides()) if side.review == review]
+        if not places or not self._decided:
+            return None
+        return self._place if self._place in places else places[0]
+
+    def _choose(self, place: int) -> None:
+        sides, sitting = self._sides(), self.sitting
+        if place < len(sides):
+            self._decided, self._place = True, place
+            draft = draft_of(sitting.task.caption, sitting.task.which, sides[place].review)
+            sitting.edit(_at(draft, sitting.draft))
+            self.refresh()
+
+    def _begin_writing(self) -> None:
+        if self._comparing:
+            self._writing = True
+            self.refresh()
+
+    def _look_at_the_difference(self) -> None:
+        """On arriving, play the first window that anyone changed."""
+        sitting = self.sitting
+        if self._looked_at is sitting.task or sitting.finished:
+            return
+        self._looked_at = sitting.task
+        changed = {s for review in self._reviews() for c in review.changes for s in c.sources}
+        first = next((p for p in sitting.draft.stops if changed.intersection(p.sources)), None)
+        if first is not None and not self._writing:
+            sitting.select(first.id)
+
+    def _pass(self) -> None:
+        if following := self.sitting.next_task():
+            self.sitting.go(following)
+        else:
+            raise BadValue("This is the only dispute left.")
+
+    def _withdraw(self) -> None:
+        if not self._docket.saved(self.sitting.task).has_verdict:
+            raise BadValue("There is no ruling here to withdraw.")
+        task = self.sitting.task
+        self.keeper.write(lambda: self.sitting.save_whole(WITHDRAWN))
+        self.sitting.go(task)
+
+    def _history(self) -> None:
+        converse(HistoryDialog(self, Contents(self._docket.file), self.sitting.task.caption))
+
+
+def _at(draft: Draft, place: Draft) -> Draft:
+    """The draft, with its cursor on the window that `place` is on."""
+    same = (p for p in draft.stops if set(p.sources) & set(place.current.sources))
+    return replace(draft, cursor=next(same, draft.current).id)

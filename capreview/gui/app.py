@@ -1,0 +1,240 @@
+"""The running application: it opens each window, and leads from one to the next."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, qInstallMessageHandler
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from capreview.disk.folders import shipped
+from capreview.gui.faults import watch_for_faults
+from capreview.gui.preferences import Preferences
+from capreview.gui.shell.retrying import SECONDS_TO_BLOCK
+from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.parts import converse
+from capreview.gui.widgets.theme import apply_theme
+from capreview.media.allocator import return_frames_to_the_system
+from capreview.study.spot_check import SpotCheck, spot_check
+
+if TYPE_CHECKING:
+    from capreview.gui.player.stage import StageWindow
+    from capreview.store.file import StudyFile
+    from capreview.study.structured import Pairing
+
+BUSY_POLL_MS = 30
+_QUIET = "qt.multimedia*=false"
+
+
+class App:
+    """Each window's modules are loaded only when it opens, to start quickly."""
+
+    def __init__(self, engine: str | None = None, headless: bool = False) -> None:
+        return_frames_to_the_system()
+        os.environ.setdefault("QT_LOGGING_RULES", _QUIET)
+        if headless:
+            # The offscreen platform remarks on each thing that only a real window can do.
+            qInstallMessageHandler(lambda *_: None)
+        arguments = ["capreview", *(["-platform", "offscreen"] if headless else [])]
+        self._qt = QApplication.instance() or QApplication(arguments)
+        QApplication.setDesktopFileName("capreview")
+        QApplication.setStyle("Fusion")
+        QApplication.setWindowIcon(QIcon(str(shipped("resources/icons/capreview.svg"))))
+        self.preferences = Preferences.load()
+        self.window: Shell | None = None
+        self._engine = engine
+        apply_theme(self.preferences.theme, self.preferences.text_percent)
+
+    def run(self) -> None:
+        if self.window is None:
+            return
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: QTimer.singleShot(0, QApplication.closeAllWindows))
+        # Python sees a signal only when it next runs.
+        pulse = QTimer(interval=250)
+        pulse.timeout.connect(lambda: None)
+        pulse.start()
+        watch_for_faults(self._after_fault)
+        self._qt.exec()
+
+    def _after_fault(self, notice: str) -> None:
+        """The window stays open, and the notice takes no focus."""
+        if self.window is None:
+            return
+        with suppress(Exception):
+            copy = self.window.keep_work()
+            notice += f" Your latest words are in {copy}." if copy else " Your work is kept."
+        self.window.footer.say(notice, "error", lasting=True)
+
+    def take(self, path: Path) -> None:
+        """Open a file that the desktop hands over. A refusal is shown in the window."""
+        self._later(self.open)(path)
+
+    def home(self) -> None:
+        from capreview.gui.home.window import HomeWindow
+
+        window = HomeWindow(self.preferences)
+        window.wants_spot_check.connect(self._later(lambda clip: self.spot_check(spot_check(clip))))
+        window.wants_open.connect(self._later(self.open))
+        window.wants_demo.connect(self._later(self.demo))
+        window.made_study.connect(self._later(self._begin))
+        self._switch_to(window)
+
+    def _begin(self, study: Path, leading: bool, outcome: str, warnings: list[str]) -> None:
+        (self.lead if leading else self.review)(study)
+        if self.window is not None and warnings:
+            self.window.footer.tell(outcome, warnings)
+
+    def open(self, path: Path) -> None:
+        """A pack is reviewed, a bundle merged or restored, and a study opens where it last was."""
+        from capreview.gui.shell.jobs import with_progress
+        from capreview.study.packs import home_of, is_bundle, unbundled
+
+        if is_bundle(path):
+            assert self.window is not None
+            if home := home_of(path, map(Path, self.preferences.recent)):
+                self.lead(home, merging=path)
+                return
+            path = with_progress(self.window, "Unpacking", partial(unbundled, path))
+        (self.review if str(path.resolve()) in self.preferences.reviewing else self.lead)(path)
+
+    def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
+        """Checklists come first, in a study that has any for this reviewer."""
+        from capreview.gui.desk.reviewer import ReviewerDesk
+        from capreview.study.sitting import Sitting
+        from capreview.study.workload import Workload
+
+        def desk(file: StudyFile, name: str) -> Shell:
+            if checklists and file.holds("checklist"):
+                from capreview.gui.checklist.window import ChecklistWindow
+                from capreview.study.checklists import Judging
+
+                if (judging := Judging(file, name)).steps:
+                    return ChecklistWindow(judging, self.preferences, self._engine)
+            return ReviewerDesk(Sitting(Workload(file, name)), self.preferences, self._engine)
+
+        if self._sit(study, reviewer, ("reviewer",), desk):
+            self.preferences.remember(study, at_desk=True)
+
+    def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
+        from capreview.gui.adjudication.window import Bench
+        from capreview.study.docket import Docket
+
+        def bench(file: StudyFile, name: str) -> Shell:
+            return Bench(Docket(file, name, [at] if at else []), at, self.preferences, self._engine)
+
+        self._sit(study, lead, ("lead", "reviewer"), bench)
+
+    def lead(self, study: Path, merging: Path | None = None) -> None:
+        """The work on a pack has no lead's window: it opens at the desk."""
+        from capreview.gui.lead.window import LeadWindow
+        from capreview.store.file import StudyFile
+
+        with StudyFile.open(study) as file:
+            packed = file.pack_reviewer
+        if packed:
+            self.review(study)
+            return
+        window = LeadWindow(study, self.preferences)
+        window.wants_ruling.connect(self._later(self.adjudicate))
+        self._switch_to(window)
+        self.preferences.remember(study, at_desk=False)
+        if merging:
+            window.attempt(partial(window.take, [merging]))
+
+    def demo(self, study: Path) -> None:
+        from capreview.study.demo.building import VISITOR
+
+        self.review(study, VISITOR)
+
+    def spot_check(self, check: SpotCheck, at: int = 0, picture: Path | None = None) -> None:
+        """With `picture`, the view is drawn to that file and no window stays open."""
+        from capreview.gui.spot_check.window import SpotWindow
+
+        self._look(SpotWindow(check, self.preferences, self._engine), at, picture)
+
+    def against_reference(self, pairing: Pairing, at: int = 0, picture: Path | None = None) -> None:
+        from capreview.gui.structured.window import StructuredWindow
+
+        self._look(StructuredWindow(pairing, self.preferences, self._engine), at, picture)
+
+    def _look(self, window: StageWindow, at: int, picture: Path | None) -> None:
+        from capreview.gui.spot_check.drawing import draw
+
+        window.player.seek(at)
+        if picture is None:
+            self._switch_to(window)
+        else:
+            draw(window, picture)
+
+    def _sit(
+        self,
+        study: Path,
+        name: str | None,
+        remembered: tuple[str, ...],
+        make: Callable[[StudyFile, str], Shell],
+    ) -> bool:
+        """Open a window that owns the study's file, asking for a name if the study has none."""
+        from capreview.store.file import StudyFile
+
+        with ExitStack() as unless_opened:
+            file = unless_opened.enter_context(StudyFile.open(study))
+            file.check_writable()
+            name = name or next(filter(None, map(file.local, remembered)), None) or self._ask_name()
+            if name is None:
+                return False
+            window = make(file, name)
+            file.wait_at_most(SECONDS_TO_BLOCK)
+            unless_opened.pop_all()
+        self._switch_to(window)
+        return True
+
+    def _ask_name(self) -> str | None:
+        from capreview.gui.home.naming import NameForm
+
+        form = NameForm(self.window, self.preferences.reviewer)
+        if not converse(form):
+            return None
+        self.preferences.reviewer = form.name
+        return form.name
+
+    def _switch_to(self, window: Shell) -> None:
+        window.wants_home.connect(self._later(self.home))
+        window.wants_review.connect(self._later(self.review))
+        window.wants_other_desk.connect(self._later(self.review))
+        window.wants_lead.connect(self._later(self.lead))
+        old = self.window
+        if old is not None:
+            window.setGeometry(old.geometry())
+            window.setWindowState(old.windowState() & Qt.WindowState.WindowMaximized)
+        window.show()
+        if old is not None and not old.close():
+            window.close()
+            return
+        self.window = window
+        window.activateWindow()
+        if old is not None:
+            old.deleteLater()
+
+    def _later(self, move: Callable[..., None]) -> Callable[..., None]:
+        """Make a move once the window that asked for it has finished what it is doing.
+
+        A move deletes that window, and with it any dialog or job that it still has open.
+        """
+
+        def attempt(asker: Shell | None, arguments: tuple[object, ...]) -> None:
+            if self.window is None or self.window is not asker:
+                return
+            if self.window.busy:
+                QTimer.singleShot(BUSY_POLL_MS, self.window, lambda: attempt(asker, arguments))
+            else:
+                self.window.attempt(lambda: move(*arguments))
+
+        return lambda *arguments: QTimer.singleShot(0, partial(attempt, self.window, arguments))

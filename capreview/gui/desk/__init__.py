@@ -1,0 +1,1 @@
+"""The desk, where captions are rewritten."""

@@ -1,0 +1,73 @@
+"""What the panel shows when nothing is left to do."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from capreview.gui.shell.keys import KeyMap
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    button,
+    column,
+    label,
+    literal,
+    set_tone,
+    show_folder,
+    yielding,
+)
+from capreview.study.workload import State, Workload
+from capreview.words import count
+
+
+class ClosingPage(QFrame):
+    def __init__(self, run: Callable[[str], None]) -> None:
+        super().__init__()
+        heading = label("✓ All done", "brand")
+        set_tone(heading, "good")
+        self.summary, self._where = label(wrap=True), label(role="muted", wrap=True)
+        self._where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._where.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        yielding(self._where)
+        self._export = button("", lambda: run("lead" if self._rulings else "export"), "primary")
+        self._reveal = button("Show the bundle’s folder", lambda: show_folder(self._bundle.parent))
+        self._reveal.hide()
+        self._bundle = Path()
+        self._rulings = False
+        again = button("Look back through the queue", lambda: run("queue"))
+        layout = column(
+            STRETCH,
+            heading,
+            self.summary,
+            10,
+            self._export,
+            self._where,
+            self._reveal,
+            again,
+            STRETCH,
+        )
+        layout.setContentsMargins(32, 10, 32, 12)
+        self.setLayout(layout)
+
+    def for_rulings(self) -> None:
+        self._rulings = True
+
+    def show_work(self, work: Workload, keys: KeyMap) -> None:
+        states = Counter(map(work.state, work.tasks))
+        if self._rulings:
+            self.summary.setText(f"Every dispute is settled: {count(len(work.tasks), 'ruling')}.")
+            self._export.setText(literal(f"Back to the study    {keys.hint('lead')}"))
+            return
+        self.summary.setText(
+            f"Of {count(len(work.tasks), 'pass', 'passes')}, you accepted "
+            f"{states[State.ACCEPTED]:,}, repaired {states[State.REJECTED]:,} and skipped "
+            f"{states[State.SKIPPED]:,}. Export your bundle and send it to the lead."
+        )
+        self._export.setText(literal(f"Export my bundle    {keys.hint('export')}"))
+
+    def show_bundle(self, path: Path) -> None:
+        self._bundle = path
+        self._where.setText(path.name)
+        self._reveal.show()

@@ -1,0 +1,69 @@
+"""The top line of the desk: which caption, which pass, how far, and whether it is saved."""
+
+from PySide6.QtWidgets import QProgressBar
+
+from capreview.gui.desk.wording import window_number
+from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    Item,
+    ShortLabel,
+    button,
+    demo_badge,
+    label,
+    set_tone,
+)
+from capreview.model.caption import Pass
+from capreview.study.sitting import Sitting
+from capreview.study.workload import State
+
+
+class Header:
+    def __init__(self, shell: Shell, made_up: bool, packed: bool) -> None:
+        self.clip, self.place = ShortLabel("title"), ShortLabel("muted")
+        self.clip.setMaximumWidth(320)
+        self.steps = {which: label(role="step") for which in Pass}
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setMaximumWidth(130)
+        self._bar.setAccessibleName("Captions done")
+        self.count, self.saved = label(role="muted"), label()
+        self.saved.setMinimumWidth(84)
+        self.items: list[Item] = [
+            *(self.clip, self.place, *([demo_badge()] if made_up else []), STRETCH),
+            *(*self.steps.values(), STRETCH, self._bar, self.count, 10, self.saved),
+            *(
+                []
+                if packed
+                else [button("Lead", lambda: shell.run("lead"), "quiet", "The lead's window")]
+            ),
+            button("Queue", lambda: shell.run("queue"), "quiet", "Find and reopen captions"),
+        ]
+
+    def show_place(self, sitting: Sitting) -> None:
+        task, work = sitting.task, sitting.work
+        self.clip.setText(task.caption.clip)
+        kind = "practice caption" if task.practice else "caption"
+        place = f"{kind} {task.place} of {task.among} on this clip"
+        again = "" if work.state(task) is State.TO_DO else f" · {work.state(task)} earlier"
+        self.place.setText("" if sitting.finished else place + again)
+        siblings = {t.which: t for t in work.on_clip(task) if t.caption is task.caption}
+        for which, step in self.steps.items():
+            step.setVisible(which in siblings and not sitting.finished)
+            name = which.value.capitalize()
+            if which is task.which:
+                tally = " {}/{}".format(*window_number(sitting.draft))
+                step.setText(name + tally if which is Pass.WINDOWS else name)
+                set_tone(step, "current")
+            elif which in siblings:
+                done = work.saved(siblings[which]).has_verdict
+                step.setText(f"✓ {name}" if done else name)
+                set_tone(step, "good" if done else "")
+
+    def show_progress(self, done: int, total: int) -> None:
+        self._bar.setRange(0, total)
+        self._bar.setValue(done)
+        self.count.setText(f"{done:,} of {total:,}")
+
+    def show_saved(self, text: str, tone: str) -> None:
+        self.saved.setText(text)
+        set_tone(self.saved, tone)

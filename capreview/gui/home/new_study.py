@@ -1,0 +1,151 @@
+"""Making a study from files, with no terminal."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QPushButton,
+    QWidget,
+)
+
+from capreview.disk.names import unused_path
+from capreview.errors import BadValue
+from capreview.formats.options import Options
+from capreview.gui.home.preview import Preview
+from capreview.gui.shell.dropping import accept_files, dropped_files
+from capreview.gui.shell.jobs import awaited
+from capreview.gui.widgets.forms import Form
+from capreview.gui.widgets.parts import column
+from capreview.study.checking import check
+from capreview.study.importing import import_into
+from capreview.study.sorting import describe, inputs_from, kind_of
+
+
+class NewStudyForm(Form):
+    def __init__(
+        self, parent: QWidget, files: Sequence[Path] = (), into: Path | None = None
+    ) -> None:
+        """With `into`, the files are added to that study."""
+        super().__init__(parent, "new_study")
+        self.setAcceptDrops(True)
+        self.files: list[Path] = []
+        self.made = Path()
+        self.outcome = ""
+        self.warnings: list[str] = []
+        self._list, self._path = self.part(QListWidget, "files"), self.part(QLineEdit, "path")
+        self.part(QPushButton, "add_files").clicked.connect(self._choose_files)
+        self.part(QPushButton, "add_folder").clicked.connect(self._choose_folder)
+        self.part(QPushButton, "remove").clicked.connect(self._remove)
+        self.part(QPushButton, "browse").clicked.connect(self._choose_path)
+        self.leading = self.part(QCheckBox, "leading")
+        self.leading.toggled.connect(
+            lambda on: self.ok.setText("Create" if on else "Create and review")
+        )
+        if into is not None:
+            self.setWindowTitle("Add files")
+            self.part(QLabel, "title").setText("Add files to the study")
+            self.ok.setText("Add")
+            self._path.setText(str(into))
+            self._path.setReadOnly(True)
+            for part in (self.leading, self.part(QPushButton, "browse")):
+                part.hide()
+        self._into = into
+        self._options: dict[Path, Options] = {}
+        self._kinds: dict[Path, str] = {}
+        self.preview = Preview()
+        self.part(QFrame, "reading").setLayout(column(self.preview))
+        self.preview.changed.connect(self._reread)
+        self._list.currentRowChanged.connect(self._show_chosen)
+        self.add(files)
+
+    @property
+    def study(self) -> Path:
+        path = Path(self._path.text().strip()).expanduser()
+        return path if path.suffix == ".capreview" else path.with_name(f"{path.name}.capreview")
+
+    def add(self, files: Sequence[Path]) -> None:
+        self.files = list(dict.fromkeys([*self.files, *files]))
+        self._list.clear()
+        self._kinds = awaited(
+            lambda: {path: self._kinds.get(path) or kind_of(path) for path in self.files}
+        )
+        self._list.addItems(
+            [f"{path.name}\n{describe(path, kind)}" for path, kind in self._kinds.items()]
+        )
+        captions = [row for row, kind in enumerate(self._kinds.values()) if kind == "captions"]
+        self._list.setCurrentRow(captions[-1] if captions else -1)
+        self.preview.setVisible(bool(captions))
+        self.ok.setEnabled(bool(self.files))
+        if self.files and not self._path.text():
+            self._path.setText(
+                str(unused_path(self.files[0].parent, self.files[0].stem, ".capreview"))
+            )
+
+    def submit(self) -> None:
+        if not Path(self._path.text().strip()).name:
+            raise BadValue("Say where to save the study.")
+        self._reread()
+        inputs = inputs_from(self._kinds, self.part(QCheckBox, "skip_bad").isChecked())
+        inputs = replace(inputs, own_options=self._options)
+        self.made = self._into or self.study
+        done = awaited(lambda: import_into(self.made, inputs))
+        self.outcome, self.warnings = done.summary(inputs), done.warnings
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        accept_files(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add(dropped_files(event))
+
+    @property
+    def _previewed(self) -> Path | None:
+        row = self._list.currentRow()
+        return self.files[row] if row >= 0 and self._kinds[self.files[row]] == "captions" else None
+
+    def _reread(self) -> None:
+        if (path := self._previewed) and self.preview.options != self._options.get(path, Options()):
+            self._options[path] = self.preview.options
+            self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        path = self._previewed
+        self.preview.setVisible(path is not None)
+        if path is not None:
+            options, clips = (
+                self._options.get(path, Options()),
+                inputs_from(self._kinds, False).clips,
+            )
+            self.preview.show_check(
+                awaited(lambda: check([path], lambda _: options, clips)), options
+            )
+
+    def _choose_files(self) -> None:
+        self.add(
+            [
+                Path(name)
+                for name in QFileDialog.getOpenFileNames(self, "Captions, clips or tags")[0]
+            ]
+        )
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "A folder of clips"):
+            self.add([Path(name)])
+
+    def _remove(self) -> None:
+        if self._list.currentRow() >= 0:
+            del self.files[self._list.currentRow()]
+            self.add([])
+
+    def _choose_path(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(
+            self, "Save the study", self._path.text(), "Study (*.capreview)"
+        )
+        self._path.setText(name or self._path.text())

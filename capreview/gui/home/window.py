@@ -1,0 +1,137 @@
+"""The start page: recent studies, and the ways to a new one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QBoxLayout, QFileDialog, QPushButton
+
+from capreview.gui.preferences import Preferences
+from capreview.gui.shell.dropping import accept_files, dropped_files
+from capreview.gui.shell.jobs import awaited
+from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    button,
+    column,
+    converse,
+    framed,
+    label,
+    listing,
+    row,
+)
+from capreview.media.files import is_clip, is_present
+
+OPENABLE = (".capreview", ".capbundle")
+
+
+class HomeWindow(Shell):
+    wants_spot_check = Signal(object)
+    wants_open = Signal(object)
+    wants_demo = Signal(object)
+    made_study = Signal(object, bool, str, object)
+    """Its path, whether to lead it, what went into it, and any warnings."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__(preferences)
+        self.setWindowTitle("capreview")
+        self.setAcceptDrops(True)
+        self._studies = [path for path in map(Path, preferences.recent) if is_present(path)]
+        self.recent = listing("Recent studies", focus=True)
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.addItems([f"{path.stem}\n{path.parent}" for path in self._studies])
+        self.recent.setCurrentRow(0)
+        self.recent.clicked.connect(lambda: self.run("confirm"))
+        none_yet = label("The studies that you open will be listed here.", "muted")
+        shown = [self.recent] if self._studies else [none_yet, STRETCH]
+        left = framed(column(label("RECENT STUDIES", "heading"), *shown), "card", (16, 14))
+        halves = row(left, framed(self._invitation(), "drop", (40, 20)), spacing=20)
+        for half in (0, 1):
+            halves.setStretch(half, 1)
+        body = column(
+            label("How does your captioning model fail?", "brand"),
+            label(
+                "Watch the clip and rewrite what is wrong. The rewrite is the measurement.", "muted"
+            ),
+            *(18, halves),
+        )
+        body.setStretch(3, 1)
+        self.lay_out([label("capreview", "title"), STRETCH], framed(body, margins=(120, 60)))
+        self.offer(
+            {"confirm": self._open_recent, "open": self._choose, "new_study": self._new_study}
+        )
+        key = self.keys.hint
+        self.footer.show_hints(
+            (key("open"), "open"),
+            (key("new_study"), "new study"),
+            (key("guide"), "guide"),
+            (key("keys"), "all keys"),
+        )
+        if self._studies:
+            self.recent.setFocus()
+
+    def take(self, files: Sequence[Path]) -> None:
+        """A study is opened and a lone clip is shown. Anything else begins a new study."""
+        if files[0].suffix.lower() in OPENABLE or files[0].name.lower().endswith(".capbundle.zip"):
+            self.wants_open.emit(files[0])
+        elif len(files) == 1 and is_clip(files[0]):
+            self.wants_spot_check.emit(files[0])
+        else:
+            self._new_study(files)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        accept_files(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = dropped_files(event)
+        # A dialog opened during the drop would freeze the window that the files came from.
+        QTimer.singleShot(0, self, lambda: self.attempt(lambda: self.take(files)))
+
+    def _invitation(self) -> QBoxLayout:
+        heading = label("Drop files here", "title")
+        detail = label(
+            "Captions and a folder of clips make a study. A pack opens for review, and a clip "
+            "alone is spot-checked.",
+            "muted",
+            True,
+        )
+        for each in (heading, detail):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        return column(
+            *(STRETCH, heading, detail, 14),
+            button("New study…", lambda: self.run("new_study"), "primary", focus=True),
+            button("Open a study or pack…", lambda: self.run("open"), focus=True),
+            button("Spot-check a clip…", lambda: self.attempt(self._choose_clip), focus=True),
+            button("Try the made-up demo", lambda: self.attempt(self._demo), focus=True),
+            STRETCH,
+        )
+
+    def _open_recent(self) -> None:
+        if isinstance(pressed := self.focusWidget(), QPushButton):
+            pressed.click()
+        elif self._studies:
+            self.wants_open.emit(self._studies[self.recent.currentRow()])
+
+    def _choose(self) -> None:
+        if name := QFileDialog.getOpenFileName(
+            self, "Open", "", "Studies and packs (*.capreview *.capbundle)"
+        )[0]:
+            self.wants_open.emit(Path(name))
+
+    def _choose_clip(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "A clip to spot-check")[0]:
+            self.wants_spot_check.emit(Path(name))
+
+    def _new_study(self, files: Sequence[Path] = ()) -> None:
+        from capreview.gui.home.new_study import NewStudyForm
+
+        form = NewStudyForm(self, files)
+        if converse(form):
+            self.made_study.emit(form.made, form.leading.isChecked(), form.outcome, form.warnings)
+
+    def _demo(self) -> None:
+        from capreview.study.demo.building import build_demo
+
+        self.footer.say("Drawing the demo’s clips…", "")
+        self.wants_demo.emit(awaited(build_demo))

@@ -1,0 +1,89 @@
+"""Writing the study out in any export format."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from capreview.analysis.leaderboard import WEIGHTS
+from capreview.disk.names import unused_path
+from capreview.errors import BadValue
+from capreview.gui.shell.jobs import awaited
+from capreview.gui.widgets.forms import Form
+from capreview.store.file import StudyFile
+from capreview.study.exporting import EXPORTS, TRAINING, export
+from capreview.study.overview import Overview
+from capreview.study.training import Recipe
+
+
+class ExportForm(Form):
+    def __init__(self, parent: QWidget, study: Path, seen: Overview) -> None:
+        super().__init__(parent, "export")
+        self._study = study.resolve()
+        self.outcome = ""
+        self._form, self._path = self.part(QComboBox, "form"), self.part(QLineEdit, "path")
+        self._model, self._reviewer = (
+            self.part(QComboBox, "model"),
+            self.part(QComboBox, "reviewer"),
+        )
+        self._mode, self._severity = self.part(QComboBox, "mode"), self.part(QComboBox, "severity")
+        self._whole = self.part(QCheckBox, "whole")
+        self._test_share = self.part(QSpinBox, "test_share")
+        for box, choices in (
+            (self._model, {name: name for name in seen.status.models}),
+            (self._reviewer, {name: name for name in seen.status.reviewers}),
+            (self._mode, {mode.label: mode.id for mode in seen.settings.modes}),
+            (self._severity, {weight.capitalize(): weight.value for weight in WEIGHTS}),
+        ):
+            box.addItem("All")
+            for text, value in choices.items():
+                box.addItem(text, value)
+        self._form.currentIndexChanged.connect(self._suggest_path)
+        for name, each in EXPORTS.items():
+            self._form.addItem(f"{name}: {each.holds}", name)
+        self.part(QPushButton, "browse").clicked.connect(self._choose_path)
+
+    def submit(self) -> None:
+        target = Path(self._path.text().strip()).expanduser()
+        if not target.name:
+            raise BadValue("Say where to save it.")
+        form, reviewer, model = (
+            box.currentData() for box in (self._form, self._reviewer, self._model)
+        )
+
+        modes, severities = (
+            (box.currentData(),) if box.currentIndex() else ()
+            for box in (self._mode, self._severity)
+        )
+        recipe = Recipe(modes, severities, self._whole.isChecked(), self._test_share.value() / 100)
+
+        def write() -> str:
+            with StudyFile.open(self._study) as file:
+                return export(file, target, form, reviewer, model, recipe)
+
+        self.outcome = f"Exported {awaited(write)} to {target}"
+
+    def _suggest_path(self) -> None:
+        form, study = self._form.currentData(), self._study
+        for part in (self._mode, self._severity, self._test_share):
+            for each in (part, self.part(QLabel, f"{part.objectName()}_label")):
+                each.setVisible(form in TRAINING)
+        self._whole.setVisible(form == "pairs")
+        self._whole.setChecked(self._whole.isChecked() and form == "pairs")
+        self._path.setText(
+            str(unused_path(study.parent, f"{study.stem}-{form}", EXPORTS[form].ending))
+        )
+
+    def _choose_path(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(self, "Export to", self._path.text())
+        self._path.setText(name or self._path.text())

@@ -1,0 +1,30 @@
+"""What a merge would do, shown before it is done."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from capreview.gui.shell.jobs import with_progress
+from capreview.gui.widgets.forms import Form
+from capreview.study.concerns import concern_lines
+from capreview.study.merging import merge
+
+
+class MergeForm(Form):
+    def __init__(self, parent: QWidget, study: Path, inputs: Sequence[Path]) -> None:
+        rehearsed = with_progress(
+            parent, "Checking", lambda progress: merge(inputs, study, progress, dry_run=True)
+        )
+        super().__init__(parent, "merge")
+        self._study, self._inputs = study, inputs
+        lines = [*rehearsed.lines(short=True), *(f"⚠ {text}" for text in rehearsed.warnings)]
+        if rehearsed.attention:
+            lines += ["", "Needs attention:", *concern_lines(rehearsed.attention)]
+        self.part(QPlainTextEdit, "preview").setPlainText("\n".join(lines))
+        self.ok.setFocus()
+
+    def submit(self) -> None:
+        with_progress(self, "Merging", lambda progress: merge(self._inputs, self._study, progress))

@@ -1,0 +1,1 @@
+"""The Report page: its charts, and the captions behind each bar."""

@@ -1,0 +1,291 @@
+"""The lead's window: the state of a study, and everything that can be done to it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QPushButton, QStackedWidget
+
+from capreview.errors import BadValue
+from capreview.gui.home.naming import NameForm
+from capreview.gui.lead.amend_form import AmendForm
+from capreview.gui.lead.assign_form import AssignForm
+from capreview.gui.lead.captions_page import CaptionsPage
+from capreview.gui.lead.export_form import ExportForm
+from capreview.gui.lead.merge_form import MergeForm
+from capreview.gui.lead.progress_page import ProgressPage
+from capreview.gui.lead.report.page import ReportPage
+from capreview.gui.lead.settings_form import SettingsForm
+from capreview.gui.preferences import Preferences
+from capreview.gui.shell.dropping import accept_files, dropped_files
+from capreview.gui.shell.jobs import awaited, with_progress
+from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.forms import Question
+from capreview.gui.widgets.page_dialog import Reading
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    Item,
+    ShortLabel,
+    button,
+    column,
+    converse,
+    demo_badge,
+    escaped,
+    framed,
+    label,
+    row,
+    scrolling,
+)
+from capreview.gui.widgets.theme import scaled
+from capreview.store.batches import undo_batch
+from capreview.store.contents import Contents
+from capreview.store.file import amending
+from capreview.study.importing import Inputs, import_into
+from capreview.study.overview import overview
+from capreview.study.practice import add_practice, answers_by, drop_practice
+from capreview.study.returned import is_for_merging
+from capreview.words import count
+
+_STEPS = {
+    "PREPARE": {
+        "add_files": "Add files…",
+        "settings": "Settings…",
+        "measure": "Measure footage",
+        "review": "Review it myself",
+        "practice_round": "Practice round",
+    },
+    "HAND OUT": {"assign": "Assign packs…"},
+    "COLLECT": {"merge_bundles": "Merge bundles…", "adjudicate": "Adjudicate"},
+    "MEND": {"amend": "Amend…", "take_back": "Take back…", "link_clips": "Relink clips…"},
+    "SHARE": {"export_as": "Export…"},
+}
+
+
+class LeadWindow(Shell):
+    wants_ruling = Signal(object, object, object)
+    """The study, the lead's name if it is known, and a caption to open on or None."""
+
+    def __init__(self, study: Path, preferences: Preferences) -> None:
+        self.seen = awaited(lambda: overview(study))
+        super().__init__(preferences)
+        self.study = study
+        self.setWindowTitle(f"{study.stem} · lead · capreview")
+        self.setAcceptDrops(True)
+        self.progress, self.captions = ProgressPage(), CaptionsPage(study, self.run)
+        self.report = ReportPage(study, preferences.player, self.run)
+        self.report.failed.connect(lambda why: self.footer.say(why, "error", lasting=True))
+        self.closed.connect(self.report.release)
+        self.pages, self._tabs = QStackedWidget(), QButtonGroup(self)
+        titled = {"Progress": self.progress, "Captions": self.captions, "Report": self.report}
+        for title, page in titled.items():
+            place = self.pages.addWidget(page)
+            tab = button(title, partial(self._turn_to, place), "tab")
+            tab.setCheckable(True)
+            self._tabs.addButton(tab, place)
+        self._steps: dict[str, QPushButton] = {}
+        name = ShortLabel("title")
+        name.setText(study.stem)
+        body = row(self._step_list(), self.pages, spacing=10)
+        body.setStretch(1, 1)
+        badge = [demo_badge()] if self.seen.settings.made_up else []
+        self.lay_out(
+            [name, *badge, STRETCH, *self._tabs.buttons(), STRETCH], framed(body, margins=(12, 10))
+        )
+        self._offer_actions()
+        self.listen_to(self.captions.search)
+        self.progress.wants_caption.connect(self._show_caption)
+        self.restyled.connect(self._show)
+        self._turn_to(0)
+        self._show()
+
+    def reread(self, outcome: str = "", warnings: Sequence[str] = ()) -> None:
+        self.seen = awaited(lambda: overview(self.study))
+        self._show()
+        if outcome:
+            self.footer.tell(outcome, warnings)
+
+    def take(self, files: Sequence[Path]) -> None:
+        """Bundles and studies are merged, with any folder of them. Anything else is imported."""
+        if all(map(is_for_merging, files)):
+            if converse(MergeForm(self, self.study, files)):
+                self.reread("Merged.")
+        else:
+            self._add_files(files)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        accept_files(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = dropped_files(event)
+        QTimer.singleShot(0, self, lambda: self.attempt(lambda: self.take(files)))
+
+    def _step_list(self) -> QFrame:
+        items: list[Item] = []
+        for heading, steps in _STEPS.items():
+            items += [*([8] if items else []), label(heading, "heading")]
+            for name, text in steps.items():
+                self._steps[name] = button(text, partial(self.run, name), "mode", focus=True)
+                items.append(self._steps[name])
+        self._rail = framed(
+            column(scrolling(framed(column(*items, STRETCH, spacing=5)))), "card", (12, 12)
+        )
+        return self._rail
+
+    def _offer_actions(self) -> None:
+        self.offer(
+            {
+                "next_page": lambda: self._turn_to(self.pages.currentIndex() + 1),
+                "add_files": self._add_files,
+                "settings": self._settings,
+                "measure": self._measure,
+                "review": lambda: self.wants_review.emit(self.study),
+                "assign": self._assign,
+                "merge_bundles": self._merge,
+                "adjudicate": lambda: self.wants_ruling.emit(self.study, None, None),
+                "rule": lambda: self.wants_ruling.emit(self.study, None, self._chosen()),
+                "practice_round": self._explain_practice,
+                "practise": self._practise,
+                "amend": self._amend,
+                "take_back": self._take_back,
+                "link_clips": self._relink,
+                "export_as": self._export,
+                "save_report": self._save_report,
+                "leave": self._leave,
+                "home": self.wants_home.emit,
+            }
+        )
+
+    def _show(self) -> None:
+        self._rail.setFixedWidth(scaled(186))
+        self.progress.show_overview(self.seen)
+        self.captions.show_overview(self.seen)
+        self.report.show_overview(self.seen)
+        waiting = f" ({self.seen.to_settle:,})" if self.seen.to_settle else ""
+        self._steps["adjudicate"].setText(f"Adjudicate{waiting}")
+        self._steps["take_back"].setEnabled(self.seen.last_batch is not None)
+        key = self.keys.hint
+        self.footer.show_hints(
+            *((key("next_page"), "next page"), (key("assign"), "assign")),
+            *(
+                (key("merge_bundles"), "merge, or drop bundles here"),
+                (key("adjudicate"), "adjudicate"),
+            ),
+            (key("keys"), "all keys"),
+        )
+
+    def _turn_to(self, place: int) -> None:
+        self.footer.clear()
+        self.pages.setCurrentIndex(place % self.pages.count())
+        self._tabs.button(self.pages.currentIndex()).setChecked(True)
+        self._rail.setVisible(self.pages.currentWidget() is not self.report)
+        self.take_keys()
+
+    def _leave(self) -> None:
+        self.report.unpick()
+        self.take_keys()
+
+    def _show_caption(self, caption: str) -> None:
+        self._turn_to(self.pages.indexOf(self.captions))
+        self.captions.choose(caption)
+
+    def _chosen(self) -> str:
+        if self.pages.currentWidget() is not self.captions or self.captions.chosen is None:
+            raise BadValue("Choose a caption on the Captions page first.")
+        return self.captions.chosen.caption.id
+
+    def _add_files(self, files: Sequence[Path] = ()) -> None:
+        from capreview.gui.home.new_study import NewStudyForm
+
+        form = NewStudyForm(self, files, self.study)
+        if converse(form):
+            self.reread(form.outcome, form.warnings)
+
+    def _settings(self) -> None:
+        if converse(SettingsForm(self, self.study, self.seen.settings)):
+            self.reread("Saved. The settings travel in the next packs.")
+
+    def _measure(self) -> None:
+        from capreview.study.measuring import measure_study
+
+        tags, warnings = with_progress(self, "Measuring", partial(measure_study, self.study))
+        self.reread(f"Measured and tagged {count(len(tags), 'clip')}.", warnings)
+
+    def _assign(self) -> None:
+        form = AssignForm(self, self.study, self.seen.status)
+        if converse(form):
+            # The form may be deleted while the study is read.
+            folder = form.folder
+            self.reread()
+            lines = [*form.done_so.lines(), *(f"⚠ {text}" for text in form.done_so.warnings)]
+            page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
+            page = f"<h3>Send each reviewer their pack</h3>{page}"
+            converse(Reading(self, "Packs", page, folder))
+
+    def _merge(self) -> None:
+        kinds = "Bundles and studies (*.capbundle *.capreview *.zip)"
+        names, _ = QFileDialog.getOpenFileNames(self, "Merge", str(self.study.parent), kinds)
+        if names and converse(MergeForm(self, self.study, list(map(Path, names)))):
+            self.reread("Merged.")
+
+    def _explain_practice(self) -> None:
+        self._turn_to(self.pages.indexOf(self.captions))
+        advice = "Choose a caption that you have reviewed, and press “Use for practice”."
+        self.footer.say(f"{advice} Reviewers do it first, and then see your answer.", "", True)
+
+    def _practise(self) -> None:
+        identity = self._chosen()
+        with amending(self.study) as file:
+            contents = Contents(file)
+            caption, was = contents.captions[identity], identity in contents.practice
+            mine = [name for name in (file.local("lead"), file.local("reviewer")) if name]
+            lead = next((name for name in mine if answers_by(contents, caption, name)), None)
+            if was:
+                drop_practice(contents, [identity])
+        if not was:
+            form = NameForm(self, self.preferences.reviewer, "Whose review is the answer?")
+            if lead is None and not converse(form):
+                return
+            with amending(self.study) as file:
+                add_practice(Contents(file), [caption], lead or form.name)
+        self.reread("It counts in the report again." if was else "It goes first in the next packs.")
+
+    def _amend(self) -> None:
+        form = AmendForm(self, self.study, self.seen)
+        if converse(form):
+            self.reread(form.outcome)
+
+    def _take_back(self) -> None:
+        batch = self.seen.last_batch
+        if batch is None:
+            raise BadValue("There is no import or merge to take back.")
+        if converse(Question(self, f"Take back the {batch.what}?", "Take it back")):
+            with amending(self.study) as file:
+                undone = undo_batch(file)
+            self.reread(str(undone))
+
+    def _relink(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
+            done = awaited(lambda: import_into(self.study, Inputs(clips=[Path(folder)])))
+            self.reread(f"Found {count(done.clips, 'clip')}.", done.warnings)
+
+    def _export(self) -> None:
+        form = ExportForm(self, self.study, self.seen)
+        if converse(form):
+            self.footer.say(form.outcome, "good", lasting=True)
+
+    def _save_report(self) -> None:
+        suggested, scope = self.study.with_suffix(".html"), self.report.filters.scope
+        name, _ = QFileDialog.getSaveFileName(self, "Save the report", str(suggested), "*.html")
+
+        def save() -> None:
+            from capreview.study.reporting import report_on, save_report
+
+            save_report(*report_on(self.study, scope), Path(name))
+
+        if name:
+            awaited(save)
+            self.footer.say(f"The report is {name}", "good", lasting=True)

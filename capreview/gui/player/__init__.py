@@ -1,0 +1,1 @@
+"""The player, its engines, and the picture and timeline that follow it."""

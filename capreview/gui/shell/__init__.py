@@ -1,0 +1,1 @@
+"""What every window has: keys, a menu, notices, help and long jobs."""

@@ -1,0 +1,71 @@
+"""From a key press to an action, by two maps: one for reviewing and one for typing."""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+
+from PySide6.QtCore import QKeyCombination, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+
+from capreview.gui.shell.actions import Action
+
+Modifier = Qt.KeyboardModifier
+MAC = sys.platform == "darwin"
+_WHILE_TYPING = re.compile(r"Enter|Esc|F\d+|Ctrl\+(?!Alt\+).+")
+
+
+class KeyMap:
+    """The actions of one window, by the portable names of their keys."""
+
+    def __init__(self, actions: Iterable[Action], changed: Mapping[str, Sequence[str]]) -> None:
+        self.actions = {action.name: action for action in actions}
+        self._keys = {n: tuple(changed.get(n, a.keys)) for n, a in self.actions.items()}
+        # A key that the user chose comes last, so that it wins over another action's default.
+        names = sorted(self._keys, key=lambda name: name in changed)
+        self._reviewing = {key: self.actions[name] for name in names for key in self._keys[name]}
+        self._typing = {k: a for k, a in self._reviewing.items() if _WHILE_TYPING.fullmatch(k)}
+
+    def action_for(self, event: QKeyEvent, typing: bool) -> Action | None:
+        keys = self._typing if typing else self._reviewing
+        return next((keys[name] for name in _names(event) if name in keys), None)
+
+    def keys_of(self, name: str) -> tuple[str, ...]:
+        return self._keys.get(name, ())
+
+    def hint(self, name: str, typing: bool = False) -> str:
+        """The action's first key that works in this mode, as this system writes it."""
+        keys = self._typing if typing else self._reviewing
+        working = [key for key in self.keys_of(name) if key in keys]
+        if MAC:
+            # A Mac laptop has no Del.
+            working.sort(key=lambda key: key == "Del")
+        return native_name(working[0]) if working else ""
+
+
+def native_name(key: str) -> str:
+    """A key's portable name as this system writes it: on a Mac, Ctrl+Z is ⌘Z."""
+    # A Mac's symbol for Enter is that of the keypad's key.
+    sequence = QKeySequence.fromString(key.replace("Enter", "Return") if MAC else key)
+    return sequence.toString(QKeySequence.SequenceFormat.NativeText) or key
+
+
+def key_name(combination: QKeyCombination) -> str:
+    """The portable name of a press, which the action table and the preferences use."""
+    held = combination.keyboardModifiers() & ~Modifier.KeypadModifier
+    key = Qt.Key.Key_Enter if combination.key() == Qt.Key.Key_Return else combination.key()
+    return QKeySequence(QKeyCombination(held, key)).toString()
+
+
+def _names(event: QKeyEvent) -> list[str]:
+    """What a press may be called, since layouts put digits and signs behind modifiers."""
+    held, text = event.modifiers(), event.text()
+    control, alt = bool(held & Modifier.ControlModifier), bool(held & Modifier.AltModifier)
+    sign = [text] if len(text) == 1 and text.isprintable() and not text.isalpha() else []
+    # Windows reports AltGr as Ctrl+Alt. Either way it types a character, and is no shortcut.
+    if held & Modifier.GroupSwitchModifier or (control and alt):
+        return sign
+    name = key_name(event.keyCombination())
+    if control and name[-2:-1] == "+" and not name[-1].isalpha():
+        return [name, f"Ctrl+{name[-1]}"]
+    # A Mac's Option key is reported as Alt, and types characters as AltGr does.
+    return [name] if control or (alt and not MAC) else [name, *sign]

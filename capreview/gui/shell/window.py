@@ -1,0 +1,189 @@
+"""What every window has: keys, a menu and help from the action table, a theme, and notices."""
+
+from collections.abc import Callable, Mapping
+from itertools import groupby
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from capreview.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.gui.preferences import Preferences
+from capreview.gui.shell.actions import ACTIONS
+from capreview.gui.shell.footer import Footer
+from capreview.gui.shell.keys import KeyMap
+from capreview.gui.widgets.parts import Item, button, column, converse, framed, literal, row
+from capreview.gui.widgets.theme import TEXT_PERCENTS, apply_theme
+from capreview.model.settings import Settings
+
+Commands = Mapping[str, Callable[[], object]]
+FRAME_PIXELS = 60
+"""Room for a title bar. Without it, a window the size of the screen hides its bottom line."""
+
+
+class Shell(QMainWindow):
+    closed = Signal()
+    wants_home = Signal()
+    wants_review = Signal(object)
+    """The path of a study."""
+    wants_lead = Signal(object)
+    wants_other_desk = Signal(object, object, bool)
+    """The study, the reviewer, and whether to judge checklists."""
+    restyled = Signal()
+    """The theme, the text size or the keys changed."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.footer = Footer()
+        self.keys = KeyMap((), {})
+        self._commands: dict[str, Callable[[], object]] = {}
+        self._commands_running = 0
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self.offer(
+            {
+                "theme": self._switch_theme,
+                "larger_text": lambda: self._change_text(1),
+                "smaller_text": lambda: self._change_text(-1),
+                "guide": self._show_guide,
+                "keys": self._show_keys,
+                "quit": QApplication.closeAllWindows,
+            }
+        )
+        screen = self.screen().availableGeometry()
+        self.resize(min(1366, screen.width()), min(768, screen.height()))
+        cramped = screen.width() < 1366 + FRAME_PIXELS or screen.height() < 768 + FRAME_PIXELS
+        self._opens_maximized = cramped and QApplication.platformName() != "offscreen"
+
+    def setVisible(self, visible: bool) -> None:
+        # Not while it is being built, since Windows sends the resize event at once.
+        if visible and self._opens_maximized:
+            self._opens_maximized = False
+            # A window that takes another's place has been given that one's shape.
+            if not self.testAttribute(Qt.WidgetAttribute.WA_Moved):
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        super().setVisible(visible)
+
+    def lay_out(self, header: list[Item], body: QWidget) -> None:
+        menu = button("☰", lambda: None, "quiet", "Menu")
+        menu.setMenu(self._menu)
+        self.header = framed(row(*header, menu, spacing=10), "bar", (16, 7))
+        layout = column(self.header, body, self.footer, spacing=0)
+        layout.setStretch(1, 1)
+        self._ground = framed(layout)
+        self.setCentralWidget(self._ground)
+        self._ground.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.take_keys()
+
+    def offer(self, commands: Commands) -> None:
+        """Say which actions this window has, and what each one does here."""
+        self._commands.update(commands)
+        self._map_keys()
+
+    def run(self, name: str) -> None:
+        self.attempt(self._commands[name])
+
+    def attempt(self, command: Callable[[], object]) -> None:
+        self._commands_running += 1
+        try:
+            with refusing_bad_paths():
+                command()
+        except BadValue as cause:
+            self.footer.say(str(cause))
+        except Refusal as refusal:
+            self.footer.say(str(refusal), "error", lasting=True)
+        finally:
+            self._commands_running -= 1
+
+    @property
+    def busy(self) -> bool:
+        """Whether a command is still at work, in a dialog or a long job."""
+        return self._commands_running > 0 or QApplication.activeModalWidget() is not None
+
+    def keep_work(self) -> Path | None:
+        """Store what is typed, now. Returns where it went, if the study would not take it."""
+        return None
+
+    def settings(self) -> Settings:
+        return Settings()
+
+    def take_keys(self) -> None:
+        """Leave any text field, so that single keys are commands again."""
+        self._ground.setFocus()
+
+    @property
+    def typing(self) -> bool:
+        return isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit)
+
+    def listen_to(self, field: QWidget) -> None:
+        """Give the action table the first look at the keys pressed in a text field."""
+        field.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            return not watched.property("composing") and self.route(event)
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.typing or not self.route(event):
+            super().keyPressEvent(event)
+
+    def route(self, event: QKeyEvent) -> bool:
+        action = self.keys.action_for(event, self.typing)
+        if action and (action.repeats or not event.isAutoRepeat()):
+            self.run(action.name)
+        return action is not None
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()
+
+    def _map_keys(self) -> None:
+        self.keys = KeyMap([a for a in ACTIONS if a.name in self._commands], self.preferences.keys)
+
+    def _fill_menu(self) -> None:
+        for old in self._menu.findChildren(QMenu):
+            old.deleteLater()
+        self._menu.clear()
+        for group, actions in groupby(self.keys.actions.values(), key=lambda action: action.group):
+            submenu = self._menu.addMenu(group)
+            for action in actions:
+                # After a tab, a menu shows the key without binding it a second time.
+                entry = submenu.addAction(literal(f"{action.label}\t{self.keys.hint(action.name)}"))
+                entry.triggered.connect(lambda _=False, name=action.name: self.run(name))
+
+    def _show_guide(self) -> None:
+        from capreview.gui.shell.guide import Guide
+
+        converse(Guide(self, self.settings()))
+
+    def _show_keys(self) -> None:
+        from capreview.gui.shell.key_list import KeyList
+
+        converse(KeyList(self, list(self.keys.actions.values()), self.preferences))
+        self._map_keys()
+        self.restyled.emit()
+
+    def _switch_theme(self) -> None:
+        self.preferences.theme = "dark" if self.preferences.theme == "light" else "light"
+        self._restyle()
+
+    def _change_text(self, notches: int) -> None:
+        now = sum(percent < self.preferences.text_percent for percent in TEXT_PERCENTS)
+        self.preferences.text_percent = TEXT_PERCENTS[
+            max(0, min(len(TEXT_PERCENTS) - 1, now + notches))
+        ]
+        self._restyle()
+
+    def _restyle(self) -> None:
+        apply_theme(self.preferences.theme, self.preferences.text_percent)
+        self.preferences.save()
+        self.restyled.emit()

@@ -1,0 +1,1 @@
+"""The window that shows captions against their clip, with no study."""

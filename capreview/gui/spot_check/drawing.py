@@ -1,0 +1,55 @@
+"""The spot-check view as a picture file."""
+
+import time
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImageReader
+from PySide6.QtWidgets import QApplication
+
+from capreview.disk.whole import written_whole
+from capreview.errors import Refusal
+from capreview.gui.player.stage import TIMELINE_SHARE, StageWindow
+from capreview.gui.spot_check.window import SpotWindow
+from capreview.study.outputs import WouldOverwrite
+
+WIDTH, HEIGHT = 1366, 768
+JPEG_NOISE = 24
+
+
+def draw(window: StageWindow, target: Path) -> None:
+    player, timeline = window.player, window.timeline
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    window.footer.hide()
+    if isinstance(window, SpotWindow):
+        window.panel.review.hide()
+    window.show()
+    try:
+        _refuse_other_pictures(target)
+        while not player.failure:
+            window.resize(WIDTH, max(HEIGHT, int(timeline.places.height / TIMELINE_SHARE) + 3))
+            QApplication.processEvents()
+            strip_done = timeline.strip is None or timeline.strip.complete
+            if player.settled and strip_done and not window.camera.measuring:
+                break
+            time.sleep(0.01)
+        if player.failure:
+            raise Refusal(player.failure)
+        timeline.refresh()
+        QApplication.processEvents()
+        form = "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG"
+        with written_whole(target) as scratch:
+            if not window.grab().save(str(scratch), form):
+                raise OSError("the picture could not be saved")
+    finally:
+        window.close()
+
+
+def _refuse_other_pictures(target: Path) -> None:
+    """A picture can be a clip too. An earlier drawing is known by its width and its plain top."""
+    image = QImageReader(str(target)).read()
+    if image.isNull():
+        return
+    top = [image.pixelColor(x, 0).value() for x in range(image.width())]
+    if image.width() % WIDTH or image.height() < HEIGHT or max(top) - min(top) > JPEG_NOISE:
+        raise WouldOverwrite(target, "a picture that was not drawn by capreview")

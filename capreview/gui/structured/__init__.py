@@ -1,0 +1,1 @@
+"""The window that sets a structured caption beside its reference."""

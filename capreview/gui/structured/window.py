@@ -1,0 +1,167 @@
+"""A structured prediction against its reference: what matched, was missed or was invented."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QGridLayout
+
+from capreview.formats.structured import event_text, shot_text
+from capreview.gui.player.lanes import Block, Lane
+from capreview.gui.player.stage import StageWindow
+from capreview.gui.preferences import Preferences
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    ShortLabel,
+    column,
+    framed,
+    label,
+    scrolling,
+    tip,
+    yielding,
+)
+from capreview.scoring.structured.alignment import Alignment, align
+from capreview.scoring.structured.caption import Event, Shot, Subshot
+from capreview.scoring.structured.files import save_matching
+from capreview.scoring.structured.metrics import HEADLINES, metrics_of
+from capreview.study.structured import Pairing
+
+Timed = Shot | Subshot | Event
+
+
+class StructuredWindow(StageWindow):
+    def __init__(self, pairing: Pairing, preferences: Preferences, engine: str | None) -> None:
+        super().__init__(preferences, engine)
+        self._pairing = pairing
+        self.alignment = align(pairing.truth, pairing.prediction, pairing.names)
+        self.setWindowTitle(f"{pairing.clip.name} · against the reference · capreview")
+        title = ShortLabel("title")
+        title.setText(pairing.video)
+        self.scores = {name: label(role="title") for name in HEADLINES}
+        grid = QGridLayout()
+        for place, (name, figure) in enumerate(self.scores.items()):
+            grid.addLayout(column(figure, label(name, "small"), spacing=0), place // 5, place % 5)
+        self.boxes: dict[str, QComboBox] = {}
+        self.missed = label(role="small", wrap=True)
+        matching = column(
+            *map(self._matcher, {r.id: r for r in pairing.prediction.references if r.id}),
+            self.missed,
+            STRETCH,
+        )
+        self.panel = framed(
+            column(
+                grid,
+                4,
+                label("EACH PREDICTED REFERENCE IS…", "heading"),
+                scrolling(framed(matching)),
+            ),
+            "card",
+            (14, 10),
+        )
+        self.set_stage(
+            [title, label(f"{pairing.file.stem} against the reference", "muted"), STRETCH],
+            self.panel,
+        )
+        self.widen_side(True)
+        self.footer.show_hints(
+            ("Click", "a block to go there"),
+            (self.keys.hint("play"), "play"),
+            (self.keys.hint("keys"), "all keys"),
+        )
+        self.player.load(pairing.clip)
+        self.player.enter(None, play=False)
+        self.player.changed.connect(self._follow_playhead)
+        self.timeline.show_lanes(lanes_of(self.alignment))
+        self._show_scores()
+
+    def _matcher(self, own: str) -> QGridLayout:
+        pairing, box = self._pairing, QComboBox()
+        box.setAccessibleName(f"The true reference for {own}")
+        box.addItem("＋ invented")
+        for true in pairing.truth.references:
+            box.addItem(f"{true.id}: {true.detail or true.type}", true.id)
+        box.activated.connect(lambda _: self.attempt(partial(self._rematch, own)))
+        said = next(r for r in pairing.prediction.references if r.id == own)
+        name = ShortLabel()
+        name.setText(f"{own}: {said.detail or said.type}")
+        name.setToolTip(tip(name.text()))
+        self.boxes[own], both = box, QGridLayout()
+        for place, part in enumerate((name, box)):
+            yielding(part)
+            both.addWidget(part, 0, place)
+            both.setColumnStretch(place, 1)
+        return both
+
+    def _rematch(self, own: str) -> None:
+        """One true reference stands for at most one predicted."""
+        pairing, true = self._pairing, self.boxes[own].currentData()
+        names = {p: t for p, t in self.alignment.names.items() if p != own and t != true}
+        names |= {own: true} if true else {}
+        self.alignment = align(pairing.truth, pairing.prediction, names)
+        self._show_scores()
+        path = save_matching(pairing.file, pairing.video, names)
+        self.footer.say(f"Saved in {path.name}, which `capreview score` uses too.", "good")
+
+    def _show_scores(self) -> None:
+        figures, names = metrics_of(self.alignment), self.alignment.names
+        for name, shown in self.scores.items():
+            value = figures[name]
+            shown.setText("–" if value is None else f"{100 * value:.1f}")
+        for own, box in self.boxes.items():
+            box.setCurrentIndex(max(0, box.findData(names.get(own, ""))))
+        missed = [r.id for r in self._pairing.truth.references if r.id not in names.values()]
+        self.missed.setText(
+            f"✕ Missed: {', '.join(missed)}" if missed else "✓ No reference is missed."
+        )
+
+    def _follow_playhead(self) -> None:
+        time = self.player.time
+        under = [
+            f"{lane.title.partition(' ')[0]}: {block.text}"
+            for lane in self.timeline.lanes[2:4]
+            for block in lane.blocks
+            if block.start <= time < block.end
+        ]
+        self.picture.show_text("\n".join(under))
+
+
+def lanes_of(a: Alignment) -> list[Lane]:
+    subshots = [(said, true) for group, true in a.subshots for said in group]
+    return [
+        *_two_lanes("shots", a.truth.shots, a.prediction.shots, a.shots),
+        *_two_lanes("subshots", a.truth.subshots, a.prediction.subshots, subshots),
+        *_two_lanes("events", a.truth.events, a.prediction.events, a.events),
+    ]
+
+
+def _two_lanes(
+    what: str, true: Sequence[Timed], said: Sequence[Timed], pairs: Iterable[tuple[Timed, Timed]]
+) -> list[Lane]:
+    """An item whose range is invalid is a stub at the start."""
+    links = tuple((true.index(t), said.index(p)) for p, t in pairs)
+
+    def blocks(items: Sequence[Timed], side: int, unmatched: str, tone: str) -> tuple[Block, ...]:
+        matched = {link[side] for link in links}
+        return tuple(
+            Block(
+                n,
+                round(1000 * item.times[0]) if item.times else 0,
+                round(1000 * item.times[1]) if item.times else 0,
+                text=f"{'✓' if n in matched else unmatched} {_text(item)}",
+                tone="good" if n in matched else tone,
+                warning="" if item.times else "invalid range",
+            )
+            for n, item in enumerate(items)
+        )
+
+    return [
+        Lane(f"True {what}", blocks(true, 0, "✕ missed:", "moderate"), guide=True, links=links),
+        Lane(f"Predicted {what}", blocks(said, 1, "＋ invented:", "critical"), guide=True),
+    ]
+
+
+def _text(item: Timed) -> str:
+    if isinstance(item, Subshot):
+        return str(item.text)
+    return shot_text(item.record) if isinstance(item, Shot) else event_text(item.record)

@@ -1,0 +1,35 @@
+"""A caption's history, as a page to read. It never names the model."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QWidget
+
+from capreview.gui.widgets.page_dialog import Reading
+from capreview.gui.widgets.parts import escaped
+from capreview.gui.widgets.side_by_side import muted, review_html
+from capreview.model.caption import Caption
+from capreview.store.contents import Contents
+from capreview.study.history import history
+
+
+def history_html(contents: Contents, caption: Caption) -> str:
+    events, parts = history(contents, caption), []
+    for which in caption.passes:
+        originals = caption.originals(which)
+        parts.append(f"<h3>{which.capitalize()}</h3>")
+        parts += [f"<p>{muted(window.span)} {escaped(window.text)}</p>" for window in originals]
+        own = [event for event in events if event.saved.which is which]
+        for event in own:
+            when = event.at.replace("T", " ").replace("Z", " UTC")
+            repairs = review_html(originals, event.saved.review, contents.settings.modes)
+            parts.append(f"<p><b>{escaped(event.heading)}</b> &nbsp; {muted(when)}</p>")
+            parts.append(f'<div style="margin-left:18px">{repairs}</div>' if repairs else "")
+        parts.append("" if own else f"<p>{muted('Not reviewed yet.')}</p>")
+    return "".join(parts)
+
+
+class HistoryDialog(Reading):
+    def __init__(self, parent: QWidget, contents: Contents, caption: Caption) -> None:
+        super().__init__(
+            parent, f"History of a caption of {caption.clip}", history_html(contents, caption)
+        )

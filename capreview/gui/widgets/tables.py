@@ -1,0 +1,88 @@
+"""A table of words, quick for any number of rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from capreview.gui.widgets.theme import scaled
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class _Words(QAbstractTableModel):
+    def __init__(self, parent: Table, text_columns: int) -> None:
+        super().__init__(parent)
+        self.headings: Sequence[str] = ()
+        self.rows: Sequence[Sequence[str]] = ()
+        self._text_columns = text_columns
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.headings)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role == Role.DisplayRole:
+            return self.rows[index.row()][index.column()]
+        return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
+
+    def headerData(
+        self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if side != Qt.Orientation.Horizontal or section >= len(self.headings):
+            return None
+        if role == Role.DisplayRole:
+            return self.headings[section]
+        return self._alignment(section) if role == Role.TextAlignmentRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        flag = Qt.AlignmentFlag
+        return flag.AlignVCenter | (
+            flag.AlignLeft if column < self._text_columns else flag.AlignRight
+        )
+
+
+class Table(QTableView):
+    def __init__(self, name: str, text_columns: int = 1, stretch: int = 0) -> None:
+        """The columns after the first `text_columns` hold numbers. `stretch` takes spare room."""
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.words = _Words(self, text_columns)
+        self._stretch = stretch
+        self.setModel(self.words)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(60)
+
+    def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        """The selection stays on the row with the same number."""
+        chosen, header = self.chosen, self.horizontalHeader()
+        self.words.beginResetModel()
+        self.words.headings, self.words.rows = headings, rows
+        self.words.endResetModel()
+        self.verticalHeader().setDefaultSectionSize(scaled(30))
+        header.setMinimumSectionSize(scaled(72))
+        header.setMaximumSectionSize(2000)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.resizeColumnsToContents()
+        for column in range(len(headings)):
+            header.resizeSection(column, min(header.sectionSize(column) + 8, scaled(220)))
+        if self._stretch < len(headings) <= 9:
+            header.setSectionResizeMode(self._stretch, QHeaderView.ResizeMode.Stretch)
+        if chosen is not None and rows:
+            self.selectRow(min(chosen, len(rows) - 1))
+
+    @property
+    def chosen(self) -> int | None:
+        rows = self.selectionModel().selectedRows()
+        return rows[0].row() if rows else None

@@ -1,0 +1,128 @@
+"""Working a window as a person does: by keys and the mouse, and by looking."""
+
+from PySide6 import __version_info__
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QListWidget,
+    QPlainTextEdit,
+    QTextEdit,
+)
+
+from capreview.gui.widgets.tables import Table
+from tests.clips import number_in
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+_TEXT = {"Enter": "\r", "Space": " "}
+
+
+def send(window, key, modifiers=PLAIN, text="", held=False):
+    event = QKeyEvent(QKeyEvent.Type.KeyPress, key, modifiers, text, held)
+    QApplication.sendEvent(window.focusWidget() or window, event)
+
+
+def press(window, keys, held=False):
+    """`keys` is like `"Shift+S 6 Enter"`."""
+    for name in keys.split():
+        combination = QKeySequence(name.replace("Enter", "Return"))[0]
+        text = name.lower() if len(name) == 1 else _TEXT.get(name, "")
+        text = name[-1] if name[:-1] == "Shift+" else text
+        send(window, combination.key(), combination.keyboardModifiers(), text, held)
+
+
+def write(window, text):
+    for character in text:
+        shift = Qt.KeyboardModifier.ShiftModifier if character.isupper() else PLAIN
+        send(window, ord(character.upper()[0]), shift, character)
+
+
+def rewrite(window, text):
+    press(window, "E Ctrl+A")
+    write(window, text)
+
+
+def words_on(window):
+    """All the text that a window holds, hidden or not."""
+    found = [window.windowTitle()]
+    found += [
+        part.text() for kind in (QLabel, QAbstractButton) for part in window.findChildren(kind)
+    ]
+    found += [
+        p.toPlainText() for kind in (QTextEdit, QPlainTextEdit) for p in window.findChildren(kind)
+    ]
+    found += [p.item(n).text() for p in window.findChildren(QListWidget) for n in range(p.count())]
+    found += [cell for p in window.findChildren(Table) for row in p.words.rows for cell in row]
+    if hasattr(window, "timeline"):
+        found += [block.text for lane in window.timeline.lanes for block in lane.blocks]
+        found += [window.picture.text, *(lane.title for lane in window.timeline.lanes)]
+    return "\n".join(found)
+
+
+def click(window, text):
+    (found,) = [
+        b for b in window.findChildren(QAbstractButton) if text in b.text() and b.isVisible()
+    ]
+    QTest.mouseClick(found, LEFT)
+
+
+def frame_on(screen):
+    """The number that is painted on the screen."""
+    image, area = screen.grab().toImage(), screen.picture_area()
+
+    def colour_at(across, down):
+        x, y = area.left() + across * area.width(), area.top() + down * area.height()
+        return image.pixelColor(int(x), int(y)).getRgb()
+
+    return number_in(colour_at)
+
+
+def on_timeline(window, lane, ms):
+    QApplication.processEvents()
+    timeline = window.timeline
+    area = timeline.places.frames if lane is None else timeline.places.lanes[lane][1]
+    return QPoint(round(timeline.scale.x(ms)), round(area.top() + 8))
+
+
+def click_timeline(window, lane, ms):
+    QTest.mouseClick(window.timeline, LEFT, PLAIN, on_timeline(window, lane, ms))
+
+
+def drag(window, from_ms, to_ms, modifiers=PLAIN):
+    start, end = on_timeline(window, 1, from_ms), on_timeline(window, 1, to_ms)
+    QTest.mousePress(window.timeline, LEFT, modifiers, start)
+    for point in ((start + end) / 2, end):
+        QTest.mouseMove(window.timeline, point)
+    QTest.mouseRelease(window.timeline, LEFT, modifiers, end)
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path.absolute()) for path in paths])
+    copy = Qt.DropAction.CopyAction
+    # Qt 6.12 deprecates the only form that earlier versions have.
+    point = QPointF(9, 9) if __version_info__ >= (6, 12) else QPoint(9, 9)
+    QApplication.sendEvent(window, QDragEnterEvent(point, copy, data, LEFT, PLAIN))
+    QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), copy, data, LEFT, PLAIN))
+
+
+def in_dialog(act):
+    """Do `act(dialog)` to the next modal dialog. What it raises fails the test."""
+    from PySide6.QtCore import QTimer
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if dialog is None or dialog.property("in hand"):
+            QTimer.singleShot(10, look)
+            return
+        dialog.setProperty("in hand", True)
+        try:
+            act(dialog)
+        finally:
+            if dialog.isVisible():
+                dialog.reject()
+
+    QTimer.singleShot(0, look)

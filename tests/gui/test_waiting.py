@@ -1,0 +1,122 @@
+"""The desk while its study or clip cannot be had, and keys that come faster than windows open."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox
+
+from capreview.study.packs import open_pack
+from tests.bundles import records
+from tests.commands import STREET, STREET_TOO, YARD, as_json, exported, make_study, run, write_lines
+from tests.gui.driver import click, drop, in_dialog, press, rewrite, words_on, write
+from tests.processes import locked, posix_only, without_root
+from tests.scoring.samples import checklist_files
+
+
+@pytest.mark.parametrize("how", ["IMMEDIATE", "EXCLUSIVE"])
+def test_the_desk_waits_for_a_lock_and_then_saves(open_desk, qtbot, how):
+    desk = open_desk()
+    with locked("a.capreview", how):
+        rewrite(desk, "A woman.")
+        press(desk, "Ctrl+3 Enter")
+        qtbot.wait(600)
+        assert desk.top.saved.text() == "Waiting…" and "another program" in words_on(desk)
+    qtbot.waitUntil(lambda: desk.top.saved.text() == "✓ Saved")
+    assert desk.panel.title.text() == "Window 1" and "another program" not in words_on(desk)
+    assert [row["after"] for row in exported("a.capreview", "repairs")] == ["A woman."]
+
+
+def test_typing_on_while_a_save_waits_keeps_the_words_and_says_what_is_owed(open_desk, qtbot):
+    desk = open_desk()
+    with locked("a.capreview"):
+        press(desk, "Enter E")
+        write(desk, " Then rain.")
+    qtbot.waitUntil(lambda: desk.top.saved.text() == "✓ Saved")
+    assert "Press Enter on it again" in words_on(desk)
+    assert as_json("status", "a.capreview")["reviews"] == 0
+    assert open_desk().panel.editor.toPlainText().endswith("Then rain.")
+
+
+def test_a_verdict_waits_for_a_lock_too(app, qtbot):
+    lists, captions = checklist_files()
+    run("import", "a.capreview", captions, "--checklist", lists)
+    app.review(Path("a.capreview"), "r1")
+    with locked("a.capreview"):
+        press(app.window, "Y")
+        assert "Waiting for another program" in words_on(app.window)
+    qtbot.waitUntil(lambda: "1 of 4 judged" in words_on(app.window))
+
+
+@posix_only
+def test_a_review_of_a_clip_that_cannot_be_read_is_stored(app, clips, monkeypatch):
+    with TemporaryDirectory() as folder:
+        monkeypatch.chdir(folder)
+        study = make_study(captions=[STREET], clips=shutil.copytree(clips, "clips"))
+        app.review(study, "r1")
+        for path, mode in ((folder, 0o777), (study, 0o666), ("clips/street.mp4", 0)):
+            Path(path).chmod(mode)
+        with without_root():
+            press(app.window, "Enter")
+        assert as_json("status", study)["reviews"] == 1 and app.window.close()
+
+
+def test_undoing_twice_while_the_next_clip_loads(open_desk):
+    desk = open_desk({**STREET_TOO, "overview": None}, YARD)
+    press(desk, "Right Right 4 Shift+I Enter Ctrl+Z Ctrl+Z")
+    assert desk.sitting.task.caption.clip == "street" and desk.sitting.draft.current.start == 0
+
+
+def test_a_window_is_not_replaced_while_its_dialog_is_open(app, qtbot):
+    app.lead(study := make_study(reviews=[]))
+    app.review(study, "r1")
+    app.lead(study)
+    lead, seen = app.window, []
+    in_dialog(lambda form: (qtbot.wait(100), seen.append(app.window is lead)))
+    press(lead, "Ctrl+R Ctrl+G")
+    qtbot.waitUntil(lambda: hasattr(app.window, "sitting"))
+    assert seen == [True]
+
+
+def test_nor_while_it_measures(app, clips, qtbot):
+    app.review(study := make_study(clips=clips), "r1")
+    app.lead(study)
+    lead = app.window
+    QTimer.singleShot(0, lambda: press(lead, "Ctrl+R"))
+    press(lead, "Ctrl+T")
+    assert app.window is lead and "Measured and tagged 2 clips" in words_on(lead)
+    qtbot.waitUntil(lambda: hasattr(app.window, "sitting"))
+
+
+def test_adding_files_says_what_the_command_says(app, qtbot):
+    app.lead(make_study(captions=[STREET]))
+    in_dialog(lambda form: form.accept())
+    drop(app.window, write_lines("more.jsonl", [YARD]))
+    qtbot.waitUntil(lambda: "1 caption added" in words_on(app.window))
+    assert "No file is linked for 2 clips" in app.window.footer.notice.text()
+
+
+def test_a_new_study_s_warnings_are_shown_in_the_window_that_opens(app, qtbot):
+    app.home()
+    in_dialog(lambda form: (form.findChild(QCheckBox, "leading").click(), click(form, "Create")))
+    drop(app.window, write_lines("more.jsonl", [YARD]))
+    qtbot.waitUntil(lambda: "No file is linked" in app.window.footer.notice.text())
+    assert "lead" in app.window.windowTitle()
+
+
+def test_exporting_on_a_second_laptop_keeps_the_first_one_s_bundle(app, clips):
+    run("assign", study := make_study(clips=clips), "--reviewers", "r1", "-o", "stick")
+    for keys in ("Enter", "PgDown Enter Ctrl+E"):
+        work = open_pack(Path("stick/r1.capbundle"))
+        app.review(work)
+        press(app.window, f"{keys} Ctrl+E")
+        told = app.window.footer.notice.text()
+        app.window.close()
+        work.unlink()
+    bundles = sorted(Path("stick").glob("r1-reviews*"))
+    assert [sum(r["kind"] == "review" for r in records(b)) for b in bundles] == [1, 1]
+    assert "Send r1-reviews.capbundle too" in told
+    run("merge", *bundles, "-o", study)
+    assert as_json("status", study)["reviews"] == 2
