@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from capreview.analysis.bootstrap import FEWEST_CLIPS, Floats
-from capreview.analysis.rates import Unavailable, Z
 from capreview.analysis.sample import Sample
+from capreview.figures.bootstrap import FEWEST_CLIPS, Floats
+from capreview.figures.rates import Unavailable, Z
 
 RUNAWAY = 12
 """Log odds this large mean that the data fixes no finite estimate."""

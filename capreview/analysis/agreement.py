@@ -7,11 +7,11 @@ from itertools import combinations
 
 import numpy as np
 
-from capreview.analysis.bootstrap import Bootstrap, Floats
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import Interval, Number, Share, Unavailable, share_or
 from capreview.analysis.sample import Sample
-from capreview.analysis.shape import FLAT
+from capreview.figures.bootstrap import Bootstrap, Floats
+from capreview.figures.rates import Interval, Number, Share, Unavailable, share_or
+from capreview.figures.shape import FLAT
 from capreview.model.caption import Pass
 from capreview.model.modes import SEGMENTATION
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, outcomes, pairs_on
-from capreview.analysis.rates import Interval, Share, Unavailable, share_or
 from capreview.analysis.sample import Sample
+from capreview.figures.rates import Interval, Share, Unavailable, share_or
 
 
 @dataclass(frozen=True, slots=True)

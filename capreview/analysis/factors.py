@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc
 
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import LEVEL, Number, Rate, Unavailable, share
 from capreview.analysis.sample import Sample
+from capreview.figures.rates import LEVEL, Number, Rate, Unavailable, share
 from capreview.model.tasks import natural
 
 SHUFFLES, AT_A_TIME = 9999, 303

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import Share, Unavailable, rate, share_or
 from capreview.analysis.sample import Sample
 from capreview.edits.measure import Severity
+from capreview.figures.rates import Share, Unavailable, rate, share_or
 
 WEIGHTS = (Severity.MINOR, Severity.MODERATE, Severity.CRITICAL)
 NO_SHARED_CLIPS = "No clip is reviewed for every model. Compare some of them with --models."

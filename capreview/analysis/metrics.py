@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from capreview.analysis.bleu import bleu_4
-from capreview.analysis.bootstrap import Bootstrap, Floats
 from capreview.analysis.cider import cider_d
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import Interval, Number, Unavailable
 from capreview.analysis.sample import Sample
-from capreview.analysis.shape import PRIVATE
 from capreview.edits.tokens import tokens
+from capreview.figures.bootstrap import Bootstrap, Floats
+from capreview.figures.rates import Interval, Number, Unavailable
+from capreview.figures.shape import PRIVATE
 
 
 @dataclass(frozen=True, slots=True)

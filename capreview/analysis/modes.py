@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from capreview.analysis.bootstrap import Bootstrap, quotient
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import Interval, Number, Share, Unavailable, share_or
 from capreview.edits.measure import Severity
+from capreview.figures.bootstrap import Bootstrap, quotient
+from capreview.figures.rates import Interval, Number, Share, Unavailable, share_or
 from capreview.model.caption import Pass
 
 

@@ -11,9 +11,9 @@ from string import ascii_letters
 from scipy.special import bdtr
 
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import LEVEL, Interval, Z
 from capreview.analysis.sample import Sample
 from capreview.edits.measure import Severity
+from capreview.figures.rates import LEVEL, Interval, Z
 from capreview.model.caption import Pass
 from capreview.model.modes import SEGMENTATION
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import binom
 
 from capreview.analysis.pairs import Pair
-from capreview.analysis.rates import LEVEL, Number, Unavailable
+from capreview.figures.rates import LEVEL, Number, Unavailable
 
 WANTED = 0.8
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import Rate, Share, Unavailable, rate, share_or
 from capreview.edits.content import Topic, topics
 from capreview.edits.measure import RepairType
+from capreview.figures.rates import Rate, Share, Unavailable, rate, share_or
 from capreview.model.modes import SEGMENTATION
 from capreview.model.repairs import rewrites
 

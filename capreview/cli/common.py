@@ -50,7 +50,7 @@ def show(renderable: "RenderableType") -> None:
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    from capreview.report.terminal import table
+    from capreview.figures.terminal import table
 
     show(table(headings, rows))
 

@@ -76,8 +76,8 @@ def compare(
 ) -> None:
     """Say what got better or worse from the model BEFORE to the model AFTER, and on which clips."""
     from capreview.analysis.sample import Scope
-    from capreview.analysis.shape import shaped
     from capreview.errors import Refusal
+    from capreview.figures.shape import shaped
     from capreview.report.as_text import comparison_text
     from capreview.study.reporting import report_on, save_report
 

@@ -14,8 +14,8 @@ from capreview.cli.files import encoding_option
 from capreview.words import count
 
 if TYPE_CHECKING:
-    from capreview.formats.checklists import Sheet
-    from capreview.scoring.judge import Judge
+    from capreview.checklists.files import Sheet
+    from capreview.servers.judge import Judge
 
 VERDICT = click.Choice(["yes", "no", "not_mentioned"])
 
@@ -47,7 +47,7 @@ def _judge(
     if not judge or not judge_model:
         yield None
         return
-    from capreview.scoring.judge import Judge
+    from capreview.servers.judge import Judge
 
     with (
         progress_bar("Judging") as progress,
@@ -79,8 +79,8 @@ def structured(
     **server: Any,
 ) -> None:
     """Give OmniCapBench's metrics for one model, or several side by side."""
-    from capreview.report.structured import structured_tables
-    from capreview.study.scoring import score_structured
+    from capreview.structured.scoring import score_structured
+    from capreview.structured.tables import structured_tables
 
     with _judge(**server) as judge:
         results = score_structured(reference, predictions, matching, video, judge, encoding)
@@ -119,11 +119,11 @@ def checklist(
     **server: Any,
 ) -> None:
     """Give CAPEval's coverage and precision, from a file of verdicts, a study or a model judge."""
-    from capreview.analysis.shape import shaped
+    from capreview.checklists.scores import checklist_scores
+    from capreview.checklists.tables import checklist_plot, checklist_tables
     from capreview.disk.whole import write_text
-    from capreview.report.checklist import checklist_plot, checklist_tables
-    from capreview.scoring.checklist import checklist_scores
-    from capreview.study import scoring
+    from capreview.figures.shape import shaped
+    from capreview.structured import scoring
     from capreview.study.outputs import check_replaceable
 
     if (
@@ -183,15 +183,15 @@ def audit(
     as_json: bool,
 ) -> None:
     """Draw a model judge's verdicts for people to judge blind, or say how the two agree."""
-    from capreview.analysis.rates import Unavailable
-    from capreview.analysis.shape import shaped
-    from capreview.report.numbers import decimal, of, percent, span
-    from capreview.scoring.audit import audit_of
-    from capreview.store.checklists import Checklists
+    from capreview.checklists.answering import begin_audit, set_sample
+    from capreview.checklists.audit import audit_of
+    from capreview.checklists.stored import Checklists
+    from capreview.figures.numbers import decimal, of, percent, span
+    from capreview.figures.rates import Unavailable
+    from capreview.figures.shape import shaped
     from capreview.store.contents import Contents
     from capreview.store.file import amending
-    from capreview.study.checklists import begin_audit, set_sample
-    from capreview.study.scoring import sheets_from
+    from capreview.structured.scoring import sheets_from
 
     with amending(study) as file:
         if verdicts:

@@ -27,7 +27,7 @@ from capreview.study.spot_check import SpotCheck, spot_check
 if TYPE_CHECKING:
     from capreview.gui.player.stage import StageWindow
     from capreview.store.file import StudyFile
-    from capreview.study.structured import Pairing
+    from capreview.structured.pairing import Pairing
 
 BUSY_POLL_MS = 30
 _QUIET = "qt.multimedia*=false"
@@ -113,8 +113,8 @@ class App:
 
         def desk(file: StudyFile, name: str) -> Shell:
             if checklists and file.holds("checklist"):
+                from capreview.checklists.answering import Judging
                 from capreview.gui.checklist.window import ChecklistWindow
-                from capreview.study.checklists import Judging
 
                 if (judging := Judging(file, name)).steps:
                     return ChecklistWindow(judging, self.preferences, self._engine)

@@ -8,15 +8,16 @@ from pathlib import Path
 
 import jinja2
 
+from capreview.checklists.tables import checklist_plot, checklist_tables
 from capreview.disk.folders import shipped
 from capreview.edits.diff import Stretch, word_diff
 from capreview.errors import Refusal
+from capreview.figures import numbers
 from capreview.model.clock import clock
-from capreview.report import notes, numbers, remedies
+from capreview.report import notes, remedies
 from capreview.report.cases import Case, worst
 from capreview.report.chart import shortened
 from capreview.report.charts import charts
-from capreview.report.checklist import checklist_plot, checklist_tables
 from capreview.report.findings import findings
 from capreview.report.tables import appendix, comparison_table, shifts
 from capreview.report.value import Report

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from capreview.analysis.rates import Unavailable
-from capreview.analysis.shape import shaped
+from capreview.figures.rates import Unavailable
+from capreview.figures.shape import shaped
 from capreview.report.findings import findings
 from capreview.report.notes import NO_TAGS, limits, notes
 from capreview.report.remedies import commands

@@ -4,11 +4,11 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from capreview.analysis.comparison import Comparison
+from capreview.figures.numbers import MISSING, decimal, percent, span
+from capreview.figures.terminal import table
 from capreview.report.findings import findings
 from capreview.report.notes import MADE_UP, not_computed, notes, summary
-from capreview.report.numbers import MISSING, decimal, percent, span
 from capreview.report.tables import comparison_table, shifts
-from capreview.report.terminal import table
 from capreview.report.value import Report
 from capreview.words import count, listed
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from capreview.analysis.judged import Judged
-from capreview.analysis.rates import Interval, Rate
+from capreview.figures.rates import Interval, Rate
 from capreview.report.cases import Focus
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from capreview.analysis.judged import Judged
 from capreview.analysis.leaderboard import WEIGHTS, could_hide
-from capreview.analysis.rates import Rate, Share
 from capreview.edits.measure import RepairType, Severity
+from capreview.figures.numbers import MISSING, decimal, percent
+from capreview.figures.rates import Rate, Share
 from capreview.model.caption import Pass
 from capreview.report.cases import Focus
 from capreview.report.chart import Bar, Chart, Row, ticks_to
 from capreview.report.findings import METRICS
-from capreview.report.numbers import MISSING, decimal, percent
 from capreview.report.value import Report
 from capreview.words import count
 

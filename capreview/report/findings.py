@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from capreview.analysis.pairs import Pair
-from capreview.analysis.rates import Unavailable
-from capreview.report.numbers import decimal, of, percent, points, span, with_p
+from capreview.figures.numbers import decimal, of, percent, points, span, with_p
+from capreview.figures.rates import Unavailable
 from capreview.report.value import Report
 from capreview.words import count, listed
 

@@ -1,7 +1,7 @@
 """What a reader must know before trusting the figures."""
 
-from capreview.analysis.shape import shaped
-from capreview.report.numbers import percent
+from capreview.figures.numbers import percent
+from capreview.figures.shape import shaped
 from capreview.report.value import Report
 from capreview.words import count, listed
 

@@ -4,7 +4,7 @@ import shlex
 
 from capreview.analysis.profile import Remedy
 from capreview.disk.names import safe_name
-from capreview.report.numbers import of, percent
+from capreview.figures.numbers import of, percent
 from capreview.report.value import Report
 
 ADVICE = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from capreview.analysis.agreement import Accord
 from capreview.analysis.comparison import Comparison, Shift
 from capreview.edits.content import Topic
+from capreview.figures.numbers import MISSING, chance, decimal, of, percent, points, span
+from capreview.figures.table import Table
 from capreview.report.findings import METRICS
-from capreview.report.numbers import MISSING, chance, decimal, of, percent, points, span
-from capreview.report.table import Table
 from capreview.report.value import Report
 from capreview.words import count, listed
 

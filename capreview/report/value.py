@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from capreview.analysis.adjustment import Adjusted, adjustment
 from capreview.analysis.agreement import Agreement, agreement
-from capreview.analysis.bootstrap import Bootstrap
 from capreview.analysis.comparison import Comparison, compare
 from capreview.analysis.factors import Factor, factors
 from capreview.analysis.hard_clips import Separating, defeated_all, separating
@@ -15,14 +14,15 @@ from capreview.analysis.modes import ModeFigures, mode_figures
 from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, letter_groups, pairs_on
 from capreview.analysis.power import Power, power_of
 from capreview.analysis.profile import Profile, profile_of
-from capreview.analysis.rates import Unavailable
 from capreview.analysis.sample import Sample, Scope, sample_of
-from capreview.analysis.shape import FLAT, PRIVATE
+from capreview.checklists.scores import ChecklistScores, checklist_scores, people_s_sheets
+from capreview.checklists.stored import Checklists
+from capreview.figures.bootstrap import Bootstrap
+from capreview.figures.rates import Unavailable
+from capreview.figures.shape import FLAT, PRIVATE
 from capreview.model.caption import Pass
 from capreview.model.modes import SEGMENTATION
 from capreview.report.stamp import Stamp, stamp_of
-from capreview.scoring.checklist import ChecklistScores, checklist_scores, people_s_sheets
-from capreview.store.checklists import Checklists
 from capreview.store.contents import Contents
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any
 
+from capreview.checklists.items import Verdict
 from capreview.errors import BadValue
 from capreview.model.caption import Pass
-from capreview.model.checklist import Verdict
 from capreview.model.review import Outcome
 
 

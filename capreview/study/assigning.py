@@ -10,14 +10,15 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from capreview.checklists.stored import Checklists
 from capreview.disk.names import safe_name, unused_path
 from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
 from capreview.model.caption import Caption
 from capreview.model.review import Outcome
 from capreview.model.sharing import Terms, share_out
+from capreview.progress import Progress, no_progress
 from capreview.store.bundle_writing import write_bundle
-from capreview.store.checklists import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import amending
 from capreview.store.kinds import Kind
@@ -25,7 +26,6 @@ from capreview.store.links import present_links
 from capreview.store.records import RevisionRecord, caption_records, revision_records
 from capreview.store.writer import Writer
 from capreview.study.concerns import replaced_clips
-from capreview.study.progress import Progress, no_progress
 from capreview.words import count, listed, quoted
 
 PACKED_SETTINGS = ("thresholds", "guidelines", "hide_severity", "camera_lane", "made_up")

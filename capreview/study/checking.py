@@ -13,6 +13,7 @@ from capreview.formats.findings import Findings
 from capreview.model.caption import Caption, Window, fitted
 from capreview.model.contradictions import contradictions, speaks_of_the_camera
 from capreview.model.flags import Flag, flags, gaps
+from capreview.progress import Progress
 from capreview.study.gathering import (
     Choices,
     Shelf,
@@ -21,7 +22,6 @@ from capreview.study.gathering import (
     doubt_units,
     read_sources,
 )
-from capreview.study.progress import Progress
 from capreview.words import count, listed, quoted
 
 ODDITIES = (*(flag.value for flag in Flag), "gaps", "inferred")

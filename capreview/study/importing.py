@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from capreview.bulk import uncollected
+from capreview.checklists.answering import add_checklists
+from capreview.checklists.files import read_checklists
 from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
 from capreview.errors import BadValue, Refusal
 from capreview.formats.captions import Placed
-from capreview.formats.checklists import read_checklists
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.tags import read_tags
@@ -24,9 +26,7 @@ from capreview.store.file import StudyFile, changing
 from capreview.store.kinds import Kind
 from capreview.store.links import present_links
 from capreview.store.writer import Writer
-from capreview.study.bulk import uncollected
 from capreview.study.checking import oddities
-from capreview.study.checklists import add_checklists
 from capreview.study.clips import link_clips, link_paths
 from capreview.study.gathering import Shelf, clip_files, doubt_folders, doubt_units, read_sources
 from capreview.study.review_import import import_reviews

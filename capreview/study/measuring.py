@@ -4,12 +4,12 @@ from pathlib import Path
 
 from capreview.camera.cache import camerawork
 from capreview.errors import Refusal
+from capreview.progress import Progress, no_progress
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, amending
 from capreview.store.kinds import Kind
 from capreview.store.links import present_links
 from capreview.store.writer import Writer
-from capreview.study.progress import Progress, no_progress
 from capreview.words import count, listed
 
 

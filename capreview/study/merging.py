@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from capreview.errors import Refusal
+from capreview.progress import Progress, no_progress
 from capreview.store.batches import batch_of
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, changing, rehearsing
@@ -15,7 +16,6 @@ from capreview.store.merge import Added, merge_sources
 from capreview.store.sources import BundleSource, Source, open_source
 from capreview.store.unpacking import removed_on_failure, unpack_clips
 from capreview.study.concerns import Concern, concerns
-from capreview.study.progress import Progress, no_progress
 from capreview.study.returned import mergeable_in
 from capreview.words import already, count, listed, quoted
 

@@ -11,12 +11,12 @@ from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
 from capreview.errors import Refusal
 from capreview.model.identity import canonical, digest, reviewer_key
+from capreview.progress import Progress, no_progress
 from capreview.store.bundle import Bundle
 from capreview.store.file import PACK_REVIEWER, StudyFile, changing
 from capreview.store.links import present_links
 from capreview.store.sources import BundleSource
 from capreview.store.unpacking import removed_on_failure
-from capreview.study.progress import Progress, no_progress
 from capreview.words import quoted
 
 PACK_FOLDER = "pack folder"

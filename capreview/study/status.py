@@ -6,12 +6,12 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from capreview.analysis.rates import Rate, rate, share
+from capreview.checklists.stored import Checklists
+from capreview.figures.rates import Rate, rate, share
 from capreview.model.caption import Caption, Pass
 from capreview.model.review import Outcome
 from capreview.model.standing import SavedReview
 from capreview.store.chains import Content, notes_of
-from capreview.store.checklists import Checklists
 from capreview.store.contents import Contents
 from capreview.store.encoding import review_from
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from capreview.analysis.rates import Rate
+from capreview.figures.rates import Rate
 from capreview.study.status import Status
 from capreview.words import count
 

@@ -10,7 +10,6 @@ from scipy.stats import binomtest
 from capreview.analysis.adjustment import adjustment
 from capreview.analysis.agreement import accord
 from capreview.analysis.bleu import bleu_4
-from capreview.analysis.bootstrap import Bootstrap, quotient
 from capreview.analysis.cider import cider_d
 from capreview.analysis.judged import Judged
 from capreview.analysis.pairs import CORRECT, mcnemar, pairs_on
@@ -18,6 +17,7 @@ from capreview.analysis.power import chance_of_finding
 from capreview.analysis.sample import Sample
 from capreview.edits.content import topics
 from capreview.edits.measure import Severity
+from capreview.figures.bootstrap import Bootstrap, quotient
 from capreview.model.caption import Caption, Pass
 from capreview.model.review import ACCEPTED, Outcome, Review
 from capreview.model.standing import SavedReview, standing

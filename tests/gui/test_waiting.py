@@ -13,7 +13,7 @@ from tests.bundles import records
 from tests.commands import STREET, STREET_TOO, YARD, as_json, exported, make_study, run, write_lines
 from tests.gui.driver import click, drop, in_dialog, press, rewrite, words_on, write
 from tests.processes import locked, posix_only, without_root
-from tests.scoring.samples import checklist_files
+from tests.scoring_samples import checklist_files
 
 
 @pytest.mark.parametrize("how", ["IMMEDIATE", "EXCLUSIVE"])

@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QListWidget
 
+from capreview.checklists.answering import Judging
+from capreview.checklists.items import Verdict
 from capreview.errors import BadValue
 from capreview.gui.player.stage import StageWindow
 from capreview.gui.preferences import Preferences
@@ -27,8 +29,6 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Caption
-from capreview.model.checklist import Verdict
-from capreview.study.checklists import Judging
 from capreview.words import quoted
 
 ANSWERS = {

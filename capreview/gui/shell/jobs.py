@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from capreview.gui.widgets.parts import column, framed, label
 from capreview.gui.widgets.theme import scaled
-from capreview.study.progress import Progress
+from capreview.progress import Progress
 
 Result = TypeVar("Result")
 UNNOTICED_SECONDS = 0.03

@@ -21,11 +21,11 @@ from capreview.gui.widgets.parts import (
     tip,
     yielding,
 )
-from capreview.scoring.structured.alignment import Alignment, align
-from capreview.scoring.structured.caption import Event, Shot, Subshot
-from capreview.scoring.structured.files import save_matching
-from capreview.scoring.structured.metrics import HEADLINES, metrics_of
-from capreview.study.structured import Pairing
+from capreview.structured.alignment import Alignment, align
+from capreview.structured.caption import Event, Shot, Subshot
+from capreview.structured.files import save_matching
+from capreview.structured.metrics import HEADLINES, metrics_of
+from capreview.structured.pairing import Pairing
 
 Timed = Shot | Subshot | Event
 

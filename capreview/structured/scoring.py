@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from capreview.bulk import uncollected
 from capreview.disk.whole import write_text
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.json_text import json_lines
-from capreview.scoring.structured.alignment import Names
-from capreview.scoring.structured.files import read_predictions, read_reference
-from capreview.scoring.structured.summary import aligned, summary
-from capreview.study.bulk import uncollected
+from capreview.structured.alignment import Names
+from capreview.structured.files import read_predictions, read_reference
+from capreview.structured.summary import aligned, summary
 from capreview.words import count, listed, quoted
 
 if TYPE_CHECKING:
-    from capreview.formats.checklists import Sheet
-    from capreview.scoring.judge import Judge
+    from capreview.checklists.files import Sheet
+    from capreview.servers.judge import Judge
 
 
 def score_structured(
@@ -46,7 +46,7 @@ def score_structured(
         said.warnings[:0] = warnings
         names: dict[str, Names] = {}
         if judge:
-            from capreview.scoring.structured.judging import matched_references, semantic_scores
+            from capreview.structured.judging import matched_references, semantic_scores
 
             names, unanswered = matched_references(judge, videos, said)
         with uncollected():
@@ -78,7 +78,7 @@ def sheets_from(
     encoding: str | None = None,
 ) -> tuple[list[Sheet], list[str]]:
     """From whichever is given: a checklist and captions to judge, files of verdicts, or a study."""
-    from capreview.formats.checklists import read_verdicts
+    from capreview.checklists.files import read_verdicts
 
     findings = Findings()
     if judge:
@@ -106,7 +106,7 @@ def sheets_from(
 
 
 def save_sheets(sheets: Sequence[Sheet], target: Path) -> None:
-    from capreview.formats.checklists import verdict_record
+    from capreview.checklists.files import verdict_record
 
     write_text(target, json_lines(map(verdict_record, sheets)))
 
@@ -119,9 +119,9 @@ def _judged(
     findings: Findings,
     encoding: str | None,
 ) -> list[Sheet]:
-    from capreview.formats.checklists import read_checklists
+    from capreview.checklists.files import read_checklists
+    from capreview.checklists.judging import judged_sheets
     from capreview.formats.options import Options
-    from capreview.scoring.checklist_judging import judged_sheets
     from capreview.study.gathering import read_sources
 
     lists = read_checklists(checklist, findings, encoding)
@@ -146,8 +146,8 @@ def _judged(
 
 
 def _of_study(study: Path, findings: Findings) -> list[Sheet]:
-    from capreview.scoring.checklist import people_s_sheets
-    from capreview.store.checklists import Checklists
+    from capreview.checklists.scores import people_s_sheets
+    from capreview.checklists.stored import Checklists
     from capreview.store.contents import Contents
     from capreview.store.file import StudyFile
 

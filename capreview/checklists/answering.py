@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from capreview.checklists.files import Sheet
+from capreview.checklists.items import Item, Verdict
+from capreview.checklists.stored import Checklists
 from capreview.errors import Refusal
-from capreview.formats.checklists import Sheet
 from capreview.formats.findings import Findings
 from capreview.model.caption import Caption, Pass
-from capreview.model.checklist import Item, Verdict
 from capreview.model.identity import digest
 from capreview.model.tasks import tasks_for
-from capreview.store.checklists import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.kinds import Kind

@@ -4,12 +4,12 @@ import math
 
 import jinja2
 
-from capreview.analysis.rates import Interval, Number, Unavailable
+from capreview.checklists.scores import ChecklistScores, Tally
 from capreview.disk.folders import shipped
+from capreview.figures.numbers import decimal
+from capreview.figures.rates import Interval, Number, Unavailable
+from capreview.figures.table import Table
 from capreview.report.chart import shortened
-from capreview.report.numbers import decimal
-from capreview.report.table import Table
-from capreview.scoring.checklist import ChecklistScores, Tally
 
 HEADINGS = ("Coverage", "Precision", "Yes", "No", "Not mentioned", "Images")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from capreview.scoring.structured.caption import Event, Shot, Structured, Subshot
-from capreview.scoring.structured.measures import line_score, overlap
+from capreview.structured.caption import Event, Shot, Structured, Subshot
+from capreview.structured.measures import line_score, overlap
 
 Item = TypeVar("Item")
 Names = Mapping[str, str]

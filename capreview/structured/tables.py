@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from capreview.report.table import Table
-from capreview.scoring.structured.metrics import HEADLINES, STRUCTURAL
+from capreview.figures.table import Table
+from capreview.structured.metrics import HEADLINES, STRUCTURAL
 
 
 def structured_tables(

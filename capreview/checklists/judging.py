@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from capreview.formats.checklists import Sheet
+from capreview.checklists.files import Sheet
+from capreview.checklists.items import Item, Verdict
 from capreview.model.caption import Caption
-from capreview.model.checklist import Item, Verdict
-from capreview.scoring.judge import Judge, prompt
+from capreview.servers.judge import Judge, prompt
 
 LONGEST_REPLY = 1000
 _ANSWER = re.compile(

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from capreview.formats.checklists import read_checklists
+from capreview.checklists.files import read_checklists
+from capreview.checklists.judging import read_verdict
 from capreview.formats.findings import Findings
-from capreview.scoring.checklist_judging import read_verdict
 from capreview.servers import chat
 from tests.commands import as_json, call, read_lines, refused, write_lines
 from tests.report.test_figures import matches
-from tests.scoring.samples import checklist_files, judge_server, structured_files
+from tests.scoring_samples import checklist_files, judge_server, structured_files
 
 
 @pytest.fixture(autouse=True)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from capreview.scoring.structured.alignment import Alignment
-from capreview.scoring.structured.caption import Event, Structured, id_of
-from capreview.scoring.structured.completeness import completeness
-from capreview.scoring.structured.measures import (
+from capreview.structured.alignment import Alignment
+from capreview.structured.caption import Event, Structured, id_of
+from capreview.structured.completeness import completeness
+from capreview.structured.measures import (
     Range,
     jaccard,
     line_score,

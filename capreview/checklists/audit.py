@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from capreview.analysis.rates import Number, Share, Unavailable, share_or
-from capreview.model.checklist import Verdict, majority
+from capreview.checklists.items import Verdict, majority
+from capreview.checklists.stored import Checklists
+from capreview.figures.rates import Number, Share, Unavailable, share_or
 from capreview.store.chains import heads
-from capreview.store.checklists import Checklists
 from capreview.store.kinds import Kind
 
 

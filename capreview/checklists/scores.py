@@ -7,11 +7,11 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from capreview.analysis.bootstrap import Bootstrap, Floats
-from capreview.analysis.rates import Interval, Number, Unavailable
-from capreview.formats.checklists import Sheet
-from capreview.model.checklist import Verdict, majority
-from capreview.store.checklists import Checklists
+from capreview.checklists.files import Sheet
+from capreview.checklists.items import Verdict, majority
+from capreview.checklists.stored import Checklists
+from capreview.figures.bootstrap import Bootstrap, Floats
+from capreview.figures.rates import Interval, Number, Unavailable
 
 CATEGORIES = {
     "SO": "Scene & Object",

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from capreview.scoring.judge import Judge, prompt
-from capreview.scoring.structured.alignment import Alignment, Names
-from capreview.scoring.structured.caption import Reference, Shot, Structured, Subshot
-from capreview.scoring.structured.files import Predictions, Video
-from capreview.scoring.structured.measures import mean, recall_precision_f1
+from capreview.servers.judge import Judge, prompt
+from capreview.structured.alignment import Alignment, Names
+from capreview.structured.caption import Reference, Shot, Structured, Subshot
+from capreview.structured.files import Predictions, Video
+from capreview.structured.measures import mean, recall_precision_f1
 
 MATCHED_TYPES = ("person", "scene", "object")
 """The benchmark never sends animals to its matcher, so they never match."""

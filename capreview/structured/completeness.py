@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from capreview.scoring.structured.caption import Structured
-from capreview.scoring.structured.measures import mean
+from capreview.structured.caption import Structured
+from capreview.structured.measures import mean
 
 
 def completeness(truth: Structured, said: Structured) -> dict[str, float]:

@@ -7,9 +7,9 @@ from math import fsum, sqrt
 from typing import Any
 
 from capreview.errors import Refusal
-from capreview.scoring.structured.alignment import Alignment, Names, align
-from capreview.scoring.structured.files import Predictions, Video
-from capreview.scoring.structured.metrics import HEADLINES, Metrics, metrics_of
+from capreview.structured.alignment import Alignment, Names, align
+from capreview.structured.files import Predictions, Video
+from capreview.structured.metrics import HEADLINES, Metrics, metrics_of
 from capreview.words import count, listed
 
 BY_ID = (

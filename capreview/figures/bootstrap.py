@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from capreview.analysis.rates import LEVEL, Interval, Unavailable
+from capreview.figures.rates import LEVEL, Interval, Unavailable
 
 Floats = NDArray[np.float64]
 DRAWS, AT_A_TIME = 2000, 100

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from capreview.errors import Refusal
 from capreview.model.clip import clip_key, loose_key
-from capreview.scoring.structured.alignment import Names
-from capreview.scoring.structured.caption import Structured
-from capreview.scoring.structured.files import read_predictions, read_reference
+from capreview.structured.alignment import Names
+from capreview.structured.caption import Structured
+from capreview.structured.files import read_predictions, read_reference
 from capreview.words import listed, quoted
 
 

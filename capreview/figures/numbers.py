@@ -1,7 +1,7 @@
 """Figures as they are written in a report."""
 
 from capreview.analysis.adjustment import Adjusted
-from capreview.analysis.rates import Interval, Number, Rate, Share, Unavailable
+from capreview.figures.rates import Interval, Number, Rate, Share, Unavailable
 
 MISSING = "–"
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.commands import as_json, read_lines, refused, run, write_lines
 from tests.report.test_figures import matches
-from tests.scoring.samples import GUESS, TRUTH, shot, structured_files
+from tests.scoring_samples import GUESS, TRUTH, shot, structured_files
 
 
 def test_every_published_value_and_variant(shared):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from capreview.model.checklist import Item, Verdict
+from capreview.checklists.items import Item, Verdict
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
 from capreview.store.kinds import Kind

@@ -12,8 +12,8 @@ from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.json_text import Record
 from capreview.formats.text import read_text
-from capreview.scoring.structured.alignment import Names
-from capreview.scoring.structured.caption import Structured, structured
+from capreview.structured.alignment import Names
+from capreview.structured.caption import Structured, structured
 from capreview.words import count, listed, quoted
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from capreview.analysis.rates import Unavailable
+from capreview.figures.rates import Unavailable
 
 FLAT = {"json": "flat"}
 """Marks a field whose own fields stand beside its siblings."""

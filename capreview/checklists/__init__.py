@@ -1,0 +1,1 @@
+"""CAPEval's checklists: their files, answers, scores, model judge and audit."""

@@ -1,0 +1,1 @@
+"""What every kind of score is made of: rates, intervals, tables and their JSON."""

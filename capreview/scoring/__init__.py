@@ -1,1 +1,0 @@
-"""Scores against ground truth. Nothing here is loaded for someone who only reviews."""
