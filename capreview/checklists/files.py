@@ -8,9 +8,9 @@ from typing import Any
 from capreview.checklists.items import Item, Verdict
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.json_text import Record, json_records
-from capreview.formats.text import read_text
-from capreview.formats.values import clip_of, name_of, position_of, text_of
+from capreview.formats.parsing.json_text import Record, json_records
+from capreview.formats.parsing.text import read_text
+from capreview.formats.parsing.values import clip_of, name_of, position_of, text_of
 from capreview.words import quoted
 
 GROUPS = [

@@ -84,7 +84,7 @@ def check(
 ) -> None:
     """Say what caption files hold and what is odd about them. Writes nothing."""
     from capreview.errors import refuse_all
-    from capreview.study import checking
+    from capreview.inputs import checking
 
     with progress_bar("Measuring") as progress:
         done = checking.check(captions, lambda _: options, clips, progress)

@@ -115,7 +115,7 @@ def settings(
 ) -> None:
     """Show or change the failure modes, guidelines and thresholds. They travel in packs."""
     from capreview.formats.findings import Findings
-    from capreview.formats.text import read_text
+    from capreview.formats.parsing.text import read_text
     from capreview.model.modes import Mode
     from capreview.store.contents import Contents
     from capreview.store.file import amending

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from capreview.errors import BadValue
-from capreview.formats.json_text import Record
-from capreview.formats.names import columns_of, plain
-from capreview.formats.times import time_of
-from capreview.formats.values import clip_of, flag_of, name_of, position_of, text_of
+from capreview.formats.parsing.columns import columns_of, plain
+from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.times import time_of
+from capreview.formats.parsing.values import clip_of, flag_of, name_of, position_of, text_of
 from capreview.model.caption import Caption, Pass
 from capreview.model.clip import loose_key
 from capreview.model.clock import seconds

@@ -6,11 +6,11 @@ from typing import Any
 
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.grids import is_blank, text_grid, workbook_grids
-from capreview.formats.json_text import is_json, json_records
-from capreview.formats.names import columns_of
-from capreview.formats.text import ZIP_START, decoded, read_bytes
-from capreview.formats.values import clip_of, name_of
+from capreview.formats.parsing.columns import columns_of
+from capreview.formats.parsing.grids import is_blank, text_grid, workbook_grids
+from capreview.formats.parsing.json_text import is_json, json_records
+from capreview.formats.parsing.text import ZIP_START, decoded, read_bytes
+from capreview.formats.parsing.values import clip_of, name_of
 from capreview.words import quoted
 
 Cells = list[tuple[str, Any]]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from capreview.formats.json_text import Record
-from capreview.formats.structured import TRACKS, object_at, objects, tracks_of
+from capreview.formats.captions.structured import TRACKS, object_at, objects, tracks_of
+from capreview.formats.parsing.json_text import Record
 from capreview.structured.measures import Range, mentions, range_of, words_of
 
 _OWN_IDS = ("speaker", "source_ref", "target_ref", "ref_id")

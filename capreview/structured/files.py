@@ -10,8 +10,8 @@ from pathlib import Path
 from capreview.disk.whole import write_text
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.json_text import Record
-from capreview.formats.text import read_text
+from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.text import read_text
 from capreview.structured.alignment import Names
 from capreview.structured.caption import Structured, structured
 from capreview.words import count, listed, quoted

@@ -10,7 +10,7 @@ from capreview.bulk import uncollected
 from capreview.disk.whole import write_text
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.json_text import json_lines
+from capreview.formats.parsing.json_text import json_lines
 from capreview.structured.alignment import Names
 from capreview.structured.files import read_predictions, read_reference
 from capreview.structured.summary import aligned, summary
@@ -122,7 +122,7 @@ def _judged(
     from capreview.checklists.files import read_checklists
     from capreview.checklists.judging import judged_sheets
     from capreview.formats.options import Options
-    from capreview.study.gathering import read_sources
+    from capreview.inputs.gathering import read_sources
 
     lists = read_checklists(checklist, findings, encoding)
     sources = read_sources(captions, lambda _: Options(model, encoding=encoding), findings)

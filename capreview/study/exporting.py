@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from capreview.disk.names import numbered_paths, safe_name
 from capreview.disk.whole import write_text, written_whole
-from capreview.formats.json_text import json_lines
-from capreview.formats.native import native_record
+from capreview.formats.captions.native import native_record
+from capreview.formats.captions.subtitles import srt_text, vtt_text
+from capreview.formats.parsing.json_text import json_lines
 from capreview.formats.reviews import review_record
 from capreview.formats.sheets import write_csv, write_xlsx
-from capreview.formats.subtitles import srt_text, vtt_text
 from capreview.store.bundle import ENDING
 from capreview.store.bundle_writing import write_bundle
 from capreview.store.contents import Contents

@@ -11,11 +11,13 @@ from capreview.checklists.files import read_checklists
 from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
 from capreview.errors import BadValue, Refusal
-from capreview.formats.captions import Placed
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.formats.parsing.text import read_text
 from capreview.formats.tags import read_tags
-from capreview.formats.text import read_text
+from capreview.inputs.caption_file import Placed
+from capreview.inputs.checking import oddities
+from capreview.inputs.gathering import Shelf, clip_files, doubt_folders, doubt_units, read_sources
 from capreview.model.caption import Caption, fitted
 from capreview.model.clip import loose_key
 from capreview.model.flags import Flag, flags
@@ -26,9 +28,7 @@ from capreview.store.file import StudyFile, changing
 from capreview.store.kinds import Kind
 from capreview.store.links import present_links
 from capreview.store.writer import Writer
-from capreview.study.checking import oddities
 from capreview.study.clips import link_clips, link_paths
-from capreview.study.gathering import Shelf, clip_files, doubt_folders, doubt_units, read_sources
 from capreview.study.review_import import import_reviews
 from capreview.study.spot_check import SpotCheck
 from capreview.words import already, count, listed, quoted

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from capreview.formats.findings import Findings
-from capreview.formats.json_text import json_records
+from capreview.formats.parsing.json_text import json_records
+from capreview.formats.parsing.text import read_text
 from capreview.formats.reviews import ReviewLine, read_review
-from capreview.formats.text import read_text
 from capreview.model.caption import Caption, Pass
 from capreview.model.clip import loose_key
 from capreview.model.identity import reviewer_key

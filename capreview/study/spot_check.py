@@ -9,16 +9,16 @@ from functools import cache
 from pathlib import Path
 
 from capreview.errors import Refusal
-from capreview.formats.captions import CAPTION_ENDINGS, Source, read_source
-from capreview.formats.doubts import unit_doubt
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.inputs.caption_file import CAPTION_ENDINGS, Source, read_source
+from capreview.inputs.doubts import unit_doubt
+from capreview.inputs.gathering import Shelf, clip_files, doubt_units, read_sources
 from capreview.media.files import candidates, files_under, is_clip
 from capreview.model.caption import Caption, fitted, renamed
 from capreview.model.clip import clip_key, loose_key
 from capreview.model.flags import flags, uncovered
 from capreview.model.tasks import natural
-from capreview.study.gathering import Shelf, clip_files, doubt_units, read_sources
 from capreview.words import listed, quoted
 
 STUDY_ENDING = ".capreview"

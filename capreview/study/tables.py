@@ -7,7 +7,7 @@ from typing import Self
 
 import pandas as pd
 
-from capreview.formats.native import native_record
+from capreview.formats.captions.native import native_record
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.study.rows import REPAIR_COLUMNS, Selection, repair_rows

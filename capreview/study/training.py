@@ -11,8 +11,8 @@ from capreview.disk.whole import written_whole
 from capreview.edits.measure import RepairType, Severity
 from capreview.edits.tokens import tokens
 from capreview.errors import Refusal
-from capreview.formats.json_text import Record, json_lines
-from capreview.formats.native import native_record
+from capreview.formats.captions.native import native_record
+from capreview.formats.parsing.json_text import Record, json_lines
 from capreview.model.caption import Caption, Pass, joined
 from capreview.model.clock import seconds
 from capreview.model.identity import digest

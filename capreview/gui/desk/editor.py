@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from capreview.formats.values import LONGEST_TEXT
+from capreview.formats.parsing.values import LONGEST_TEXT
 
 MS_AFTER_COMPOSING = 40
 """Some input methods confirm a composition and then pass the same Enter on."""

@@ -24,9 +24,9 @@ from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column
-from capreview.study.checking import check
+from capreview.inputs.checking import check
+from capreview.inputs.sorting import describe, inputs_from, kind_of
 from capreview.study.importing import import_into
-from capreview.study.sorting import describe, inputs_from, kind_of
 
 
 class NewStudyForm(Form):

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QWidget
 from capreview.formats.options import TIME_UNITS, Options
 from capreview.gui.widgets.parts import column, label, set_tone
 from capreview.gui.widgets.tables import Table
+from capreview.inputs.checking import Check, oddities, total_of
 from capreview.model.clock import clock
 from capreview.model.flags import flags
-from capreview.study.checking import Check, oddities, total_of
 from capreview.words import count
 
 MOST_ROWS, MOST_REMARKS = 200, 3

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QGridLayout
 
-from capreview.formats.structured import event_text, shot_text
+from capreview.formats.captions.structured import event_text, shot_text
 from capreview.gui.player.lanes import Block, Lane
 from capreview.gui.player.stage import StageWindow
 from capreview.gui.preferences import Preferences

@@ -9,7 +9,7 @@ from typing import Any
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
-from capreview.formats.times import count_of, time_of, timecode_of
+from capreview.formats.parsing.times import count_of, time_of, timecode_of
 from capreview.formats.written import MOST_WINDOWS, Span, Written, too_many_windows
 from capreview.model.caption import Caption, written_caption
 

@@ -4,9 +4,9 @@ import json
 from functools import lru_cache
 
 from capreview.errors import BadValue
-from capreview.formats.json_text import Record
-from capreview.formats.times import time_of
-from capreview.formats.values import LONGEST_TEXT, clip_of, name_of
+from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.times import time_of
+from capreview.formats.parsing.values import LONGEST_TEXT, clip_of, name_of
 from capreview.formats.written import Written
 from capreview.model.caption import Caption, Window
 from capreview.model.clock import seconds

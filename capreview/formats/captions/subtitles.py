@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable
 
-from capreview.formats.values import text_of
+from capreview.formats.parsing.values import text_of
 from capreview.formats.written import Span
 from capreview.model.caption import Window
 

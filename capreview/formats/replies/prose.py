@@ -6,8 +6,8 @@ from itertools import pairwise
 import regex as re
 
 from capreview.formats.findings import Findings
-from capreview.formats.marks import BULLET, Mark, marks_in
-from capreview.formats.values import text_of
+from capreview.formats.parsing.values import text_of
+from capreview.formats.replies.marks import BULLET, Mark, marks_in
 from capreview.formats.written import MOST_WINDOWS, Span, Written, too_many_windows
 from capreview.words import quoted
 

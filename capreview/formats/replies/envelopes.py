@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from capreview.errors import BadValue
-from capreview.formats.json_text import Record
+from capreview.formats.parsing.json_text import Record
 from capreview.words import quoted
 
 _CUT_OFF = ("length", "max_tokens", "MAX_TOKENS")

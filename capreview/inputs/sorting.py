@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from capreview.errors import Refusal
-from capreview.formats.captions import read_source
 from capreview.formats.findings import Findings
-from capreview.formats.names import SURE_TEXT, columns_of, plain
 from capreview.formats.options import Options
+from capreview.formats.parsing.columns import SURE_TEXT, columns_of, plain
+from capreview.formats.parsing.text import read_text
 from capreview.formats.tags import read_tags
-from capreview.formats.text import read_text
+from capreview.inputs.caption_file import read_source
+from capreview.inputs.gathering import caption_files
 from capreview.media.files import files_under, is_clip
-from capreview.study.gathering import caption_files
 from capreview.study.importing import Inputs
 from capreview.words import count
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from capreview.formats.captions import Placed, Source
+from capreview.inputs.caption_file import Placed, Source
 from capreview.model.caption import WHOLE_CLIP
 
 FAR_PAST, FAR_SHORT = 1.5, 0.05

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.kinds import STRICT_ENDINGS, read_any
-from capreview.formats.namesakes import fused_clips
 from capreview.formats.options import Options
-from capreview.formats.timing import FrameEdges, require_ends, stated_length, timed_caption
-from capreview.formats.values import clip_of, name_of
+from capreview.formats.parsing.values import clip_of, name_of
+from capreview.formats.registry import STRICT_ENDINGS, read_any
 from capreview.formats.written import Written
+from capreview.inputs.namesakes import fused_clips
+from capreview.inputs.timing import FrameEdges, require_ends, stated_length, timed_caption
 from capreview.model.caption import Caption
 from capreview.model.clip import clip_key
 from capreview.words import listed, quoted

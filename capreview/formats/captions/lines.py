@@ -7,7 +7,7 @@ import regex as re
 
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
-from capreview.formats.values import clip_of, text_of
+from capreview.formats.parsing.values import clip_of, text_of
 from capreview.formats.written import Rows, Span, Written
 
 _CHARADES = r"\s*+(?P<clip>\S.{0,300}?)\s++(?P<start>\S++)\s++(?P<end>[^\s#]++)\s*+##(?P<text>.*)"

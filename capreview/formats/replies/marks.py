@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex as re
 
 from capreview.errors import BadValue
-from capreview.formats.times import DASH, with_one_unit
+from capreview.formats.parsing.times import DASH, with_one_unit
 from capreview.formats.written import MOST_WINDOWS, too_many_windows
 from capreview.words import quoted
 

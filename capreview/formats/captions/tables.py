@@ -7,11 +7,11 @@ from typing import Any
 
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.grids import Grid, Rate, is_blank
-from capreview.formats.names import VAGUE, columns_of, plain
 from capreview.formats.options import Options
-from capreview.formats.times import ends_of
-from capreview.formats.values import clip_of, name_of, text_of
+from capreview.formats.parsing.columns import VAGUE, columns_of, plain
+from capreview.formats.parsing.grids import Grid, Rate, is_blank
+from capreview.formats.parsing.times import ends_of
+from capreview.formats.parsing.values import clip_of, name_of, text_of
 from capreview.formats.written import Rows, Span, Written
 from capreview.words import listed, quoted
 
@@ -137,7 +137,7 @@ def _add_window(caption: Written, row: dict[str, Any], at: dict[str, int], place
 
 
 def _untimed(place: str, row: dict[str, Any], options: Options, findings: Findings) -> Written:
-    from capreview.formats.json_captions import JsonCaptions
+    from capreview.formats.captions.json_captions import JsonCaptions
 
     role = next((role for role in ("reply", "overview", "text") if role in row), "text")
     reader = JsonCaptions(options, findings)

@@ -3,13 +3,13 @@
 import re
 
 from capreview.errors import BadValue
+from capreview.formats.captions.json_captions import JsonCaptions
+from capreview.formats.captions.subtitles import cues, is_subtitles
+from capreview.formats.captions.tables import markdown_table
 from capreview.formats.findings import Findings
-from capreview.formats.json_captions import JsonCaptions
-from capreview.formats.json_text import loose_values
 from capreview.formats.options import Options
-from capreview.formats.prose import read_prose, split_overview
-from capreview.formats.subtitles import cues, is_subtitles
-from capreview.formats.tables import markdown_table
+from capreview.formats.parsing.json_text import loose_values
+from capreview.formats.replies.prose import read_prose, split_overview
 from capreview.formats.written import Written
 
 _THOUGHT = r"(?:think|thinking|thought|reasoning)"

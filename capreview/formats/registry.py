@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from capreview.errors import BadValue
+from capreview.formats.captions.json_captions import JsonCaptions
+from capreview.formats.captions.subtitles import cues, is_subtitles
 from capreview.formats.findings import Findings
-from capreview.formats.json_captions import JsonCaptions
-from capreview.formats.json_text import is_json, json_values
 from capreview.formats.options import Options
-from capreview.formats.subtitles import cues, is_subtitles
-from capreview.formats.text import ZIP_START, decoded, read_bytes
+from capreview.formats.parsing.json_text import is_json, json_values
+from capreview.formats.parsing.text import ZIP_START, decoded, read_bytes
 from capreview.formats.written import Written
 from capreview.words import quoted
 
 if TYPE_CHECKING:
-    from capreview.formats.grids import Grid
+    from capreview.formats.parsing.grids import Grid
 
 STRICT_ENDINGS = (".jsonl", ".ndjson", ".json", ".vtt", ".srt", ".csv", ".tsv", ".xlsx")
 """A file with such a name and no structure at all is broken, and is no reply in prose."""
@@ -33,8 +33,8 @@ class Reading:
 def read_any(path: Path, options: Options, findings: Findings) -> Reading:
     raw = read_bytes(path)
     if raw.startswith(ZIP_START):
-        from capreview.formats.grids import workbook_grids
-        from capreview.formats.tables import caption_header
+        from capreview.formats.captions.tables import caption_header
+        from capreview.formats.parsing.grids import workbook_grids
 
         grids = workbook_grids(path, raw, caption_header(options), findings)
         return _tables(grids, options, findings)
@@ -65,8 +65,8 @@ def _subtitles(path: Path, text: str, options: Options, findings: Findings) -> R
 
 
 def _table(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
-    from capreview.formats.grids import text_grid
-    from capreview.formats.tables import caption_header, is_markdown
+    from capreview.formats.captions.tables import caption_header, is_markdown
+    from capreview.formats.parsing.grids import text_grid
 
     sure = options.kind or path.suffix.lower() in (".csv", ".tsv")
     if not sure and (is_markdown(text) or _is_wrapped(text) or text.startswith("[Script")):
@@ -76,14 +76,14 @@ def _table(path: Path, text: str, options: Options, findings: Findings) -> Readi
 
 
 def _lines(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
-    from capreview.formats.lines import line_pattern, read_lines
+    from capreview.formats.captions.lines import line_pattern, read_lines
 
     pattern = line_pattern(text) if options.kind or not _is_wrapped(text) else None
     return pattern and Reading("lines", read_lines(path, text, pattern, findings))
 
 
 def _reply(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
-    from capreview.formats.replies import read_reply
+    from capreview.formats.replies.reply import read_reply
 
     ending = None if options.kind else path.suffix.lower()
     if ending in (".csv", ".tsv"):
@@ -122,7 +122,7 @@ def _is_wrapped(text: str) -> bool:
 
 
 def _tables(grids: list["Grid"], options: Options, findings: Findings) -> Reading:
-    from capreview.formats.tables import read_table
+    from capreview.formats.captions.tables import read_table
 
     reading = Reading("table", [])
     for grid in grids:

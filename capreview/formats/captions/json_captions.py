@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from capreview.errors import BadValue
-from capreview.formats import envelopes
+from capreview.formats.captions.json_windows import TIME_KEY, Fields, is_window, span_of, spans_of
+from capreview.formats.captions.native import plain_native
 from capreview.formats.findings import Findings
-from capreview.formats.json_text import Record, Repeated, entries, not_an_object, pairs_of
-from capreview.formats.json_windows import TIME_KEY, Fields, is_window, span_of, spans_of
-from capreview.formats.names import plain
-from capreview.formats.native import plain_native
 from capreview.formats.options import Options
-from capreview.formats.values import clip_of, name_of, text_of
+from capreview.formats.parsing.columns import plain
+from capreview.formats.parsing.json_text import Record, Repeated, entries, not_an_object, pairs_of
+from capreview.formats.parsing.values import clip_of, name_of, text_of
+from capreview.formats.replies import envelopes
 from capreview.formats.written import Rows, Written
 from capreview.words import listed, quoted
 
@@ -200,7 +200,7 @@ class JsonCaptions:
         if "windows" not in record and (
             {"mtss_caption", "model_prediction", "shots"} & record.keys()
         ):
-            from capreview.formats.structured import read_structured
+            from capreview.formats.captions.structured import read_structured
 
             if structured := read_structured(place, record, self._findings):
                 return structured
@@ -293,10 +293,10 @@ class JsonCaptions:
         )
 
     def _reply(self, place: str, text: str) -> Written:
-        from capreview.formats.replies import read_reply
+        from capreview.formats.replies.reply import read_reply
 
         if self._in_reply:
-            from capreview.formats.prose import read_prose
+            from capreview.formats.replies.prose import read_prose
 
             return read_prose(place, text, self._findings)
         return read_reply(place, text, self._options, self._findings)

@@ -8,13 +8,9 @@ from pathlib import Path
 
 from capreview.camera.cache import camerawork
 from capreview.errors import Refusal
-from capreview.formats.captions import Source
 from capreview.formats.findings import Findings
-from capreview.model.caption import Caption, Window, fitted
-from capreview.model.contradictions import contradictions, speaks_of_the_camera
-from capreview.model.flags import Flag, flags, gaps
-from capreview.progress import Progress
-from capreview.study.gathering import (
+from capreview.inputs.caption_file import Source
+from capreview.inputs.gathering import (
     Choices,
     Shelf,
     clip_files,
@@ -22,6 +18,10 @@ from capreview.study.gathering import (
     doubt_units,
     read_sources,
 )
+from capreview.model.caption import Caption, Window, fitted
+from capreview.model.contradictions import contradictions, speaks_of_the_camera
+from capreview.model.flags import Flag, flags, gaps
+from capreview.progress import Progress
 from capreview.words import count, listed, quoted
 
 ODDITIES = (*(flag.value for flag in Flag), "gaps", "inferred")

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from capreview.errors import BadValue
-from capreview.formats.json_text import Record, Repeated, pairs_of
-from capreview.formats.names import VAGUE, columns_of, plain
-from capreview.formats.times import DASH, ends_of
-from capreview.formats.values import text_of
+from capreview.formats.parsing.columns import VAGUE, columns_of, plain
+from capreview.formats.parsing.json_text import Record, Repeated, pairs_of
+from capreview.formats.parsing.times import DASH, ends_of
+from capreview.formats.parsing.values import text_of
 from capreview.formats.written import MOST_WINDOWS, Span, too_many_windows
 
 Chosen = tuple[tuple[str, str], ...]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.text import LARGEST_FILE
+from capreview.formats.parsing.text import LARGEST_FILE
 from capreview.words import quoted
 
 SEPARATORS, ROWS_TO_SEARCH = ",;\t|", 30

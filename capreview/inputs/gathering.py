@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 
 from capreview.errors import Refusal
-from capreview.formats.captions import CAPTION_ENDINGS, Source, no_clips, read_source
-from capreview.formats.doubts import unit_doubt
 from capreview.formats.findings import Findings
-from capreview.formats.namesakes import both_names, rival_folders
 from capreview.formats.options import Options
-from capreview.formats.timing import FrameEdges
+from capreview.inputs.caption_file import CAPTION_ENDINGS, Source, no_clips, read_source
+from capreview.inputs.doubts import unit_doubt
+from capreview.inputs.namesakes import both_names, rival_folders
+from capreview.inputs.timing import FrameEdges
 from capreview.media.files import candidates, files_under
 from capreview.media.frames import Frames
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
-from capreview.formats.json_text import Record
-from capreview.formats.times import ends_of, time_of
-from capreview.formats.values import text_of
+from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.times import ends_of, time_of
+from capreview.formats.parsing.values import text_of
 from capreview.formats.written import Span, Written
 from capreview.words import count, quoted
 

@@ -1,0 +1,1 @@
+"""The caption formats, a module each."""

@@ -1,0 +1,1 @@
+"""What the formats are read with: text, times, JSON, grids and column names."""

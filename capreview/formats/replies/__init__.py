@@ -1,0 +1,1 @@
+"""A model's raw reply, and the envelopes that it comes in."""
