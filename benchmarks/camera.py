@@ -15,7 +15,7 @@ from benchmarks.results import check, ratio, run
 from capreview.camera.measuring import measure
 from capreview.gui.app import App
 from capreview.media.files import files_under, is_clip
-from capreview.study.spot_check import spot_check
+from capreview.reviewing.spot_check import spot_check
 
 ROUNDS = 3
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from capreview.study.importing import Inputs, import_into
+from capreview.study.imports.files import Inputs, import_into
 from tests.clips import make_clip
 from tests.commands import windows, write_lines
 from tests.patches import BT709, HLG, TEN_BITS

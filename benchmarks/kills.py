@@ -13,7 +13,7 @@ from capreview import open_study
 from capreview.gui.app import App
 from capreview.gui.desk.window import ReviewWindow
 from capreview.store.file import StudyFile
-from capreview.study.importing import Inputs, import_into
+from capreview.study.imports.files import Inputs, import_into
 from tests.commands import write_lines
 from tests.gui.driver import press, rewrite
 

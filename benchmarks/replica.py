@@ -8,10 +8,10 @@ from capreview.model.caption import Caption, Pass, Window, new_caption
 from capreview.model.identity import canonical
 from capreview.model.modes import DEFAULT_MODES
 from capreview.model.review import ACCEPTED, Change, Review, review_of
-from capreview.store.bundle_writing import write_bundle
+from capreview.store.bundle.lines import CaptionRecord, RevisionRecord
+from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import revision_id
 from capreview.store.encoding import review_content
-from capreview.store.records import CaptionRecord, RevisionRecord
 
 CLIPS, MODELS, REVIEWERS, WINDOWS = 191, 6, 4, 4
 WORDS = [

@@ -13,7 +13,7 @@ from capreview.errors import Refusal
 from capreview.version import VERSION
 
 if TYPE_CHECKING:
-    from capreview.study.tables import Study
+    from capreview.study.exports.data_frames import Study
 
 __version__ = VERSION
 __all__ = ["Refusal", "measure_edit", "open_study"]
@@ -21,6 +21,6 @@ __all__ = ["Refusal", "measure_edit", "open_study"]
 
 def open_study(path: str | os.PathLike[str]) -> Study:
     """Open a study for reading. Raises `Refusal` if `path` is not one."""
-    from capreview.study.tables import Study
+    from capreview.study.exports.data_frames import Study
 
     return Study(path)

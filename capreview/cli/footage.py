@@ -43,7 +43,7 @@ def footage(clip: Path, as_json: bool, background: bool) -> None:
 
 
 def _tag_study(study: Path, as_json: bool) -> None:
-    from capreview.study.measuring import measure_study
+    from capreview.study.imports.measuring import measure_study
 
     with progress_bar("Measuring") as progress:
         tags, warnings = measure_study(study, progress)

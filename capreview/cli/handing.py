@@ -40,7 +40,7 @@ def assign(
     Whoever had work and is not named has left: what they have not finished goes to the others.
     """
     from capreview.model.sharing import Terms
-    from capreview.study import assigning
+    from capreview.study.team import assigning
 
     if not reviewers or not 0 <= share <= 1:
         raise click.UsageError("Name at least one reviewer, and give a --share from 0 to 1.")
@@ -71,8 +71,8 @@ def practice(
     """Choose the captions that every reviewer tries first, or list them."""
     from capreview.store.contents import Contents
     from capreview.store.file import amending
-    from capreview.study.history import captions_of
-    from capreview.study.practice import add_practice, drop_practice, varied
+    from capreview.study.status.history import captions_of
+    from capreview.study.team.practice import add_practice, drop_practice, varied
 
     if (add or pick) and lead is None:
         raise click.UsageError("Say with --by whose reviews are the answers.")
@@ -119,7 +119,7 @@ def settings(
     from capreview.model.modes import Mode
     from capreview.store.contents import Contents
     from capreview.store.file import amending
-    from capreview.study.configuring import configure, with_mode
+    from capreview.study.team.settings import configure, with_mode
 
     if mode is None and (definition or example):
         raise click.UsageError("--definition and --example go with --mode.")

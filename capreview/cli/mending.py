@@ -47,7 +47,7 @@ def amend(
 ) -> None:
     """Rename or withdraw a model; join or exclude reviewers. Nothing is ever deleted."""
     from capreview.store.file import amending
-    from capreview.study import amending as mend
+    from capreview.study.team import amending as mend
 
     with amending(study) as file:
         done = [
@@ -69,8 +69,8 @@ def amend(
 @click.argument("folder", type=PATH)
 def relink(study: Path, folder: Path) -> None:
     """Find the clips of a study or pack again in FOLDER, renamed ones too."""
-    from capreview.study.importing import Inputs, import_into
-    from capreview.study.packs import study_at
+    from capreview.study.imports.files import Inputs, import_into
+    from capreview.study.team.packs import study_at
 
     done = import_into(study_at(study), Inputs(clips=[folder]))
     warn(done.warnings)

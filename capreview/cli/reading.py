@@ -13,7 +13,7 @@ from capreview.edits.measure import Severity
 from capreview.words import count
 
 if TYPE_CHECKING:
-    from capreview.study.concerns import Concern
+    from capreview.study.status.attention import Concern
 
 FORMATS: tuple[str, ...] = (
     "bundle",
@@ -60,9 +60,9 @@ def export(
     STUDY may be a pack, for the work done on it here. An archive is a bundle with the clips.
     """
     from capreview.store.file import StudyFile
-    from capreview.study import exporting
-    from capreview.study.packs import study_at
-    from capreview.study.training import Recipe
+    from capreview.study.exports import formats as exporting
+    from capreview.study.exports.training import Recipe
+    from capreview.study.team.packs import study_at
 
     wanted = Recipe(**recipe)
     if not 0 <= wanted.test_share < 1 or (wanted != Recipe() and form not in exporting.TRAINING):
@@ -79,10 +79,9 @@ def status(study: Path, as_json: bool) -> None:
     """Say how far each reviewer and model has come, and what needs attention."""
     from capreview.store.contents import Contents
     from capreview.store.file import StudyFile
-    from capreview.study import status as progress
-    from capreview.study import status_tables as tables
-    from capreview.study.concerns import concerns
-    from capreview.study.packs import study_at
+    from capreview.study.status import progress, tables
+    from capreview.study.status.attention import concerns
+    from capreview.study.team.packs import study_at
 
     with StudyFile.open(study_at(study)) as file:
         contents = Contents(file)
@@ -102,7 +101,7 @@ def status(study: Path, as_json: bool) -> None:
 
 
 def print_concerns(attention: list[Concern]) -> None:
-    from capreview.study.concerns import concern_lines
+    from capreview.study.status.attention import concern_lines
 
     if attention:
         click.echo("\n  ".join(["Needs attention:", *concern_lines(attention)]))

@@ -42,9 +42,9 @@ def report(
 ) -> None:
     """Say which model is best, how each one fails, and what data would fix it."""
     from capreview.analysis.sample import Scope
-    from capreview.report.as_json import report_json
-    from capreview.report.as_text import report_text
-    from capreview.study.reporting import report_on, save_report
+    from capreview.report.render.as_json import report_json
+    from capreview.report.render.as_text import report_text
+    from capreview.study.exports.report_file import report_on, save_report
 
     value, clips = report_on(study, Scope(tuple(models or ()), dict(tags), reviewer, seed))
     if output:
@@ -78,8 +78,8 @@ def compare(
     from capreview.analysis.sample import Scope
     from capreview.errors import Refusal
     from capreview.figures.shape import shaped
-    from capreview.report.as_text import comparison_text
-    from capreview.study.reporting import report_on, save_report
+    from capreview.report.render.as_text import comparison_text
+    from capreview.study.exports.report_file import report_on, save_report
 
     if before == after:
         raise click.UsageError("Name two different models.")
@@ -97,6 +97,6 @@ def compare(
 @click.command()
 def prompt() -> None:
     """Print a prompt that asks a model for captions in capreview's own form."""
-    from capreview.study.training import suggested_prompt
+    from capreview.study.exports.training import suggested_prompt
 
     click.echo(suggested_prompt())

@@ -40,9 +40,9 @@ def adjudicate(
 ) -> None:
     """Settle the passes on which reviewers differ, blind to the model."""
     from capreview.model.review import WITHDRAWN
+    from capreview.reviewing.adjudication import rule
     from capreview.store.contents import Contents
     from capreview.store.file import StudyFile
-    from capreview.study.docket import rule
 
     with StudyFile.open(study) as file:
         contents = Contents(file)
@@ -77,8 +77,8 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
     """Show every revision of every review of CLIP's captions, and which one stands."""
     from capreview.store.contents import Contents
     from capreview.store.file import StudyFile
-    from capreview.study import history as past
-    from capreview.study.packs import study_at
+    from capreview.study.status import history as past
+    from capreview.study.team.packs import study_at
 
     with StudyFile.open(study_at(study)) as file:
         contents = Contents(file)
@@ -117,8 +117,8 @@ def _find(contents: Contents, dispute: str) -> PassKey:
 
 def _list_disputes(contents: Contents, as_json: bool) -> None:
     from capreview.model.repairs import rewrites
-    from capreview.study.docket import open_disputes
-    from capreview.study.history import rewrite_record
+    from capreview.reviewing.adjudication import open_disputes
+    from capreview.study.status.history import rewrite_record
 
     records, lines = [], []
     for key in sorted(open_disputes(contents), key=lambda k: (contents.live[k[0]].clip, k)):

@@ -124,7 +124,7 @@ def checklist(
     from capreview.disk.whole import write_text
     from capreview.figures.shape import shaped
     from capreview.structured import scoring
-    from capreview.study.outputs import check_replaceable
+    from capreview.study.exports.outputs import check_replaceable
 
     if (
         sum(map(bool, (files, verdicts, study))) != 1

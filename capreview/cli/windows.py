@@ -36,7 +36,7 @@ def start_app(player: str | None, headless: bool = False) -> "App":
 def demo(folder: Path | None, no_window: bool, player: str | None) -> None:
     """Build a made-up sample study, and open it."""
     from capreview.cli.reporting import report
-    from capreview.study.demo.building import build_demo
+    from capreview.demo.building import build_demo
 
     study = build_demo(folder)
     click.echo(f"The demo is {study}")
@@ -58,7 +58,7 @@ def demo(folder: Path | None, no_window: bool, player: str | None) -> None:
 def open_(study: Path, reviewer: str | None, player: str | None) -> None:
     """Review a study or a pack, from where you stopped."""
     from capreview.store.file import StudyFile
-    from capreview.study.packs import is_bundle, open_pack
+    from capreview.study.team.packs import is_bundle, open_pack
 
     if is_bundle(study):
         with progress_bar("Unpacking") as progress:
@@ -86,7 +86,7 @@ def view(
 ) -> None:
     """Spot-check captions against CLIP, which may also be a folder of clips or a study."""
     from capreview.media.head_start import begin_opening
-    from capreview.study.spot_check import spot_check
+    from capreview.reviewing.spot_check import spot_check
 
     if not math.isfinite(at):
         raise click.BadParameter("give a number of seconds.", param_hint="--at")
@@ -111,7 +111,7 @@ def view(
 
 def _check_picture(output: Path | None, inputs: list[Path]) -> None:
     if output is not None:
-        from capreview.study.outputs import check_replaceable
+        from capreview.study.exports.outputs import check_replaceable
 
         check_replaceable(output, ".png", inputs)
 

@@ -35,7 +35,7 @@ def import_(
     skip_bad: bool,
 ) -> None:
     """Add captions, clips, tags or reviews to STUDY, creating it if need be."""
-    from capreview.study.importing import Inputs, import_into
+    from capreview.study.imports.files import Inputs, import_into
 
     if not (captions or clips or tags or reviews or references or prompt or checklist):
         raise click.UsageError("Name a caption file, or something else to add, such as --clips.")
@@ -56,7 +56,7 @@ def import_(
 @json_option
 def merge(inputs: tuple[Path, ...], study: Path, dry_run: bool, as_json: bool) -> None:
     """Add bundles, studies or folders of them to a study, creating it if need be."""
-    from capreview.study import merging
+    from capreview.study.team import merging
 
     with progress_bar("Merging") as progress:
         merged = merging.merge(inputs, study, progress, dry_run)

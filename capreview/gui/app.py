@@ -22,7 +22,7 @@ from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import converse
 from capreview.gui.widgets.theme import apply_theme
 from capreview.media.allocator import return_frames_to_the_system
-from capreview.study.spot_check import SpotCheck, spot_check
+from capreview.reviewing.spot_check import SpotCheck, spot_check
 
 if TYPE_CHECKING:
     from capreview.gui.player.stage import StageWindow
@@ -95,7 +95,7 @@ class App:
     def open(self, path: Path) -> None:
         """A pack is reviewed, a bundle merged or restored, and a study opens where it last was."""
         from capreview.gui.shell.jobs import with_progress
-        from capreview.study.packs import home_of, is_bundle, unbundled
+        from capreview.study.team.packs import home_of, is_bundle, unbundled
 
         if is_bundle(path):
             assert self.window is not None
@@ -108,8 +108,8 @@ class App:
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, in a study that has any for this reviewer."""
         from capreview.gui.desk.reviewer import ReviewerDesk
-        from capreview.study.sitting import Sitting
-        from capreview.study.workload import Workload
+        from capreview.reviewing.queue import Workload
+        from capreview.reviewing.session import Sitting
 
         def desk(file: StudyFile, name: str) -> Shell:
             if checklists and file.holds("checklist"):
@@ -125,7 +125,7 @@ class App:
 
     def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
         from capreview.gui.adjudication.window import Bench
-        from capreview.study.docket import Docket
+        from capreview.reviewing.adjudication import Docket
 
         def bench(file: StudyFile, name: str) -> Shell:
             return Bench(Docket(file, name, [at] if at else []), at, self.preferences, self._engine)
@@ -150,7 +150,7 @@ class App:
             window.attempt(partial(window.take, [merging]))
 
     def demo(self, study: Path) -> None:
-        from capreview.study.demo.building import VISITOR
+        from capreview.demo.building import VISITOR
 
         self.review(study, VISITOR)
 

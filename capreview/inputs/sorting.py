@@ -14,7 +14,7 @@ from capreview.formats.tags import read_tags
 from capreview.inputs.caption_file import read_source
 from capreview.inputs.gathering import caption_files
 from capreview.media.files import files_under, is_clip
-from capreview.study.importing import Inputs
+from capreview.study.imports.files import Inputs
 from capreview.words import count
 
 

@@ -10,6 +10,8 @@ from typing import TypeVar
 from capreview.edits.measure import Thresholds
 from capreview.errors import BadValue, Refusal
 from capreview.model.caption import Caption, Pass, stored_caption
+from capreview.store.bundle.lines import CaptionRecord
+from capreview.store.bundle.sources import Source
 from capreview.store.chains import chains
 from capreview.store.contents import Contents
 from capreview.store.encoding import review_from
@@ -17,8 +19,6 @@ from capreview.store.figures import Row, figure_rows, regrade, store_figures
 from capreview.store.file import StudyFile
 from capreview.store.kinds import VERDICT_KINDS
 from capreview.store.links import link, present_links
-from capreview.store.records import CaptionRecord
-from capreview.store.sources import Source
 from capreview.store.writer import ADD_CAPTION, ADD_NOTE, ADD_REVISION
 from capreview.words import quoted
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from capreview.structured.pairing import pairing
-from capreview.study.packs import open_pack
+from capreview.study.team.packs import open_pack
 from tests.bundles import members
 from tests.commands import as_json, run
 from tests.gui.driver import press, words_on

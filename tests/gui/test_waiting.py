@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox
 
-from capreview.study.packs import open_pack
+from capreview.study.team.packs import open_pack
 from tests.bundles import records
 from tests.commands import STREET, STREET_TOO, YARD, as_json, exported, make_study, run, write_lines
 from tests.gui.driver import click, drop, in_dialog, press, rewrite, words_on, write

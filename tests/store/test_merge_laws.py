@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from capreview.model.caption import Pass, Window, new_caption
 from capreview.model.review import ACCEPTED, WITHDRAWN, Change, Outcome, Review
 from capreview.store import writer as writing
-from capreview.store.bundle_writing import write_bundle
+from capreview.store.bundle.lines import caption_records, revision_records
+from capreview.store.bundle.writing import write_bundle
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, changing
 from capreview.store.kinds import Kind
-from capreview.store.records import caption_records, revision_records
-from capreview.study.merging import merge
+from capreview.study.team.merging import merge
 
 CAPTIONS = [
     new_caption("c", model, "A man lifts a cup.", [Window(0, 900, "He sits.")]) for model in "xy"

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from capreview.reviewing.queue import Workload
 from capreview.store.file import StudyFile
 from capreview.store.kinds import Kind
 from capreview.store.schema import FORMAT_VERSION
-from capreview.study.packs import open_pack
-from capreview.study.workload import Workload
+from capreview.study.team.packs import open_pack
 from tests.bundles import records
 from tests.commands import as_json, bundled, exported, run
 

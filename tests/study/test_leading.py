@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from capreview.reviewing.queue import Workload
+from capreview.reviewing.session import Sitting
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.study.packs import open_pack
-from capreview.study.sitting import Sitting
-from capreview.study.workload import Workload
+from capreview.study.team.packs import open_pack
 from tests.bundles import members, records
 from tests.commands import (
     CAPTIONS,

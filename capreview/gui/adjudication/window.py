@@ -15,9 +15,9 @@ from capreview.gui.widgets.side_by_side import Comparison, Side
 from capreview.model.draft import Draft, draft_of
 from capreview.model.review import ACCEPTED, WITHDRAWN, Review
 from capreview.model.tasks import Task
+from capreview.reviewing.adjudication import Docket
+from capreview.reviewing.session import Sitting
 from capreview.store.contents import Contents
-from capreview.study.docket import Docket
-from capreview.study.sitting import Sitting
 
 
 class Bench(ReviewWindow):

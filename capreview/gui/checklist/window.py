@@ -114,7 +114,7 @@ class ChecklistWindow(StageWindow):
             raise BadValue("There is nothing to undo.")
 
     def _export(self) -> None:
-        from capreview.study.exporting import export_own
+        from capreview.study.exports.formats import export_own
 
         if not any(self.judging.given):
             raise BadValue("There is nothing to export yet: no item is judged.")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from capreview.errors import Refusal
 from capreview.gui.shell.retrying import RetriedWrite
-from capreview.study.sitting import Sitting
+from capreview.reviewing.session import Sitting
 
 Result = TypeVar("Result")
 DRAFT_MS = 400

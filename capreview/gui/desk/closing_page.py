@@ -18,7 +18,7 @@ from capreview.gui.widgets.parts import (
     show_folder,
     yielding,
 )
-from capreview.study.workload import State, Workload
+from capreview.reviewing.queue import State, Workload
 from capreview.words import count
 
 

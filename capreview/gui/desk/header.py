@@ -14,8 +14,8 @@ from capreview.gui.widgets.parts import (
     set_tone,
 )
 from capreview.model.caption import Pass
-from capreview.study.sitting import Sitting
-from capreview.study.workload import State
+from capreview.reviewing.queue import State
+from capreview.reviewing.session import Sitting
 
 
 class Header:

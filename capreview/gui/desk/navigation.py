@@ -10,7 +10,7 @@ from capreview.model.caption import Pass
 from capreview.model.draft import Piece
 from capreview.model.editing import next_stop
 from capreview.model.tasks import Task
-from capreview.study.sitting import Sitting
+from capreview.reviewing.session import Sitting
 from capreview.words import quoted
 
 

@@ -8,7 +8,7 @@ from capreview.edits.tokens import folded
 from capreview.gui.widgets.parts import STRETCH, button, column, label, listing, row
 from capreview.model.caption import Pass
 from capreview.model.tasks import Task
-from capreview.study.workload import State, Workload
+from capreview.reviewing.queue import State, Workload
 from capreview.words import count
 
 FILTERS = (None, State.TO_DO, State.REJECTED, State.SKIPPED)

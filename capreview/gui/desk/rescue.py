@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from capreview.disk.folders import data_folder
 from capreview.disk.whole import write_text
 from capreview.errors import Refusal
-from capreview.study.workload import Workload
+from capreview.reviewing.queue import Workload
 
 
 def rescue(work: Workload) -> Path | None:

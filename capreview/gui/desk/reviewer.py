@@ -10,8 +10,8 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.widgets.parts import button, literal
 from capreview.gui.widgets.side_by_side import Comparison, Side
 from capreview.model.review import Outcome
-from capreview.study.sitting import Sitting
-from capreview.study.workload import State
+from capreview.reviewing.queue import State
+from capreview.reviewing.session import Sitting
 
 
 class ReviewerDesk(ReviewWindow):
@@ -60,7 +60,7 @@ class ReviewerDesk(ReviewWindow):
             super().confirm()
 
     def _export(self) -> None:
-        from capreview.study.exporting import export_own
+        from capreview.study.exports.formats import export_own
 
         self.keeper.flush()
         work = self.sitting.work

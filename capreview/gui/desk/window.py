@@ -30,7 +30,7 @@ from capreview.model.editing import Lack
 from capreview.model.modes import Mode
 from capreview.model.settings import Settings
 from capreview.model.tasks import Task
-from capreview.study.sitting import Sitting
+from capreview.reviewing.session import Sitting
 
 Edit = Callable[[Draft], Draft]
 SECONDS_TO_WAIT_ON_CLOSING = 5
@@ -335,7 +335,7 @@ class ReviewWindow(StageWindow):
         self.leave()
 
     def _link_clips(self) -> None:
-        from capreview.study.importing import Inputs, import_into
+        from capreview.study.imports.files import Inputs, import_into
 
         work = self.sitting.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):

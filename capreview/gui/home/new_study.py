@@ -26,7 +26,7 @@ from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column
 from capreview.inputs.checking import check
 from capreview.inputs.sorting import describe, inputs_from, kind_of
-from capreview.study.importing import import_into
+from capreview.study.imports.files import import_into
 
 
 class NewStudyForm(Form):

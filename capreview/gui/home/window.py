@@ -131,7 +131,7 @@ class HomeWindow(Shell):
             self.made_study.emit(form.made, form.leading.isChecked(), form.outcome, form.warnings)
 
     def _demo(self) -> None:
-        from capreview.study.demo.building import build_demo
+        from capreview.demo.building import build_demo
 
         self.footer.say("Drawing the demo’s clips…", "")
         self.wants_demo.emit(awaited(build_demo))

@@ -12,8 +12,8 @@ from capreview.errors import BadValue
 from capreview.gui.widgets.forms import Form
 from capreview.model.identity import tidy_name
 from capreview.store.file import StudyFile, amending
-from capreview.study import amending as mend
-from capreview.study.overview import Overview
+from capreview.study.status.summary import Overview
+from capreview.study.team import amending as mend
 
 
 class _Amendment(NamedTuple):

@@ -11,8 +11,8 @@ from capreview.gui.shell.jobs import with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.model.identity import tidy_name
 from capreview.model.sharing import Terms
-from capreview.study.assigning import Assigned, assign
-from capreview.study.status import Status
+from capreview.study.status.progress import Status
+from capreview.study.team.assigning import Assigned, assign
 
 
 class AssignForm(Form):

@@ -14,7 +14,7 @@ from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, fra
 from capreview.gui.widgets.tables import Table
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.study.overview import Listed, Overview
+from capreview.study.status.summary import Listed, Overview
 
 LONGEST_REPLY = 50_000
 

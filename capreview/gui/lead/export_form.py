@@ -21,9 +21,9 @@ from capreview.errors import BadValue
 from capreview.gui.shell.jobs import awaited
 from capreview.gui.widgets.forms import Form
 from capreview.store.file import StudyFile
-from capreview.study.exporting import EXPORTS, TRAINING, export
-from capreview.study.overview import Overview
-from capreview.study.training import Recipe
+from capreview.study.exports.formats import EXPORTS, TRAINING, export
+from capreview.study.exports.training import Recipe
+from capreview.study.status.summary import Overview
 
 
 class ExportForm(Form):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from capreview.gui.shell.jobs import with_progress
 from capreview.gui.widgets.forms import Form
-from capreview.study.concerns import concern_lines
-from capreview.study.merging import merge
+from capreview.study.status.attention import concern_lines
+from capreview.study.team.merging import merge
 
 
 class MergeForm(Form):

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QListWidgetItem
 
 from capreview.gui.widgets.parts import column, framed, label, listing, row, set_tone
 from capreview.gui.widgets.tables import Table
-from capreview.study import status_tables
-from capreview.study.overview import Overview
+from capreview.study.status import tables as status_tables
+from capreview.study.status.summary import Overview
 from capreview.words import count, listed
 
 MOST_CONCERNS = 500

@@ -23,7 +23,7 @@ from capreview.gui.widgets.theme import scaled
 from capreview.model.modes import Mode
 from capreview.model.settings import Settings
 from capreview.store.file import amending
-from capreview.study.configuring import configure, mode_id
+from capreview.study.team.settings import configure, mode_id
 
 
 class SettingsForm(Form):

@@ -44,10 +44,10 @@ from capreview.gui.widgets.theme import scaled
 from capreview.store.batches import undo_batch
 from capreview.store.contents import Contents
 from capreview.store.file import amending
-from capreview.study.importing import Inputs, import_into
-from capreview.study.overview import overview
-from capreview.study.practice import add_practice, answers_by, drop_practice
-from capreview.study.returned import is_for_merging
+from capreview.study.imports.files import Inputs, import_into
+from capreview.study.status.summary import overview
+from capreview.study.team.practice import add_practice, answers_by, drop_practice
+from capreview.study.team.returned import is_for_merging
 from capreview.words import count
 
 _STEPS = {
@@ -209,7 +209,7 @@ class LeadWindow(Shell):
             self.reread("Saved. The settings travel in the next packs.")
 
     def _measure(self) -> None:
-        from capreview.study.measuring import measure_study
+        from capreview.study.imports.measuring import measure_study
 
         tags, warnings = with_progress(self, "Measuring", partial(measure_study, self.study))
         self.reread(f"Measured and tagged {count(len(tags), 'clip')}.", warnings)
@@ -282,7 +282,7 @@ class LeadWindow(Shell):
         name, _ = QFileDialog.getSaveFileName(self, "Save the report", str(suggested), "*.html")
 
         def save() -> None:
-            from capreview.study.reporting import report_on, save_report
+            from capreview.study.exports.report_file import report_on, save_report
 
             save_report(*report_on(self.study, scope), Path(name))
 

@@ -11,7 +11,7 @@ from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
 from capreview.gui.player.stage import TIMELINE_SHARE, StageWindow
 from capreview.gui.spot_check.window import SpotWindow
-from capreview.study.outputs import WouldOverwrite
+from capreview.study.exports.outputs import WouldOverwrite
 
 WIDTH, HEIGHT = 1366, 768
 JPEG_NOISE = 24

@@ -17,7 +17,7 @@ from capreview.model.camera import Camerawork
 from capreview.model.caption import Caption, Window, fitted
 from capreview.model.contradictions import contradictions
 from capreview.model.flags import uncovered
-from capreview.study.spot_check import Page, SpotCheck, doubt_on, flagged_caption, with_files
+from capreview.reviewing.spot_check import Page, SpotCheck, doubt_on, flagged_caption, with_files
 from capreview.words import quoted
 
 
@@ -207,6 +207,6 @@ class SpotWindow(StageWindow):
         raise BadValue("No other clip is flagged.")
 
     def _review(self) -> None:
-        from capreview.study.importing import study_of
+        from capreview.study.imports.files import study_of
 
         self.wants_review.emit(self.check.target if self.check.is_study else study_of(self.check))

@@ -9,7 +9,7 @@ from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.side_by_side import muted, review_html
 from capreview.model.caption import Caption
 from capreview.store.contents import Contents
-from capreview.study.history import history
+from capreview.study.status.history import history
 
 
 def history_html(contents: Contents, caption: Caption) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenu
 from capreview.analysis.sample import Scope
 from capreview.gui.widgets.parts import button, literal, row
 from capreview.gui.widgets.theme import scaled
-from capreview.study.overview import Overview
+from capreview.study.status.summary import Overview
 from capreview.words import count
 
 

@@ -29,7 +29,7 @@ from capreview.gui.widgets.parts import (
     set_tone,
 )
 from capreview.gui.widgets.theme import hex_of
-from capreview.study.overview import Overview
+from capreview.study.status.summary import Overview
 
 if TYPE_CHECKING:
     from capreview.gui.lead.report.plot import Plot
@@ -46,7 +46,7 @@ class Computed:
 
 def _compute(study: Path, scope: Scope) -> Computed:
     from capreview.report.charts import charts
-    from capreview.study.reporting import report_on
+    from capreview.study.exports.report_file import report_on
 
     report, clips = report_on(study, scope)
     return Computed(report, clips, charts(report))

@@ -10,8 +10,8 @@ from capreview.disk.whole import write_text, written_whole
 from capreview.errors import Refusal
 from capreview.model.caption import Caption, Window
 from capreview.model.clock import seconds
-from capreview.study.outputs import check_replaceable
-from capreview.study.rows import Selection, corrected_caption
+from capreview.study.exports.outputs import check_replaceable
+from capreview.study.exports.rows import Selection, corrected_caption
 from capreview.words import count, listed
 
 

@@ -19,7 +19,7 @@ from capreview.model.identity import digest
 from capreview.model.repairs import Repair, rewrites
 from capreview.model.review import with_review
 from capreview.model.standing import SavedReview
-from capreview.study.rows import Selection
+from capreview.study.exports.rows import Selection
 from capreview.words import count, listed, quoted
 
 Passes = Mapping[Pass, SavedReview]

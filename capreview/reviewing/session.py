@@ -10,7 +10,7 @@ from capreview.model.draft import Draft
 from capreview.model.editing import Lack
 from capreview.model.review import Outcome, Review
 from capreview.model.tasks import Task
-from capreview.study.workload import State, Workload
+from capreview.reviewing.queue import State, Workload
 
 MOST_STEPS = 2000
 

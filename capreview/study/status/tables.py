@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from capreview.figures.rates import Rate
-from capreview.study.status import Status
+from capreview.study.status.progress import Status
 from capreview.words import count
 
 Rows = list[tuple[str, ...]]

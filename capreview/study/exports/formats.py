@@ -15,24 +15,24 @@ from capreview.formats.captions.subtitles import srt_text, vtt_text
 from capreview.formats.parsing.json_text import json_lines
 from capreview.formats.reviews import review_record
 from capreview.formats.sheets import write_csv, write_xlsx
-from capreview.store.bundle import ENDING
-from capreview.store.bundle_writing import write_bundle
+from capreview.store.bundle.lines import RevisionRecord, caption_records, revision_records
+from capreview.store.bundle.reading import ENDING
+from capreview.store.bundle.writing import write_bundle
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.kinds import CAPTION_KINDS, VERDICT_KINDS, Kind
 from capreview.store.links import links, present_links
-from capreview.store.records import RevisionRecord, caption_records, revision_records
-from capreview.study.outputs import WouldOverwrite, check_nothing_lost, check_replaceable
-from capreview.study.packs import pack_folder
-from capreview.study.rows import (
+from capreview.study.exports.outputs import WouldOverwrite, check_nothing_lost, check_replaceable
+from capreview.study.exports.rows import (
     REPAIR_COLUMNS,
     Selection,
     corrected_caption,
     repair_rows,
     review_lines,
 )
-from capreview.study.track_exports import write_activitynet, write_subtitles
-from capreview.study.training import Recipe, split_paths, write_examples, write_pairs
+from capreview.study.exports.tracks import write_activitynet, write_subtitles
+from capreview.study.exports.training import Recipe, split_paths, write_examples, write_pairs
+from capreview.study.team.packs import pack_folder
 from capreview.words import count, listed
 
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from capreview.errors import Refusal
 from capreview.progress import Progress, no_progress
 from capreview.store.batches import batch_of
+from capreview.store.bundle.sources import BundleSource, Source, open_source
+from capreview.store.bundle.unpacking import removed_on_failure, unpack_clips
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, changing, rehearsing
 from capreview.store.merge import Added, merge_sources
-from capreview.store.sources import BundleSource, Source, open_source
-from capreview.store.unpacking import removed_on_failure, unpack_clips
-from capreview.study.concerns import Concern, concerns
-from capreview.study.returned import mergeable_in
+from capreview.study.status.attention import Concern, concerns
+from capreview.study.team.returned import mergeable_in
 from capreview.words import already, count, listed, quoted
 
 STEPS_A_CLIP = 2000

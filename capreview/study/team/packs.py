@@ -12,11 +12,11 @@ from capreview.disk.names import safe_name, unused_path
 from capreview.errors import Refusal
 from capreview.model.identity import canonical, digest, reviewer_key
 from capreview.progress import Progress, no_progress
-from capreview.store.bundle import Bundle
+from capreview.store.bundle.reading import Bundle
+from capreview.store.bundle.sources import BundleSource
+from capreview.store.bundle.unpacking import removed_on_failure
 from capreview.store.file import PACK_REVIEWER, StudyFile, changing
 from capreview.store.links import present_links
-from capreview.store.sources import BundleSource
-from capreview.store.unpacking import removed_on_failure
 from capreview.words import quoted
 
 PACK_FOLDER = "pack folder"
@@ -28,7 +28,7 @@ def is_bundle(path: Path) -> bool:
 
 def open_pack(path: Path, reviewer: str | None = None, progress: Progress = no_progress) -> Path:
     """The study that holds the work on this pack, with the pack added to it if it is new."""
-    from capreview.study.merging import merge_into
+    from capreview.study.team.merging import merge_into
 
     source = BundleSource(path)
     bundle = source.bundle
@@ -58,7 +58,7 @@ def home_of(path: Path, known: Iterable[Path]) -> Path | None:
 
 def unbundled(path: Path, progress: Progress) -> Path:
     """The study for a pack; or for any other bundle, a new study beside it."""
-    from capreview.study.merging import merge
+    from capreview.study.team.merging import merge
 
     bundle = Bundle(path)
     if bundle.reviewer:

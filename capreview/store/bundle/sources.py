@@ -6,10 +6,7 @@ from typing import Protocol, TypeVar
 
 from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
 from capreview.errors import BadValue, Refusal
-from capreview.store.bundle import CAPTIONS, REVISIONS, Bundle
-from capreview.store.file import StudyFile
-from capreview.store.links import present_links
-from capreview.store.records import (
+from capreview.store.bundle.lines import (
     CaptionRecord,
     RevisionRecord,
     caption_records,
@@ -17,6 +14,9 @@ from capreview.store.records import (
     read_revision,
     revision_records,
 )
+from capreview.store.bundle.reading import CAPTIONS, REVISIONS, Bundle
+from capreview.store.file import StudyFile
+from capreview.store.links import present_links
 
 Record = TypeVar("Record")
 

@@ -4,6 +4,9 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from capreview.demo.captioners import attempts
+from capreview.demo.filming import film
+from capreview.demo.story import Story, stories
 from capreview.disk.folders import data_folder
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
@@ -13,10 +16,7 @@ from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, changing
 from capreview.store.kinds import Kind
 from capreview.store.writer import Writer
-from capreview.study.clips import link_clips
-from capreview.study.demo.captioners import attempts
-from capreview.study.demo.filming import film
-from capreview.study.demo.story import Story, stories
+from capreview.study.imports.clips import link_clips
 
 VISITOR = "you"
 LEFT_FOR_THE_VISITOR = 2

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from capreview.disk.names import safe_name, unused_path
 from capreview.disk.whole import written_whole
 from capreview.media.files import fingerprint, is_clip
-from capreview.store.bundle import Bundle, PackedClip
+from capreview.store.bundle.reading import Bundle, PackedClip
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import link, present_links

@@ -7,8 +7,8 @@ from pathlib import Path
 from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
 from capreview.errors import Refusal
 from capreview.media.files import is_clip, is_present
-from capreview.store.bundle import ENDING, Bundle, NotABundle
-from capreview.store.sources import BundleSource
+from capreview.store.bundle.reading import ENDING, Bundle, NotABundle
+from capreview.store.bundle.sources import BundleSource
 from capreview.words import count, listed
 
 _STARTS: dict[str, tuple[bytes, ...]] = {

@@ -18,14 +18,14 @@ from capreview.model.caption import Caption
 from capreview.model.review import Outcome
 from capreview.model.sharing import Terms, share_out
 from capreview.progress import Progress, no_progress
-from capreview.store.bundle_writing import write_bundle
+from capreview.store.bundle.lines import RevisionRecord, caption_records, revision_records
+from capreview.store.bundle.writing import write_bundle
 from capreview.store.contents import Contents
 from capreview.store.file import amending
 from capreview.store.kinds import Kind
 from capreview.store.links import present_links
-from capreview.store.records import RevisionRecord, caption_records, revision_records
 from capreview.store.writer import Writer
-from capreview.study.concerns import replaced_clips
+from capreview.study.status.attention import replaced_clips
 from capreview.words import count, listed, quoted
 
 PACKED_SETTINGS = ("thresholds", "guidelines", "hide_severity", "camera_lane", "made_up")

@@ -10,7 +10,7 @@ import pandas as pd
 from capreview.formats.captions.native import native_record
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.study.rows import REPAIR_COLUMNS, Selection, repair_rows
+from capreview.study.exports.rows import REPAIR_COLUMNS, Selection, repair_rows
 
 
 class Study:

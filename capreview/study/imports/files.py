@@ -22,15 +22,15 @@ from capreview.model.caption import Caption, fitted
 from capreview.model.clip import loose_key
 from capreview.model.flags import Flag, flags
 from capreview.model.identity import canonical, digest
+from capreview.reviewing.spot_check import SpotCheck
 from capreview.store.batches import batch_of
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, changing
 from capreview.store.kinds import Kind
 from capreview.store.links import present_links
 from capreview.store.writer import Writer
-from capreview.study.clips import link_clips, link_paths
-from capreview.study.review_import import import_reviews
-from capreview.study.spot_check import SpotCheck
+from capreview.study.imports.clips import link_clips, link_paths
+from capreview.study.imports.reviews import import_reviews
 from capreview.words import already, count, listed, quoted
 
 _IMPOSSIBLE = (Flag.BACKWARDS, Flag.EMPTY, Flag.OVERRUN)

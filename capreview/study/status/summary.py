@@ -7,14 +7,14 @@ from pathlib import Path
 
 from capreview.model.caption import Caption
 from capreview.model.settings import Settings
+from capreview.reviewing.adjudication import open_disputes
 from capreview.store.batches import Batch, last_batch
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.study.amending import withdrawn_models
-from capreview.study.concerns import Concern, concerns
-from capreview.study.docket import open_disputes
-from capreview.study.status import Status, status
+from capreview.study.status.attention import Concern, concerns
+from capreview.study.status.progress import Status, status
+from capreview.study.team.amending import withdrawn_models
 
 
 @dataclass(frozen=True, slots=True)

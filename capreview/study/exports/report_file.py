@@ -10,8 +10,8 @@ from capreview.report.value import Report, build_report
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.study.outputs import check_replaceable
-from capreview.study.packs import study_at
+from capreview.study.exports.outputs import check_replaceable
+from capreview.study.team.packs import study_at
 
 
 def report_on(study: Path, scope: Scope) -> tuple[Report, dict[str, Path]]:
@@ -25,10 +25,10 @@ def save_report(report: Report, clips: Mapping[str, Path], target: Path) -> None
     as_json = target.suffix.lower() == ".json"
     check_replaceable(target, ".json" if as_json else ".html", clips.values())
     if as_json:
-        from capreview.report.as_json import report_json
+        from capreview.report.render.as_json import report_json
 
         write_text(target, json.dumps(report_json(report), indent=1, allow_nan=False) + "\n")
     else:
-        from capreview.report.as_html import report_html
+        from capreview.report.render.as_html import report_html
 
         write_text(target, report_html(report, clips))

@@ -5,7 +5,7 @@ from pathlib import Path
 from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
 from capreview.errors import Refusal
 from capreview.media.files import files_under, is_clip
-from capreview.store.bundle import ENDING, MANIFEST, REVISIONS, Bundle, NotABundle
+from capreview.store.bundle.reading import ENDING, MANIFEST, REVISIONS, Bundle, NotABundle
 
 MERGEABLE = (ENDING, ".capreview")
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz")

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 from capreview.media.files import fingerprint, is_clip
-from capreview.store.bundle import BLOCK, CAPTIONS, FORMAT_NAME, MANIFEST, REVISIONS
-from capreview.store.records import CaptionRecord, RevisionRecord
+from capreview.store.bundle.lines import CaptionRecord, RevisionRecord
+from capreview.store.bundle.reading import BLOCK, CAPTIONS, FORMAT_NAME, MANIFEST, REVISIONS
 from capreview.store.schema import FORMAT_VERSION
 
 

@@ -9,11 +9,11 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.review import Review
 from capreview.model.standing import SavedReview
 from capreview.model.tasks import Task, tasks_for
+from capreview.reviewing.queue import State, Workload
 from capreview.store.chains import review_heads
 from capreview.store.contents import Contents, PassKey
 from capreview.store.file import StudyFile
 from capreview.store.writer import Writer
-from capreview.study.workload import State, Workload
 
 DRAFTS_KEY = "RULING"
 """Reviewers' keys have no capitals, so this one is nobody's."""

@@ -1,0 +1,1 @@
+"""The bundle: a study's records in one zip."""

@@ -1,0 +1,1 @@
+"""Running a team: settings, packs, merging, rulings and mending."""
