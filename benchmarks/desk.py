@@ -80,11 +80,11 @@ def dropped_frames(desk: ReviewWindow) -> None:
 def enters(desk: ReviewWindow, bare: float) -> None:
     """A reviewer who takes a second over each stop."""
     waits: dict[str, list[float]] = {"caption": [], "window": []}
-    while not desk.sitting.finished:
+    while not desk.session.finished:
         idle(1000)
-        task = desk.sitting.task
+        task = desk.session.task
         wait = ms_to_picture(desk, "Enter")
-        waits["window" if desk.sitting.task is task else "caption"].append(wait)
+        waits["window" if desk.session.task is task else "caption"].append(wait)
     for name, each in waits.items():
         report(f"Enter to the next {name}'s picture", each, bare)
 

@@ -8,7 +8,7 @@ from capreview.model.caption import Caption, Pass, Window, new_caption
 from capreview.model.identity import canonical
 from capreview.model.modes import DEFAULT_MODES
 from capreview.model.review import ACCEPTED, Change, Review, review_of
-from capreview.store.bundle.lines import CaptionRecord, RevisionRecord
+from capreview.store.bundle.lines import CaptionLine, RevisionLine
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import revision_id
 from capreview.store.encoding import review_content
@@ -78,10 +78,10 @@ def _captions(copies: int) -> Iterator[tuple[int, Caption]]:
             yield clip, new_caption(f"clip{clip}", f"model-{model}", sentence(chance, 42), windows)
 
 
-def _revision(kind: str, key: list[str], content: object, person: str) -> RevisionRecord:
+def _revision(kind: str, key: list[str], content: object, person: str) -> RevisionLine:
     parts = kind, canonical(key), "[]", canonical(content)
     note = canonical({"at": "2026-01-01T00:00:00Z", "installation": person})
-    return RevisionRecord(revision_id(*parts), *parts, [note])
+    return RevisionLine(revision_id(*parts), *parts, [note])
 
 
 def bundles(folder: Path, copies: int) -> list[Path]:
@@ -107,7 +107,7 @@ def bundles(folder: Path, copies: int) -> list[Path]:
             for clip in {caption.clip for caption in own}
             for n in range(3)
         ]
-        records = [CaptionRecord(c.id, c.clip, c.model, c.content) for c in own]
+        records = [CaptionLine(c.id, c.clip, c.model, c.content) for c in own]
         paths.append(folder / f"{person}.capbundle")
         write_bundle(paths[-1], "replica", sorted(records), sorted(revisions, key=lambda r: r[1:3]))
     return paths

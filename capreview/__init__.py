@@ -13,14 +13,14 @@ from capreview.errors import Refusal
 from capreview.version import VERSION
 
 if TYPE_CHECKING:
-    from capreview.study.exports.data_frames import Study
+    from capreview.study.exports.data_frames import StudyTables
 
 __version__ = VERSION
 __all__ = ["Refusal", "measure_edit", "open_study"]
 
 
-def open_study(path: str | os.PathLike[str]) -> Study:
+def open_study(path: str | os.PathLike[str]) -> StudyTables:
     """Open a study for reading. Raises `Refusal` if `path` is not one."""
-    from capreview.study.exports.data_frames import Study
+    from capreview.study.exports.data_frames import StudyTables
 
-    return Study(path)
+    return StudyTables(path)

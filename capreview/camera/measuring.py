@@ -11,8 +11,8 @@ import cv2
 
 from capreview.camera.cuts import CutFinder
 from capreview.camera.frames import Small, small_frames
-from capreview.camera.movement import Sample, stretches_of
-from capreview.camera.tracking import Shift, shift_between
+from capreview.camera.movement import MotionSample, stretches_of
+from capreview.camera.tracking import Displacement, shift_between
 from capreview.media.index import index_clip
 from capreview.model.camera import LEVELS, Camerawork, Motion
 
@@ -28,7 +28,7 @@ def measure(path: Path, threads: int = 0) -> Camerawork:
     """With `threads` at 0, the decoder uses every core."""
     cv2.setNumThreads(1)  # The pictures are too small to share out.
     index, finder = index_clip(path), CutFinder()
-    samples: list[Sample] = []
+    samples: list[MotionSample] = []
     changed: list[float] = []
     edges: list[float] = []
     last: Small | None = None
@@ -56,10 +56,10 @@ def measure(path: Path, threads: int = 0) -> Camerawork:
     return replace(work, tags=_tags(work, changed, edges))
 
 
-def _sample(before: Small, after: Small) -> Sample:
+def _sample(before: Small, after: Small) -> MotionSample:
     shift, elapsed = shift_between(before.grey, after.grey), (after.time - before.time) / 1000
-    return Sample(
-        before.time, after.time, shift and Shift(*(float(part) / elapsed for part in shift))
+    return MotionSample(
+        before.time, after.time, shift and Displacement(*(float(part) / elapsed for part in shift))
     )
 
 

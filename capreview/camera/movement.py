@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from math import hypot
 from typing import NamedTuple
 
-from capreview.camera.tracking import Shift
+from capreview.camera.tracking import Displacement
 from capreview.model.camera import Motion, Stretch
 
 SLOWEST_PAN, SLOWEST_ZOOM, FAINTEST_SHAKE = 0.016, 0.022, 0.012
@@ -16,13 +16,13 @@ SMOOTHED_OVER, SHORTEST = 2, 380
 SHAKE_GAP, SHAKES, STEADY = 750, 3, 0.8
 
 
-class Sample(NamedTuple):
+class MotionSample(NamedTuple):
     start: int
     end: int
-    speed: Shift | None
+    speed: Displacement | None
 
 
-def stretches_of(samples: Sequence[Sample], start: int, end: int) -> list[Stretch]:
+def stretches_of(samples: Sequence[MotionSample], start: int, end: int) -> list[Stretch]:
     """Of one shot."""
     if not samples:
         return [Stretch(start, end, Motion.UNKNOWN)]
@@ -39,7 +39,7 @@ def stretches_of(samples: Sequence[Sample], start: int, end: int) -> list[Stretc
     )
 
 
-def _named(near: Sequence[Sample]) -> Motion:
+def _named(near: Sequence[MotionSample]) -> Motion:
     known = [sample.speed for sample in near if sample.speed is not None]
     if 2 * len(known) <= len(near):
         return Motion.UNKNOWN
@@ -54,7 +54,7 @@ def _named(near: Sequence[Sample]) -> Motion:
     return Motion.TILT_UP if y > 0 else Motion.TILT_DOWN
 
 
-def _shaky(samples: Sequence[Sample]) -> list[range]:
+def _shaky(samples: Sequence[MotionSample]) -> list[range]:
     """Runs in which the camera keeps turning back. One reversal is only a pan the other way."""
     turns: set[tuple[int, int]] = set()
     for axis in (0, 1):
@@ -77,7 +77,7 @@ def _shaky(samples: Sequence[Sample]) -> list[range]:
     return [range(run[0][0], max(b for _, b in run) + 1) for run in runs if len(run) >= SHAKES]
 
 
-def _steady(samples: Sequence[Sample]) -> bool:
+def _steady(samples: Sequence[MotionSample]) -> bool:
     """A pan or a zoom by hand shakes too, but gets somewhere."""
     steps = [(s.speed.x, s.speed.y, s.speed.zoom / 2) for s in samples if s.speed]
     return hypot(*map(sum, zip(*steps, strict=True))) > STEADY * sum(hypot(*step) for step in steps)

@@ -16,7 +16,7 @@ AGREES, STILL = 0.5, 0.25
 """In pixels."""
 
 
-class Shift(NamedTuple):
+class Displacement(NamedTuple):
     """Of the picture's centre, in widths of its longer side; and the log of its growth."""
 
     x: float
@@ -24,7 +24,7 @@ class Shift(NamedTuple):
     zoom: float
 
 
-def shift_between(before: MatLike, after: MatLike) -> Shift | None:
+def shift_between(before: MatLike, after: MatLike) -> Displacement | None:
     """None with too little texture, or too little agreement."""
     points = _corners(before)
     if len(points) < FEWEST_POINTS:
@@ -58,10 +58,14 @@ def shift_between(before: MatLike, after: MatLike) -> Shift | None:
     agreeing, still = inliers.ravel() == 1 if fit is not None else steps < 0, steps < STILL
     if agreeing.sum() >= MAJORITY * len(points) and spread(agreeing) >= LEAST_SPREAD_MOVING:
         side = max(width, height)
-        return Shift(
+        return Displacement(
             fit[0, 2] / side, fit[1, 2] / side, math.log(max(1e-6, math.hypot(*fit[:, 0])))
         )
-    return Shift(0, 0, 0) if still.mean() > 0.3 and spread(still) >= LEAST_SPREAD_STILL else None
+    return (
+        Displacement(0, 0, 0)
+        if still.mean() > 0.3 and spread(still) >= LEAST_SPREAD_STILL
+        else None
+    )
 
 
 def _corners(picture: MatLike) -> NDArray[np.float32]:

@@ -73,7 +73,7 @@ def set_sample(file: StudyFile, drawn: Sequence[tuple[str, str]]) -> None:
         writer.revise(Kind.AUDIT, (caption,), {"items": sorted(by_caption[caption])})
 
 
-class Judging:
+class ChecklistSession:
     """Each verdict is on disk before the next item shows."""
 
     def __init__(self, file: StudyFile, reviewer: str) -> None:

@@ -13,7 +13,7 @@ from capreview.edits.measure import Severity
 from capreview.words import count
 
 if TYPE_CHECKING:
-    from capreview.study.status.attention import Concern
+    from capreview.study.status.attention import AttentionItem
 
 FORMATS: tuple[str, ...] = (
     "bundle",
@@ -80,12 +80,12 @@ def status(study: Path, as_json: bool) -> None:
     from capreview.store.contents import Contents
     from capreview.store.file import StudyFile
     from capreview.study.status import progress, tables
-    from capreview.study.status.attention import concerns
+    from capreview.study.status.attention import needing_attention
     from capreview.study.team.packs import study_at
 
     with StudyFile.open(study_at(study)) as file:
         contents = Contents(file)
-        found, attention = progress.status(contents), concerns(contents)
+        found, attention = progress.status(contents), needing_attention(contents)
     if as_json:
         print_json(asdict(found) | {"attention": list(map(asdict, attention))})
         return
@@ -100,8 +100,8 @@ def status(study: Path, as_json: bool) -> None:
     print_concerns(attention)
 
 
-def print_concerns(attention: list[Concern]) -> None:
-    from capreview.study.status.attention import concern_lines
+def print_concerns(attention: list[AttentionItem]) -> None:
+    from capreview.study.status.attention import attention_lines
 
     if attention:
-        click.echo("\n  ".join(["Needs attention:", *concern_lines(attention)]))
+        click.echo("\n  ".join(["Needs attention:", *attention_lines(attention)]))

@@ -13,7 +13,7 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class DiffRun:
     fate: Fate
     text: str
 
@@ -25,7 +25,7 @@ class _Located:
     spans: list[tuple[int, int]]
 
 
-def word_diff(before: str, after: str) -> list[Stretch]:
+def word_diff(before: str, after: str) -> list[DiffRun]:
     """The corrected text, with what was removed set back in just ahead of what replaced it."""
     from rapidfuzz.distance import LCSseq
 
@@ -33,13 +33,13 @@ def word_diff(before: str, after: str) -> list[Stretch]:
     matches = [
         (m.a, m.b, m.size) for m in LCSseq.editops(old.tokens, new.tokens).as_matching_blocks()
     ]
-    stretches: list[Stretch] = []
+    stretches: list[DiffRun] = []
     old_next = new_next = shown = 0
 
     def show_until(position: int, fate: Fate) -> None:
         nonlocal shown
         if position > shown:
-            stretches.append(Stretch(fate, new.text[shown:position]))
+            stretches.append(DiffRun(fate, new.text[shown:position]))
             shown = position
 
     for old_match, new_match, size in matches:
@@ -47,7 +47,7 @@ def word_diff(before: str, after: str) -> list[Stretch]:
             show_until(new.spans[new_next][0], Fate.KEPT)
         if old_match > old_next:
             gone = old.text[old.spans[old_next][0] : old.spans[old_match - 1][1]]
-            stretches.append(Stretch(Fate.REMOVED, gone))
+            stretches.append(DiffRun(Fate.REMOVED, gone))
         if new_match > new_next:
             show_until(new.spans[new_match - 1][1], Fate.INSERTED)
         if size:

@@ -23,14 +23,14 @@ STRICT_ENDINGS = (".jsonl", ".ndjson", ".json", ".vtt", ".srt", ".csv", ".tsv", 
 
 
 @dataclass(slots=True)
-class Reading:
+class ParsedFile:
     kind: str
     captions: list[Written]
     encoding: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
 
 
-def read_any(path: Path, options: Options, findings: Findings) -> Reading:
+def read_any(path: Path, options: Options, findings: Findings) -> ParsedFile:
     raw = read_bytes(path)
     if raw.startswith(ZIP_START):
         from capreview.formats.captions.tables import caption_header
@@ -47,24 +47,24 @@ def read_any(path: Path, options: Options, findings: Findings) -> Reading:
     raise _shapeless(text)
 
 
-def _json(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
+def _json(path: Path, text: str, options: Options, findings: Findings) -> ParsedFile | None:
     if not (options.kind or is_json(text) or (text := _unfenced(text))):
         return None
     reader = JsonCaptions(options, findings)
     quick = None if options.time_unit or options.columns else reader.take_line
     for place, value in json_values(path, text, findings, quick):
         reader.read(place, value)
-    return Reading("json", reader.found())
+    return ParsedFile("json", reader.found())
 
 
-def _subtitles(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
+def _subtitles(path: Path, text: str, options: Options, findings: Findings) -> ParsedFile | None:
     if not (options.kind or (is_subtitles(text) and not _is_wrapped(text.partition("-->")[0]))):
         return None
     spans = cues(str(path), text)
-    return Reading("subtitles", [Written(str(path), spans=spans)] if spans else [])
+    return ParsedFile("subtitles", [Written(str(path), spans=spans)] if spans else [])
 
 
-def _table(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
+def _table(path: Path, text: str, options: Options, findings: Findings) -> ParsedFile | None:
     from capreview.formats.captions.tables import caption_header, is_markdown
     from capreview.formats.parsing.grids import text_grid
 
@@ -75,14 +75,14 @@ def _table(path: Path, text: str, options: Options, findings: Findings) -> Readi
     return grid and _tables([grid], options, findings)
 
 
-def _lines(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
+def _lines(path: Path, text: str, options: Options, findings: Findings) -> ParsedFile | None:
     from capreview.formats.captions.lines import line_pattern, read_lines
 
     pattern = line_pattern(text) if options.kind or not _is_wrapped(text) else None
-    return pattern and Reading("lines", read_lines(path, text, pattern, findings))
+    return pattern and ParsedFile("lines", read_lines(path, text, pattern, findings))
 
 
-def _reply(path: Path, text: str, options: Options, findings: Findings) -> Reading | None:
+def _reply(path: Path, text: str, options: Options, findings: Findings) -> ParsedFile | None:
     from capreview.formats.replies.reply import read_reply
 
     ending = None if options.kind else path.suffix.lower()
@@ -94,7 +94,7 @@ def _reply(path: Path, text: str, options: Options, findings: Findings) -> Readi
     caption = read_reply(str(path), text, options, findings)
     if ending in STRICT_ENDINGS and not caption.spans and caption.overview == text.strip():
         return None
-    return Reading("reply", [caption])
+    return ParsedFile("reply", [caption])
 
 
 _READERS = {
@@ -121,10 +121,10 @@ def _is_wrapped(text: str) -> bool:
     return "```" in text or "</think" in text
 
 
-def _tables(grids: list["Grid"], options: Options, findings: Findings) -> Reading:
+def _tables(grids: list["Grid"], options: Options, findings: Findings) -> ParsedFile:
     from capreview.formats.captions.tables import read_table
 
-    reading = Reading("table", [])
+    reading = ParsedFile("table", [])
     for grid in grids:
         own, reading.columns = read_table(grid, options, findings)
         reading.captions += own

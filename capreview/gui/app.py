@@ -108,29 +108,36 @@ class App:
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, in a study that has any for this reviewer."""
         from capreview.gui.desk.reviewer import ReviewerDesk
-        from capreview.reviewing.queue import Workload
-        from capreview.reviewing.session import Sitting
+        from capreview.reviewing.queue import ReviewQueue
+        from capreview.reviewing.session import ReviewSession
 
         def desk(file: StudyFile, name: str) -> Shell:
             if checklists and file.holds("checklist"):
-                from capreview.checklists.answering import Judging
+                from capreview.checklists.answering import ChecklistSession
                 from capreview.gui.checklist.window import ChecklistWindow
 
-                if (judging := Judging(file, name)).steps:
+                if (judging := ChecklistSession(file, name)).steps:
                     return ChecklistWindow(judging, self.preferences, self._engine)
-            return ReviewerDesk(Sitting(Workload(file, name)), self.preferences, self._engine)
+            return ReviewerDesk(
+                ReviewSession(ReviewQueue(file, name)), self.preferences, self._engine
+            )
 
         if self._sit(study, reviewer, ("reviewer",), desk):
             self.preferences.remember(study, at_desk=True)
 
     def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
-        from capreview.gui.adjudication.window import Bench
-        from capreview.reviewing.adjudication import Docket
+        from capreview.gui.adjudication.window import AdjudicationWindow
+        from capreview.reviewing.adjudication import AdjudicationQueue
 
-        def bench(file: StudyFile, name: str) -> Shell:
-            return Bench(Docket(file, name, [at] if at else []), at, self.preferences, self._engine)
+        def adjudication(file: StudyFile, name: str) -> Shell:
+            return AdjudicationWindow(
+                AdjudicationQueue(file, name, [at] if at else []),
+                at,
+                self.preferences,
+                self._engine,
+            )
 
-        self._sit(study, lead, ("lead", "reviewer"), bench)
+        self._sit(study, lead, ("lead", "reviewer"), adjudication)
 
     def lead(self, study: Path, merging: Path | None = None) -> None:
         """The work on a pack has no lead's window: it opens at the desk."""

@@ -44,13 +44,13 @@ _VLC_PACKAGES = _on_linux("libvlc5 vlc-plugin-base", "install VLC 3.")
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class Diagnosis:
     ok: bool
     found: str
     mend: str = ""
 
 
-def checkup() -> dict[str, Check]:
+def checkup() -> dict[str, Diagnosis]:
     with ThreadPoolExecutor(2) as pool:
         libraries = dict(zip(PROBES, pool.map(_apart, PROBES), strict=True))
     return libraries | {
@@ -61,24 +61,24 @@ def checkup() -> dict[str, Check]:
     }
 
 
-def _apart(name: str) -> Check:
+def _apart(name: str) -> Diagnosis:
     mend = {"Qt": _QT_PACKAGES, "sound": _SOUND_PACKAGES, "libVLC": _VLC_PACKAGES}
     command = [*own_command(), "doctor", "--probe", name]
     try:
         done = subprocess.run(command, capture_output=True, timeout=SECONDS_FOR_A_PROBE)
-        return Check(**json.loads(done.stdout))
+        return Diagnosis(**json.loads(done.stdout))
     except (subprocess.TimeoutExpired, OSError) as error:
         cause = str(error)
     except ValueError:
         said = done.stderr.decode(errors="replace").strip().splitlines()
         cause = said[0] if said else f"it stopped with code {done.returncode}."
-    return Check(False, f"The test failed: {cause}", mend.get(name, REINSTALL))
+    return Diagnosis(False, f"The test failed: {cause}", mend.get(name, REINSTALL))
 
 
-def _qt() -> Check:
+def _qt() -> Diagnosis:
     if reason := why_no_qt() or why_no_window():
         mend = "start capreview from a desktop. The commands that open no window work without one."
-        return Check(
+        return Diagnosis(
             False, f"No window can open: {reason}", _QT_PACKAGES if "library" in reason else mend
         )
     from PySide6.QtCore import qVersion
@@ -87,11 +87,11 @@ def _qt() -> Check:
 
     application = QApplication([])
     if not QFontDatabase.families():
-        return Check(False, "There is no font to write with.", _QT_PACKAGES)
-    return Check(True, f"Qt {qVersion()} opens windows ({application.platformName()}).")
+        return Diagnosis(False, "There is no font to write with.", _QT_PACKAGES)
+    return Diagnosis(True, f"Qt {qVersion()} opens windows ({application.platformName()}).")
 
 
-def _decoding() -> Check:
+def _decoding() -> Diagnosis:
     import av
 
     from capreview.demo.filming import film
@@ -100,20 +100,20 @@ def _decoding() -> Check:
 
     if missing := [words for codec, words in CODECS.items() if codec not in av.codecs_available]:
         mend = "install PyAV's own wheel: `pip install --force-reinstall --only-binary av av`."
-        return Check(False, f"There is no decoder for {', '.join(missing)}.", mend)
+        return Diagnosis(False, f"There is no decoder for {', '.join(missing)}.", mend)
     with TemporaryDirectory() as folder:
         film(stories()[0], clip := Path(folder, "test.mp4"))
         if not list(stills(clip, None, 2)):
-            return Check(False, "A test clip gave no picture.", REINSTALL)
-    return Check(
+            return Diagnosis(False, "A test clip gave no picture.", REINSTALL)
+    return Diagnosis(
         True, f"PyAV {av.__version__} read a test clip, and has {', '.join(CODECS.values())}."
     )
 
 
-def _sound() -> Check:
+def _sound() -> Diagnosis:
     silent = "Clips will play silently"
     if reason := why_no_qt():
-        return Check(False, f"{silent}: {reason}", _QT_PACKAGES)
+        return Diagnosis(False, f"{silent}: {reason}", _QT_PACKAGES)
     from PySide6.QtCore import QCoreApplication
 
     from capreview.gui.player.speaker import NoSound, open_sink
@@ -123,24 +123,26 @@ def _sound() -> Check:
         sink = open_sink(application)
     except NoSound as cause:
         mend = "connect speakers or headphones, and check the system's sound settings."
-        return Check(False, f"{silent}: {cause}.", _SOUND_PACKAGES if cause.__cause__ else mend)
+        return Diagnosis(False, f"{silent}: {cause}.", _SOUND_PACKAGES if cause.__cause__ else mend)
     if sink.start() is None:
-        return Check(False, f"{silent}: the device is busy.", "close the program that holds it.")
+        return Diagnosis(
+            False, f"{silent}: the device is busy.", "close the program that holds it."
+        )
     sink.stop()
-    return Check(True, "The sound device opens.")
+    return Diagnosis(True, "The sound device opens.")
 
 
-def _vlc() -> Check:
+def _vlc() -> Diagnosis:
     from capreview.media.libvlc import LibVlc, NoVlc
 
     try:
         LibVlc()
     except NoVlc as cause:
-        return Check(False, f"{cause} Only `--player vlc` needs it.", _VLC_PACKAGES)
-    return Check(True, "`--player vlc` can be used.")
+        return Diagnosis(False, f"{cause} Only `--player vlc` needs it.", _VLC_PACKAGES)
+    return Diagnosis(True, "`--player vlc` can be used.")
 
 
-def _folder(path: Path, variable: str) -> Check:
+def _folder(path: Path, variable: str) -> Diagnosis:
     elsewhere = f", or set {variable} to another folder" if follows_xdg() else ""
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -149,13 +151,15 @@ def _folder(path: Path, variable: str) -> Check:
         free = shutil.disk_usage(path).free
     except OSError as error:
         found = f"{path} cannot be written ({error.strerror})."
-        return Check(False, found, f"check its permissions and free space{elsewhere}.")
+        return Diagnosis(False, found, f"check its permissions and free space{elsewhere}.")
     if free < LEAST_FREE_BYTES:
-        return Check(False, f"{path} has only {free / 1e6:.0f} MB free.", f"free some{elsewhere}.")
-    return Check(True, f"{path} can be written, and has {free / 1e9:.1f} GB free.")
+        return Diagnosis(
+            False, f"{path} has only {free / 1e6:.0f} MB free.", f"free some{elsewhere}."
+        )
+    return Diagnosis(True, f"{path} can be written, and has {free / 1e9:.1f} GB free.")
 
 
-PROBES: dict[str, Callable[[], Check]] = {
+PROBES: dict[str, Callable[[], Diagnosis]] = {
     "Qt": _qt,
     "decoding": _decoding,
     "sound": _sound,

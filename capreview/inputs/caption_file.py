@@ -20,7 +20,7 @@ CAPTION_ENDINGS = (*STRICT_ENDINGS, ".txt", ".md")
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class ReadCaption:
     place: str
     caption: Caption
     reply: str | None = None
@@ -31,7 +31,7 @@ class Placed:
 
 
 @dataclass(slots=True)
-class Source:
+class CaptionFile:
     """One file, and what was understood of it."""
 
     path: Path
@@ -40,7 +40,7 @@ class Source:
     unit: str = "seconds"
     unit_given: bool = False
     columns: dict[str, str] = field(default_factory=dict)
-    captions: list[Placed] = field(default_factory=list)
+    captions: list[ReadCaption] = field(default_factory=list)
     whole_minutes: bool = False
     """Whether its times all look like `01:04:00`."""
     named_by_stem: bool = False
@@ -56,9 +56,9 @@ def read_source(
     findings: Findings,
     edges: FrameEdges = no_clips,
     folder: Path | None = None,
-) -> Source:
+) -> CaptionFile:
     """`folder` is the one that the user named, for a file that was found in it."""
-    source, known = Source(path), len(findings.problems)
+    source, known = CaptionFile(path), len(findings.problems)
     try:
         reading = read_any(path, options, findings)
     except BadValue as cause:
@@ -78,7 +78,9 @@ def read_source(
             if has_ends:
                 require_ends(each)
             if caption := timed_caption(each, clip, model, options, edges, findings):
-                placed = Placed(each.place, caption, each.reply, stated_length(each), each.folders)
+                placed = ReadCaption(
+                    each.place, caption, each.reply, stated_length(each), each.folders
+                )
                 source.captions.append(placed)
         except BadValue as cause:
             findings.problems.append((each.place, str(cause)))
@@ -86,7 +88,7 @@ def read_source(
 
 
 def _named(
-    source: Source,
+    source: CaptionFile,
     written: list[Written],
     options: Options,
     findings: Findings,

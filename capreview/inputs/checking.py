@@ -9,10 +9,10 @@ from pathlib import Path
 from capreview.camera.cache import camerawork
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
-from capreview.inputs.caption_file import Source
+from capreview.inputs.caption_file import CaptionFile
 from capreview.inputs.gathering import (
     Choices,
-    Shelf,
+    ClipFinder,
     clip_files,
     doubt_folders,
     doubt_units,
@@ -38,7 +38,7 @@ Tally = dict[str, int]
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    source: Source
+    source: CaptionFile
     captions: list[Caption]
     """Fitted to their clips, where those are known."""
     models: dict[str, Tally]
@@ -126,14 +126,14 @@ def check(
     progress: Progress | None = None,
 ) -> Check:
     """With `progress`, clips are measured to look for contradictions, which takes a while."""
-    done, shelf = Check(), Shelf(clip_files(clips))
+    done, finder = Check(), ClipFinder(clip_files(clips))
     findings, sources = done.findings, []
     for path in paths:
         try:
-            sources += read_sources([path], choices, findings, shelf.edges)
+            sources += read_sources([path], choices, findings, finder.edges)
         except Refusal as refusal:
             findings.add_refusal(path, refusal)
-    doubt_units(sources, shelf.length, findings)
+    doubt_units(sources, finder.length, findings)
     doubt_folders(sources, findings)
     seen: dict[tuple[str, str | None], tuple[str, str]] = {}
     for source in sources:
@@ -145,23 +145,23 @@ def check(
                 what = f"{quoted(own.clip)} by {quoted(own.model)}"
                 cause = f"{earlier} already has another caption of {what}."
                 findings.problems.append((placed.place, cause))
-            length = shelf.length(own.clip) or placed.stated_length
+            length = finder.length(own.clip) or placed.stated_length
             captions.append(fitted(own, length))
             tally_caption(captions[-1], length, tallies[own.model or ""])
         models = {model: {name: own[name] for name in COUNTS} for model, own in tallies.items()}
         done.files.append(Checked(source, captions, models))
     if clips:
-        done.missing_clips = sorted({clip for clip, _ in seen if shelf.path(clip) is None})
+        done.missing_clips = sorted({clip for clip, _ in seen if finder.path(clip) is None})
     if clips and progress:
         every = [caption for file in done.files for caption in file.captions]
         for number, caption in enumerate(every):
             progress(number, len(every))
-            done.hints += _hints(caption, shelf)
+            done.hints += _hints(caption, finder)
     return done
 
 
-def _hints(caption: Caption, shelf: Shelf) -> Iterator[Hint]:
-    path, length = shelf.path(caption.clip), shelf.length(caption.clip)
+def _hints(caption: Caption, finder: ClipFinder) -> Iterator[Hint]:
+    path, length = finder.path(caption.clip), finder.length(caption.clip)
     whole = Window(0, length or 0, caption.overview or "")
     for window in (whole, *caption.windows) if path and length else ():
         if path and speaks_of_the_camera(window.text):

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from capreview.inputs.caption_file import Placed, Source
+from capreview.inputs.caption_file import CaptionFile, ReadCaption
 from capreview.model.caption import WHOLE_CLIP
 
 FAR_PAST, FAR_SHORT = 1.5, 0.05
 
 
-def unit_doubt(source: Source, length_of: Callable[[str], int | None]) -> str | None:
+def unit_doubt(source: CaptionFile, length_of: Callable[[str], int | None]) -> str | None:
     """A model that overruns a clip or two has made a mistake. Most of a file doing so is a unit."""
     timed = [placed for placed in source.captions if placed.caption.windows]
     known = [(p, n) for p in timed if (n := length_of(p.caption.clip) or p.stated_length)]
@@ -38,13 +38,13 @@ def unit_doubt(source: Source, length_of: Callable[[str], int | None]) -> str | 
     )
 
 
-def _last(placed: Placed) -> int:
+def _last(placed: ReadCaption) -> int:
     caption = placed.caption
     return max(w.start if caption.open_times else max(w.start, w.end) for w in caption.windows)
 
 
 def _likely(
-    source: Source, timed: list[Placed], past: bool, known: list[tuple[Placed, int]]
+    source: CaptionFile, timed: list[ReadCaption], past: bool, known: list[tuple[ReadCaption, int]]
 ) -> tuple[str, str] | None:
     if source.whole_minutes and (past or not known):
         return "mm:ss:ff", "minutes, seconds and frames"

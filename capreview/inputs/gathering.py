@@ -9,7 +9,7 @@ from pathlib import Path
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
-from capreview.inputs.caption_file import CAPTION_ENDINGS, Source, no_clips, read_source
+from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, no_clips, read_source
 from capreview.inputs.doubts import unit_doubt
 from capreview.inputs.namesakes import both_names, rival_folders
 from capreview.inputs.timing import FrameEdges
@@ -22,7 +22,7 @@ Choices = Callable[[Path], Options]
 """The options for each file or folder."""
 
 
-class Shelf:
+class ClipFinder:
     """The clips' files that are at hand. Each is indexed when it is first asked about."""
 
     def __init__(self, files: Sequence[Path], linked: Mapping[str, Path] | None = None) -> None:
@@ -55,7 +55,7 @@ def clip_files(given: Sequence[Path], warnings: list[str] | None = None) -> list
 
 def read_sources(
     paths: Sequence[Path], choices: Choices, findings: Findings, edges: FrameEdges = no_clips
-) -> list[Source]:
+) -> list[CaptionFile]:
     """In a folder, a file that cannot be read is one more bad record."""
     found = []
     for path in paths:
@@ -78,7 +78,7 @@ def read_sources(
     return found
 
 
-def doubt_folders(sources: Sequence[Source], findings: Findings) -> None:
+def doubt_folders(sources: Sequence[CaptionFile], findings: Findings) -> None:
     """Files often come from different computers, so between them this is only a warning."""
     folders: dict[str, set[str]] = defaultdict(set)
     for source in sources if len(sources) > 1 else ():
@@ -98,7 +98,7 @@ def caption_files(folder: Path, warnings: list[str] | None = None) -> Iterator[P
 
 
 def doubt_units(
-    sources: Sequence[Source], length_of: Callable[[str], int | None], findings: Findings
+    sources: Sequence[CaptionFile], length_of: Callable[[str], int | None], findings: Findings
 ) -> None:
     for source in sources:
         if doubt := unit_doubt(source, length_of):

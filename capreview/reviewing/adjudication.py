@@ -9,7 +9,7 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.review import Review
 from capreview.model.standing import SavedReview
 from capreview.model.tasks import Task, tasks_for
-from capreview.reviewing.queue import State, Workload
+from capreview.reviewing.queue import ReviewQueue, State
 from capreview.store.chains import review_heads
 from capreview.store.contents import Contents, PassKey
 from capreview.store.file import StudyFile
@@ -31,7 +31,7 @@ def rule(file: StudyFile, caption: Caption, which: Pass, lead: str, review: Revi
     Writer(file).save_ruling(caption, which, lead, review, review_heads(file, caption.id, which))
 
 
-class Docket(Workload):
+class AdjudicationQueue(ReviewQueue):
     def __init__(self, file: StudyFile, lead: str, also: Iterable[str] = ()) -> None:
         """`also` is captions to list though they are not in dispute."""
         self._also = set(also)

@@ -28,7 +28,7 @@ class State(StrEnum):
     SKIPPED = "skipped"
 
 
-class Workload:
+class ReviewQueue:
     """Drafts are held in memory until `flush`. A write that fails raises, and changes nothing."""
 
     def __init__(self, file: StudyFile, reviewer: str) -> None:

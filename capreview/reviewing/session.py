@@ -10,7 +10,7 @@ from capreview.model.draft import Draft
 from capreview.model.editing import Lack
 from capreview.model.review import Outcome, Review
 from capreview.model.tasks import Task
-from capreview.reviewing.queue import State, Workload
+from capreview.reviewing.queue import ReviewQueue, State
 
 MOST_STEPS = 2000
 
@@ -27,8 +27,8 @@ class Step:
     typed: bool = False
 
 
-class Sitting:
-    def __init__(self, work: Workload) -> None:
+class ReviewSession:
+    def __init__(self, work: ReviewQueue) -> None:
         self.work = work
         self.listeners: list[Callable[[], None]] = []
         self.answer: Review | None = None

@@ -11,9 +11,9 @@ from pathlib import Path
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
-from capreview.inputs.caption_file import CAPTION_ENDINGS, Source, read_source
+from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, read_source
 from capreview.inputs.doubts import unit_doubt
-from capreview.inputs.gathering import Shelf, clip_files, doubt_units, read_sources
+from capreview.inputs.gathering import ClipFinder, clip_files, doubt_units, read_sources
 from capreview.media.files import candidates, files_under, is_clip
 from capreview.model.caption import Caption, fitted, renamed
 from capreview.model.clip import clip_key, loose_key
@@ -40,7 +40,7 @@ class SpotCheck:
     pages: list[Page]
     warnings: list[str]
     options: Options
-    sources: Sequence[Source] = ()
+    sources: Sequence[CaptionFile] = ()
 
     @property
     def replies(self) -> dict[str, str | None]:
@@ -57,10 +57,10 @@ def spot_check(
 ) -> SpotCheck:
     """`target` is a clip, a folder of clips or a study. With no files, captions are looked for."""
     findings, options = Findings(), options or Options()
-    reading, shelf = replace(options, model=None), cache(lambda: _shelf(target))
+    reading, finder = replace(options, model=None), cache(lambda: _finder(target))
 
     def edges(clip: str) -> Sequence[int] | None:
-        return shelf().edges(clip_key(target.name) if is_clip(target) else clip)
+        return finder().edges(clip_key(target.name) if is_clip(target) else clip)
 
     sources = read_sources(files, lambda _: reading, findings, edges)
     captions = [placed.caption for source in sources for placed in source.captions]
@@ -89,10 +89,10 @@ def doubt_on(check: SpotCheck, length: int) -> str | None:
     return doubt and f"In the caption file, {doubt}"
 
 
-def _shelf(target: Path) -> Shelf:
+def _finder(target: Path) -> ClipFinder:
     if target.suffix.lower() != STUDY_ENDING:
-        return Shelf(clip_files([target]))
-    return Shelf([], {page.clip: page.path for page in _of_study(target, []) if page.path})
+        return ClipFinder(clip_files([target]))
+    return ClipFinder([], {page.clip: page.path for page in _of_study(target, []) if page.path})
 
 
 def with_files(check: SpotCheck, dropped: Sequence[Path]) -> SpotCheck:

@@ -10,8 +10,8 @@ from typing import TypeVar
 from capreview.edits.measure import Thresholds
 from capreview.errors import BadValue, Refusal
 from capreview.model.caption import Caption, Pass, stored_caption
-from capreview.store.bundle.lines import CaptionRecord
-from capreview.store.bundle.sources import Source
+from capreview.store.bundle.lines import CaptionLine
+from capreview.store.bundle.sources import MergeSource
 from capreview.store.chains import chains
 from capreview.store.contents import Contents
 from capreview.store.encoding import review_from
@@ -41,7 +41,7 @@ class Added:
 
 
 def merge_sources(
-    file: StudyFile, sources: Sequence[Source], batch: int, advance: Advance = lambda _: None
+    file: StudyFile, sources: Sequence[MergeSource], batch: int, advance: Advance = lambda _: None
 ) -> list[Added]:
     """Call inside a transaction. `advance` is told of twice each source's size, in steps."""
     file.run("PRAGMA cache_size = -131072")
@@ -73,7 +73,7 @@ def remeasure_open_times(file: StudyFile) -> None:
 
 
 def _merge_one(
-    file: StudyFile, source: Source, batch: int, limits: Thresholds, advance: Advance
+    file: StudyFile, source: MergeSource, batch: int, limits: Thresholds, advance: Advance
 ) -> Added:
     last_before = file.value("SELECT coalesce(max(number), 0) FROM revisions")
     captions = known_captions = reviews = 0
@@ -106,7 +106,7 @@ def _merge_one(
     )
 
 
-def _count_known(file: StudyFile, source: Source, records: list[CaptionRecord]) -> int:
+def _count_known(file: StudyFile, source: MergeSource, records: list[CaptionLine]) -> int:
     """A blind caption's id proves nothing, so its text is compared with what the study holds."""
     arriving = {record.id: record for record in records}
     marks = ",".join("?" * len(arriving))
@@ -123,7 +123,7 @@ def _count_known(file: StudyFile, source: Source, records: list[CaptionRecord]) 
 
 
 def _measure_new(
-    file: StudyFile, source: Source, last_before: int, limits: Thresholds, advance: Advance
+    file: StudyFile, source: MergeSource, last_before: int, limits: Thresholds, advance: Advance
 ) -> int:
     """Compute the figures of the reviews that have just arrived, and say how many those are."""
     rows = file.rows(

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
-from capreview.gui.widgets.tables import Table
+from capreview.gui.widgets.tables import TableView
 from tests.clips import number_in
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -55,7 +55,7 @@ def words_on(window):
         p.toPlainText() for kind in (QTextEdit, QPlainTextEdit) for p in window.findChildren(kind)
     ]
     found += [p.item(n).text() for p in window.findChildren(QListWidget) for n in range(p.count())]
-    found += [cell for p in window.findChildren(Table) for row in p.words.rows for cell in row]
+    found += [cell for p in window.findChildren(TableView) for row in p.words.rows for cell in row]
     if hasattr(window, "timeline"):
         found += [block.text for lane in window.timeline.lanes for block in lane.blocks]
         found += [window.picture.text, *(lane.title for lane in window.timeline.lanes)]

@@ -44,7 +44,7 @@ def test_judging_resumes_and_leads_to_the_rewriting_desk(app, study, qtbot):
     app.review(study, "r1")
     assert app.window.question.text() == "A cup?"
     press(app.window, "Ctrl+Shift+C")
-    qtbot.waitUntil(lambda: hasattr(app.window, "sitting"))
+    qtbot.waitUntil(lambda: hasattr(app.window, "session"))
 
 
 def test_an_audit_asks_only_its_sample_blind_and_lists_the_differences(app, study):

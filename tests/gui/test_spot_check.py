@@ -80,7 +80,7 @@ def test_dropped_captions_join_the_view_and_one_action_makes_a_study(app, clips,
     assert len(titles(app.window)) == 2 and "bad.jsonl, line 1" in app.window.footer.notice.text()
     in_dialog(lambda form: press(form, "Enter"))
     press(app.window, "Ctrl+N")
-    qtbot.waitUntil(lambda: hasattr(app.window, "sitting") and app.window.player.settled)
+    qtbot.waitUntil(lambda: hasattr(app.window, "session") and app.window.player.settled)
     assert as_json("status", app.preferences.recent[0])["captions"] == 2
 
 
@@ -116,11 +116,11 @@ def test_the_start_page_makes_a_study_from_dropped_files_and_lists_it_afterwards
     app.home()
     in_dialog(create)
     drop(app.window, write_lines("run.jsonl", CAPTIONS), clips)
-    qtbot.waitUntil(lambda: hasattr(app.window, "sitting"), timeout=20_000)
+    qtbot.waitUntil(lambda: hasattr(app.window, "session"), timeout=20_000)
     press(app.window, "Enter Ctrl+W")
     qtbot.waitUntil(lambda: hasattr(app.window, "recent"))
     press(app.window, "Enter")
-    qtbot.waitUntil(lambda: hasattr(app.window, "sitting"))
+    qtbot.waitUntil(lambda: hasattr(app.window, "session"))
     press(app.window, "R Space")
     settle(app.window)
     assert frame_on(app.window.picture) == 0 and "caption 2 of 2" in words_on(app.window)

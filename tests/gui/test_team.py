@@ -62,7 +62,7 @@ def test_a_study_goes_through_assign_three_reviewers_merge_adjudicate_and_report
         desk = switched(lambda pack=pack: drop(app.window, pack))
         settle(desk)
         assert frame_on(desk.picture) >= 0
-        while not blind(desk).sitting.finished:
+        while not blind(desk).session.finished:
             if pack == packs[0] and desk.panel.title.text() == "Overview":
                 rewrite(desk, "Nothing happens.")
                 press(desk, "Ctrl+1")
@@ -77,10 +77,10 @@ def test_a_study_goes_through_assign_three_reviewers_merge_adjudicate_and_report
     disputes = status["reviewers"]["r1"]["done"]
     assert (status["reviews"], status["disputes"]) == (6, disputes) and disputes
     in_dialog(lambda naming: (write(naming, "lead"), press(naming, "Enter")))
-    bench = switched(lambda: press(app.window, "Ctrl+J"))
-    bench.setWindowTitle("")  # It has the study's file name, which is the lead's own choice.
-    while not blind(bench).sitting.finished:
-        press(bench, "1 Enter")
+    adjudication = switched(lambda: press(app.window, "Ctrl+J"))
+    adjudication.setWindowTitle("")  # It has the study's file name, which is the lead's own choice.
+    while not blind(adjudication).session.finished:
+        press(adjudication, "1 Enter")
     totals = as_json("report", study)["totals"]
     assert (totals["reviewed"], totals["rejected"], totals["disputes"]) == (3, disputes, 0)
 
@@ -102,7 +102,7 @@ def test_a_practice_pass_is_followed_by_the_leads_answer(app, clips):
 
 
 @pytest.fixture
-def bench(app, clips, settle):
+def adjudication(app, clips, settle):
     repair = [{"sources": [2], **fix("A cat runs past.")}]
     reviews = [review("r1", windows="accept"), review("r2", windows=repair)]
     app.adjudicate(make_study(captions=[STREET], reviews=reviews, clips=clips), "lead")
@@ -115,35 +115,35 @@ def ruled():
     return [row["after"] for row in rows if row["adjudication"]]
 
 
-def test_a_dispute_opens_on_the_window_in_question_with_each_diff(bench):
-    assert frame_on(bench.picture) >= 50
-    sides = [text.toPlainText() for _, _, text in bench.comparison.sides]
+def test_a_dispute_opens_on_the_window_in_question_with_each_diff(adjudication):
+    assert frame_on(adjudication.picture) >= 50
+    sides = [text.toPlainText() for _, _, text in adjudication.comparison.sides]
     assert "left as it was" in sides[0] and "A dog cat runs past." in sides[1]
-    press(bench, "Enter")
-    assert "Choose a review" in words_on(bench) and not bench.sitting.finished
+    press(adjudication, "Enter")
+    assert "Choose a review" in words_on(adjudication) and not adjudication.session.finished
 
 
-def test_the_lead_can_write_their_own_from_a_reviewers_and_undo_it(bench):
-    press(bench, "2 E")
-    write(bench, " Fast.")
-    press(bench, "Enter")
-    assert ruled() == ["A cat runs past. Fast."] and bench.sitting.finished
-    press(bench, "Ctrl+Z")
+def test_the_lead_can_write_their_own_from_a_reviewers_and_undo_it(adjudication):
+    press(adjudication, "2 E")
+    write(adjudication, " Fast.")
+    press(adjudication, "Enter")
+    assert ruled() == ["A cat runs past. Fast."] and adjudication.session.finished
+    press(adjudication, "Ctrl+Z")
     assert ruled() == [] and as_json("status", "a.capreview")["disputes"] == 1
     assert len(exported("a.capreview", "reviews")) == 2
 
 
-def test_a_review_that_arrives_while_the_lead_deliberates_is_not_taken_as_seen(bench):
+def test_a_review_that_arrives_while_the_lead_deliberates_is_not_taken_as_seen(adjudication):
     add_reviews("a.capreview", review("r3", windows="accept"))
-    press(bench, "2 Enter")
+    press(adjudication, "2 Enter")
     assert as_json("adjudicate", "a.capreview")[0]["stale_ruling"]
 
 
-def test_the_history_can_be_read_and_a_ruling_withdrawn(bench):
+def test_the_history_can_be_read_and_a_ruling_withdrawn(adjudication):
     seen = []
-    press(bench, "1 Enter PgUp")
+    press(adjudication, "1 Enter PgUp")
     in_dialog(lambda page: seen.append(words_on(page)))
-    press(bench, "H Shift+W")
+    press(adjudication, "H Shift+W")
     assert "ruling by lead: accepted (standing)" in seen[0] and "r2: rejected" in seen[0]
     assert as_json("status", "a.capreview")["disputes"] == 1
 

@@ -66,7 +66,7 @@ def test_a_review_of_a_clip_that_cannot_be_read_is_stored(app, clips, monkeypatc
 def test_undoing_twice_while_the_next_clip_loads(open_desk):
     desk = open_desk({**STREET_TOO, "overview": None}, YARD)
     press(desk, "Right Right 4 Shift+I Enter Ctrl+Z Ctrl+Z")
-    assert desk.sitting.task.caption.clip == "street" and desk.sitting.draft.current.start == 0
+    assert desk.session.task.caption.clip == "street" and desk.session.draft.current.start == 0
 
 
 def test_a_window_is_not_replaced_while_its_dialog_is_open(app, qtbot):
@@ -76,7 +76,7 @@ def test_a_window_is_not_replaced_while_its_dialog_is_open(app, qtbot):
     lead, seen = app.window, []
     in_dialog(lambda form: (qtbot.wait(100), seen.append(app.window is lead)))
     press(lead, "Ctrl+R Ctrl+G")
-    qtbot.waitUntil(lambda: hasattr(app.window, "sitting"))
+    qtbot.waitUntil(lambda: hasattr(app.window, "session"))
     assert seen == [True]
 
 
@@ -87,7 +87,7 @@ def test_nor_while_it_measures(app, clips, qtbot):
     QTimer.singleShot(0, lambda: press(lead, "Ctrl+R"))
     press(lead, "Ctrl+T")
     assert app.window is lead and "Measured and tagged 2 clips" in words_on(lead)
-    qtbot.waitUntil(lambda: hasattr(app.window, "sitting"))
+    qtbot.waitUntil(lambda: hasattr(app.window, "session"))
 
 
 def test_adding_files_says_what_the_command_says(app, qtbot):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.reviewing.queue import Workload
+from capreview.reviewing.queue import ReviewQueue
 from capreview.store.file import StudyFile
 from capreview.store.kinds import Kind
 from capreview.store.schema import FORMAT_VERSION
@@ -71,13 +71,13 @@ def test_no_record_is_lost_on_the_way_out(study, saved):
 
 def test_a_draft_comes_back(saved):
     with StudyFile.open(saved / "study.capreview") as file:
-        work = Workload(file, "r4")
+        work = ReviewQueue(file, "r4")
         assert work.draft(work.tasks[0]).current.text == "Half a wor"
 
 
 def test_a_pack_opens_blind_with_its_clip_and_practice(saved):
     with StudyFile.open(open_pack(saved / "pack.capbundle")) as file:
-        work = Workload(file, file.pack_reviewer)
+        work = ReviewQueue(file, file.pack_reviewer)
     assert work.reviewer == "r4" and work.paths["street"].is_file()
     assert work.tasks[0].practice and work.tasks[0].caption.clip == "yard"
     assert {task.caption.model for task in work.tasks} == {None}

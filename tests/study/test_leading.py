@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from capreview.reviewing.queue import Workload
-from capreview.reviewing.session import Sitting
+from capreview.reviewing.queue import ReviewQueue
+from capreview.reviewing.session import ReviewSession
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.study.team.packs import open_pack
@@ -41,11 +41,11 @@ def assign(study, reviewers, *options, folder="packs"):
 def accept_all(pack, stops=999):
     """Returns the tasks that the pack's reviewer has."""
     with StudyFile.open(open_pack(Path(pack))) as file:
-        sitting = Sitting(Workload(file, file.pack_reviewer))
+        session = ReviewSession(ReviewQueue(file, file.pack_reviewer))
         for _ in range(stops):
-            if not sitting.finished:
-                sitting.confirm()
-        return sitting.work.tasks
+            if not session.finished:
+                session.confirm()
+        return session.work.tasks
 
 
 def totals(study):
@@ -193,12 +193,12 @@ def test_undo_takes_back_each_import_or_merge_in_turn(clips):
 def test_undo_refuses_to_lose_work_done_since():
     study = make_study(captions=[STREET])
     with StudyFile.open(study) as file:
-        sitting = Sitting(Workload(file, "r1"))
-        sitting.type("Half a tho")
-        sitting.flush()
+        session = ReviewSession(ReviewQueue(file, "r1"))
+        session.type("Half a tho")
+        session.flush()
         assert "losing 1 draft" in refused("undo", study)
-        sitting.type(STREET["overview"])
-        sitting.confirm()
+        session.type(STREET["overview"])
+        session.confirm()
     assert "losing 1 pass saved since" in refused("undo", study)
 
 
@@ -272,10 +272,10 @@ def test_status_shows_how_each_reviewer_works(clips):
     reviews = [review("r2", overview=WRONG), review("r2", YARD, overview="accept")]
     study = make_study(captions=[STREET, YARD], reviews=reviews, clips=clips)
     with StudyFile.open(study) as file:
-        sitting = Sitting(Workload(file, "r1"))
-        while not sitting.finished:
-            sitting.played(0, 1100)
-            sitting.confirm()
+        session = ReviewSession(ReviewQueue(file, "r1"))
+        while not session.finished:
+            session.played(0, 1100)
+            session.confirm()
     r1, r2 = as_json("status", study)["reviewers"].values()
     assert [(own["rejection"]["k"], own["agreement"]["rate"]) for own in (r1, r2)] == [
         *((0, 0.5), (1, 0.5))

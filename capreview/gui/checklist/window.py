@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QListWidget
 
-from capreview.checklists.answering import Judging
+from capreview.checklists.answering import ChecklistSession
 from capreview.checklists.items import Verdict
 from capreview.errors import BadValue
 from capreview.gui.player.stage import StageWindow
@@ -39,7 +39,9 @@ ANSWERS = {
 
 
 class ChecklistWindow(StageWindow):
-    def __init__(self, judging: Judging, preferences: Preferences, engine: str | None) -> None:
+    def __init__(
+        self, judging: ChecklistSession, preferences: Preferences, engine: str | None
+    ) -> None:
         super().__init__(preferences, engine)
         self.judging, study = judging, judging.file.path
         self.setWindowTitle(f"{study.stem} · {judging.reviewer} · capreview")
@@ -162,7 +164,7 @@ class ChecklistWindow(StageWindow):
         self.player.enter(None)
 
 
-def _mark(items: QListWidget, work: Judging, first: int, current: int) -> None:
+def _mark(items: QListWidget, work: ChecklistSession, first: int, current: int) -> None:
     for place in range(items.count()):
         verdict, item = work.given[first + place], work.steps[first + place][1]
         items.item(place).setText(f"{ANSWERS[verdict][1] if verdict else '·'}   {item.question}")

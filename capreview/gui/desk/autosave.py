@@ -7,23 +7,23 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from capreview.errors import Refusal
 from capreview.gui.shell.retrying import RetriedWrite
-from capreview.reviewing.session import Sitting
+from capreview.reviewing.session import ReviewSession
 
 Result = TypeVar("Result")
 DRAFT_MS = 400
 CATCH_UP_MS = 250
 
 
-class Keeper(QObject):
+class Autosave(QObject):
     changed = Signal()
     dropped = Signal()
     """A save that had failed was given up, because the reviewer went on."""
 
-    def __init__(self, parent: QObject, sitting: Sitting) -> None:
+    def __init__(self, parent: QObject, session: ReviewSession) -> None:
         super().__init__(parent)
-        self._sitting = sitting
+        self._session = session
         # Apart, so that storing a draft never passes for having stored a review.
-        self._step = RetriedWrite(self, lambda: (sitting.task, sitting.draft))
+        self._step = RetriedWrite(self, lambda: (session.task, session.draft))
         self._drafts = RetriedWrite(self, lambda: None)
         for each in (self._step, self._drafts):
             each.changed.connect(self.changed)
@@ -33,16 +33,16 @@ class Keeper(QObject):
         self._watch = QTimer(self, interval=CATCH_UP_MS)
         self._watch.timeout.connect(self._catch_up)
         self._watch.start()
-        sitting.listeners.append(self._on_changed)
+        session.listeners.append(self._on_changed)
 
     @property
     def failure(self) -> Refusal | None:
         """Why something is not on disk, if a write of it has failed."""
-        return self._step.failure or (None if self._sitting.work.flushed else self._drafts.failure)
+        return self._step.failure or (None if self._session.work.flushed else self._drafts.failure)
 
     @property
     def pending(self) -> bool:
-        return not self._sitting.work.flushed or self._step.failure is not None
+        return not self._session.work.flushed or self._step.failure is not None
 
     def write(self, operation: Callable[[], Result]) -> Result | None:
         """Do something that may write. If the write fails, everything stays on screen."""
@@ -51,7 +51,7 @@ class Keeper(QObject):
     def flush(self) -> None:
         self._step.retry()
         self._timer.stop()
-        self._drafts.attempt(self._sitting.flush)
+        self._drafts.attempt(self._session.flush)
 
     def stop(self) -> None:
         for part in (self._watch, self._timer, self._step, self._drafts):
@@ -59,7 +59,7 @@ class Keeper(QObject):
 
     def _catch_up(self) -> None:
         # Answering the other window's write with one of ours would go on for ever.
-        if self._sitting.catch_up() and not self.pending:
+        if self._session.catch_up() and not self.pending:
             self._timer.stop()
 
     def _on_changed(self) -> None:

@@ -18,7 +18,7 @@ from capreview.gui.widgets.parts import (
     show_folder,
     yielding,
 )
-from capreview.reviewing.queue import State, Workload
+from capreview.reviewing.queue import ReviewQueue, State
 from capreview.words import count
 
 
@@ -54,7 +54,7 @@ class ClosingPage(QFrame):
     def for_rulings(self) -> None:
         self._rulings = True
 
-    def show_work(self, work: Workload, keys: KeyMap) -> None:
+    def show_work(self, work: ReviewQueue, keys: KeyMap) -> None:
         states = Counter(map(work.state, work.tasks))
         if self._rulings:
             self.summary.setText(f"Every dispute is settled: {count(len(work.tasks), 'ruling')}.")

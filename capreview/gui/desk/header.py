@@ -15,7 +15,7 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.model.caption import Pass
 from capreview.reviewing.queue import State
-from capreview.reviewing.session import Sitting
+from capreview.reviewing.session import ReviewSession
 
 
 class Header:
@@ -39,19 +39,19 @@ class Header:
             button("Queue", lambda: shell.run("queue"), "quiet", "Find and reopen captions"),
         ]
 
-    def show_place(self, sitting: Sitting) -> None:
-        task, work = sitting.task, sitting.work
+    def show_place(self, session: ReviewSession) -> None:
+        task, work = session.task, session.work
         self.clip.setText(task.caption.clip)
         kind = "practice caption" if task.practice else "caption"
         place = f"{kind} {task.place} of {task.among} on this clip"
         again = "" if work.state(task) is State.TO_DO else f" · {work.state(task)} earlier"
-        self.place.setText("" if sitting.finished else place + again)
+        self.place.setText("" if session.finished else place + again)
         siblings = {t.which: t for t in work.on_clip(task) if t.caption is task.caption}
         for which, step in self.steps.items():
-            step.setVisible(which in siblings and not sitting.finished)
+            step.setVisible(which in siblings and not session.finished)
             name = which.value.capitalize()
             if which is task.which:
-                tally = " {}/{}".format(*window_number(sitting.draft))
+                tally = " {}/{}".format(*window_number(session.draft))
                 step.setText(name + tally if which is Pass.WINDOWS else name)
                 set_tone(step, "current")
             elif which in siblings:

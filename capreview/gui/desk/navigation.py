@@ -10,17 +10,17 @@ from capreview.model.caption import Pass
 from capreview.model.draft import Piece
 from capreview.model.editing import next_stop
 from capreview.model.tasks import Task
-from capreview.reviewing.session import Sitting
+from capreview.reviewing.session import ReviewSession
 from capreview.words import quoted
 
 
-class Steering:
-    def __init__(self, sitting: Sitting, player: Player, screen: Screen) -> None:
-        self._sitting, self._player, self._screen = sitting, player, screen
+class Navigation:
+    def __init__(self, session: ReviewSession, player: Player, screen: Screen) -> None:
+        self._session, self._player, self._screen = session, player, screen
         self._at: tuple[Task, int, bool] | None = None
         self._overview_on_picture = False
         player.changed.connect(self._show_text)
-        player.played.connect(sitting.played)
+        player.played.connect(session.played)
 
     @property
     def duration(self) -> int | None:
@@ -28,67 +28,67 @@ class Steering:
         return (
             frames.duration
             if frames
-            else self._sitting.work.durations.get(self._sitting.task.caption.clip)
+            else self._session.work.durations.get(self._session.task.caption.clip)
         )
 
     def move_stop(self, count: int) -> None:
-        draft = self._sitting.draft
+        draft = self._session.draft
         place = draft.stops.index(draft.current) + count
-        if 0 <= place < len(draft.stops) and not self._sitting.finished:
-            self._sitting.select(draft.stops[place].id)
+        if 0 <= place < len(draft.stops) and not self._session.finished:
+            self._session.select(draft.stops[place].id)
 
     def move_task(self, count: int) -> None:
-        sitting, tasks = self._sitting, self._sitting.work.tasks
-        place = tasks.index(sitting.task) + (0 if sitting.finished else count)
+        session, tasks = self._session, self._session.work.tasks
+        place = tasks.index(session.task) + (0 if session.finished else count)
         if 0 <= place < len(tasks):
-            sitting.go(tasks[place])
+            session.go(tasks[place])
 
     def reload(self) -> None:
         self._at = None
         self._player.load(None)
 
     def follow(self, keys: KeyMap, overview_on_picture: bool) -> None:
-        sitting, player = self._sitting, self._player
-        task, draft = sitting.task, sitting.draft
+        session, player = self._session, self._player
+        task, draft = session.task, session.draft
         self._overview_on_picture = overview_on_picture
         self._screen.advice = (
             f"Press {keys.hint('link_clips')} to point at the folder of clips, "
             "or run “capreview\u00a0relink”.\n"
             f"Or press {keys.hint('skip')} to skip this caption."
         )
-        span = None if sitting.finished else _span(task, draft.current)
-        if self._at == (task, draft.cursor, sitting.finished):
+        span = None if session.finished else _span(task, draft.current)
+        if self._at == (task, draft.cursor, session.finished):
             player.reshape(span)
         else:
-            self._at = (task, draft.cursor, sitting.finished)
+            self._at = (task, draft.cursor, session.finished)
             path = self._path(task)
             if path or self._player.failure != self._missing(task):
                 player.load(path, "" if path else self._missing(task))
-            player.enter(span, play=not sitting.finished)
+            player.enter(span, play=not session.finished)
             self._look_ahead()
         self._show_text()
 
     def _look_ahead(self) -> None:
-        sitting = self._sitting
-        task, piece = sitting.task, next_stop(sitting.draft)
-        if piece is None and (following := sitting.next_task()):
-            task, piece = following, sitting.work.draft(following).current
+        session = self._session
+        task, piece = session.task, next_stop(session.draft)
+        if piece is None and (following := session.next_task()):
+            task, piece = following, session.work.draft(following).current
         if piece is not None:
             self._player.expect(self._path(task), (_span(task, piece) or (0, 0))[0])
 
     def _path(self, task: Task) -> Path | None:
-        path = self._sitting.work.paths.get(task.caption.clip)
+        path = self._session.work.paths.get(task.caption.clip)
         return path if path and is_present(path) else None
 
     def _missing(self, task: Task) -> str:
-        path = self._sitting.work.paths.get(task.caption.clip)
+        path = self._session.work.paths.get(task.caption.clip)
         where = f"is no longer at {path}" if path else "has no file linked to it"
         return f"The clip {quoted(task.caption.clip)} {where}."
 
     def _show_text(self) -> None:
-        sitting, player = self._sitting, self._player
-        draft = sitting.draft
-        if sitting.finished or player.failure:
+        session, player = self._session, self._player
+        draft = session.draft
+        if session.finished or player.failure:
             text = ""
         elif draft.which is Pass.OVERVIEW:
             text = draft.current.text if self._overview_on_picture else ""

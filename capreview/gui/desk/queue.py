@@ -8,7 +8,7 @@ from capreview.edits.tokens import folded
 from capreview.gui.widgets.parts import STRETCH, button, column, label, listing, row
 from capreview.model.caption import Pass
 from capreview.model.tasks import Task
-from capreview.reviewing.queue import State, Workload
+from capreview.reviewing.queue import ReviewQueue, State
 from capreview.words import count
 
 FILTERS = (None, State.TO_DO, State.REJECTED, State.SKIPPED)
@@ -16,10 +16,10 @@ SIGNS = {State.TO_DO: "○", State.ACCEPTED: "✓", State.REJECTED: "✎", State
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-class Queue(QFrame):
+class QueuePage(QFrame):
     chosen = Signal(object)
 
-    def __init__(self, work: Workload) -> None:
+    def __init__(self, work: ReviewQueue) -> None:
         super().__init__()
         self._work = work
         self._shown: list[Task] = []

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from capreview.disk.folders import data_folder
 from capreview.disk.whole import write_text
 from capreview.errors import Refusal
-from capreview.reviewing.queue import Workload
+from capreview.reviewing.queue import ReviewQueue
 
 
-def rescue(work: Workload) -> Path | None:
+def rescue(work: ReviewQueue) -> Path | None:
     """Put the unsaved words in a text file, on any disk that takes it."""
     if words := _words(work):
         name = f"capreview-unsaved-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.txt"
@@ -25,7 +25,7 @@ def rescue(work: Workload) -> Path | None:
     return None
 
 
-def may_close_unsaved(parent: QWidget, work: Workload, failure: str, copy: Path | None) -> bool:
+def may_close_unsaved(parent: QWidget, work: ReviewQueue, failure: str, copy: Path | None) -> bool:
     box = QMessageBox(parent)
     box.setWindowTitle("Not saved")
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -41,7 +41,7 @@ def may_close_unsaved(parent: QWidget, work: Workload, failure: str, copy: Path 
     return True
 
 
-def _words(work: Workload) -> str:
+def _words(work: ReviewQueue) -> str:
     return "".join(
         f"{task.caption.clip}, {task.which.value}: {text}\n" for task, text in work.unsaved_words()
     )

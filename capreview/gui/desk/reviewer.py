@@ -8,21 +8,21 @@ from capreview.errors import BadValue
 from capreview.gui.desk.window import ReviewWindow
 from capreview.gui.preferences import Preferences
 from capreview.gui.widgets.parts import button, literal
-from capreview.gui.widgets.side_by_side import Comparison, Side
+from capreview.gui.widgets.side_by_side import Side, SideBySide
 from capreview.model.review import Outcome
 from capreview.reviewing.queue import State
-from capreview.reviewing.session import Sitting
+from capreview.reviewing.session import ReviewSession
 
 
 class ReviewerDesk(ReviewWindow):
     def __init__(
-        self, sitting: Sitting, preferences: Preferences, engine: str | None = None
+        self, session: ReviewSession, preferences: Preferences, engine: str | None = None
     ) -> None:
-        self._lesson: Comparison | None = None
+        self._lesson: SideBySide | None = None
         self._onward = button("", lambda: self.run("confirm"), "primary")
-        super().__init__(sitting, preferences, engine)
+        super().__init__(session, preferences, engine)
         self.offer({"export": self._export})
-        work = sitting.work
+        work = session.work
         if work.file.holds("checklist"):
             self.offer(
                 {
@@ -34,19 +34,19 @@ class ReviewerDesk(ReviewWindow):
         self.refresh()
 
     def page(self) -> QWidget:
-        sitting = self.sitting
-        if sitting.answer is None:
+        session = self.session
+        if session.answer is None:
             return super().page()
         if self._lesson is None:
-            self._lesson = Comparison(sitting.work.settings.modes, self._onward)
+            self._lesson = SideBySide(session.work.settings.modes, self._onward)
             self.pages.addWidget(self._lesson)
-        own = sitting.work.saved(sitting.task)
-        sides = [Side("You", own), Side("The lead", sitting.answer)]
+        own = session.work.saved(session.task)
+        sides = [Side("You", own), Side("The lead", session.answer)]
         self._lesson.title.setText("Practice")
         self._lesson.about.setText("this does not count in the report")
-        self._lesson.show_sides(sitting.draft.originals, sides)
+        self._lesson.show_sides(session.draft.originals, sides)
         found = "found nothing wrong" if own.outcome is Outcome.ACCEPTED else "repaired it"
-        same = own.outcome is sitting.answer.outcome
+        same = own.outcome is session.answer.outcome
         self._lesson.remark.setText(
             f"✓ You both {found}." if same else "You and the lead differ. Watch it again."
         )
@@ -55,15 +55,15 @@ class ReviewerDesk(ReviewWindow):
 
     def confirm(self) -> None:
         if self.pages.currentWidget() is self._lesson:
-            self.sitting.confirm()
+            self.session.confirm()
         else:
             super().confirm()
 
     def _export(self) -> None:
         from capreview.study.exports.formats import export_own
 
-        self.keeper.flush()
-        work = self.sitting.work
+        self.autosave.flush()
+        work = self.session.work
         if all(work.state(task) is State.TO_DO for task in work.tasks):
             raise BadValue("There is nothing to export yet: no pass is saved.")
         path, told = export_own(work.file, work.reviewer)

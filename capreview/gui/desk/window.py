@@ -1,4 +1,4 @@
-"""The desk. It shows a `Sitting`, and turns actions into changes to it."""
+"""The desk. It shows a `ReviewSession`, and turns actions into changes to it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,12 +9,12 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from capreview.errors import BadValue, Busy
-from capreview.gui.desk.autosave import Keeper
+from capreview.gui.desk.autosave import Autosave
 from capreview.gui.desk.closing_page import ClosingPage
 from capreview.gui.desk.header import Header
-from capreview.gui.desk.navigation import Steering
+from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
-from capreview.gui.desk.queue import Queue
+from capreview.gui.desk.queue import QueuePage
 from capreview.gui.desk.rescue import may_close_unsaved, rescue
 from capreview.gui.desk.wording import OWN_LANE, lanes_of
 from capreview.gui.player.lanes import event_lanes
@@ -30,7 +30,7 @@ from capreview.model.editing import Lack
 from capreview.model.modes import Mode
 from capreview.model.settings import Settings
 from capreview.model.tasks import Task
-from capreview.reviewing.session import Sitting
+from capreview.reviewing.session import ReviewSession
 
 Edit = Callable[[Draft], Draft]
 SECONDS_TO_WAIT_ON_CLOSING = 5
@@ -40,16 +40,16 @@ class ReviewWindow(StageWindow):
     """What a reviewer's desk and an adjudicator's have in common."""
 
     def __init__(
-        self, sitting: Sitting, preferences: Preferences, engine: str | None = None
+        self, session: ReviewSession, preferences: Preferences, engine: str | None = None
     ) -> None:
         super().__init__(preferences, engine)
-        self.sitting, work = sitting, sitting.work
+        self.session, work = session, session.work
         who = "" if work.file.pack_reviewer else f" · {work.reviewer}"
         self.setWindowTitle(f"{work.file.path.stem}{who} · capreview")
-        self.keeper = Keeper(self, sitting)
-        self.steering = Steering(sitting, self.player, self.picture)
+        self.autosave = Autosave(self, session)
+        self.navigation = Navigation(session, self.player, self.picture)
         self.top = Header(self, work.settings.made_up, bool(work.file.pack_reviewer))
-        self.panel, self.queue = Panel(work.settings, self.run), Queue(work)
+        self.panel, self.queue = Panel(work.settings, self.run), QueuePage(work)
         self.closing_page = ClosingPage(self.run)
         self.pages = QStackedWidget()
         self.pages.setProperty("role", "card")
@@ -66,59 +66,59 @@ class ReviewWindow(StageWindow):
         self._show_saved()
 
     def settings(self) -> Settings:
-        return self.sitting.work.settings
+        return self.session.work.settings
 
     def page(self) -> QWidget:
         """What the side should show, the queue apart."""
-        return self.closing_page if self.sitting.finished else self.panel
+        return self.closing_page if self.session.finished else self.panel
 
     def shows_camera(self) -> bool:
-        return self.sitting.work.settings.camera_lane and self.sitting.task.which is Pass.WINDOWS
+        return self.session.work.settings.camera_lane and self.session.task.which is Pass.WINDOWS
 
     def run(self, name: str) -> None:
-        self.sitting.touch()
+        self.session.touch()
         super().run(name)
 
     def route(self, event: QKeyEvent) -> bool:
-        self.sitting.touch()
+        self.session.touch()
         return super().route(event)
 
     def keep_work(self) -> Path | None:
-        self.keeper.flush()
-        return rescue(self.sitting.work)
+        self.autosave.flush()
+        return rescue(self.session.work)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        work = self.sitting.work
+        work = self.session.work
         if not self.player.closed:
-            self.keeper.flush()
+            self.autosave.flush()
             wait_until(
-                lambda: not isinstance(self.keeper.failure, Busy), SECONDS_TO_WAIT_ON_CLOSING
+                lambda: not isinstance(self.autosave.failure, Busy), SECONDS_TO_WAIT_ON_CLOSING
             )
-            copy, failure = self.keep_work(), str(self.keeper.failure)
-            if self.keeper.pending and not may_close_unsaved(self, work, failure, copy):
+            copy, failure = self.keep_work(), str(self.autosave.failure)
+            if self.autosave.pending and not may_close_unsaved(self, work, failure, copy):
                 event.ignore()
                 return
-        self.keeper.stop()
-        self.sitting.listeners.clear()
+        self.autosave.stop()
+        self.session.listeners.clear()
         work.file.close()
         super().closeEvent(event)
 
     def _offer_actions(self) -> None:
         player, edit = self.player, self.edit_draft
-        modes = range(min(MODE_KEYS, len(self.sitting.work.settings.modes)))
+        modes = range(min(MODE_KEYS, len(self.session.work.settings.modes)))
         self.offer(
             {
                 "confirm": self.confirm,
                 "edit": self.begin_typing,
                 "leave": self.leave,
                 "skip": self._begin_skip,
-                "undo": lambda: self._retrace(self.sitting.undo, "undo"),
-                "redo": lambda: self._retrace(self.sitting.redo, "redo"),
+                "undo": lambda: self._retrace(self.session.undo, "undo"),
+                "redo": lambda: self._retrace(self.session.redo, "redo"),
                 **{f"mode_{place + 1}": partial(self.toggle_mode, place) for place in modes},
-                "previous_window": lambda: self.steering.move_stop(-1),
-                "next_window": lambda: self.steering.move_stop(1),
-                "previous_caption": lambda: self.steering.move_task(-1),
-                "next_caption": lambda: self.steering.move_task(1),
+                "previous_window": lambda: self.navigation.move_stop(-1),
+                "next_window": lambda: self.navigation.move_stop(1),
+                "previous_caption": lambda: self.navigation.move_task(-1),
+                "next_caption": lambda: self.navigation.move_task(1),
                 "queue": self._toggle_queue,
                 "revert": lambda: edit(editing.reverted),
                 "set_start": lambda: edit(
@@ -135,22 +135,22 @@ class ReviewWindow(StageWindow):
             }
         )
 
-        if not self.sitting.work.file.pack_reviewer:
-            self.offer({"lead": lambda: self.wants_lead.emit(self.sitting.work.file.path)})
+        if not self.session.work.file.pack_reviewer:
+            self.offer({"lead": lambda: self.wants_lead.emit(self.session.work.file.path)})
 
     def _connect(self) -> None:
-        panel, sitting = self.panel, self.sitting
+        panel, session = self.panel, self.session
         for field in (panel.editor, panel.note, self.queue.search):
             self.listen_to(field)
-        sitting.listeners.append(self.refresh)
+        session.listeners.append(self.refresh)
         self.restyled.connect(self.refresh)
         self.player.opened.connect(self._show_lanes)
         self.camera.changed.connect(self._show_lanes)
-        self.keeper.changed.connect(self._show_saved)
-        self.keeper.dropped.connect(self._say_dropped)
-        panel.editor.typed.connect(sitting.type)
+        self.autosave.changed.connect(self._show_saved)
+        self.autosave.dropped.connect(self._say_dropped)
+        panel.editor.typed.connect(session.type)
         panel.editor.focus_changed.connect(self._show_hints, Qt.ConnectionType.QueuedConnection)
-        panel.note.textEdited.connect(sitting.type_skip_note)
+        panel.note.textEdited.connect(session.type_skip_note)
         panel.mode_clicked.connect(lambda place: self.attempt(partial(self.toggle_mode, place)))
         self.queue.chosen.connect(self._reopen)
         self.timeline.picked.connect(self._pick)
@@ -158,9 +158,9 @@ class ReviewWindow(StageWindow):
         self.timeline.dropped.connect(self._drop)
 
     def refresh(self) -> None:
-        sitting, draft = self.sitting, self.sitting.draft
-        if self._stop != (sitting.task, draft.cursor):
-            self._stop, self._asked, self._explained = (sitting.task, draft.cursor), None, None
+        session, draft = self.session, self.session.draft
+        if self._stop != (session.task, draft.cursor):
+            self._stop, self._asked, self._explained = (session.task, draft.cursor), None, None
             self.panel.note.hide()
             if not self.in_queue:
                 self.take_keys()
@@ -171,21 +171,21 @@ class ReviewWindow(StageWindow):
         self.widen_side(
             self.pages.currentWidget() not in (self.panel, self.queue, self.closing_page)
         )
-        self.steering.follow(self.keys, self.filling_screen)
+        self.navigation.follow(self.keys, self.filling_screen)
         self.camera.want(self.shows_camera())
-        self.top.show_place(sitting)
-        self.top.show_progress(*sitting.work.progress)
-        if sitting.finished:
-            self.closing_page.show_work(sitting.work, self.keys)
+        self.top.show_place(session)
+        self.top.show_progress(*session.work.progress)
+        if session.finished:
+            self.closing_page.show_work(session.work, self.keys)
         self.panel.show_draft(draft, self.keys, self._asked, self._explained)
         self._show_lanes()
         self._show_hints()
 
     def _show_lanes(self, draft: Draft | None = None) -> None:
-        sitting = self.sitting
-        lanes = lanes_of(draft or sitting.draft, self.steering.duration, sitting.work.settings)
-        lanes += event_lanes(sitting.task.caption) if lanes else []
-        self.timeline.show_lanes([] if sitting.finished else lanes + self.camera.lanes())
+        session = self.session
+        lanes = lanes_of(draft or session.draft, self.navigation.duration, session.work.settings)
+        lanes += event_lanes(session.task.caption) if lanes else []
+        self.timeline.show_lanes([] if session.finished else lanes + self.camera.lanes())
 
     def _show_hints(self) -> None:
         self.footer.show_hints(*self.hints(), (self.keys.hint("keys", self.typing), "all keys"))
@@ -201,7 +201,7 @@ class ReviewWindow(StageWindow):
                 ("Tab", "filter"),
                 (key("leave"), "back"),
             ]
-        elif self.sitting.finished:
+        elif self.session.finished:
             hints = [(key("export"), "export"), (key("undo"), "undo"), (key("queue"), "queue")]
         elif not self._at_work():
             hints = [(key("confirm"), "go on"), (key("replay"), "replay"), (key("play"), "play")]
@@ -230,7 +230,7 @@ class ReviewWindow(StageWindow):
         self.footer.say(f"You went on before that pass could be saved. {again}", lasting=True)
 
     def _show_saved(self) -> None:
-        failure, complaint = self.keeper.failure, ""
+        failure, complaint = self.autosave.failure, ""
         if isinstance(failure, Busy):
             self.top.show_saved("Waiting…", "ask")
             self.footer.say(complaint := WAITING, lasting=True)
@@ -239,7 +239,9 @@ class ReviewWindow(StageWindow):
             complaint = f"Not saved; your text is still here. {failure}"
             self.footer.say(complaint, "error", lasting=True)
         else:
-            self.top.show_saved(*(("Saving…", "") if self.keeper.pending else ("✓ Saved", "good")))
+            self.top.show_saved(
+                *(("Saving…", "") if self.autosave.pending else ("✓ Saved", "good"))
+            )
             if self._complaint and self._complaint == self.footer.notice.text():
                 self.footer.clear()
         self._complaint = complaint
@@ -253,10 +255,10 @@ class ReviewWindow(StageWindow):
 
     def edit_draft(self, change: Edit) -> None:
         if self._at_work():
-            self.sitting.edit(change(self.sitting.draft))
+            self.session.edit(change(self.session.draft))
 
     def _retimed(self, start: int, end: int, together: bool) -> Draft:
-        return editing.retimed(self.sitting.draft, start, end, pull_neighbours=together)
+        return editing.retimed(self.session.draft, start, end, pull_neighbours=together)
 
     def _drop(self, start: int, end: int, together: bool) -> None:
         self.edit_draft(lambda _: self._retimed(start, end, together))
@@ -266,11 +268,11 @@ class ReviewWindow(StageWindow):
         if self.in_queue:
             self.queue.open_current()
         elif not self.panel.note.isHidden():
-            self.keeper.write(self.sitting.skip)
+            self.autosave.write(self.session.skip)
             self.leave()
         elif self._at_work():
             self.take_keys()
-            self._asked = self.keeper.write(self.sitting.confirm)
+            self._asked = self.autosave.write(self.session.confirm)
             if self._asked:
                 self.fill_screen(False)
                 self.refresh()
@@ -283,7 +285,7 @@ class ReviewWindow(StageWindow):
     def _begin_skip(self) -> None:
         if self._at_work():
             self.fill_screen(False)
-            self.panel.note.setText(self.sitting.draft.skip_note)
+            self.panel.note.setText(self.session.draft.skip_note)
             self.panel.note.show()
             self.panel.note.setFocus()
             self.refresh()
@@ -293,33 +295,33 @@ class ReviewWindow(StageWindow):
         self.panel.note.hide()
         self.pages.setCurrentWidget(self.panel)
         self.fill_screen(False)
-        if not self.keeper.failure:
+        if not self.autosave.failure:
             self.footer.clear()
         self.refresh()
 
     def toggle_mode(self, place: int) -> None:
-        mode = self._explained = self.sitting.work.settings.modes[place]
+        mode = self._explained = self.session.work.settings.modes[place]
         self.edit_draft(lambda draft: editing.toggled(draft, mode.id))
 
     def _insert(self) -> None:
         self.edit_draft(
-            lambda draft: editing.inserted(draft, self.player.edge(), self.steering.duration)
+            lambda draft: editing.inserted(draft, self.player.edge(), self.navigation.duration)
         )
         self.begin_typing()
 
     def _retrace(self, step: Callable[[], bool], verb: str) -> None:
         if isinstance(field := self.focusWidget(), type(self.panel.note)):
             field.undo() if verb == "undo" else field.redo()
-        elif self.keeper.write(step) is False:
+        elif self.autosave.write(step) is False:
             raise BadValue(f"There is nothing to {verb}.")
 
     def _pick(self, lane: int, block: int) -> None:
-        self.sitting.touch()
-        own = (p.id for p in self.sitting.draft.stops if block in p.sources)
+        self.session.touch()
+        own = (p.id for p in self.session.draft.stops if block in p.sources)
         piece = block if lane == OWN_LANE else next(own)
-        if piece == self.sitting.draft.cursor:
+        if piece == self.session.draft.cursor:
             self.player.replay()
-        self.sitting.select(piece)
+        self.session.select(piece)
 
     def _toggle_queue(self) -> None:
         if self.in_queue:
@@ -327,22 +329,22 @@ class ReviewWindow(StageWindow):
             return
         self.fill_screen(False)
         self.pages.setCurrentWidget(self.queue)
-        self.queue.open_at(self.sitting.task)
+        self.queue.open_at(self.session.task)
         self._show_hints()
 
     def _reopen(self, task: Task) -> None:
-        self.sitting.go(task)
+        self.session.go(task)
         self.leave()
 
     def _link_clips(self) -> None:
         from capreview.study.imports.files import Inputs, import_into
 
-        work = self.sitting.work
+        work = self.session.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
             done = awaited(lambda: import_into(work.file.path, Inputs(clips=[Path(folder)])))
             work.read_links()
             if any(task.caption.open_times for task in work.tasks):
                 self.wants_review.emit(work.file.path)
-            self.steering.reload()
+            self.navigation.reload()
             self.refresh()
             self.footer.tell(f"Clips found: {done.clips:,}.", done.warnings)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QWidget
 
 from capreview.formats.options import TIME_UNITS, Options
 from capreview.gui.widgets.parts import column, label, set_tone
-from capreview.gui.widgets.tables import Table
+from capreview.gui.widgets.tables import TableView
 from capreview.inputs.checking import Check, oddities, total_of
 from capreview.model.clock import clock
 from capreview.model.flags import flags
@@ -48,7 +48,7 @@ class Preview(QFrame):
             label(role="small", wrap=True),
             label(role="small", wrap=True),
         )
-        self.table = Table("The first windows", text_columns=6, stretch=4)
+        self.table = TableView("The first windows", text_columns=6, stretch=4)
         layout = column(grid, self.understood, self.remarks, self.table, spacing=6)
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)

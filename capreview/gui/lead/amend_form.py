@@ -12,7 +12,7 @@ from capreview.errors import BadValue
 from capreview.gui.widgets.forms import Form
 from capreview.model.identity import tidy_name
 from capreview.store.file import StudyFile, amending
-from capreview.study.status.summary import Overview
+from capreview.study.status.summary import StudySummary
 from capreview.study.team import amending as mend
 
 
@@ -24,7 +24,7 @@ class _Amendment(NamedTuple):
     apply: Callable[[StudyFile, str, str], str]
 
 
-def _amendments(seen: Overview) -> list[_Amendment]:
+def _amendments(seen: StudySummary) -> list[_Amendment]:
     models, people = list(seen.status.models), seen.status.reviewers
     counted = [name for name, own in people.items() if not own.excluded]
     excluded = [name for name in people if name not in counted]
@@ -51,7 +51,7 @@ def _amendments(seen: Overview) -> list[_Amendment]:
 
 
 class AmendForm(Form):
-    def __init__(self, parent: QWidget, study: Path, seen: Overview) -> None:
+    def __init__(self, parent: QWidget, study: Path, seen: StudySummary) -> None:
         super().__init__(parent, "amend")
         self._study, self._choices = study, _amendments(seen)
         self.outcome = ""

@@ -11,10 +11,10 @@ from capreview.edits.tokens import folded
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, row
-from capreview.gui.widgets.tables import Table
+from capreview.gui.widgets.tables import TableView
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.study.status.summary import Listed, Overview
+from capreview.study.status.summary import Listed, StudySummary
 
 LONGEST_REPLY = 50_000
 
@@ -28,7 +28,7 @@ class CaptionsPage(QFrame):
         self.search = QLineEdit(placeholderText="Search clips, models, states, reviewers and text")
         self.search.setAccessibleName("Search the captions")
         self.search.textChanged.connect(self._fill)
-        self.table = Table("Captions", text_columns=4, stretch=3)
+        self.table = TableView("Captions", text_columns=4, stretch=3)
         self.table.selectionModel().selectionChanged.connect(self._show_chosen)
         self.title, self.history = ShortLabel("title"), DiffView()
         self.history.setAccessibleName("History")
@@ -50,7 +50,7 @@ class CaptionsPage(QFrame):
         place = self.table.chosen
         return self._shown[place] if place is not None and place < len(self._shown) else None
 
-    def show_overview(self, seen: Overview) -> None:
+    def show_summary(self, seen: StudySummary) -> None:
         self._all = seen.captions
         self._fill()
 

@@ -23,11 +23,11 @@ from capreview.gui.widgets.forms import Form
 from capreview.store.file import StudyFile
 from capreview.study.exports.formats import EXPORTS, TRAINING, export
 from capreview.study.exports.training import Recipe
-from capreview.study.status.summary import Overview
+from capreview.study.status.summary import StudySummary
 
 
 class ExportForm(Form):
-    def __init__(self, parent: QWidget, study: Path, seen: Overview) -> None:
+    def __init__(self, parent: QWidget, study: Path, seen: StudySummary) -> None:
         super().__init__(parent, "export")
         self._study = study.resolve()
         self.outcome = ""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from capreview.gui.shell.jobs import with_progress
 from capreview.gui.widgets.forms import Form
-from capreview.study.status.attention import concern_lines
+from capreview.study.status.attention import attention_lines
 from capreview.study.team.merging import merge
 
 
@@ -22,7 +22,7 @@ class MergeForm(Form):
         self._study, self._inputs = study, inputs
         lines = [*rehearsed.lines(short=True), *(f"⚠ {text}" for text in rehearsed.warnings)]
         if rehearsed.attention:
-            lines += ["", "Needs attention:", *concern_lines(rehearsed.attention)]
+            lines += ["", "Needs attention:", *attention_lines(rehearsed.attention)]
         self.part(QPlainTextEdit, "preview").setPlainText("\n".join(lines))
         self.ok.setFocus()
 

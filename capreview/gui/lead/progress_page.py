@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QListWidgetItem
 
 from capreview.gui.widgets.parts import column, framed, label, listing, row, set_tone
-from capreview.gui.widgets.tables import Table
+from capreview.gui.widgets.tables import TableView
 from capreview.study.status import tables as status_tables
-from capreview.study.status.summary import Overview
+from capreview.study.status.summary import StudySummary
 from capreview.words import count, listed
 
 MOST_CONCERNS = 500
@@ -25,7 +25,7 @@ class ProgressPage(QFrame):
         tiles = row(
             *(framed(column(*t, spacing=0), "card", (16, 10)) for t in self.tiles), spacing=10
         )
-        self.reviewers, self.models = Table("Reviewers"), Table("Models")
+        self.reviewers, self.models = TableView("Reviewers"), TableView("Models")
         self._nobody = label("Nobody yet. Assign the work, or review it yourself.", "muted")
         self._nobody.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._basis = label(status_tables.BASIS, "small", wrap=True)
@@ -52,7 +52,7 @@ class ProgressPage(QFrame):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def show_overview(self, seen: Overview) -> None:
+    def show_summary(self, seen: StudySummary) -> None:
         status = seen.status
         reviewed = sum(model.reviewed for model in status.models.values())
         figures = [
@@ -76,7 +76,7 @@ class ProgressPage(QFrame):
         )
         self._show_attention(seen)
 
-    def _show_attention(self, seen: Overview) -> None:
+    def _show_attention(self, seen: StudySummary) -> None:
         self.attention.clear()
         if missing := seen.missing_clips:
             self.attention.addItem(

@@ -25,7 +25,7 @@ from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited, with_progress
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.forms import Question
-from capreview.gui.widgets.page_dialog import Reading
+from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import (
     STRETCH,
     Item,
@@ -161,9 +161,9 @@ class LeadWindow(Shell):
 
     def _show(self) -> None:
         self._rail.setFixedWidth(scaled(186))
-        self.progress.show_overview(self.seen)
-        self.captions.show_overview(self.seen)
-        self.report.show_overview(self.seen)
+        self.progress.show_summary(self.seen)
+        self.captions.show_summary(self.seen)
+        self.report.show_summary(self.seen)
         waiting = f" ({self.seen.to_settle:,})" if self.seen.to_settle else ""
         self._steps["adjudicate"].setText(f"Adjudicate{waiting}")
         self._steps["take_back"].setEnabled(self.seen.last_batch is not None)
@@ -223,7 +223,7 @@ class LeadWindow(Shell):
             lines = [*form.done_so.lines(), *(f"⚠ {text}" for text in form.done_so.warnings)]
             page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
             page = f"<h3>Send each reviewer their pack</h3>{page}"
-            converse(Reading(self, "Packs", page, folder))
+            converse(PageDialog(self, "Packs", page, folder))
 
     def _merge(self) -> None:
         kinds = "Bundles and studies (*.capbundle *.capreview *.zip)"

@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 from PySide6.QtWidgets import QWidget
 
 from capreview.disk.folders import shipped
-from capreview.gui.widgets.page_dialog import Reading
+from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.theme import hex_of
 from capreview.model.settings import Settings
@@ -16,7 +16,7 @@ def guide_html() -> str:
     return page.replace("<table>", '<table cellpadding="3">').replace("<th>", '<th align="left">')
 
 
-class Guide(Reading):
+class Guide(PageDialog):
     def __init__(self, parent: QWidget, settings: Settings) -> None:
         modes = "".join(
             f"<tr><td><b>{place}</b></td><td><b>{escaped(mode.label)}</b></td>"

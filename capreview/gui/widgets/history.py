@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from capreview.gui.widgets.page_dialog import Reading
+from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.side_by_side import muted, review_html
 from capreview.model.caption import Caption
@@ -28,7 +28,7 @@ def history_html(contents: Contents, caption: Caption) -> str:
     return "".join(parts)
 
 
-class HistoryDialog(Reading):
+class HistoryDialog(PageDialog):
     def __init__(self, parent: QWidget, contents: Contents, caption: Caption) -> None:
         super().__init__(
             parent, f"History of a caption of {caption.clip}", history_html(contents, caption)

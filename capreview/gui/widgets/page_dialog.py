@@ -8,7 +8,7 @@ from capreview.gui.widgets.parts import STRETCH, button, column, framed, row, sh
 from capreview.gui.widgets.theme import scaled
 
 
-class Reading(QDialog):
+class PageDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, html: str, folder: Path | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)

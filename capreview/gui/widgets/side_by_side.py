@@ -62,7 +62,7 @@ def review_html(
     return "".join(f"<p>{html}</p>" for _, html in sorted(parts))
 
 
-class Comparison(QFrame):
+class SideBySide(QFrame):
     chosen = Signal(int)
 
     def __init__(self, modes: Sequence[Mode], *buttons: QPushButton) -> None:

@@ -15,7 +15,7 @@ _ROOT = QModelIndex()
 
 
 class _Words(QAbstractTableModel):
-    def __init__(self, parent: Table, text_columns: int) -> None:
+    def __init__(self, parent: TableView, text_columns: int) -> None:
         super().__init__(parent)
         self.headings: Sequence[str] = ()
         self.rows: Sequence[Sequence[str]] = ()
@@ -48,7 +48,7 @@ class _Words(QAbstractTableModel):
         )
 
 
-class Table(QTableView):
+class TableView(QTableView):
     def __init__(self, name: str, text_columns: int = 1, stretch: int = 0) -> None:
         """The columns after the first `text_columns` hold numbers. `stretch` takes spare room."""
         super().__init__(showGrid=False, wordWrap=False)

@@ -10,7 +10,7 @@ import jinja2
 
 from capreview.checklists.tables import checklist_plot, checklist_tables
 from capreview.disk.folders import shipped
-from capreview.edits.diff import Stretch, word_diff
+from capreview.edits.diff import DiffRun, word_diff
 from capreview.errors import Refusal
 from capreview.figures import numbers
 from capreview.model.clock import clock
@@ -29,7 +29,7 @@ WORST_SHOWN, FRAMES_SHOWN = 3, 3
 @dataclass(frozen=True, slots=True)
 class Exhibit:
     case: Case
-    diff: list[Stretch]
+    diff: list[DiffRun]
     frames: list[tuple[str, str]]
     """Each one's time, and its JPEG in base 64."""
 

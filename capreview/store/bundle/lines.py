@@ -16,7 +16,7 @@ Record = TypeVar("Record")
 _ALTERED = "its id does not fit its content, so it has been altered."
 
 
-class CaptionRecord(NamedTuple):
+class CaptionLine(NamedTuple):
     """`content` is canonical JSON."""
 
     id: str
@@ -31,7 +31,7 @@ class CaptionRecord(NamedTuple):
         )
 
 
-class RevisionRecord(NamedTuple):
+class RevisionLine(NamedTuple):
     """The key, parents, content and each note are canonical JSON."""
 
     id: str
@@ -49,30 +49,30 @@ class RevisionRecord(NamedTuple):
         )
 
 
-def caption_records(file: StudyFile) -> Iterator[CaptionRecord]:
+def caption_records(file: StudyFile) -> Iterator[CaptionLine]:
     rows = file.rows("SELECT id, clip, model, content FROM captions ORDER BY id")
-    return map(CaptionRecord._make, rows)
+    return map(CaptionLine._make, rows)
 
 
-def revision_records(file: StudyFile) -> Iterator[RevisionRecord]:
+def revision_records(file: StudyFile) -> Iterator[RevisionLine]:
     rows = file.rows(
         "SELECT id, kind, key, parents, content, note FROM revisions"
         " LEFT JOIN notes ON notes.revision = id ORDER BY kind, key, id, note"
     )
     for (identity, kind, key, parents, content), group in groupby(rows, key=lambda row: row[:5]):
         notes = [row[5] for row in group if row[5]]
-        yield RevisionRecord(identity, kind, key, parents, content, notes)
+        yield RevisionLine(identity, kind, key, parents, content, notes)
 
 
-def read_caption(line: str) -> CaptionRecord:
+def read_caption(line: str) -> CaptionLine:
     return _read(line, _caption)
 
 
-def read_revision(line: str) -> RevisionRecord:
+def read_revision(line: str) -> RevisionLine:
     return _read(line, _revision)
 
 
-def _caption(found: Any) -> CaptionRecord:
+def _caption(found: Any) -> CaptionLine:
     identity, clip, model = found["id"], found["clip"], found.get("model")
     check_caption(clip, model, found["content"])
     content = canonical(found["content"])
@@ -83,10 +83,10 @@ def _caption(found: Any) -> CaptionRecord:
             raise BadValue(_ALTERED)
     elif caption_id(clip, model, content) != identity:
         raise BadValue(_ALTERED)
-    return CaptionRecord(identity, clip, model, content)
+    return CaptionLine(identity, clip, model, content)
 
 
-def _revision(found: Any) -> RevisionRecord:
+def _revision(found: Any) -> RevisionLine:
     kind, key, parents, content = found["kind"], found["key"], found["parents"], found["content"]
     check_revision(kind, key, parents, content)
     key, parents, content = (
@@ -98,7 +98,7 @@ def _revision(found: Any) -> RevisionRecord:
         raise BadValue(_ALTERED)
     notes = [canonical(note) for note in found.get("notes", ()) if type(note) is dict]
     "".join(notes).encode()
-    return RevisionRecord(found["id"], kind, key, parents, content, notes)
+    return RevisionLine(found["id"], kind, key, parents, content, notes)
 
 
 def _read(line: str, build: Callable[[Any], Record]) -> Record:

@@ -7,8 +7,8 @@ from typing import Protocol, TypeVar
 from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
 from capreview.errors import BadValue, Refusal
 from capreview.store.bundle.lines import (
-    CaptionRecord,
-    RevisionRecord,
+    CaptionLine,
+    RevisionLine,
     caption_records,
     read_caption,
     read_revision,
@@ -21,18 +21,18 @@ from capreview.store.links import present_links
 Record = TypeVar("Record")
 
 
-class Source(Protocol):
+class MergeSource(Protocol):
     path: Path
     study_id: str
     size: int
     """How many records it holds."""
 
-    def captions(self) -> Iterator[CaptionRecord]: ...
-    def revisions(self) -> Iterator[RevisionRecord]: ...
+    def captions(self) -> Iterator[CaptionLine]: ...
+    def revisions(self) -> Iterator[RevisionLine]: ...
     def links(self) -> dict[str, Path]: ...
 
 
-def open_source(path: Path) -> Source:
+def open_source(path: Path) -> MergeSource:
     start = first_bytes(path)
     if start.startswith(SQLITE_MAGIC):
         return _StudySource(path)
@@ -49,10 +49,10 @@ class BundleSource:
         self.study_id = self.bundle.study_id
         self.size = sum(self.bundle.counts.values())
 
-    def captions(self) -> Iterator[CaptionRecord]:
+    def captions(self) -> Iterator[CaptionLine]:
         return self._records("captions", CAPTIONS, read_caption)
 
-    def revisions(self) -> Iterator[RevisionRecord]:
+    def revisions(self) -> Iterator[RevisionLine]:
         return self._records("revisions", REVISIONS, read_revision)
 
     def _records(self, what: str, name: str, read: Callable[[str], Record]) -> Iterator[Record]:
@@ -78,12 +78,12 @@ class _StudySource:
                 "SELECT (SELECT count(*) FROM captions) + (SELECT count(*) FROM revisions)"
             )
 
-    def captions(self) -> Iterator[CaptionRecord]:
+    def captions(self) -> Iterator[CaptionLine]:
         with StudyFile.open(self.path) as file:
             lines = (record.line() for record in caption_records(file))
             yield from _checked(f"{self.path}, caption", lines, read_caption)
 
-    def revisions(self) -> Iterator[RevisionRecord]:
+    def revisions(self) -> Iterator[RevisionLine]:
         with StudyFile.open(self.path) as file:
             lines = (record.line() for record in revision_records(file))
             yield from _checked(f"{self.path}, revision", lines, read_revision)

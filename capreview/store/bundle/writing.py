@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from capreview.media.files import fingerprint, is_clip
-from capreview.store.bundle.lines import CaptionRecord, RevisionRecord
+from capreview.store.bundle.lines import CaptionLine, RevisionLine
 from capreview.store.bundle.reading import BLOCK, CAPTIONS, FORMAT_NAME, MANIFEST, REVISIONS
 from capreview.store.schema import FORMAT_VERSION
 
@@ -18,15 +18,15 @@ from capreview.store.schema import FORMAT_VERSION
 def write_bundle(
     path: Path,
     study_id: str,
-    captions: Iterable[CaptionRecord],
-    revisions: Iterable[RevisionRecord],
+    captions: Iterable[CaptionLine],
+    revisions: Iterable[RevisionLine],
     clips: Mapping[str, Path] | None = None,
     pack_for: str | None = None,
 ) -> None:
     """`path` is a scratch file. Clips are numbered, since their file names might name a model."""
     counts = {"captions": 0, "revisions": 0}
 
-    def lines(name: str, records: Iterator[CaptionRecord | RevisionRecord]) -> Iterator[bytes]:
+    def lines(name: str, records: Iterator[CaptionLine | RevisionLine]) -> Iterator[bytes]:
         while some := [record.line() for record in islice(records, 1000)]:
             counts[name] += len(some)
             yield "".join(some).encode()

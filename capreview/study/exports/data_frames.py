@@ -13,7 +13,7 @@ from capreview.store.file import StudyFile
 from capreview.study.exports.rows import REPAIR_COLUMNS, Selection, repair_rows
 
 
-class Study:
+class StudyTables:
     """Each method reads the file afresh."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:

@@ -15,7 +15,7 @@ from capreview.formats.captions.subtitles import srt_text, vtt_text
 from capreview.formats.parsing.json_text import json_lines
 from capreview.formats.reviews import review_record
 from capreview.formats.sheets import write_csv, write_xlsx
-from capreview.store.bundle.lines import RevisionRecord, caption_records, revision_records
+from capreview.store.bundle.lines import RevisionLine, caption_records, revision_records
 from capreview.store.bundle.reading import ENDING
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.contents import Contents
@@ -96,7 +96,7 @@ def _bundle(selection: Selection, target: Path, with_clips: bool = False) -> str
     whole = selection.model is None and selection.clip is None
     kept: defaultdict[str, set[str]] = defaultdict(set)
 
-    def wanted(record: RevisionRecord) -> bool:
+    def wanted(record: RevisionLine) -> bool:
         if whole and person is None:
             keep = True
         else:

@@ -15,9 +15,15 @@ from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.text import read_text
 from capreview.formats.tags import read_tags
-from capreview.inputs.caption_file import Placed
+from capreview.inputs.caption_file import ReadCaption
 from capreview.inputs.checking import oddities
-from capreview.inputs.gathering import Shelf, clip_files, doubt_folders, doubt_units, read_sources
+from capreview.inputs.gathering import (
+    ClipFinder,
+    clip_files,
+    doubt_folders,
+    doubt_units,
+    read_sources,
+)
 from capreview.model.caption import Caption, fitted
 from capreview.model.clip import loose_key
 from capreview.model.flags import Flag, flags
@@ -89,12 +95,12 @@ class Imported:
 def import_into(study: Path, inputs: Inputs) -> Imported:
     findings = Findings()
     files, encoding = clip_files(inputs.clips, findings.warnings), inputs.options.encoding
-    shelf = Shelf(files, _linked(study))
-    sources = read_sources(inputs.captions, inputs.options_for, findings, shelf.edges)
+    finder = ClipFinder(files, _linked(study))
+    sources = read_sources(inputs.captions, inputs.options_for, findings, finder.edges)
     placed = [each for source in sources for each in source.captions]
     levels = read_tags(inputs.tags, findings, encoding) if inputs.tags else {}
     plainly = Options(encoding=encoding) if placed else replace(inputs.options, model=None)
-    truth = read_sources(inputs.references, lambda _: plainly, findings, shelf.edges)
+    truth = read_sources(inputs.references, lambda _: plainly, findings, finder.edges)
     truths = [each.caption for source in truth for each in source.captions]
     prompt = read_text(inputs.prompt, findings, encoding).strip() if inputs.prompt else None
     lists = read_checklists(inputs.checklist, findings, encoding) if inputs.checklist else None
@@ -152,7 +158,7 @@ def _linked(study: Path) -> dict[str, Path]:
 
 
 def _count_mistakes(
-    placed: list[Placed], length_of: Callable[[str], int | None], findings: Findings
+    placed: list[ReadCaption], length_of: Callable[[str], int | None], findings: Findings
 ) -> None:
     """Only impossible times. Overlaps and repeats are ordinary, and are left to `check`."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
@@ -179,7 +185,7 @@ def study_of(check: SpotCheck) -> Path:
         _add_captions(
             writer,
             [
-                Placed(page.clip, c, check.replies.get(c.content))
+                ReadCaption(page.clip, c, check.replies.get(c.content))
                 for page in check.pages
                 for c in page.captions
             ],
@@ -194,7 +200,7 @@ def study_of(check: SpotCheck) -> Path:
     return study
 
 
-def _add_captions(writer: Writer, placed: list[Placed], findings: Findings) -> tuple[int, int]:
+def _add_captions(writer: Writer, placed: list[ReadCaption], findings: Findings) -> tuple[int, int]:
     """Returns how many were new, and how many the study had."""
     contents = Contents(writer.file)
     held = {(c.clip, c.model): ("the study", c) for c in contents.captions.values()}

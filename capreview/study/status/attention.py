@@ -20,7 +20,7 @@ MOST_LISTED = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Concern:
+class AttentionItem:
     kind: str
     """`fork`, `installations`, `cut`, `skip`, `stale_ruling` or `blind`."""
     text: str
@@ -28,7 +28,7 @@ class Concern:
     reviewer: str | None = None
 
 
-def concerns(contents: Contents) -> list[Concern]:
+def needing_attention(contents: Contents) -> list[AttentionItem]:
     return [
         *_forks(contents),
         *_machines_and_cuts(contents),
@@ -38,7 +38,7 @@ def concerns(contents: Contents) -> list[Concern]:
     ]
 
 
-def concern_lines(found: list[Concern]) -> Iterator[str]:
+def attention_lines(found: list[AttentionItem]) -> Iterator[str]:
     """The first few of each kind."""
     met: Counter[str] = Counter()
     for concern in found:
@@ -64,28 +64,34 @@ def _named(contents: Contents, caption: str) -> str:
     return f"{quoted(entry.clip)} by {quoted(entry.model) if entry.model else 'an unnamed model'}"
 
 
-def _forks(contents: Contents) -> Iterator[Concern]:
+def _forks(contents: Contents) -> Iterator[AttentionItem]:
     for kind, each in forked_chains(contents.file):
         key = each.key
         if kind == Kind.FOOTAGE:
-            yield Concern("cut", f"The inputs had different cuts of the clip {quoted(key[0])}.")
+            yield AttentionItem(
+                "cut", f"The inputs had different cuts of the clip {quoted(key[0])}."
+            )
         elif kind not in CAPTION_KINDS and kind != Kind.REVIEWER:
             what = f"the {kind} {quoted(', '.join(key))}"
-            yield Concern("fork", f"Forked: {what} was set in two places. Set it again to choose.")
+            yield AttentionItem(
+                "fork", f"Forked: {what} was set in two places. Set it again to choose."
+            )
         elif kind in CAPTION_KINDS and key[0] in contents.live:
             name = contents.roster.name_of(key[2]) if kind == Kind.REVIEW else None
             what = f"{name}'s {key[1]} review" if name else f"the {kind}"
             text = f"Forked: {what} of {_named(contents, key[0])} was saved in two places."
-            yield Concern("fork", f"{text} Both are kept, and one stands.", key[0], name)
+            yield AttentionItem("fork", f"{text} Both are kept, and one stands.", key[0], name)
 
 
-def _machines_and_cuts(contents: Contents) -> Iterator[Concern]:
+def _machines_and_cuts(contents: Contents) -> Iterator[AttentionItem]:
     file, roster = contents.file, contents.roster
     cuts = {clip: footage.fingerprint for clip, footage in contents.footage.items()}
     replaced = replaced_clips(contents)
     for clip, path in replaced.items():
         text = f"{path} is not the file that the study had for the clip {quoted(clip)}."
-        yield Concern("cut", f"{text} Put the first one back, or relink to go on with this one.")
+        yield AttentionItem(
+            "cut", f"{text} Put the first one back, or relink to go on with this one."
+        )
     saves: dict[str, Counter[str]] = defaultdict(Counter)
     revisions: Counter[str] = Counter()
     other_cut: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -109,13 +115,13 @@ def _machines_and_cuts(contents: Contents) -> Iterator[Concern]:
         if len(machines) > 1 and max(machines.values()) < revisions[key]:
             name = roster.names.get(key, key)
             text = f"The name {quoted(name)} was used on {len(machines)} installations."
-            yield Concern("installations", f"{text} Check that it is one person.", None, name)
+            yield AttentionItem("installations", f"{text} Check that it is one person.", None, name)
     for (name, clip), captions in sorted(other_cut.items()):
         text = f"{name} reviewed {count(len(captions), 'caption')} on a different cut of the clip"
-        yield Concern("cut", f"{text} {quoted(clip)}.", min(captions), name)
+        yield AttentionItem("cut", f"{text} {quoted(clip)}.", min(captions), name)
 
 
-def _skips(contents: Contents) -> Iterator[Concern]:
+def _skips(contents: Contents) -> Iterator[AttentionItem]:
     skipped = contents.file.rows(
         "SELECT DISTINCT json_extract(key, '$[0]') FROM revisions NOT INDEXED"
         """ WHERE kind = 'review' AND instr(content, '"outcome":"skipped"') ORDER BY 1"""
@@ -128,17 +134,19 @@ def _skips(contents: Contents) -> Iterator[Concern]:
         }
         for name, note in sorted(notes):
             why = f": {quoted(note, most=300)}" if note else ", with no note."
-            yield Concern("skip", f"{name} skipped {_named(contents, caption)}{why}", caption, name)
+            yield AttentionItem(
+                "skip", f"{name} skipped {_named(contents, caption)}{why}", caption, name
+            )
 
 
-def _stale_rulings(contents: Contents) -> Iterator[Concern]:
+def _stale_rulings(contents: Contents) -> Iterator[AttentionItem]:
     for caption, which in contents.stale_rulings:
         text = f"The ruling on the {which} of {_named(contents, caption)} predates a newer review."
-        yield Concern("stale_ruling", f"{text} It stands until you rule again.", caption)
+        yield AttentionItem("stale_ruling", f"{text} It stands until you rule again.", caption)
 
 
-def _blind(contents: Contents) -> Iterator[Concern]:
+def _blind(contents: Contents) -> Iterator[AttentionItem]:
     blind = sum(entry.model is None for entry in contents.live.values())
     if blind and not contents.file.pack_reviewer:
         text = f"No model is named for {count(blind, 'caption')}."
-        yield Concern("blind", f"{text} Merge the lead's study to bring the names back.")
+        yield AttentionItem("blind", f"{text} Merge the lead's study to bring the names back.")

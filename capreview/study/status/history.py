@@ -16,7 +16,7 @@ from capreview.words import quoted
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class HistoryEntry:
     saved: SavedReview
     rewrites: list[Rewrite]
     at: str
@@ -50,7 +50,7 @@ def rewrite_record(rewrite: Rewrite) -> dict[str, object]:
     return {"before": rewrite.before, "after": rewrite.after, "modes": rewrite.modes}
 
 
-def history(contents: Contents, caption: Caption) -> list[Event]:
+def history(contents: Contents, caption: Caption) -> list[HistoryEntry]:
     """Pass by pass, each reviewer's revisions from the first, and then the rulings."""
     events = []
     for kind in VERDICT_KINDS:
@@ -66,7 +66,7 @@ def history(contents: Contents, caption: Caption) -> list[Event]:
                     state = "replaced"
                 times = [str(note.get("at", "")) for note in notes_of(contents.file, revision)]
                 texts = rewrites(caption.originals(saved.which), saved.review)
-                events.append(Event(saved, texts, min(times, default=""), state))
+                events.append(HistoryEntry(saved, texts, min(times, default=""), state))
     return sorted(events, key=lambda event: event.saved.which)
 
 

@@ -12,7 +12,7 @@ from capreview.store.batches import Batch, last_batch
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.study.status.attention import Concern, concerns
+from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.status.progress import Status, status
 from capreview.study.team.amending import withdrawn_models
 
@@ -25,10 +25,10 @@ class Listed:
 
 
 @dataclass(frozen=True, slots=True)
-class Overview:
+class StudySummary:
     status: Status
     settings: Settings
-    concerns: list[Concern]
+    needing_attention: list[AttentionItem]
     captions: list[Listed]
     to_settle: int
     missing_clips: list[str]
@@ -40,15 +40,15 @@ class Overview:
     """Of each tag."""
 
 
-def overview(study: Path) -> Overview:
+def overview(study: Path) -> StudySummary:
     with StudyFile.open(study) as file:
         contents = Contents(file)
         roster, unsettled = contents.roster, open_disputes(contents)
         disputed = {caption for caption, _ in unsettled}
-        return Overview(
+        return StudySummary(
             status(contents),
             contents.settings,
-            concerns(contents),
+            needing_attention(contents),
             [
                 Listed(
                     c,

@@ -18,7 +18,7 @@ from capreview.model.caption import Caption
 from capreview.model.review import Outcome
 from capreview.model.sharing import Terms, share_out
 from capreview.progress import Progress, no_progress
-from capreview.store.bundle.lines import RevisionRecord, caption_records, revision_records
+from capreview.store.bundle.lines import RevisionLine, caption_records, revision_records
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.contents import Contents
 from capreview.store.file import amending
@@ -203,7 +203,7 @@ def _write_pack(
     chosen = {caption.id for caption in own} | contents.practice.keys()
     clips = {contents.entries[identity].clip for identity in chosen}
 
-    def packed(record: RevisionRecord) -> bool:
+    def packed(record: RevisionLine) -> bool:
         key: list[str] = json.loads(record.key)
         match record.kind:
             case Kind.REVIEW | Kind.VERDICT:

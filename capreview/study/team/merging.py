@@ -10,12 +10,12 @@ from pathlib import Path
 from capreview.errors import Refusal
 from capreview.progress import Progress, no_progress
 from capreview.store.batches import batch_of
-from capreview.store.bundle.sources import BundleSource, Source, open_source
+from capreview.store.bundle.sources import BundleSource, MergeSource, open_source
 from capreview.store.bundle.unpacking import removed_on_failure, unpack_clips
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, changing, rehearsing
 from capreview.store.merge import Added, merge_sources
-from capreview.study.status.attention import Concern, concerns
+from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.team.returned import mergeable_in
 from capreview.words import already, count, listed, quoted
 
@@ -25,7 +25,7 @@ STEPS_A_CLIP = 2000
 @dataclass(frozen=True, slots=True)
 class Merged:
     inputs: list[Added]
-    attention: list[Concern]
+    attention: list[AttentionItem]
     warnings: list[str]
     dry_run: bool
 
@@ -54,11 +54,11 @@ def merge(
         established = bool(f.value("SELECT 1 FROM captions"))
         added = merge_into(f, sources, None if dry_run else made, progress)
         warnings = [*passed_over, *_strangers(sources, added, established), *_packs(sources)]
-        return Merged(added, concerns(Contents(f)), warnings, dry_run)
+        return Merged(added, needing_attention(Contents(f)), warnings, dry_run)
 
 
 def merge_into(
-    file: StudyFile, sources: Sequence[Source], made: list[Path] | None, progress: Progress
+    file: StudyFile, sources: Sequence[MergeSource], made: list[Path] | None, progress: Progress
 ) -> list[Added]:
     """Call inside a transaction. Unpacked clips are noted in `made`; None unpacks none."""
     bundles = [source.bundle for source in sources if isinstance(source, BundleSource)]
@@ -93,7 +93,9 @@ def _files(inputs: Sequence[Path], study: Path, warnings: list[str]) -> list[Pat
     return [path for path in found if not (study.exists() and path.resolve() == study.resolve())]
 
 
-def _strangers(sources: Sequence[Source], added: list[Added], established: bool) -> Iterator[str]:
+def _strangers(
+    sources: Sequence[MergeSource], added: list[Added], established: bool
+) -> Iterator[str]:
     """Where a study is made afresh, its own packs may well have no caption in common."""
     for number, (source, own) in enumerate(zip(sources, added, strict=True)):
         kin = number == 0 or any(source.study_id == other.study_id for other in sources[:number])
@@ -104,7 +106,7 @@ def _strangers(sources: Sequence[Source], added: list[Added], established: bool)
             )
 
 
-def _packs(sources: Sequence[Source]) -> Iterator[str]:
+def _packs(sources: Sequence[MergeSource]) -> Iterator[str]:
     for bundle in (source.bundle for source in sources if isinstance(source, BundleSource)):
         if bundle.reviewer:
             yield (

@@ -14,7 +14,7 @@ from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, row
 from capreview.gui.widgets.side_by_side import muted
-from capreview.gui.widgets.tables import Table
+from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import MARKS
 from capreview.model.caption import joined
 from capreview.report.cases import Case, cases
@@ -41,7 +41,7 @@ class Evidence(QFrame):
         self._paths: Mapping[str, Path] = {}
         self._labels: Mapping[str, str] = {}
         self.title, self.diff = ShortLabel("title"), DiffView()
-        self.table = Table("Captions behind the bar", text_columns=4, stretch=2)
+        self.table = TableView("Captions behind the bar", text_columns=4, stretch=2)
         self.table.selectionModel().selectionChanged.connect(self._play_chosen)
         self.picture = Screen(player)
         self._transport = Transport(player, lambda name: commands[name]())

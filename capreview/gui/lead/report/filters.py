@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenu
 from capreview.analysis.sample import Scope
 from capreview.gui.widgets.parts import button, literal, row
 from capreview.gui.widgets.theme import scaled
-from capreview.study.status.summary import Overview
+from capreview.study.status.summary import StudySummary
 from capreview.words import count
 
 
@@ -34,7 +34,7 @@ class Filters(QFrame):
         tag = self.tag.currentData()
         return Scope(models, dict([tag]) if tag else {}, self.reviewer.currentData())
 
-    def offer(self, seen: Overview) -> None:
+    def offer(self, seen: StudySummary) -> None:
         """What was chosen stays so, if the study still has it."""
         was = self.scope
         self.models.clear()

@@ -29,7 +29,7 @@ from capreview.gui.widgets.parts import (
     set_tone,
 )
 from capreview.gui.widgets.theme import hex_of
-from capreview.study.status.summary import Overview
+from capreview.study.status.summary import StudySummary
 
 if TYPE_CHECKING:
     from capreview.gui.lead.report.plot import Plot
@@ -81,7 +81,7 @@ class ReportPage(QFrame):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def show_overview(self, seen: Overview) -> None:
+    def show_summary(self, seen: StudySummary) -> None:
         self.filters.offer(seen)
         self._stale = True
         if self.isVisible():
