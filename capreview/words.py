@@ -24,3 +24,8 @@ def quoted(value: object, most: int = 60) -> str:
     """A user's value as it is shown in a message: quoted, on one line and short."""
     text = "".join(c if c.isprintable() else " " for c in str(value)[: most + 1])
     return f'"{text[:most]}…"' if len(text) > most else f'"{text}"'
+
+
+def shortened(label: str, most: int) -> str:
+    """From the middle, since versions of a model differ at the end."""
+    return label if len(label) <= most else f"{label[: most // 2]}…{label[1 + most // 2 - most :]}"

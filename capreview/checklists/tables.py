@@ -9,7 +9,7 @@ from capreview.disk.folders import shipped
 from capreview.figures.numbers import decimal
 from capreview.figures.rates import Interval, Number, Unavailable
 from capreview.figures.table import Table
-from capreview.report.chart import shortened
+from capreview.words import shortened
 
 HEADINGS = ("Coverage", "Precision", "Yes", "No", "Not mentioned", "Images")
 

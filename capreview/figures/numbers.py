@@ -1,18 +1,30 @@
 """Figures as they are written in a report."""
 
-from capreview.analysis.adjustment import Adjusted
-from capreview.figures.rates import Interval, Number, Rate, Share, Unavailable
+from typing import Protocol
+
+from capreview.figures.rates import Interval, Number, Share, Unavailable
 
 MISSING = "–"
 
 
-def percent(value: Share | Adjusted | float, digits: int = 1) -> str:
+class Estimate(Protocol):
+    """A share with an interval, however it was arrived at."""
+
+    @property
+    def rate(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+def percent(value: Share | Estimate | float, digits: int = 1) -> str:
     if isinstance(value, Unavailable):
         return MISSING
-    return f"{value.rate if isinstance(value, Rate | Adjusted) else value:.{digits}%}"
+    return f"{value if isinstance(value, float | int) else value.rate:.{digits}%}"
 
 
-def span(value: Share | Adjusted | Interval) -> str:
+def span(value: Share | Estimate | Interval) -> str:
     """An interval, in points."""
     return f"{100 * value.low:.1f} to {100 * value.high:.1f}".replace("-", "−") if value else ""
 

@@ -58,8 +58,3 @@ def ticks_to(
     step = next(step for step in steps if highest <= 5 * step + 1e-9)
     values = [n * step for n in range(max(1, math.ceil(highest / step - 1e-9)) + 1)]
     return [(value, spelling.format(value)) for value in values]
-
-
-def shortened(label: str, most: int) -> str:
-    """From the middle, since versions of a model differ at the end."""
-    return label if len(label) <= most else f"{label[: most // 2]}…{label[1 + most // 2 - most :]}"

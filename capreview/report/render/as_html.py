@@ -16,12 +16,11 @@ from capreview.figures import numbers
 from capreview.model.clock import clock
 from capreview.report import notes, remedies
 from capreview.report.cases import Case, worst
-from capreview.report.chart import shortened
 from capreview.report.charts import charts
 from capreview.report.findings import findings
 from capreview.report.tables import appendix, comparison_table, shifts
 from capreview.report.value import Report
-from capreview.words import count, listed
+from capreview.words import count, listed, shortened
 
 WORST_SHOWN, FRAMES_SHOWN = 3, 3
 

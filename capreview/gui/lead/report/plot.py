@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
 from capreview.gui.widgets.parts import tip
 from capreview.gui.widgets.theme import colour, scaled
-from capreview.report.chart import Bar, Chart, shortened
-from capreview.words import count
+from capreview.report.chart import Bar, Chart
+from capreview.words import count, shortened
 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
