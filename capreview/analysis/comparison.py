@@ -19,6 +19,13 @@ class Shift:
     """The clips on which it got better."""
     worse: list[str]
 
+    @property
+    def direction(self) -> str | None:
+        """`better` or `worse`, or None where the test shows no change."""
+        if not self.significant:
+            return None
+        return "better" if len(self.better) > len(self.worse) else "worse"
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:

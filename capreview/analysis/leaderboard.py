@@ -36,7 +36,7 @@ class Shrinkage:
 
 def score(sample: Sample, model: str | None) -> Score:
     """With no model, of them all pooled."""
-    own = sample.judged if model is None else list(sample.by_model[model].values())
+    own = sample.judged if model is None else sample.captions_of(model)
     whose = "" if model is None else f" by {model}"
     none = f"No caption{whose} is reviewed yet."
     shared = set(sample.shared)

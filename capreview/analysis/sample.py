@@ -42,6 +42,10 @@ class Sample:
         """The clips on which every model is reviewed."""
         return self.shared_by(self.models)
 
+    def captions_of(self, model: str) -> list[Judged]:
+        """The model's reviewed captions."""
+        return list(self.by_model[model].values())
+
     def shared_by(self, models: list[str]) -> list[str]:
         return [clip for clip in self.clips if all(clip in self.by_model[m] for m in models)]
 

@@ -17,19 +17,23 @@ def shaped(value: object) -> dict[str, Any]:
     return {**_plain(value, (), reasons), "unavailable": reasons}
 
 
+def members(record: Any) -> dict[str, object]:
+    """A dataclass's fields by name, without the private ones and with the flat ones spread."""
+    found: dict[str, object] = {}
+    for each in fields(record):
+        if each.metadata == FLAT:
+            found |= members(getattr(record, each.name))
+        elif each.metadata != PRIVATE:
+            found[each.name] = getattr(record, each.name)
+    return found
+
+
 def _plain(value: object, path: tuple[str, ...], reasons: dict[str, str]) -> Any:
     if isinstance(value, Unavailable):
         reasons[".".join(path)] = value.reason
         return None
     if is_dataclass(value):
-        found: dict[str, Any] = {}
-        for each in (each for each in fields(value) if each.metadata != PRIVATE):
-            inner = getattr(value, each.name)
-            if each.metadata == FLAT:
-                found |= _plain(inner, path, reasons)
-            else:
-                found[each.name] = _plain(inner, (*path, each.name), reasons)
-        return found
+        value = members(value)
     if isinstance(value, Mapping):
         return {str(k): _plain(inner, (*path, str(k)), reasons) for k, inner in value.items()}
     if isinstance(value, list | tuple):

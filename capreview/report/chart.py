@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from capreview.analysis.judged import Judged
-from capreview.figures.rates import Interval, Rate
+from capreview.analysis.sample import Sample
+from capreview.figures.numbers import MISSING, percent
+from capreview.figures.rates import Interval, Rate, Share
+from capreview.model.caption import Pass
 from capreview.report.cases import Focus
 
 
@@ -58,3 +61,46 @@ def ticks_to(
     step = next(step for step in steps if highest <= 5 * step + 1e-9)
     values = [n * step for n in range(max(1, math.ceil(highest / step - 1e-9)) + 1)]
     return [(value, spelling.format(value)) for value in values]
+
+
+WHOLE = ticks_to(1)
+
+
+def judged_by(sample: Sample) -> str:
+    """What a chart's verdicts are of: a caption's overview, where it has one."""
+    passes = {judged.caption.passes[0] for judged in sample.judged}
+    if len(passes) > 1:
+        return "Overviews (or windows, where there is none)"
+    return "Overviews" if Pass.OVERVIEW in passes else "Captions"
+
+
+def verdict_row(label: str, own: Sequence[Judged], rate: Share, after: str = "") -> Row:
+    if not rate:
+        return Row(label, [], MISSING)
+    bars = [
+        Bar(0, rate.rate, "accent", f"{label}: accepted", [j for j in own if j.accepted]),
+        Bar(rate.rate, 1, "raised", f"{label}: rejected", [j for j in own if not j.accepted]),
+    ]
+    return Row(label, [b for b in bars if b.captions], f"{percent(rate)}  {after}".strip(), rate)
+
+
+def share_row(
+    label: str, rate: Share, tone: str, title: str, found: list[Judged], focus: Focus
+) -> Row:
+    if not rate:
+        return Row(label, [], MISSING)
+    return Row(label, [Bar(0, rate.rate, tone, title, found, focus)], percent(rate), rate)
+
+
+def reach(rows: Sequence[Row]) -> float:
+    ends = [bar.end for row in rows for bar in row.bars]
+    return max([0, *ends, *(row.interval.high for row in rows if row.interval)])
+
+
+def stacked(parts: Sequence[tuple[float, Bar]]) -> list[Bar]:
+    bars, reached = [], 0.0
+    for size, bar in parts:
+        if size:
+            bars.append(replace(bar, start=reached, end=reached + size))
+            reached += size
+    return bars

@@ -1,7 +1,7 @@
 """What a reader must know before trusting the figures."""
 
 from capreview.figures.numbers import percent
-from capreview.figures.shape import shaped
+from capreview.report.sections.factors import FACTORS
 from capreview.report.value import Report
 from capreview.words import count, listed
 
@@ -50,13 +50,13 @@ def notes(report: Report) -> list[str]:
 
 def not_computed(report: Report) -> list[str]:
     """Each reason once. A comparison that nobody asked for is not missed."""
-    reasons: dict[str, str] = shaped(report)["unavailable"]
+    reasons: dict[str, str] = report.as_data()["unavailable"]
     wanted = (
         why
         for path, why in reasons.items()
         if path != "comparison" and not path.startswith("checklist")
     )
-    untagged = [] if report.factors else [NO_TAGS]
+    untagged = [] if report[FACTORS] else [NO_TAGS]
     return [*dict.fromkeys(wanted), *untagged] if report.totals.reviewed else []
 
 

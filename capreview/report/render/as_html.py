@@ -14,11 +14,12 @@ from capreview.edits.diff import DiffRun, word_diff
 from capreview.errors import Refusal
 from capreview.figures import numbers
 from capreview.model.clock import clock
-from capreview.report import notes, remedies
+from capreview.report import notes
 from capreview.report.cases import Case, worst
-from capreview.report.charts import charts
-from capreview.report.findings import findings
-from capreview.report.tables import appendix, comparison_table, shifts
+from capreview.report.section import Chapter
+from capreview.report.sections import charts, findings, remedies, tables
+from capreview.report.sections.checklist import CHECKLIST
+from capreview.report.sections.comparison import comparison_table, shifts
 from capreview.report.value import Report
 from capreview.words import count, listed, shortened
 
@@ -47,18 +48,17 @@ def report_html(report: Report, clips: Mapping[str, Path]) -> str:
         model: [_exhibit(case, clips) for case in worst(own.values(), WORST_SHOWN)]
         for model, own in report.sample.by_model.items()
     }
-    comparison = report.comparison
+    comparison, scores = report.comparison, report[CHECKLIST]
     return environment.get_template("report.html").render(
         report=report,
         title=Path(report.study).stem,
         findings=findings(report),
-        charts=charts(report),
-        tables=appendix(report),
+        chapters={chapter.value: charts(report, chapter) for chapter in Chapter},
+        tables=tables(report),
         changes=comparison and comparison_table(comparison, report.labels),
         shifts=comparison and shifts(comparison, report.labels),
         exhibits=exhibits,
-        checklist=report.checklist
-        and (checklist_plot(report.checklist), checklist_tables(report.checklist)),
+        checklist=scores and (checklist_plot(scores), checklist_tables(scores)),
         notes=notes,
         remedies=remedies,
         count=count,

@@ -4,21 +4,21 @@ from dataclasses import asdict
 from typing import Any
 
 from capreview.figures.rates import Unavailable
-from capreview.figures.shape import shaped
-from capreview.report.findings import findings
 from capreview.report.notes import NO_TAGS, limits, notes
-from capreview.report.remedies import commands
+from capreview.report.sections import findings
+from capreview.report.sections.factors import FACTORS
+from capreview.report.sections.remedies import commands
 from capreview.report.value import Report
 
 
 def report_json(report: Report) -> dict[str, Any]:
-    found = shaped(report)
+    found = report.as_data()
     for model, figures in found["models"].items():
         if figures["remedy"]:
             figures["remedy"]["commands"] = commands(report, model)
     if isinstance(report.power, Unavailable):
         found["unavailable"]["pairs"] = report.power.reason
-    if not report.factors:
+    if not report[FACTORS]:
         found["unavailable"]["factors"] = NO_TAGS
     words = {"findings": list(map(asdict, findings(report))), "notes": notes(report)}
     return found | words | {"limits": limits(report)}

@@ -6,9 +6,10 @@ from rich.text import Text
 from capreview.analysis.comparison import Comparison
 from capreview.figures.numbers import MISSING, decimal, percent, span
 from capreview.figures.terminal import table
-from capreview.report.findings import findings
 from capreview.report.notes import MADE_UP, not_computed, notes, summary
-from capreview.report.tables import comparison_table, shifts
+from capreview.report.sections import findings
+from capreview.report.sections.agreement import AGREEMENT
+from capreview.report.sections.comparison import comparison_table, shifts
 from capreview.report.value import Report
 from capreview.words import count, listed
 
@@ -31,7 +32,7 @@ def report_text(report: Report) -> RenderableType:
         if report.totals.reviewed
         else ""
     )
-    accord = report.agreement.accord
+    accord = report[AGREEMENT].accord
     key += f" Reviewers agree with κ = {decimal(accord.kappa)}." if accord.kappa else ""
     lines = [Text.assemble("• ", (finding.headline, "bold")) for finding in findings(report)]
     reasons = not_computed(report)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from capreview.analysis.sample import Scope
 from capreview.disk.whole import write_text
-from capreview.report.value import Report, build_report
+from capreview.report.build import build_report
+from capreview.report.value import Report
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links

@@ -45,7 +45,7 @@ class Computed:
 
 
 def _compute(study: Path, scope: Scope) -> Computed:
-    from capreview.report.charts import charts
+    from capreview.report.sections import charts
     from capreview.study.exports.report_file import report_on
 
     report, clips = report_on(study, scope)
@@ -159,8 +159,8 @@ class ReportPage(QFrame):
 
 
 def _findings(report: Report) -> QFrame:
-    from capreview.report.findings import findings
     from capreview.report.notes import not_computed, notes, summary
+    from capreview.report.sections import findings
 
     parts: list[Item] = [label("Findings", "title"), label(summary(report), "small", wrap=True)]
     for finding in findings(report):

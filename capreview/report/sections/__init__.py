@@ -1,0 +1,59 @@
+"""The report's sections, a module each, in the order in which they are shown."""
+
+from capreview.figures.table import Table
+from capreview.report.chart import Chart
+from capreview.report.section import Chapter, Finding
+from capreview.report.sections import (
+    agreement,
+    checklist,
+    comparison,
+    edit_content,
+    factors,
+    hard_clips,
+    leaderboard,
+    metrics,
+    modes,
+    pairs,
+    remedies,
+    repairs,
+    severity,
+    window_pass,
+)
+from capreview.report.value import Report
+
+SECTIONS = (
+    leaderboard.SECTION,
+    pairs.SECTION,
+    severity.SECTION,
+    comparison.SECTION,
+    modes.SECTION,
+    window_pass.SECTION,
+    repairs.SECTION,
+    remedies.SECTION,
+    agreement.SECTION,
+    factors.SECTION,
+    edit_content.SECTION,
+    metrics.SECTION,
+    hard_clips.SECTION,
+    checklist.SECTION,
+)
+
+
+def findings(report: Report) -> list[Finding]:
+    """Every section's sentences, or else one to say that nothing is reviewed."""
+    sections = [each for each in SECTIONS if report.totals.reviewed or not each.needs_reviews]
+    found = [finding for each in sections for make in each.findings for finding in make(report)]
+    return found or [Finding("leaderboard", "No caption is reviewed yet.")]
+
+
+def charts(report: Report, chapter: Chapter | None = None) -> list[Chart]:
+    """The charts that have a bar to show, of one chapter or of all."""
+    sections = [each for each in SECTIONS if chapter in (None, each.chapter)]
+    made = (chart for each in sections for make in each.charts for chart in make(report))
+    return [chart for chart in made if any(row.bars for row in chart.rows)]
+
+
+def tables(report: Report) -> list[Table]:
+    """The tables that have a row to show."""
+    made = (table for each in SECTIONS for make in each.tables for table in make(report))
+    return [table for table in made if table.rows]

@@ -1,0 +1,42 @@
+"""Coverage and precision, from the checklist items that people judged."""
+
+from collections.abc import Iterator
+
+from capreview.checklists.scores import ChecklistScores, checklist_scores, people_s_sheets
+from capreview.checklists.stored import Checklists
+from capreview.figures.numbers import decimal
+from capreview.figures.rates import Unavailable
+from capreview.report.section import Chapter, Finding, Section
+from capreview.report.value import Figure, Report
+from capreview.store.contents import Contents
+from capreview.words import count
+
+
+def _measure(report: Report, contents: Contents) -> ChecklistScores | Unavailable:
+    sample, scope = report.sample, report.scope
+    clips, reviewer = set(sample.clips), scope.reviewer
+    sheets = people_s_sheets(
+        Checklists(contents, reviewer and contents.roster.person_named(reviewer))
+    )
+    own = [sheet for sheet in sheets if sheet.model in sample.by_model and sheet.clip in clips]
+    return checklist_scores(own, scope.seed) if own else Unavailable("No checklist item is judged.")
+
+
+CHECKLIST = Figure("checklist", _measure)
+
+
+def _finding(report: Report) -> Iterator[Finding]:
+    if scores := report[CHECKLIST]:
+        own = [
+            f"{model} has coverage {decimal(t.C, digits=1)} and precision {decimal(t.P, digits=1)}"
+            for model, each in scores.models.items()
+            for t in [each.summary]
+        ]
+        items = count(sum(each.summary.total1 for each in scores.models.values()), "checklist item")
+        detail = " ".join(["Tied and unjudged items are left out.", *scores.advice])
+        yield Finding("checklist", f"On {items}, {'; '.join(own)}.", detail)
+
+
+SECTION = Section(
+    Chapter.SCENES_AND_METRICS, figures=[CHECKLIST], findings=[_finding], needs_reviews=False
+)

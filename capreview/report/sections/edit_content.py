@@ -1,0 +1,25 @@
+"""What the words that reviewers changed are about."""
+
+from collections.abc import Iterator
+
+from capreview.edits.content import Topic
+from capreview.figures.numbers import percent
+from capreview.figures.table import Table
+from capreview.report.section import Chapter, Section
+from capreview.report.value import Report
+
+
+def _table(report: Report) -> Iterator[Table]:
+    yield Table(
+        "What the changed words are about (an estimate)",
+        ["Model", *(topic.replace("_", " ").capitalize() for topic in Topic)],
+        [
+            (name, *(percent(share, 0) for share in each.habits.edit_content.values()))
+            for name, each in report.models.items()
+            if any(each.habits.edit_content.values())
+        ],
+        "Shares of rejected captions, from English word lists. One edit can be about several.",
+    )
+
+
+SECTION = Section(Chapter.HOW_THEY_FAIL, tables=[_table])

@@ -1,0 +1,85 @@
+"""The metric audit: whether BLEU-4 or CIDEr-D would have told what reviewers did."""
+
+from collections.abc import Iterator
+
+from capreview.analysis.metrics import Metric, audit
+from capreview.figures.numbers import decimal, percent
+from capreview.figures.table import Table
+from capreview.report.chart import (
+    Bar,
+    Chart,
+    Row,
+    ticks_to,
+)
+from capreview.report.section import Chapter, Finding, Section
+from capreview.report.value import Figure, Report
+from capreview.words import listed
+
+AUDIT = Figure(
+    "metrics", lambda report, contents: audit(report.sample, contents.references, report.bootstrap)
+)
+
+
+def _by_label(report: Report) -> dict[str, Metric]:
+    return {"BLEU-4": report[AUDIT].bleu4, "CIDEr-D": report[AUDIT].cider}
+
+
+def _finding(report: Report) -> Iterator[Finding]:
+    own = _by_label(report)
+    lows = {label: each.auc_interval.low for label, each in own.items() if each.auc_interval}
+    if len(lows) < len(own):
+        return
+    useful = [label for label, low in lows.items() if low > 0.5]
+    headline = "Neither BLEU-4 nor CIDEr-D is shown to favour the captions that were accepted."
+    if useful:
+        verb = "favours" if len(useful) == 1 else "favour"
+        headline = f"{listed(useful)} {verb} the captions that were accepted."
+    figures = [f"{decimal(each.auc, each.auc_interval)} for {name}" for name, each in own.items()]
+    yield Finding("metrics", headline, f"The AUC is {listed(figures)}; chance is 0.5.")
+
+
+def _chart(report: Report) -> Iterator[Chart]:
+    rows = []
+    for label, own in _by_label(report).items():
+        if isinstance(own.auc, float):
+            title = f"Rejected captions that {label} scored highest"
+            bar = Bar(0, own.auc, "accent", title, own.flattered)
+            rows.append(Row(label, [bar], decimal(own.auc), own.auc_interval or None))
+    against = "ground truth" if report[AUDIT].references == "imported" else "other models' texts"
+    note = (
+        "The chance that an accepted caption outscores a rejected one (AUC), against "
+        f"{against}. The line is a coin toss."
+    )
+    yield Chart(
+        "metrics", "Would a metric have told you?", note, rows, ticks_to(1, "{:.1f}"), line=0.5
+    )
+
+
+def _table(report: Report) -> Iterator[Table]:
+    found, metrics = report[AUDIT], _by_label(report)
+    headings = ["Model", "Correct"]
+    for label in metrics:
+        headings += [label, "Place"]
+
+    def row(model: str) -> list[str]:
+        cells = [model, percent(report.models[model].score.correct_all)]
+        for metric in metrics.values():
+            cells += [decimal(metric.means[model]), str(metric.ranking.index(model) + 1)]
+        return cells
+
+    accepted, rejected = (decimal(length, digits=0) for length in found.median_tokens.values())
+    yield Table(
+        "How each metric would order the models",
+        headings,
+        [row(model) for model in report.models if model in found.bleu4.means],
+        f"Median length in tokens: {accepted} when accepted, {rejected} when rejected.",
+    )
+
+
+SECTION = Section(
+    Chapter.SCENES_AND_METRICS,
+    figures=[AUDIT],
+    findings=[_finding],
+    charts=[_chart],
+    tables=[_table],
+)

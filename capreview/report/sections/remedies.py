@@ -1,0 +1,64 @@
+"""The training data that each model needs, and the commands that write it."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+
+from capreview.analysis.profile import Remedy
+from capreview.disk.names import safe_name
+from capreview.figures.numbers import of, percent
+from capreview.report.section import Chapter, Finding, Section
+from capreview.report.value import Report
+from capreview.words import listed
+
+ADVICE = {
+    "examples": "Train on complete, correctly timed example captions.",
+    "pairs": "Train on pairs of a wrong claim and its correction.",
+    "both": "Train on both pairs and complete examples: its repairs and its modes point apart.",
+    "unclear": "Unclear: neither its repairs nor its modes settle what data it needs.",
+}
+
+
+def grounds(remedy: Remedy) -> str:
+    told = [
+        f"{percent(share, 0)} of {what} ({of(share)})."
+        for share, what in (
+            (remedy.longer, "its window repairs made the text longer"),
+            (remedy.omission_or_timing, "its failures are omission or timing"),
+        )
+        if share
+    ]
+    return " ".join(told)
+
+
+def commands(report: Report, model: str) -> list[str]:
+    def command(form: str) -> str:
+        options = ["--format", form, "--model", model, "-o", f"{safe_name(model)}-{form}.jsonl"]
+        return shlex.join(["capreview", "export", report.study, *options])
+
+    remedy = report.models[model].habits.remedy
+    return [command(form) for form in remedy.formats] if remedy else []
+
+
+def _finding(report: Report) -> Iterator[Finding]:
+    wants = {
+        "pairs": "pairs of wrong and right claims",
+        "examples": "complete, correctly timed examples",
+        "both": "both pairs and complete examples",
+    }
+    by_kind = defaultdict(list)
+    for model, each in report.models.items():
+        if each.habits.remedy:
+            by_kind[each.habits.remedy.kind].append(model)
+    calls = [
+        f"{listed(by_kind[kind], 8)} {'needs' if len(by_kind[kind]) == 1 else 'need'} {what}"
+        for kind, what in wants.items()
+        if kind in by_kind
+    ]
+    if calls:
+        unclear = listed(by_kind["unclear"], 8)
+        detail = f"For {unclear}, the repairs do not settle it." if unclear else ""
+        yield Finding("remedy", f"By their repairs, {'; '.join(calls)}.", detail)
+
+
+SECTION = Section(Chapter.HOW_THEY_FAIL, findings=[_finding])

@@ -1,0 +1,65 @@
+"""How badly each model fails."""
+
+from collections.abc import Iterator
+
+from capreview.analysis.leaderboard import WEIGHTS
+from capreview.edits.measure import Severity
+from capreview.figures.numbers import percent
+from capreview.report.chart import Bar, Chart, Row, judged_by, reach, stacked, ticks_to
+from capreview.report.section import Chapter, Finding, Section
+from capreview.report.sections.pairs import sides
+from capreview.report.value import Report
+
+
+def _finding(report: Report) -> Iterator[Finding]:
+    order = list(report.models)
+    level = {(pair.a, pair.b) for pair in report.pairs if not pair.significant}
+    for pair in sorted((p for p in report.critical_pairs if p.significant), key=lambda p: p.p):
+        worse, better, rates = sides(pair)
+        if (pair.a, pair.b) in level or order.index(worse) < order.index(better):
+            accuracy = "is not distinguished from" if (pair.a, pair.b) in level else "beats"
+            yield Finding(
+                "severity",
+                f"{worse} {accuracy} {better} on correct rate, but fails badly more often.",
+                f"Critical repairs on shared clips: {rates}.",
+            )
+            return
+    critical = {m: rate.rate for m, each in report.models.items() if (rate := each.score.critical)}
+    if not report.pairs or not any(critical.values()):
+        return
+    worst, best = max(order[::-1], key=critical.__getitem__), min(order, key=critical.__getitem__)
+    apart = any(p.significant and {p.a, p.b} == {worst, best} for p in report.critical_pairs)
+    detail = (
+        f"Critical rates run from {percent(critical[best])} ({best}) to {percent(critical[worst])} "
+        f"({worst}), a gap that {'holds' if apart else 'does not hold'} in the paired test."
+    )
+    if worst != order[-1]:
+        place = f"number {order.index(worst) + 1} of {len(order)} on correct rate"
+        headline = f"{worst}, {place}, has the highest critical rate"
+        yield Finding(
+            "severity", headline + ("." if apart else ", though that may be chance."), detail
+        )
+    elif apart:
+        yield Finding("severity", f"{worst} also fails badly more often than {best}.", detail)
+
+
+def _chart(report: Report) -> Iterator[Chart]:
+    def part(model: str, weight: Severity) -> tuple[float, Bar]:
+        rate = report.models[model].score.severity[weight]
+        found = [j for j in report.sample.captions_of(model) if j.severity is weight]
+        bar = Bar(0, 0, weight, f"{model}: {weight}", found, text=percent(rate, 0))
+        return rate.rate if rate else 0, bar
+
+    rows = [
+        Row(model, stacked([part(model, w) for w in WEIGHTS[::-1]]), percent(each.score.critical))
+        for model, each in report.models.items()
+    ]
+    note = (
+        f"{judged_by(report.sample)}, by how much was rewritten. The figure at the right is the "
+        f"critical rate: under {report.stamp.thresholds.critical:.0%} of the wording kept."
+    )
+    legend = [(weight.value, weight.value) for weight in WEIGHTS[::-1]]
+    yield Chart("severity", "How badly they fail", note, rows, ticks_to(reach(rows)), legend)
+
+
+SECTION = Section(Chapter.WHICH_MODEL, findings=[_finding], charts=[_chart])
