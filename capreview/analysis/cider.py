@@ -12,7 +12,7 @@ NEARBY = 256
 """Texts come clip by clip, so only the last few are worth remembering."""
 
 
-def grams_of(words: list[str]) -> list[Counter[tuple[str, ...]]]:
+def _grams_of(words: list[str]) -> list[Counter[tuple[str, ...]]]:
     shifted = [words[n:] for n in range(LONGEST_GRAM)]
     return [Counter(zip(*shifted[: n + 1], strict=False)) for n in range(LONGEST_GRAM)]
 
@@ -22,7 +22,7 @@ def cider_d(texts: Sequence[str], references: Sequence[Sequence[str]]) -> list[f
 
     @lru_cache(NEARBY)
     def grams(text: str) -> list[Counter[tuple[str, ...]]]:
-        return grams_of(tokens(text))
+        return _grams_of(tokens(text))
 
     frequency: Counter[tuple[str, ...]] = Counter()
     for own in references:
