@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-import numpy as np
-
 from capreview.analysis.judged import Judged
 from capreview.analysis.sample import Sample
-from capreview.figures.bootstrap import Bootstrap, Floats
+from capreview.figures.bootstrap import Bootstrap
+from capreview.figures.kappa import cohens_kappa, kappa_counts, kappa_of_sums
 from capreview.figures.rates import Interval, Number, Share, Unavailable, share_or
 from capreview.figures.shape import FLAT
 from capreview.model.caption import Pass
 from capreview.model.modes import SEGMENTATION
 
+ANSWERS = (True, False)
 Unit = tuple[str, Sequence[bool]]
 """A clip, and what each reviewer said of one caption of it, in the order of their names."""
 
@@ -70,15 +70,16 @@ def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
 
 def accord(units: Iterable[Unit], bootstrap: Bootstrap) -> Accord:
     doubled = [(clip, said) for clip, said in units if len(said) > 1]
-    pairs = [(clip, a, b) for clip, said in doubled for a, b in combinations(said, 2)]
+    pairs = [pair for _, said in doubled for pair in combinations(said, 2)]
+    clips = [clip for clip, said in doubled for _ in combinations(said, 2)]
     none = "Agreement needs a pass that two reviewers have done."
-    same = share_or(none, (a == b for _, a, b in pairs))
-    if len({each for _, said in doubled for each in said}) < 2:
+    same = share_or(none, (a == b for a, b in pairs))
+    kappa = cohens_kappa(pairs, ANSWERS)
+    if kappa is None:
         why = Unavailable("Where every answer is alike, κ and α are undefined." if pairs else none)
         return Accord(why, why, why, len(pairs), same)
-    counts = np.array([(1, a, b, a == b) for _, a, b in pairs], np.float64)
-    interval = bootstrap.of_sums([clip for clip, _, _ in pairs], counts, _kappa)
-    return Accord(float(_kappa(counts.sum(axis=0))), interval, _alpha(doubled), len(pairs), same)
+    interval = bootstrap.of_sums(clips, kappa_counts(pairs, ANSWERS), kappa_of_sums)
+    return Accord(kappa, interval, _alpha(doubled), len(pairs), same)
 
 
 def _modes_named(judged: Judged) -> list[set[str]]:
@@ -88,12 +89,6 @@ def _modes_named(judged: Judged) -> list[set[str]]:
         for saved in each.verdicts:
             found[saved.reviewer].append(saved.modes)
     return [set[str]().union(*own) for own in found.values() if len(own) == len(judged.passes)]
-
-
-def _kappa(sums: Floats) -> Floats:
-    first, second, same = sums[1:] / sums[0]
-    by_chance = first * second + (1 - first) * (1 - second)
-    return np.asarray((same - by_chance) / (1 - by_chance))
 
 
 def _alpha(units: Sequence[Unit]) -> float:

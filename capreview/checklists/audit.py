@@ -1,10 +1,10 @@
 """Whether to believe a model judge: how its verdicts compare with people's."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from capreview.checklists.items import Verdict, majority
 from capreview.checklists.stored import Checklists
+from capreview.figures.kappa import cohens_kappa
 from capreview.figures.rates import Number, Share, Unavailable, share_or
 from capreview.store.chains import heads
 from capreview.store.kinds import Kind
@@ -43,11 +43,8 @@ def audit_of(lists: Checklists) -> JudgeAudit:
     same = share_or(
         "No item is judged by both people and the model.", (d.judge is d.people for d in both)
     )
-    judge, people = Counter(d.judge for d in both), Counter(d.people for d in both)
-    by_chance = sum(judge[v] * people[v] for v in Verdict) / max(1, len(both)) ** 2
-    kappa: Number = Unavailable("κ needs some variety in the verdicts.")
-    if same and by_chance < 1:
-        kappa = (same.rate - by_chance) / (1 - by_chance)
+    found = cohens_kappa([(d.judge, d.people) for d in both], list(Verdict))
+    kappa = Unavailable("κ needs some variety in the verdicts.") if found is None else found
     differences = sorted(
         (d for d in both if d.judge is not d.people), key=lambda d: (d.clip, d.model or "")
     )

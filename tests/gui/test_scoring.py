@@ -56,7 +56,7 @@ def test_an_audit_asks_only_its_sample_blind_and_lists_the_differences(app, stud
     app.review(study, "r1")
     press(app.window, "M Y M N")
     found = as_json("score", "audit", study)
-    assert (found["same"]["k"], found["same"]["n"]) == (2, 3)
+    assert (found["same"]["k"], found["same"]["n"], found["kappa"]) == (2, 3, pytest.approx(0))
     assert [(d["judge"], d["people"]) for d in found["differences"]] == [("not_mentioned", "yes")]
 
 
