@@ -19,6 +19,8 @@ RUNAWAY = 12
 
 @dataclass(frozen=True, slots=True)
 class Adjusted:
+    """A model's correct rate with the reviewers' strictness evened out, and its 95% interval."""
+
     rate: float
     low: float
     high: float
@@ -26,6 +28,8 @@ class Adjusted:
 
 @dataclass(frozen=True, slots=True)
 class Adjustment:
+    """Every model's adjusted rate, and the reviewers who could not be used for it."""
+
     models: dict[str, Adjusted | Unavailable]
     left_out: list[str]
     """Reviewers whose verdicts are all alike, and so say nothing about how models differ."""
@@ -39,6 +43,7 @@ class _Verdict(NamedTuple):
 
 
 def adjustment(sample: Sample) -> Adjustment:
+    """Fit verdicts on model and reviewer, and average each model over one mix of reviewers."""
     given = [
         _Verdict(j.model, saved.reviewer, j.clip, saved.accepted)
         for j in sample.judged

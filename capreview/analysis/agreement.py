@@ -21,6 +21,8 @@ Unit = tuple[str, Sequence[bool]]
 
 @dataclass(frozen=True, slots=True)
 class Accord:
+    """How far reviewers agree on one question that is answered yes or no."""
+
     kappa: Number
     kappa_interval: Interval | Unavailable
     alpha: Number
@@ -30,6 +32,8 @@ class Accord:
 
 @dataclass(frozen=True, slots=True)
 class ReviewerPair:
+    """How far two named reviewers agree on verdicts."""
+
     a: str
     b: str
     accord: Accord = field(metadata=FLAT)
@@ -37,6 +41,8 @@ class ReviewerPair:
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
+    """Agreement on verdicts and on windows, and by pair of reviewers and by failure mode."""
+
     accord: Accord = field(metadata=FLAT)
     """On verdicts."""
     windows: Accord
@@ -45,6 +51,7 @@ class Agreement:
 
 
 def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
+    """How far the sample's reviewers agree, wherever two of them did the same pass."""
     by_pair: dict[tuple[str, str], list[Unit]] = defaultdict(list)
     for j in sample.judged:
         for a, b in combinations(j.verdict.verdicts, 2):
@@ -69,6 +76,7 @@ def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
 
 
 def accord(units: Iterable[Unit], bootstrap: Bootstrap) -> Accord:
+    """Cohen's κ and Krippendorff's α, over the units that two or more reviewers answered."""
     doubled = [(clip, said) for clip, said in units if len(said) > 1]
     pairs = [pair for _, said in doubled for pair in combinations(said, 2)]
     clips = [clip for clip, said in doubled for _ in combinations(said, 2)]

@@ -18,7 +18,7 @@ def _grams_of(words: list[str]) -> list[Counter[tuple[str, ...]]]:
 
 
 def cider_d(texts: Sequence[str], references: Sequence[Sequence[str]]) -> list[float]:
-    """Each text's references together are one document, for the frequencies."""
+    """Each text's score. Its references together count as one document for the frequencies."""
 
     @lru_cache(NEARBY)
     def grams(text: str) -> list[Counter[tuple[str, ...]]]:

@@ -9,6 +9,8 @@ from capreview.figures.rates import Interval, Share, Unavailable, share_or
 
 @dataclass(frozen=True, slots=True)
 class Shift:
+    """How one rate changed from the earlier model to the later, with its paired test."""
+
     before: Share
     after: Share
     change: float
@@ -29,6 +31,8 @@ class Shift:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """How the correct rate, the critical rate and each mode changed between two models."""
+
     before: str
     after: str
     shared_clips: int

@@ -18,7 +18,7 @@ SHUFFLES, AT_A_TIME = 9999, 303
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """A description, and no test: the widest of several gaps is wide by chance alone."""
+    """One model's best and worst levels of a tag. Untested: some gap is wide by chance alone."""
 
     best: str
     worst: str
@@ -28,6 +28,8 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Factor:
+    """The correct rate at each level of one tag, and the tests of whether the levels differ."""
+
     chi2: Number
     df: int | Unavailable
     p: Number
@@ -42,6 +44,7 @@ class Factor:
 def factors(
     sample: Sample, tags: Mapping[str, Mapping[str, str]], measured: Container[str], seed: int
 ) -> dict[str, Factor]:
+    """Test each tag by χ², and by shuffling whole clips between its levels."""
     groups = {tag: _by_level(sample.judged, tags[tag]) for tag in sorted(tags)}
     tests = {tag: _test(list(group.values()), seed) for tag, group in groups.items() if group}
     tested = sum(not isinstance(test, Unavailable) for test in tests.values())
@@ -49,7 +52,10 @@ def factors(
     for tag, test in tests.items():
         chi2, df, p, by_clip = (test,) * 4 if isinstance(test, Unavailable) else test
         found[tag] = Factor(
-            *(chi2, df, p, by_clip),
+            chi2=chi2,
+            df=df,
+            p=p,
+            p_by_clip=by_clip,
             significant=isinstance(by_clip, float) and by_clip < LEVEL / tested,
             measured=tag in measured,
             levels=_rates(groups[tag]),

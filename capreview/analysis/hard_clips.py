@@ -11,18 +11,21 @@ MOST_LISTED = 10
 
 @dataclass(frozen=True, slots=True)
 class Separating:
+    """A clip that tells models apart, with the models accepted and rejected on it."""
+
     clip: str
     accepted: list[str]
     rejected: list[str]
 
 
 def defeated_all(sample: Sample) -> list[str]:
+    """The shared clips on which every model was rejected."""
     models = sample.by_model.values()
     return [clip for clip in sample.shared if not any(own[clip].accepted for own in models)]
 
 
 def separating(sample: Sample) -> list[Separating]:
-    """By how a clip's verdicts vary with the models' results on the other shared clips."""
+    """The clips whose verdicts vary most with the models' results on the other shared clips."""
     models, clips = sample.models, sample.shared
     if len(models) < 2 or len(clips) < 2:
         return []

@@ -15,6 +15,8 @@ from capreview.store.contents import Contents
 
 @dataclass(frozen=True, eq=False)
 class Judged:
+    """A reviewed caption, with the review that stands for each of its passes."""
+
     caption: Caption
     model: str
     passes: Mapping[Pass, Standing]
@@ -27,6 +29,7 @@ class Judged:
 
     @cached_property
     def verdict(self) -> Standing:
+        """What stands for its overview pass, or for its window pass if it has no overview."""
         return self.passes[self.caption.passes[0]]
 
     @cached_property
@@ -35,6 +38,7 @@ class Judged:
 
     @property
     def finished(self) -> bool:
+        """Whether every pass that the caption has is reviewed."""
         return len(self.passes) == len(self.caption.passes)
 
     @property
@@ -43,6 +47,7 @@ class Judged:
 
     @property
     def clean(self) -> bool:
+        """Whether every reviewed pass was accepted."""
         return all(each.counted.accepted for each in self.passes.values())
 
     @cached_property
@@ -51,6 +56,7 @@ class Judged:
 
     @cached_property
     def modes(self) -> frozenset[str]:
+        """The failure modes named in either pass."""
         return frozenset().union(*self.modes_by_pass.values())
 
     @property

@@ -13,6 +13,8 @@ NO_SHARED_CLIPS = "No clip is reviewed for every model. Compare some of them wit
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """The rates of one model, or of all pooled, as docs/method.md defines them."""
+
     correct: Share
     correct_all: Share
     correct_ties_accepted: Share
@@ -30,12 +32,14 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Shrinkage:
+    """How many clips the other models would share if this one were left out."""
+
     model: str
     shared_without: int
 
 
 def score(sample: Sample, model: str | None) -> Score:
-    """With no model, of them all pooled."""
+    """One model's rates, or with no model, those of them all pooled."""
     own = sample.judged if model is None else sample.captions_of(model)
     whose = "" if model is None else f" by {model}"
     none = f"No caption{whose} is reviewed yet."
@@ -72,6 +76,7 @@ def score(sample: Sample, model: str | None) -> Score:
 
 
 def could_hide(judged: Judged) -> bool:
+    """Whether its overview was accepted and its windows reviewed, so a failure could hide."""
     return judged.has_both_passes and judged.accepted
 
 

@@ -19,6 +19,8 @@ from capreview.figures.shape import PRIVATE
 
 @dataclass(frozen=True, slots=True)
 class Metric:
+    """How well one metric tells accepted captions from rejected, and how it ranks models."""
+
     auc: Number
     auc_interval: Interval | Unavailable
     means: dict[str, float]
@@ -30,6 +32,8 @@ class Metric:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
+    """The metric audit: BLEU-4 and CIDEr-D, and the references and captions that they had."""
+
     bleu4: Metric
     cider: Metric
     references: str
@@ -39,6 +43,7 @@ class Audit:
 
 
 def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstrap) -> Audit:
+    """Score each caption against imported references, or else the other models' texts."""
     has_truth = any(j.clip in imported for j in sample.judged)
     on_clip = defaultdict(list)
     for each in sample.everything:

@@ -12,6 +12,8 @@ from capreview.model.caption import Pass
 
 @dataclass(frozen=True, slots=True)
 class ModeFigures:
+    """One failure mode's gain and cost, with the counts behind them."""
+
     overview: int
     """Of the captions with both passes done, those with the mode in this pass."""
     windows: int
@@ -24,6 +26,7 @@ class ModeFigures:
 
 
 def mode_figures(judged: Sequence[Judged], mode: str, bootstrap: Bootstrap) -> ModeFigures:
+    """The gain and cost of one failure mode, pooled over these captions."""
     both = [j for j in judged if j.has_both_passes]
     found = [
         (mode in j.modes_by_pass[Pass.WINDOWS], mode in j.modes_by_pass[Pass.OVERVIEW])
@@ -39,13 +42,15 @@ def mode_figures(judged: Sequence[Judged], mode: str, bootstrap: Bootstrap) -> M
     critical = [repair.measure.severity is Severity.CRITICAL for _, repair in repairs]
     cost = share_or("A mode with no window repair has no cost.", critical)
     return ModeFigures(
-        overview,
-        windows,
-        windows / overview if overview else no_gain,
-        bootstrap.of_sums([j.clip for j in both], found, quotient) if overview else no_gain,
-        cost,
-        cost
+        overview=overview,
+        windows=windows,
+        gain=windows / overview if overview else no_gain,
+        gain_interval=bootstrap.of_sums([j.clip for j in both], found, quotient)
+        if overview
+        else no_gain,
+        cost=cost,
+        cost_interval=cost
         if isinstance(cost, Unavailable)
         else bootstrap.of_sums([clip for clip, _ in repairs], [(c, 1) for c in critical], quotient),
-        sum(not repair.sources for _, repair in repairs),
+        new_windows=sum(not repair.sources for _, repair in repairs),
     )

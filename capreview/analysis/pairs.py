@@ -24,6 +24,8 @@ MODE = "mode:"
 
 @dataclass(frozen=True, slots=True)
 class Pair:
+    """The paired test of two models on one figure, over the clips that they share."""
+
     a: str
     b: str
     n: int
@@ -53,10 +55,21 @@ def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
         tables.items(), chances, _holm(chances), strict=True
     ):
         n, a_only, b_only = table.total(), table[True, False], table[False, True]
-        counts = a, b, n, table[True, True], a_only, b_only
-        tests = p, p < LEVEL / len(tables), holm, holm < LEVEL
-        gap = (a_only - b_only) / n, _agresti_min(a_only, b_only, n)
-        found[figure].append(Pair(*counts, *tests, *gap))
+        pair = Pair(
+            a=a,
+            b=b,
+            n=n,
+            both=table[True, True],
+            a_only=a_only,
+            b_only=b_only,
+            p=p,
+            significant=p < LEVEL / len(tables),
+            p_holm=holm,
+            significant_holm=holm < LEVEL,
+            difference=(a_only - b_only) / n,
+            interval=_agresti_min(a_only, b_only, n),
+        )
+        found[figure].append(pair)
     return found
 
 
@@ -69,6 +82,7 @@ def outcomes(sample: Sample, figure: str, a: str, b: str) -> dict[str, tuple[boo
 
 @cache
 def mcnemar(a_only: int, b_only: int) -> float:
+    """The exact two-sided p, from the clips on which only one model or the other is right."""
     if a_only == b_only:
         return 1.0
     return min(1.0, 2 * float(bdtr(min(a_only, b_only), a_only + b_only, 0.5)))

@@ -15,6 +15,8 @@ WANTED = 0.8
 
 @dataclass(frozen=True, slots=True)
 class Power:
+    """The smallest gap that a study could show, and the clips that given gaps would need."""
+
     discordance: float
     """The share of clips on which two models' verdicts differ, over all pairs."""
     smallest_gap: Number
@@ -23,6 +25,7 @@ class Power:
 
 
 def power_of(pairs: Sequence[Pair]) -> Power:
+    """What the corrected test of these pairs finds 80% of the time."""
     clips, level = pairs[0].n, LEVEL / len(pairs)
     discordance = sum(pair.a_only + pair.b_only for pair in pairs) / (clips * len(pairs))
 
@@ -40,6 +43,7 @@ def power_of(pairs: Sequence[Pair]) -> Power:
 
 
 def chance_of_finding(clips: int, gap: float, discordance: float, level: float) -> float:
+    """The exact chance that McNemar's test at `level` finds a true gap of this size."""
     differ = max(discordance, gap)
     fewest, most = binom.interval(1 - 1e-9, clips, differ)
     split = np.arange(max(1, int(fewest)), int(most) + 1)

@@ -17,7 +17,7 @@ EXAMPLES, PAIRS = "examples", "pairs"
 
 @dataclass(frozen=True, slots=True)
 class Repairs:
-    """Of windows."""
+    """Counts of one model's window repairs, by type and by change in length."""
 
     n: int
     add: int
@@ -30,6 +30,8 @@ class Repairs:
 
 @dataclass(frozen=True, slots=True)
 class Remedy:
+    """The kind of training data that a model needs, and the two signs that point to it."""
+
     kind: str
     """`examples`, `pairs`, `both` or `unclear`."""
     longer: Share
@@ -39,11 +41,14 @@ class Remedy:
 
     @property
     def formats(self) -> tuple[str, ...]:
+        """The export formats that write this data: both, unless the signs settle on one."""
         return (self.kind,) if self.kind in (EXAMPLES, PAIRS) else (PAIRS, EXAMPLES)
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
+    """What reviewers had to do to one model's captions, and the remedy that follows."""
+
     repairs: Repairs
     profile: str | Unavailable
     remedy: Remedy | Unavailable
@@ -52,6 +57,7 @@ class Profile:
 
 
 def profile_of(own: Sequence[Judged], model: str) -> Profile:
+    """The profile of a model, from its reviewed captions."""
     measures = [repair.measure for j in own for repair in j.window_repairs]
     done = Counter(m.repair for m in measures)
     repairs = Repairs(
@@ -74,6 +80,7 @@ def profile_of(own: Sequence[Judged], model: str) -> Profile:
 
 
 def topics_of(judged: Judged) -> set[Topic]:
+    """What the words changed in a rejected caption are about."""
     saved, found = judged.verdict.counted, set()
     for each in rewrites(judged.caption.originals(saved.which), saved.review):
         found |= topics(each.before, each.after)

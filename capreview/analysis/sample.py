@@ -12,6 +12,8 @@ from capreview.words import listed, quoted
 
 @dataclass(frozen=True, slots=True)
 class Scope:
+    """Which models, clips and reviewer a report is narrowed to, and its random seed."""
+
     models: tuple[str, ...] = ()
     """None named is all of them. Fewer models may share more clips."""
     tags: Mapping[str, str] = field(default_factory=dict)
@@ -22,6 +24,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Sample:
+    """The models, clips and reviewed captions that fall within a scope."""
+
     models: list[str]
     clips: list[str]
     judged: list[Judged]
@@ -31,7 +35,7 @@ class Sample:
 
     @cached_property
     def by_model(self) -> dict[str, dict[str, Judged]]:
-        """And then by clip."""
+        """The reviewed captions, by model and then by clip."""
         found: dict[str, dict[str, Judged]] = {model: {} for model in self.models}
         for each in self.judged:
             found[each.model][each.clip] = each
@@ -47,10 +51,12 @@ class Sample:
         return list(self.by_model[model].values())
 
     def shared_by(self, models: list[str]) -> list[str]:
+        """The clips on which each of these models is reviewed."""
         return [clip for clip in self.clips if all(clip in self.by_model[m] for m in models)]
 
 
 def sample_of(contents: Contents, scope: Scope) -> Sample:
+    """The part of a study in scope. Refuses a model, tag, level or reviewer that it lacks."""
     for name in scope.models:
         contents.require_model(name)
     reviewer = None if scope.reviewer is None else _counted_name(contents, scope.reviewer)

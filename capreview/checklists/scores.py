@@ -26,7 +26,7 @@ Counts = dict[str, Counter[Verdict]]
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Its names are those of the authors' own results."""
+    """Coverage (C), precision (P) and their counts, named as in CAPEval's own results."""
 
     C: Number
     P: Number
@@ -41,12 +41,16 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Summary(Tally):
+    """One model's tally over all its images."""
+
     n_error: int
     """Rows left out because their status is not ok."""
 
 
 @dataclass(frozen=True, slots=True)
 class ModelScores:
+    """One model's checklist scores: overall, by category and by tag."""
+
     summary: Summary
     per_category: dict[str, Tally]
     per_tag: dict[str, Tally]
@@ -54,15 +58,19 @@ class ModelScores:
 
 @dataclass(frozen=True, slots=True)
 class ChecklistScores:
+    """Every model's checklist scores, and which model suits each use."""
+
     models: dict[str, ModelScores]
     advice: list[str]
 
 
 def tags_of(written: str) -> set[str]:
+    """The separate tags in an item's written list of them."""
     return set(filter(None, map(str.strip, re.split("[,，;；|]", written))))
 
 
 def checklist_scores(sheets: Sequence[Sheet], seed: int = 0) -> ChecklistScores:
+    """Score these sheets of verdicts, with intervals from drawing whole images."""
     bootstrap = Bootstrap((sheet.clip for sheet in sheets if sheet.ok), seed)
     models, counts = {}, {}
     for model in sorted({sheet.model for sheet in sheets}):
@@ -90,7 +98,7 @@ def checklist_scores(sheets: Sequence[Sheet], seed: int = 0) -> ChecklistScores:
 
 
 def people_s_sheets(lists: Checklists) -> list[Sheet]:
-    """Each item has its judges' majority. One that is tied, or not yet judged, is left out."""
+    """People's majority verdicts, as sheets. Tied and unjudged items are left out."""
     sheets = []
     for caption, items in lists.items.items():
         entry = lists.contents.live[caption]
@@ -120,10 +128,15 @@ def _tally(counts: Counts, bootstrap: Bootstrap) -> Tally:
     yes, no, silent = map(int, sums := rows.sum(axis=0))
     total = yes + no + silent
     return Tally(
-        round(float(_coverage(sums)), 4) if total else Unavailable("No item is judged."),
-        round(float(_precision(sums)), 4) if yes + no else Unavailable("No item is mentioned."),
-        *(bootstrap.of_sums(clips, rows, _coverage), bootstrap.of_sums(clips, rows, _precision)),
-        *(yes, no, silent, total, len(clips)),
+        C=round(float(_coverage(sums)), 4) if total else Unavailable("No item is judged."),
+        P=round(float(_precision(sums)), 4) if yes + no else Unavailable("No item is mentioned."),
+        C_interval=bootstrap.of_sums(clips, rows, _coverage),
+        P_interval=bootstrap.of_sums(clips, rows, _precision),
+        yes1=yes,
+        no1=no,
+        not_mentioned1=silent,
+        total1=total,
+        n_images=len(clips),
     )
 
 

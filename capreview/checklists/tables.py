@@ -2,20 +2,18 @@
 
 import math
 
-import jinja2
-
 from capreview.checklists.scores import ChecklistScores, Tally
-from capreview.disk.folders import shipped
 from capreview.figures.numbers import decimal
 from capreview.figures.rates import Interval, Number, Unavailable
 from capreview.figures.table import Table
+from capreview.figures.templates import report_templates
 from capreview.words import shortened
 
 HEADINGS = ("Coverage", "Precision", "Yes", "No", "Not mentioned", "Images")
 
 
 def checklist_tables(scores: ChecklistScores) -> list[Table]:
-    """By model, then by category, then by tag."""
+    """The scores as three tables: by model, by category and by tag."""
 
     def cells(t: Tally) -> list[str]:
         counts = (t.yes1, t.no1, t.not_mentioned1, t.n_images)
@@ -54,7 +52,7 @@ def checklist_tables(scores: ChecklistScores) -> list[Table]:
 
 
 def checklist_plot(scores: ChecklistScores) -> str:
-    """As SVG."""
+    """Each model's coverage against its precision, as SVG."""
     tallies = {
         m: own.summary
         for m, own in scores.models.items()
@@ -64,13 +62,11 @@ def checklist_plot(scores: ChecklistScores) -> str:
         (shortened(model, 24), _reach(t.C, t.C_interval), _reach(t.P, t.P_interval))
         for model, t in tallies.items()
     ]
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(shipped("resources/report")),
-        autoescape=True,
-        trim_blocks=True,
+    across = _ticks([value for _, coverage, _ in points for value in coverage])
+    up = _ticks([value for _, _, precision in points for value in precision])
+    return (
+        report_templates().get_template("checklist.svg").render(points=points, across=across, up=up)
     )
-    across, up = (_ticks([value for point in points for value in point[axis]]) for axis in (1, 2))  # type: ignore[misc]
-    return environment.get_template("checklist.svg").render(points=points, across=across, up=up)
 
 
 def _reach(value: Number, interval: Interval | Unavailable) -> tuple[float, float, float]:

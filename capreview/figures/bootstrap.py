@@ -13,6 +13,8 @@ FEWEST_CLIPS = 10
 
 
 class Bootstrap:
+    """Seeded draws of whole clips, made once and shared by every interval."""
+
     def __init__(self, clips: Iterable[str], seed: int) -> None:
         self._place = {clip: place for place, clip in enumerate(sorted(set(clips)))}
         chance, size = np.random.default_rng(seed), len(self._place)
@@ -21,12 +23,13 @@ class Bootstrap:
             row[:] = np.bincount(chance.integers(size, size=size), minlength=size)
 
     def places(self, clips: Sequence[str]) -> NDArray[np.intp]:
+        """Each clip's column in a draw."""
         return np.array([self._place[clip] for clip in clips], np.intp)
 
     def interval(
         self, clips: Sequence[str], statistic: Callable[[Floats], Floats]
     ) -> Interval | Unavailable:
-        """`statistic` gets a row for each draw, of how often each clip was drawn."""
+        """The 95% percentile interval. `statistic` gets a row a draw, of each clip's count."""
         if len(set(clips)) < FEWEST_CLIPS:
             return Unavailable(f"A pooled figure needs {FEWEST_CLIPS} clips to have an interval.")
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -45,7 +48,7 @@ class Bootstrap:
         counts: Sequence[Sequence[float]] | Floats,
         statistic: Callable[[Floats], Floats],
     ) -> Interval | Unavailable:
-        """For a figure made of column sums. `counts` has a row for each entry of `clips`."""
+        """The interval of a figure made of column sums. `counts` has a row for each clip given."""
         rows = np.asarray(counts, np.float64)
         by_clip = np.zeros((len(self._place), rows.shape[-1]))
         np.add.at(by_clip, self.places(clips), rows)
@@ -53,4 +56,5 @@ class Bootstrap:
 
 
 def quotient(sums: Floats) -> Floats:
+    """The first sum over the second, as a statistic for `Bootstrap.of_sums`."""
     return np.asarray(sums[0] / sums[1])

@@ -13,7 +13,7 @@ Z = NormalDist().inv_cdf(1 - LEVEL / 2)
 
 @dataclass(frozen=True, slots=True)
 class Unavailable:
-    """In JSON it is null, with its reason listed apart."""
+    """A figure that cannot be computed. It is false, and null in JSON, with its reason apart."""
 
     reason: str
 
@@ -23,6 +23,8 @@ class Unavailable:
 
 @dataclass(frozen=True, slots=True)
 class Rate:
+    """`k` of `n`, with the 95% Wilson interval."""
+
     k: int
     n: int
     rate: float
@@ -32,6 +34,8 @@ class Rate:
 
 @dataclass(frozen=True, slots=True)
 class Interval:
+    """The ends of a 95% interval."""
+
     low: float
     high: float
 
@@ -41,7 +45,7 @@ Number = float | Unavailable
 
 
 def rate(k: int, n: int) -> Rate | None:
-    """None when there is nothing to count."""
+    """`k` of `n` with its Wilson interval, or None when there is nothing to count."""
     if n == 0:
         return None
     centre = (k + Z**2 / 2) / (n + Z**2)
@@ -50,9 +54,11 @@ def rate(k: int, n: int) -> Rate | None:
 
 
 def share(facts: Iterable[bool]) -> Rate | None:
+    """The rate at which these facts are true, or None if there are none."""
     listed = list(facts)
     return rate(sum(listed), len(listed))
 
 
 def share_or(reason: str, facts: Iterable[bool]) -> Share:
+    """The rate at which these facts are true; with none, unavailable for this reason."""
     return share(facts) or Unavailable(reason)

@@ -12,7 +12,7 @@ PRIVATE = {"json": "private"}
 
 
 def shaped(value: object) -> dict[str, Any]:
-    """`unavailable` gives each reason under the figure's path, such as `models.alpha.hidden`."""
+    """A value in JSON's types. `unavailable` has each null's reason, under its dotted path."""
     reasons: dict[str, str] = {}
     return {**_plain(value, (), reasons), "unavailable": reasons}
 

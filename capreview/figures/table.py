@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A titled table whose cells are already written out."""
+
     title: str
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]

@@ -8,6 +8,7 @@ from rich.text import Text
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    """A table to print, with its first column to the left and the others to the right."""
     made = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for place, heading in enumerate(headings):
         made.add_column(Text(heading), justify="right" if place else "left", overflow="fold")

@@ -20,6 +20,8 @@ class Focus:
 
 @dataclass(frozen=True, slots=True)
 class Case:
+    """One repair, or one whole caption, shown as evidence for a figure."""
+
     judged: Judged
     which: Pass
     rewrite: Rewrite | None = None
@@ -28,7 +30,7 @@ class Case:
 
     @property
     def span(self) -> tuple[int, int] | None:
-        """None for the whole clip."""
+        """Its start and end in the clip, or None for the whole clip."""
         if self.rewrite is None or self.which is Pass.OVERVIEW:
             return None
         whole = joined([*self.rewrite.originals, *self.rewrite.results])
@@ -36,11 +38,12 @@ class Case:
 
     @property
     def place(self) -> str:
+        """Its times in words, or else the name of its pass."""
         return self.rewrite.times if self.rewrite and self.span else self.which.value
 
 
 def cases(captions: Iterable[Judged], focus: Focus) -> list[Case]:
-    """A caption with no repair in focus is a case by itself."""
+    """The captions' repairs that are in focus. A caption with none is a case by itself."""
     return [
         case
         for judged in captions

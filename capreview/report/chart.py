@@ -14,6 +14,8 @@ from capreview.report.cases import Focus
 
 @dataclass(frozen=True, slots=True)
 class Bar:
+    """One bar or cell of a chart, with the captions that a click on it lists."""
+
     start: float
     end: float
     tone: str
@@ -28,6 +30,8 @@ class Bar:
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """One labelled line of a chart: its bars, its interval, and the figure at its right."""
+
     label: str
     bars: Sequence[Bar]
     value: str = ""
@@ -36,6 +40,8 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
+    """Rows of bars on one axis, with a title and a note."""
+
     key: str
     title: str
     note: str
@@ -50,6 +56,7 @@ class Chart:
 
     @property
     def top(self) -> float:
+        """The value at the far end of the axis."""
         return len(self.ticks) if self.grid else self.ticks[-1][0]
 
 
@@ -75,6 +82,7 @@ def judged_by(sample: Sample) -> str:
 
 
 def verdict_row(label: str, own: Sequence[Judged], rate: Share, after: str = "") -> Row:
+    """A row of accepted and then rejected captions, with `after` written after the rate."""
     if not rate:
         return Row(label, [], MISSING)
     bars = [
@@ -87,17 +95,20 @@ def verdict_row(label: str, own: Sequence[Judged], rate: Share, after: str = "")
 def share_row(
     label: str, rate: Share, tone: str, title: str, found: list[Judged], focus: Focus
 ) -> Row:
+    """A row with one bar for a share, and its interval."""
     if not rate:
         return Row(label, [], MISSING)
     return Row(label, [Bar(0, rate.rate, tone, title, found, focus)], percent(rate), rate)
 
 
 def reach(rows: Sequence[Row]) -> float:
+    """The highest value that any bar or interval of these rows reaches."""
     ends = [bar.end for row in rows for bar in row.bars]
     return max([0, *ends, *(row.interval.high for row in rows if row.interval)])
 
 
 def stacked(parts: Sequence[tuple[float, Bar]]) -> list[Bar]:
+    """Bars laid end to end, each as long as its size. Empty ones are left out."""
     bars, reached = [], 0.0
     for size, bar in parts:
         if size:

@@ -10,6 +10,7 @@ MADE_UP = "Made up: the clips, captioners and reviewers of this demo are all inv
 
 
 def summary(report: Report) -> str:
+    """What the report covers: how many captions and clips, and any narrowing."""
     totals, scope = report.totals, report.scope
     only = [f"{tag} is {level}" for tag, level in scope.tags.items()]
     only += [f"the reviewer is {scope.reviewer}"] if scope.reviewer else []
@@ -21,6 +22,7 @@ def summary(report: Report) -> str:
 
 
 def notes(report: Report) -> list[str]:
+    """The cautions that apply to this study, such as open disputes."""
     found, caveats = [], report.caveats
     if report.provisional:
         disputes = count(report.totals.disputes, "pass", "passes")
@@ -49,7 +51,7 @@ def notes(report: Report) -> list[str]:
 
 
 def not_computed(report: Report) -> list[str]:
-    """Each reason once. A comparison that nobody asked for is not missed."""
+    """Why figures are missing, each reason once. One that nobody asked for is not missed."""
     reasons: dict[str, str] = report.as_data()["unavailable"]
     wanted = (
         why
@@ -61,6 +63,7 @@ def not_computed(report: Report) -> list[str]:
 
 
 def camera_lane(report: Report) -> str:
+    """Whether reviewers saw the Camera lane, which inflates the camera gain."""
     helped, state = report.caveats.passes_with_camera_lane, report.caveats.camera_lane
     if not (helped or state):
         return "The Camera lane was off for reviewers."
@@ -71,6 +74,7 @@ def camera_lane(report: Report) -> str:
 
 
 def limits(report: Report) -> list[str]:
+    """What the report does not show, whatever its figures."""
     critical = report.stamp.thresholds.critical
     return [
         f"Severity is a proxy. A repair is critical when it keeps under {critical:.0%} of the "

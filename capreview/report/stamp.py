@@ -13,6 +13,8 @@ from capreview.version import VERSION
 
 @dataclass(frozen=True, slots=True)
 class Stamp:
+    """A hash of what a report was made from, and the terms on which it was made."""
+
     hash: str
     """Of the data, thresholds, seed, exclusions and any one reviewer that was chosen."""
     thresholds: Thresholds
@@ -24,6 +26,7 @@ class Stamp:
 
 
 def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
+    """The stamp of the report on this sample."""
     roster, limits = contents.roster, contents.settings.thresholds
     excluded = [name for name in roster.people if roster.is_excluded(name)]
     reviews = sorted(

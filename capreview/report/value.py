@@ -49,6 +49,8 @@ KEY_ORDER = (
 
 @dataclass(frozen=True, slots=True)
 class Totals:
+    """How many clips, captions and disputes a report covers."""
+
     clips: int
     shared_clips: int
     reviewed: int
@@ -58,6 +60,8 @@ class Totals:
 
 @dataclass(frozen=True, slots=True)
 class Caveats:
+    """What may have bent the figures."""
+
     ties: int
     """Captions whose verdict is a tie, counted as rejected."""
     blind: int
@@ -71,6 +75,8 @@ class Caveats:
 
 @dataclass(frozen=True, slots=True)
 class ModelFigures:
+    """One model's rates, group letters, adjusted rate and profile."""
+
     score: Score = field(metadata=FLAT)
     group: str | Unavailable
     adjusted: Adjusted | Unavailable

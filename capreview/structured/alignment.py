@@ -15,7 +15,7 @@ SHOT_OVERLAP, SOUND_OVERLAP, LINE_LIKENESS, SUBSHOT_SLACK = 0.3, 0.2, 0.5, 1.0
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    """Each pair is a prediction, then the truth, in the order that they were accepted."""
+    """What was matched. Each pair is a prediction and then its truth, in the order accepted."""
 
     truth: Structured
     prediction: Structured
@@ -26,6 +26,7 @@ class Alignment:
 
 
 def align(truth: Structured, prediction: Structured, names: Names | None = None) -> Alignment:
+    """Match a prediction's parts with the truth's. Without `names`, references match by id."""
     shots = _greedy(prediction.shots, truth.shots, _shot_score)
     groups = [
         (group, true)
@@ -45,6 +46,7 @@ def align(truth: Structured, prediction: Structured, names: Names | None = None)
 
 
 def by_id(truth: Structured, prediction: Structured) -> dict[str, str]:
+    """Match each predicted reference with the true one of the same id and type."""
     known = {(each.id, each.type) for each in truth.references}
     return {r.id: r.id for r in prediction.references if r.id and (r.id, r.type) in known}
 

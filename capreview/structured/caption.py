@@ -12,17 +12,22 @@ _OWN_IDS = ("speaker", "source_ref", "target_ref", "ref_id")
 
 @dataclass(slots=True, eq=False)
 class Reference:
+    """A person, animal, object or scene that a caption names by an id."""
+
     id: str
     type: str
     record: Record
 
     @property
     def detail(self) -> Any:
+        """The description of how it looks, if there is one."""
         return object_at(self.record, "appearance_anchor", "id_features").get("detail_description")
 
 
 @dataclass(slots=True, eq=False)
 class Event:
+    """A line of dialogue, or another sound."""
+
     id: str
     times: Range | None
     is_dialogue: bool
@@ -36,12 +41,15 @@ class Event:
 
     @property
     def mentioned(self) -> set[str]:
+        """The ids of the references that it names."""
         own = [self.record[k] for k in _OWN_IDS if k in self.record and k not in self.content]
         return mentions([self.content, *own])
 
 
 @dataclass(slots=True, eq=False)
 class Subshot:
+    """A timed description of part of a shot."""
+
     id: Any
     times: Range | None
     text: Any
@@ -50,18 +58,23 @@ class Subshot:
 
 @dataclass(slots=True, eq=False)
 class Shot:
+    """One shot of the video, with its subshots."""
+
     id: str
     times: Range | None
     subshots: list[Subshot]
     record: Record
 
     def listed(self, key: str) -> list[Any]:
+        """The list under this key, or an empty one if something else is there."""
         value = self.record.get(key)
         return value if isinstance(value, list) else []
 
 
 @dataclass(slots=True)
 class Structured:
+    """A caption in the benchmark's form. It is `valid` if it has all three lists."""
+
     valid: bool
     references: list[Reference]
     events: list[Event]
@@ -70,12 +83,14 @@ class Structured:
 
     @property
     def invalid_ranges(self) -> int:
+        """How many of its events, shots and subshots have no usable times."""
         return sum(
             each.times is None for own in (self.events, self.shots, self.subshots) for each in own
         )
 
 
 def structured(value: Any) -> Structured:
+    """Read a caption from parsed JSON, as far as it has the benchmark's form."""
     tracks = tracks_of(value)
     references = [
         Reference(id_of(each.get("ref_id")), str(each.get("type") or "").lower(), each)
@@ -98,6 +113,7 @@ def structured(value: Any) -> Structured:
 
 
 def id_of(value: Any) -> str:
+    """An id in capitals, as ids are compared, or "" if there is none."""
     return str(value).upper() if value else ""
 
 

@@ -8,6 +8,7 @@ from capreview.structured.measures import mean
 
 
 def completeness(truth: Structured, said: Structured) -> dict[str, float]:
+    """The SGC score, and each of the seven parts that it is the mean of."""
     pairs = (
         (said.references, truth.references),
         (said.events, truth.events),
@@ -26,14 +27,19 @@ def completeness(truth: Structured, said: Structured) -> dict[str, float]:
         ),
         "event_completeness": _passed(
             (
-                *(e.id, e.record.get("type"), e.times, _filled(e.content.get("description", ""))),
+                e.id,
+                e.record.get("type"),
+                e.times,
+                _filled(e.content.get("description", "")),
                 not e.is_dialogue or _filled(e.content.get("line", "")),
             )
             for e in said.events
         ),
         "shot_completeness": _passed(
             (
-                *(s.id, s.times, "shot_transfer" in s.record),
+                s.id,
+                s.times,
+                "shot_transfer" in s.record,
                 isinstance(s.record.get("visual_description"), list),
                 isinstance(s.record.get("camera"), dict),
             )

@@ -19,6 +19,8 @@ from capreview.words import count, listed, quoted
 
 @dataclass(frozen=True, slots=True)
 class Video:
+    """One line of the reference file: a video, its duration bucket and its true caption."""
+
     path: str
     bucket: str
     truth: Structured
@@ -26,6 +28,8 @@ class Video:
 
 @dataclass(slots=True)
 class Predictions:
+    """One model's successful captions by video, and any warnings from reading them."""
+
     file: Path
     captions: dict[str, Structured] = field(default_factory=dict)
     names: dict[str, Names] = field(default_factory=dict)
@@ -34,6 +38,7 @@ class Predictions:
 
 
 def read_reference(path: Path, warnings: list[str], encoding: str | None = None) -> list[Video]:
+    """The videos of a reference file. What is passed over is added to `warnings`."""
     rows = list(_rows(path, warnings, encoding))
     if not any("mtss_caption" in row for row in rows):
         raise Refusal(f'{path}: no line has an "mtss_caption". Name the reference file first.')
@@ -53,6 +58,7 @@ def read_reference(path: Path, warnings: list[str], encoding: str | None = None)
 def read_predictions(
     path: Path, matching: Path | None = None, encoding: str | None = None
 ) -> Predictions:
+    """A prediction file, with the given matching or else the one that lies beside it."""
     found = Predictions(path)
     for row in _rows(path, found.warnings, encoding):
         if row.get("video_path") and row.get("status") == "success":
@@ -67,10 +73,12 @@ def read_predictions(
 
 
 def matching_file(predictions: Path) -> Path:
+    """Where a person's matching of references is kept for this prediction file."""
     return predictions.with_name(f"{predictions.stem}.matching.json")
 
 
 def save_matching(predictions: Path, video: str, names: Names) -> Path:
+    """Save one video's matching beside the predictions, and return that file's path."""
     path = matching_file(predictions)
     every = (_matching(path) if path.exists() else {}) | {video: dict(names)}
     write_text(path, json.dumps(every, indent=1, ensure_ascii=False) + "\n")

@@ -22,7 +22,7 @@ Task = tuple[str, str]
 def matched_references(
     judge: Judge, videos: Sequence[Video], said: Predictions
 ) -> tuple[dict[str, Names], int]:
-    """By video; and how many answers could not be had, which leave their type unmatched."""
+    """The judge's matching of references by video, and how many answers could not be had."""
     asks: list[tuple[str, list[Reference], list[Reference]]] = []
     paths = {v.path: v for v in videos if v.path in said.captions and v.path not in said.names}
     for path, video in paths.items():
@@ -48,7 +48,7 @@ def matched_references(
 
 
 def semantic_scores(judge: Judge, alignments: Sequence[Alignment]) -> dict[str, dict[str, Any]]:
-    """Pooled over items, from 0 to 1. An item with no readable answer is unjudged, never a 3."""
+    """The judge's scores from 0 to 1, pooled over items. An unreadable answer is unjudged."""
     tasks = [task for a in alignments for task in _direct(a)]
     subshots = [each for a in alignments for each in _subshots(a)]
     present = judge.ask_all([ask for _, ask, _ in subshots], _read_match, longest=64)
@@ -78,7 +78,8 @@ def semantic_scores(judge: Judge, alignments: Sequence[Alignment]) -> dict[str, 
         for side in ("recall", "precision")
     ]
     if all(sides):
-        f1 = recall_precision_f1(*(int(n) for own in sides for n in (sum(own), len(own))))[2]
+        true, said = sides
+        _, _, f1 = recall_precision_f1(int(sum(true)), len(true), int(sum(said)), len(said))
         found["LLM_subshot_match_f1"] = {
             "value": f1,
             "judged": sum(map(len, sides)),

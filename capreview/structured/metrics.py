@@ -44,6 +44,7 @@ _ALIASES = {
 
 
 def metrics_of(a: Alignment) -> Metrics:
+    """Every metric that needs no judge, under the benchmark's names."""
     found: Metrics = {
         **completeness(a.truth, a.prediction),
         "gt_schema_valid": float(a.truth.valid),

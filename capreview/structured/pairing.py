@@ -13,6 +13,8 @@ from capreview.words import listed, quoted
 
 @dataclass(frozen=True, slots=True)
 class Pairing:
+    """One clip with its true and predicted captions, and the file of predictions."""
+
     clip: Path
     video: str
     truth: Structured
@@ -22,6 +24,7 @@ class Pairing:
 
 
 def pairing(clip: Path, reference: Path, prediction: Path, key: str | None) -> Pairing:
+    """Find a clip in both files, by `key` or else by its name. Refuses if either lacks it."""
     if not clip.is_file():
         raise Refusal(f"{clip}: there is no such clip. Name one clip to compare on.")
     videos, said = read_reference(reference, []), read_predictions(prediction)

@@ -20,7 +20,7 @@ BY_ID = (
 def aligned(
     videos: Sequence[Video], said: Predictions, judged: Mapping[str, Names]
 ) -> list[tuple[Video, Alignment]]:
-    """A person's matching of references beats the judge's, and that beats matching by id."""
+    """Align each predicted video. References match as a person said, else the judge, else by id."""
     names = {**judged, **said.names}
     found = [
         (v, align(v.truth, said.captions[v.path], names.get(v.path)))
@@ -41,6 +41,7 @@ def summary(
     scored: list[tuple[Video, Alignment]],
     judged: Mapping[str, Names],
 ) -> dict[str, Any]:
+    """One model's results as JSON: overall, by duration and by video, with warnings."""
     rows = [(video, metrics_of(alignment)) for video, alignment in scored]
     buckets: dict[str, list[Metrics]] = defaultdict(list)
     for video, own in rows:

@@ -10,6 +10,7 @@ from capreview.structured.metrics import HEADLINES, STRUCTURAL
 def structured_tables(
     results: Mapping[str, Mapping[str, Any]], with_pairs: bool
 ) -> Iterator[Table]:
+    """The models' results side by side and, if `with_pairs`, what was matched."""
     overall = {model: own["overall"] for model, own in results.items()}
     counts = [
         "Videos scored",

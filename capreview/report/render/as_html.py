@@ -6,13 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
-
 from capreview.checklists.tables import checklist_plot, checklist_tables
-from capreview.disk.folders import shipped
 from capreview.edits.diff import DiffRun, word_diff
 from capreview.errors import Refusal
 from capreview.figures import numbers
+from capreview.figures.templates import report_templates
 from capreview.model.clock import clock
 from capreview.report import notes
 from capreview.report.cases import Case, worst
@@ -28,6 +26,8 @@ WORST_SHOWN, FRAMES_SHOWN = 3, 3
 
 @dataclass(frozen=True, slots=True)
 class Exhibit:
+    """One repair on a model's card: its diff, and frames from its clip."""
+
     case: Case
     diff: list[DiffRun]
     frames: list[tuple[str, str]]
@@ -35,13 +35,8 @@ class Exhibit:
 
 
 def report_html(report: Report, clips: Mapping[str, Path]) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(shipped("resources/report")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    """The whole page. `clips` gives the files from which frames are taken."""
+    environment = report_templates()
     wording = (numbers.percent, numbers.span, numbers.of, listed, shortened)
     environment.filters |= {each.__name__: each for each in wording}
     exhibits = {

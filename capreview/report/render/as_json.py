@@ -12,6 +12,7 @@ from capreview.report.value import Report
 
 
 def report_json(report: Report) -> dict[str, Any]:
+    """Every figure, with the findings, notes and limits, in JSON's types."""
     found = report.as_data()
     for model, figures in found["models"].items():
         if figures["remedy"]:

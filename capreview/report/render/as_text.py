@@ -17,6 +17,7 @@ MOST_REASONS, MOST_CLIPS = 3, 8
 
 
 def report_text(report: Report) -> RenderableType:
+    """What `capreview report` prints."""
     unshared = not report.totals.shared_clips
     headings = ["Model", "Group", "Correct", "95% interval", "Critical", "95% interval", "Remedy"]
     rows = []
@@ -55,6 +56,7 @@ def report_text(report: Report) -> RenderableType:
 
 
 def comparison_text(comparison: Comparison, labels: dict[str, str]) -> RenderableType:
+    """What `capreview compare` prints."""
     clips = count(comparison.shared_clips, "shared clip")
     grid = comparison_table(comparison, labels)
     changed = [

@@ -12,12 +12,14 @@ from capreview.report.value import Report
 
 
 def shifts(comparison: Comparison, labels: dict[str, str]) -> list[tuple[str, Shift]]:
+    """Each rate that could be compared, with its label."""
     every = [("Correct", comparison.correct), ("Critical", comparison.critical)]
     every += [(labels[mode], shift) for mode, shift in comparison.modes.items()]
     return [(label, shift) for label, shift in every if shift]
 
 
 def comparison_table(comparison: Comparison, labels: dict[str, str]) -> Table:
+    """Each rate before and after, with its paired test."""
     return Table(
         f"From {comparison.before} to {comparison.after}",
         ["", "Before", "After", "Points", "95% interval", "Better", "Worse", "p", "Change"],

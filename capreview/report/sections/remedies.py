@@ -20,6 +20,7 @@ ADVICE = {
 
 
 def grounds(remedy: Remedy) -> str:
+    """The signs that a remedy rests on, in words."""
     told = [
         f"{percent(share, 0)} of {what} ({of(share)})."
         for share, what in (
@@ -32,6 +33,8 @@ def grounds(remedy: Remedy) -> str:
 
 
 def commands(report: Report, model: str) -> list[str]:
+    """The commands that export the training data for a model's remedy."""
+
     def command(form: str) -> str:
         options = ["--format", form, "--model", model, "-o", f"{safe_name(model)}-{form}.jsonl"]
         return shlex.join(["capreview", "export", report.study, *options])
