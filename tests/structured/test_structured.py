@@ -1,8 +1,11 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy.spatial import distance
 
+from capreview.structured.measures import jaccard, overlap, recall_precision_f1, set_overlap
 from tests.commands import as_json, read_lines, refused, run, write_lines
 from tests.report.test_figures import matches
 from tests.scoring_samples import GUESS, TRUTH, shot, structured_files
@@ -59,6 +62,28 @@ def test_a_small_case_by_hand():
         "EVSA": None,
     }
     matches(found, {**wanted, "SGC": (5 + 2 / 3) / 7}, 1e-6)
+
+
+def test_overlaps_and_f1_are_scipy_s_jaccard_and_dice():
+    seconds = np.arange(10)
+    true, said = seconds < 6, (seconds >= 4) & (seconds < 9)
+    expected = pytest.approx(1 - distance.jaccard(true, said))
+    assert jaccard(set(seconds[true]), set(seconds[said])) == expected
+    assert overlap((0, 6), (4, 9)) == expected
+    assert set_overlap([(0, 3), (2, 6)], [(4, 5), (5, 9)]) == expected
+    f1 = 1 - distance.dice(true, said)
+    assert recall_precision_f1(2, 6, 2, 5) == pytest.approx((2 / 6, 2 / 5, f1))
+
+
+def test_the_spread_over_videos_is_numpy_s():
+    (truth,), (guess,) = map(read_lines, structured_files())
+    said = {"a": GUESS, "b": TRUTH, "c": TRUTH}
+    reference = write_lines("truth.jsonl", [truth | {"video_path": video} for video in said])
+    rows = [guess | {"video_path": video, "model_prediction": said[video]} for video in said]
+    found = as_json("score", "structured", reference, write_lines("said.jsonl", rows))
+    scores = [0.5, 1, 1]
+    expected = {"mean": np.mean(scores), "std": np.std(scores), "median": np.median(scores)}
+    matches(found["aggregated"]["shot_f1"], expected, 1e-6)
 
 
 @pytest.mark.parametrize(("end", "matched"), [(3, 0), (3.01, 1)])
