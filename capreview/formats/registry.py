@@ -10,9 +10,9 @@ from capreview.formats.captions.json_captions import JsonCaptions
 from capreview.formats.captions.subtitles import cues, is_subtitles
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.json_text import is_json, json_values
 from capreview.formats.parsing.text import ZIP_START, decoded, read_bytes
-from capreview.formats.written import Written
 from capreview.words import quoted
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ STRICT_ENDINGS = (".jsonl", ".ndjson", ".json", ".vtt", ".srt", ".csv", ".tsv", 
 @dataclass(slots=True)
 class ParsedFile:
     kind: str
-    captions: list[Written]
+    captions: list[ParsedCaption]
     encoding: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
 
@@ -61,7 +61,7 @@ def _subtitles(path: Path, text: str, options: Options, findings: Findings) -> P
     if not (options.kind or (is_subtitles(text) and not _is_wrapped(text.partition("-->")[0]))):
         return None
     spans = cues(str(path), text)
-    return ParsedFile("subtitles", [Written(str(path), spans=spans)] if spans else [])
+    return ParsedFile("subtitles", [ParsedCaption(str(path), spans=spans)] if spans else [])
 
 
 def _table(path: Path, text: str, options: Options, findings: Findings) -> ParsedFile | None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.values import clip_of, name_of
 from capreview.formats.registry import STRICT_ENDINGS, read_any
-from capreview.formats.written import Written
 from capreview.inputs.namesakes import fused_clips
 from capreview.inputs.timing import FrameEdges, require_ends, stated_length, timed_caption
 from capreview.model.caption import Caption
@@ -63,15 +63,15 @@ def read_source(
         reading = read_any(path, options, findings)
     except BadValue as cause:
         raise Refusal(f"{path}: {cause}") from None
-    written = reading.captions
+    parsed = reading.captions
     source.kind, source.encoding, source.columns = reading.kind, reading.encoding, reading.columns
-    if not written and len(findings.problems) == known:
+    if not parsed and len(findings.problems) == known:
         raise Refusal(f"{path}: it holds no captions.")
-    source.unit = options.time_unit or next((w.unit for w in written if w.unit), "seconds")
-    source.unit_given = options.time_unit is not None or any(w.unit for w in written)
-    source.whole_minutes = _whole_minutes(written)
-    has_ends = any(each.has_ends for each in written)
-    named = list(_named(source, written, options, findings, folder))
+    source.unit = options.time_unit or next((w.unit for w in parsed if w.unit), "seconds")
+    source.unit_given = options.time_unit is not None or any(w.unit for w in parsed)
+    source.whole_minutes = _whole_minutes(parsed)
+    has_ends = any(each.has_ends for each in parsed)
+    named = list(_named(source, parsed, options, findings, folder))
     fused = fused_clips((each for each, _, _ in named), findings)
     for each, clip, model in (row for row in named if row[0].clip not in fused):
         try:
@@ -89,21 +89,21 @@ def read_source(
 
 def _named(
     source: CaptionFile,
-    written: list[Written],
+    parsed: list[ParsedCaption],
     options: Options,
     findings: Findings,
     folder: Path | None,
-) -> Iterator[tuple[Written, str, str]]:
+) -> Iterator[tuple[ParsedCaption, str, str]]:
     """`--clip` and `--model` each pick one out of a file of several, and name any other file's."""
     path = source.path
-    clips, models = {w.clip for w in written} - {None}, {w.model for w in written} - {None}
+    clips, models = {w.clip for w in parsed} - {None}, {w.model for w in parsed} - {None}
     for option, value, named in (("clip", options.clip, clips), ("model", options.model, models)):
         if value is not None and len(named) > 1 and value not in named:
             raise Refusal(
                 f"{path}: it holds the {option}s {listed(sorted(map(str, named)))}, and "
                 f"not {quoted(value)}. Leave out --{option}, or name one of them."
             )
-    for each in written:
+    for each in parsed:
         if (options.clip in clips and each.clip != options.clip) or (
             options.model in models and each.model not in (None, options.model)
         ):
@@ -112,7 +112,7 @@ def _named(
             yield each, options.clip or each.clip, options.model or each.model
             continue
         with findings.record(each.place):
-            if each.clip is None and len(written) > 1 and (clips or len(models) < len(written)):
+            if each.clip is None and len(parsed) > 1 and (clips or len(models) < len(parsed)):
                 raise BadValue(
                     "the clip is missing. Name its key or column with --column clip=NAME."
                 )
@@ -125,9 +125,9 @@ def _named(
             yield each, clip, options.model or each.model or name_of(from_path, "model")
 
 
-def _whole_minutes(written: list[Written]) -> bool:
+def _whole_minutes(parsed: list[ParsedCaption]) -> bool:
     times = set()
-    for time in (t for each in written for span in each.spans for t in span[:2] if t is not None):
+    for time in (t for each in parsed for span in each.spans for t in span[:2] if t is not None):
         if not (str(time).count(":") == 2 and str(time).strip().endswith(":00")):
             return False
         times.add(str(time))

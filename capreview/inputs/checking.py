@@ -37,7 +37,7 @@ Tally = dict[str, int]
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class CheckedFile:
     source: CaptionFile
     captions: list[Caption]
     """Fitted to their clips, where those are known."""
@@ -70,7 +70,7 @@ class Hint:
 
 @dataclass(slots=True)
 class Check:
-    files: list[Checked] = field(default_factory=list)
+    files: list[CheckedFile] = field(default_factory=list)
     missing_clips: list[str] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
     findings: Findings = field(default_factory=Findings)
@@ -149,7 +149,7 @@ def check(
             captions.append(fitted(own, length))
             tally_caption(captions[-1], length, tallies[own.model or ""])
         models = {model: {name: own[name] for name in COUNTS} for model, own in tallies.items()}
-        done.files.append(Checked(source, captions, models))
+        done.files.append(CheckedFile(source, captions, models))
     if clips:
         done.missing_clips = sorted({clip for clip, _ in seen if finder.path(clip) is None})
     if clips and progress:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from capreview.formats.findings import Findings
-from capreview.formats.written import Written
+from capreview.formats.parsed import ParsedCaption
 from capreview.words import quoted
 
 Rivals = tuple[str, str]
@@ -24,14 +24,14 @@ def both_names(clip: str, rivals: Rivals) -> str:
     return " and ".join(quoted(f"{folder}/{clip}", most=200) for folder in rivals)
 
 
-def fused_clips(written: Iterable[Written], findings: Findings) -> set[str]:
+def fused_clips(parsed: Iterable[ParsedCaption], findings: Findings) -> set[str]:
     """The keys that stand for two clips in one file. Each is a bad record.
 
     Two models may have been run on two copies of one folder, so between models only the
     innermost folder has to agree.
     """
-    by_clip: dict[str, list[Written]] = defaultdict(list)
-    for each in written:
+    by_clip: dict[str, list[ParsedCaption]] = defaultdict(list)
+    for each in parsed:
         if each.clip and each.folders:
             by_clip[each.clip].append(each)
     fused = set()

@@ -1,4 +1,4 @@
-"""Reading a written caption's times, in its file's unit, into a caption."""
+"""Reading a parsed caption's times, in its file's unit, into a caption."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -9,8 +9,8 @@ from typing import Any
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.formats.parsed import MOST_WINDOWS, ParsedCaption, Span, too_many_windows
 from capreview.formats.parsing.times import count_of, time_of, timecode_of
-from capreview.formats.written import MOST_WINDOWS, Span, Written, too_many_windows
 from capreview.model.caption import Caption, written_caption
 
 FrameEdges = Callable[[str], Sequence[int] | None]
@@ -20,62 +20,65 @@ Row = tuple[int, int | None, str]
 
 
 def timed_caption(
-    written: Written, clip: str, model: str, options: Options, edges: FrameEdges, findings: Findings
+    parsed: ParsedCaption,
+    clip: str,
+    model: str,
+    options: Options,
+    edges: FrameEdges,
+    findings: Findings,
 ) -> Caption | None:
     """None if each of its rows was a bad record."""
-    if written.rows:
-        overview = _overview(written)
-        written.rows.sort(key=itemgetter(0, 1))
+    if parsed.rows:
+        overview = _overview(parsed)
+        parsed.rows.sort(key=itemgetter(0, 1))
         return written_caption(
-            clip, model, {"overview": overview, "unit": "ms", "windows": written.rows}
+            clip, model, {"overview": overview, "unit": "ms", "windows": parsed.rows}
         )
-    if len(written.spans) > MOST_WINDOWS:
+    if len(parsed.spans) > MOST_WINDOWS:
         raise too_many_windows()
-    unit = options.time_unit or written.unit or "seconds"
-    read = _reader(unit, options.fps or written.fps, partial(edges, clip))
-    timed = _read_all(written.spans, read, findings)
-    if written.spans and not timed and not written.overview:
+    unit = options.time_unit or parsed.unit or "seconds"
+    read = _reader(unit, options.fps or parsed.fps, partial(edges, clip))
+    timed = _read_all(parsed.spans, read, findings)
+    if parsed.spans and not timed and not parsed.overview:
         return None
-    spans = _with_ends(timed, read, written)
+    spans = _with_ends(timed, read, parsed)
     spans.sort(key=lambda each: (each[0][0], float("inf") if each[0][1] is None else each[0][1]))
     rows = [row for row, _ in spans]
     # A model that said nothing at all keeps an empty overview, for a reviewer to fill.
-    overview = _overview(written) or (None if rows else "")
+    overview = _overview(parsed) or (None if rows else "")
     content: dict[str, Any] = {"overview": overview, "unit": "ms", "windows": rows}
     if shots := [place for place, (_, span) in enumerate(spans) if span.shot]:
         content["shots"] = shots
-    if events := [
-        row for row, _ in _read_all(written.events, read, findings) if row[1] is not None
-    ]:
+    if events := [row for row, _ in _read_all(parsed.events, read, findings) if row[1] is not None]:
         content["events"] = sorted(events)
     if rows and unit == "percent":
         content["unit"] = "percent"
     if any(row[1] is None for row in rows):
         content["inferred"] = True
     if (content["unit"] == "percent" or "inferred" in content) and (
-        length := stated_length(written)
+        length := stated_length(parsed)
     ):
         content["duration"] = length
     return written_caption(clip, model, content)
 
 
-def _overview(written: Written) -> str | None:
-    return written.overview if (written.overview or "").strip() else None
+def _overview(parsed: ParsedCaption) -> str | None:
+    return parsed.overview if (parsed.overview or "").strip() else None
 
 
-def require_ends(written: Written) -> None:
+def require_ends(parsed: ParsedCaption) -> None:
     """For a file in which other windows have one. Only a model's reply may mix the two."""
-    for number, span in enumerate(written.spans if written.reply is None else (), 1):
+    for number, span in enumerate(parsed.spans if parsed.reply is None else (), 1):
         if span.end is None:
             raise BadValue(f"in window {number}, the end is missing, though others have one.")
 
 
-def stated_length(written: Written) -> int | None:
+def stated_length(parsed: ParsedCaption) -> int | None:
     """Of the clip. It is only a hint, so one that cannot be read is passed over."""
-    if written.duration is None:
+    if parsed.duration is None:
         return None
     try:
-        return max(0, time_of(written.duration, "duration")) or None
+        return max(0, time_of(parsed.duration, "duration")) or None
     except BadValue:
         return None
 
@@ -94,7 +97,7 @@ def _read_all(spans: list[Span], read: Read, findings: Findings) -> list[tuple[R
 
 
 def _with_ends(
-    timed: list[tuple[Row, Span]], read: Read, written: Written
+    timed: list[tuple[Row, Span]], read: Read, parsed: ParsedCaption
 ) -> list[tuple[Row, Span]]:
     """A start alone lasts until the next later start. The last stays open, for the clip to end."""
     if all(row[1] is not None for row, _ in timed):
@@ -102,7 +105,7 @@ def _with_ends(
     starts = sorted({row[0] for row, _ in timed})
     lengths = [None if s.lasts is None else read(s.lasts, "duration") for _, s in timed]
     if len(timed) > 1 and len(set(lengths)) == 1 and (lengths[0] or 0) > starts[-1] > 0:
-        written.duration, lengths = timed[0][1].lasts, [None] * len(timed)
+        parsed.duration, lengths = timed[0][1].lasts, [None] * len(timed)
 
     def ended(row: Row, length: int | None) -> Row:
         start, end, text = row

@@ -9,11 +9,17 @@ from capreview.formats.captions.json_windows import TIME_KEY, Fields, is_window,
 from capreview.formats.captions.native import plain_native
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.formats.parsed import CaptionRows, ParsedCaption
 from capreview.formats.parsing.columns import plain
-from capreview.formats.parsing.json_text import Record, Repeated, entries, not_an_object, pairs_of
+from capreview.formats.parsing.json_text import (
+    Record,
+    RepeatedKeys,
+    entries,
+    not_an_object,
+    pairs_of,
+)
 from capreview.formats.parsing.values import clip_of, name_of, text_of
 from capreview.formats.replies import envelopes
-from capreview.formats.written import Rows, Written
 from capreview.words import listed, quoted
 
 WRAPPERS = (
@@ -38,10 +44,10 @@ class JsonCaptions:
     def __init__(self, options: Options, findings: Findings, in_reply: bool = False) -> None:
         self._options, self._findings, self._in_reply = options, findings, in_reply
         self._chosen = tuple(options.columns.items())
-        self._whole: list[Written] = []
-        self._rows = Rows()
+        self._whole: list[ParsedCaption] = []
+        self._rows = CaptionRows()
 
-    def found(self) -> list[Written]:
+    def found(self) -> list[ParsedCaption]:
         return [*self._whole, *self._rows.captions.values()]
 
     def take_line(self, place: str, line: str) -> bool:
@@ -68,10 +74,10 @@ class JsonCaptions:
             except BadValue as cause:
                 self._findings.problems.append((where, str(cause)))
 
-    def of_text(self, place: str, text: str, role: str) -> Written:
+    def of_text(self, place: str, text: str, role: str) -> ParsedCaption:
         """A cell of a table that has no times of its own."""
         if role == "overview":
-            return Written(place, overview=text)
+            return ParsedCaption(place, overview=text)
         return self._reply(place, text) if role == "reply" else self._prose(place, text)
 
     def _object(self, place: str, record: Record) -> None:
@@ -163,14 +169,14 @@ class JsonCaptions:
         caption.note_folder(clip)
         self._whole.append(caption)
 
-    def _caption(self, place: str, value: Any) -> Written:
+    def _caption(self, place: str, value: Any) -> ParsedCaption:
         if isinstance(value, str):
             return self._prose(place, value)
         if isinstance(value, list):
             if len(value) == 1 and type(value[0]) is dict and not is_window(value[0], self._chosen):
                 return self._caption(place, value[0])
             spans, unit = spans_of(value, self._chosen)
-            return Written(place, spans=spans, unit=unit)
+            return ParsedCaption(place, spans=spans, unit=unit)
         if not isinstance(value, dict):
             raise BadValue(not_an_object(value))
         fields = Fields(value, self._chosen)
@@ -187,15 +193,15 @@ class JsonCaptions:
         caption.duration, caption.fps = fields["duration"] or caption.duration, fields["fps"]
         return caption
 
-    def _content(self, place: str, fields: Fields) -> Written:
+    def _content(self, place: str, fields: Fields) -> ParsedCaption:
         record = fields.record
-        if not envelopes.KEYS.isdisjoint(record) and (letter := envelopes.opened(record)):
-            if letter.cut_off:
+        if not envelopes.KEYS.isdisjoint(record) and (reply := envelopes.reply_in(record)):
+            if reply.cut_off:
                 self._findings.warnings.append(
                     f"{place}: the reply was cut off at its length limit."
                 )
-            caption = self._reply(place, letter.text)
-            caption.model = _model(letter.model)
+            caption = self._reply(place, reply.text)
+            caption.model = _model(reply.model)
             return caption
         if "windows" not in record and (
             {"mtss_caption", "model_prediction", "shots"} & record.keys()
@@ -207,8 +213,8 @@ class JsonCaptions:
         if keyed := [{k: v} for k, v in pairs_of(record) if _is_time_key(k, record)]:
             overview = fields["overview"]
             overview = None if overview is None else text_of(overview, "overview")
-            return Written(place, overview=overview, spans=spans_of(keyed, self._chosen)[0])
-        if isinstance(record, Repeated):
+            return ParsedCaption(place, overview=overview, spans=spans_of(keyed, self._chosen)[0])
+        if isinstance(record, RepeatedKeys):
             twice = next(k for n, (k, _) in enumerate(record.pairs) if k in dict(record.pairs[:n]))
             raise BadValue(f"the key {quoted(twice)} is there twice.")
         overview, windows = fields["overview"], self._windows(fields)
@@ -231,7 +237,7 @@ class JsonCaptions:
             if "windows" in record and record.get("events")
             else []
         )
-        return Written(place, None, None, overview, spans, events, unit)
+        return ParsedCaption(place, None, None, overview, spans, events, unit)
 
     def _windows(self, fields: Fields) -> Any:
         record = fields.record
@@ -262,7 +268,7 @@ class JsonCaptions:
             ):
                 yield key
 
-    def _loose_text(self, place: str, fields: Fields) -> Written:
+    def _loose_text(self, place: str, fields: Fields) -> ParsedCaption:
         if (reply := fields["reply"]) is not None and "text" not in dict(self._chosen):
             if isinstance(reply, list) and len(reply) == 1 and isinstance(reply[0], str):
                 reply = reply[0]
@@ -275,7 +281,7 @@ class JsonCaptions:
         if text is not None and not fields.columns.timed and "end" not in fields.columns.at:
             still = "clip" in fields.columns.at and plain(fields.name("clip")).startswith("im")
             text = text_of(text, "caption")
-            return Written(place, overview=text) if still else self._prose(place, text)
+            return ParsedCaption(place, overview=text) if still else self._prose(place, text)
         inner = [value for value in fields.record.values() if isinstance(value, dict)]
         if self._in_reply and len(fields.record) == len(inner) == 1:
             return self._caption(place, inner[0])
@@ -285,14 +291,16 @@ class JsonCaptions:
             "name the text with --column text=NAME."
         )
 
-    def _prose(self, place: str, text: str) -> Written:
+    def _prose(self, place: str, text: str) -> ParsedCaption:
         """A caption's text, which is read as a reply only if it plainly is one."""
         timed = re.match(_HAS_TIMES, text[:2000]) or is_window(text, ())
         return (
-            self._reply(place, text) if timed else Written(place, overview=text_of(text, "caption"))
+            self._reply(place, text)
+            if timed
+            else ParsedCaption(place, overview=text_of(text, "caption"))
         )
 
-    def _reply(self, place: str, text: str) -> Written:
+    def _reply(self, place: str, text: str) -> ParsedCaption:
         from capreview.formats.replies.reply import read_reply
 
         if self._in_reply:

@@ -4,11 +4,11 @@ import re
 from typing import Any
 
 from capreview.errors import BadValue
+from capreview.formats.parsed import MOST_WINDOWS, Span, too_many_windows
 from capreview.formats.parsing.columns import VAGUE, columns_of, plain
-from capreview.formats.parsing.json_text import Record, Repeated, pairs_of
+from capreview.formats.parsing.json_text import Record, RepeatedKeys, pairs_of
 from capreview.formats.parsing.times import DASH, ends_of
 from capreview.formats.parsing.values import text_of
-from capreview.formats.written import MOST_WINDOWS, Span, too_many_windows
 
 Chosen = tuple[tuple[str, str], ...]
 _TIME = r"\d[\d:.,]{0,20}\s?(?:s|secs?|seconds?)?"
@@ -100,7 +100,7 @@ def span_of(entry: Any, chosen: Chosen) -> tuple[Span, str | None]:
         return Span(*ends_of(times), text_of(text, "text").strip()), None
     if not isinstance(entry, dict):
         raise BadValue('this is not an object with a "start", an "end" and a "text".')
-    if isinstance(entry, Repeated):
+    if isinstance(entry, RepeatedKeys):
         raise BadValue("a key is there twice.")
     fields = Fields(entry, chosen)
     at = fields.columns.at

@@ -7,8 +7,8 @@ import regex as re
 
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
+from capreview.formats.parsed import CaptionRows, ParsedCaption, Span
 from capreview.formats.parsing.values import clip_of, text_of
-from capreview.formats.written import Rows, Span, Written
 
 _CHARADES = r"\s*+(?P<clip>\S.{0,300}?)\s++(?P<start>\S++)\s++(?P<end>[^\s#]++)\s*+##(?P<text>.*)"
 
@@ -34,8 +34,8 @@ def line_pattern(text: str) -> re.Pattern[str] | None:
 
 def read_lines(
     path: Path, text: str, pattern: re.Pattern[str], findings: Findings
-) -> list[Written]:
-    rows = Rows()
+) -> list[ParsedCaption]:
+    rows = CaptionRows()
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             place = f"{path}, line {number}"

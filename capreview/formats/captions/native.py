@@ -4,10 +4,10 @@ import json
 from functools import lru_cache
 
 from capreview.errors import BadValue
+from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import time_of
 from capreview.formats.parsing.values import LONGEST_TEXT, clip_of, name_of
-from capreview.formats.written import Written
 from capreview.model.caption import Caption, Window
 from capreview.model.clock import seconds
 
@@ -31,7 +31,7 @@ def _window(window: Window) -> Record:
     return {**times, "text": window.text, **({"shot": True} if window.shot else {})}
 
 
-def plain_native(place: str, line: str) -> Written | None:
+def plain_native(place: str, line: str) -> ParsedCaption | None:
     """A line in exactly the native form, read quickly. Any other is left to the general reader."""
     try:
         record = json.loads(line)
@@ -53,6 +53,6 @@ def plain_native(place: str, line: str) -> Written | None:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, BadValue):
         return None
     sound = rows and type(record["windows"]) is list and isinstance(overview, str | None)
-    caption = Written(place, clip, model, overview, rows=rows)
+    caption = ParsedCaption(place, clip, model, overview, rows=rows)
     caption.note_folder(record["clip"])
     return caption if sound else None

@@ -5,10 +5,10 @@ from typing import Any
 
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
+from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import ends_of, time_of
 from capreview.formats.parsing.values import text_of
-from capreview.formats.written import Span, Written
 from capreview.words import count, quoted
 
 TRACKS = ("references", "events", "shots")
@@ -33,7 +33,7 @@ def object_at(record: Record, *keys: str) -> Record:
     return record
 
 
-def read_structured(place: str, row: Record, findings: Findings) -> Written | None:
+def read_structured(place: str, row: Record, findings: Findings) -> ParsedCaption | None:
     """None if its `shots` are only windows by another name."""
     wrapper = next((key for key in ("mtss_caption", "model_prediction") if key in row), None)
     if wrapper and row.get("status", "success") != "success":
@@ -48,7 +48,7 @@ def read_structured(place: str, row: Record, findings: Findings) -> Written | No
     events = [
         (each.get("time_range"), event_text(each), False) for each in objects(tracks.get("events"))
     ]
-    caption = Written(place, spans=list(_timed(windows)), events=list(_timed(events)))
+    caption = ParsedCaption(place, spans=list(_timed(windows)), events=list(_timed(events)))
     if untimed := len(windows) + len(events) - len(caption.spans) - len(caption.events):
         lost = count(untimed, "shot, subshot or event", "shots, subshots or events")
         findings.warnings.append(f"{place}: left out {lost} with no time range.")

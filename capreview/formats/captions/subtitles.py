@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterable
 
+from capreview.formats.parsed import Span
 from capreview.formats.parsing.values import text_of
-from capreview.formats.written import Span
 from capreview.model.caption import Window
 
 _CUE = r"[ \t]*+(-?\d[\w:.,]*+)[ \t]*+-->[ \t]*+(\S*+)(?:[ \t]++\w++:\S++)*[ \t]*+"

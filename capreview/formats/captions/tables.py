@@ -8,11 +8,11 @@ from typing import Any
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.formats.parsed import CaptionRows, ParsedCaption, Span
 from capreview.formats.parsing.columns import VAGUE, columns_of, plain
 from capreview.formats.parsing.grids import Grid, Rate, is_blank
 from capreview.formats.parsing.times import ends_of
 from capreview.formats.parsing.values import clip_of, name_of, text_of
-from capreview.formats.written import Rows, Span, Written
 from capreview.words import listed, quoted
 
 _ROLES = ("clip", "model", "start", "end", "time", "text", "overview", "reply", "duration", "fps")
@@ -32,14 +32,14 @@ def _rate(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> int:
 
 def read_table(
     grid: Grid, options: Options, findings: Findings
-) -> tuple[list[Written], dict[str, str]]:
+) -> tuple[list[ParsedCaption], dict[str, str]]:
     """The captions, and the column that was taken for each role."""
     findings.header = grid.header
     try:
         at, unit = _columns(grid.header, options)
     except BadValue as cause:
         raise Refusal(f"{grid.place}: {cause}") from None
-    rows, whole = Rows(), []
+    rows, whole = CaptionRows(), []
     width = max(n for n, name in enumerate(grid.header) if name) + 1
     for number, cells in grid.rows:
         if all(map(is_blank, cells)) or tuple(cells) == grid.header:
@@ -121,7 +121,9 @@ def _columns(header: tuple[str, ...], options: Options) -> tuple[dict[str, int],
     return at, columns.unit
 
 
-def _add_window(caption: Written, row: dict[str, Any], at: dict[str, int], place: str) -> None:
+def _add_window(
+    caption: ParsedCaption, row: dict[str, Any], at: dict[str, int], place: str
+) -> None:
     if "overview" in row:
         overview = _text(row["overview"], "overview")
         if caption.overview not in (None, overview):
@@ -136,7 +138,9 @@ def _add_window(caption: Written, row: dict[str, Any], at: dict[str, int], place
     caption.spans.append(Span(start, end, _text(row.get("text", ""), "text"), place, False, lasts))
 
 
-def _untimed(place: str, row: dict[str, Any], options: Options, findings: Findings) -> Written:
+def _untimed(
+    place: str, row: dict[str, Any], options: Options, findings: Findings
+) -> ParsedCaption:
     from capreview.formats.captions.json_captions import JsonCaptions
 
     role = next((role for role in ("reply", "overview", "text") if role in row), "text")
@@ -152,7 +156,7 @@ def is_markdown(text: str) -> bool:
     return "|" in text and _RULE.search(text, 0, 100_000) is not None
 
 
-def markdown_table(place: str, text: str, options: Options) -> tuple[Written, str] | None:
+def markdown_table(place: str, text: str, options: Options) -> tuple[ParsedCaption, str] | None:
     """A reply's table as a caption, and the text around it. None if it has no such table."""
     rule = _RULE.search(text) if "|" in text else None
     if rule is None:
@@ -183,7 +187,7 @@ def markdown_table(place: str, text: str, options: Options) -> tuple[Written, st
         and not all(n >= len(row) or re.fullmatch(r"(?:\w+ )?#?\d*\.?", row[n]) for row in rows)
     ]
     told = [columns.at["text"]] if "text" in options.columns and "text" in columns.at else told
-    caption = Written(place, unit=columns.unit)
+    caption = ParsedCaption(place, unit=columns.unit)
     for cells in rows:
         row: dict[str, Any] = {role: cells[n] for role, n in timing.items() if n < len(cells)}
         extra = range(len(header), len(cells))

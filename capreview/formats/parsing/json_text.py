@@ -128,7 +128,7 @@ def _by_lines(lines: list[str]) -> bool:
     )
 
 
-class Repeated(dict[str, Any]):
+class RepeatedKeys(dict[str, Any]):
     """An object that has some key twice, with all of its pairs."""
 
     pairs: list[tuple[str, Any]]
@@ -138,13 +138,13 @@ def _object(pairs: list[tuple[str, Any]]) -> Record:
     record = dict(pairs)
     if len(record) == len(pairs):
         return record
-    repeated = Repeated(record)
+    repeated = RepeatedKeys(record)
     repeated.pairs = pairs
     return repeated
 
 
 def pairs_of(record: Record) -> Iterable[tuple[str, Any]]:
-    return record.pairs if isinstance(record, Repeated) else record.items()
+    return record.pairs if isinstance(record, RepeatedKeys) else record.items()
 
 
 _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_object)

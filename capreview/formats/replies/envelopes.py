@@ -7,20 +7,20 @@ from capreview.formats.parsing.json_text import Record
 from capreview.words import quoted
 
 _CUT_OFF = ("length", "max_tokens", "MAX_TOKENS")
-_TALKS = ("conversations", "messages")
-_CARRIERS = ("response", "body", "result", "message")
+_CONVERSATIONS = ("conversations", "messages")
+_WRAPPERS = ("response", "body", "result", "message")
 KEYS = frozenset(
-    {"choices", "candidates", "output", "content", "error", "role", *_TALKS, *_CARRIERS}
+    {"choices", "candidates", "output", "content", "error", "role", *_CONVERSATIONS, *_WRAPPERS}
 )
 
 
-class Letter(NamedTuple):
+class ApiReply(NamedTuple):
     text: str
     model: Any
     cut_off: bool
 
 
-def opened(record: Record) -> Letter | None:
+def reply_in(record: Record) -> ApiReply | None:
     """None if this is no envelope."""
     for key in ("choices", "candidates"):
         if isinstance(options := record.get(key), list) and all(
@@ -31,14 +31,14 @@ def opened(record: Record) -> Letter | None:
             (only,) = options
             body = only.get("message") or only.get("content") or only.get("text")
             stop = only.get("finish_reason") or only.get("finishReason")
-            return _letter(record, body, stop)
+            return _api_reply(record, body, stop)
     if record.get("object") == "response":
-        return _letter(
+        return _api_reply(
             record, record.get("output"), record.get("status") == "incomplete" and "length"
         )
     if record.get("role") in ("assistant", "model"):
-        return _letter(record, record, record.get("stop_reason"))
-    for turns in (record[key] for key in _TALKS if isinstance(record.get(key), list)):
+        return _api_reply(record, record, record.get("stop_reason"))
+    for turns in (record[key] for key in _CONVERSATIONS if isinstance(record.get(key), list)):
         own = [
             t
             for t in turns
@@ -46,22 +46,22 @@ def opened(record: Record) -> Letter | None:
         ]
         if len(own) != 1:
             raise BadValue(f"the conversation holds {len(own)} replies. Keep exactly one.")
-        return _letter(record, own[0].get("content") or own[0].get("value"), None)
-    for key in _CARRIERS:
-        if isinstance(inner := record.get(key), dict) and (letter := opened(inner)):
-            return letter._replace(model=letter.model or record.get("model"))
+        return _api_reply(record, own[0].get("content") or own[0].get("value"), None)
+    for key in _WRAPPERS:
+        if isinstance(inner := record.get(key), dict) and (reply := reply_in(inner)):
+            return reply._replace(model=reply.model or record.get("model"))
     if isinstance(error := record.get("error"), dict):
         raise BadValue(f"the request failed ({quoted(error.get('message', error), 120)}).")
     return None
 
 
-def _letter(record: Record, body: Any, stop: Any) -> Letter:
+def _api_reply(record: Record, body: Any, stop: Any) -> ApiReply:
     text = _text(body)
     if not text.strip():
         raise BadValue(
             "the response holds no text" + (f" (it ended for {quoted(stop)})." if stop else ".")
         )
-    return Letter(text, record.get("model") or record.get("modelVersion"), stop in _CUT_OFF)
+    return ApiReply(text, record.get("model") or record.get("modelVersion"), stop in _CUT_OFF)
 
 
 def _text(body: Any) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import regex as re
 
 from capreview.errors import BadValue
+from capreview.formats.parsed import MOST_WINDOWS, too_many_windows
 from capreview.formats.parsing.times import DASH, with_one_unit
-from capreview.formats.written import MOST_WINDOWS, too_many_windows
 from capreview.words import quoted
 
 NEAR = 120
@@ -54,7 +54,7 @@ _SPOILT = re.compile(
 
 
 @dataclass(slots=True)
-class Mark:
+class TimeMark:
     """One time range, several side by side, or a start alone."""
 
     times: list[tuple[str, str | None]]
@@ -70,7 +70,7 @@ class Mark:
     """Bare numbers, which might be a score or a count."""
 
 
-def marks_in(text: str) -> list[Mark]:
+def marks_in(text: str) -> list[TimeMark]:
     ranges = _ranges(text)
     _refuse_spoilt(text, ranges)
     if any(not mark.plain for mark in ranges):
@@ -95,13 +95,13 @@ def marks_in(text: str) -> list[Mark]:
     return sorted([*ranges, *points], key=lambda mark: mark.begin)
 
 
-def _is_mentioned(only: Mark) -> bool:
+def _is_mentioned(only: TimeMark) -> bool:
     """ "Open from 9:00 to 17:00" is no timeline, which would begin in the clip's first minute."""
     late = _is_clock(start := only.times[0][0]) and int(start.partition(":")[0]) > 0
     return late and not (only.opens or only.bracketed)
 
 
-def _ranges(text: str) -> list[Mark]:
+def _ranges(text: str) -> list[TimeMark]:
     groups: list[tuple[int, int, list[tuple[str, str | None]]]] = []
     for number, match in enumerate(_RANGE.finditer(text)):
         if number > 2 * MOST_WINDOWS:
@@ -120,7 +120,7 @@ def _ranges(text: str) -> list[Mark]:
     return [mark for mark, begin, finish in marks if _is_a_time(mark, text, begin, finish)]
 
 
-def _is_a_time(mark: Mark, text: str, begin: int, finish: int) -> bool:
+def _is_a_time(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
     """Bare numbers are one only where they are set off as a time would be."""
     written, after = text[begin:finish].lower(), text[finish : finish + 1]
     mark.plain = not _SURELY_TIME.search(written)
@@ -133,7 +133,7 @@ def _is_a_time(mark: Mark, text: str, begin: int, finish: int) -> bool:
     )
 
 
-def _points(text: str) -> Iterator[Mark]:
+def _points(text: str) -> Iterator[TimeMark]:
     for match in _POINT.finditer(text):
         time = match["a"]
         if _is_clock(time) or not time[-1].isdigit() or "." in time:
@@ -145,13 +145,13 @@ def _points(text: str) -> Iterator[Mark]:
                 yield mark
 
 
-def _placed(text: str, begin: int, finish: int, times: list[tuple[str, str | None]]) -> Mark:
+def _placed(text: str, begin: int, finish: int, times: list[tuple[str, str | None]]) -> TimeMark:
     reach = max(0, begin - NEAR)
     line = text.rfind("\n", reach, begin) + 1
     before = text[max(line, reach) : begin]
     closers = _CLOSERS.match(text, finish)
     assert closers is not None
-    mark = Mark(times, begin, closers.end(), delimited=bool(closers["stop"]))
+    mark = TimeMark(times, begin, closers.end(), delimited=bool(closers["stop"]))
     mark.bracketed = text[finish : finish + 1] in ("]", ")", ">")
     whole_line = bool(line) or not reach
     if whole_line and _OPENS_LINE.fullmatch(before):
@@ -170,7 +170,7 @@ def _is_clock(time: str) -> bool:
     return ":" in time
 
 
-def _refuse_spoilt(text: str, ranges: list[Mark]) -> None:
+def _refuse_spoilt(text: str, ranges: list[TimeMark]) -> None:
     """A line with a mistyped range would otherwise pass for more text of the window before."""
     starts = {mark.begin for mark in ranges}
     for match in _SPOILT.finditer(text):

@@ -6,14 +6,14 @@ from itertools import pairwise
 import regex as re
 
 from capreview.formats.findings import Findings
+from capreview.formats.parsed import MOST_WINDOWS, ParsedCaption, Span, too_many_windows
 from capreview.formats.parsing.values import text_of
-from capreview.formats.replies.marks import BULLET, Mark, marks_in
-from capreview.formats.written import MOST_WINDOWS, Span, Written, too_many_windows
+from capreview.formats.replies.marks import BULLET, TimeMark, marks_in
 from capreview.words import quoted
 
-_DRESS = r"[ \t*_#>•-]{0,12}+(?:\d[.)] )?[ \t*_]{0,6}+"
+_DECORATION = r"[ \t*_#>•-]{0,12}+(?:\d[.)] )?[ \t*_]{0,6}+"
 _OVERVIEW = re.compile(
-    rf"^{_DRESS}(?:(?:video|clip|overall|brief|short|general|scene) )?"
+    rf"^{_DECORATION}(?:(?:video|clip|overall|brief|short|general|scene) )?"
     r"(?:overview|summary|概述|概要|总结)"
     r"(?: of the (?:video|clip))?[ *_]{0,6}+(?:[:：–—-][ *_]{0,6}+|$)",
     re.I | re.M,
@@ -38,7 +38,7 @@ _LEAD_IN = re.compile(r"\W{0,4}(?:sure|okay|ok|certainly|of course|here(?:'s|’
 WORDS_WORTH_A_WARNING = 3
 
 
-def read_prose(place: str, text: str, findings: Findings) -> Written:
+def read_prose(place: str, text: str, findings: Findings) -> ParsedCaption:
     overview: str | None
     overview, rest = split_overview(text)
     marks = marks_in(rest)
@@ -46,7 +46,7 @@ def read_prose(place: str, text: str, findings: Findings) -> Written:
         rest, marks, overview = overview, within, None
     if not marks:
         findings.gather("no times were found, so the reply is read as an overview.", place)
-        return Written(place, overview=text_of(_untimed(text), "overview"))
+        return ParsedCaption(place, overview=text_of(_untimed(text), "overview"))
     left: list[str] = []
     heads = _heads(rest, marks)
     pieces = list(_led(rest, heads, left) if heads else _trailed(rest, marks, left))
@@ -67,7 +67,7 @@ def read_prose(place: str, text: str, findings: Findings) -> Written:
             "its times are called frames. If they are the clip's, use --time-unit frames.", place
         )
     spans = [Span(*times, text_of(words, "text")) for mark, words in pieces for times in mark.times]
-    return Written(place, overview=overview and text_of(overview, "overview"), spans=spans)
+    return ParsedCaption(place, overview=overview and text_of(overview, "overview"), spans=spans)
 
 
 def split_overview(text: str) -> tuple[str | None, str]:
@@ -94,7 +94,7 @@ def _untimed(text: str) -> str:
     return _OVERVIEW.sub("", rest if lead_in else text, count=1).strip()
 
 
-def _heads(text: str, marks: list[Mark]) -> list[Mark]:
+def _heads(text: str, marks: list[TimeMark]) -> list[TimeMark]:
     """The marks that head windows. None if the times come after their text."""
     opening = [m for m in marks if m.opens in ("line", "title")]
     inner = [
@@ -128,11 +128,11 @@ def _heads(text: str, marks: list[Mark]) -> list[Mark]:
     return []
 
 
-def _followed(text: str, mark: Mark) -> bool:
+def _followed(text: str, mark: TimeMark) -> bool:
     return bool(re.search(r"\w", text[mark.finish : mark.finish + 40].partition("\n")[0]))
 
 
-def _led(text: str, heads: list[Mark], left: list[str]) -> Iterator[tuple[Mark, str]]:
+def _led(text: str, heads: list[TimeMark], left: list[str]) -> Iterator[tuple[TimeMark, str]]:
     left.append(text[: heads[0].begin])
     ends = [*(mark.begin for mark in heads[1:]), len(text)]
     bodies = [_paragraphs(text[mark.finish : end]) for mark, end in zip(heads, ends, strict=True)]
@@ -151,7 +151,7 @@ def _paragraphs(body: str) -> list[str]:
     return found[:1] + [each for each in found[1:] if not _HEADING.fullmatch(each.strip())]
 
 
-def _trailed(text: str, marks: list[Mark], left: list[str]) -> Iterator[tuple[Mark, str]]:
+def _trailed(text: str, marks: list[TimeMark], left: list[str]) -> Iterator[tuple[TimeMark, str]]:
     """Each mark takes the text since the one before, and any rest of its sentence."""
     position, words = 0, ""
     for mark, following in pairwise([*marks, None]):

@@ -8,9 +8,9 @@ from capreview.formats.captions.subtitles import cues, is_subtitles
 from capreview.formats.captions.tables import markdown_table
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
+from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.json_text import loose_values
 from capreview.formats.replies.prose import read_prose, split_overview
-from capreview.formats.written import Written
 
 _THOUGHT = r"(?:think|thinking|thought|reasoning)"
 _THOUGHT_END = re.compile(rf"</{_THOUGHT}>|◁/think▷", re.I)
@@ -26,7 +26,7 @@ _JSON = re.compile(
 )
 
 
-def read_reply(place: str, reply: str, options: Options, findings: Findings) -> Written:
+def read_reply(place: str, reply: str, options: Options, findings: Findings) -> ParsedCaption:
     if _FOREIGN.match(reply):
         raise BadValue(
             "this is HTML, XML or ASS subtitles, which are not read. Save it as SRT or JSON."
@@ -39,7 +39,7 @@ def read_reply(place: str, reply: str, options: Options, findings: Findings) -> 
     if _JSON.search(text) or declared or text.lstrip().startswith("{"):
         caption = _json(place, text, options, findings)
     elif is_subtitles(text):
-        caption = Written(place, spans=cues(place, text))
+        caption = ParsedCaption(place, spans=cues(place, text))
     elif table := markdown_table(place, text, options):
         caption, around = table
         caption.overview = split_overview(around)[0]
@@ -49,7 +49,7 @@ def read_reply(place: str, reply: str, options: Options, findings: Findings) -> 
     return caption
 
 
-def _json(place: str, text: str, options: Options, findings: Findings) -> Written:
+def _json(place: str, text: str, options: Options, findings: Findings) -> ParsedCaption:
     start = _JSON.search(text)
     begin = start.start() if start else min((text.find(c) for c in "[{" if c in text), default=0)
     values, rest = loose_values(text[begin:])
@@ -64,7 +64,7 @@ def _json(place: str, text: str, options: Options, findings: Findings) -> Writte
     for where, cause in inner.problems:
         part = where.removeprefix(place).strip(", ").replace("record", "window")
         raise BadValue(f"in {part}, {cause}" if part else cause)
-    caption, *others = reader.found() or [Written(place)]
+    caption, *others = reader.found() or [ParsedCaption(place)]
     for other in others:
         if (other.overview and caption.overview) or (other.spans and caption.spans):
             raise BadValue("the reply holds more than one caption. Keep one.")

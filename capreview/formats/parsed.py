@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 
 @dataclass(slots=True)
-class Written:
+class ParsedCaption:
     place: str
     clip: str | None = None
     model: str | None = None
@@ -51,16 +51,16 @@ class Written:
         )
 
 
-class Rows:
+class CaptionRows:
     """Gathers windows that are each a record of their own into captions."""
 
     def __init__(self) -> None:
-        self.captions: dict[tuple[str | None, str | None], Written] = {}
+        self.captions: dict[tuple[str | None, str | None], ParsedCaption] = {}
 
-    def of(self, clip: str | None, model: str | None, place: str) -> Written:
+    def of(self, clip: str | None, model: str | None, place: str) -> ParsedCaption:
         found = self.captions.get((clip, model))
         if found is None:
-            found = self.captions[clip, model] = Written(place, clip, model)
+            found = self.captions[clip, model] = ParsedCaption(place, clip, model)
         return found
 
 
