@@ -12,7 +12,8 @@ from typing import Any
 import click
 
 from capreview.cli.common import PATH, json_option, name, print_json, progress_bar, show_table, warn
-from capreview.formats.options import KINDS, ROLES, TIME_UNITS, Options
+from capreview.formats.options import ROLES, TIME_UNITS, Options
+from capreview.formats.registry import KINDS
 from capreview.model.clip import clip_key
 from capreview.words import count, listed, quoted
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-KINDS = ("json", "table", "subtitles", "lines", "reply")
 TIME_UNITS = ("seconds", "ms", "frames", "percent", "mm:ss:ff")
 ROLES = ("clip", "model", "start", "end", "time", "text", "overview", "reply")
 

@@ -51,6 +51,15 @@ class ParsedCaption:
         )
 
 
+@dataclass(slots=True)
+class ParsedFile:
+    """What a format's reader found in one file."""
+
+    captions: list[ParsedCaption]
+    columns: dict[str, str] = field(default_factory=dict)
+    """The column that was taken for each role, in a table."""
+
+
 class CaptionRows:
     """Gathers windows that are each a record of their own into captions."""
 

@@ -9,7 +9,8 @@ from capreview.formats.findings import Findings
 from capreview.formats.parsing.columns import columns_of
 from capreview.formats.parsing.grids import is_blank, text_grid, workbook_grids
 from capreview.formats.parsing.json_text import is_json, json_records
-from capreview.formats.parsing.text import ZIP_START, decoded, read_bytes
+from capreview.formats.parsing.signatures import ZIP_START
+from capreview.formats.parsing.text import decoded, read_bytes
 from capreview.formats.parsing.values import clip_of, name_of
 from capreview.words import quoted
 

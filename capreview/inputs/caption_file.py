@@ -9,14 +9,15 @@ from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.values import clip_of, name_of
-from capreview.formats.registry import STRICT_ENDINGS, read_any
+from capreview.formats.reading import read_any
+from capreview.formats.registry import ENDINGS
 from capreview.inputs.namesakes import fused_clips
 from capreview.inputs.timing import FrameEdges, require_ends, stated_length, timed_caption
 from capreview.model.caption import Caption
 from capreview.model.clip import clip_key
 from capreview.words import listed, quoted
 
-CAPTION_ENDINGS = (*STRICT_ENDINGS, ".txt", ".md")
+CAPTION_ENDINGS = ENDINGS
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +61,10 @@ def read_source(
     """`folder` is the one that the user named, for a file that was found in it."""
     source, known = CaptionFile(path), len(findings.problems)
     try:
-        reading = read_any(path, options, findings)
+        reading, source.kind, source.encoding = read_any(path, options, findings)
     except BadValue as cause:
         raise Refusal(f"{path}: {cause}") from None
-    parsed = reading.captions
-    source.kind, source.encoding, source.columns = reading.kind, reading.encoding, reading.columns
+    parsed, source.columns = reading.captions, reading.columns
     if not parsed and len(findings.problems) == known:
         raise Refusal(f"{path}: it holds no captions.")
     source.unit = options.time_unit or next((w.unit for w in parsed if w.unit), "seconds")

@@ -9,6 +9,7 @@ from pathlib import Path
 from capreview.camera.cache import camerawork
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
+from capreview.formats.registry import BY_NAME
 from capreview.inputs.caption_file import CaptionFile
 from capreview.inputs.gathering import (
     Choices,
@@ -26,13 +27,6 @@ from capreview.words import count, listed, quoted
 
 ODDITIES = (*(flag.value for flag in Flag), "gaps", "inferred")
 COUNTS = ("captions", "overviews", "windows", *ODDITIES)
-_KINDS = {
-    "json": "JSON",
-    "table": "a table",
-    "subtitles": "subtitles",
-    "lines": "a window a line",
-    "reply": "a model's reply",
-}
 Tally = dict[str, int]
 
 
@@ -46,7 +40,11 @@ class CheckedFile:
     @property
     def understood(self) -> str:
         source, total = self.source, total_of(self.models.values())
-        how = [_KINDS[source.kind], source.encoding, total["windows"] and f"times in {source.unit}"]
+        how = [
+            BY_NAME[source.kind].words,
+            source.encoding,
+            total["windows"] and f"times in {source.unit}",
+        ]
         columns = ", ".join(f"{role} = {quoted(name)}" for role, name in source.columns.items())
         clips = sorted({caption.clip for caption in self.captions})
         return (

@@ -1,1 +1,1 @@
-"""The caption formats, a module each."""
+"""The caption formats, a module each. `formats.registry` lists those that are read."""

@@ -1,25 +1,64 @@
-"""Captions in a table, a row a window. Columns are found by their names."""
+"""CSV, TSV and XLSX, a row a window. Columns are found by their names."""
 
-import re
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
+from capreview.formats.input_file import InputFile, has_reply_markup
 from capreview.formats.options import Options
-from capreview.formats.parsed import CaptionRows, ParsedCaption, Span
+from capreview.formats.parsed import CaptionRows, ParsedCaption, ParsedFile
 from capreview.formats.parsing.columns import VAGUE, columns_of, plain
-from capreview.formats.parsing.grids import Grid, Rate, is_blank
-from capreview.formats.parsing.times import ends_of
-from capreview.formats.parsing.values import clip_of, name_of, text_of
+from capreview.formats.parsing.grids import (
+    Grid,
+    Rate,
+    has_header,
+    is_blank,
+    text_grid,
+    workbook_grids,
+)
+from capreview.formats.parsing.values import clip_of, name_of
+from capreview.formats.replies.embedded import reply_reader
+from capreview.formats.shapes.markdown import is_markdown
+from capreview.formats.shapes.table_rows import add_window, cell_text
+from capreview.formats.shapes.texts import text_caption
 from capreview.words import listed, quoted
 
+SAMPLE = """\
+start,end,text
+0,3.2,A bus passes.
+3.2,6.5,It rains.
+"""
 _ROLES = ("clip", "model", "start", "end", "time", "text", "overview", "reply", "duration", "fps")
-_RULE = re.compile(r"^[ \t]*+\|?[ \t:]*+-{2,}+[ \t:]*+\|[ \t:|-]*+$", re.M)
 
 
-def caption_header(options: Options) -> Rate:
+def claims(file: InputFile) -> bool:
+    """Whether the file has a known header, and is not a reply or ASS subtitles that hold one."""
+    text = file.text
+    if not file.named_as_csv and (
+        is_markdown(text) or has_reply_markup(text) or text.startswith("[Script")
+    ):
+        return False
+    return has_header(text, _header_rate(file.options))
+
+
+def read(file: InputFile, findings: Findings) -> ParsedFile:
+    """The captions in a table of text, or in each sheet of a workbook."""
+    rate = _header_rate(file.options)
+    if file.binary:
+        grids = workbook_grids(file.path, file.binary, rate, findings)
+    elif grid := text_grid(file.path, file.text, rate):
+        grids = [grid]
+    else:
+        raise file.unrecognised()
+    parsed = ParsedFile([])
+    for grid in grids:
+        captions, parsed.columns = _read_grid(grid, file.options, findings)
+        parsed.captions += captions
+    return parsed
+
+
+def _header_rate(options: Options) -> Rate:
     return partial(_rate, chosen=tuple(options.columns.items()))
 
 
@@ -30,7 +69,7 @@ def _rate(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> int:
     return len(places) if len(places) > 1 and short else 0
 
 
-def read_table(
+def _read_grid(
     grid: Grid, options: Options, findings: Findings
 ) -> tuple[list[ParsedCaption], dict[str, str]]:
     """The captions, and the column that was taken for each role."""
@@ -69,7 +108,7 @@ def read_table(
             )
             if "start" in at or "time" in at:
                 caption = rows.of(clip, model, place)
-                _add_window(caption, row, at, place)
+                add_window(caption, row, at, place)
             else:
                 caption = _untimed(place, row, options, findings)
                 caption.clip, caption.model = clip, model
@@ -121,85 +160,13 @@ def _columns(header: tuple[str, ...], options: Options) -> tuple[dict[str, int],
     return at, columns.unit
 
 
-def _add_window(
-    caption: ParsedCaption, row: dict[str, Any], at: dict[str, int], place: str
-) -> None:
-    if "overview" in row:
-        overview = _text(row["overview"], "overview")
-        if caption.overview not in (None, overview):
-            raise BadValue("an earlier row gives this caption another overview.")
-        caption.overview = overview
-        if not {"start", "end", "time", "text"} & row.keys():
-            return
-    start, end = (row.get("start"), None) if "start" in at else ends_of(row.get("time"))
-    if "end" in at:
-        end = row.get("end", "")
-    lasts = row.get("duration") if end is None else None
-    caption.spans.append(Span(start, end, _text(row.get("text", ""), "text"), place, False, lasts))
-
-
 def _untimed(
     place: str, row: dict[str, Any], options: Options, findings: Findings
 ) -> ParsedCaption:
-    from capreview.formats.captions.json_captions import JsonCaptions
-
+    """A row with no times of its own is a whole caption."""
     role = next((role for role in ("reply", "overview", "text") if role in row), "text")
-    reader = JsonCaptions(options, findings)
-    return reader.of_text(place, _text(row.get(role, ""), role), role)
-
-
-def _text(cell: Any, what: str) -> str:
-    return text_of(cell if isinstance(cell, str) else str(cell), what).strip()
-
-
-def is_markdown(text: str) -> bool:
-    return "|" in text and _RULE.search(text, 0, 100_000) is not None
-
-
-def markdown_table(place: str, text: str, options: Options) -> tuple[ParsedCaption, str] | None:
-    """A reply's table as a caption, and the text around it. None if it has no such table."""
-    rule = _RULE.search(text) if "|" in text else None
-    if rule is None:
-        return None
-    before, _, head = text[: rule.start()].rstrip("\n").rpartition("\n")
-    lines = text[rule.end() :].lstrip("\n").split("\n")
-    length = next((n for n, line in enumerate(lines) if "|" not in line), len(lines))
-    header, rows = (
-        tuple(_cells(head)),
-        [_cells(line) for line in lines[:length] if not _RULE.match(line)],
-    )
-    columns = columns_of(header, tuple(options.columns.items()))
-    if not columns.timed:
-        return None
-    if (clip := columns.at.get("clip")) is not None and plain(header[clip]) not in VAGUE["clip"]:
-        keys = {row[clip] for row in rows if len(row) == len(header)}
-        if len(keys) > 1 and not all(map(str.isdigit, keys)):
-            raise BadValue("this Markdown table is about several clips. Save it as CSV.")
-    timing = {
-        role: n for role in ("start", "end", "time") if (n := columns.place(role)) is not None
-    }
-    # A model's table has whatever columns it likes, and all of them are what it said.
-    told = [
-        n
-        for n in range(len(header))
-        if n not in timing.values()
-        and n != columns.at.get("duration")
-        and not all(n >= len(row) or re.fullmatch(r"(?:\w+ )?#?\d*\.?", row[n]) for row in rows)
-    ]
-    told = [columns.at["text"]] if "text" in options.columns and "text" in columns.at else told
-    caption = ParsedCaption(place, unit=columns.unit)
-    for cells in rows:
-        row: dict[str, Any] = {role: cells[n] for role, n in timing.items() if n < len(cells)}
-        extra = range(len(header), len(cells))
-        row["text"] = " | ".join(cells[n] for n in (*told, *extra) if n < len(cells) and cells[n])
-        _add_window(caption, row, timing, place)
-    caption.spans = [span._replace(place=None) for span in caption.spans]
-    return caption, "\n".join([before, "\n#", *lines[length:]])
-
-
-def _cells(line: str) -> Sequence[str]:
-    parts = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
-    return [
-        re.sub(r"<br ?/?>", " ", part).replace("\\|", "|").replace("**", "").strip(" `\t")
-        for part in parts
-    ]
+    text = cell_text(row.get(role, ""), role)
+    if role == "overview":
+        return ParsedCaption(place, overview=text)
+    read_reply = reply_reader(options, findings)
+    return read_reply(place, text) if role == "reply" else text_caption(place, text, read_reply)

@@ -36,8 +36,21 @@ def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
+def has_header(text: str, rate: Rate) -> bool:
+    """Whether `text_grid` would find a table. Only the first rows are read."""
+    return _text_header(text, rate) is not None
+
+
 def text_grid(path: Path, text: str, rate: Rate) -> Grid | None:
-    """Under whichever separator reveals the best header."""
+    """The table, under whichever separator reveals the best header."""
+    if (found := _text_header(text, rate)) is None:
+        return None
+    place, separator, header = found
+    return Grid(str(path), header, islice(_rows(path, text, separator), place + 1, None))
+
+
+def _text_header(text: str, rate: Rate) -> tuple[int, str, tuple[str, ...]] | None:
+    """The best header's row from 0, its separator and its names."""
     start = "\n".join(text[:300_000].split("\n", 200)[:200])
     found = []
     for separator in SEPARATORS:
@@ -49,8 +62,8 @@ def text_grid(path: Path, text: str, rate: Rate) -> Grid | None:
             found.append((best[0], -best[1], separator, best[2]))
     if not found:
         return None
-    _, place, separator, header = max(found)
-    return Grid(str(path), header, islice(_rows(path, text, separator), 1 - place, None))
+    _, negated_place, separator, header = max(found)
+    return -negated_place, separator, header
 
 
 def workbook_grids(path: Path, raw: bytes, rate: Rate, findings: Findings) -> list[Grid]:

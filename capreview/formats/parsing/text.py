@@ -10,7 +10,6 @@ from capreview.errors import Refusal, unreadable
 from capreview.formats.findings import Findings
 
 LARGEST_FILE = 512 * 2**20
-ZIP_START = b"PK\3\4"
 _ENCODINGS = {
     "utf_8": "utf-8",
     "utf_16": "utf-16",

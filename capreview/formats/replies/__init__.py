@@ -1,1 +1,1 @@
-"""A model's raw reply, and the envelopes that it comes in."""
+"""A model's raw reply, whether it is a whole file, a JSON string or a table's cell."""

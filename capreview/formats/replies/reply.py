@@ -1,16 +1,17 @@
 """A model's raw reply: peeling off what is round its answer, and telling what form that has."""
 
 import re
+from functools import partial
 
 from capreview.errors import BadValue
-from capreview.formats.captions.json_captions import JsonCaptions
-from capreview.formats.captions.subtitles import cues, is_subtitles
-from capreview.formats.captions.tables import markdown_table
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.json_text import loose_values
 from capreview.formats.replies.prose import read_prose, split_overview
+from capreview.formats.shapes.cues import cues, is_subtitles
+from capreview.formats.shapes.json_collection import JsonCollection
+from capreview.formats.shapes.markdown import markdown_table
 
 _THOUGHT = r"(?:think|thinking|thought|reasoning)"
 _THOUGHT_END = re.compile(rf"</{_THOUGHT}>|◁/think▷", re.I)
@@ -58,7 +59,7 @@ def _json(place: str, text: str, options: Options, findings: Findings) -> Parsed
             "the reply holds two separate pieces of JSON. Keep the one that is its answer."
         )
     inner = Findings(warnings=findings.warnings, gathered=findings.gathered)
-    reader = JsonCaptions(options, inner, in_reply=True)
+    reader = JsonCollection(options, inner, partial(read_prose, findings=inner), in_reply=True)
     for value in values:
         reader.read(place, value)
     for where, cause in inner.problems:

@@ -1,0 +1,44 @@
+"""A caption file as each format's module is given it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from capreview.errors import BadValue
+from capreview.formats.options import Options
+from capreview.words import quoted
+
+
+class InputFile(NamedTuple):
+    """A file's content, with what its name and the user say about it."""
+
+    path: Path
+    options: Options
+    text: str = ""
+    """Decoded, with every line end as `\\n`."""
+    binary: bytes = b""
+    """In place of `text`, for a file that begins with a format's signature."""
+    named_as_structured: bool = False
+    """Whether it has a format's ending that prose never has."""
+
+    @property
+    def named_as_csv(self) -> bool:
+        """Whether its ending promises text with separators."""
+        return self.path.suffix.lower() in (".csv", ".tsv")
+
+    @property
+    def first_line(self) -> str:
+        return self.text.strip().partition("\n")[0]
+
+    def unrecognised(self) -> BadValue:
+        """The error for a file in no format, or not in the one that `--kind` names."""
+        first = quoted(self.first_line, 100)
+        return BadValue(
+            f"it begins {first}, and is not JSON, subtitles or a table with a known header. Name a "
+            "table's columns with --column text=NAME, and any --column start=NAME, or use "
+            "--kind reply if this is a model's reply."
+        )
+
+
+def has_reply_markup(text: str) -> bool:
+    """Whether there is a code fence or a model's thinking, which only a reply has."""
+    return "```" in text or "</think" in text

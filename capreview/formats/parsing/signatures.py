@@ -1,0 +1,3 @@
+"""How binary files begin."""
+
+ZIP_START = b"PK\3\4"
