@@ -13,8 +13,19 @@ sys.path.insert(0, str(ROOT))
 from capreview.version import VERSION
 
 UNUSED_MODULES = [
-    *("tkinter", "setuptools", "pkg_resources", "pytest", "_pytest", "hypothesis", "mypy"),
-    *("PIL", "matplotlib", "IPython", "readline", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    "tkinter",
+    "setuptools",
+    "pkg_resources",
+    "pytest",
+    "_pytest",
+    "hypothesis",
+    "mypy",
+    "PIL",
+    "matplotlib",
+    "IPython",
+    "readline",
+    "pyqtgraph.examples",
+    "pyqtgraph.opengl",
     *(f"PySide6.Qt{name}" for name in ("Qml", "Quick", "Pdf", "MultimediaWidgets", "DBus")),
 ]
 # Qt's plug-ins bring these in. PyAV does all the decoding, and no window uses QML or a network.

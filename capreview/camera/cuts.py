@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from capreview.camera.frames import Small
+from capreview.camera.frames import SmallFrame
 
 FAINTEST, PEAK, PLAIN_CHANGE = 6.0, 1.15, 25.0
 """A difference in grey levels; how many times its neighbours'; and one that parts blank frames."""
@@ -18,13 +18,13 @@ class CutFinder:
     """Show it every frame in turn."""
 
     def __init__(self) -> None:
-        self._recent: deque[tuple[Small, float]] = deque(maxlen=LONGEST_FLASH + 2)
+        self._recent: deque[tuple[SmallFrame, float]] = deque(maxlen=LONGEST_FLASH + 2)
         self._cuts: list[int] = []
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._flow.setFinestScale(0)
         self._grid = np.indices(SIZE[::-1], np.float32)[::-1].transpose(1, 2, 0)
 
-    def see(self, frame: Small) -> None:
+    def see(self, frame: SmallFrame) -> None:
         change = _difference(self._recent[-1][0], frame) if self._recent else 0.0
         self._judge_the_last(change)
         self._recent.append((frame, change))
@@ -47,7 +47,7 @@ class CutFinder:
         if self._unlike(before, frame, change):
             self._cuts.append(frame.number)
 
-    def _unlike(self, before: Small, after: Small, change: float) -> bool:
+    def _unlike(self, before: SmallFrame, after: SmallFrame, change: float) -> bool:
         """Even with movement undone, and light set aside, their detail does not match."""
         old, new = (cv2.resize(f.grey, SIZE, interpolation=cv2.INTER_AREA) for f in (before, after))
         flow = self._flow.calc(old, new, np.zeros(self._grid.shape, np.float32)) + self._grid
@@ -68,5 +68,5 @@ def _detail(picture: MatLike) -> MatLike:
     return cv2.subtract(exact, cv2.blur(exact, (15, 15)))
 
 
-def _difference(a: Small, b: Small) -> float:
+def _difference(a: SmallFrame, b: SmallFrame) -> float:
     return cv2.norm(a.thumbnail, b.thumbnail, cv2.NORM_L1) / a.thumbnail[..., 0].size

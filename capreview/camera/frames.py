@@ -21,7 +21,7 @@ _PLANAR = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
 
 
 @dataclass(frozen=True, slots=True)
-class Small:
+class SmallFrame:
     number: int
     time: int
     grey: MatLike
@@ -29,7 +29,7 @@ class Small:
     """Brightness and the two colour differences."""
 
 
-def small_frames(index: ClipIndex, threads: int) -> Iterator[Small]:
+def small_frames(index: ClipIndex, threads: int) -> Iterator[SmallFrame]:
     size, reformatter = fitted(index, ROOM), VideoReformatter()
     a, b, c, d = index.turn
     with decoding(index.path), closing(Decoder(index, threads)) as decoder:
@@ -46,7 +46,7 @@ def small_frames(index: ClipIndex, threads: int) -> Iterator[Small]:
             ]
             thumbnail = cv2.merge([_shrunk(grey, THUMBNAIL), *colours])
             upright = grey[::d, ::a] if a else grey.T[::b, ::c]
-            yield Small(number, time, np.ascontiguousarray(upright), thumbnail)
+            yield SmallFrame(number, time, np.ascontiguousarray(upright), thumbnail)
 
 
 def _plane(frame: av.VideoFrame, number: int) -> MatLike:

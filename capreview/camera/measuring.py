@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 
 from capreview.camera.cuts import CutFinder
-from capreview.camera.frames import Small, small_frames
+from capreview.camera.frames import SmallFrame, small_frames
 from capreview.camera.movement import MotionSample, stretches_of
 from capreview.camera.tracking import Displacement, shift_between
 from capreview.media.index import index_clip
@@ -31,7 +31,7 @@ def measure(path: Path, threads: int = 0) -> Camerawork:
     samples: list[MotionSample] = []
     changed: list[float] = []
     edges: list[float] = []
-    last: Small | None = None
+    last: SmallFrame | None = None
     for frame in small_frames(index, threads):
         finder.see(frame)
         if last is not None and frame.time - last.time < SAMPLE_EVERY:
@@ -56,7 +56,7 @@ def measure(path: Path, threads: int = 0) -> Camerawork:
     return replace(work, tags=_tags(work, changed, edges))
 
 
-def _sample(before: Small, after: Small) -> MotionSample:
+def _sample(before: SmallFrame, after: SmallFrame) -> MotionSample:
     shift, elapsed = shift_between(before.grey, after.grey), (after.time - before.time) / 1000
     return MotionSample(
         before.time, after.time, shift and Displacement(*(float(part) / elapsed for part in shift))

@@ -16,7 +16,7 @@ LATE = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class DemoCaption:
     caption: Caption
     answers: dict[Pass, Review]
 
@@ -27,11 +27,11 @@ def _script() -> dict[str, Any]:
     return script
 
 
-def attempts(story: Story) -> list[Attempt]:
+def attempts(story: Story) -> list[DemoCaption]:
     return [_attempt(story, name, habits) for name, habits in _script()["captioners"].items()]
 
 
-def _attempt(story: Story, model: str, habits: dict[str, Any]) -> Attempt:
+def _attempt(story: Story, model: str, habits: dict[str, Any]) -> DemoCaption:
     chance, words = random.Random(f"{story.clip} {model}"), _words(story)
 
     def told(wordings: dict[str, str], risk: float) -> tuple[str, Change]:
@@ -54,7 +54,7 @@ def _attempt(story: Story, model: str, habits: dict[str, Any]) -> Attempt:
         fixes.append(Change((beat,), fix.text, beat * BEAT, (beat + 1) * BEAT, modes))
     caption = new_caption(story.clip, model, overview, windows)
     changes = {Pass.OVERVIEW: [overview_fix], Pass.WINDOWS: fixes}
-    return Attempt(caption, {p: review_of(caption.originals(p), changes[p]) for p in Pass})
+    return DemoCaption(caption, {p: review_of(caption.originals(p), changes[p]) for p in Pass})
 
 
 def _words(story: Story) -> dict[str, str]:

@@ -16,8 +16,12 @@ from capreview.media.frames import Frames
 from capreview.media.picture import Size
 
 _ARGUMENTS = (
-    *("--quiet", "--no-osd", "--no-spu", "--no-sub-autodetect-file"),
-    *("--no-metadata-network-access", "--avcodec-hw=none"),
+    "--quiet",
+    "--no-osd",
+    "--no-spu",
+    "--no-sub-autodetect-file",
+    "--no-metadata-network-access",
+    "--avcodec-hw=none",
 )
 PROBE_SECONDS = 3
 VLC_CHOOSES = -1

@@ -31,20 +31,20 @@ def share_out(
     by_clip: dict[str, list[Caption]] = defaultdict(list)
     for caption in captions:
         by_clip[caption.clip].append(caption)
-    dealer = _Dealer(people, terms.seed, by_clip, held)
-    doubled = dealer.doubled(terms.share)
+    assigner = _Assigner(people, terms.seed, by_clip, held)
+    doubled = assigner.doubled(terms.share)
 
     def turn(clip: str) -> tuple[object, ...]:
         # Clips with the same models go round together, so everyone gets their part of each kind.
         models = sorted(caption.model or "" for caption in by_clip[clip])
-        return clip not in doubled, -len(models), models, dealer.lot(clip)
+        return clip not in doubled, -len(models), models, assigner.tiebreak(clip)
 
     for clip in sorted(by_clip, key=turn):
-        dealer.deal(clip, terms.overlap if clip in doubled else 1, barred)
-    return dealer.given
+        assigner.assign(clip, terms.overlap if clip in doubled else 1, barred)
+    return assigner.given
 
 
-class _Dealer:
+class _Assigner:
     def __init__(
         self,
         people: Sequence[str],
@@ -62,18 +62,20 @@ class _Dealer:
             for person in self._holders[caption.id]:
                 self._count(person, caption)
 
-    def lot(self, *names: str) -> str:
+    def tiebreak(self, *names: str) -> str:
         return digest("\n".join([str(self._seed), *names]))
 
     def doubled(self, share: float) -> set[str]:
         """Clips that already have two reviewers come first, so a second round adds no others."""
 
         def claim(clip: str) -> tuple[bool, str]:
-            return all(len(self._holders[c.id]) < 2 for c in self._by_clip[clip]), self.lot(clip)
+            return all(len(self._holders[c.id]) < 2 for c in self._by_clip[clip]), self.tiebreak(
+                clip
+            )
 
         return set(sorted(self._by_clip, key=claim)[: round(share * len(self._by_clip))])
 
-    def deal(self, clip: str, wanted: int, barred: Mapping[str, Set[str]]) -> None:
+    def assign(self, clip: str, wanted: int, barred: Mapping[str, Set[str]]) -> None:
         own = self._by_clip[clip]
         while True:
             short = [caption for caption in own if len(self._holders[caption.id]) < wanted]
@@ -103,7 +105,7 @@ class _Dealer:
                 max(0, self._load[person] - least - len(offers[person]) / 2),
                 sum(self._met[person, other] for other in team),
                 sum(self._seen[person, caption.model] for caption in offers[person]),
-                self.lot(clip, person),
+                self.tiebreak(clip, person),
             )
 
         return min(able, key=cost)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import httpx
 
 from capreview.errors import Refusal
-from capreview.servers.complaints import Complaint, complaint_in
 from capreview.servers.connection import (
     base_address,
     is_untrusted,
@@ -17,6 +16,7 @@ from capreview.servers.connection import (
     open_client,
     without_secrets,
 )
+from capreview.servers.error_responses import ErrorResponse, read_error
 from capreview.words import quoted
 
 TRIES = 4
@@ -90,7 +90,7 @@ class ChatServer:
         self.stop()
         self._client.close()
 
-    def _exchange(self, content: Content, most_tokens: int) -> Reply | Complaint:
+    def _exchange(self, content: Content, most_tokens: int) -> Reply | ErrorResponse:
         """A field that the server rejects is left out from then on, and it is asked again."""
         while True:
             body = {
@@ -106,15 +106,15 @@ class ChatServer:
             )
             if response.status_code == 200 and (reply := _reply_in(response)):
                 return reply
-            complaint = complaint_in(response)
-            if complaint.ran_out_of_room:
+            failure = read_error(response)
+            if failure.ran_out_of_room:
                 return Reply("", cut_off=True)
-            if "max_tokens" in body and complaint.lacks("max_tokens"):
+            if "max_tokens" in body and failure.lacks("max_tokens"):
                 self._limit_field = "max_completion_tokens"
-            elif "temperature" in body and complaint.rejects("temperature"):
+            elif "temperature" in body and failure.rejects("temperature"):
                 self._sends_temperature = False
             else:
-                return complaint
+                return failure
 
     def _cause_of(self, error: httpx.HTTPError) -> str:
         if isinstance(error, httpx.TimeoutException):
@@ -126,11 +126,11 @@ class ChatServer:
             ) from error
         return f"the connection failed, {self.quoted(str(error))}"
 
-    def _refuse_if_hopeless(self, complaint: Complaint, cause: str) -> None:
-        if complaint.quota_is_spent:
+    def _refuse_if_hopeless(self, failure: ErrorResponse, cause: str) -> None:
+        if failure.quota_is_spent:
             raise self._refusal(f"its quota is spent ({cause}). Run this again when it has more.")
         # The statuses left out may pass, or be about this one request: too long, for instance.
-        if 300 <= complaint.status < 500 and complaint.status not in (400, 408, 413, 422, 429):
+        if 300 <= failure.status < 500 and failure.status not in (400, 408, 413, 422, 429):
             raise self._refusal(
                 f"{cause}. Check the address, the model's name and {self._key_variable}."
             )

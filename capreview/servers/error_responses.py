@@ -21,7 +21,7 @@ _UNSUPPORTED = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Complaint:
+class ErrorResponse:
     """A server's error, read from whichever shape it came in."""
 
     status: int
@@ -49,7 +49,7 @@ class Complaint:
         return self.status == 400 and "output limit was reached" in self.message
 
 
-def complaint_in(response: httpx.Response) -> Complaint:
+def read_error(response: httpx.Response) -> ErrorResponse:
     """Read a response that holds no answer."""
     status, error = response.status_code, _error_in(response)
     message = str(error.get("message") or error.get("detail") or response.text)
@@ -65,7 +65,7 @@ def complaint_in(response: httpx.Response) -> Complaint:
         or (status == 429 and _is_over_for_today(message, details))
     )
     forbidden = response.headers.get("x-should-retry", "").lower() == "false"
-    return Complaint(
+    return ErrorResponse(
         status=status,
         message=message,
         field=str(error.get("param") or ""),
