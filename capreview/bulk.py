@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
+    """Keep the garbage collector off for the block."""
     was_on = gc.isenabled()
     gc.disable()
     try:

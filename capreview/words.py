@@ -9,6 +9,7 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def already(number: int) -> str:
+    """A note of how many were there before, to follow a count. Empty if none were."""
     return f" ({number:,} already there)" if number else ""
 
 

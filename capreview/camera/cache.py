@@ -15,6 +15,7 @@ METHOD = 2
 
 
 def cached(clip: Path) -> Camerawork | None:
+    """The clip's measurements if they are in the cache. Nothing is measured."""
     try:
         return camerawork_of(json.loads(_place(clip).read_text(encoding="utf-8")))
     except (OSError, ValueError, KeyError, TypeError, Refusal):
@@ -22,6 +23,7 @@ def cached(clip: Path) -> Camerawork | None:
 
 
 def camerawork(clip: Path, threads: int = 0) -> Camerawork:
+    """The clip's measurements, from the cache or else made now and kept."""
     if (found := cached(clip)) is None:
         from capreview.camera.measuring import measure
 

@@ -25,6 +25,7 @@ class CutFinder:
         self._grid = np.indices(SIZE[::-1], np.float32)[::-1].transpose(1, 2, 0)
 
     def see(self, frame: SmallFrame) -> None:
+        """Take the next frame, which settles whether the one before it was a cut."""
         change = _difference(self._recent[-1][0], frame) if self._recent else 0.0
         self._judge_the_last(change)
         self._recent.append((frame, change))

@@ -22,6 +22,8 @@ _PLANAR = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
 
 @dataclass(frozen=True, slots=True)
 class SmallFrame:
+    """One frame, reduced for tracking and for finding cuts."""
+
     number: int
     time: int
     grey: MatLike
@@ -30,6 +32,7 @@ class SmallFrame:
 
 
 def small_frames(index: ClipIndex, threads: int) -> Iterator[SmallFrame]:
+    """Decode and reduce each frame of a clip in turn."""
     size, reformatter = fitted(index, ROOM), VideoReformatter()
     a, b, c, d = index.turn
     with decoding(index.path), closing(Decoder(index, threads)) as decoder:

@@ -17,6 +17,8 @@ SHAKE_GAP, SHAKES, STEADY = 750, 3, 0.8
 
 
 class MotionSample(NamedTuple):
+    """How fast the background moved between two times, where that could be told."""
+
     start: int
     end: int
     speed: Displacement | None

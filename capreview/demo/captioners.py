@@ -17,6 +17,8 @@ LATE = 1000
 
 @dataclass(frozen=True, slots=True)
 class DemoCaption:
+    """A made-up caption, with the right review of each pass."""
+
     caption: Caption
     answers: dict[Pass, Review]
 
@@ -28,6 +30,7 @@ def _script() -> dict[str, Any]:
 
 
 def attempts(story: Story) -> list[DemoCaption]:
+    """Each made-up captioner's caption of a story."""
     return [_attempt(story, name, habits) for name, habits in _script()["captioners"].items()]
 
 

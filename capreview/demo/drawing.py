@@ -25,6 +25,7 @@ WHITE, DARK, WOOD = (248, 246, 240), (40, 42, 52), (112, 78, 52)
 
 
 def frames(story: Story) -> Iterator[Image]:
+    """Draw each frame of a story in turn."""
     count = FRAME_RATE * BEAT // 1000
     day, night = _landscape(story), _night()
     home, away = (0, PAN) if story.pans_right else (PAN, 0)

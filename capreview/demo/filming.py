@@ -14,6 +14,7 @@ PITCHES = (392, 494, 587)
 
 
 def film(story: Story, path: Path) -> None:
+    """Write a story as an MP4 file."""
     with written_whole(path) as scratch, av.open(str(scratch.absolute()), "w", "mp4") as container:
         video = container.add_stream("libx264", FRAME_RATE, {"preset": "ultrafast", "crf": "22"})
         audio = container.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"})

@@ -11,6 +11,8 @@ CLIPS = 14
 
 @dataclass(frozen=True, slots=True)
 class Story:
+    """The facts of one demo clip, from which it is both drawn and captioned."""
+
     clip: str
     thing: str
     colour: str
@@ -23,6 +25,7 @@ class Story:
 
 
 def stories() -> list[Story]:
+    """The demo's stories, the same every time."""
     chance = random.Random(7)
     return [
         Story(

@@ -8,6 +8,7 @@ from capreview.errors import Refusal
 
 
 def installation() -> str:
+    """This copy's name, made on first use. It is "unknown" if it cannot be saved."""
     path = data_folder() / "installation"
     try:
         return path.read_text(encoding="ascii").strip()

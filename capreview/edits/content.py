@@ -10,6 +10,8 @@ from capreview.edits.tokens import tokens
 
 
 class Topic(StrEnum):
+    """What a changed word is about."""
+
     COUNT = "count"
     COLOUR = "colour"
     SPATIAL = "spatial_relation"
@@ -21,6 +23,7 @@ class Topic(StrEnum):
 
 
 def topics(before: str, after: str) -> set[Topic]:
+    """The topics of the words that an edit removed or inserted."""
     old, new = tokens(before), tokens(after)
     changed = (Counter(old) - Counter(new)) + (Counter(new) - Counter(old))
     found = {_topic(word) for word in changed} - {Topic.WORDING}

@@ -7,6 +7,8 @@ from capreview.edits.tokens import folded, token_pattern
 
 
 class Fate(StrEnum):
+    """What an edit did with a run of text."""
+
     KEPT = "kept"
     REMOVED = "removed"
     INSERTED = "inserted"
@@ -14,6 +16,8 @@ class Fate(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class DiffRun:
+    """A run of text that was all kept, all removed or all inserted."""
+
     fate: Fate
     text: str
 

@@ -12,6 +12,8 @@ LOPSIDED = 3
 
 
 class Severity(StrEnum):
+    """How heavy a repair was."""
+
     NONE = "none"
     MINOR = "minor"
     MODERATE = "moderate"
@@ -19,6 +21,8 @@ class Severity(StrEnum):
 
 
 class RepairType(StrEnum):
+    """Whether a repair mostly added words, cut them or swapped them."""
+
     NONE = "none"
     ADD = "add"
     CUT = "cut"
@@ -27,6 +31,8 @@ class RepairType(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
+    """The retention below which a repair is critical, and below which it is moderate."""
+
     critical: float = 0.55
     moderate: float = 0.85
 
@@ -36,6 +42,8 @@ DEFAULT_THRESHOLDS = Thresholds()
 
 @dataclass(frozen=True, slots=True)
 class Measure:
+    """An edit's counts of tokens, and the retention, severity and type that they give."""
+
     kept: int
     removed: int
     inserted: int
@@ -61,18 +69,21 @@ def measure(before: str, after: str, limits: Thresholds, *, moved: bool = False)
 
 
 def retention(kept: int, removed: int, inserted: int) -> float:
+    """The share of the original's tokens that survived. Text written from nothing has 0."""
     if kept + removed == 0:
         return 0.0 if inserted else 1.0
     return kept / (kept + removed)
 
 
 def severity(share_kept: float, limits: Thresholds) -> Severity:
+    """How heavy a repair was, by the share of the model's wording that survived it."""
     if share_kept < limits.critical:
         return Severity.CRITICAL
     return Severity.MODERATE if share_kept < limits.moderate else Severity.MINOR
 
 
 def repair_type(removed: int, inserted: int) -> RepairType:
+    """An add or a cut where one count far outweighs the other, and otherwise a swap."""
     if removed == inserted == 0:
         return RepairType.NONE
     if inserted > LOPSIDED * removed:

@@ -31,11 +31,13 @@ def token_pattern() -> "regex.Pattern[str]":
 
 
 def folded(text: str) -> str:
+    """The text without the differences of case and Unicode form that do not count as edits."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     return _VARIATION_SELECTOR.sub("", text)
 
 
 def tokens(text: str) -> list[str]:
+    """The text's tokens in order, folded for comparison."""
     if text.isascii():
         return _ASCII_TOKEN.findall(text.lower())
     return token_pattern().findall(folded(text))

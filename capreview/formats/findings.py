@@ -11,6 +11,8 @@ from capreview.words import count
 
 @dataclass
 class Findings:
+    """The bad records and the warnings of one reading, of any number of files."""
+
     problems: list[tuple[str, str]] = field(default_factory=list)
     """Records that cannot be read, as (place, cause)."""
     warnings: list[str] = field(default_factory=list)
@@ -20,9 +22,11 @@ class Findings:
     """Of the last table met, so that a user can choose among its columns."""
 
     def gather(self, warning: str, place: str) -> None:
+        """Note a warning that is told once, however many places it has."""
         self.gathered.setdefault(warning, {})[place] = None
 
     def all_warnings(self) -> list[str]:
+        """The gathered warnings, each with its first place, and then the others."""
         told = [
             next(iter(places))
             + (f" and {len(places) - 1:,} more" * (len(places) > 1))

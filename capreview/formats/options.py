@@ -9,6 +9,8 @@ ROLES = ("clip", "model", "start", "end", "time", "text", "overview", "reply")
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """The reading options of the command line and the preview. None leaves it to the file."""
+
     model: str | None = None
     clip: str | None = None
     time_unit: str | None = None

@@ -10,6 +10,8 @@ MOST_WINDOWS = 10_000
 
 
 class Span(NamedTuple):
+    """A window with its times as the file spells them."""
+
     start: Any
     end: Any
     """None if it lasts until the next one starts."""
@@ -23,6 +25,8 @@ class Span(NamedTuple):
 
 @dataclass(slots=True)
 class ParsedCaption:
+    """One caption of a file. What the file does not say is None."""
+
     place: str
     clip: str | None = None
     model: str | None = None
@@ -41,11 +45,13 @@ class ParsedCaption:
     """Each folder that its clip was named with."""
 
     def note_folder(self, clip_name: Any) -> None:
+        """Remember the folder in a clip's name, which its key leaves out."""
         if (folder := folder_of(clip_name)) and folder not in self.folders:
             self.folders += (folder,)
 
     @property
     def has_ends(self) -> bool:
+        """Whether any window states its end. A reply's do not count."""
         return self.reply is None and (
             bool(self.rows) or any(s.end is not None for s in self.spans)
         )
@@ -67,6 +73,7 @@ class CaptionRows:
         self.captions: dict[tuple[str | None, str | None], ParsedCaption] = {}
 
     def of(self, clip: str | None, model: str | None, place: str) -> ParsedCaption:
+        """The caption of this clip and model, begun at `place` if it is new."""
         found = self.captions.get((clip, model))
         if found is None:
             found = self.captions[clip, model] = ParsedCaption(place, clip, model)
@@ -74,4 +81,5 @@ class CaptionRows:
 
 
 def too_many_windows() -> BadValue:
+    """The error for a caption that is over the limit."""
     return BadValue(f"there are over {MOST_WINDOWS:,} windows in one caption.")

@@ -58,6 +58,7 @@ def read_review(
 
 
 def review_record(line: ReviewLine) -> Record:
+    """A reviewer's passes as a line of the reviews file."""
     record: Record = {
         "clip": line.caption.clip,
         "model": line.caption.model,

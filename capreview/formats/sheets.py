@@ -31,6 +31,7 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Write a workbook of one sheet, in which text is always typed as text."""
     from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell

@@ -22,6 +22,8 @@ CAPTION_ENDINGS = ENDINGS
 
 @dataclass(frozen=True, slots=True)
 class ReadCaption:
+    """A caption, with where it was read and what else its file said of it."""
+
     place: str
     caption: Caption
     reply: str | None = None
@@ -48,7 +50,8 @@ class CaptionFile:
 
 
 def no_clips(clip: str) -> None:
-    return None
+    """The `FrameEdges` to pass when no clip's file is at hand."""
+    return
 
 
 def read_source(

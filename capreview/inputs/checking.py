@@ -32,6 +32,8 @@ Tally = dict[str, int]
 
 @dataclass(frozen=True, slots=True)
 class CheckedFile:
+    """One file's captions, with the counts for each of its models."""
+
     source: CaptionFile
     captions: list[Caption]
     """Fitted to their clips, where those are known."""
@@ -39,6 +41,7 @@ class CheckedFile:
 
     @property
     def understood(self) -> str:
+        """How the file was read and what it holds, in words."""
         source, total = self.source, total_of(self.models.values())
         how = [
             BY_NAME[source.kind].words,
@@ -68,6 +71,8 @@ class Hint:
 
 @dataclass(slots=True)
 class Check:
+    """All that `check` found."""
+
     files: list[CheckedFile] = field(default_factory=list)
     missing_clips: list[str] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
@@ -75,6 +80,7 @@ class Check:
 
     @property
     def models(self) -> dict[str, Tally]:
+        """Each model's counts over all the files."""
         found = defaultdict(list)
         for file in self.files:
             for model, tally in file.models.items():
@@ -82,6 +88,7 @@ class Check:
         return {model: total_of(found[model]) for model in sorted(found)}
 
     def record(self) -> dict[str, object]:
+        """What `check --json` prints."""
         files = [
             {
                 "path": str(file.source.path),
@@ -107,6 +114,7 @@ class Check:
 
 
 def total_of(tallies: Iterable[Tally]) -> Tally:
+    """The sum of each count."""
     own = list(tallies)
     return {name: sum(tally[name] for tally in own) for name in COUNTS}
 
@@ -172,6 +180,7 @@ def _hints(caption: Caption, finder: ClipFinder) -> Iterator[Hint]:
 
 
 def tally_caption(caption: Caption, length: int | None, tally: Counter[str]) -> None:
+    """Add a caption's parts and oddities to the counts."""
     tally.update(flag.value for own in flags(caption.windows, length) for flag in own)
     tally["captions"] += 1
     tally["overviews"] += caption.overview is not None

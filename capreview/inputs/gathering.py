@@ -33,10 +33,12 @@ class ClipFinder:
         return next(iter(self._find(clip)), None) or self._linked.get(clip)
 
     def length(self, clip: str) -> int | None:
+        """The clip's milliseconds, if its file is at hand and can be read."""
         frames = self.frames(clip)
         return frames.duration if frames else None
 
     def edges(self, clip: str) -> Sequence[int] | None:
+        """When each frame starts and the last ends, if the clip's file can be read."""
         frames = self.frames(clip)
         return frames.edges if frames else None
 
@@ -49,6 +51,7 @@ class ClipFinder:
 
 
 def clip_files(given: Sequence[Path], warnings: list[str] | None = None) -> list[Path]:
+    """The given files, and those under the given folders."""
     found = ([path] if path.is_file() else files_under(path, warnings) for path in given)
     return [file for files in found for file in files]
 
@@ -91,6 +94,7 @@ def doubt_folders(sources: Sequence[CaptionFile], findings: Findings) -> None:
 
 
 def caption_files(folder: Path, warnings: list[str] | None = None) -> Iterator[Path]:
+    """The files under a folder whose names and endings could be those of captions."""
     for file in files_under(folder, warnings):
         other = file.stem.lower() in NOT_CAPTIONS or file.name.startswith(_SPREADSHEET_LOCK)
         if file.suffix.lower() in CAPTION_ENDINGS and not other:
@@ -100,6 +104,7 @@ def caption_files(folder: Path, warnings: list[str] | None = None) -> Iterator[P
 def doubt_units(
     sources: Sequence[CaptionFile], length_of: Callable[[str], int | None], findings: Findings
 ) -> None:
+    """Warn of each file whose times seem to be in another unit."""
     for source in sources:
         if doubt := unit_doubt(source, length_of):
             findings.gather(doubt, str(source.path))

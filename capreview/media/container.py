@@ -30,6 +30,7 @@ class Undecodable(Refusal):
 
 
 def open_container(path: Path) -> InputContainer:
+    """Open a clip's file, or refuse one that is missing or has no picture."""
     if not path.is_file():
         raise Refusal(f"{path}: there is no such clip. Check the name.")
     with decoding(path):
@@ -63,11 +64,13 @@ def _footage(container: InputContainer) -> list[av.VideoStream]:
 
 
 def undecodable(path: Path, cause: str) -> Undecodable:
+    """The refusal for a clip that cannot be decoded."""
     return Undecodable(f"{path}: this clip cannot be decoded ({cause}). Replace or convert it.")
 
 
 @contextmanager
 def decoding(path: Path) -> Iterator[None]:
+    """Turn FFmpeg's and the system's errors in the block into a refusal that names the clip."""
     try:
         yield
     except (av.FFmpegError, OSError, UnicodeError) as error:

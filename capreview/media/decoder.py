@@ -16,6 +16,8 @@ WORTH_A_SEEK = 8
 
 
 class Decoder:
+    """Decodes one clip's frames by number."""
+
     def __init__(self, index: ClipIndex, threads: int = 0) -> None:
         """With `threads` at 0, FFmpeg uses every core."""
         self._index = index
@@ -67,6 +69,7 @@ class Decoder:
         return settled
 
     def frame(self, number: int) -> av.VideoFrame:
+        """Decode to this frame, however many steps it takes."""
         while True:
             for reached, frame in self.step(number):
                 if reached == number:

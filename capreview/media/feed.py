@@ -63,6 +63,7 @@ class Feed(Worker):
             self._wake.set()
 
     def picture(self, number: int) -> Picture | None:
+        """The frame's picture if it is ready. This never waits."""
         return self._pictures.get(number)
 
     def capacity(self, room: Size) -> int:

@@ -14,6 +14,7 @@ SAMPLED_BYTES = 64 * 1024
 
 
 def is_clip(path: Path) -> bool:
+    """Whether the file's ending is that of a clip."""
     return path.suffix[1:].lower() in CLIP_ENDINGS
 
 

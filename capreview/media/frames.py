@@ -8,6 +8,8 @@ from functools import cached_property
 
 @dataclass(frozen=True)
 class Frames:
+    """The times of a clip's frames, in milliseconds."""
+
     times: Sequence[int]
     """From the first frame, each rounded to milliseconds once, so every comparison agrees."""
     duration: int
@@ -15,10 +17,12 @@ class Frames:
 
     @property
     def last(self) -> int:
+        """The last frame's number."""
         return len(self.times) - 1
 
     @cached_property
     def edges(self) -> list[int]:
+        """When each frame starts, and then when the last one ends."""
         return [*self.times, self.duration]
 
     def at(self, time: int) -> int:

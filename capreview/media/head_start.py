@@ -13,6 +13,7 @@ _begun: dict[Path, Future[Opened]] = {}
 
 
 def begin_opening(path: Path) -> None:
+    """Start to open a clip on another thread, for `opened` to collect."""
     from capreview.media.index import open_clip
 
     pool = ThreadPoolExecutor(1)
@@ -22,6 +23,7 @@ def begin_opening(path: Path) -> None:
 
 
 def opened(path: Path) -> Opened:
+    """The opened clip, from `begin_opening` if that was called for it."""
     from capreview.media.index import open_clip
 
     begun = _begun.pop(path, None)

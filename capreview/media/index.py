@@ -31,6 +31,8 @@ PACKETS_TO_TRY = 600
 
 @dataclass(frozen=True, slots=True)
 class ClipIndex:
+    """What is needed to find and show any frame of a clip."""
+
     path: Path
     frames: Frames
     stamps: Sequence[int]
@@ -66,10 +68,12 @@ Opened = tuple[ClipIndex, av.VideoFrame]
 
 
 def index_clip(path: Path) -> ClipIndex:
+    """A clip's index, without its first frame."""
     return open_clip(path)[0]
 
 
 def open_clip(path: Path) -> Opened:
+    """Index a clip and decode its first frame, or refuse it."""
     with open_container(path) as container, decoding(path):
         stream = video_of(container)
         if stream.codec_context is None:

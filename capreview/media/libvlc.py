@@ -31,10 +31,12 @@ SPARE_ROWS = 64
 
 
 class NoVlc(Exception):
-    pass
+    """libVLC is not installed, or cannot be started."""
 
 
 class LibVlc:
+    """Our one use of libVLC. Making it raises `NoVlc` where there is none."""
+
     def __init__(self) -> None:
         try:
             import vlc

@@ -12,6 +12,8 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Picture:
+    """One frame's pixels, with the turn that shows them upright."""
+
     number: int
     width: int
     height: int

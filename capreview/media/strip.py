@@ -26,6 +26,8 @@ SECONDS_TO_HOLD_BACK = 0.15
 
 
 class Strip(Worker):
+    """The thread that makes one clip's thumbnails and sound peaks."""
+
     def __init__(self, index: ClipIndex, changed: Callable[[], None]) -> None:
         self.index = index
         self.peaks = array("H")
@@ -45,10 +47,12 @@ class Strip(Worker):
             self._wake.set()
 
     def thumbnail(self, slot: range) -> Picture | None:
+        """The picture for a range of frames, if it is ready."""
         return self._thumbnails.get(self._pick(slot))
 
     @property
     def complete(self) -> bool:
+        """Whether there is nothing more to make."""
         return self._stopped or (self._listening is None and all(map(self.thumbnail, self._slots)))
 
     def _pick(self, slot: range) -> int:

@@ -8,14 +8,18 @@ LONGEST_PAUSE_MS = 60_000
 
 @dataclass(frozen=True, slots=True)
 class Attention:
+    """The time spent on a pass, and the parts of its clip that were played."""
+
     active_ms: int = 0
     played: tuple[tuple[int, int], ...] = ()
     """Spans of the clip, in order and apart."""
 
     def after(self, pause_ms: int) -> "Attention":
+        """With the time since the last action added, up to the longest pause that counts."""
         return Attention(self.active_ms + min(pause_ms, LONGEST_PAUSE_MS), self.played)
 
     def having_played(self, start: int, end: int) -> "Attention":
+        """With one more span played, joined to any that it touches."""
         apart = [span for span in self.played if span[1] < start or span[0] > end]
         touching = [span for span in self.played if span not in apart] + [(start, end)]
         whole = min(span[0] for span in touching), max(span[1] for span in touching)

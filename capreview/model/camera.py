@@ -42,6 +42,8 @@ class Motion(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
+    """A span of a clip in which the camera does one thing."""
+
     start: int
     end: int
     motion: Motion
@@ -49,6 +51,8 @@ class Stretch:
 
 @dataclass(frozen=True, slots=True)
 class Camerawork:
+    """A clip's cuts and camera motion, and the tags that follow from them."""
+
     duration: int
     cuts: tuple[int, ...]
     """When the first frame of each new shot starts."""
@@ -57,12 +61,14 @@ class Camerawork:
     tags: Mapping[str, str]
 
     def time_in(self, start: int, end: int) -> Counter[Motion]:
+        """The milliseconds of each motion between two times."""
         found: Counter[Motion] = Counter()
         for each in self.stretches:
             found[each.motion] += max(0, min(end, each.end) - max(start, each.start))
         return found
 
     def record(self) -> dict[str, Any]:
+        """As JSON, with times in seconds."""
         return {
             "duration": seconds(self.duration),
             "cuts": list(map(seconds, self.cuts)),
@@ -75,6 +81,8 @@ class Camerawork:
 
 
 def camerawork_of(record: Mapping[str, Any]) -> Camerawork:
+    """The inverse of `Camerawork.record`."""
+
     def ms(value: float) -> int:
         return round(value * 1000)
 

@@ -15,6 +15,8 @@ WHOLE_CLIP = 100_000
 
 
 class Pass(StrEnum):
+    """The part of a caption that is reviewed in one go: its overview or its windows."""
+
     OVERVIEW = "overview"
     WINDOWS = "windows"
 
@@ -37,6 +39,8 @@ class Window:
 
 @dataclass(frozen=True, slots=True)
 class Caption:
+    """One model's overview and windows for one clip, with an id made from them."""
+
     id: str
     clip: str
     model: str | None
@@ -69,6 +73,7 @@ class Caption:
 
     @property
     def whole_text(self) -> str:
+        """The overview, and then each window with its times, a line each."""
         lines = (f"{window.span} {window.text}" for window in self.windows)
         return "\n".join([self.overview or "", *lines]).strip()
 
@@ -78,6 +83,7 @@ class Caption:
 
 
 def new_caption(clip: str, model: str, overview: str | None, windows: Iterable[Window]) -> Caption:
+    """A caption from windows in any order, timed in milliseconds."""
     rows = [(window.start, window.end, window.text) for window in in_time_order(windows)]
     return written_caption(clip, model, {"overview": overview, "unit": "ms", "windows": rows})
 
@@ -91,6 +97,7 @@ def written_caption(clip: str, model: str, content: dict[str, Any]) -> Caption:
 def stored_caption(
     identity: str, clip: str, model: str | None, content: str, duration: int | None
 ) -> Caption:
+    """A caption from the content that a study holds, under the id that it was saved with."""
     return _caption(identity, clip, model, content, json.loads(content), duration)
 
 
@@ -102,6 +109,7 @@ def fitted(caption: Caption, duration: int | None) -> Caption:
 
 
 def renamed(caption: Caption, clip: str, model: str) -> Caption:
+    """The same content under another clip and model, and so with another id."""
     return replace(caption, id=caption_id(clip, model, caption.content), clip=clip, model=model)
 
 
@@ -138,10 +146,12 @@ def _resolved(rows: list[Any], unit: str, length: int | None) -> list[tuple[int,
 
 
 def caption_id(clip: str, model: str, content: str) -> str:
+    """The id that this content has under this clip and model."""
     return digest(f"[{canonical(clip)},{canonical(model)},{content}]")
 
 
 def in_time_order(windows: Iterable[Window]) -> tuple[Window, ...]:
+    """The windows by start, and then by end."""
     return tuple(sorted(windows, key=lambda window: (window.start, window.end)))
 
 

@@ -14,4 +14,5 @@ def precise_clock(ms: int) -> str:
 
 
 def seconds(ms: int) -> float:
+    """Milliseconds as seconds."""
     return ms / 1000

@@ -34,6 +34,7 @@ class Piece:
 
     @property
     def open_gap(self) -> bool:
+        """Whether this is a gap that the reviewer has not filled."""
         return self.is_gap and not self.text.strip()
 
     @property
@@ -44,6 +45,8 @@ class Piece:
 
 @dataclass(frozen=True)
 class Draft:
+    """One pass as the reviewer has it so far, with the piece that they are on."""
+
     which: Pass
     originals: tuple[Window, ...]
     pieces: tuple[Piece, ...]
@@ -71,6 +74,7 @@ class Draft:
 
     @cached_property
     def review(self) -> Review:
+        """The review that saving now would record."""
         return review_of(
             self.originals, filter(None, map(self._change, self.pieces)), self.segmentation
         )
@@ -85,13 +89,16 @@ class Draft:
         return self._rewrites.get(piece.sources[0] if piece.sources else piece.window)
 
     def was(self, piece: Piece) -> Window:
+        """The original windows that a piece came from, joined into one."""
         return joined(self.originals[source] for source in piece.sources)
 
     def with_pieces(self, pieces: Iterable[Piece], cursor: int | None = None) -> "Draft":
+        """A draft of these pieces, put in time order."""
         cursor = self.cursor if cursor is None else cursor
         return replace(self, pieces=_ordered(pieces), cursor=cursor)
 
     def with_changed(self, *changed: Piece) -> "Draft":
+        """A draft in which these replace the pieces with the same ids."""
         by_id = {piece.id: piece for piece in changed}
         return self.with_pieces(by_id.get(piece.id, piece) for piece in self.pieces)
 

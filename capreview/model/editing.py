@@ -24,6 +24,7 @@ class Lack(Enum):
 
 
 def lack_of(draft: Draft, piece: Piece) -> Lack | None:
+    """What a piece needs before it can be saved, if anything."""
     rewrite = draft.rewrite_of(piece)
     if rewrite is None:
         if not piece.sources and not piece.is_gap:
@@ -42,6 +43,7 @@ def selected(draft: Draft, identity: int) -> Draft:
 
 
 def accepted(draft: Draft) -> Draft:
+    """The draft with its current piece accepted."""
     return draft.with_changed(replace(draft.current, accepted=True))
 
 
@@ -53,10 +55,12 @@ def next_stop(draft: Draft) -> Piece | None:
 
 
 def retyped(draft: Draft, text: str) -> Draft:
+    """The draft with a new text for its current piece."""
     return draft.with_changed(replace(draft.current, text=text, deleted=False))
 
 
 def toggled(draft: Draft, mode: str) -> Draft:
+    """The draft with a failure mode switched, on the current piece or for segmentation the pass."""
     if mode == SEGMENTATION:
         if draft.which is Pass.OVERVIEW:
             raise BadValue("Segmentation is judged in the window pass.")
@@ -91,6 +95,7 @@ def split(draft: Draft, time: int) -> Draft:
 
 
 def merged(draft: Draft) -> Draft:
+    """The draft with its current window and the next made one."""
     piece = _window(draft)
     later = draft.pieces[draft.pieces.index(piece) + 1 :]
     other = next((each for each in later if each.solid), None)

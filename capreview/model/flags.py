@@ -12,6 +12,8 @@ ROUNDING = 100
 
 
 class Flag(StrEnum):
+    """A mistake in a window that shows without watching the clip."""
+
     BACKWARDS = "backwards"
     EMPTY = "empty"
     OVERRUN = "overrun"

@@ -12,6 +12,7 @@ canonical = json.JSONEncoder(
 
 
 def digest(canonical_json: str) -> str:
+    """The id of a text: the first 32 hex digits of its SHA-256."""
     return hashlib.sha256(canonical_json.encode()).hexdigest()[:32]
 
 

@@ -7,6 +7,8 @@ SEGMENTATION = "segmentation"
 
 @dataclass(frozen=True, slots=True)
 class Mode:
+    """A failure mode, with the words that explain it to reviewers."""
+
     id: str
     label: str
     definition: str = ""

@@ -21,10 +21,12 @@ class Rewrite:
 
     @property
     def before(self) -> str:
+        """The original windows' texts, joined."""
         return joined(self.originals).text
 
     @property
     def after(self) -> str:
+        """The corrected windows' texts, joined."""
         return joined(self.results).text
 
     @property
@@ -60,6 +62,7 @@ class Repair:
 
 
 def rewrites(originals: Sequence[Window], review: Review) -> list[Rewrite]:
+    """A review's changes, with those that share an original window taken together."""
     found = []
     for changes in _linked(review.changes):
         sources = tuple(sorted({source for change in changes for source in change.sources}))
@@ -73,6 +76,7 @@ def rewrites(originals: Sequence[Window], review: Review) -> list[Rewrite]:
 
 
 def repair_of(rewrite: Rewrite, limits: Thresholds) -> Repair:
+    """A rewrite measured: how much of its wording survived, and of its span if it moved."""
     moved = rewrite.moved
     figures = measure(rewrite.before, rewrite.after, limits, moved=moved)
     shared = None

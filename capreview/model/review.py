@@ -11,6 +11,8 @@ from capreview.model.caption import Caption, Pass, Window, in_time_order, joined
 
 
 class Outcome(StrEnum):
+    """What a reviewer did with a pass."""
+
     ACCEPTED = "accepted"
     REJECTED = "rejected"
     SKIPPED = "skipped"
@@ -48,6 +50,8 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """The outcome of one pass, with any changes that the reviewer made."""
+
     outcome: Outcome
     changes: tuple[Change, ...] = ()
     segmentation: bool = False
@@ -56,6 +60,7 @@ class Review:
 
     @property
     def has_verdict(self) -> bool:
+        """Whether it accepts or rejects, and was not skipped or withdrawn."""
         return self.outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
 
 
@@ -80,6 +85,7 @@ def review_of(
 
 
 def check_sources(change: Change, originals: Sequence[Window]) -> None:
+    """Raise `BadValue` if a change names a window that the caption does not have."""
     for source in change.sources:
         if not 0 <= source < len(originals):
             raise BadValue(
@@ -97,6 +103,7 @@ def corrected(originals: Sequence[Window], review: Review) -> tuple[Window, ...]
 
 
 def with_review(caption: Caption, which: Pass, review: Review) -> Caption:
+    """The caption with one pass corrected as the review says."""
     result = corrected(caption.originals(which), review)
     if which is Pass.OVERVIEW:
         return replace(caption, overview=joined(result).text)

@@ -26,9 +26,11 @@ class Roster:
         return key
 
     def person_named(self, name: str) -> str:
+        """The key of the person who goes by this name."""
         return self.person(reviewer_key(name))
 
     def name_of(self, key: str) -> str:
+        """The name to show for the person with this key."""
         person = self.person(key)
         return self.names.get(person, person)
 

@@ -8,6 +8,8 @@ from capreview.model.modes import DEFAULT_MODES, Mode
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """A study's thresholds, failure modes and guidelines, and what its reviewers are shown."""
+
     thresholds: Thresholds = DEFAULT_THRESHOLDS
     modes: tuple[Mode, ...] = DEFAULT_MODES
     guidelines: str = ""

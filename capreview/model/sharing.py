@@ -10,6 +10,8 @@ from capreview.model.identity import digest
 
 @dataclass(frozen=True, slots=True)
 class Terms:
+    """How many reviewers each caption gets, and the seed that settles who they are."""
+
     overlap: int = 2
     """Reviewers a caption."""
     share: float = 1.0

@@ -33,6 +33,7 @@ class SavedReview:
 
     @property
     def removed(self) -> int:
+        """How many tokens its repairs removed."""
         return sum(repair.measure.removed for repair in self.repairs)
 
 
@@ -46,6 +47,7 @@ class Standing:
 
     @property
     def disputed(self) -> bool:
+        """Whether the reviewers disagree, and no ruling has settled it."""
         return not self.counted.is_ruling and len({v.accepted for v in self.verdicts}) > 1
 
     @property
@@ -57,6 +59,7 @@ class Standing:
 
     @property
     def tied(self) -> bool:
+        """Whether it is disputed with as many accepting as rejecting."""
         return self.disputed and 2 * sum(v.accepted for v in self.verdicts) == len(self.verdicts)
 
 

@@ -16,6 +16,7 @@ _model_named = lru_cache(64, typed=True)(lambda name: name_of(name, "model"))
 
 
 def native_record(caption: Caption) -> Record:
+    """A caption in the native form, with times in seconds."""
     record: Record = {"clip": caption.clip, "model": caption.model}
     if caption.overview is not None:
         record["overview"] = caption.overview

@@ -34,11 +34,13 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
 
 
 def vtt_text(windows: Iterable[Window]) -> str:
+    """The windows as a WebVTT file."""
     blocks = (f"{_cue(w, '.')}\n{_escaped(w.text)}\n" for w in windows)
     return "\n".join(["WEBVTT\n", *blocks])
 
 
 def srt_text(windows: Iterable[Window]) -> str:
+    """The windows as an SRT file."""
     return "\n".join(f"{n}\n{_cue(w, ',')}\n{_inert(w.text)}\n" for n, w in enumerate(windows, 1))
 
 

@@ -73,6 +73,8 @@ _AFTER_ANY_TIME = 10
 
 
 class Columns(NamedTuple):
+    """Which of a header's names, or an object's keys, plays each role."""
+
     at: Mapping[str, int]
     """Each role's place among the names."""
     rivals: Mapping[str, Sequence[str]]
@@ -80,6 +82,7 @@ class Columns(NamedTuple):
     units: Mapping[str, str]
 
     def place(self, role: str) -> int | None:
+        """A role's place, if it has one. Raises `BadValue` if two names fit equally well."""
         if role in self.rivals:
             names = self.rivals[role]
             raise BadValue(
@@ -90,6 +93,7 @@ class Columns(NamedTuple):
 
     @property
     def unit(self) -> str | None:
+        """The unit of time that the names state, if they do."""
         found = {self.units[role] for role in ("start", "end", "time") if role in self.units}
         if len(found) > 1:
             raise BadValue("the start and the end are in different units. Choose with --column.")
@@ -97,10 +101,12 @@ class Columns(NamedTuple):
 
     @property
     def timed(self) -> bool:
+        """Whether there is a start or a time range."""
         return "start" in self.at or "time" in self.at
 
 
 def plain(name: str) -> str:
+    """A name without its case, spaces and punctuation, for comparing."""
     return re.sub(r"[\W_]+", "", name.replace("%", "percent").casefold())
 
 

@@ -25,6 +25,8 @@ Rate = Callable[[tuple[str, ...]], int]
 
 
 class Grid(NamedTuple):
+    """A table's header, and the rows under it."""
+
     place: str
     header: tuple[str, ...]
     rows: Iterator[Row]
@@ -33,6 +35,7 @@ class Grid(NamedTuple):
 
 
 def is_blank(cell: Any) -> bool:
+    """Whether a cell is empty or only spaces."""
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
@@ -67,6 +70,7 @@ def _text_header(text: str, rate: Rate) -> tuple[int, str, tuple[str, ...]] | No
 
 
 def workbook_grids(path: Path, raw: bytes, rate: Rate, findings: Findings) -> list[Grid]:
+    """A table for each visible sheet with a header. If none has one, a table with no rows."""
     sheets = _sheets(path, raw, findings)
     found = [(title, rows, best) for title, rows in sheets if (best := _header(rows[:200], rate))]
     if not found:

@@ -81,6 +81,7 @@ def json_records(path: Path, text: str, findings: Findings) -> Iterator[tuple[st
 
 
 def entries(place: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """Each item of a list with its own place, or any other value alone."""
     if not isinstance(value, list):
         yield place, value
     elif re.search(r", line \d+$", place) and len(value) == 1:
@@ -90,6 +91,7 @@ def entries(place: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 
 def not_an_object(value: Any) -> str:
+    """The cause to give for a value that should be an object."""
     return f"{quoted(json.dumps(value))} is not a JSON object."
 
 
@@ -110,6 +112,7 @@ def loose_values(text: str) -> tuple[list[Any], str]:
 
 
 def json_lines(records: Iterable[Mapping[str, object]]) -> str:
+    """The records as JSON Lines."""
     # JSON allows these inside strings, but many tools take them for the end of a line.
     breaks = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
     return "".join(json.dumps(r, ensure_ascii=False).translate(breaks) + "\n" for r in records)
@@ -144,6 +147,7 @@ def _object(pairs: list[tuple[str, Any]]) -> Record:
 
 
 def pairs_of(record: Record) -> Iterable[tuple[str, Any]]:
+    """An object's keys and values, including those of a repeated key."""
     return record.pairs if isinstance(record, RepeatedKeys) else record.items()
 
 

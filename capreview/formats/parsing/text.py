@@ -22,6 +22,7 @@ _ENCODINGS = {
 
 
 def read_bytes(path: Path) -> bytes:
+    """A file's bytes. A database, or a file that is too large or unreadable, is refused."""
     try:
         if is_database(path):
             raise Refusal(f"{path}: this is a study or another database, not a text file.")
@@ -37,6 +38,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, findings: Findings, encoding: str | None = None) -> str:
+    """A file's text, with every line end as a newline."""
     return decoded(path, read_bytes(path), findings, encoding)[0]
 
 

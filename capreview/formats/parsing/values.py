@@ -12,6 +12,7 @@ LONGEST_TEXT = 100_000
 
 
 def text_of(value: Any, what: str) -> str:
+    """The value as text that can be stored. `what` names it in the error."""
     if not isinstance(value, str):
         cause = "is missing" if value is None else f"{quoted(value)} is not text"
         raise BadValue(f"the {what} {cause}.")
@@ -25,6 +26,7 @@ def text_of(value: Any, what: str) -> str:
 
 
 def name_of(value: Any, what: str) -> str:
+    """The value as a tidied name. A whole number will do."""
     try:
         return tidy_name(text_of(str(value) if type(value) is int else value, "name"))
     except BadValue as cause:
@@ -32,6 +34,7 @@ def name_of(value: Any, what: str) -> str:
 
 
 def clip_of(value: Any) -> str:
+    """The key of the clip that the value names."""
     if value is None:
         raise BadValue("the clip is missing.")
     key = clip_key(text_of(str(value) if type(value) is int else value, "clip"))
@@ -54,6 +57,7 @@ def position_of(value: Any, what: str) -> int:
 
 
 def flag_of(value: Any, what: str) -> bool:
+    """True or false, however it is spelt. A missing value is false."""
     word = str(value).strip().lower()
     if word not in ("true", "yes", "1", "false", "no", "0", "none", ""):
         raise BadValue(f"{what} is {quoted(value)}. Write true or false.")

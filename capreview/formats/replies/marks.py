@@ -71,6 +71,7 @@ class TimeMark:
 
 
 def marks_in(text: str) -> list[TimeMark]:
+    """The times in a text that could be those of windows, in order."""
     ranges = _ranges(text)
     _refuse_spoilt(text, ranges)
     if any(not mark.plain for mark in ranges):

@@ -39,6 +39,7 @@ WORDS_WORTH_A_WARNING = 3
 
 
 def read_prose(place: str, text: str, findings: Findings) -> ParsedCaption:
+    """The overview and windows in a text. With no times, it is all overview."""
     overview: str | None
     overview, rest = split_overview(text)
     marks = marks_in(rest)

@@ -28,6 +28,7 @@ _JSON = re.compile(
 
 
 def read_reply(place: str, reply: str, options: Options, findings: Findings) -> ParsedCaption:
+    """The caption in a reply of JSON, cues, a Markdown table or prose, with the reply kept."""
     if _FOREIGN.match(reply):
         raise BadValue(
             "this is HTML, XML or ASS subtitles, which are not read. Save it as SRT or JSON."

@@ -13,6 +13,7 @@ _MARKUP = (
 
 
 def is_subtitles(text: str) -> bool:
+    """Whether the text begins as WebVTT, or has a cue's times near its start."""
     start = text[:2000]
     return start.lstrip().startswith("WEBVTT") or (
         "-->" in start and any(re.fullmatch(_CUE, line) for line in start.split("\n"))
@@ -20,6 +21,7 @@ def is_subtitles(text: str) -> bool:
 
 
 def cues(place: str, text: str) -> list[Span]:
+    """Each cue as a window, with its lines joined and its markup gone."""
     lines, pattern = text.split("\n"), re.compile(_CUE)
     times = {
         n: _times(lines, n, pattern)

@@ -15,6 +15,8 @@ KEYS = frozenset(
 
 
 class ApiReply(NamedTuple):
+    """A model's text from a response, and whether the length limit ended it."""
+
     text: str
     model: Any
     cut_off: bool

@@ -30,9 +30,11 @@ class Fields:
         return None if place is None else self.record[self._names[place]]
 
     def name(self, role: str) -> str:
+        """The key that plays a role."""
         return self._names[self.columns.at[role]]
 
     def sure_of(self, role: str) -> bool:
+        """Whether the role's key was chosen by the user, or seldom means anything else."""
         return role in dict(self._chosen) or plain(self.name(role)) not in VAGUE[role]
 
     @property
@@ -41,6 +43,7 @@ class Fields:
 
 
 def is_window(value: Any, chosen: Chosen) -> bool:
+    """Whether a value is one window: an object, a short list or a line with times."""
     if isinstance(value, dict):
         at = columns_of(tuple(value), chosen).at
         if len(value) == 1 and not at:
@@ -92,6 +95,7 @@ def spans_of(listed: Any, chosen: Chosen) -> tuple[list[Span], str | None]:
 
 
 def span_of(entry: Any, chosen: Chosen) -> tuple[Span, str | None]:
+    """One window, with the unit that its keys name, if any."""
     if isinstance(entry, str) and (line := re.fullmatch(_LINE, entry)):
         return Span(*ends_of(line[1]), text_of(line[2].strip(), "text")), None
     if isinstance(entry, list | tuple) and is_window(entry, chosen):

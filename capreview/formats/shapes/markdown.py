@@ -14,6 +14,7 @@ _RULE = re.compile(r"^[ \t]*+\|?[ \t:]*+-{2,}+[ \t:]*+\|[ \t:|-]*+$", re.M)
 
 
 def is_markdown(text: str) -> bool:
+    """Whether the text has the rule that goes under a Markdown table's header."""
     return "|" in text and _RULE.search(text, 0, 100_000) is not None
 
 

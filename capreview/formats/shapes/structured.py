@@ -23,10 +23,12 @@ def tracks_of(caption: Any) -> Record:
 
 
 def objects(value: Any) -> list[Record]:
+    """The objects in a list. Any other value has none."""
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def object_at(record: Record, *keys: str) -> Record:
+    """The object under these keys in turn, or an empty one."""
     for key in keys:
         inner = record.get(key)
         record = inner if isinstance(inner, dict) else {}
@@ -56,12 +58,14 @@ def read_structured(place: str, row: Record, findings: Findings) -> ParsedCaptio
 
 
 def shot_text(shot: Record) -> str:
+    """A shot's transition and camera, in words."""
     camera = ", ".join(str(value) for value in object_at(shot, "camera").values() if value)
     parts = [str(shot.get("shot_transfer") or ""), camera and f"Camera: {camera}."]
     return " ".join(filter(None, parts)) or "A shot."
 
 
 def event_text(event: Record) -> str:
+    """An event's description and any spoken line, or else its type."""
     content = object_at(event, "content")
     line = f"“{content['line']}”" if content.get("line") else ""
     return f"{content.get('description') or ''} {line}".strip() or str(event.get("type") or "")

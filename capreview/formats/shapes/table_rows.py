@@ -9,6 +9,7 @@ from capreview.formats.parsing.values import text_of
 
 
 def add_window(caption: ParsedCaption, row: dict[str, Any], at: dict[str, int], place: str) -> None:
+    """Add a row's window and any overview to a caption. `at` has the table's roles."""
     if "overview" in row:
         overview = cell_text(row["overview"], "overview")
         if caption.overview not in (None, overview):
@@ -26,4 +27,5 @@ def add_window(caption: ParsedCaption, row: dict[str, Any], at: dict[str, int], 
 
 
 def cell_text(cell: Any, what: str) -> str:
+    """A cell of any type as trimmed text."""
     return text_of(cell if isinstance(cell, str) else str(cell), what).strip()
