@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.commands import STREET, as_json, exported, make_study, refused, run
 
 RUSSIAN = "Считайте чашки на столе и не описывайте фон."
@@ -38,3 +40,24 @@ def test_short_utf_8_full_of_signs_is_not_taken_for_anything_else():
     Path("street.txt").write_text("£5 left ±2 A pans ±2\n", encoding="utf-8")
     run("import", "s.capreview", "street.txt")
     assert exported("s.capreview", "captions")[0]["overview"] == "£5 left ±2 A pans ±2"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["Café", "São João não é", "À côté, l’été « déjà » où", "£5 ±2"])
+def test_short_western_text_is_read_with_no_mark(text, encoding):
+    Path("street.txt").write_text(text, encoding=encoding)
+    run("import", "s.capreview", "street.txt")
+    assert exported("s.capreview", "captions")[0]["overview"] == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Мужчина сидит", "cp1251"),
+        ("一个男人举起杯子", "gbk"),
+        ("男の人がコップを持つ", "shift_jis"),
+    ],
+)
+def test_short_text_in_another_code_page_is_refused(text, encoding):
+    Path("street.txt").write_text(text, encoding=encoding)
+    assert "--encoding" in refused("import", "s.capreview", "street.txt")

@@ -19,6 +19,7 @@ _ENCODINGS = {
     "cp1252": "windows-1252",
 }
 """Those that are told without --encoding. With more to choose from, Western text is misread."""
+_ASCII = r"[ \n]|[!-~]{3}"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -69,9 +70,13 @@ def _decoded(path: Path, raw: bytes, findings: Findings, chosen: str | None) -> 
             return raw.decode(), "utf-8"
     from charset_normalizer import from_bytes
 
-    best = from_bytes(raw, cp_isolation=list(_ENCODINGS)).best()
-    # Nearly any bytes are UTF-16 for something. Real text has a space or a line's end.
-    if best is None or (best.encoding.startswith("utf_16_") and not re.search("[ \n]", str(best))):
+    # The library's usual limit on oddness refuses "São João não é". It is needed only against
+    # other alphabets, which show as runs of high bytes.
+    limit = 0.2 if re.search(rb"[\x80-\xff]{4}", raw) else 1.0
+    matches = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=limit)
+    # Nearly any bytes are UTF-16 for something. Real text has some ASCII.
+    likely = (m for m in matches if "utf_16_" not in m.encoding or re.search(_ASCII, str(m)))
+    if (best := next(likely, None)) is None:
         raise _not_text(path)
     encoding = _ENCODINGS[best.encoding]
     if not best.bom:
