@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from capreview.study.imports.files import Inputs, import_into
+from capreview.inputs.given import Inputs
+from capreview.study.study import Study
 from tests.clips import make_clip
 from tests.commands import windows, write_lines
 from tests.patches import BT709, HLG, TEN_BITS
@@ -61,5 +62,6 @@ def study_of(work: Path, name: str, clips: int, models: int) -> tuple[Path, Path
             for m in range(models)
         ]
     captions, study = write_lines(folder / "captions.jsonl", rows), work / f"{name}.capreview"
-    import_into(study, Inputs([captions], clips=[folder]))
+    with Study(study) as made:
+        made.add_files(Inputs([captions], clips=[folder]))
     return study, captions

@@ -12,8 +12,9 @@ from benchmarks.results import check, run
 from capreview import open_study
 from capreview.gui.app import App
 from capreview.gui.desk.window import ReviewWindow
+from capreview.inputs.given import Inputs
 from capreview.store.file import StudyFile
-from capreview.study.imports.files import Inputs, import_into
+from capreview.study.study import Study
 from tests.commands import write_lines
 from tests.gui.driver import press, rewrite
 
@@ -43,7 +44,8 @@ def review_for_ever(study: Path) -> None:
 def main(work: Path) -> None:
     study, chance = work / "kills.capreview", random.Random(3)
     rows = [{"clip": f"c{number}", "overview": "Wrong."} for number in range(5000)]
-    import_into(study, Inputs([write_lines(work / "kills.jsonl", rows)]))
+    with Study(study) as made:
+        made.add_files(Inputs([write_lines(work / "kills.jsonl", rows)]))
     announced: set[str] = set()
     lost: set[str] = set()
     mid_write = 0

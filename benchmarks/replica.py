@@ -4,6 +4,8 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from capreview.model.caption import Caption, Pass, Window, new_caption
 from capreview.model.identity import canonical
 from capreview.model.modes import DEFAULT_MODES
@@ -11,7 +13,7 @@ from capreview.model.review import ACCEPTED, Change, Review, review_of
 from capreview.store.bundle.lines import CaptionLine, RevisionLine
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import revision_id
-from capreview.store.encoding import review_content
+from capreview.store.records import ReviewRecord
 
 CLIPS, MODELS, REVIEWERS, WINDOWS = 191, 6, 4, 4
 WORDS = [
@@ -98,7 +100,7 @@ def bundles(folder: Path, copies: int) -> list[Path]:
                 caption.id + person * (random.Random(caption.id).random() < 0.05)
             )
             for which in Pass:
-                content = review_content(_review(chance, caption, which))
+                content = msgspec.to_builtins(ReviewRecord.of(_review(chance, caption, which)))
                 revisions.append(_revision("review", [caption.id, which, person], content, person))
         revisions += [
             _revision(

@@ -21,6 +21,9 @@ __all__ = ["Refusal", "measure_edit", "open_study"]
 
 def open_study(path: str | os.PathLike[str]) -> StudyTables:
     """Open a study for reading. Raises `Refusal` if `path` is not one."""
-    from capreview.study.exports.data_frames import StudyTables
+    from pathlib import Path
 
-    return StudyTables(path)
+    from capreview.study.exports.data_frames import StudyTables
+    from capreview.study.study import Study
+
+    return StudyTables(Study.open(Path(path)))

@@ -6,8 +6,8 @@ from capreview.checklists.items import Verdict, majority
 from capreview.checklists.stored import Checklists
 from capreview.figures.kappa import cohens_kappa
 from capreview.figures.rates import Number, Share, Unavailable, share_or
+from capreview.store import kinds
 from capreview.store.chains import heads
-from capreview.store.kinds import Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +29,10 @@ class JudgeAudit:
 
 def audit_of(lists: Checklists) -> JudgeAudit:
     both = []
-    for (caption,), content in heads(lists.contents.file, Kind.JUDGED).items():
+    for (caption,), content in heads(lists.contents.file, kinds.JUDGED).items():
         for item in lists.items.get(caption, ()):
             theirs, ours = (
-                content["verdicts"].get(item.key),
+                content.verdicts.get(item.key),
                 majority(lists.counted((caption, item.key))),
             )
             if theirs and ours:

@@ -11,7 +11,7 @@ from capreview.formats.findings import Findings
 from capreview.formats.parsing.json_text import Record, json_records
 from capreview.formats.parsing.text import read_text
 from capreview.formats.parsing.values import clip_of, name_of, position_of, text_of
-from capreview.words import quoted
+from capreview.words import count, listed, quoted
 
 GROUPS = [
     f"{name}_checklist"
@@ -56,6 +56,16 @@ def read_checklists(
     if not any(found.values()) and not findings.problems:
         raise Refusal(f"{path}: it holds no checklist questions.")
     return found
+
+
+def warn_of_unlisted(
+    clips: Sequence[str], lists: Mapping[str, Sequence[Item]], findings: Findings
+) -> None:
+    """Name the clips that have no checklist."""
+    if lacking := [clip for clip in clips if not lists.get(clip)]:
+        findings.warnings.append(
+            f"There is no checklist for {count(len(lacking), 'clip')}: {listed(lacking)}."
+        )
 
 
 def _items(record: Record) -> list[Item]:
@@ -130,6 +140,7 @@ def _sheet(record: Record, model: str) -> Sheet:
 
 
 def verdict_record(sheet: Sheet) -> Record:
+    """A sheet as one line of CAPEval's file of verdicts."""
     said = list(sheet.verdicts.values())
     return {
         "model_id": sheet.model,

@@ -9,6 +9,8 @@ from capreview.model.identity import canonical, digest
 
 
 class Verdict(StrEnum):
+    """What a caption says of one question."""
+
     YES = "yes"
     NO = "no"
     NOT_MENTIONED = "not_mentioned"
@@ -16,6 +18,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One question about a clip."""
+
     number: int
     group: str
     tags: str

@@ -19,6 +19,7 @@ _DENIAL = re.compile(r"\b(?:no|not|never|neither|nothing|cannot|but)\b|n['’]t\
 def judged_sheets(
     judge: Judge, captions: Sequence[Caption], checklists: Mapping[str, list[Item]]
 ) -> list[Sheet]:
+    """Ask a model judge each question about each caption."""
     prompts = [
         prompt("checklist", caption=c.whole_text, question=item.question)
         for c in captions

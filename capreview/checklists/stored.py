@@ -4,15 +4,17 @@ from collections import defaultdict
 from functools import cached_property
 
 from capreview.checklists.items import Item, Verdict
+from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
-from capreview.store.kinds import Kind
 
 ItemKey = tuple[str, str]
 """A caption's id, and the key of one of its clip's items."""
 
 
 class Checklists:
+    """The questions about a study's captions, and who has answered what."""
+
     def __init__(self, contents: Contents, only: str | None = None) -> None:
         """With `only`, no other person's verdicts count."""
         self.contents, self._only = contents, only
@@ -21,8 +23,8 @@ class Checklists:
     def items(self) -> dict[str, list[Item]]:
         """By live caption."""
         by_clip = {
-            clip: [Item(number, *row) for number, row in enumerate(content["items"])]
-            for (clip,), content in heads(self.contents.file, Kind.CHECKLIST).items()
+            clip: [Item(number, *row) for number, row in enumerate(content.items)]
+            for (clip,), content in heads(self.contents.file, kinds.CHECKLIST).items()
         }
         live = self.contents.live.items() if by_clip else ()
         return {caption: by_clip[entry.clip] for caption, entry in live if by_clip.get(entry.clip)}
@@ -32,9 +34,9 @@ class Checklists:
         """The items drawn for an audit, but for any that the study no longer has."""
         return {
             (caption, item.key)
-            for (caption,), content in heads(self.contents.file, Kind.AUDIT).items()
+            for (caption,), content in heads(self.contents.file, kinds.AUDIT).items()
             for item in self.items.get(caption, ())
-            if item.key in content["items"]
+            if item.key in content.items
         }
 
     @cached_property
@@ -49,12 +51,13 @@ class Checklists:
     def verdicts(self) -> dict[ItemKey, dict[str, Verdict]]:
         """And then by person."""
         found: dict[ItemKey, dict[str, Verdict]] = defaultdict(dict)
-        for (caption, item, key), content in heads(self.contents.file, Kind.VERDICT).items():
-            if content.get("verdict"):
-                found[caption, item][self.contents.roster.person(key)] = Verdict(content["verdict"])
+        for (caption, item, key), content in heads(self.contents.file, kinds.VERDICT).items():
+            if content.verdict:
+                found[caption, item][self.contents.roster.person(key)] = Verdict(content.verdict)
         return dict(found)
 
     def counted(self, key: ItemKey) -> list[Verdict]:
+        """The verdicts on one item that count."""
         excluded = self.contents.roster.excluded
         return [
             v
@@ -63,6 +66,7 @@ class Checklists:
         ]
 
     def finished_by(self, caption: str) -> set[str]:
+        """The people who have answered all that is asked about a caption."""
         each = [
             set(self.verdicts.get((caption, item.key), ())) for item in self.asked.get(caption, ())
         ]

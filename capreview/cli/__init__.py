@@ -5,40 +5,55 @@ import io
 import os
 import sys
 from importlib import import_module
+from keyword import iskeyword
 
 import click
 
-from capreview.cli import windows
+from capreview.cli.options import player_option
+from capreview.cli.windows import start_app
 from capreview.disk.interrupts import stop_cleanly_on_signals
 from capreview.disk.log import log_fault
 from capreview.errors import Refusal, refusing_bad_paths
 from capreview.version import VERSION
 
-_MODULES = {
-    "doctor": ("doctor",),
-    "files": ("check",),
-    "footage": ("footage",),
-    "handing": ("assign", "practice", "settings"),
-    "mending": ("undo", "amend", "relink"),
-    "reading": ("export", "status"),
-    "reporting": ("report", "compare", "prompt"),
-    "ruling": ("adjudicate", "history"),
-    "scoring": ("score",),
-    "windows": ("demo", "open", "view", "lead"),
-    "writing": ("import", "merge"),
-}
+COMMANDS = (
+    "adjudicate",
+    "amend",
+    "assign",
+    "check",
+    "compare",
+    "demo",
+    "doctor",
+    "export",
+    "footage",
+    "history",
+    "import",
+    "lead",
+    "merge",
+    "open",
+    "practice",
+    "prompt",
+    "relink",
+    "report",
+    "score",
+    "settings",
+    "status",
+    "undo",
+    "view",
+)
+"""Each is in the module of its name, which is loaded only when it is called."""
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(name for names in _MODULES.values() for name in names)
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """A mistyped name loads them all, so that click can suggest the one that was meant."""
-        own = [module for module, names in _MODULES.items() if cmd_name in names]
-        for module in own or _MODULES:
-            for each in vars(import_module(f"{__name__}.{module}")).values():
-                if isinstance(each, click.Command) and each.name in _MODULES[module]:
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+            module = import_module(f"{__name__}.{name}{'_' if iskeyword(name) else ''}")
+            for each in vars(module).values():
+                if isinstance(each, click.Command) and each.name == name:
                     self.add_command(each)
         return self.commands.get(cmd_name)
 
@@ -57,7 +72,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="capreview")
-@windows.player_option
+@player_option
 @click.pass_context
 def commands(context: click.Context, player: str | None) -> None:
     """Find out how a video captioning model fails, and what would fix it.
@@ -65,12 +80,13 @@ def commands(context: click.Context, player: str | None) -> None:
     With no command, the app opens on its start page.
     """
     if context.invoked_subcommand is None:
-        app = windows.start_app(player)
+        app = start_app(player)
         app.home()
         app.run()
 
 
 def main() -> None:
+    """Run the command that was given, and log any error that nobody foresaw."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe or a file would get the old code page, which lacks most scripts.

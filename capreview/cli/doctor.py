@@ -1,10 +1,17 @@
-"""The command that says what works on this computer."""
+"""`capreview doctor`."""
+
+from __future__ import annotations
 
 from dataclasses import asdict
 
 import click
 
-from capreview.cli.common import json_option, print_json
+from capreview.cli.options import (
+    json_option,
+)
+from capreview.cli.output import (
+    print_json,
+)
 from capreview.version import VERSION
 
 

@@ -1,4 +1,6 @@
-"""The command that measures what the camera did."""
+"""`capreview footage`."""
+
+from __future__ import annotations
 
 import os
 import sys
@@ -6,7 +8,16 @@ from pathlib import Path
 
 import click
 
-from capreview.cli.common import PATH, json_option, print_json, progress_bar, show_table, warn
+from capreview.cli.options import (
+    PATH,
+    json_option,
+)
+from capreview.cli.output import (
+    print_json,
+    progress_bar,
+    show_table,
+    warn,
+)
 from capreview.model.clock import clock
 from capreview.words import count
 
@@ -43,10 +54,10 @@ def footage(clip: Path, as_json: bool, background: bool) -> None:
 
 
 def _tag_study(study: Path, as_json: bool) -> None:
-    from capreview.study.imports.measuring import measure_study
+    from capreview.study.study import Study
 
-    with progress_bar("Measuring") as progress:
-        tags, warnings = measure_study(study, progress)
+    with Study.open(study) as opened, progress_bar("Measuring") as progress:
+        tags, warnings = opened.measure_footage(progress)
     warn(warnings)
     if as_json:
         print_json({"clips": {clip: {"tags": own} for clip, own in tags.items()}})

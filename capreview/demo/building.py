@@ -12,9 +12,9 @@ from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.model.review import ACCEPTED
 from capreview.model.settings import Settings
-from capreview.store.contents import Contents
-from capreview.store.file import StudyFile, changing
-from capreview.store.kinds import Kind
+from capreview.store import kinds
+from capreview.store.file import StudyFile, creating
+from capreview.store.records import TagRecord
 from capreview.store.writer import Writer
 from capreview.study.imports.clips import link_clips
 
@@ -29,13 +29,13 @@ def build_demo(folder: Path | None = None) -> Path:
     study = folder / "demo.capreview"
     if study.exists():
         with StudyFile.open(study) as file:
-            if not Contents(file).settings.made_up:
+            if not file.contents.settings.made_up:
                 raise Refusal(f"{study}: this is a study of your own. Choose another --dir.")
     clips = {story: folder / "demo-clips" / f"{story.clip}.mp4" for story in stories()}
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda s: film(s, clips[s]), [s for s in clips if not clips[s].exists()]))
     if not study.exists():
-        with changing(study) as file:
+        with creating(study) as file:
             writer = Writer(file)
             writer.save_settings(Settings(made_up=True))
             for number, story in enumerate(clips):
@@ -46,7 +46,7 @@ def build_demo(folder: Path | None = None) -> Path:
 
 def _add(writer: Writer, story: Story, reviewed: bool) -> None:
     chance = random.Random(story.clip)
-    writer.revise(Kind.TAG, (story.clip, "setting"), {"level": story.setting})
+    writer.revise(kinds.TAG, (story.clip, "setting"), TagRecord(story.setting))
     for attempt in attempts(story):
         writer.add_captions([attempt.caption])
         for which, answer in attempt.answers.items() if reviewed else ():

@@ -46,3 +46,8 @@ def first_bytes(path: Path) -> bytes:
             return file.read(len(SQLITE_MAGIC))
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def is_bundle(path: Path) -> bool:
+    """Whether a file that was given as a study is a zip, as packs and bundles are."""
+    return first_bytes(path).startswith(ZIP_MAGIC)

@@ -26,8 +26,8 @@ from capreview.reviewing.spot_check import SpotCheck, spot_check
 
 if TYPE_CHECKING:
     from capreview.gui.player.stage import StageWindow
-    from capreview.store.file import StudyFile
     from capreview.structured.pairing import Pairing
+    from capreview.study.study import Study
 
 BUSY_POLL_MS = 30
 _QUIET = "qt.multimedia*=false"
@@ -94,15 +94,17 @@ class App:
 
     def open(self, path: Path) -> None:
         """A pack is reviewed, a bundle merged or restored, and a study opens where it last was."""
+        from capreview.disk.databases import is_bundle
         from capreview.gui.shell.jobs import with_progress
-        from capreview.study.team.packs import home_of, is_bundle, unbundled
+        from capreview.study.study import Study
+        from capreview.study.team.packs import home_of
 
         if is_bundle(path):
             assert self.window is not None
             if home := home_of(path, map(Path, self.preferences.recent)):
                 self.lead(home, merging=path)
                 return
-            path = with_progress(self.window, "Unpacking", partial(unbundled, path))
+            path = with_progress(self.window, "Unpacking", partial(Study.unbundle, path))
         (self.review if str(path.resolve()) in self.preferences.reviewing else self.lead)(path)
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
@@ -111,41 +113,40 @@ class App:
         from capreview.reviewing.queue import ReviewQueue
         from capreview.reviewing.session import ReviewSession
 
-        def desk(file: StudyFile, name: str) -> Shell:
-            if checklists and file.holds("checklist"):
-                from capreview.checklists.answering import ChecklistSession
+        def desk(opened: Study, name: str) -> Shell:
+            if checklists and opened.has_checklists:
                 from capreview.gui.checklist.window import ChecklistWindow
 
-                if (judging := ChecklistSession(file, name)).steps:
-                    return ChecklistWindow(judging, self.preferences, self._engine)
+                if (judging := opened.checklist_session(name)).steps:
+                    return ChecklistWindow(opened, judging, self.preferences, self._engine)
             return ReviewerDesk(
-                ReviewSession(ReviewQueue(file, name)), self.preferences, self._engine
+                ReviewSession(ReviewQueue(opened, name)), self.preferences, self._engine
             )
 
-        if self._sit(study, reviewer, ("reviewer",), desk):
+        if self._sit(study, reviewer, desk):
             self.preferences.remember(study, at_desk=True)
 
     def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
         from capreview.gui.adjudication.window import AdjudicationWindow
         from capreview.reviewing.adjudication import AdjudicationQueue
 
-        def adjudication(file: StudyFile, name: str) -> Shell:
+        def adjudication(opened: Study, name: str) -> Shell:
             return AdjudicationWindow(
-                AdjudicationQueue(file, name, [at] if at else []),
+                AdjudicationQueue(opened, name, [at] if at else []),
                 at,
                 self.preferences,
                 self._engine,
             )
 
-        self._sit(study, lead, ("lead", "reviewer"), adjudication)
+        self._sit(study, lead, adjudication, leading=True)
 
     def lead(self, study: Path, merging: Path | None = None) -> None:
         """The work on a pack has no lead's window: it opens at the desk."""
         from capreview.gui.lead.window import LeadWindow
-        from capreview.store.file import StudyFile
+        from capreview.study.study import Study
 
-        with StudyFile.open(study) as file:
-            packed = file.pack_reviewer
+        with Study.open(study) as opened:
+            packed = opened.is_pack
         if packed:
             self.review(study)
             return
@@ -185,20 +186,22 @@ class App:
         self,
         study: Path,
         name: str | None,
-        remembered: tuple[str, ...],
-        make: Callable[[StudyFile, str], Shell],
+        make: Callable[[Study, str], Shell],
+        leading: bool = False,
     ) -> bool:
         """Open a window that owns the study's file, asking for a name if the study has none."""
-        from capreview.store.file import StudyFile
+        from capreview.study.study import Study
 
         with ExitStack() as unless_opened:
-            file = unless_opened.enter_context(StudyFile.open(study))
-            file.check_writable()
-            name = name or next(filter(None, map(file.local, remembered)), None) or self._ask_name()
+            opened = unless_opened.enter_context(Study.open(study))
+            opened.check_writable()
+            name = (
+                name or (leading and opened.last_lead) or opened.last_reviewer or self._ask_name()
+            )
             if name is None:
                 return False
-            window = make(file, name)
-            file.wait_at_most(SECONDS_TO_BLOCK)
+            window = make(opened, name)
+            opened.wait_at_most(SECONDS_TO_BLOCK)
             unless_opened.pop_all()
         self._switch_to(window)
         return True

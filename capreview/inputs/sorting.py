@@ -13,8 +13,8 @@ from capreview.formats.parsing.text import read_text
 from capreview.formats.tags import read_tags
 from capreview.inputs.caption_file import read_source
 from capreview.inputs.gathering import caption_files
+from capreview.inputs.given import Inputs
 from capreview.media.files import files_under, is_clip
-from capreview.study.imports.files import Inputs
 from capreview.words import count
 
 
@@ -71,6 +71,7 @@ def inputs_from(kinds: Mapping[Path, str], skip_bad: bool) -> Inputs:
 
 
 def describe(path: Path, kind: str) -> str:
+    """A dropped file's kind, in words."""
     if kind == "clips":
         return count(sum(map(is_clip, files_under(path))) if path.is_dir() else 1, "clip")
     return kind.capitalize()

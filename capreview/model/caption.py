@@ -21,6 +21,10 @@ class Pass(StrEnum):
     WINDOWS = "windows"
 
 
+PassKey = tuple[str, Pass]
+"""A caption's id, and one of its passes."""
+
+
 @dataclass(frozen=True, slots=True)
 class Window:
     """Covers `start <= t < end`. A model's window may be backwards or empty, and is kept so."""

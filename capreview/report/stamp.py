@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from capreview.analysis.sample import Sample, Scope
 from capreview.edits.measure import METHOD_VERSION, Thresholds
 from capreview.model.identity import canonical, digest
+from capreview.store import kinds
 from capreview.store.chains import chains
 from capreview.store.contents import Contents
-from capreview.store.kinds import Kind
 from capreview.version import VERSION
 
 
@@ -39,7 +39,7 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
         }.values()
     )
     data = [sorted(sample.models), sample.clips, reviews, contents.tags, contents.references]
-    data.append([each.head.id for each in chains(contents.file, Kind.VERDICT)])
+    data.append([each.head.id for each in chains(contents.file, kinds.VERDICT)])
     terms = [asdict(limits), scope.seed, excluded, METHOD_VERSION]
     if scope.reviewer is not None:
         terms.append(roster.person_named(scope.reviewer))

@@ -5,42 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from capreview.errors import Refusal
-from capreview.model.caption import Caption, Pass
+from capreview.model.caption import Pass, PassKey
 from capreview.model.review import Review
 from capreview.model.standing import SavedReview
 from capreview.model.tasks import Task, tasks_for
 from capreview.reviewing.queue import ReviewQueue, State
 from capreview.store.chains import review_heads
-from capreview.store.contents import Contents, PassKey
-from capreview.store.file import StudyFile
+from capreview.store.contents import Contents
 from capreview.store.writer import Writer
+from capreview.study.study import Study
+from capreview.study.team.rulings import open_disputes
 
 DRAFTS_KEY = "RULING"
 """Reviewers' keys have no capitals, so this one is nobody's."""
 
 
-def open_disputes(contents: Contents) -> list[PassKey]:
-    """Disputes, and rulings that newer reviews have overtaken, in order of clip and model."""
-    wanted = {key for key, each in contents.standings.items() if each.disputed}
-    wanted.update(key for key in contents.stale_rulings if key in contents.standings)
-    keys = ((caption.id, which) for caption in contents.captions.values() for which in Pass)
-    return [key for key in keys if key in wanted]
-
-
-def rule(file: StudyFile, caption: Caption, which: Pass, lead: str, review: Review) -> None:
-    Writer(file).save_ruling(caption, which, lead, review, review_heads(file, caption.id, which))
-
-
 class AdjudicationQueue(ReviewQueue):
-    def __init__(self, file: StudyFile, lead: str, also: Iterable[str] = ()) -> None:
+    """The disputes of a study, as a lead's work."""
+
+    def __init__(self, study: Study, lead: str, also: Iterable[str] = ()) -> None:
         """`also` is captions to list though they are not in dispute."""
         self._also = set(also)
-        super().__init__(file, lead)
+        super().__init__(study, lead)
 
     def verdicts(self, task: Task) -> tuple[SavedReview, ...]:
+        """The reviewers' own verdicts on a pass."""
         return self._verdicts.get(task.key, ())
 
     def is_stale(self, task: Task) -> bool:
+        """Whether a review has arrived since the pass was ruled on."""
         return task.key in self._stale
 
     def state(self, task: Task) -> State:
@@ -64,9 +57,9 @@ class AdjudicationQueue(ReviewQueue):
         captions = [contents.captions[identity] for identity in {key[0] for key in wanted}]
         tasks = [task for task in tasks_for(DRAFTS_KEY, captions) if task.key in wanted]
         if not tasks:
-            raise Refusal(f"{self.file.path}: there is no dispute to adjudicate.")
+            raise Refusal(f"{self._file.path}: there is no dispute to adjudicate.")
         # What a reviewer saves while the lead deliberates must not pass for seen.
-        self._saw = {task.key: review_heads(self.file, *task.key) for task in tasks}
+        self._saw = {task.key: review_heads(self._file, *task.key) for task in tasks}
         return DRAFTS_KEY, tasks, rulings
 
     def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
@@ -75,10 +68,10 @@ class AdjudicationQueue(ReviewQueue):
 
     def _write(self, task: Task, review: Review) -> None:
         saw = self._saw[task.key]
-        Writer(self.file).save_ruling(task.caption, task.which, self.reviewer, review, saw)
+        Writer(self._file).save_ruling(task.caption, task.which, self.reviewer, review, saw)
 
     def _remember_name(self) -> None:
-        self.file.set_local("lead", self.reviewer)
+        self._file.set_local("lead", self.reviewer)
 
     def _count(self) -> tuple[int, int]:
         return sum(self.state(task) is not State.TO_DO for task in self.tasks), len(self.tasks)

@@ -9,19 +9,21 @@ from pathlib import Path
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint
 from capreview.model.attention import Attention
-from capreview.model.caption import Pass
+from capreview.model.caption import Pass, PassKey
 from capreview.model.draft import Draft, draft_of
 from capreview.model.review import WITHDRAWN, Outcome, Review
 from capreview.model.tasks import Task, tasks_for
-from capreview.store.contents import Contents, PassKey
+from capreview.store.contents import Contents
 from capreview.store.drafts import drop_draft, keep_draft, kept_drafts
-from capreview.store.encoding import review_from
-from capreview.store.file import StudyFile
 from capreview.store.links import links
+from capreview.store.records import Note
 from capreview.store.writer import Writer
+from capreview.study.study import Study
 
 
 class State(StrEnum):
+    """How a pass stands with its reviewer."""
+
     TO_DO = "to do"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
@@ -31,9 +33,10 @@ class State(StrEnum):
 class ReviewQueue:
     """Drafts are held in memory until `flush`. A write that fails raises, and changes nothing."""
 
-    def __init__(self, file: StudyFile, reviewer: str) -> None:
-        contents = Contents(file)
-        self.file = file
+    def __init__(self, study: Study, reviewer: str) -> None:
+        file = self._file = study.file
+        contents = file.contents
+        self.study = study
         self.settings = contents.settings
         self.reviewer = contents.roster.names.get(contents.roster.person_named(reviewer), reviewer)
         self.answers = contents.practice
@@ -54,9 +57,10 @@ class ReviewQueue:
         """Captions with no pass left to do, and captions in all."""
 
     def read_links(self) -> None:
-        self.paths: dict[str, Path] = links(self.file)
+        """Find out again where the clips are, and how long."""
+        self.paths: dict[str, Path] = links(self._file)
         self.durations = {
-            clip: known.duration for clip, known in Contents(self.file).footage.items()
+            clip: known.duration for clip, known in self._file.contents.footage.items()
         }
 
     def saved(self, task: Task) -> Review:
@@ -67,6 +71,7 @@ class ReviewQueue:
         return State.TO_DO if outcome is Outcome.WITHDRAWN else State(outcome.value)
 
     def on_clip(self, task: Task) -> list[Task]:
+        """The tasks on the same clip, this one among them."""
         return self._on_clip[task.caption.clip, task.practice]
 
     def overviews_owed(self, task: Task) -> bool:
@@ -107,6 +112,7 @@ class ReviewQueue:
         self._unflushed[task.key] = task
 
     def shown(self, task: Task) -> None:
+        """Note that a task has been on screen."""
         if task.which is Pass.WINDOWS:
             self._windows_shown.add(task.caption.id)
 
@@ -116,22 +122,22 @@ class ReviewQueue:
 
     def position(self) -> str | None:
         """The task that was on screen at the last write."""
-        return self.file.local(f"position {self._key}")
+        return self._file.local(f"position {self._key}")
 
     def catch_up(self) -> bool:
         """Whether this reviewer has worked in another window since this was last asked."""
-        with suppress(Refusal), self.file.without_waiting():
+        with suppress(Refusal), self._file.without_waiting():
             self._take_in()
         behind, self._overtaken = self._overtaken, False
         return behind
 
     def _take_in(self) -> None:
         """The other window's drafts win, except over words typed here and not yet stored."""
-        last = self.file.local(f"last write {self._key}")
+        last = self._file.local(f"last write {self._key}")
         if last == self._last_write:
             return
-        kept = kept_drafts(self.file, self._key, self.tasks)
-        self._saved = self._saved_in(Contents(self.file))
+        kept = kept_drafts(self._file, self._key, self.tasks)
+        self._saved = self._saved_in(self._file.contents)
         typed_here = {
             key: draft
             for key in self._unflushed
@@ -142,27 +148,28 @@ class ReviewQueue:
         self._last_write, self._overtaken, self.progress = last, True, self._count()
 
     def flush(self, at: Task) -> None:
+        """Store the drafts, and that the reviewer is at this task."""
         self.save({}, at)
 
     def save(self, reviews: Mapping[Task, Review], at: Task) -> None:
         """Store reviews, drafts and the reviewer's place, in one transaction."""
-        with self.file.transaction():
+        with self._file.transaction():
             self._take_in()
             this_write = secrets.token_hex(8) if reviews or self._unflushed else self._last_write
             for task in self._unflushed.values():
                 if draft := self._drafts.get(task.key):
                     given = self.attention.get(task.key, Attention())
-                    keep_draft(self.file, self._key, task, draft, given)
+                    keep_draft(self._file, self._key, task, draft, given)
                 else:
-                    drop_draft(self.file, self._key, task)
+                    drop_draft(self._file, self._key, task)
             for task, review in reviews.items():
                 self._write(task, review)
                 if not self._keeps_draft(task, review):
-                    drop_draft(self.file, self._key, task)
+                    drop_draft(self._file, self._key, task)
             self._remember_name()
-            self.file.set_local(f"position {self._key}", " ".join(at.key))
+            self._file.set_local(f"position {self._key}", " ".join(at.key))
             if this_write:
-                self.file.set_local(f"last write {self._key}", this_write)
+                self._file.set_local(f"last write {self._key}", this_write)
         self._last_write = this_write
         self._unflushed.clear()
         for task, review in reviews.items():
@@ -184,45 +191,44 @@ class ReviewQueue:
         practice = [contents.captions[identity] for identity in self.answers]
         tasks = tasks_for(person, practice, practice=True) + tasks_for(person, captions)
         if not tasks:
-            raise Refusal(f"{self.file.path}: it has no captions for {self.reviewer} to review.")
+            raise Refusal(f"{self._file.path}: it has no captions for {self.reviewer} to review.")
         return person, tasks, saved
 
     def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
         person = contents.roster.person_named(self.reviewer)
         return {
-            (each.key[0], Pass(each.key[1])): review_from(each.head.content)
+            (each.key[0], Pass(each.key[1])): each.head.content.review
             for each in contents.review_chains()
             if len(each.key) == 3 and contents.roster.person(each.key[2]) == person
         }
 
     def _write(self, task: Task, review: Review) -> None:
         note = self._note(task) if review.has_verdict else None
-        Writer(self.file).save_review(task.caption, task.which, self.reviewer, review, note)
+        Writer(self._file).save_review(task.caption, task.which, self.reviewer, review, note)
 
     def _remember_name(self) -> None:
-        self.file.set_local("reviewer", self.reviewer)
+        self._file.set_local("reviewer", self.reviewer)
 
     def _keeps_draft(self, task: Task, review: Review) -> bool:
         """Words typed before a skip are still there if the reviewer comes back."""
         return not review.has_verdict and task.key in self._drafts
 
-    def _note(self, task: Task) -> dict[str, object]:
+    def _note(self, task: Task) -> Note:
         given = self.attention.get(task.key, Attention())
         clip, caption = task.caption.clip, task.caption
         length = self.durations.get(clip)
         spans = [(max(0, w.start), min(w.end, length or w.end)) for w in caption.windows]
         if task.which is Pass.OVERVIEW:
             spans = [(0, length or 0)]
-        note: dict[str, object] = {
-            "active_ms": given.active_ms,
-            "played": [given.share_played(*span) for span in spans],
-        }
+        footage = None
         with suppress(KeyError, Refusal):  # A clip that cannot be read must not cost the review.
-            note["footage"] = fingerprint(self.paths[clip])
+            footage = fingerprint(self.paths[clip])
         windows = (caption.id, Pass.WINDOWS)
         seen = caption.id in self._windows_shown or self._saved.get(windows, WITHDRAWN).has_verdict
-        if task.which is Pass.OVERVIEW and seen:
-            note["after_windows"] = True
-        if task.which is Pass.WINDOWS and self.settings.camera_lane:
-            note["camera_lane"] = True
-        return note
+        return Note(
+            active_ms=given.active_ms,
+            played=tuple(given.share_played(*span) for span in spans),
+            footage=footage,
+            after_windows=task.which is Pass.OVERVIEW and seen,
+            camera_lane=task.which is Pass.WINDOWS and self.settings.camera_lane,
+        )

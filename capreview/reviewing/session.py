@@ -28,6 +28,8 @@ class Step:
 
 
 class ReviewSession:
+    """The open review: the task and draft on screen, and the steps that undo takes back."""
+
     def __init__(self, work: ReviewQueue) -> None:
         self.work = work
         self.listeners: list[Callable[[], None]] = []
@@ -45,6 +47,7 @@ class ReviewSession:
         """True while the closing page is up, and no task is."""
 
     def edit(self, draft: Draft) -> None:
+        """Make a change to the draft, as one step."""
         if draft != self.draft:
             self._record(Step(self.task, self.draft, draft))
             self._show(draft)
@@ -66,9 +69,11 @@ class ReviewSession:
         self._show(replace(self.draft, skip_note=note))
 
     def select(self, piece: int) -> None:
+        """Go to another stop of this pass."""
         self._show(editing.selected(self.draft, piece))
 
     def go(self, task: Task) -> None:
+        """Go to another pass."""
         self._arrive(task)
         self._tell()
 
@@ -133,9 +138,11 @@ class ReviewSession:
         self.work.attention[self.task.key] = self._attention().after(round(pause * 1000))
 
     def played(self, start: int, end: int) -> None:
+        """Note that this span of the clip was shown in motion."""
         self.work.attention[self.task.key] = self._attention().having_played(start, end)
 
     def flush(self) -> None:
+        """Store the drafts now."""
         self.work.flush(self.task)
 
     def catch_up(self) -> bool:

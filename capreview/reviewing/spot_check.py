@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from capreview.disk.folders import data_folder
+from capreview.disk.names import safe_name, unused_path
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
-from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, read_source
+from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, ReadCaption, read_source
 from capreview.inputs.doubts import unit_doubt
 from capreview.inputs.gathering import ClipFinder, clip_files, doubt_units, read_sources
 from capreview.media.files import candidates, files_under, is_clip
@@ -28,6 +30,8 @@ LARGEST_UNASKED = 4 * 2**20
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """One clip with its captions."""
+
     clip: str
     path: Path | None
     captions: tuple[Caption, ...]
@@ -35,6 +39,8 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class SpotCheck:
+    """What was named, and the pages that it gave."""
+
     target: Path
     files: tuple[Path, ...]
     pages: list[Page]
@@ -121,6 +127,24 @@ def flagged_caption(page: Page) -> int | None:
     return None
 
 
+def study_of(check: SpotCheck) -> Path:
+    """A new study, in the user's data folder, of the captions that are being spot-checked."""
+    from capreview.study.study import Study
+
+    replies = check.replies
+    captions = [
+        ReadCaption(page.clip, caption, replies.get(caption.content))
+        for page in check.pages
+        for caption in page.captions
+    ]
+    if not captions:
+        raise Refusal(f"{check.target}: it has no captions to review. Drop a caption file here.")
+    stem = safe_name(check.target.resolve().stem)
+    with Study(unused_path(data_folder() / "studies", stem, STUDY_ENDING)) as study:
+        study.add_captions(captions, {p.clip: p.path for p in check.pages if p.path and p.captions})
+    return study.path
+
+
 def _of_clip(clip: Path, files: Sequence[Path], given: list[Caption], findings: Findings) -> Page:
     key = clip_key(clip.name) if is_clip(clip) else clip.stem
 
@@ -169,12 +193,10 @@ def _of_folder(
 
 
 def _of_study(study: Path, extra: list[Caption]) -> list[Page]:
-    from capreview.store.contents import Contents
-    from capreview.store.file import StudyFile
-    from capreview.store.links import links
+    from capreview.study.study import Study
 
-    with StudyFile.open(study) as file:
-        by_clip, paths = _by_clip([*Contents(file).captions.values(), *extra]), links(file)
+    with Study.open(study) as opened:
+        by_clip, paths = _by_clip([*opened.captions(), *extra]), opened.clip_paths()
     if not by_clip:
         raise Refusal(f"{study}: it has no captions.")
     return [Page(clip, paths.get(clip), by_clip[clip]) for clip in sorted(by_clip, key=natural)]

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from capreview.errors import Refusal
-from capreview.store.contents import Contents
 from capreview.store.figures import regrade
 from capreview.store.file import StudyFile
+from capreview.store.kinds import KINDS, PASS_KINDS, OnUndo, in_sql
 from capreview.store.writer import now
 from capreview.words import count
 
+_PASSES = in_sql(*PASS_KINDS)
+_PASSES_SINCE = ("pass saved since", "passes saved since")
+_BINDING = [kind for kind in KINDS.values() if kind.on_undo is OnUndo.REFUSE]
+_DROPPED = [k for k in KINDS.values() if k.about_a_caption and k.on_undo is OnUndo.DROP]
 _OWN_CAPTIONS = "SELECT id FROM captions WHERE batch = ?1"
 _NAMED_AS_PARENT = (
     "SELECT parent.value FROM revisions child, json_each(child.parents) parent"
@@ -22,6 +27,8 @@ _NAMED_AS_PARENT = (
 
 @dataclass(frozen=True, slots=True)
 class Batch:
+    """One import or merge."""
+
     number: int
     what: str
     at: str
@@ -29,6 +36,8 @@ class Batch:
 
 @dataclass(frozen=True, slots=True)
 class Undone:
+    """What taking back a batch removed."""
+
     batch: Batch
     captions: int
     passes: int
@@ -50,6 +59,7 @@ def batch_of(file: StudyFile, what: str) -> Iterator[int]:
 
 
 def last_batch(file: StudyFile) -> Batch | None:
+    """The import or merge that `undo` would take back."""
     rows = list(file.rows("SELECT id, what, at FROM batches ORDER BY id DESC LIMIT 1"))
     return Batch(*rows[0]) if rows else None
 
@@ -63,7 +73,7 @@ def undo_batch(file: StudyFile) -> Undone:
     own = [batch.number]
     _keep_what_is_built_on(file, batch)
     passes = file.value(
-        "SELECT count(*) FROM revisions WHERE batch = ? AND kind IN ('review', 'ruling')", own
+        f"SELECT count(*) FROM revisions WHERE batch = ? AND kind IN {_PASSES}", own
     )
     file.run(
         "DELETE FROM repairs WHERE revision IN (SELECT number FROM revisions WHERE batch = ?)", own
@@ -74,7 +84,7 @@ def undo_batch(file: StudyFile) -> Undone:
         file.run(f"DELETE FROM {table} WHERE batch = ?", own)
     captions = file.run("DELETE FROM captions WHERE batch = ?", own)
     file.run("DELETE FROM batches WHERE id = ?", own)
-    regrade(file, Contents(file).settings.thresholds)
+    regrade(file, file.contents.settings.thresholds)
     return Undone(batch, captions, passes)
 
 
@@ -82,20 +92,16 @@ def _refuse_if_built_on(file: StudyFile, batch: Batch) -> None:
     def number_of(sql: str) -> int:
         return int(file.value(f"SELECT count(*) FROM {sql}", [batch.number]))
 
-    since = (
-        f"revisions WHERE batch IS NOT ?1 AND json_extract(key, '$[0]') IN ({_OWN_CAPTIONS})"
-        " AND kind IN"
-    )
-    depends = {
-        ("pass saved since", "passes saved since"): number_of(f"{since} ('review', 'ruling')")
-        or number_of(
-            "revisions WHERE batch = ?1 AND kind IN ('review', 'ruling')"
-            f" AND id IN ({_NAMED_AS_PARENT})"
-        ),
-        ("checklist verdict", "checklist verdicts"): number_of(f"{since} ('verdict')"),
-        ("assignment", "assignments"): number_of(f"{since} ('assignment')"),
-        ("draft", "drafts"): number_of(f"drafts WHERE edited AND caption IN ({_OWN_CAPTIONS})"),
-    }
+    depends: Counter[tuple[str, str]] = Counter()
+    for kind in _BINDING:
+        later = f"batch IS NOT ?1 AND json_extract(key, '$[0]') IN ({_OWN_CAPTIONS})"
+        depends[_PASSES_SINCE if kind in PASS_KINDS else kind.noun] += number_of(
+            f"revisions WHERE kind = '{kind.name}' AND {later}"
+        )
+    if not depends[_PASSES_SINCE]:
+        revised = f"batch = ?1 AND kind IN {_PASSES} AND id IN ({_NAMED_AS_PARENT})"
+        depends[_PASSES_SINCE] = number_of(f"revisions WHERE {revised}")
+    depends["draft", "drafts"] = number_of(f"drafts WHERE edited AND caption IN ({_OWN_CAPTIONS})")
     for nouns, number in depends.items():
         if number:
             raise Refusal(
@@ -113,17 +119,16 @@ def _keep_what_is_built_on(file: StudyFile, batch: Batch) -> None:
     file.run(
         f"{keep} kind = 'reviewer' AND json_extract(key, '$[0]') IN ("
         " SELECT coalesce(json_extract(content, '$.by'), json_extract(key, '$[#-1]'))"
-        " FROM revisions WHERE batch IS NOT ?1 AND kind IN ('review', 'ruling', 'assignment',"
-        " 'verdict'))",
+        f" FROM revisions WHERE batch IS NOT ?1 AND kind IN {in_sql(*_BINDING)})",
         [batch.number],
     )
     file.run(
         "UPDATE notes SET batch = NULL WHERE batch = ?1 AND revision IN"
-        " (SELECT id FROM revisions WHERE batch IS NULL AND kind NOT IN ('review', 'ruling'))",
+        f" (SELECT id FROM revisions WHERE batch IS NULL AND kind NOT IN {_PASSES})",
         [batch.number],
     )
     file.run(
-        "DELETE FROM revisions WHERE kind IN ('name', 'withdrawal', 'practice', 'judged', 'audit')"
+        f"DELETE FROM revisions WHERE kind IN {in_sql(*_DROPPED)}"
         f" AND json_extract(key, '$[0]') IN ({_OWN_CAPTIONS})",
         [batch.number],
     )

@@ -2,45 +2,51 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, Generic
 
+import msgspec
+
+from capreview.errors import Refusal
 from capreview.model.identity import canonical, digest
-from capreview.store.file import StudyFile
-
-Content = dict[str, Any]
-Key = tuple[str, ...]
+from capreview.store import kinds
+from capreview.store.connection import Connection
+from capreview.store.kinds import Content, Key, Kind, kind_named
+from capreview.store.records import Note
 
 _COLUMNS = "SELECT key, number, id, parents, content FROM revisions"
 
 
 @dataclass(frozen=True, slots=True)
-class Revision:
+class Revision(Generic[Content]):
+    """One saving of one record."""
+
     number: int
     """Its row in this file, which says nothing about order between computers."""
     id: str
     parents: tuple[str, ...]
     written: str
-
-    @property
-    def content(self) -> Content:
-        content: Content = json.loads(self.written)
-        return content
+    """Its content as the canonical JSON that its id was made from."""
+    content: Content
 
 
 @dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(Generic[Content]):
+    """Every revision under one key."""
+
     key: Key
-    revisions: tuple[Revision, ...]
+    revisions: tuple[Revision[Content], ...]
     """Ordered by depth, then id. So the last one stands, and clocks play no part."""
 
     @property
-    def head(self) -> Revision:
+    def head(self) -> Revision[Content]:
+        """The revision that stands."""
         return self.revisions[-1]
 
     @property
-    def heads(self) -> list[Revision]:
+    def heads(self) -> list[Revision[Content]]:
         """Every revision that nothing has replaced. More than one is a fork."""
         replaced = {parent for revision in self.revisions for parent in revision.parents}
         return [revision for revision in self.revisions if revision.id not in replaced]
@@ -51,55 +57,82 @@ def revision_id(kind: str, key: str, parents: str, content: str) -> str:
     return digest(f"[{canonical(kind)},{key},{parents},{content}]")
 
 
-def chain(file: StudyFile, kind: str, key: Key) -> Chain | None:
-    rows = file.rows(f"{_COLUMNS} WHERE kind = ? AND key = ?", [kind, canonical(key)])
-    return next(iter(list(_gathered(rows))), None)
+def chain(file: Connection, kind: Kind[Content], key: Key) -> Chain[Content] | None:
+    """The chain under one key, if there is one."""
+    return next(iter(list(_where(file, kind, "key = ?2", canonical(key)))), None)
 
 
-def chains(file: StudyFile, kind: str, first: str | None = None) -> Iterator[Chain]:
+def chains(
+    file: Connection, kind: Kind[Content], first: str | None = None
+) -> Iterator[Chain[Content]]:
     """Every chain of a kind, or only those whose key of several parts begins with `first`."""
     if first is None:
-        return _gathered(file.rows(f"{_COLUMNS} WHERE kind = ? ORDER BY key", [kind]))
+        return _where(file, kind, "1")
     prefix = "[" + canonical(first)
-    sql = f"{_COLUMNS} WHERE kind = ? AND key > ? AND key < ? ORDER BY key"
-    return _gathered(file.rows(sql, [kind, prefix + ",", prefix + "-"]))
+    return _where(file, kind, "key > ?2 AND key < ?3", prefix + ",", prefix + "-")
 
 
-def review_heads(file: StudyFile, caption: str, which: str) -> list[str]:
+def heads(file: Connection, kind: Kind[Content]) -> dict[Key, Content]:
+    """What stands under each key of a kind."""
+    return {each.key: each.head.content for each in chains(file, kind)}
+
+
+def holds(file: Connection, kind: Kind[Any]) -> bool:
+    """Whether the study has any record of a kind."""
+    return bool(file.value("SELECT 1 FROM revisions WHERE kind = ?", [kind.name]))
+
+
+def review_heads(file: Connection, caption: str, which: str) -> list[str]:
     """The ids of the revisions that a ruling on this pass would see."""
-    return [each.head.id for each in chains(file, "review", caption) if each.key[1] == which]
+    return [each.head.id for each in chains(file, kinds.REVIEW, caption) if each.key[1] == which]
 
 
-def revised_chains(file: StudyFile, kind: str) -> Iterator[Chain]:
-    """The chains of a kind that have more than one revision."""
-    several = "SELECT key FROM revisions WHERE kind = ? GROUP BY key HAVING count(*) > 1"
-    sql = f"{_COLUMNS} WHERE kind = ? AND key IN ({several}) ORDER BY key"
-    return _gathered(file.rows(sql, [kind, kind]))
-
-
-def forked_chains(file: StudyFile) -> Iterator[tuple[str, Chain]]:
+def forked_chains(file: Connection) -> Iterator[tuple[Kind[Any], Chain[Any]]]:
     """With their kinds, the chains whose heads say different things."""
-    for (kind,) in list(file.rows("SELECT DISTINCT kind FROM revisions")):
-        for each in revised_chains(file, kind):
+    revised = "key IN (SELECT key FROM revisions WHERE kind = ?1 GROUP BY key HAVING count(*) > 1)"
+    for (name,) in list(file.rows("SELECT DISTINCT kind FROM revisions")):
+        for each in _where(file, kind := kind_named(name), revised):
             if len({head.written for head in each.heads}) > 1:
                 yield kind, each
 
 
-def notes_of(file: StudyFile, revision: Revision) -> list[Content]:
-    """When, where and how attentively it was saved. One for each time that it was."""
-    rows = file.rows("SELECT note FROM notes WHERE revision = ?", [revision.id])
-    return [json.loads(note) for (note,) in rows]
+def notes_of(file: Connection, revision: Revision[Any]) -> list[Note]:
+    """One for each time that it was saved. A note that makes no sense is passed over."""
+    found = []
+    for (written,) in file.rows("SELECT note FROM notes WHERE revision = ?", [revision.id]):
+        with suppress(msgspec.DecodeError):
+            found.append(msgspec.json.decode(written, type=Note))
+    return found
 
 
-def heads(file: StudyFile, kind: str) -> dict[Key, Content]:
-    return {each.key: each.head.content for each in chains(file, kind)}
+def _where(
+    file: Connection, kind: Kind[Content], condition: str, *values: str
+) -> Iterator[Chain[Content]]:
+    sql = f"{_COLUMNS} WHERE kind = ?1 AND {condition} ORDER BY key"
+    decode = kind.decoder.decode
+    for key, group in groupby(file.rows(sql, [kind.name, *values]), key=lambda row: row[0]):
+        try:
+            revisions = [
+                Revision(number, identity, _listed(parents), written, decode(written))
+                for _, number, identity, parents, written in group
+            ]
+        except msgspec.DecodeError as error:
+            raise Refusal(
+                f"{file.path}: a {kind.name} record is damaged ({error}). Use a copy, or merge "
+                "the bundles again."
+            ) from None
+        yield Chain(_listed(key), _by_depth(revisions))
 
 
-def by_depth(revisions: Sequence[Revision]) -> tuple[Revision, ...]:
+def _listed(written: str) -> tuple[str, ...]:
+    return () if written == "[]" else tuple(json.loads(written))
+
+
+def _by_depth(revisions: Sequence[Revision[Content]]) -> tuple[Revision[Content], ...]:
     if len(revisions) == 1:
         return tuple(revisions)
     known = {revision.id for revision in revisions}
-    ordered: list[Revision] = []
+    ordered: list[Revision[Content]] = []
     placed: set[str] = set()
     waiting = sorted(revisions, key=lambda revision: revision.id)
     while waiting:
@@ -108,12 +141,3 @@ def by_depth(revisions: Sequence[Revision]) -> tuple[Revision, ...]:
         placed.update(revision.id for revision in ready or waiting)
         waiting = [revision for revision in waiting if revision.id not in placed]
     return tuple(ordered)
-
-
-def _gathered(rows: Iterator[tuple[Any, ...]]) -> Iterator[Chain]:
-    for key, group in groupby(rows, key=lambda row: row[0]):
-        revisions = [
-            Revision(number, identity, () if parents == "[]" else tuple(json.loads(parents)), text)
-            for _, number, identity, parents, text in group
-        ]
-        yield Chain(tuple(json.loads(key)), by_depth(revisions))

@@ -10,21 +10,22 @@ from typing import NamedTuple
 
 from capreview.errors import BadValue, Refusal
 from capreview.model.camera import LEVELS
-from capreview.model.caption import Caption, Pass, stored_caption
+from capreview.model.caption import Caption, Pass, PassKey, stored_caption
 from capreview.model.clip import Footage
 from capreview.model.review import Review, check_sources
 from capreview.model.roster import Roster
 from capreview.model.settings import Settings
 from capreview.model.standing import SavedReview, Standing, standing
+from capreview.store import kinds
 from capreview.store.chains import Chain, Revision, chains, heads
-from capreview.store.encoding import review_from, settings_from
+from capreview.store.connection import Connection
 from capreview.store.figures import stored_repairs
-from capreview.store.file import StudyFile
-from capreview.store.kinds import VERDICT_KINDS, Kind
+from capreview.store.kinds import PASS_KINDS
+from capreview.store.records import ReviewRecord, RulingRecord
+from capreview.store.settings import settings_from
 from capreview.words import listed, quoted
 
-PassKey = tuple[str, Pass]
-"""A caption's id, and one of its passes."""
+ReviewChain = Chain[ReviewRecord]
 
 
 class Entry(NamedTuple):
@@ -36,16 +37,16 @@ class Entry(NamedTuple):
 
 
 class Contents:
-    """Each part is read when first asked for, and kept. Make a new one after writing."""
+    """A study at one moment, from `file.contents`. Each part is read when first asked for."""
 
-    def __init__(self, file: StudyFile) -> None:
+    def __init__(self, file: Connection) -> None:
         self.file = file
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
         """Every caption by id, under its model's present name."""
-        names = {key[0]: c["model"] for key, c in heads(self.file, Kind.NAME).items()}
-        gone = {key[0] for key, c in heads(self.file, Kind.WITHDRAWAL).items() if c["withdrawn"]}
+        names = {key[0]: c.model for key, c in heads(self.file, kinds.NAME).items()}
+        gone = {key[0] for key, c in heads(self.file, kinds.WITHDRAWAL).items() if c.withdrawn}
         return {
             identity: Entry(clip, names.get(identity, model), identity in gone)
             for identity, clip, model in self.file.rows("SELECT id, clip, model FROM captions")
@@ -75,7 +76,7 @@ class Contents:
 
     @cached_property
     def settings(self) -> Settings:
-        return settings_from(heads(self.file, Kind.SETTING), heads(self.file, Kind.MODE))
+        return settings_from(heads(self.file, kinds.SETTING), heads(self.file, kinds.MODE))
 
     @cached_property
     def tags(self) -> dict[str, dict[str, str]]:
@@ -87,8 +88,8 @@ class Contents:
     def measured_tags(self) -> dict[str, dict[str, str]]:
         """Not those for which the lead has levels of their own making."""
         found: dict[str, dict[str, str]] = defaultdict(dict)
-        for (clip,), content in heads(self.file, Kind.MEASURED).items():
-            for tag, level in content["tags"].items():
+        for (clip,), content in heads(self.file, kinds.MEASURED).items():
+            for tag, level in content.tags.items():
                 found[tag][clip] = level
         own = {tag.casefold(): (tag, {*levels.values()}) for tag, levels in self._own_tags.items()}
         return {
@@ -100,23 +101,23 @@ class Contents:
     @cached_property
     def _own_tags(self) -> dict[str, dict[str, str]]:
         found: dict[str, dict[str, str]] = defaultdict(dict)
-        for (clip, tag), content in heads(self.file, Kind.TAG).items():
-            if content.get("level") is not None:
-                found[tag][clip] = content["level"]
+        for (clip, tag), content in heads(self.file, kinds.TAG).items():
+            if content.level is not None:
+                found[tag][clip] = content.level
         return dict(found)
 
     @cached_property
     def references(self) -> dict[str, list[str]]:
         """Ground-truth texts, by clip."""
         found: dict[str, list[str]] = defaultdict(list)
-        for (clip, _), content in heads(self.file, Kind.REFERENCE).items():
-            found[clip].append(content["text"])
+        for (clip, _), content in heads(self.file, kinds.REFERENCE).items():
+            found[clip].append(content.text)
         return dict(found)
 
     @cached_property
     def prompts(self) -> dict[str, str]:
         """By model. The one under `""` serves any model that has none of its own."""
-        return {model: c["text"] for (model,), c in heads(self.file, Kind.PROMPT).items()}
+        return {model: c.text for (model,), c in heads(self.file, kinds.PROMPT).items()}
 
     def noted(self, flag: str) -> set[str]:
         """The revisions that were saved with this flag in their note."""
@@ -126,25 +127,25 @@ class Contents:
     @cached_property
     def footage(self) -> dict[str, Footage]:
         return {
-            clip: Footage(content["fingerprint"], content["duration"])
-            for (clip,), content in heads(self.file, Kind.FOOTAGE).items()
+            clip: Footage(content.fingerprint, content.duration)
+            for (clip,), content in heads(self.file, kinds.FOOTAGE).items()
         }
 
     @cached_property
     def roster(self) -> Roster:
         return Roster(
-            {key: c["name"] for (key,), c in heads(self.file, Kind.REVIEWER).items()},
-            {key: c["of"] for (key,), c in heads(self.file, Kind.ALIAS).items() if c.get("of")},
-            {key for (key,), c in heads(self.file, Kind.EXCLUSION).items() if c["excluded"]},
+            {key: c.name for (key,), c in heads(self.file, kinds.REVIEWER).items()},
+            {key: c.of for (key,), c in heads(self.file, kinds.ALIAS).items() if c.of},
+            {key for (key,), c in heads(self.file, kinds.EXCLUSION).items() if c.excluded},
         )
 
     @cached_property
     def assignments(self) -> dict[str, set[str]]:
         """By person, the live captions that are theirs. Empty for one who has been let off."""
         found: dict[str, set[str]] = {}
-        for (caption, key), content in heads(self.file, Kind.ASSIGNMENT).items():
+        for (caption, key), content in heads(self.file, kinds.ASSIGNMENT).items():
             own = found.setdefault(self.roster.person(key), set())
-            if content["assigned"] and caption in self.live:
+            if content.assigned and caption in self.live:
                 own.add(caption)
         return found
 
@@ -152,8 +153,12 @@ class Contents:
     def practice(self) -> dict[str, dict[Pass, Review]]:
         """The lead's answer to each pass of each practice caption."""
         found = {}
-        for (identity,), content in heads(self.file, Kind.PRACTICE).items():
-            answers = {which: review_from(content[which]) for which in Pass if content.get(which)}
+        for (identity,), content in heads(self.file, kinds.PRACTICE).items():
+            answers = {
+                which: answer.review
+                for which, answer in zip(Pass, (content.overview, content.windows), strict=True)
+                if answer
+            }
             if answers and (caption := self.captions.get(identity)):
                 with suppress(BadValue):  # An answer that does not fit its caption teaches nothing.
                     for which, answer in answers.items():
@@ -186,16 +191,15 @@ class Contents:
     def stale_rulings(self) -> list[PassKey]:
         """Passes on which a verdict has arrived that the ruling did not see."""
         found = []
-        for each in chains(self.file, Kind.RULING):
+        for each in chains(self.file, kinds.RULING):
             (caption, which), ruling = each.key, each.head.content
             if (
                 caption in self.live
-                and ruling.get("saw") is not None
-                and review_from(ruling).has_verdict
+                and isinstance(ruling.saw, tuple)
+                and ruling.review.has_verdict
                 and any(
-                    review.head.id not in ruling["saw"]
-                    and review_from(review.head.content).has_verdict
-                    for review in chains(self.file, Kind.REVIEW, caption)
+                    review.head.id not in ruling.saw and review.head.content.review.has_verdict
+                    for review in chains(self.file, kinds.REVIEW, caption)
                     if review.key[1] == which
                 )
             ):
@@ -207,7 +211,7 @@ class Contents:
 
     def replies_of(self, caption: str) -> list[str]:
         """The model's raw replies that it was read from."""
-        return [each.head.content["text"] for each in chains(self.file, Kind.REPLY, caption)]
+        return [each.head.content.text for each in chains(self.file, kinds.REPLY, caption)]
 
     def reviews_of(self, caption: Caption) -> dict[str, dict[Pass, SavedReview]]:
         """Each reviewer's latest passes, by name. Rulings are not among them."""
@@ -218,20 +222,21 @@ class Contents:
                     found.setdefault(saved.reviewer, {})[which] = saved
         return found
 
-    def review_chains(self, caption: str | None = None) -> Iterator[Chain]:
+    def review_chains(self, caption: str | None = None) -> Iterator[ReviewChain]:
         """The chains of reviews and of rulings that count, of one caption or of all."""
-        for kind in VERDICT_KINDS:
+        for kind in PASS_KINDS:
             found = (each for each in chains(self.file, kind, caption) if each.key[0] in self.live)
             yield from (
-                self._one_a_person(found) if kind is Kind.REVIEW and self.roster.aliases else found
+                self._one_a_person(found) if kind is kinds.REVIEW and self.roster.aliases else found
             )
 
-    def saved(self, of: Chain, revision: Revision) -> SavedReview:
+    def saved(self, of: ReviewChain, revision: Revision[ReviewRecord]) -> SavedReview:
+        """One revision of a review or ruling, with its figures."""
         content = revision.content
         caption, which, *reviewer = of.key
-        review = review_from(content)
+        review = content.review
         repairs = stored_repairs(self.file, revision.number) if review.changes else ()
-        name = self.roster.name_of(reviewer[0] if reviewer else content["by"])
+        name = self.roster.name_of(content.by if isinstance(content, RulingRecord) else reviewer[0])
         return SavedReview(revision.id, caption, Pass(which), name, review, repairs, not reviewer)
 
     def require_model(self, name: str) -> None:
@@ -248,10 +253,10 @@ class Contents:
             f"It has {listed(known, most=20) or 'none yet'}."
         )
 
-    def _one_a_person(self, found: Iterator[Chain]) -> Iterator[Chain]:
+    def _one_a_person(self, found: Iterator[ReviewChain]) -> Iterator[ReviewChain]:
         """Where two spellings did one pass, a verdict beats none, then the name that was kept."""
-        rivals: dict[tuple[str, ...], list[Chain]] = defaultdict(list)
+        rivals: dict[tuple[str, ...], list[ReviewChain]] = defaultdict(list)
         for each in found:
             rivals[*each.key[:2], self.roster.person(each.key[2])].append(each)
         for key, own in rivals.items():
-            yield max(own, key=lambda c: (review_from(c.head.content).has_verdict, c.key == key))
+            yield max(own, key=lambda c: (c.head.content.review.has_verdict, c.key == key))

@@ -10,7 +10,7 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.identity import canonical
 from capreview.model.repairs import Repair, repair_of, rewrites
 from capreview.model.review import Review, check_sources
-from capreview.store.file import StudyFile
+from capreview.store.connection import Connection
 
 Row = tuple[object, ...]
 
@@ -22,6 +22,7 @@ _read = cache(lambda text: tuple(json.loads(text)))
 def figure_rows(
     number: int, caption: Caption, which: Pass, review: Review, limits: Thresholds
 ) -> Iterator[Row]:
+    """Measure each repair of the review in the revision `number`."""
     if which not in caption.passes:
         raise BadValue(f"this reviews the {which} of a caption that has none.")
     originals = caption.originals(which)
@@ -31,17 +32,28 @@ def figure_rows(
         repair = repair_of(rewrite, limits)
         m = repair.measure
         yield (
-            *(number, position, _spelt(repair.sources), _spelt(repair.modes)),
-            *(m.kept, m.removed, m.inserted, m.retention, m.severity.value, m.repair.value),
-            *(repair.overlap, METHOD_VERSION),
+            number,
+            position,
+            _spelt(repair.sources),
+            _spelt(repair.modes),
+            m.kept,
+            m.removed,
+            m.inserted,
+            m.retention,
+            m.severity.value,
+            m.repair.value,
+            repair.overlap,
+            METHOD_VERSION,
         )
 
 
-def store_figures(file: StudyFile, rows: Iterable[Row]) -> None:
+def store_figures(file: Connection, rows: Iterable[Row]) -> None:
+    """Store rows from `figure_rows`."""
     file.run_many("INSERT OR REPLACE INTO repairs VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", rows)
 
 
-def stored_repairs(file: StudyFile, number: int) -> tuple[Repair, ...]:
+def stored_repairs(file: Connection, number: int) -> tuple[Repair, ...]:
+    """The repairs of the revision `number`, as they were measured."""
     rows = file.rows(
         "SELECT sources, modes, kept, removed, inserted, retention, severity, repair, overlap"
         " FROM repairs WHERE revision = ? ORDER BY position",
@@ -58,7 +70,7 @@ def stored_repairs(file: StudyFile, number: int) -> tuple[Repair, ...]:
     )
 
 
-def regrade(file: StudyFile, limits: Thresholds) -> None:
+def regrade(file: Connection, limits: Thresholds) -> None:
     """Give every repair the severity that these thresholds call for."""
     file.run(
         "UPDATE repairs SET severity = CASE WHEN retention < ? THEN 'critical'"

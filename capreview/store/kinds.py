@@ -1,179 +1,146 @@
-"""The kinds of chain, and the shape that each one's revisions must have."""
+"""What each kind of record means. Packs, exports, merging and undo all read this one table."""
 
-from collections.abc import Callable, Mapping
-from enum import StrEnum
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
-from capreview.checklists.items import Verdict
-from capreview.errors import BadValue
+import msgspec
+
 from capreview.model.caption import Pass
-from capreview.model.review import Outcome
+from capreview.store import records
+from capreview.store.records import Record
+
+Content = TypeVar("Content", bound=Record, covariant=True)
+Key = tuple[str, ...]
 
 
-class Kind(StrEnum):
-    REVIEW = "review"
-    RULING = "ruling"
-    REVIEWER = "reviewer"
-    TAG = "tag"
-    FOOTAGE = "footage"
-    SETTING = "setting"
-    MODE = "mode"
-    NAME = "name"
-    WITHDRAWAL = "withdrawal"
-    ASSIGNMENT = "assignment"
-    PRACTICE = "practice"
-    EXCLUSION = "exclusion"
-    ALIAS = "alias"
-    REFERENCE = "reference"
-    PROMPT = "prompt"
-    REPLY = "reply"
-    MEASURED = "measured"
-    CHECKLIST = "checklist"
-    VERDICT = "verdict"
-    JUDGED = "judged"
-    AUDIT = "audit"
+class Part(Enum):
+    """What one part of a key names."""
+
+    CAPTION = auto()
+    PASS = auto()
+    CLIP = auto()
+    OWNER = auto()
+    """The reviewer whose record it is. An export of one reviewer's work holds no one else's."""
+    SETTING = auto()
+    OTHER = auto()
 
 
-VERDICT_KINDS = (Kind.REVIEW, Kind.RULING)
-CAPTION_KINDS = (
-    *VERDICT_KINDS,
-    Kind.NAME,
-    Kind.WITHDRAWAL,
-    Kind.ASSIGNMENT,
-    Kind.PRACTICE,
-    Kind.REPLY,
-    Kind.VERDICT,
-    Kind.JUDGED,
-    Kind.AUDIT,
-)
-"""The kinds whose key begins with a caption's id."""
+class OnUndo(Enum):
+    """What becomes of a later record about a caption, when that caption's import is taken back."""
+
+    REFUSE = auto()
+    """It is someone's work or charge, so the import stays."""
+    DROP = auto()
 
 
-Test = Callable[[Any], bool]
+@dataclass(frozen=True)
+class Kind(Generic[Content]):
+    """One kind of record. A pack holds none of it unless `packed` says so, so none can leak."""
 
+    name: str
+    content: type[Content]
+    key: tuple[Part, ...]
+    packed: tuple[Part, ...] | None = None
+    """A pack holds the records in which each of these parts is its own. `()` is all of them."""
+    on_undo: OnUndo = OnUndo.DROP
+    is_work: bool = False
+    """Whether it is a person's judgement, which merges and exports count."""
+    noun: tuple[str, str] = ("record", "records")
 
-def _is(*types: type) -> Test:
-    return lambda value: type(value) in types
+    @property
+    def about_a_caption(self) -> bool:
+        """Whether its key begins with a caption's id."""
+        return self.key[:1] == (CAPTION,)
 
+    def part(self, key: Key, part: Part) -> str | None:
+        """That part of one of its keys, if they have it."""
+        return key[self.key.index(part)] if part in self.key else None
 
-def _one_of(choices: type[StrEnum]) -> Test:
-    names = {choice.value for choice in choices}
-    return lambda value: type(value) is str and value in names
-
-
-def _optional(test: Test) -> Test:
-    return lambda value: value is None or test(value)
-
-
-def _list_of(test: Test) -> Test:
-    return lambda value: type(value) is list and all(map(test, value))
-
-
-def _values(test: Test) -> Test:
-    return lambda value: type(value) is dict and all(map(test, value.values()))
-
-
-def _parts(*tests: Test) -> Test:
-    return lambda value: (
-        type(value) is list
-        and len(value) == len(tests)
-        and all(test(part) for test, part in zip(tests, value, strict=True))
-    )
-
-
-def _fields(**tests: Test) -> Test:
-    """Other fields may be there too: a later release may add some."""
-
-    def holds(value: Any) -> bool:
-        if type(value) is not dict:
+    def fits(self, key: object) -> bool:
+        """Whether a key that came from outside has this kind's shape."""
+        if type(key) is not list or not all(type(part) is str for part in key):
             return False
-        for name, test in tests.items():  # noqa: SIM110  (a merge runs this for every record)
-            if not test(value.get(name)):
-                return False
-        return True
+        if not self.key:
+            return True
+        return len(key) == len(self.key) and (PASS not in self.key or key[1] in _PASSES)
 
-    return holds
-
-
-def _whole(value: Any) -> bool:
-    return type(value) is int and abs(value) < 2**53
+    @cached_property
+    def decoder(self) -> "msgspec.json.Decoder[Content]":
+        """Reads and checks the JSON of its content."""
+        return msgspec.json.Decoder(self.content)
 
 
-_text, _flag, _nothing = _is(str), _is(bool), type(None)
-_texts = _list_of(_text)
-_change = _fields(
-    sources=_list_of(_whole),
-    text=_is(str, _nothing),
-    start=_optional(_whole),
-    end=_optional(_whole),
-    modes=_texts,
+CAPTION, PASS, CLIP, OWNER, OTHER = Part.CAPTION, Part.PASS, Part.CLIP, Part.OWNER, Part.OTHER
+_PASSES = frozenset(Pass)
+
+REVIEW = Kind(
+    "review",
+    records.ReviewRecord,
+    (CAPTION, PASS, OWNER),
+    packed=(CAPTION, OWNER),
+    on_undo=OnUndo.REFUSE,
+    is_work=True,
+    noun=("saved pass", "saved passes"),
 )
-_REVIEW = {
-    "outcome": _one_of(Outcome),
-    "changes": _optional(_list_of(_change)),
-    "segmentation": _is(bool, _nothing),
-    "note": _is(str, _nothing),
-}
-_SHAPES: Mapping[str, tuple[Test, Test]] = {
-    Kind.REVIEW: (_parts(_text, _one_of(Pass), _text), _fields(**_REVIEW)),
-    Kind.RULING: (
-        _parts(_text, _one_of(Pass)),
-        _fields(by=_text, saw=_optional(_texts), **_REVIEW),
-    ),
-    Kind.REVIEWER: (_parts(_text), _fields(name=_text)),
-    Kind.TAG: (_parts(_text, _text), _fields(level=_is(str, _nothing))),
-    Kind.FOOTAGE: (_parts(_text), _fields(fingerprint=_text, duration=_whole)),
-    Kind.SETTING: (_parts(_text), _fields()),
-    Kind.MODE: (
-        _parts(_text),
-        _fields(label=_text, definition=_text, example=_text, position=_whole),
-    ),
-    Kind.NAME: (_parts(_text), _fields(model=_text)),
-    Kind.WITHDRAWAL: (_parts(_text), _fields(withdrawn=_flag)),
-    Kind.ASSIGNMENT: (_parts(_text, _text), _fields(assigned=_flag)),
-    Kind.PRACTICE: (
-        _parts(_text),
-        _fields(overview=_optional(_fields(**_REVIEW)), windows=_optional(_fields(**_REVIEW))),
-    ),
-    Kind.EXCLUSION: (_parts(_text), _fields(excluded=_flag)),
-    Kind.ALIAS: (_parts(_text), _fields(of=_is(str, _nothing))),
-    Kind.REFERENCE: (_parts(_text, _text), _fields(text=_text)),
-    Kind.REPLY: (_parts(_text, _text), _fields(text=_text)),
-    Kind.MEASURED: (
-        _parts(_text),
-        _fields(tags=_values(_text)),
-    ),
-    Kind.CHECKLIST: (_parts(_text), _fields(items=_list_of(_parts(_text, _text, _text)))),
-    Kind.VERDICT: (_parts(_text, _text, _text), _fields(verdict=_optional(_one_of(Verdict)))),
-    Kind.JUDGED: (_parts(_text), _fields(verdicts=_values(_one_of(Verdict)))),
-    Kind.AUDIT: (_parts(_text), _fields(items=_texts)),
-    Kind.PROMPT: (_parts(_text), _fields(text=_text)),
-}
-_UNKNOWN_KIND = (_texts, _fields())
-_rows, _open_rows = (_list_of(_parts(_whole, end, _text)) for end in (_whole, _optional(_whole)))
-_caption = _fields(
-    overview=_is(str, _nothing),
-    unit=lambda unit: unit in ("ms", "percent"),
-    events=_optional(_rows),
-    shots=_optional(_list_of(_whole)),
-    duration=_optional(_whole),
+RULING = Kind(
+    "ruling",
+    records.RulingRecord,
+    (CAPTION, PASS),
+    on_undo=OnUndo.REFUSE,
+    is_work=True,
+    noun=REVIEW.noun,
 )
+VERDICT = Kind(
+    "verdict",
+    records.VerdictRecord,
+    (CAPTION, OTHER, OWNER),
+    packed=(CAPTION, OWNER),
+    on_undo=OnUndo.REFUSE,
+    is_work=True,
+    noun=("checklist verdict", "checklist verdicts"),
+)
+ASSIGNMENT = Kind(
+    "assignment",
+    records.AssignmentRecord,
+    (CAPTION, OWNER),
+    packed=(OWNER,),
+    on_undo=OnUndo.REFUSE,
+    noun=("assignment", "assignments"),
+)
+REVIEWER = Kind("reviewer", records.ReviewerRecord, (OWNER,), packed=(OWNER,))
+ALIAS = Kind("alias", records.AliasRecord, (OTHER,))
+EXCLUSION = Kind("exclusion", records.ExclusionRecord, (OTHER,))
+PRACTICE = Kind("practice", records.PracticeRecord, (CAPTION,), packed=())
+NAME = Kind("name", records.NameRecord, (CAPTION,))
+WITHDRAWAL = Kind("withdrawal", records.WithdrawalRecord, (CAPTION,), packed=())
+REPLY = Kind("reply", records.TextRecord, (CAPTION, OTHER))
+REFERENCE = Kind("reference", records.TextRecord, (CLIP, OTHER))
+PROMPT = Kind("prompt", records.TextRecord, (OTHER,))
+TAG = Kind("tag", records.TagRecord, (CLIP, OTHER))
+MEASURED = Kind("measured", records.MeasuredRecord, (CLIP,))
+FOOTAGE = Kind("footage", records.FootageRecord, (CLIP,), packed=(CLIP,))
+SETTING = Kind("setting", records.SettingRecord, (Part.SETTING,), packed=(Part.SETTING,))
+MODE = Kind("mode", records.ModeRecord, (OTHER,), packed=())
+CHECKLIST = Kind("checklist", records.ChecklistRecord, (CLIP,), packed=(CLIP,))
+JUDGED = Kind("judged", records.JudgedRecord, (CAPTION,))
+AUDIT = Kind("audit", records.AuditRecord, (CAPTION,), packed=())
+
+KINDS: Mapping[str, Kind[Any]] = {
+    kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)
+}
+PASS_KINDS: tuple[Kind[records.ReviewRecord], ...] = (REVIEW, RULING)
+"""Those that judge a pass, and so have repairs to measure."""
+PACKED_SETTINGS = ("thresholds", "guidelines", "hide_severity", "camera_lane", "made_up")
 
 
-def check_revision(kind: Any, key: Any, parents: Any, content: Any) -> None:
-    if type(kind) is not str or (parents != [] and not _texts(parents)):
-        raise BadValue("this is not a revision.")
-    key_holds, content_holds = _SHAPES.get(kind, _UNKNOWN_KIND)
-    if not (key_holds(key) and content_holds(content)):
-        raise BadValue(f"this {kind} record does not have the shape of one.")
+def kind_named(name: str) -> Kind[Any]:
+    """A kind from a later release is carried along, and is in no pack."""
+    return KINDS.get(name) or Kind(name, Record, ())
 
 
-def check_caption(clip: Any, model: Any, content: Any) -> None:
-    if not (
-        _text(clip)
-        and (model is None or _text(model))
-        and _caption(content)
-        and (_open_rows if content.get("inferred") is True else _rows)(content.get("windows"))
-        and all(0 <= place < len(content["windows"]) for place in content.get("shots") or ())
-    ):
-        raise BadValue("this caption record does not have the shape of one.")
+def in_sql(*chosen: Kind[Any]) -> str:
+    """Their names, as a list for SQL's `IN`."""
+    return "(" + ", ".join(f"'{kind.name}'" for kind in chosen) + ")"

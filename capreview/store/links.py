@@ -5,22 +5,24 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from capreview.media.files import is_present
-from capreview.store.file import StudyFile
+from capreview.store.connection import Connection
 
 
-def links(file: StudyFile) -> dict[str, Path]:
+def links(file: Connection) -> dict[str, Path]:
+    """Each linked clip's path, whether or not its file is still there."""
     home = file.path.resolve().parent
     # A clip's last row stands. The earlier ones are what an undo goes back to.
     rows = file.rows("SELECT clip, path FROM links ORDER BY number")
     return {clip: Path(os.path.normpath(home / os.fsdecode(path))) for clip, path in rows}
 
 
-def present_links(file: StudyFile) -> dict[str, Path]:
+def present_links(file: Connection) -> dict[str, Path]:
     """Those whose file is still where it was."""
     return {clip: path for clip, path in links(file).items() if is_present(path)}
 
 
-def link(file: StudyFile, paths: Mapping[str, Path], batch: int | None = None) -> None:
+def link(file: Connection, paths: Mapping[str, Path], batch: int | None = None) -> None:
+    """Link clips to these files."""
     home = file.path.resolve().parent
     known, wanted = links(file), {clip: path.resolve() for clip, path in paths.items()}
     file.run_many(

@@ -10,20 +10,20 @@ from typing import TypeVar
 from capreview.edits.measure import Thresholds
 from capreview.errors import BadValue, Refusal
 from capreview.model.caption import Caption, Pass, stored_caption
+from capreview.store import kinds
 from capreview.store.bundle.lines import CaptionLine
 from capreview.store.bundle.sources import MergeSource
 from capreview.store.chains import chains
-from capreview.store.contents import Contents
-from capreview.store.encoding import review_from
 from capreview.store.figures import Row, figure_rows, regrade, store_figures
 from capreview.store.file import StudyFile
-from capreview.store.kinds import VERDICT_KINDS
+from capreview.store.kinds import PASS_KINDS, in_sql
 from capreview.store.links import link, present_links
 from capreview.store.writer import ADD_CAPTION, ADD_NOTE, ADD_REVISION
 from capreview.words import quoted
 
 Item = TypeVar("Item")
 Advance = Callable[[int], None]
+_PASS_NAMES = {kind.name for kind in PASS_KINDS}
 AT_A_TIME = 900  # Below the fewest variables that any SQLite allows in one statement.
 
 
@@ -45,9 +45,9 @@ def merge_sources(
 ) -> list[Added]:
     """Call inside a transaction. `advance` is told of twice each source's size, in steps."""
     file.run("PRAGMA cache_size = -131072")
-    limits = Contents(file).settings.thresholds
+    limits = file.contents.settings.thresholds
     added = [_merge_one(file, source, batch, limits, advance) for source in sources]
-    if (merged_limits := Contents(file).settings.thresholds) != limits:
+    if (merged_limits := file.contents.settings.thresholds) != limits:
         regrade(file, merged_limits)
     remeasure_open_times(file)
     return added
@@ -55,7 +55,7 @@ def merge_sources(
 
 def remeasure_open_times(file: StudyFile) -> None:
     """A repair's overlap follows its caption's times, which may follow the clip's length."""
-    contents = Contents(file)
+    contents = file.contents
     for identity, clip, written in list(
         file.rows(
             "SELECT id, clip, content FROM captions"
@@ -63,9 +63,9 @@ def remeasure_open_times(file: StudyFile) -> None:
         )
     ):
         caption = stored_caption(identity, clip, None, written, contents.length_of(clip))
-        for each in (c for kind in VERDICT_KINDS for c in list(chains(file, kind, identity))):
+        for each in (c for kind in PASS_KINDS for c in list(chains(file, kind, identity))):
             for revision in each.revisions:
-                which, review = Pass(each.key[1]), review_from(revision.content)
+                which, review = Pass(each.key[1]), revision.content.review
                 limits = contents.settings.thresholds
                 store_figures(
                     file, list(figure_rows(revision.number, caption, which, review, limits))
@@ -83,7 +83,7 @@ def _merge_one(
         file.run_many(ADD_CAPTION, [(*record, batch) for record in some])
         advance(len(some))
     for lot in _in_lots(source.revisions()):
-        reviews += sum(record.kind in ("review", "ruling") for record in lot)
+        reviews += sum(record.kind in _PASS_NAMES for record in lot)
         file.run_many(ADD_REVISION, [(*record[:5], batch) for record in lot])
         file.run_many(
             ADD_NOTE, [(record.id, note, batch) for record in lot for note in record.notes]
@@ -91,8 +91,8 @@ def _merge_one(
         advance(len(lot))
     new_reviews = _measure_new(file, source, last_before, limits, advance)
     advance(source.size - new_reviews)
-    new = "SELECT count(*) FROM revisions WHERE kind = 'verdict' AND number > ?"
-    verdicts = file.value(new, [last_before])
+    new = "SELECT count(*) FROM revisions WHERE kind = ? AND number > ?"
+    verdicts = file.value(new, [kinds.VERDICT.name, last_before])
     if offered := source.links():
         linked = present_links(file)
         link(file, {clip: path for clip, path in offered.items() if clip not in linked}, batch)
@@ -129,7 +129,7 @@ def _measure_new(
     rows = file.rows(
         "SELECT number, key, r.content, c.id, clip, c.content FROM revisions r NOT INDEXED"
         " LEFT JOIN captions c ON c.id = json_extract(key, '$[0]')"
-        " WHERE number > ? AND kind IN ('review', 'ruling')",
+        f" WHERE number > ? AND kind IN {in_sql(*PASS_KINDS)}",
         [last_before],
     )
     total = 0
@@ -143,7 +143,7 @@ def _measure_new(
                 continue
             if caption is None or caption.id != identity:
                 caption = stored_caption(identity, clip, None, written, None)
-            review = review_from(json.loads(content))
+            review = kinds.REVIEW.decoder.decode(content).review
             try:
                 figures += figure_rows(number, caption, Pass(json.loads(key)[1]), review, limits)
             except BadValue as cause:

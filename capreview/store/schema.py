@@ -1,5 +1,9 @@
 """The tables of a study, format version 1."""
 
+from pathlib import Path
+
+from capreview.errors import Refusal
+
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x43415052  # "CAPR"
 
@@ -63,3 +67,12 @@ TABLES = (
         PRIMARY KEY (reviewer, caption, pass)
     )""",
 )
+
+
+def refuse_if_newer(path: Path, version: int) -> None:
+    """Refuse a study or bundle that this release would read wrongly."""
+    if version > FORMAT_VERSION:
+        raise Refusal(
+            f"{path}: it was saved by a newer capreview (format {version}; this one reads up to "
+            f"{FORMAT_VERSION}). Update capreview to open it."
+        )

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
+from typing import TypeVar
+
+import msgspec
 
 from capreview.disk.installation import installation
 from capreview.model.caption import Caption, Pass
 from capreview.model.identity import canonical, reviewer_key
 from capreview.model.review import Review
 from capreview.model.settings import Settings
-from capreview.store.chains import Content, Key, chain, revision_id
-from capreview.store.contents import Contents
-from capreview.store.encoding import mode_contents, review_content, setting_contents
+from capreview.store import kinds
+from capreview.store.chains import chain, revision_id
 from capreview.store.figures import figure_rows, regrade, store_figures
 from capreview.store.file import StudyFile
-from capreview.store.kinds import Kind
+from capreview.store.kinds import Key, Kind
+from capreview.store.records import Note, Record, ReviewerRecord, ReviewRecord, RulingRecord
+from capreview.store.settings import mode_records, setting_records
 
+Content = TypeVar("Content", bound=Record)
 ADD_CAPTION = (
     "INSERT INTO captions (id, clip, model, content, batch) VALUES (?, ?, ?, ?, ?)"
     " ON CONFLICT (id) DO UPDATE SET model = excluded.model, named_in = excluded.batch"
@@ -28,6 +33,7 @@ ADD_NOTE = "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 
 
 def now() -> str:
+    """The time in UTC, as notes and batches hold it."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
@@ -37,7 +43,7 @@ class Writer:
     def __init__(self, file: StudyFile, batch: int | None = None) -> None:
         self.file = file
         self.batch = batch
-        self._settings = Contents(file).settings
+        self._settings = file.contents.settings
         self._stamp = {"at": now(), "installation": installation()}
         self._enrolled: set[str] = set()
 
@@ -46,26 +52,28 @@ class Writer:
         self.file.run_many(ADD_CAPTION, rows)
 
     def revise(
-        self, kind: Kind, key: Key, content: Content, note: Mapping[str, object] | None = None
+        self, kind: Kind[Content], key: Key, content: Content, note: Note | None = None
     ) -> int | None:
         """Put `content` after every head. Returns its row, or None if it already stands alone."""
-        written = canonical(content)
+        assert type(content) is kind.content, kind.name
+        written = canonical(msgspec.to_builtins(content))
         existing = chain(self.file, kind, key)
         heads = existing.heads if existing else []
         if heads and all(head.written == written for head in heads):
             return None
-        parts = kind.value, canonical(key), canonical(sorted(h.id for h in heads)), written
+        parts = kind.name, canonical(key), canonical(sorted(h.id for h in heads)), written
         identity = revision_id(*parts)
         self.file.run(ADD_REVISION, [identity, *parts, self.batch])
         number: int = self.file.value("SELECT last_insert_rowid()")
-        self.file.run(ADD_NOTE, [identity, canonical({**self._stamp, **(note or {})}), self.batch])
+        stamped = msgspec.to_builtins(note or Note()) | self._stamp
+        self.file.run(ADD_NOTE, [identity, canonical(stamped), self.batch])
         return number
 
     def enrol(self, reviewer: str) -> str:
         """The reviewer's key. The first spelling that a study meets is the one that it shows."""
         key = reviewer_key(reviewer)
-        if key not in self._enrolled and not chain(self.file, Kind.REVIEWER, (key,)):
-            self.revise(Kind.REVIEWER, (key,), {"name": reviewer})
+        if key not in self._enrolled and not chain(self.file, kinds.REVIEWER, (key,)):
+            self.revise(kinds.REVIEWER, (key,), ReviewerRecord(reviewer))
         self._enrolled.add(key)
         return key
 
@@ -75,33 +83,37 @@ class Writer:
         which: Pass,
         reviewer: str,
         review: Review,
-        note: Mapping[str, object] | None = None,
+        note: Note | None = None,
     ) -> None:
         key = (caption.id, which.value, self.enrol(reviewer))
-        number = self.revise(Kind.REVIEW, key, review_content(review), note)
+        number = self.revise(kinds.REVIEW, key, ReviewRecord.of(review), note)
         self._measure(number, caption, which, review)
 
     def save_ruling(
         self, caption: Caption, which: Pass, lead: str, review: Review, saw: Sequence[str] | None
     ) -> None:
         """`saw` is the revisions that the lead had before them; None if that is not known."""
-        content = review_content(review) | {"by": self.enrol(lead), "saw": saw and sorted(saw)}
-        number = self.revise(Kind.RULING, (caption.id, which.value), content)
+        content = RulingRecord.of(
+            review, by=self.enrol(lead), saw=None if saw is None else tuple(sorted(saw))
+        )
+        number = self.revise(kinds.RULING, (caption.id, which.value), content)
         self._measure(number, caption, which, review)
 
     def save_settings(self, settings: Settings) -> None:
         """Only what differs is revised, so that two leads' changes to other settings both hold."""
         old = self._settings
-        for kind, before, after in (
-            (Kind.SETTING, setting_contents(old), setting_contents(settings)),
-            (Kind.MODE, mode_contents(old.modes), mode_contents(settings.modes)),
-        ):
-            for key, content in after.items():
-                if content != before.get(key):
-                    self.revise(kind, key, content)
+        self._revise_changed(kinds.SETTING, setting_records(old), setting_records(settings))
+        self._revise_changed(kinds.MODE, mode_records(old.modes), mode_records(settings.modes))
         if settings.thresholds != old.thresholds:
             regrade(self.file, settings.thresholds)
         self._settings = settings
+
+    def _revise_changed(
+        self, kind: Kind[Content], before: Mapping[Key, Content], after: Mapping[Key, Content]
+    ) -> None:
+        for key, content in after.items():
+            if content != before.get(key):
+                self.revise(kind, key, content)
 
     def _measure(self, number: int | None, caption: Caption, which: Pass, review: Review) -> None:
         if number is not None:

@@ -1,4 +1,4 @@
-"""Scoring files against ground truth, with or without a model judge."""
+"""Scoring structured captions against a reference, with or without a model judge."""
 
 from __future__ import annotations
 
@@ -7,17 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from capreview.bulk import uncollected
-from capreview.disk.whole import write_text
 from capreview.errors import Refusal
-from capreview.formats.findings import Findings
-from capreview.formats.parsing.json_text import json_lines
 from capreview.structured.alignment import Names
 from capreview.structured.files import read_predictions, read_reference
 from capreview.structured.summary import aligned, summary
-from capreview.words import count, listed, quoted
+from capreview.words import count, quoted
 
 if TYPE_CHECKING:
-    from capreview.checklists.files import Sheet
     from capreview.servers.judge import Judge
 
 
@@ -67,93 +63,3 @@ def score_structured(
                 )
         results[said.file.stem if distinct else str(said.file)] = result
     return results
-
-
-def sheets_from(
-    files: Sequence[Path],
-    verdicts: Sequence[Path],
-    study: Path | None,
-    model: str | None,
-    judge: Judge | None,
-    encoding: str | None = None,
-) -> tuple[list[Sheet], list[str]]:
-    """From whichever is given: a checklist and captions to judge, files of verdicts, or a study."""
-    from capreview.checklists.files import read_verdicts
-
-    findings = Findings()
-    if judge:
-        sheets = _judged(files[0], files[1:], model, judge, findings, encoding)
-    elif study:
-        sheets = _of_study(study, findings)
-    else:
-        sheets = list(
-            {
-                (s.model, s.clip): s
-                for path in verdicts
-                for s in read_verdicts(path, findings, encoding)
-            }.values()
-        )
-        findings.refuse()
-    if not sheets:
-        raise Refusal(
-            f"{study or verdicts[0]}: it holds no checklist verdict on a named model's caption."
-        )
-    if failed := [f"{sheet.clip} by {sheet.model}" for sheet in sheets if not sheet.ok]:
-        findings.warnings.append(
-            f"Left out {count(len(failed), 'row')} whose status is not ok: {listed(failed)}."
-        )
-    return sheets, findings.all_warnings()
-
-
-def save_sheets(sheets: Sequence[Sheet], target: Path) -> None:
-    from capreview.checklists.files import verdict_record
-
-    write_text(target, json_lines(map(verdict_record, sheets)))
-
-
-def _judged(
-    checklist: Path,
-    captions: Sequence[Path],
-    model: str | None,
-    judge: Judge,
-    findings: Findings,
-    encoding: str | None,
-) -> list[Sheet]:
-    from capreview.checklists.files import read_checklists
-    from capreview.checklists.judging import judged_sheets
-    from capreview.formats.options import Options
-    from capreview.inputs.gathering import read_sources
-
-    lists = read_checklists(checklist, findings, encoding)
-    sources = read_sources(captions, lambda _: Options(model, encoding=encoding), findings)
-    findings.refuse()
-    every = list(
-        {(p.caption.model, p.caption.clip): p.caption for s in sources for p in s.captions}.values()
-    )
-    if not (own := [caption for caption in every if lists.get(caption.clip)]):
-        raise Refusal(f"{checklist}: it has no checklist for {listed(c.clip for c in every)}.")
-    if strays := sorted({caption.clip for caption in every if not lists.get(caption.clip)}):
-        findings.warnings.append(
-            f"There is no checklist for {count(len(strays), 'clip')}: {listed(strays)}."
-        )
-    sheets = judged_sheets(judge, own, lists)
-    if unjudged := sum(len(sheet.items) - len(sheet.verdicts) for sheet in sheets):
-        findings.warnings.append(
-            f"The judge gave no readable answer for {count(unjudged, 'item')}. "
-            f"The last time, {judge.trouble}. Run this again to ask only for those."
-        )
-    return sheets
-
-
-def _of_study(study: Path, findings: Findings) -> list[Sheet]:
-    from capreview.checklists.scores import people_s_sheets
-    from capreview.checklists.stored import Checklists
-    from capreview.store.contents import Contents
-    from capreview.store.file import StudyFile
-
-    with StudyFile.open(study) as file:
-        lists = Checklists(Contents(file))
-        sheets = people_s_sheets(lists)
-        if rest := sum(map(len, lists.items.values())) - sum(len(sheet.items) for sheet in sheets):
-            findings.warnings.append(f"Left out {count(rest, 'item')} not yet judged, or tied.")
-    return sheets

@@ -1,1 +1,1 @@
-"""What a person does to a study. The commands, the desk and Python all come through here."""
+"""What a person does to a study. Commands, windows and Python all come in through `study.Study`."""

@@ -37,7 +37,7 @@ def second_window(study, reviewer):
 
 def test_one_reviewer_s_two_windows_stay_in_step(open_desk, qtbot):
     first = open_desk()
-    second = second_window(first.session.work.file.path, "r1")
+    second = second_window(first.session.work.study.path, "r1")
     rewrite(first, "A woman")
     qtbot.waitUntil(lambda: text_in(second) == "A woman")
     press(second, "E")
@@ -51,7 +51,7 @@ def test_one_reviewer_s_two_windows_stay_in_step(open_desk, qtbot):
 def test_moving_about_in_a_stale_window_does_not_wipe_the_other_s_draft(open_desk):
     first = open_desk()
     press(first, "Enter")
-    second = second_window(first.session.work.file.path, "r1")
+    second = second_window(first.session.work.study.path, "r1")
     rewrite(first, "He stands u")
     first.close()
     press(second, "Down Up")
@@ -61,7 +61,7 @@ def test_moving_about_in_a_stale_window_does_not_wipe_the_other_s_draft(open_des
 
 def test_two_reviewers_can_work_in_one_study_at_once(open_desk):
     first = open_desk()
-    second = second_window(first.session.work.file.path, "r2")
+    second = second_window(first.session.work.study.path, "r2")
     rewrite(first, "One.")
     rewrite(second, "Two.")
     for desk in (second, first):
@@ -84,7 +84,7 @@ def test_a_read_only_folder_is_refused_before_a_word_is_typed(app, open_desk):
 
 def test_words_that_a_full_disk_refuses_are_put_in_a_file_on_closing(open_desk):
     desk, long, said = open_desk(), "word " * 4000, []
-    file = desk.session.work.file
+    file = desk.session.work.study.file
     file.run(f"PRAGMA max_page_count = {file.value('PRAGMA page_count')}")
     desk.panel.editor.setPlainText(long)
     in_dialog(lambda box: (said.append(box.text()), click(box, "and close")))

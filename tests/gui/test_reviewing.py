@@ -3,13 +3,9 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
-from capreview.store.contents import Contents
-from capreview.store.file import changing
-from capreview.store.writer import Writer
-from tests.commands import CAPTIONS, STREET, YARD, as_json, exported, fix, make_study, review
+from tests.commands import CAPTIONS, STREET, YARD, as_json, exported, fix, make_study, review, run
 from tests.gui.driver import click, click_timeline, in_dialog, press, rewrite, words_on, write
 
 
@@ -38,7 +34,9 @@ def test_the_figures_follow_the_typing_and_a_repair_needs_a_mode(open_desk):
     rewrite(desk, "A woman lifts a cup.")
     meter = desk.panel.meter
     assert [meter.kept.text(), meter.severity.text(), meter.repair.text()] == [
-        *("80% of the wording kept", "● moderate", "swap")
+        "80% of the wording kept",
+        "● moderate",
+        "swap",
     ]
     assert desk.panel.diff.toPlainText() == "A man woman lifts a cup."
     press(desk, "Enter")
@@ -169,8 +167,7 @@ def test_how_much_was_played_and_the_active_time_are_noted(open_desk, qtbot):
 
 
 def test_a_study_can_hide_the_severity(open_desk):
-    with changing(make_study(captions=[STREET])) as file:
-        Writer(file).save_settings(replace(Contents(file).settings, hide_severity=True))
+    run("settings", make_study(captions=[STREET]), "--hide-severity")
     desk = open_desk()
     press(desk, "Enter")
     rewrite(desk, "Nothing.")

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from capreview.structured.pairing import pairing
-from capreview.study.team.packs import open_pack
+from capreview.study.study import Study
 from tests.bundles import members
 from tests.commands import as_json, run
 from tests.gui.driver import press, words_on
@@ -20,7 +20,7 @@ def study(clips):
 def test_two_people_judge_blind_packs_and_their_verdicts_merge(app, study):
     run("assign", study, "--reviewers", "r1,r2", "-o", "packs")
     for name, keys in (("r1", "Y N M Y"), ("r2", "Y Y Ctrl+Z N Y 1")):
-        app.review(open_pack(Path(f"packs/{name}.capbundle")))
+        app.review(Study.take_in_pack(Path(f"packs/{name}.capbundle")))
         assert "A man in a street." in words_on(app.window) and "quokka" not in words_on(app.window)
         press(app.window, f"{keys} Ctrl+E")
         assert "Every item is judged" in words_on(app.window)

@@ -127,7 +127,7 @@ def test_a_half_finished_pass_comes_back_unasked(open_desk):
 
 def test_a_full_disk_is_announced_the_text_stays_and_saving_works_afterwards(open_desk, qtbot):
     desk, long = open_desk(), "word " * 4000
-    file = desk.session.work.file
+    file = desk.session.work.study.file
     file.run(f"PRAGMA max_page_count = {file.value('PRAGMA page_count')}")
     QApplication.clipboard().setText(long)
     press(desk, "E Ctrl+A Ctrl+V Ctrl+1 Enter")

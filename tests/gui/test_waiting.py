@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox
 
-from capreview.study.team.packs import open_pack
+from capreview.study.study import Study
 from tests.bundles import records
 from tests.commands import STREET, STREET_TOO, YARD, as_json, exported, make_study, run, write_lines
 from tests.gui.driver import click, drop, in_dialog, press, rewrite, words_on, write
@@ -109,7 +109,7 @@ def test_a_new_study_s_warnings_are_shown_in_the_window_that_opens(app, qtbot):
 def test_exporting_on_a_second_laptop_keeps_the_first_one_s_bundle(app, clips):
     run("assign", study := make_study(clips=clips), "--reviewers", "r1", "-o", "stick")
     for keys in ("Enter", "PgDown Enter Ctrl+E"):
-        work = open_pack(Path("stick/r1.capbundle"))
+        work = Study.take_in_pack(Path("stick/r1.capbundle"))
         app.review(work)
         press(app.window, f"{keys} Ctrl+E")
         told = app.window.footer.notice.text()

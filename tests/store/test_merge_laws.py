@@ -10,19 +10,21 @@ from hypothesis import strategies as st
 
 from capreview.model.caption import Pass, Window, new_caption
 from capreview.model.review import ACCEPTED, WITHDRAWN, Change, Outcome, Review
+from capreview.store import kinds
 from capreview.store import writer as writing
-from capreview.store.bundle.lines import caption_records, revision_records
+from capreview.store.bundle.lines import caption_lines, revision_lines
 from capreview.store.bundle.writing import write_bundle
-from capreview.store.contents import Contents
-from capreview.store.file import StudyFile, changing
-from capreview.store.kinds import Kind
-from capreview.study.team.merging import merge
+from capreview.store.file import StudyFile, creating
+from capreview.store.records import NameRecord, SettingRecord
+from capreview.study.study import Study
 
 CAPTIONS = [
     new_caption("c", model, "A man lifts a cup.", [Window(0, 900, "He sits.")]) for model in "xy"
 ]
 REVIEWS = [
-    *(ACCEPTED, WITHDRAWN, Review(Outcome.SKIPPED, note="dark")),
+    ACCEPTED,
+    WITHDRAWN,
+    Review(Outcome.SKIPPED, note="dark"),
     *(
         Review(Outcome.REJECTED, (Change((0,), text, modes=("camera",)),))
         for text in ("No.", "A cup.")
@@ -45,7 +47,10 @@ def fresh(ending=".capreview"):
 
 
 def worked_on(study, history):
-    with changing(study, "one") as file:
+    if not study.exists():
+        with creating(study, "one"):
+            pass
+    with StudyFile.open(study) as file, file.transaction():
         writing.Writer(file).add_captions(CAPTIONS)
         for caption, which, who, review, clock in history:
             with mock.patch.object(writing, "now", return_value=clock):
@@ -53,10 +58,10 @@ def worked_on(study, history):
             if who == "ruling":
                 writer.save_ruling(caption, which, "lead", review, None)
             elif who == "rename":
-                writer.revise(Kind.NAME, (caption.id,), {"model": f"{caption.model}{variety}"})
+                writer.revise(kinds.NAME, (caption.id,), NameRecord(f"{caption.model}{variety}"))
             elif who == "thresholds":
                 limits = {"critical": variety / 5, "moderate": 0.9}
-                writer.revise(Kind.SETTING, (who,), {"value": limits})
+                writer.revise(kinds.SETTING, (who,), SettingRecord(limits))
             else:
                 writer.save_review(caption, which, who, review)
     return study
@@ -67,8 +72,8 @@ def as_input(study, form):
         return study
     bundle = fresh(".capbundle")
     with StudyFile.open(study) as file:
-        captions = [r._replace(model=None) if form == "blind" else r for r in caption_records(file)]
-        write_bundle(bundle, file.study_id, captions, revision_records(file))
+        captions = [r._replace(model=None) if form == "blind" else r for r in caption_lines(file)]
+        write_bundle(bundle, file.study_id, captions, revision_lines(file))
     return bundle
 
 
@@ -83,14 +88,15 @@ def three_inputs(draw):
 
 def merged(*inputs):
     study = fresh()
-    merge(inputs, study)
+    with Study(study) as opened:
+        opened.merge(inputs)
     return study
 
 
 def state(study):
     with StudyFile.open(study) as file:
-        contents = Contents(file)
-        records = list(caption_records(file)), list(revision_records(file))
+        contents = file.contents
+        records = list(caption_lines(file)), list(revision_lines(file))
         return records, contents.captions, contents.standings, contents.settings, contents.roster
 
 
@@ -103,7 +109,8 @@ def test_order_grouping_and_repeats_make_no_difference(inputs):
     assert state(merged(merged(a, b), c)) == whole
     assert state(merged(a, as_input(merged(c, b), "bundle"))) == whole
     again = merged(b, b, c)
-    merge([a, c, a], again)
+    with Study(again) as opened:
+        opened.merge([a, c, a])
     assert state(again) == whole
 
 

@@ -1,16 +1,19 @@
 """Files saved in each released format still open, whole."""
 
+import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 
+from capreview.model.identity import canonical
 from capreview.reviewing.queue import ReviewQueue
-from capreview.store.file import StudyFile
-from capreview.store.kinds import Kind
+from capreview.store.chains import revision_id
+from capreview.store.kinds import KINDS
 from capreview.store.schema import FORMAT_VERSION
-from capreview.study.team.packs import open_pack
-from tests.bundles import records
+from capreview.study.study import Study
+from tests.bundles import records, rewritten
 from tests.commands import as_json, bundled, exported, run
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -70,20 +73,47 @@ def test_no_record_is_lost_on_the_way_out(study, saved):
 
 
 def test_a_draft_comes_back(saved):
-    with StudyFile.open(saved / "study.capreview") as file:
-        work = ReviewQueue(file, "r4")
+    with Study.open(saved / "study.capreview") as opened:
+        work = ReviewQueue(opened, "r4")
         assert work.draft(work.tasks[0]).current.text == "Half a wor"
 
 
 def test_a_pack_opens_blind_with_its_clip_and_practice(saved):
-    with StudyFile.open(open_pack(saved / "pack.capbundle")) as file:
-        work = ReviewQueue(file, file.pack_reviewer)
+    with Study.open(Study.take_in_pack(saved / "pack.capbundle")) as opened:
+        work = ReviewQueue(opened, opened.last_reviewer)
     assert work.reviewer == "r4" and work.paths["street"].is_file()
     assert work.tasks[0].practice and work.tasks[0].caption.clip == "yard"
     assert {task.caption.model for task in work.tasks} == {None}
 
 
-def test_the_newest_fixture_and_the_manual_cover_every_kind_of_record():
-    held = {r["kind"] for r in records(FIXTURES / f"v{FORMAT_VERSION}/bundle.capbundle")}
+def test_the_manual_covers_every_kind_of_record():
     page = (FIXTURES.parents[1] / "docs/format.md").read_text(encoding="utf-8")
-    assert held == {*Kind} == {kind for kind in Kind if f"| `{kind}` |" in page}
+    assert [name for name in KINDS if f"| `{name}` |" not in page] == []
+
+
+def test_each_record_of_a_release_is_written_today_with_the_same_bytes(saved):
+    for record in records(saved / "bundle.capbundle"):
+        typed = msgspec.convert(record["content"], KINDS[record["kind"]].content)
+        assert canonical(msgspec.to_builtins(typed)) == canonical(record["content"])
+
+
+def test_a_kind_and_a_field_of_a_later_release_are_carried_along_and_kept_out_of_packs(saved):
+    later = [
+        ("question", ["street"], {"text": "Is zebra the new one?"}),
+        ("tag", ["street", "light"], {"level": "dusk", "by": "a later release"}),
+    ]
+
+    def add_later_records(files, _):
+        for kind, key, content in later:
+            identity = revision_id(kind, canonical(key), "[]", canonical(content))
+            line = {"id": identity, "kind": kind, "key": key, "parents": [], "content": content}
+            files["revisions.jsonl"] += json.dumps(line).encode() + b"\n"
+
+    run(
+        "merge", rewritten(saved / "bundle.capbundle", add_later_records, True), "-o", "s.capreview"
+    )
+    kept = [(r["kind"], r["key"], r["content"]) for r in records(bundled("s.capreview"))]
+    assert all(record in kept for record in later)
+    assert "dusk" in as_json("report", "s.capreview")["factors"]["light"]["levels"]
+    run("assign", "s.capreview", "--reviewers", "r5", "-o", "packs")
+    assert "question" not in {r["kind"] for r in records("packs/r5.capbundle")}

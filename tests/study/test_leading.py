@@ -9,7 +9,7 @@ from capreview.reviewing.queue import ReviewQueue
 from capreview.reviewing.session import ReviewSession
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.study.team.packs import open_pack
+from capreview.study.study import Study
 from tests.bundles import members, records
 from tests.commands import (
     CAPTIONS,
@@ -40,8 +40,8 @@ def assign(study, reviewers, *options, folder="packs"):
 
 def accept_all(pack, stops=999):
     """Returns the tasks that the pack's reviewer has."""
-    with StudyFile.open(open_pack(Path(pack))) as file:
-        session = ReviewSession(ReviewQueue(file, file.pack_reviewer))
+    with Study.open(Study.take_in_pack(Path(pack))) as opened:
+        session = ReviewSession(ReviewQueue(opened, opened.last_reviewer))
         for _ in range(stops):
             if not session.finished:
                 session.confirm()
@@ -151,10 +151,12 @@ def test_settings_travel_in_packs():
     run("settings", study, "--mode", "text", "On-screen text", "--definition", "Misreads a sign.")
     run("settings", study, "--mode", "camera", "Camera work")
     assign(study, "r1")
-    theirs = as_json("settings", open_pack(Path("packs/r1.capbundle")))
+    theirs = as_json("settings", Study.take_in_pack(Path("packs/r1.capbundle")))
     assert theirs == as_json("settings", study) and theirs["guidelines"] == "Ignore the sound."
     assert [mode["label"] for mode in theirs["modes"][4:]] == [
-        *("Camera work", "Segmentation", "On-screen text")
+        "Camera work",
+        "Segmentation",
+        "On-screen text",
     ]
     assert "must not be above" in refused("settings", study, "--critical", 0.9)
 
@@ -166,7 +168,8 @@ def test_practice_comes_first_and_stays_out_of_the_report():
     assign(study, "r1")
     tasks = accept_all("packs/r1.capbundle")
     assert [(task.caption.clip, task.practice) for task in tasks[1:3]] == [
-        *(("yard", True), ("street", False))
+        ("yard", True),
+        ("street", False),
     ]
     run("merge", bundled("packs/r1.capbundle", "back.capbundle"), "-o", study)
     assert (totals(study)["reviewed"], totals(study)["disputes"]) == (2, 0)
@@ -192,8 +195,8 @@ def test_undo_takes_back_each_import_or_merge_in_turn(clips):
 
 def test_undo_refuses_to_lose_work_done_since():
     study = make_study(captions=[STREET])
-    with StudyFile.open(study) as file:
-        session = ReviewSession(ReviewQueue(file, "r1"))
+    with Study.open(study) as opened:
+        session = ReviewSession(ReviewQueue(opened, "r1"))
         session.type("Half a tho")
         session.flush()
         assert "losing 1 draft" in refused("undo", study)
@@ -271,14 +274,15 @@ def test_a_ruling_settles_a_dispute_is_flagged_when_overtaken_and_can_be_withdra
 def test_status_shows_how_each_reviewer_works(clips):
     reviews = [review("r2", overview=WRONG), review("r2", YARD, overview="accept")]
     study = make_study(captions=[STREET, YARD], reviews=reviews, clips=clips)
-    with StudyFile.open(study) as file:
-        session = ReviewSession(ReviewQueue(file, "r1"))
+    with Study.open(study) as opened:
+        session = ReviewSession(ReviewQueue(opened, "r1"))
         while not session.finished:
             session.played(0, 1100)
             session.confirm()
     r1, r2 = as_json("status", study)["reviewers"].values()
     assert [(own["rejection"]["k"], own["agreement"]["rate"]) for own in (r1, r2)] == [
-        *((0, 0.5), (1, 0.5))
+        (0, 0.5),
+        (1, 0.5),
     ]
     assert (r1["unplayed_accepts"]["k"], r1["unplayed_accepts"]["n"]) == (3, 5)
     assert r1["done_by_model"] == {"zebra-model": 2} and r1["seconds_a_caption"] is not None

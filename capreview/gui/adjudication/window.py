@@ -17,7 +17,6 @@ from capreview.model.review import ACCEPTED, WITHDRAWN, Review
 from capreview.model.tasks import Task
 from capreview.reviewing.adjudication import AdjudicationQueue
 from capreview.reviewing.session import ReviewSession
-from capreview.store.contents import Contents
 
 
 class AdjudicationWindow(ReviewWindow):
@@ -38,14 +37,15 @@ class AdjudicationWindow(ReviewWindow):
         self._write_own = button("", lambda: self.run("edit"))
         self.comparison = SideBySide(
             disputes.settings.modes,
-            *(self._take, self._write_own),
+            self._take,
+            self._write_own,
             button("History", lambda: self.run("history")),
         )
         session = ReviewSession(disputes)
         for task in [task for task in disputes.tasks if task.caption.id == at][:1]:
             session.go(task)
         super().__init__(session, preferences, engine)
-        self.setWindowTitle(f"{disputes.file.path.stem} · adjudication · capreview")
+        self.setWindowTitle(f"{disputes.study.path.stem} · adjudication · capreview")
         self.comparison.chosen.connect(lambda place: self.attempt(lambda: self._choose(place)))
         self.closing_page.for_rulings()
         self.offer(
@@ -88,9 +88,14 @@ class AdjudicationWindow(ReviewWindow):
         if not self._comparing:
             return [*super().hints(), *([] if self.typing else [(key("leave"), "compare")])]
         return [
-            *((f"{key('mode_1')}–{len(self._sides())}", "choose"), (key("confirm"), "take it")),
-            *((key("edit"), "write my own"), (key("replay"), "replay"), (key("skip"), "later")),
-            *((key("history"), "history"), (key("undo"), "undo"), (key("lead"), "lead's window")),
+            (f"{key('mode_1')}–{len(self._sides())}", "choose"),
+            (key("confirm"), "take it"),
+            (key("edit"), "write my own"),
+            (key("replay"), "replay"),
+            (key("skip"), "later"),
+            (key("history"), "history"),
+            (key("undo"), "undo"),
+            (key("lead"), "lead's window"),
         ]
 
     def confirm(self) -> None:
@@ -183,7 +188,7 @@ class AdjudicationWindow(ReviewWindow):
         self.session.go(task)
 
     def _history(self) -> None:
-        converse(HistoryDialog(self, Contents(self._disputes.file), self.session.task.caption))
+        converse(HistoryDialog(self, self._disputes.study, self.session.task.caption))
 
 
 def _at(draft: Draft, place: Draft) -> Draft:

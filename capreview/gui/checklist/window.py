@@ -29,6 +29,7 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Caption
+from capreview.study.study import Study
 from capreview.words import quoted
 
 ANSWERS = {
@@ -40,11 +41,11 @@ ANSWERS = {
 
 class ChecklistWindow(StageWindow):
     def __init__(
-        self, judging: ChecklistSession, preferences: Preferences, engine: str | None
+        self, study: Study, judging: ChecklistSession, preferences: Preferences, engine: str | None
     ) -> None:
         super().__init__(preferences, engine)
-        self.judging, study = judging, judging.file.path
-        self.setWindowTitle(f"{study.stem} · {judging.reviewer} · capreview")
+        self.study, self.judging = study, judging
+        self.setWindowTitle(f"{study.path.stem} · {judging.reviewer} · capreview")
         self.clip, self.progress = ShortLabel("title"), label(role="muted")
         self._first = self._row = 0
         self._write = RetriedWrite(self, lambda: judging.at)
@@ -62,7 +63,9 @@ class ChecklistWindow(StageWindow):
         layout = column(
             label("THE CAPTION. JUDGE FROM THIS ALONE", "heading"),
             framed(column(self.text), "side", (10, 8)),
-            *(self.items, self.question, row(*self._buttons.values())),
+            self.items,
+            self.question,
+            row(*self._buttons.values()),
         )
         layout.setStretch(1, 1)
         self.set_stage([self.clip, STRETCH, self.progress], framed(layout, "card", (14, 12)))
@@ -76,18 +79,20 @@ class ChecklistWindow(StageWindow):
                 "next_caption": lambda: self._move_caption(1),
                 "undo": self._undo,
                 "export": self._export,
-                "other_desk": lambda: self.wants_other_desk.emit(study, judging.reviewer, False),
+                "other_desk": lambda: self.wants_other_desk.emit(
+                    study.path, judging.reviewer, False
+                ),
             }
         )
-        if not judging.file.pack_reviewer:
-            self.offer({"lead": lambda: self.wants_lead.emit(study)})
+        if not study.is_pack:
+            self.offer({"lead": lambda: self.wants_lead.emit(study.path)})
         self.player.opened.connect(self._hide_what_a_picture_lacks)
         self.restyled.connect(self._show)
         self._show()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._write.stop()
-        self.judging.file.close()
+        self.study.close()
         super().closeEvent(event)
 
     def _give(self, verdict: Verdict) -> None:
@@ -116,11 +121,9 @@ class ChecklistWindow(StageWindow):
             raise BadValue("There is nothing to undo.")
 
     def _export(self) -> None:
-        from capreview.study.exports.formats import export_own
-
         if not any(self.judging.given):
             raise BadValue("There is nothing to export yet: no item is judged.")
-        _, told = export_own(self.judging.file, self.judging.reviewer)
+        _, told = self.study.export_own(self.judging.reviewer)
         self.footer.say(told, "good", lasting=True)
 
     def _hide_what_a_picture_lacks(self) -> None:
@@ -145,8 +148,11 @@ class ChecklistWindow(StageWindow):
             self._buttons[verdict].setEnabled(not work.finished)
         self.footer.show_hints(
             (f"{key('previous_window')}/{key('next_window')}", "item"),
-            *((key("undo"), "undo"), (key("magnify"), "magnify"), (key("export"), "export")),
-            *((key("other_desk"), "rewrite captions"), (key("keys"), "all keys")),
+            (key("undo"), "undo"),
+            (key("magnify"), "magnify"),
+            (key("export"), "export"),
+            (key("other_desk"), "rewrite captions"),
+            (key("keys"), "all keys"),
         )
 
     def _enter(self, caption: Caption) -> None:

@@ -29,8 +29,16 @@ class Header:
         self.count, self.saved = label(role="muted"), label()
         self.saved.setMinimumWidth(84)
         self.items: list[Item] = [
-            *(self.clip, self.place, *([demo_badge()] if made_up else []), STRETCH),
-            *(*self.steps.values(), STRETCH, self._bar, self.count, 10, self.saved),
+            self.clip,
+            self.place,
+            *([demo_badge()] if made_up else []),
+            STRETCH,
+            *self.steps.values(),
+            STRETCH,
+            self._bar,
+            self.count,
+            10,
+            self.saved,
             *(
                 []
                 if packed

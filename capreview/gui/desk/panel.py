@@ -60,8 +60,13 @@ class Panel(QFrame):
         heading.setStretch(1, 1)
         buttons.setStretch(0, 1)
         work = column(
-            *(heading, self.editor, label("CHANGES", "heading"), self.diff, self.meter),
-            *(label("WHAT WAS WRONG", "heading"), grid),
+            heading,
+            self.editor,
+            label("CHANGES", "heading"),
+            self.diff,
+            self.meter,
+            label("WHAT WAS WRONG", "heading"),
+            grid,
             spacing=5,
         )
         work.setStretchFactor(self.editor, 5)

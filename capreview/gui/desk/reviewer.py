@@ -23,11 +23,11 @@ class ReviewerDesk(ReviewWindow):
         super().__init__(session, preferences, engine)
         self.offer({"export": self._export})
         work = session.work
-        if work.file.holds("checklist"):
+        if work.study.has_checklists:
             self.offer(
                 {
                     "other_desk": lambda: self.wants_other_desk.emit(
-                        work.file.path, work.reviewer, True
+                        work.study.path, work.reviewer, True
                     )
                 }
             )
@@ -60,12 +60,10 @@ class ReviewerDesk(ReviewWindow):
             super().confirm()
 
     def _export(self) -> None:
-        from capreview.study.exports.formats import export_own
-
         self.autosave.flush()
         work = self.session.work
         if all(work.state(task) is State.TO_DO for task in work.tasks):
             raise BadValue("There is nothing to export yet: no pass is saved.")
-        path, told = export_own(work.file, work.reviewer)
+        path, told = work.study.export_own(work.reviewer)
         self.closing_page.show_bundle(path)
         self.footer.say(told, "good", lasting=True)

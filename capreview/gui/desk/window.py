@@ -21,7 +21,7 @@ from capreview.gui.player.lanes import event_lanes
 from capreview.gui.player.stage import StageWindow
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.actions import MODE_KEYS
-from capreview.gui.shell.jobs import awaited, wait_until
+from capreview.gui.shell.jobs import on_study, wait_until
 from capreview.gui.shell.retrying import WAITING
 from capreview.model import editing
 from capreview.model.caption import Pass
@@ -44,11 +44,11 @@ class ReviewWindow(StageWindow):
     ) -> None:
         super().__init__(preferences, engine)
         self.session, work = session, session.work
-        who = "" if work.file.pack_reviewer else f" · {work.reviewer}"
-        self.setWindowTitle(f"{work.file.path.stem}{who} · capreview")
+        who = "" if work.study.is_pack else f" · {work.reviewer}"
+        self.setWindowTitle(f"{work.study.path.stem}{who} · capreview")
         self.autosave = Autosave(self, session)
         self.navigation = Navigation(session, self.player, self.picture)
-        self.top = Header(self, work.settings.made_up, bool(work.file.pack_reviewer))
+        self.top = Header(self, work.settings.made_up, work.study.is_pack)
         self.panel, self.queue = Panel(work.settings, self.run), QueuePage(work)
         self.closing_page = ClosingPage(self.run)
         self.pages = QStackedWidget()
@@ -100,7 +100,7 @@ class ReviewWindow(StageWindow):
                 return
         self.autosave.stop()
         self.session.listeners.clear()
-        work.file.close()
+        work.study.close()
         super().closeEvent(event)
 
     def _offer_actions(self) -> None:
@@ -135,8 +135,8 @@ class ReviewWindow(StageWindow):
             }
         )
 
-        if not self.session.work.file.pack_reviewer:
-            self.offer({"lead": lambda: self.wants_lead.emit(self.session.work.file.path)})
+        if not self.session.work.study.is_pack:
+            self.offer({"lead": lambda: self.wants_lead.emit(self.session.work.study.path)})
 
     def _connect(self) -> None:
         panel, session = self.panel, self.session
@@ -337,14 +337,12 @@ class ReviewWindow(StageWindow):
         self.leave()
 
     def _link_clips(self) -> None:
-        from capreview.study.imports.files import Inputs, import_into
-
         work = self.session.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            done = awaited(lambda: import_into(work.file.path, Inputs(clips=[Path(folder)])))
+            done = on_study(work.study.path, lambda study: study.relink(Path(folder)))
             work.read_links()
             if any(task.caption.open_times for task in work.tasks):
-                self.wants_review.emit(work.file.path)
+                self.wants_review.emit(work.study.path)
             self.navigation.reload()
             self.refresh()
             self.footer.tell(f"Clips found: {done.clips:,}.", done.warnings)

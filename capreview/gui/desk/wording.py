@@ -74,7 +74,10 @@ def lanes_of(draft: Draft, duration: int | None, settings: Settings) -> list[Lan
     warnings = dict(zip(solid, warnings_of(windows, duration), strict=True))
     own = [
         Block(
-            *(piece.id, piece.start, piece.end, *_state(draft, piece, settings)),
+            piece.id,
+            piece.start,
+            piece.end,
+            *_state(draft, piece, settings),
             warning=warnings.get(piece, ""),
             selected=piece.id == draft.cursor,
             movable=piece.solid,

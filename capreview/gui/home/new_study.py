@@ -21,12 +21,11 @@ from capreview.errors import BadValue
 from capreview.formats.options import Options
 from capreview.gui.home.preview import Preview
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import awaited
+from capreview.gui.shell.jobs import awaited, on_study
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column
 from capreview.inputs.checking import check
 from capreview.inputs.sorting import describe, inputs_from, kind_of
-from capreview.study.imports.files import import_into
 
 
 class NewStudyForm(Form):
@@ -96,7 +95,7 @@ class NewStudyForm(Form):
         inputs = inputs_from(self._kinds, self.part(QCheckBox, "skip_bad").isChecked())
         inputs = replace(inputs, own_options=self._options)
         self.made = self._into or self.study
-        done = awaited(lambda: import_into(self.made, inputs))
+        done = on_study(self.made, lambda study: study.add_files(inputs))
         self.outcome, self.warnings = done.summary(inputs), done.warnings
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -54,7 +54,8 @@ class HomeWindow(Shell):
             label(
                 "Watch the clip and rewrite what is wrong. The rewrite is the measurement.", "muted"
             ),
-            *(18, halves),
+            18,
+            halves,
         )
         body.setStretch(3, 1)
         self.lay_out([label("capreview", "title"), STRETCH], framed(body, margins=(120, 60)))
@@ -99,7 +100,10 @@ class HomeWindow(Shell):
         for each in (heading, detail):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         return column(
-            *(STRETCH, heading, detail, 14),
+            STRETCH,
+            heading,
+            detail,
+            14,
             button("New study…", lambda: self.run("new_study"), "primary", focus=True),
             button("Open a study or pack…", lambda: self.run("open"), focus=True),
             button("Spot-check a clip…", lambda: self.attempt(self._choose_clip), focus=True),

@@ -2,58 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 
 from capreview.errors import BadValue
+from capreview.gui.shell.jobs import on_study
 from capreview.gui.widgets.forms import Form
 from capreview.model.identity import tidy_name
-from capreview.store.file import StudyFile, amending
 from capreview.study.status.summary import StudySummary
-from capreview.study.team import amending as mend
+from capreview.study.team.amending import Amendment
 
 
-class _Amendment(NamedTuple):
+class _Choice(NamedTuple):
     title: str
+    amendment: Amendment
     subjects: list[str]
-    asks: str
+    asks: str = ""
     """The label of the name to type, if it takes one."""
-    apply: Callable[[StudyFile, str, str], str]
 
 
-def _amendments(seen: StudySummary) -> list[_Amendment]:
+def _choices(seen: StudySummary) -> list[_Choice]:
     models, people = list(seen.status.models), seen.status.reviewers
     counted = [name for name, own in people.items() if not own.excluded]
     excluded = [name for name in people if name not in counted]
-    rows = [
-        ("Rename a model", models, "New name", mend.rename_model),
-        ("Withdraw a model", models, "", lambda f, who, _: mend.withdraw_model(f, who)),
-        ("Bring a model back", seen.withdrawn, "", lambda f, who, _: mend.restore_model(f, who)),
-        ("Exclude a reviewer", counted, "", lambda f, who, _: mend.set_excluded(f, who, True)),
-        (
-            "Include a reviewer again",
-            excluded,
-            "",
-            lambda f, who, _: mend.set_excluded(f, who, False),
+    every = [
+        _Choice("Rename a model", Amendment.RENAME_MODEL, models, "New name"),
+        _Choice("Withdraw a model", Amendment.WITHDRAW_MODEL, models),
+        _Choice("Bring a model back", Amendment.RESTORE_MODEL, seen.withdrawn),
+        _Choice("Exclude a reviewer", Amendment.EXCLUDE_REVIEWER, counted),
+        _Choice("Include a reviewer again", Amendment.INCLUDE_REVIEWER, excluded),
+        _Choice(
+            "Join two spellings of a reviewer", Amendment.JOIN_SPELLINGS, [*people], "Counts as"
         ),
-        ("Join two spellings of a reviewer", list(people), "Counts as", mend.join_spellings),
-        (
-            "Part a joined spelling",
-            list(seen.aliases),
-            "",
-            lambda f, who, _: mend.part_spelling(f, who),
-        ),
+        _Choice("Part a joined spelling", Amendment.PART_SPELLING, list(seen.aliases)),
     ]
-    return [_Amendment(*each) for each in rows if each[1]]
+    return [each for each in every if each.subjects]
 
 
 class AmendForm(Form):
     def __init__(self, parent: QWidget, study: Path, seen: StudySummary) -> None:
         super().__init__(parent, "amend")
-        self._study, self._choices = study, _amendments(seen)
+        self._study, self._choices = study, _choices(seen)
         self.outcome = ""
         self._what, self._subject = self.part(QComboBox, "what"), self.part(QComboBox, "subject")
         self._name = self.part(QLineEdit, "name")
@@ -66,9 +57,9 @@ class AmendForm(Form):
         choice, name = self._choices[self._what.currentIndex()], self._name.text()
         if choice.asks and not name.strip():
             raise BadValue("Type the name.")
-        with amending(self._study) as file:
-            subject = choice.subjects[self._subject.currentIndex()]
-            self.outcome = choice.apply(file, subject, tidy_name(name) if choice.asks else "")
+        names = [choice.subjects[self._subject.currentIndex()]]
+        names += [tidy_name(name)] if choice.asks else []
+        self.outcome = on_study(self._study, lambda study: study.amend(choice.amendment, *names))
 
     def _show_choice(self, place: int) -> None:
         choice = self._choices[place]

@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPushButton, QSpinBox, QWidget
 
 from capreview.errors import BadValue
-from capreview.gui.shell.jobs import with_progress
+from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.model.identity import tidy_name
 from capreview.model.sharing import Terms
 from capreview.study.status.progress import Status
-from capreview.study.team.assigning import Assigned, assign
+from capreview.study.team.assigning import Assigned
 
 
 class AssignForm(Form):
@@ -41,17 +41,12 @@ class AssignForm(Form):
         )
         clips, resend = (self.part(QCheckBox, name).isChecked() for name in ("clips", "resend"))
         terms, folder = Terms(overlap, percent / 100, seed), self.folder
-        self.done_so = with_progress(
+        self.done_so = on_study_with_progress(
             self,
             "Writing the packs",
-            lambda progress: assign(
-                self._study,
-                names,
-                terms,
-                folder,
-                with_clips=clips,
-                resend=resend,
-                progress=progress,
+            self._study,
+            lambda study, progress: study.assign(
+                names, terms, folder, with_clips=clips, resend=resend, progress=progress
             ),
         )
 

@@ -8,13 +8,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from capreview.edits.tokens import folded
+from capreview.errors import Refusal
+from capreview.gui.shell.jobs import on_study
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, row
 from capreview.gui.widgets.tables import TableView
-from capreview.store.contents import Contents
-from capreview.store.file import StudyFile
+from capreview.model.caption import Caption
 from capreview.study.status.summary import Listed, StudySummary
+from capreview.study.study import Study
 
 LONGEST_REPLY = 50_000
 
@@ -82,12 +84,17 @@ class CaptionsPage(QFrame):
             self.history.show_html("")
             return
         self.title.setText(" by ".join(_cells(chosen)[:2]))
-        with StudyFile.open(self._study) as file:
-            contents = Contents(file)
-            page = history_html(contents, chosen.caption)
-            for reply in contents.replies_of(chosen.caption.id):
-                page += f"<h3>The raw reply</h3><p>{escaped(reply[:LONGEST_REPLY])}</p>"
+        try:
+            page = on_study(self._study, lambda study: _history_page(study, chosen.caption))
+        except Refusal as refusal:
+            page = escaped(str(refusal))
         self.history.show_html(page)
+
+
+def _history_page(study: Study, caption: Caption) -> str:
+    replies = (escaped(reply[:LONGEST_REPLY]) for reply in study.replies(caption))
+    raw = "".join(f"<h3>The raw reply</h3><p>{reply}</p>" for reply in replies)
+    return history_html(study, caption) + raw
 
 
 def _cells(each: Listed) -> tuple[str, ...]:

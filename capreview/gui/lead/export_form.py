@@ -18,10 +18,9 @@ from PySide6.QtWidgets import (
 from capreview.analysis.leaderboard import WEIGHTS
 from capreview.disk.names import unused_path
 from capreview.errors import BadValue
-from capreview.gui.shell.jobs import awaited
+from capreview.gui.shell.jobs import on_study
 from capreview.gui.widgets.forms import Form
-from capreview.store.file import StudyFile
-from capreview.study.exports.formats import EXPORTS, TRAINING, export
+from capreview.study.exports.formats import EXPORTS, TRAINING
 from capreview.study.exports.training import Recipe
 from capreview.study.status.summary import StudySummary
 
@@ -66,12 +65,11 @@ class ExportForm(Form):
             for box in (self._mode, self._severity)
         )
         recipe = Recipe(modes, severities, self._whole.isChecked(), self._test_share.value() / 100)
-
-        def write() -> str:
-            with StudyFile.open(self._study) as file:
-                return export(file, target, form, reviewer, model, recipe)
-
-        self.outcome = f"Exported {awaited(write)} to {target}"
+        written = on_study(
+            self._study,
+            lambda study: study.export(target, form, reviewer=reviewer, model=model, recipe=recipe),
+        )
+        self.outcome = f"Exported {written} to {target}"
 
     def _suggest_path(self) -> None:
         form, study = self._form.currentData(), self._study

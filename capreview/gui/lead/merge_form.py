@@ -7,16 +7,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from capreview.gui.shell.jobs import with_progress
+from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.study.status.attention import attention_lines
-from capreview.study.team.merging import merge
 
 
 class MergeForm(Form):
     def __init__(self, parent: QWidget, study: Path, inputs: Sequence[Path]) -> None:
-        rehearsed = with_progress(
-            parent, "Checking", lambda progress: merge(inputs, study, progress, dry_run=True)
+        rehearsed = on_study_with_progress(
+            parent, "Checking", study, lambda own, told: own.merge(inputs, told, dry_run=True)
         )
         super().__init__(parent, "merge")
         self._study, self._inputs = study, inputs
@@ -27,4 +26,6 @@ class MergeForm(Form):
         self.ok.setFocus()
 
     def submit(self) -> None:
-        with_progress(self, "Merging", lambda progress: merge(self._inputs, self._study, progress))
+        on_study_with_progress(
+            self, "Merging", self._study, lambda study, told: study.merge(self._inputs, told)
+        )

@@ -82,11 +82,11 @@ class ProgressPage(QFrame):
             self.attention.addItem(
                 f"⚠ No file is linked for {count(len(missing), 'clip')}: {listed(missing, most=3)}."
             )
-        for concern in seen.needing_attention[:MOST_CONCERNS]:
+        for concern in seen.attention[:MOST_CONCERNS]:
             item = QListWidgetItem(f"⚠ {concern.text}")
             item.setData(Qt.ItemDataRole.UserRole, concern.caption)
             self.attention.addItem(item)
-        if rest := seen.needing_attention[MOST_CONCERNS:]:
+        if rest := seen.attention[MOST_CONCERNS:]:
             self.attention.addItem(f"And {len(rest):,} more.")
         if not self.attention.count():
             self.attention.addItem("✓ Nothing.")

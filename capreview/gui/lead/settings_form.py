@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.edits.measure import Thresholds
+from capreview.gui.shell.jobs import on_study
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
 from capreview.model.modes import Mode
 from capreview.model.settings import Settings
-from capreview.store.file import amending
-from capreview.study.team.settings import configure, mode_id
+from capreview.study.team.settings import mode_id
 
 
 class SettingsForm(Form):
@@ -70,8 +70,7 @@ class SettingsForm(Form):
             camera_lane=self._camera.isChecked(),
             hide_severity=self._hide.isChecked(),
         )
-        with amending(self._study) as file:
-            configure(file, changed)
+        on_study(self._study, lambda study: study.configure(changed))
 
     def _add_row(self, mode: Mode) -> int:
         place = self._modes.rowCount()

@@ -22,7 +22,7 @@ from capreview.gui.lead.report.page import ReportPage
 from capreview.gui.lead.settings_form import SettingsForm
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import awaited, with_progress
+from capreview.gui.shell.jobs import on_study, on_study_with_progress
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.page_dialog import PageDialog
@@ -41,12 +41,8 @@ from capreview.gui.widgets.parts import (
     scrolling,
 )
 from capreview.gui.widgets.theme import scaled
-from capreview.store.batches import undo_batch
-from capreview.store.contents import Contents
-from capreview.store.file import amending
-from capreview.study.imports.files import Inputs, import_into
-from capreview.study.status.summary import overview
-from capreview.study.team.practice import add_practice, answers_by, drop_practice
+from capreview.study.status.summary import Listed
+from capreview.study.study import Study
 from capreview.study.team.returned import is_for_merging
 from capreview.words import count
 
@@ -70,7 +66,7 @@ class LeadWindow(Shell):
     """The study, the lead's name if it is known, and a caption to open on or None."""
 
     def __init__(self, study: Path, preferences: Preferences) -> None:
-        self.seen = awaited(lambda: overview(study))
+        self.seen = on_study(study, Study.summary)
         super().__init__(preferences)
         self.study = study
         self.setWindowTitle(f"{study.stem} · lead · capreview")
@@ -103,7 +99,7 @@ class LeadWindow(Shell):
         self._show()
 
     def reread(self, outcome: str = "", warnings: Sequence[str] = ()) -> None:
-        self.seen = awaited(lambda: overview(self.study))
+        self.seen = on_study(self.study, Study.summary)
         self._show()
         if outcome:
             self.footer.tell(outcome, warnings)
@@ -146,7 +142,7 @@ class LeadWindow(Shell):
                 "assign": self._assign,
                 "merge_bundles": self._merge,
                 "adjudicate": lambda: self.wants_ruling.emit(self.study, None, None),
-                "rule": lambda: self.wants_ruling.emit(self.study, None, self._chosen()),
+                "rule": lambda: self.wants_ruling.emit(self.study, None, self._chosen().caption.id),
                 "practice_round": self._explain_practice,
                 "practise": self._practise,
                 "amend": self._amend,
@@ -169,11 +165,10 @@ class LeadWindow(Shell):
         self._steps["take_back"].setEnabled(self.seen.last_batch is not None)
         key = self.keys.hint
         self.footer.show_hints(
-            *((key("next_page"), "next page"), (key("assign"), "assign")),
-            *(
-                (key("merge_bundles"), "merge, or drop bundles here"),
-                (key("adjudicate"), "adjudicate"),
-            ),
+            (key("next_page"), "next page"),
+            (key("assign"), "assign"),
+            (key("merge_bundles"), "merge, or drop bundles here"),
+            (key("adjudicate"), "adjudicate"),
             (key("keys"), "all keys"),
         )
 
@@ -192,10 +187,10 @@ class LeadWindow(Shell):
         self._turn_to(self.pages.indexOf(self.captions))
         self.captions.choose(caption)
 
-    def _chosen(self) -> str:
+    def _chosen(self) -> Listed:
         if self.pages.currentWidget() is not self.captions or self.captions.chosen is None:
             raise BadValue("Choose a caption on the Captions page first.")
-        return self.captions.chosen.caption.id
+        return self.captions.chosen
 
     def _add_files(self, files: Sequence[Path] = ()) -> None:
         from capreview.gui.home.new_study import NewStudyForm
@@ -209,9 +204,9 @@ class LeadWindow(Shell):
             self.reread("Saved. The settings travel in the next packs.")
 
     def _measure(self) -> None:
-        from capreview.study.imports.measuring import measure_study
-
-        tags, warnings = with_progress(self, "Measuring", partial(measure_study, self.study))
+        tags, warnings = on_study_with_progress(
+            self, "Measuring", self.study, Study.measure_footage
+        )
         self.reread(f"Measured and tagged {count(len(tags), 'clip')}.", warnings)
 
     def _assign(self) -> None:
@@ -237,21 +232,16 @@ class LeadWindow(Shell):
         self.footer.say(f"{advice} Reviewers do it first, and then see your answer.", "", True)
 
     def _practise(self) -> None:
-        identity = self._chosen()
-        with amending(self.study) as file:
-            contents = Contents(file)
-            caption, was = contents.captions[identity], identity in contents.practice
-            mine = [name for name in (file.local("lead"), file.local("reviewer")) if name]
-            lead = next((name for name in mine if answers_by(contents, caption, name)), None)
-            if was:
-                drop_practice(contents, [identity])
-        if not was:
-            form = NameForm(self, self.preferences.reviewer, "Whose review is the answer?")
-            if lead is None and not converse(form):
-                return
-            with amending(self.study) as file:
-                add_practice(Contents(file), [caption], lead or form.name)
-        self.reread("It counts in the report again." if was else "It goes first in the next packs.")
+        caption = self._chosen().caption
+        if self._chosen().state == "practice":
+            on_study(self.study, lambda study: study.drop_practice([caption]))
+            self.reread("It counts in the report again.")
+            return
+        lead = on_study(self.study, lambda study: study.own_answer_to(caption))
+        form = NameForm(self, self.preferences.reviewer, "Whose review is the answer?")
+        if lead or converse(form):
+            on_study(self.study, lambda study: study.add_practice(lead or form.name, [caption]))
+            self.reread("It goes first in the next packs.")
 
     def _amend(self) -> None:
         form = AmendForm(self, self.study, self.seen)
@@ -263,13 +253,11 @@ class LeadWindow(Shell):
         if batch is None:
             raise BadValue("There is no import or merge to take back.")
         if converse(Question(self, f"Take back the {batch.what}?", "Take it back")):
-            with amending(self.study) as file:
-                undone = undo_batch(file)
-            self.reread(str(undone))
+            self.reread(str(on_study(self.study, Study.undo)))
 
     def _relink(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            done = awaited(lambda: import_into(self.study, Inputs(clips=[Path(folder)])))
+            done = on_study(self.study, lambda study: study.relink(Path(folder)))
             self.reread(f"Found {count(done.clips, 'clip')}.", done.warnings)
 
     def _export(self) -> None:
@@ -280,12 +268,6 @@ class LeadWindow(Shell):
     def _save_report(self) -> None:
         suggested, scope = self.study.with_suffix(".html"), self.report.filters.scope
         name, _ = QFileDialog.getSaveFileName(self, "Save the report", str(suggested), "*.html")
-
-        def save() -> None:
-            from capreview.study.exports.report_file import report_on, save_report
-
-            save_report(*report_on(self.study, scope), Path(name))
-
         if name:
-            awaited(save)
+            on_study(self.study, lambda study: study.save_report(study.report(scope), Path(name)))
             self.footer.say(f"The report is {name}", "good", lasting=True)

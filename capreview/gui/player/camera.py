@@ -48,7 +48,10 @@ class CameraWatch(QObject):
             ]
         blocks = (
             Block(
-                *(number, each.start, each.end, f"{_SIGNS[each.motion]} {each.motion.words}"),
+                number,
+                each.start,
+                each.end,
+                f"{_SIGNS[each.motion]} {each.motion.words}",
                 tone="minor"
                 if each.motion.is_move or each.motion is Motion.HANDHELD
                 else "waiting",

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 from capreview.gui.widgets.parts import column, framed, label
 from capreview.gui.widgets.theme import scaled
 from capreview.progress import Progress
+from capreview.study.study import Study
 
 Result = TypeVar("Result")
 UNNOTICED_SECONDS = 0.03
@@ -62,3 +64,20 @@ def with_progress(over: QWidget, title: str, work: Callable[[Progress], Result])
     finally:
         card.hide()
         card.deleteLater()
+
+
+def on_study(path: Path, work: Callable[[Study], Result]) -> Result:
+    """Like `awaited`, with the study opened for that one job, since it stays in its thread."""
+    return awaited(lambda: _with_study(path, work))
+
+
+def on_study_with_progress(
+    over: QWidget, title: str, path: Path, work: Callable[[Study, Progress], Result]
+) -> Result:
+    """Like `on_study`, with a bar in the middle of `over`."""
+    return with_progress(over, title, lambda told: _with_study(path, lambda s: work(s, told)))
+
+
+def _with_study(path: Path, work: Callable[[Study], Result]) -> Result:
+    with Study(path) as study:
+        return work(study)

@@ -17,7 +17,14 @@ from capreview.model.camera import Camerawork
 from capreview.model.caption import Caption, Window, fitted
 from capreview.model.contradictions import contradictions
 from capreview.model.flags import uncovered
-from capreview.reviewing.spot_check import Page, SpotCheck, doubt_on, flagged_caption, with_files
+from capreview.reviewing.spot_check import (
+    Page,
+    SpotCheck,
+    doubt_on,
+    flagged_caption,
+    study_of,
+    with_files,
+)
 from capreview.words import quoted
 
 
@@ -207,6 +214,4 @@ class SpotWindow(StageWindow):
         raise BadValue("No other clip is flagged.")
 
     def _review(self) -> None:
-        from capreview.study.imports.files import study_of
-
         self.wants_review.emit(self.check.target if self.check.is_study else study_of(self.check))

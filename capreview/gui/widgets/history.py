@@ -8,12 +8,11 @@ from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.side_by_side import muted, review_html
 from capreview.model.caption import Caption
-from capreview.store.contents import Contents
-from capreview.study.status.history import history
+from capreview.study.study import Study
 
 
-def history_html(contents: Contents, caption: Caption) -> str:
-    events, parts = history(contents, caption), []
+def history_html(study: Study, caption: Caption) -> str:
+    events, parts = study.history(caption), []
     for which in caption.passes:
         originals = caption.originals(which)
         parts.append(f"<h3>{which.capitalize()}</h3>")
@@ -21,7 +20,7 @@ def history_html(contents: Contents, caption: Caption) -> str:
         own = [event for event in events if event.saved.which is which]
         for event in own:
             when = event.at.replace("T", " ").replace("Z", " UTC")
-            repairs = review_html(originals, event.saved.review, contents.settings.modes)
+            repairs = review_html(originals, event.saved.review, study.settings.modes)
             parts.append(f"<p><b>{escaped(event.heading)}</b> &nbsp; {muted(when)}</p>")
             parts.append(f'<div style="margin-left:18px">{repairs}</div>' if repairs else "")
         parts.append("" if own else f"<p>{muted('Not reviewed yet.')}</p>")
@@ -29,7 +28,7 @@ def history_html(contents: Contents, caption: Caption) -> str:
 
 
 class HistoryDialog(PageDialog):
-    def __init__(self, parent: QWidget, contents: Contents, caption: Caption) -> None:
+    def __init__(self, parent: QWidget, study: Study, caption: Caption) -> None:
         super().__init__(
-            parent, f"History of a caption of {caption.clip}", history_html(contents, caption)
+            parent, f"History of a caption of {caption.clip}", history_html(study, caption)
         )

@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
+
 from capreview.errors import BadValue
 from capreview.model.caption import caption_id
 from capreview.model.identity import canonical
 from capreview.store.chains import revision_id
-from capreview.store.file import StudyFile
-from capreview.store.kinds import check_caption, check_revision
+from capreview.store.connection import Connection
+from capreview.store.kinds import kind_named
+from capreview.store.records import CaptionRecord
 
-Record = TypeVar("Record")
+Line = TypeVar("Line")
 _ALTERED = "its id does not fit its content, so it has been altered."
 
 
@@ -49,12 +52,14 @@ class RevisionLine(NamedTuple):
         )
 
 
-def caption_records(file: StudyFile) -> Iterator[CaptionLine]:
+def caption_lines(file: Connection) -> Iterator[CaptionLine]:
+    """Every caption of a study, in an order that is the same on every computer."""
     rows = file.rows("SELECT id, clip, model, content FROM captions ORDER BY id")
     return map(CaptionLine._make, rows)
 
 
-def revision_records(file: StudyFile) -> Iterator[RevisionLine]:
+def revision_lines(file: Connection) -> Iterator[RevisionLine]:
+    """Every revision of a study with its notes, in an order that is the same everywhere."""
     rows = file.rows(
         "SELECT id, kind, key, parents, content, note FROM revisions"
         " LEFT JOIN notes ON notes.revision = id ORDER BY kind, key, id, note"
@@ -65,16 +70,20 @@ def revision_records(file: StudyFile) -> Iterator[RevisionLine]:
 
 
 def read_caption(line: str) -> CaptionLine:
+    """One line of a bundle's captions, with its shape and id checked."""
     return _read(line, _caption)
 
 
 def read_revision(line: str) -> RevisionLine:
+    """One line of a bundle's revisions, with its shape and id checked."""
     return _read(line, _revision)
 
 
 def _caption(found: Any) -> CaptionLine:
     identity, clip, model = found["id"], found["clip"], found.get("model")
-    check_caption(clip, model, found["content"])
+    if type(clip) is not str or not isinstance(model, str | None):
+        raise BadValue("this is not a caption.")
+    _check_shape("caption", found["content"], CaptionRecord)
     content = canonical(found["content"])
     if model is None:
         # Without the model's name the id cannot be checked until the caption meets its study.
@@ -88,7 +97,11 @@ def _caption(found: Any) -> CaptionLine:
 
 def _revision(found: Any) -> RevisionLine:
     kind, key, parents, content = found["kind"], found["key"], found["parents"], found["content"]
-    check_revision(kind, key, parents, content)
+    if type(kind) is not str or not (rules := kind_named(kind)).fits(key):
+        raise BadValue("this is not a revision.")
+    if parents != []:
+        _check_shape(kind, parents, list[str])
+    _check_shape(kind, content, rules.content)
     key, parents, content = (
         canonical(key),
         canonical(parents) if parents else "[]",
@@ -101,7 +114,14 @@ def _revision(found: Any) -> RevisionLine:
     return RevisionLine(found["id"], kind, key, parents, content, notes)
 
 
-def _read(line: str, build: Callable[[Any], Record]) -> Record:
+def _check_shape(kind: str, value: object, shape: Any) -> None:
+    try:
+        msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        raise BadValue(f"this {kind} record does not have the shape of one ({error}).") from None
+
+
+def _read(line: str, build: Callable[[Any], Line]) -> Line:
     """`encode()` in the builders raises for a lone surrogate, which SQLite could not store."""
     try:
         return build(json.loads(line))

@@ -14,7 +14,7 @@ from typing import Any
 
 from capreview.errors import BadValue, Refusal, unreadable
 from capreview.model.identity import canonical, digest, tidy_name
-from capreview.store.file import refuse_if_newer
+from capreview.store.schema import refuse_if_newer
 from capreview.words import listed, quoted
 
 FORMAT_NAME = "capreview bundle"
@@ -31,12 +31,16 @@ _ESCAPES = re.compile(r"^(?:[/\\]|[A-Za-z]:)|(?:^|[/\\])\.\.(?:[/\\]|$)")
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """What the manifest declares of one file."""
+
     size: int
     sha256: str
 
 
 @dataclass(frozen=True, slots=True)
 class PackedClip:
+    """Which file of a bundle holds a clip."""
+
     file: str
     fingerprint: str
 

@@ -9,10 +9,10 @@ from capreview.errors import BadValue, Refusal
 from capreview.store.bundle.lines import (
     CaptionLine,
     RevisionLine,
-    caption_records,
+    caption_lines,
     read_caption,
     read_revision,
-    revision_records,
+    revision_lines,
 )
 from capreview.store.bundle.reading import CAPTIONS, REVISIONS, Bundle
 from capreview.store.file import StudyFile
@@ -22,6 +22,8 @@ Record = TypeVar("Record")
 
 
 class MergeSource(Protocol):
+    """Something that records can be merged from."""
+
     path: Path
     study_id: str
     size: int
@@ -33,6 +35,7 @@ class MergeSource(Protocol):
 
 
 def open_source(path: Path) -> MergeSource:
+    """A bundle or a study, whatever the file is called."""
     start = first_bytes(path)
     if start.startswith(SQLITE_MAGIC):
         return _StudySource(path)
@@ -43,6 +46,8 @@ def open_source(path: Path) -> MergeSource:
 
 
 class BundleSource:
+    """A bundle's records, each checked as it is read."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.bundle = Bundle(path)
@@ -80,12 +85,12 @@ class _StudySource:
 
     def captions(self) -> Iterator[CaptionLine]:
         with StudyFile.open(self.path) as file:
-            lines = (record.line() for record in caption_records(file))
+            lines = (record.line() for record in caption_lines(file))
             yield from _checked(f"{self.path}, caption", lines, read_caption)
 
     def revisions(self) -> Iterator[RevisionLine]:
         with StudyFile.open(self.path) as file:
-            lines = (record.line() for record in revision_records(file))
+            lines = (record.line() for record in revision_lines(file))
             yield from _checked(f"{self.path}, revision", lines, read_revision)
 
     def links(self) -> dict[str, Path]:

@@ -10,13 +10,13 @@ from capreview.disk.names import safe_name, unused_path
 from capreview.disk.whole import written_whole
 from capreview.media.files import fingerprint, is_clip
 from capreview.store.bundle.reading import Bundle, PackedClip
-from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import link, present_links
 
 
 @contextmanager
 def removed_on_failure() -> Iterator[list[Path]]:
+    """Yields a list for the files that the block makes, and removes them if it fails."""
     made: list[Path] = []
     try:
         yield made
@@ -40,7 +40,7 @@ def unpack_clips(
     With None for `made`, nothing is written. `advance` is told of each clip.
     """
     folder = file.path.resolve().with_name(f"{file.path.stem}-clips")
-    footage, present = Contents(file).footage, present_links(file)
+    footage, present = file.contents.footage, present_links(file)
     for bundle in bundles:
         for clip, packed in bundle.clips.items():
             current = clip in footage and footage[clip].fingerprint == packed.fingerprint

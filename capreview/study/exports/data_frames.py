@@ -1,23 +1,20 @@
 """A study as pandas DataFrames: what `capreview.open_study` returns."""
 
-import os
-from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 import pandas as pd
 
 from capreview.formats.captions.native import native_record
-from capreview.store.contents import Contents
-from capreview.store.file import StudyFile
 from capreview.study.exports.rows import REPAIR_COLUMNS, Selection, repair_rows
+from capreview.study.study import Study
 
 
 class StudyTables:
-    """Each method reads the file afresh."""
+    """Each method gives the study as it is at that moment."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._file = StudyFile.open(Path(path))
+    def __init__(self, study: Study) -> None:
+        self._study = study
 
     def captions(self) -> pd.DataFrame:
         """A row a caption: `id`, `clip`, `model`, `overview` and `windows` (times in seconds)."""
@@ -32,10 +29,15 @@ class StudyTables:
         selection = self._selection()
         rows = [
             (
-                *(caption.clip, caption.model, saved.reviewer, which.value),
+                caption.clip,
+                caption.model,
+                saved.reviewer,
+                which.value,
                 saved.review.outcome.value,
                 sorted(saved.modes),
-                *(len(saved.repairs), saved.review.note, saved.is_ruling),
+                len(saved.repairs),
+                saved.review.note,
+                saved.is_ruling,
                 selection.stands(caption, saved),
             )
             for caption in selection.captions()
@@ -50,7 +52,7 @@ class StudyTables:
         return pd.DataFrame(list(repair_rows(self._selection())), columns=list(REPAIR_COLUMNS))
 
     def close(self) -> None:
-        self._file.close()
+        self._study.close()
 
     def __enter__(self) -> Self:
         return self
@@ -61,4 +63,4 @@ class StudyTables:
         self.close()
 
     def _selection(self) -> Selection:
-        return Selection(Contents(self._file))
+        return Selection(self._study.file)

@@ -1,28 +1,23 @@
 """Writing a study out, in each of the export formats."""
 
-import json
 import os
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from capreview.disk.names import numbered_paths, safe_name
-from capreview.disk.whole import write_text, written_whole
+from capreview.disk.whole import write_text
 from capreview.formats.captions.native import native_record
 from capreview.formats.captions.subtitles import srt_text, vtt_text
 from capreview.formats.parsing.json_text import json_lines
 from capreview.formats.reviews import review_record
 from capreview.formats.sheets import write_csv, write_xlsx
-from capreview.store.bundle.lines import RevisionLine, caption_records, revision_records
 from capreview.store.bundle.reading import ENDING
-from capreview.store.bundle.writing import write_bundle
-from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.store.kinds import CAPTION_KINDS, VERDICT_KINDS, Kind
-from capreview.store.links import links, present_links
-from capreview.study.exports.outputs import WouldOverwrite, check_nothing_lost, check_replaceable
+from capreview.store.links import links
+from capreview.study.exports.bundles import export_bundle
+from capreview.study.exports.outputs import WouldOverwrite, check_replaceable
 from capreview.study.exports.rows import (
     REPAIR_COLUMNS,
     Selection,
@@ -46,7 +41,7 @@ def export(
     clip: str | None = None,
 ) -> str:
     """Returns what was written, in words."""
-    selection = Selection(Contents(file), reviewer, model, clip)
+    selection = Selection(file, reviewer, model, clip)
     splitting = recipe and recipe.test_share and form in TRAINING
     for path in split_paths(target) if splitting else [target]:
         check_replaceable(path, _ending(form, target), links(file).values())
@@ -86,52 +81,6 @@ def export_own(file: StudyFile, reviewer: str) -> tuple[Path, str]:
     return target, told
 
 
-def _bundle(selection: Selection, target: Path, with_clips: bool = False) -> str:
-    contents = selection.contents
-    file, roster = contents.file, contents.roster
-    person = selection.reviewer and roster.person_named(selection.reviewer)
-    chosen = {
-        i for i, entry in contents.entries.items() if selection.takes(entry.clip, entry.model)
-    }
-    whole = selection.model is None and selection.clip is None
-    kept: defaultdict[str, set[str]] = defaultdict(set)
-
-    def wanted(record: RevisionLine) -> bool:
-        if whole and person is None:
-            keep = True
-        else:
-            key = json.loads(record.key)
-            keep = record.kind not in CAPTION_KINDS or whole or key[0] in chosen
-            if person and record.kind in (
-                Kind.REVIEWER,
-                Kind.ASSIGNMENT,
-                Kind.VERDICT,
-                *VERDICT_KINDS,
-            ):
-                keep = keep and record.kind != Kind.RULING and roster.person(key[-1]) == person
-        if keep and record.kind in (Kind.VERDICT, *VERDICT_KINDS):
-            kept[record.kind].add(record.key)
-        return keep
-
-    needed = {contents.entries[identity].clip for identity in chosen} if with_clips else set()
-    clips = {clip: path for clip, path in present_links(file).items() if clip in needed}
-    captions = (record for record in caption_records(file) if record.id in chosen)
-    with written_whole(target) as scratch:
-        write_bundle(
-            scratch, file.study_id, captions, filter(wanted, revision_records(file)), clips
-        )
-        check_nothing_lost(target, scratch)
-    reviews, verdicts = sum(len(kept[kind]) for kind in VERDICT_KINDS), len(kept[Kind.VERDICT])
-    parts = [] if person else [count(len(chosen), "caption")]
-    parts += [count(reviews, "saved pass", "saved passes")] if reviews or not verdicts else []
-    parts += [count(verdicts, "checklist verdict")] if verdicts else []
-    if with_clips:
-        lacking = sorted(needed - clips.keys())
-        parts.append(count(len(clips), "clip"))
-        parts[-1] += f" (no file is linked for {listed(lacking)})" if lacking else ""
-    return listed(parts)
-
-
 def _captions(selection: Selection, target: Path) -> str:
     return _lines(target, map(native_record, selection.captions()), "caption")
 
@@ -167,6 +116,8 @@ def _lines(target: Path, records: Iterable[Mapping[str, object]], noun: str) -> 
 
 
 class Export(NamedTuple):
+    """One export format: its writer, what it holds in words, and its usual ending."""
+
     write: Callable[[Selection, Path], str]
     holds: str
     ending: str = ".jsonl"
@@ -175,9 +126,9 @@ class Export(NamedTuple):
 TRAINING = {"pairs": write_pairs, "examples": write_examples}
 EXPORTS = {
     "archive": Export(
-        partial(_bundle, with_clips=True), "the whole study, with its clips", ".capbundle"
+        partial(export_bundle, with_clips=True), "the whole study, with its clips", ".capbundle"
     ),
-    "bundle": Export(_bundle, "captions and every review, with no video", ".capbundle"),
+    "bundle": Export(export_bundle, "captions and every review, with no video", ".capbundle"),
     "captions": Export(_captions, "as they were imported"),
     "corrected": Export(_corrected, "the captions after the standing review"),
     "reviews": Export(_reviews, "each reviewer's latest"),

@@ -1,24 +1,12 @@
-"""A study's report, and writing it to a file."""
+"""Writing a report to a file."""
 
 import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from capreview.analysis.sample import Scope
 from capreview.disk.whole import write_text
-from capreview.report.build import build_report
 from capreview.report.value import Report
-from capreview.store.contents import Contents
-from capreview.store.file import StudyFile
-from capreview.store.links import present_links
 from capreview.study.exports.outputs import check_replaceable
-from capreview.study.team.packs import study_at
-
-
-def report_on(study: Path, scope: Scope) -> tuple[Report, dict[str, Path]]:
-    """With the clips' files."""
-    with StudyFile.open(study_at(study)) as file:
-        return build_report(Contents(file), scope), present_links(file)
 
 
 def save_report(report: Report, clips: Mapping[str, Path], target: Path) -> None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from capreview.errors import Refusal
 from capreview.formats.reviews import ReviewLine
@@ -12,12 +13,27 @@ from capreview.model.repairs import rewrites
 from capreview.model.review import Outcome, Review, with_review
 from capreview.model.standing import SavedReview, Standing, standing
 from capreview.store.contents import Contents
+from capreview.store.file import StudyFile
 from capreview.words import quoted
 
 REPAIR_COLUMNS = (
-    *("clip", "model", "reviewer", "pass", "sources", "before", "after", "modes"),
-    *("retention", "severity", "repair", "overlap", "kept", "removed", "inserted"),
-    *("adjudication", "standing"),
+    "clip",
+    "model",
+    "reviewer",
+    "pass",
+    "sources",
+    "before",
+    "after",
+    "modes",
+    "retention",
+    "severity",
+    "repair",
+    "overlap",
+    "kept",
+    "removed",
+    "inserted",
+    "adjudication",
+    "standing",
 )
 
 
@@ -25,10 +41,15 @@ REPAIR_COLUMNS = (
 class Selection:
     """A study, or the part of it that belongs to one reviewer or one model."""
 
-    contents: Contents
+    file: StudyFile
     reviewer: str | None = None
     model: str | None = None
     clip: str | None = None
+
+    @cached_property
+    def contents(self) -> Contents:
+        """The study as it was when this was first asked for."""
+        return self.file.contents
 
     def __post_init__(self) -> None:
         if self.model is not None:
@@ -74,6 +95,7 @@ def corrected_caption(selection: Selection, caption: Caption) -> Caption:
 
 
 def review_lines(selection: Selection) -> Iterator[ReviewLine]:
+    """A line for each person's latest reviews of each caption."""
     for caption in selection.captions():
         people: dict[tuple[str, str, bool], dict[Pass, Review]] = defaultdict(dict)
         for which in caption.passes:
@@ -85,6 +107,7 @@ def review_lines(selection: Selection) -> Iterator[ReviewLine]:
 
 
 def repair_rows(selection: Selection) -> Iterator[dict[str, object]]:
+    """A row for each repair of each latest review."""
     for caption in selection.captions():
         for which in caption.passes:
             for saved in selection.latest(caption, which):
@@ -92,11 +115,22 @@ def repair_rows(selection: Selection) -> Iterator[dict[str, object]]:
                 for rewrite, repair in zip(texts, saved.repairs, strict=True):
                     m = repair.measure
                     values = (
-                        *(caption.clip, caption.model, saved.reviewer, which.value),
+                        caption.clip,
+                        caption.model,
+                        saved.reviewer,
+                        which.value,
                         list(repair.sources) if which is Pass.WINDOWS else [],
-                        *(rewrite.before, rewrite.after, list(repair.modes)),
-                        *(m.retention, m.severity.value, m.repair.value, repair.overlap),
-                        *(m.kept, m.removed, m.inserted, saved.is_ruling),
+                        rewrite.before,
+                        rewrite.after,
+                        list(repair.modes),
+                        m.retention,
+                        m.severity.value,
+                        m.repair.value,
+                        repair.overlap,
+                        m.kept,
+                        m.removed,
+                        m.inserted,
+                        saved.is_ruling,
                         selection.stands(caption, saved),
                     )
                     yield dict(zip(REPAIR_COLUMNS, values, strict=True))

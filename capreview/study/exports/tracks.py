@@ -46,6 +46,7 @@ def write_subtitles(
 
 
 def write_activitynet(selection: Selection, target: Path) -> str:
+    """One model's corrected windows, as ActivityNet Captions."""
     captions, footage = _with_windows(selection), selection.contents.footage
     if len({each.clip for each in captions}) < len(captions):
         raise Refusal(

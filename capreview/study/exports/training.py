@@ -27,6 +27,8 @@ Passes = Mapping[Pass, SavedReview]
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
+    """Which corrections go into training data, and how it is split."""
+
     modes: tuple[str, ...] = ()
     """Any of them. None named is no filter."""
     severities: tuple[str, ...] = ()
@@ -48,16 +50,19 @@ class Recipe:
 
 
 def suggested_prompt() -> str:
+    """A prompt that asks a model for captions in the native form."""
     return shipped("resources/prompt.txt").read_text(encoding="utf-8").strip()
 
 
 def write_pairs(selection: Selection, target: Path, recipe: Recipe) -> str:
+    """Wrong and right texts, for preference training."""
     make = _whole_pairs if recipe.whole else _repair_pairs
     records = [r for each in _reviewed(selection, recipe) for r in make(*each, recipe)]
     return _write(selection, records, target, recipe, "pair")
 
 
 def write_examples(selection: Selection, target: Path, recipe: Recipe) -> str:
+    """Whole corrected captions, for supervised training."""
     records = []
     for caption, passes, prompt in _reviewed(selection, recipe):
         if (right := _finished(caption, passes)) and recipe.takes_caption(passes):
@@ -68,6 +73,7 @@ def write_examples(selection: Selection, target: Path, recipe: Recipe) -> str:
 
 
 def split_paths(target: Path) -> tuple[Path, Path]:
+    """Where the training and the test part of an export go."""
     return target.with_stem(f"{target.stem}-train"), target.with_stem(f"{target.stem}-test")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
@@ -11,10 +10,10 @@ from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.media.files import candidates, fingerprint, is_clip
 from capreview.model.clip import Footage
-from capreview.store.contents import Contents
-from capreview.store.kinds import Kind
+from capreview.store import kinds
 from capreview.store.links import link
 from capreview.store.merge import remeasure_open_times
+from capreview.store.records import FootageRecord
 from capreview.store.writer import Writer
 from capreview.words import listed, quoted
 
@@ -24,7 +23,7 @@ def link_clips(writer: Writer, files: Sequence[Path], findings: Findings) -> int
 
     Returns how many were found.
     """
-    contents = Contents(writer.file)
+    contents = writer.file.contents
 
     @cache
     def mark_of(path: Path) -> str | None:
@@ -51,7 +50,8 @@ def link_clips(writer: Writer, files: Sequence[Path], findings: Findings) -> int
 
 
 def link_paths(writer: Writer, paths: Mapping[str, Path], findings: Findings) -> None:
-    known = Contents(writer.file).footage
+    """Link each clip to its file, and record which footage that is."""
+    known = writer.file.contents.footage
     for clip, path in paths.items():
         _record_footage(writer, clip, path, known.get(clip), findings)
     link(writer.file, paths, writer.batch)
@@ -81,4 +81,4 @@ def _record_footage(
         findings.warnings.append(f"{path}: this is not the file that the study had before.")
     # Which cut of a clip a study is about is the lead's to say, not a pack's reviewer's.
     if not (known and writer.file.pack_reviewer):
-        writer.revise(Kind.FOOTAGE, (clip,), asdict(footage))
+        writer.revise(kinds.FOOTAGE, (clip,), FootageRecord(footage.fingerprint, footage.duration))

@@ -12,10 +12,10 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.clip import loose_key
 from capreview.model.identity import reviewer_key
 from capreview.model.review import Review
+from capreview.store import kinds
 from capreview.store.chains import chain, review_heads
 from capreview.store.contents import Contents
-from capreview.store.encoding import review_from
-from capreview.store.kinds import Kind
+from capreview.store.records import Note
 from capreview.store.writer import Writer
 
 
@@ -25,7 +25,7 @@ def import_reviews(
     """Returns how many passes were saved, and how many their reviewers had saved before."""
     saved = known = 0
     # Rulings go last, so that each has seen the reviews that came with it.
-    contents = Contents(writer.file)
+    contents = writer.file.contents
     lines = sorted(_lines(contents, paths, findings, encoding), key=lambda line: line.is_ruling)
     for line in lines:
         for which, review in line.passes.items():
@@ -38,7 +38,7 @@ def import_reviews(
                 writer.save_ruling(line.caption, which, line.reviewer, review, saw or None)
             else:
                 cut = contents.footage.get(line.caption.clip)
-                note = {"imported": True, **({"footage": cut.fingerprint} if cut else {})}
+                note = Note(imported=True, footage=cut.fingerprint if cut else None)
                 writer.save_review(line.caption, which, line.reviewer, review, note)
     return saved, known
 
@@ -61,7 +61,9 @@ def _lines(
 def _saved_before(writer: Writer, line: ReviewLine, which: Pass, review: Review) -> bool:
     person = reviewer_key(line.reviewer)
     key = (line.caption.id, which.value)
-    kind, whole_key = (Kind.RULING, key) if line.is_ruling else (Kind.REVIEW, (*key, person))
-    earlier = chain(writer.file, kind, whole_key)
-    contents = [revision.content for revision in earlier.revisions] if earlier else []
-    return any(c.get("by", person) == person and review_from(c) == review for c in contents)
+    if line.is_ruling:
+        rulings = chain(writer.file, kinds.RULING, key)
+        earlier = [each.content for each in rulings.revisions] if rulings else []
+        return any(ruling.by == person and ruling.review == review for ruling in earlier)
+    reviews = chain(writer.file, kinds.REVIEW, (*key, person))
+    return reviews is not None and any(each.content.review == review for each in reviews.revisions)

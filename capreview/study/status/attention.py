@@ -10,9 +10,11 @@ from pathlib import Path
 
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint
+from capreview.model.review import Outcome
+from capreview.store import kinds
 from capreview.store.chains import chain, chains, forked_chains
 from capreview.store.contents import Contents
-from capreview.store.kinds import CAPTION_KINDS, Kind
+from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.words import count, quoted
 
@@ -21,6 +23,8 @@ MOST_LISTED = 12
 
 @dataclass(frozen=True, slots=True)
 class AttentionItem:
+    """One thing for the lead to look at."""
+
     kind: str
     """`fork`, `installations`, `cut`, `skip`, `stale_ruling` or `blind`."""
     text: str
@@ -28,13 +32,15 @@ class AttentionItem:
     reviewer: str | None = None
 
 
-def needing_attention(contents: Contents) -> list[AttentionItem]:
+def needing_attention(file: StudyFile) -> list[AttentionItem]:
+    """Everything that the lead should look at, kind by kind."""
+    contents = file.contents
     return [
         *_forks(contents),
         *_machines_and_cuts(contents),
         *_skips(contents),
         *_stale_rulings(contents),
-        *_blind(contents),
+        *([] if file.pack_reviewer else _blind(contents)),
     ]
 
 
@@ -67,18 +73,18 @@ def _named(contents: Contents, caption: str) -> str:
 def _forks(contents: Contents) -> Iterator[AttentionItem]:
     for kind, each in forked_chains(contents.file):
         key = each.key
-        if kind == Kind.FOOTAGE:
+        if kind is kinds.FOOTAGE:
             yield AttentionItem(
                 "cut", f"The inputs had different cuts of the clip {quoted(key[0])}."
             )
-        elif kind not in CAPTION_KINDS and kind != Kind.REVIEWER:
-            what = f"the {kind} {quoted(', '.join(key))}"
+        elif not kind.about_a_caption and kind is not kinds.REVIEWER:
+            what = f"the {kind.name} {quoted(', '.join(key))}"
             yield AttentionItem(
                 "fork", f"Forked: {what} was set in two places. Set it again to choose."
             )
-        elif kind in CAPTION_KINDS and key[0] in contents.live:
-            name = contents.roster.name_of(key[2]) if kind == Kind.REVIEW else None
-            what = f"{name}'s {key[1]} review" if name else f"the {kind}"
+        elif kind.about_a_caption and key[0] in contents.live:
+            name = contents.roster.name_of(key[2]) if kind is kinds.REVIEW else None
+            what = f"{name}'s {key[1]} review" if name else f"the {kind.name}"
             text = f"Forked: {what} of {_named(contents, key[0])} was saved in two places."
             yield AttentionItem("fork", f"{text} Both are kept, and one stands.", key[0], name)
 
@@ -107,7 +113,7 @@ def _machines_and_cuts(contents: Contents) -> Iterator[AttentionItem]:
         last, entry = number, contents.live.get(caption)
         # While record and file differ, every review is of other footage than one of the two.
         if cut and entry and (cuts.get(entry.clip, cut) != cut or entry.clip in replaced):
-            own = chain(file, Kind.REVIEW, (caption, which, key))
+            own = chain(file, kinds.REVIEW, (caption, which, key))
             if own and own.head.id == identity:
                 other_cut[roster.name_of(key), entry.clip].add(caption)
     for key, machines in sorted(saves.items()):
@@ -128,9 +134,10 @@ def _skips(contents: Contents) -> Iterator[AttentionItem]:
     )
     for (caption,) in list(skipped):
         notes = {
-            (contents.roster.name_of(each.key[2]), content.get("note") or "")
-            for each in chains(contents.file, Kind.REVIEW, caption)
-            if (content := each.head.content)["outcome"] == "skipped" and caption in contents.live
+            (contents.roster.name_of(each.key[2]), content.note or "")
+            for each in chains(contents.file, kinds.REVIEW, caption)
+            if (content := each.head.content).outcome is Outcome.SKIPPED
+            and caption in contents.live
         }
         for name, note in sorted(notes):
             why = f": {quoted(note, most=300)}" if note else ", with no note."
@@ -147,6 +154,6 @@ def _stale_rulings(contents: Contents) -> Iterator[AttentionItem]:
 
 def _blind(contents: Contents) -> Iterator[AttentionItem]:
     blind = sum(entry.model is None for entry in contents.live.values())
-    if blind and not contents.file.pack_reviewer:
+    if blind:
         text = f"No model is named for {count(blind, 'caption')}."
         yield AttentionItem("blind", f"{text} Merge the lead's study to bring the names back.")

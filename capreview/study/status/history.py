@@ -11,12 +11,14 @@ from capreview.model.repairs import Rewrite, rewrites
 from capreview.model.standing import SavedReview
 from capreview.store.chains import chains, notes_of
 from capreview.store.contents import Contents
-from capreview.store.kinds import VERDICT_KINDS
+from capreview.store.kinds import PASS_KINDS
 from capreview.words import quoted
 
 
 @dataclass(frozen=True, slots=True)
 class HistoryEntry:
+    """One revision of a review or ruling."""
+
     saved: SavedReview
     rewrites: list[Rewrite]
     at: str
@@ -47,13 +49,14 @@ class HistoryEntry:
 
 
 def rewrite_record(rewrite: Rewrite) -> dict[str, object]:
+    """A repair, for JSON."""
     return {"before": rewrite.before, "after": rewrite.after, "modes": rewrite.modes}
 
 
 def history(contents: Contents, caption: Caption) -> list[HistoryEntry]:
     """Pass by pass, each reviewer's revisions from the first, and then the rulings."""
     events = []
-    for kind in VERDICT_KINDS:
+    for kind in PASS_KINDS:
         for each in chains(contents.file, kind, caption.id):
             stands = contents.standings.get((caption.id, Pass(each.key[1])))
             for revision in each.revisions:
@@ -64,13 +67,14 @@ def history(contents: Contents, caption: Caption) -> list[HistoryEntry]:
                     state = "latest" if revision is each.head else "forked"
                 else:
                     state = "replaced"
-                times = [str(note.get("at", "")) for note in notes_of(contents.file, revision)]
+                times = [note.at for note in notes_of(contents.file, revision)]
                 texts = rewrites(caption.originals(saved.which), saved.review)
                 events.append(HistoryEntry(saved, texts, min(times, default=""), state))
     return sorted(events, key=lambda event: event.saved.which)
 
 
 def captions_of(contents: Contents, clip: str, model: str | None) -> list[Caption]:
+    """A clip's captions, or one model's of it. Refuses if there is none."""
     if model is not None:
         contents.require_model(model)
     key = clip if clip in contents.clips else clip_key(clip)

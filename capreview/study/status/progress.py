@@ -11,9 +11,8 @@ from capreview.figures.rates import Rate, rate, share
 from capreview.model.caption import Caption, Pass
 from capreview.model.review import Outcome
 from capreview.model.standing import SavedReview
-from capreview.store.chains import Content, notes_of
+from capreview.store.chains import notes_of
 from capreview.store.contents import Contents
-from capreview.store.encoding import review_from
 
 BARELY_PLAYED = 0.2
 """A window starts playing by itself, so one accepted before this share of it counts as unplayed."""
@@ -21,6 +20,8 @@ BARELY_PLAYED = 0.2
 
 @dataclass(frozen=True, slots=True)
 class ReviewerStatus:
+    """How far one reviewer has come, and how they work."""
+
     assigned: int
     done: int
     """Captions with the reviewer's verdict on each pass."""
@@ -40,6 +41,8 @@ class ReviewerStatus:
 
 @dataclass(frozen=True, slots=True)
 class ModelStatus:
+    """How many of one model's captions are reviewed."""
+
     captions: int
     reviewed: int
     doubled: int
@@ -48,6 +51,8 @@ class ModelStatus:
 
 @dataclass(frozen=True, slots=True)
 class Status:
+    """The state of a whole study. Its fields are the keys of `status --json`."""
+
     clips: int
     captions: int
     reviews: int
@@ -71,6 +76,7 @@ class _Tally:
 
 
 def status(contents: Contents) -> Status:
+    """Count it all."""
     roster = contents.roster
     tallies: dict[str, _Tally] = defaultdict(_Tally)
     captions = [c for c in contents.captions.values() if c.id not in contents.practice]
@@ -127,24 +133,24 @@ def _tally_attention(contents: Contents, tallies: dict[str, _Tally]) -> None:
     if not contents.file.value("""SELECT 1 FROM notes WHERE instr(note, '"active_ms"')"""):
         return
     for each in contents.review_chains():
-        review = review_from(each.head.content)
+        review = each.head.content.review
         if len(each.key) < 3 or each.key[0] in contents.practice or not review.has_verdict:
             continue
-        notes = [n for r in each.revisions for n in notes_of(contents.file, r) if _is_timed(n)]
+        notes = [
+            n for r in each.revisions for n in notes_of(contents.file, r) if n.played is not None
+        ]
         if not notes:
             continue
         tally = tallies[contents.roster.name_of(each.key[2])]
-        tally.active_ms[each.key[0]] += sum(note["active_ms"] for note in notes)
+        tally.active_ms[each.key[0]] += sum(note.active_ms or 0 for note in notes)
         if each.key[1] == Pass.WINDOWS:
             changed = {source for change in review.changes for source in change.sources}
-            for place, shares in enumerate(zip(*(note["played"] for note in notes), strict=False)):
-                known = [part for part in shares if isinstance(part, int | float)]
+            for place, shares in enumerate(
+                zip(*(note.played or () for note in notes), strict=False)
+            ):
+                known = [part for part in shares if part is not None]
                 if known and place not in changed:
                     tally.unplayed.append(max(known) < BARELY_PLAYED)
-
-
-def _is_timed(note: Content) -> bool:
-    return type(note.get("active_ms")) is int and isinstance(note.get("played"), list)
 
 
 def _reviewer(tally: _Tally, assigned: int, excluded: bool) -> ReviewerStatus:

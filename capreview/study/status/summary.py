@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from capreview.model.caption import Caption
 from capreview.model.settings import Settings
-from capreview.reviewing.adjudication import open_disputes
 from capreview.store.batches import Batch, last_batch
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
@@ -15,10 +13,13 @@ from capreview.store.links import present_links
 from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.status.progress import Status, status
 from capreview.study.team.amending import withdrawn_models
+from capreview.study.team.rulings import open_disputes
 
 
 @dataclass(frozen=True, slots=True)
 class Listed:
+    """A caption in the lead's list, with its state in words."""
+
     caption: Caption
     state: str
     reviewers: list[str]
@@ -26,9 +27,11 @@ class Listed:
 
 @dataclass(frozen=True, slots=True)
 class StudySummary:
+    """What the lead's window shows of a study."""
+
     status: Status
     settings: Settings
-    needing_attention: list[AttentionItem]
+    attention: list[AttentionItem]
     captions: list[Listed]
     to_settle: int
     missing_clips: list[str]
@@ -40,30 +43,30 @@ class StudySummary:
     """Of each tag."""
 
 
-def overview(study: Path) -> StudySummary:
-    with StudyFile.open(study) as file:
-        contents = Contents(file)
-        roster, unsettled = contents.roster, open_disputes(contents)
-        disputed = {caption for caption, _ in unsettled}
-        return StudySummary(
-            status(contents),
-            contents.settings,
-            needing_attention(contents),
-            [
-                Listed(
-                    c,
-                    "disputed" if c.id in disputed else _state(contents, c),
-                    [*contents.reviews_of(c)],
-                )
-                for c in contents.captions.values()
-            ],
-            len(unsettled),
-            sorted(set(contents.clips) - present_links(file).keys()),
-            withdrawn_models(contents),
-            {roster.names.get(key, key): roster.name_of(key) for key in roster.aliases},
-            last_batch(file),
-            {tag: sorted(set(own.values())) for tag, own in sorted(contents.tags.items())},
-        )
+def summary(file: StudyFile) -> StudySummary:
+    """Read it all at one go."""
+    contents = file.contents
+    roster, unsettled = contents.roster, open_disputes(contents)
+    disputed = {caption for caption, _ in unsettled}
+    return StudySummary(
+        status=status(contents),
+        settings=contents.settings,
+        attention=needing_attention(file),
+        captions=[
+            Listed(
+                c,
+                "disputed" if c.id in disputed else _state(contents, c),
+                [*contents.reviews_of(c)],
+            )
+            for c in contents.captions.values()
+        ],
+        to_settle=len(unsettled),
+        missing_clips=sorted(set(contents.clips) - present_links(file).keys()),
+        withdrawn=withdrawn_models(contents),
+        aliases={roster.names.get(key, key): roster.name_of(key) for key in roster.aliases},
+        last_batch=last_batch(file),
+        levels={tag: sorted(set(own.values())) for tag, own in sorted(contents.tags.items())},
+    )
 
 
 def _state(contents: Contents, caption: Caption) -> str:

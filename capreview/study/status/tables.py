@@ -9,13 +9,19 @@ from capreview.words import count
 Rows = list[tuple[str, ...]]
 
 REVIEWER_HEADINGS = (
-    *("Reviewer", "Done", "Skipped", "Rejects", "Agrees"),
-    *("Time a caption", "Unplayed accepts"),
+    "Reviewer",
+    "Done",
+    "Skipped",
+    "Rejects",
+    "Agrees",
+    "Time a caption",
+    "Unplayed accepts",
 )
 BASIS = "Rejects and Agrees count a caption's verdict: that of its overview, if it has one."
 
 
 def reviewer_rows(status: Status) -> Rows:
+    """A row for each reviewer, under `REVIEWER_HEADINGS`."""
     return [
         (
             name + (" (excluded)" if own.excluded else ""),
@@ -32,18 +38,18 @@ def reviewer_rows(status: Status) -> Rows:
 
 
 def model_headings(status: Status) -> tuple[str, ...]:
+    """They include a column for each reviewer."""
     return "Model", "Reviewed", "Twice", "Disputes", *(f"by {name}" for name in status.reviewers)
 
 
 def model_rows(status: Status) -> Rows:
+    """A row for each model."""
     return [
         (
-            *(
-                name,
-                f"{own.reviewed:,} of {own.captions:,}",
-                f"{own.doubled:,}",
-                f"{own.disputes:,}",
-            ),
+            name,
+            f"{own.reviewed:,} of {own.captions:,}",
+            f"{own.doubled:,}",
+            f"{own.disputes:,}",
             *(f"{each.done_by_model.get(name, 0):,}" for each in status.reviewers.values()),
         )
         for name, own in status.models.items()

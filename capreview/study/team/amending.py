@@ -2,41 +2,79 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
+
 from capreview.errors import Refusal
 from capreview.model.identity import reviewer_key
+from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.store.kinds import Kind
+from capreview.store.records import (
+    AliasRecord,
+    ExclusionRecord,
+    NameRecord,
+    ReviewerRecord,
+    TextRecord,
+    WithdrawalRecord,
+)
 from capreview.store.writer import Writer
 from capreview.words import count, listed, quoted
 
 
-def rename_model(file: StudyFile, old: str, new: str) -> str:
+class Amendment(Enum):
+    """What can be mended. Each takes a model's or a reviewer's name, and two take a second."""
+
+    RENAME_MODEL = auto()
+    WITHDRAW_MODEL = auto()
+    RESTORE_MODEL = auto()
+    JOIN_SPELLINGS = auto()
+    PART_SPELLING = auto()
+    EXCLUDE_REVIEWER = auto()
+    INCLUDE_REVIEWER = auto()
+
+
+def amend(file: StudyFile, amendment: Amendment, *names: str) -> str:
+    """Call inside a transaction. Returns what was done, in words."""
+    ways: dict[Amendment, Callable[..., str]] = {
+        Amendment.RENAME_MODEL: _rename_model,
+        Amendment.WITHDRAW_MODEL: _withdraw_model,
+        Amendment.RESTORE_MODEL: _restore_model,
+        Amendment.JOIN_SPELLINGS: _join_spellings,
+        Amendment.PART_SPELLING: _part_spelling,
+        Amendment.EXCLUDE_REVIEWER: partial(_set_excluded, excluded=True),
+        Amendment.INCLUDE_REVIEWER: partial(_set_excluded, excluded=False),
+    }
+    return ways[amendment](file, *names)
+
+
+def _rename_model(file: StudyFile, old: str, new: str) -> str:
     """Two models become one if no clip has a caption by both."""
-    contents = Contents(file)
+    contents = file.contents
     contents.require_model(old)
     own = {identity: e.clip for identity, e in contents.live.items() if e.model == old}
     if old != new:
         _refuse_clash(contents, new, list(own.values()))
     writer = Writer(file)
     for identity in own:
-        writer.revise(Kind.NAME, (identity,), {"model": new})
+        writer.revise(kinds.NAME, (identity,), NameRecord(new))
     if old in contents.prompts and (new not in contents.models or new not in contents.prompts):
-        writer.revise(Kind.PROMPT, (new,), {"text": contents.prompts[old]})
+        writer.revise(kinds.PROMPT, (new,), TextRecord(contents.prompts[old]))
     return f"{quoted(old)} is now {quoted(new)}, on {count(len(own), 'caption')}."
 
 
-def withdraw_model(file: StudyFile, model: str) -> str:
-    contents, writer = Contents(file), Writer(file)
+def _withdraw_model(file: StudyFile, model: str) -> str:
+    contents, writer = file.contents, Writer(file)
     contents.require_model(model)
     own = [identity for identity, entry in contents.live.items() if entry.model == model]
     for identity in own:
-        writer.revise(Kind.WITHDRAWAL, (identity,), {"withdrawn": True})
+        writer.revise(kinds.WITHDRAWAL, (identity,), WithdrawalRecord(True))
     return f"{quoted(model)} is withdrawn: {count(len(own), 'caption')}. Their reviews are kept."
 
 
-def restore_model(file: StudyFile, model: str) -> str:
-    contents, writer = Contents(file), Writer(file)
+def _restore_model(file: StudyFile, model: str) -> str:
+    contents, writer = file.contents, Writer(file)
     own = {i: e.clip for i, e in contents.entries.items() if e.withdrawn and e.model == model}
     if not own:
         raise Refusal(f"{file.path}: no model {quoted(model)} is withdrawn.")
@@ -47,42 +85,43 @@ def restore_model(file: StudyFile, model: str) -> str:
         )
     _refuse_clash(contents, model, list(own.values()))
     for identity in own:
-        writer.revise(Kind.WITHDRAWAL, (identity,), {"withdrawn": False})
+        writer.revise(kinds.WITHDRAWAL, (identity,), WithdrawalRecord(False))
     return f"{quoted(model)} is back, with {count(len(own), 'caption')}."
 
 
 def withdrawn_models(contents: Contents) -> list[str]:
+    """Those that can be brought back."""
     gone = {entry.model for entry in contents.entries.values() if entry.withdrawn and entry.model}
     return sorted(gone.difference(contents.models))
 
 
-def join_spellings(file: StudyFile, spelling: str, name: str) -> str:
-    contents, writer = Contents(file), Writer(file)
+def _join_spellings(file: StudyFile, spelling: str, name: str) -> str:
+    contents, writer = file.contents, Writer(file)
     contents.require_reviewer(spelling)
     key, kept = reviewer_key(spelling), writer.enrol(name)
     if key == kept:
-        writer.revise(Kind.REVIEWER, (key,), {"name": name})
+        writer.revise(kinds.REVIEWER, (key,), ReviewerRecord(name))
         return f"That reviewer is now spelt {quoted(name)}."
     if contents.roster.person(kept) == key:
-        writer.revise(Kind.ALIAS, (kept,), {"of": None})
-    writer.revise(Kind.ALIAS, (key,), {"of": kept})
+        writer.revise(kinds.ALIAS, (kept,), AliasRecord(None))
+    writer.revise(kinds.ALIAS, (key,), AliasRecord(kept))
     if key in contents.roster.excluded:
-        writer.revise(Kind.EXCLUSION, (Contents(file).roster.person(key),), {"excluded": True})
+        writer.revise(kinds.EXCLUSION, (file.contents.roster.person(key),), ExclusionRecord(True))
     return f"{quoted(spelling)} now counts as {quoted(name)}."
 
 
-def part_spelling(file: StudyFile, spelling: str) -> str:
-    if reviewer_key(spelling) not in Contents(file).roster.aliases:
+def _part_spelling(file: StudyFile, spelling: str) -> str:
+    if reviewer_key(spelling) not in file.contents.roster.aliases:
         raise Refusal(f"{file.path}: {quoted(spelling)} is not joined to another reviewer.")
-    Writer(file).revise(Kind.ALIAS, (reviewer_key(spelling),), {"of": None})
+    Writer(file).revise(kinds.ALIAS, (reviewer_key(spelling),), AliasRecord(None))
     return f"{quoted(spelling)} is a reviewer of their own again."
 
 
-def set_excluded(file: StudyFile, reviewer: str, excluded: bool) -> str:
-    contents = Contents(file)
+def _set_excluded(file: StudyFile, reviewer: str, excluded: bool) -> str:
+    contents = file.contents
     contents.require_reviewer(reviewer)
     person = contents.roster.person_named(reviewer)
-    Writer(file).revise(Kind.EXCLUSION, (person,), {"excluded": excluded})
+    Writer(file).revise(kinds.EXCLUSION, (person,), ExclusionRecord(excluded))
     state = "left out of the report. Their reviews are kept" if excluded else "in the report again"
     return f"{quoted(contents.roster.name_of(person))} is {state}."
 

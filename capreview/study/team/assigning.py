@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,22 +17,23 @@ from capreview.model.caption import Caption
 from capreview.model.review import Outcome
 from capreview.model.sharing import Terms, share_out
 from capreview.progress import Progress, no_progress
-from capreview.store.bundle.lines import RevisionLine, caption_records, revision_records
+from capreview.store import kinds
+from capreview.store.bundle.choosing import for_a_pack
+from capreview.store.bundle.lines import caption_lines
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.contents import Contents
-from capreview.store.file import amending
-from capreview.store.kinds import Kind
+from capreview.store.file import StudyFile
 from capreview.store.links import present_links
+from capreview.store.records import AssignmentRecord
 from capreview.store.writer import Writer
 from capreview.study.status.attention import replaced_clips
 from capreview.words import count, listed, quoted
 
-PACKED_SETTINGS = ("thresholds", "guidelines", "hide_severity", "camera_lane", "made_up")
-"""A pack holds what is listed for it and nothing else, so that no new kind of record can leak."""
-
 
 @dataclass(frozen=True, slots=True)
 class Pack:
+    """What one reviewer was handed."""
+
     reviewer: str
     path: Path | None
     """None for a reviewer who got nothing."""
@@ -43,6 +43,8 @@ class Pack:
 
 @dataclass(slots=True)
 class Assigned:
+    """What a round of handing out did."""
+
     packs: list[Pack] = field(default_factory=list)
     released: dict[str, int] = field(default_factory=dict)
     """The unfinished captions taken back from each reviewer who was not named."""
@@ -61,7 +63,7 @@ class Assigned:
 
 
 def assign(
-    study: Path,
+    file: StudyFile,
     reviewers: Sequence[str],
     terms: Terms,
     folder: Path,
@@ -73,18 +75,18 @@ def assign(
     """With `resend`, each pack also holds what its reviewer was given before and still owes."""
     done = Assigned()
     # The packs get their names only once the assignments are on disk.
-    with ExitStack() as packs, amending(study) as file:
+    with ExitStack() as packs, file.transaction():
         writer = Writer(file)
         people = _people(writer, reviewers, terms)
         new, owed = _share_out(writer, people, terms, done)
-        contents = Contents(file)
+        contents = file.contents
         for number, person in enumerate(people):
             progress(number, len(people))
             name, own = contents.roster.name_of(person), new[person] + owed[person] * resend
             target = folder / f"{safe_name(name)}.capbundle"
             if own:
                 scratch = packs.enter_context(_beside_the_earlier(target, done))
-                _write_pack(contents, person, own, scratch, with_clips)
+                _write_pack(file, person, own, scratch, with_clips)
             clips = len({caption.clip for caption in own})
             done.packs.append(Pack(name, target if own else None, len(own), clips))
             if len({caption.model for caption in own}) == 1:
@@ -98,7 +100,7 @@ def assign(
 
 
 def _people(writer: Writer, reviewers: Sequence[str], terms: Terms) -> list[str]:
-    contents, study = Contents(writer.file), writer.file.path
+    contents, study = writer.file.contents, writer.file.path
     people = list(dict.fromkeys(map(contents.roster.person_named, reviewers)))
     if writer.file.pack_reviewer or not contents.models:
         raise Refusal(f"{study}: it has no captions with a model's name. Use the lead's study.")
@@ -123,7 +125,7 @@ def _share_out(
     writer: Writer, people: list[str], terms: Terms, done: Assigned
 ) -> tuple[dict[str, list[Caption]], dict[str, list[Caption]]]:
     """Record the assignments. Returns each person's new captions, and those that they owed."""
-    contents = Contents(writer.file)
+    contents = writer.file.contents
     captions = [c for c in contents.captions.values() if c.id not in contents.practice]
     lists = Checklists(contents)
     captions = [c for c in captions if not lists.sample or c.id in lists.asked]
@@ -152,7 +154,7 @@ def _share_out(
         done.released[contents.roster.name_of(person)] = len(unfinished)
         spellings = [key for key in contents.roster.names if contents.roster.person(key) == person]
         for key in ((caption.id, key) for caption in unfinished for key in spellings):
-            writer.revise(Kind.ASSIGNMENT, key, {"assigned": False})
+            writer.revise(kinds.ASSIGNMENT, key, AssignmentRecord(False))
     halves: dict[str, list[Caption]] = defaultdict(list)
     for caption in captions:
         # Whoever has done one of a caption's two jobs is asked for the other.
@@ -165,7 +167,7 @@ def _share_out(
     new = {person: given + halves[person] for person, given in shares.items()}
     for person, given in new.items():
         for caption in given:
-            writer.revise(Kind.ASSIGNMENT, (caption.id, person), {"assigned": True})
+            writer.revise(kinds.ASSIGNMENT, (caption.id, person), AssignmentRecord(True))
     return new, owed
 
 
@@ -197,32 +199,19 @@ def _beside_the_earlier(target: Path, done: Assigned) -> Iterator[Path]:
 
 
 def _write_pack(
-    contents: Contents, person: str, own: list[Caption], scratch: Path, with_clips: bool
+    file: StudyFile, person: str, own: list[Caption], scratch: Path, with_clips: bool
 ) -> None:
-    file, roster = contents.file, contents.roster
+    contents = file.contents
     chosen = {caption.id for caption in own} | contents.practice.keys()
     clips = {contents.entries[identity].clip for identity in chosen}
-
-    def packed(record: RevisionLine) -> bool:
-        key: list[str] = json.loads(record.key)
-        match record.kind:
-            case Kind.REVIEW | Kind.VERDICT:
-                return key[0] in chosen and key[2] == person
-            case Kind.ASSIGNMENT | Kind.REVIEWER:
-                return key[-1] == person
-            case Kind.FOOTAGE | Kind.CHECKLIST:
-                return key[0] in clips
-            case Kind.SETTING:
-                return key[0] in PACKED_SETTINGS
-        return record.kind in (Kind.MODE, Kind.PRACTICE, Kind.WITHDRAWAL, Kind.AUDIT)
 
     write_bundle(
         scratch,
         file.study_id,
-        (record._replace(model=None) for record in caption_records(file) if record.id in chosen),
-        filter(packed, revision_records(file)),
+        (record._replace(model=None) for record in caption_lines(file) if record.id in chosen),
+        for_a_pack(file, person, chosen, clips),
         {c: path for c, path in present_links(file).items() if c in clips and with_clips},
-        roster.name_of(person),
+        contents.roster.name_of(person),
     )
 
 

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from capreview.errors import Refusal
-from capreview.progress import Progress, no_progress
+from capreview.progress import Progress
 from capreview.store.batches import batch_of
 from capreview.store.bundle.sources import BundleSource, MergeSource, open_source
 from capreview.store.bundle.unpacking import removed_on_failure, unpack_clips
-from capreview.store.contents import Contents
-from capreview.store.file import StudyFile, changing, rehearsing
+from capreview.store.file import Changing, StudyFile, rehearsing
 from capreview.store.merge import Added, merge_sources
 from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.team.returned import mergeable_in
@@ -24,6 +23,8 @@ STEPS_A_CLIP = 2000
 
 @dataclass(frozen=True, slots=True)
 class Merged:
+    """What a merge added, or in a dry run would add."""
+
     inputs: list[Added]
     attention: list[AttentionItem]
     warnings: list[str]
@@ -45,16 +46,20 @@ class Merged:
 
 
 def merge(
-    inputs: Sequence[Path], study: Path, progress: Progress = no_progress, dry_run: bool = False
+    inputs: Sequence[Path], study: Path, changing: Changing, progress: Progress, dry_run: bool
 ) -> Merged:
+    """A dry run does it all on a copy, so it says exactly what the merge would."""
     passed_over: list[str] = []
     sources = [open_source(path) for path in _files(inputs, study, passed_over)]
     study_id = min((source.study_id for source in sources), default=None)
-    with removed_on_failure() as made, (rehearsing if dry_run else changing)(study, study_id) as f:
-        established = bool(f.value("SELECT 1 FROM captions"))
-        added = merge_into(f, sources, None if dry_run else made, progress)
+    with (
+        removed_on_failure() as made,
+        rehearsing(study, study_id) if dry_run else changing(study_id) as file,
+    ):
+        established = bool(file.value("SELECT 1 FROM captions"))
+        added = merge_into(file, sources, None if dry_run else made, progress)
         warnings = [*passed_over, *_strangers(sources, added, established), *_packs(sources)]
-        return Merged(added, needing_attention(Contents(f)), warnings, dry_run)
+        return Merged(added, needing_attention(file), warnings, dry_run)
 
 
 def merge_into(
@@ -116,7 +121,7 @@ def _packs(sources: Sequence[MergeSource]) -> Iterator[str]:
 
 
 def _refuse_rivals(file: StudyFile, added: list[Added]) -> None:
-    places = Counter((entry.clip, entry.model) for entry in Contents(file).live.values())
+    places = Counter((entry.clip, entry.model) for entry in file.contents.live.values())
     for (clip, model), number in places.items():
         if model is not None and number > 1:
             culprits = [each for each in added if each.captions] or added

@@ -6,37 +6,29 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.disk.databases import ZIP_MAGIC, first_bytes
+from capreview.disk.databases import is_bundle
 from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
 from capreview.errors import Refusal
 from capreview.model.identity import canonical, digest, reviewer_key
-from capreview.progress import Progress, no_progress
+from capreview.progress import Progress
 from capreview.store.bundle.reading import Bundle
 from capreview.store.bundle.sources import BundleSource
 from capreview.store.bundle.unpacking import removed_on_failure
-from capreview.store.file import PACK_REVIEWER, StudyFile, changing
+from capreview.store.file import PACK_REVIEWER, Changing, StudyFile
 from capreview.store.links import present_links
 from capreview.words import quoted
 
 PACK_FOLDER = "pack folder"
 
 
-def is_bundle(path: Path) -> bool:
-    return first_bytes(path).startswith(ZIP_MAGIC)
-
-
-def open_pack(path: Path, reviewer: str | None = None, progress: Progress = no_progress) -> Path:
-    """The study that holds the work on this pack, with the pack added to it if it is new."""
+def take_in_pack(path: Path, changing: Changing, progress: Progress) -> None:
+    """Add a pack to the study that holds the work on it, unless that has all of it already."""
     from capreview.study.team.merging import merge_into
 
     source = BundleSource(path)
-    bundle = source.bundle
-    study = _study_for(bundle)
-    name = bundle.reviewer or ""
-    if reviewer is not None and reviewer_key(reviewer) != reviewer_key(name):
-        raise Refusal(f"{path}: this pack is for {quoted(name)}. Ask the lead for your own.")
-    with removed_on_failure() as made, changing(study, bundle.study_id) as file:
+    bundle, name = source.bundle, source.bundle.reviewer or ""
+    with removed_on_failure() as made, changing(bundle.study_id) as file:
         taken = f"pack {bundle.checksum}"
         file.set_local(PACK_REVIEWER, name)
         if not file.local(taken) or bundle.clips.keys() - present_links(file).keys():
@@ -44,7 +36,6 @@ def open_pack(path: Path, reviewer: str | None = None, progress: Progress = no_p
         file.set_local(taken, "opened")
         file.set_local("reviewer", name)
         file.set_local(PACK_FOLDER, path.resolve().parent.as_uri())
-    return study
 
 
 def home_of(path: Path, known: Iterable[Path]) -> Path | None:
@@ -56,21 +47,20 @@ def home_of(path: Path, known: Iterable[Path]) -> Path | None:
     return min(homes, key=lambda home: home[0])[1] if homes else None
 
 
-def unbundled(path: Path, progress: Progress) -> Path:
-    """The study for a pack; or for any other bundle, a new study beside it."""
-    from capreview.study.team.merging import merge
+def is_pack(path: Path) -> bool:
+    """Whether a bundle was made for one reviewer to work on."""
+    return Bundle(path).reviewer is not None
 
-    bundle = Bundle(path)
-    if bundle.reviewer:
-        return open_pack(path, None, progress)
-    if not bundle.clips and not any(each.model for each in BundleSource(path).captions()):
+
+def place_to_restore(path: Path) -> Path:
+    """Where the study of a bundle or archive goes, beside it."""
+    source = BundleSource(path)
+    if not source.bundle.clips and not any(each.model for each in source.captions()):
         raise Refusal(
             f"{path}: this is a reviewer's finished work. To go on reviewing, open the pack. "
             "To merge it, open the study and drop this file on the lead's window."
         )
-    study = unused_path(path.parent, path.stem, ".capreview")
-    merge([path], study, progress)
-    return study
+    return unused_path(path.parent, path.stem, ".capreview")
 
 
 def pack_folder(file: StudyFile) -> Path | None:
@@ -85,7 +75,7 @@ def study_at(path: Path) -> Path:
     """A study as it is; for a pack, the work done on it on this computer."""
     if not is_bundle(path):
         return path
-    study = _study_for(Bundle(path))
+    study = study_for_pack(path)
     if not study.exists():
         raise Refusal(
             f"{path}: this pack has not been opened on this computer, so there is no work on it "
@@ -94,11 +84,17 @@ def study_at(path: Path) -> Path:
     return study
 
 
-def _study_for(bundle: Bundle) -> Path:
+def study_for_pack(path: Path, reviewer: str | None = None) -> Path:
+    """Where the work on a pack is kept. Given a `reviewer`, it must be their pack."""
+    bundle = Bundle(path)
     if bundle.reviewer is None:
         raise Refusal(
             f"{bundle.path}: this is a bundle, not a pack or a study. Put it in a study with "
             "`capreview merge`."
+        )
+    if reviewer is not None and reviewer_key(reviewer) != reviewer_key(bundle.reviewer):
+        raise Refusal(
+            f"{path}: this pack is for {quoted(bundle.reviewer)}. Ask the lead for your own."
         )
     key = digest(canonical([bundle.study_id, reviewer_key(bundle.reviewer)]))[:16]
     folder = data_folder() / "packs" / key

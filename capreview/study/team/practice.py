@@ -8,9 +8,10 @@ from capreview.errors import Refusal
 from capreview.model.caption import Caption, Pass
 from capreview.model.identity import digest
 from capreview.model.review import Review
+from capreview.store import kinds
 from capreview.store.contents import Contents
-from capreview.store.encoding import review_content
-from capreview.store.kinds import Kind
+from capreview.store.file import StudyFile
+from capreview.store.records import PracticeRecord, ReviewRecord
 from capreview.store.writer import Writer
 from capreview.words import count, quoted
 
@@ -49,8 +50,9 @@ def varied(contents: Contents, lead: str, number: int) -> list[Caption]:
     return chosen
 
 
-def add_practice(contents: Contents, captions: Iterable[Caption], lead: str) -> None:
-    writer = Writer(contents.file)
+def add_practice(file: StudyFile, captions: Iterable[Caption], lead: str) -> None:
+    """Make them practice captions, with the lead's reviews as their answers."""
+    contents, writer = file.contents, Writer(file)
     for caption in captions:
         answers = answers_by(contents, caption, lead)
         if answers is None:
@@ -58,11 +60,12 @@ def add_practice(contents: Contents, captions: Iterable[Caption], lead: str) -> 
                 f"{contents.file.path}: {quoted(lead)} has not reviewed every pass of "
                 f"{quoted(caption.clip)} by {quoted(caption.model)}, so there is no answer to show."
             )
-        content = {which.value: review_content(review) for which, review in answers.items()}
-        writer.revise(Kind.PRACTICE, (caption.id,), content)
+        content = PracticeRecord(**{w.value: ReviewRecord.of(each) for w, each in answers.items()})
+        writer.revise(kinds.PRACTICE, (caption.id,), content)
 
 
-def drop_practice(contents: Contents, captions: Iterable[str]) -> None:
-    writer = Writer(contents.file)
+def drop_practice(file: StudyFile, captions: Iterable[str]) -> None:
+    """Put them back in the report."""
+    writer = Writer(file)
     for identity in captions:
-        writer.revise(Kind.PRACTICE, (identity,), {})
+        writer.revise(kinds.PRACTICE, (identity,), PracticeRecord())

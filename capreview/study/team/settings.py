@@ -30,6 +30,7 @@ def with_mode(settings: Settings, mode: Mode) -> Settings:
 
 
 def configure(file: StudyFile, settings: Settings) -> None:
+    """Check the settings and save them. Call inside a transaction."""
     limits = settings.thresholds
     if not 0 <= limits.critical <= limits.moderate <= 1:
         raise Refusal(

@@ -29,7 +29,9 @@ from capreview.gui.widgets.parts import (
     set_tone,
 )
 from capreview.gui.widgets.theme import hex_of
+from capreview.media.files import is_present
 from capreview.study.status.summary import StudySummary
+from capreview.study.study import Study
 
 if TYPE_CHECKING:
     from capreview.gui.lead.report.plot import Plot
@@ -46,9 +48,10 @@ class Computed:
 
 def _compute(study: Path, scope: Scope) -> Computed:
     from capreview.report.sections import charts
-    from capreview.study.exports.report_file import report_on
 
-    report, clips = report_on(study, scope)
+    with Study.open(study) as opened:
+        report = opened.report(scope)
+        clips = {clip: path for clip, path in opened.clip_paths().items() if is_present(path)}
     return Computed(report, clips, charts(report))
 
 

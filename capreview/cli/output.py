@@ -1,46 +1,35 @@
-"""The argument types and the output that commands share."""
+"""What commands print, and where."""
+
+from __future__ import annotations
 
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from capreview.errors import BadValue
-from capreview.model.identity import tidy_name
-
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-# Whether a file can be read is for the command to say, as a refusal and not as a wrong call.
-PATH = click.Path(path_type=Path, readable=False)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
-
-
-def name(value: str) -> str:
-    try:
-        return tidy_name(value)
-    except BadValue as cause:
-        raise click.BadParameter(str(cause)) from None
-
-
-def names(value: str) -> list[str]:
-    return [name(part) for part in value.split(",") if part.strip()]
+    from capreview.model.repairs import Rewrite
+    from capreview.study.status.attention import AttentionItem
 
 
 def warn(warnings: Iterable[str]) -> None:
+    """Print each warning on standard error."""
     for warning in warnings:
         click.echo(f"Warning: {warning}", err=True)
 
 
 def print_json(value: object) -> None:
+    """Print a result for scripts."""
     click.echo(json.dumps(value, indent=1, allow_nan=False, default=str))
 
 
-def show(renderable: "RenderableType") -> None:
+def show(renderable: RenderableType) -> None:
+    """Print what rich can draw, taking none of its text for markup."""
     from rich.console import Console
 
     console = Console(markup=False, emoji=False, highlight=False)
@@ -50,6 +39,7 @@ def show(renderable: "RenderableType") -> None:
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print a table of words."""
     from capreview.figures.terminal import table
 
     show(table(headings, rows))
@@ -67,3 +57,22 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_attention(attention: list[AttentionItem]) -> None:
+    """Print what needs the lead's attention, if anything does."""
+    from capreview.study.status.attention import attention_lines
+
+    if attention:
+        click.echo("\n  ".join(["Needs attention:", *attention_lines(attention)]))
+
+
+def diff_lines(texts: Sequence[Rewrite]) -> Iterator[str]:
+    """A line for each repair, with its removed and inserted words marked."""
+    from capreview.edits.diff import Fate, word_diff
+
+    marks = {Fate.KEPT: "{}", Fate.REMOVED: "[-{}-]", Fate.INSERTED: "{{+{}+}}"}
+    for each in texts:
+        diff = "".join(marks[s.fate].format(s.text) for s in word_diff(each.before, each.after))
+        about = "; ".join(filter(None, [each.times, ", ".join(each.modes)]))
+        yield f"      {' '.join(diff.split())}" + (f"  ({about})" if about else "")

@@ -1,0 +1,89 @@
+"""`capreview adjudicate`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    json_option,
+    name,
+    player_option,
+)
+from capreview.cli.output import (
+    diff_lines,
+    print_json,
+)
+from capreview.cli.windows import start_app
+from capreview.study.study import Study
+from capreview.words import count
+
+if TYPE_CHECKING:
+    from capreview.study.team.rulings import Dispute
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("--reviewer", "lead", type=name, help="Your name, for the rulings.")
+@click.option("--list", "listing", is_flag=True, help="Print the disputes, with no window.")
+@click.option("--take", type=(str, name), metavar="DISPUTE REVIEWER", help="Rule for a reviewer.")
+@click.option("--withdraw", metavar="DISPUTE", help="Take a ruling back.")
+@json_option
+@player_option
+def adjudicate(
+    study: Path,
+    lead: str | None,
+    listing: bool,
+    take: tuple[str, str] | None,
+    withdraw: str | None,
+    as_json: bool,
+    player: str | None,
+) -> None:
+    """Settle the passes on which reviewers differ, blind to the model."""
+    with Study.open(study) as opened:
+        if as_json:
+            print_json(list(map(_record, opened.disputes())))
+        elif listing:
+            click.echo("\n".join(_lines(opened.disputes())))
+        elif take:
+            click.echo(f"{take[0]}: ruled for {opened.rule_for(*take, lead)}.")
+        elif withdraw:
+            opened.withdraw_ruling(withdraw, lead)
+            click.echo(f"{withdraw}: ruling withdrawn.")
+    if not (as_json or listing or take or withdraw):
+        app = start_app(player)
+        app.adjudicate(study, lead)
+        app.run()
+
+
+def _record(dispute: Dispute) -> dict[str, object]:
+    from capreview.study.status.history import rewrite_record
+
+    reviews = [
+        {
+            "reviewer": saved.reviewer,
+            "outcome": saved.review.outcome,
+            "repairs": list(map(rewrite_record, rewrites)),
+        }
+        for saved, rewrites in dispute.reviews
+    ]
+    return {
+        "dispute": dispute.name,
+        "clip": dispute.clip,
+        "pass": dispute.which,
+        "stale_ruling": dispute.ruled_before,
+        "reviews": reviews,
+    }
+
+
+def _lines(disputes: list[Dispute]) -> Iterator[str]:
+    for each in disputes:
+        yield f"{each.name}  {each.clip}" + (" (ruled before)" if each.ruled_before else "")
+        for saved, rewrites in each.reviews:
+            yield f"  {saved.reviewer}: {saved.review.outcome}"
+            yield from diff_lines(rewrites)
+    yield f"{count(len(disputes), 'pass', 'passes')} to settle."

@@ -1,0 +1,62 @@
+"""`capreview assign`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    SHARE,
+    json_option,
+    names,
+)
+from capreview.cli.output import (
+    print_json,
+    progress_bar,
+    warn,
+)
+from capreview.study.study import Study
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("--reviewers", type=names, required=True, metavar="A,B,C", help="The whole team.")
+@click.option("--overlap", type=click.IntRange(1), metavar="N", help="Reviewers a caption (2).")
+@click.option("--share", type=SHARE, default=1.0, help="The share of clips with that many (1).")
+@click.option("--seed", type=int, default=0, help="Another seed shares the clips out otherwise.")
+@click.option("--no-clips", is_flag=True, help="Leave the video out, for reviewers who have it.")
+@click.option("--resend", is_flag=True, help="Also pack what was handed out and is not back.")
+@click.option("-o", "--output", "folder", type=PATH, required=True, metavar="DIR")
+@json_option
+def assign(
+    study: Path,
+    reviewers: list[str],
+    overlap: int | None,
+    share: float,
+    seed: int,
+    no_clips: bool,
+    resend: bool,
+    folder: Path,
+    as_json: bool,
+) -> None:
+    """Write one blind pack a reviewer, of the work that nobody has yet.
+
+    Whoever had work and is not named has left: what they have not finished goes to the others.
+    """
+    from capreview.model.sharing import Terms
+
+    if not reviewers or not 0 <= share <= 1:
+        raise click.UsageError("Name at least one reviewer, and give a --share from 0 to 1.")
+    terms = Terms(overlap or min(Terms().overlap, len(reviewers)), share, seed)
+    with Study.open(study) as opened, progress_bar("Packing") as progress:
+        done = opened.assign(
+            reviewers, terms, folder, with_clips=not no_clips, resend=resend, progress=progress
+        )
+    warn(done.warnings)
+    if as_json:
+        print_json(asdict(done))
+    else:
+        click.echo("\n".join(done.lines()))

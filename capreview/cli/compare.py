@@ -1,0 +1,60 @@
+"""`capreview compare`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    json_option,
+    name,
+    report_file_option,
+    reviewer_option,
+    tag_option,
+)
+from capreview.cli.output import (
+    print_json,
+    show,
+)
+from capreview.errors import Refusal
+from capreview.study.study import Study
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.argument("before", type=name)
+@click.argument("after", type=name)
+@json_option
+@report_file_option
+@tag_option
+@reviewer_option
+def compare(
+    study: Path,
+    before: str,
+    after: str,
+    as_json: bool,
+    output: Path | None,
+    tags: tuple[tuple[str, str], ...],
+    reviewer: str | None,
+) -> None:
+    """Say what got better or worse from the model BEFORE to the model AFTER, and on which clips."""
+    from capreview.analysis.sample import Scope
+    from capreview.figures.shape import shaped
+    from capreview.report.render.as_text import comparison_text
+
+    if before == after:
+        raise click.UsageError("Name two different models.")
+    with Study.open_work(study) as opened:
+        value = opened.report(Scope((before, after), dict(tags), reviewer))
+        if not (value.comparison and value.totals.shared_clips):
+            raise Refusal(
+                f"{study}: no clip is reviewed for both {before} and {after}. Review some."
+            )
+        if output:
+            opened.save_report(value, output)
+    if as_json:
+        print_json(shaped(value.comparison))
+    else:
+        show(comparison_text(value.comparison, value.labels))

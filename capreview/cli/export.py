@@ -1,0 +1,61 @@
+"""`capreview export`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    name,
+)
+from capreview.edits.measure import Severity
+from capreview.study.exports.formats import EXPORTS, TRAINING
+from capreview.study.exports.training import Recipe
+from capreview.study.study import Study
+
+SEVERITY = click.Choice([weight.value for weight in Severity])
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="Where to write.")
+@click.option(
+    "--format", "form", type=click.Choice(list(EXPORTS)), default="bundle", show_default=True
+)
+@click.option("--reviewer", type=name, help="Only this reviewer's work.")
+@click.option("--model", type=name, help="Only this model's captions.")
+@click.option("--clip", metavar="KEY", help="Only this clip's captions.")
+@click.option("--mode", "modes", multiple=True, help="Training data: only this failure mode.")
+@click.option("--severity", "severities", type=SEVERITY, multiple=True, help="Only this severity.")
+@click.option("--whole", is_flag=True, help="Pairs of whole captions, and not of single repairs.")
+@click.option(
+    "--test-share",
+    type=click.FloatRange(0, 1, max_open=True),
+    default=0.0,
+    help="Hold out this share of the clips, writing FILE-train and FILE-test.",
+)
+@click.option("--seed", type=int, default=0, help="Of that split.")
+def export(
+    study: Path,
+    output: Path,
+    form: str,
+    reviewer: str | None,
+    model: str | None,
+    clip: str | None,
+    **recipe: Any,
+) -> None:
+    """Write a bundle to send to the lead, or the study's contents for other tools.
+
+    STUDY may be a pack, for the work done on it here. An archive is a bundle with the clips.
+    """
+    wanted = Recipe(**recipe)
+    if not 0 <= wanted.test_share < 1 or (wanted != Recipe() and form not in TRAINING):
+        raise click.UsageError("Filters and a split, from 0 to 1, go with pairs or examples.")
+    with Study.open_work(study) as opened:
+        written = opened.export(
+            output, form, reviewer=reviewer, model=model, clip=clip, recipe=wanted
+        )
+    click.echo(f"{output}: {written}.")

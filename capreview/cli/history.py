@@ -1,0 +1,49 @@
+"""`capreview history`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    json_option,
+    name,
+)
+from capreview.cli.output import (
+    diff_lines,
+    print_json,
+)
+from capreview.study.study import Study
+from capreview.words import quoted
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.argument("clip")
+@click.option("--model", type=name, help="Only this model's caption.")
+@click.option("--reply", is_flag=True, help="Print the raw replies that the captions came from.")
+@json_option
+def history(study: Path, clip: str, model: str | None, reply: bool, as_json: bool) -> None:
+    """Show every revision of every review of CLIP's captions, and which one stands."""
+    from capreview.study.team.rulings import pass_name
+
+    with Study.open_work(study) as opened:
+        found = [(each, opened.history(each)) for each in opened.captions_of(clip, model)]
+        replies = [text for caption, _ in found for text in opened.replies(caption)]
+    if reply:
+        print_json(replies) if as_json else click.echo("\n\n".join(replies) or "None was kept.")
+        return
+    if as_json:
+        print_json([event.record(caption) for caption, events in found for event in events])
+        return
+    for caption, events in found:
+        for which in caption.passes:
+            named = f"{caption.clip} by {caption.model or 'an unnamed model'}"
+            click.echo(f"{named}, {which} ({pass_name((caption.id, which))})")
+            for event in (event for event in events if event.saved.which is which):
+                note = f" {quoted(event.saved.review.note, 300)}" if event.saved.review.note else ""
+                click.echo(f"  {event.at}  {event.heading}{note}")
+                for line in diff_lines(event.rewrites):
+                    click.echo(line)

@@ -1,0 +1,61 @@
+"""`capreview import`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+)
+from capreview.cli.output import (
+    warn,
+)
+from capreview.cli.reading_options import reading_options
+from capreview.formats.options import Options
+from capreview.inputs.given import Inputs
+from capreview.study.study import Study
+
+
+@click.command("import")
+@click.argument("study", type=PATH)
+@click.argument("captions", type=PATH, nargs=-1)
+@click.option("--clips", type=PATH, multiple=True, metavar="DIR", help="A folder of the clips.")
+@click.option("--tags", type=PATH, metavar="FILE", help="A table of scene factors, by clip.")
+@click.option("--reviews", type=PATH, multiple=True, metavar="FILE", help="A reviews file.")
+@click.option("--references", type=PATH, multiple=True, metavar="FILE", help="Ground truth.")
+@click.option("--prompt", type=PATH, metavar="FILE", help="What the model was asked.")
+@click.option("--checklist", type=PATH, metavar="FILE", help="Questions for people to judge.")
+@click.option("--skip-bad", is_flag=True, help="Leave out the records that cannot be read.")
+@reading_options
+def import_(
+    study: Path,
+    captions: tuple[Path, ...],
+    options: Options,
+    clips: tuple[Path, ...],
+    tags: Path | None,
+    reviews: tuple[Path, ...],
+    references: tuple[Path, ...],
+    prompt: Path | None,
+    checklist: Path | None,
+    skip_bad: bool,
+) -> None:
+    """Add captions, clips, tags or reviews to STUDY, creating it if need be."""
+    inputs = Inputs(
+        captions=captions,
+        options=options,
+        clips=clips,
+        tags=tags,
+        reviews=reviews,
+        skip_bad=skip_bad,
+        references=references,
+        prompt=prompt,
+        checklist=checklist,
+    )
+    if not inputs.paths:
+        raise click.UsageError("Name a caption file, or something else to add, such as --clips.")
+    with Study(study) as opened:
+        done = opened.add_files(inputs)
+    warn(done.warnings)
+    click.echo(f"{study}: {done.summary(inputs)}")

@@ -1,0 +1,25 @@
+"""`capreview lead`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    player_option,
+)
+from capreview.cli.windows import start_app
+from capreview.study.study import Study
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@player_option
+def lead(study: Path, player: str | None) -> None:
+    """Open the lead's window: assign, merge, watch, adjudicate and read the report."""
+    Study.open(study).close()
+    app = start_app(player)
+    app.lead(study)
+    app.run()

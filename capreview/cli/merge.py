@@ -1,0 +1,40 @@
+"""`capreview merge`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    json_option,
+)
+from capreview.cli.output import (
+    print_attention,
+    print_json,
+    progress_bar,
+    warn,
+)
+from capreview.study.study import Study
+
+
+@click.command()
+@click.argument("inputs", type=PATH, nargs=-1, required=True, metavar="INPUT...")
+@click.option(
+    "-o", "--output", "study", type=PATH, required=True, metavar="STUDY", help="The study."
+)
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
+@json_option
+def merge(inputs: tuple[Path, ...], study: Path, dry_run: bool, as_json: bool) -> None:
+    """Add bundles, studies or folders of them to a study, creating it if need be."""
+    with Study(study) as opened, progress_bar("Merging") as progress:
+        merged = opened.merge(inputs, progress, dry_run)
+    warn(merged.warnings)
+    if as_json:
+        print_json(asdict(merged))
+        return
+    click.echo("\n".join(merged.lines()))
+    print_attention(merged.attention)
+    click.echo("A dry run: nothing was written." if dry_run else f"Merged into {study}.")

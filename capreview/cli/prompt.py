@@ -1,0 +1,13 @@
+"""`capreview prompt`."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command()
+def prompt() -> None:
+    """Print a prompt that asks a model for captions in capreview's own form."""
+    from capreview.study.exports.training import suggested_prompt
+
+    click.echo(suggested_prompt())

@@ -1,0 +1,27 @@
+"""`capreview relink`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+)
+from capreview.cli.output import (
+    warn,
+)
+from capreview.study.study import Study
+from capreview.words import count
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.argument("folder", type=PATH)
+def relink(study: Path, folder: Path) -> None:
+    """Find the clips of a study or pack again in FOLDER, renamed ones too."""
+    with Study.open_work(study) as opened:
+        done = opened.relink(folder)
+    warn(done.warnings)
+    click.echo(f"{study}: {count(done.clips, 'clip')} found.")

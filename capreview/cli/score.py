@@ -1,0 +1,12 @@
+"""`capreview score`, a group of commands."""
+
+import click
+
+from capreview.cli.score_audit import audit
+from capreview.cli.score_checklist import checklist
+from capreview.cli.score_structured import structured
+
+
+@click.group(commands=[structured, checklist, audit])
+def score() -> None:
+    """Score captions against ground truth."""

@@ -1,0 +1,79 @@
+"""`capreview settings`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    SHARE,
+    json_option,
+    name,
+)
+from capreview.cli.output import (
+    print_json,
+    warn,
+)
+from capreview.cli.reading_options import encoding_option
+from capreview.study.study import Study
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("--critical", type=SHARE, help="Retention below this is critical (0.55).")
+@click.option("--moderate", type=SHARE, help="Retention below this is moderate (0.85).")
+@click.option("--guidelines", type=PATH, metavar="FILE", help="Plain text for the reviewers.")
+@encoding_option
+@click.option("--hide-severity/--show-severity", default=None, help="From reviewers, as they type.")
+@click.option("--camera-lane/--no-camera-lane", default=None, help="In the window pass.")
+@click.option("--mode", type=(name, name), metavar="ID LABEL", help="Rename or add a failure mode.")
+@click.option("--definition", help="Of that mode.")
+@click.option("--example", help="Of that mode.")
+@json_option
+def settings(
+    study: Path,
+    guidelines: Path | None,
+    encoding: str | None,
+    mode: tuple[str, str] | None,
+    definition: str | None,
+    example: str | None,
+    as_json: bool,
+    **given: float | bool | None,
+) -> None:
+    """Show or change the failure modes, guidelines and thresholds. They travel in packs."""
+    from capreview.formats.findings import Findings
+    from capreview.formats.parsing.text import read_text
+    from capreview.model.modes import Mode
+    from capreview.study.team.settings import with_mode
+
+    if mode is None and (definition or example):
+        raise click.UsageError("--definition and --example go with --mode.")
+    limits = {
+        key: value for key in ("critical", "moderate") if (value := given.pop(key)) is not None
+    }
+    with Study.open(study) as opened, opened.as_one_change():
+        new = opened.settings
+        new = replace(new, **{k: bool(v) for k, v in given.items() if v is not None})  # type: ignore[arg-type]
+        new = replace(new, thresholds=replace(new.thresholds, **limits))
+        if guidelines:
+            findings = Findings()
+            new = replace(new, guidelines=read_text(guidelines, findings, encoding).strip())
+            warn(findings.all_warnings())
+        if mode:
+            old = next((each for each in new.modes if each.id == mode[0]), Mode(*mode))
+            new = with_mode(new, Mode(*mode, definition or old.definition, example or old.example))
+        opened.configure(new)
+    if as_json:
+        print_json(asdict(new))
+        return
+    click.echo(
+        f"Critical below {new.thresholds.critical:g}, moderate below {new.thresholds.moderate:g}."
+    )
+    click.echo(f"Reviewers {'do not see' if new.hide_severity else 'see'} the severity.")
+    click.echo(f"Their Camera lane is {'on' if new.camera_lane else 'off'}.")
+    for place, each in enumerate(new.modes, 1):
+        click.echo(f"  {place} {each.id}: {each.label}. {each.definition}")
+    click.echo(f"Guidelines: {new.guidelines or 'none of its own.'}")

@@ -1,0 +1,43 @@
+"""`capreview status`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+    json_option,
+)
+from capreview.cli.output import (
+    print_attention,
+    print_json,
+    show_table,
+)
+from capreview.study.study import Study
+from capreview.words import count
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@json_option
+def status(study: Path, as_json: bool) -> None:
+    """Say how far each reviewer and model has come, and what needs attention."""
+    from capreview.study.status import tables
+
+    with Study.open_work(study) as opened:
+        found, attention = opened.status(), opened.attention()
+    if as_json:
+        print_json(asdict(found) | {"attention": list(map(asdict, attention))})
+        return
+    click.echo(
+        f"{count(found.clips, 'clip')}, {count(found.captions, 'caption')}, "
+        f"{count(found.reviews, 'review')}, {count(found.disputes, 'dispute')}."
+    )
+    if found.reviewers:
+        show_table(tables.REVIEWER_HEADINGS, tables.reviewer_rows(found))
+    if found.models:
+        show_table(tables.model_headings(found), tables.model_rows(found))
+    print_attention(attention)

@@ -1,0 +1,20 @@
+"""`capreview undo`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from capreview.cli.options import (
+    PATH,
+)
+from capreview.study.study import Study
+
+
+@click.command()
+@click.argument("study", type=PATH)
+def undo(study: Path) -> None:
+    """Take back the last import or merge."""
+    with Study.open(study) as opened:
+        click.echo(opened.undo())

@@ -1,0 +1,44 @@
+"""Which records go into a pack, and which into a bundle of part of a study."""
+
+import json
+from collections.abc import Container, Iterator
+
+from capreview.store.bundle.lines import RevisionLine, revision_lines
+from capreview.store.file import StudyFile
+from capreview.store.kinds import PACKED_SETTINGS, Part, kind_named
+
+
+def for_a_pack(
+    file: StudyFile, person: str, captions: Container[str], clips: Container[str]
+) -> Iterator[RevisionLine]:
+    """Only what the table of kinds lists for a pack, and of that only this reviewer's share."""
+    own: dict[Part, Container[str]] = {
+        Part.OWNER: [person],
+        Part.CAPTION: captions,
+        Part.CLIP: clips,
+        Part.SETTING: PACKED_SETTINGS,
+    }
+    for line in revision_lines(file):
+        kind = kind_named(line.kind)
+        if kind.packed is not None:
+            key = json.loads(line.key)
+            if all(kind.part(key, part) in own[part] for part in kind.packed):
+                yield line
+
+
+def for_an_export(
+    file: StudyFile, person: str | None, captions: Container[str] | None
+) -> Iterator[RevisionLine]:
+    """All but what is about other captions than these, or is another person's than this one's."""
+    roster = file.contents.roster
+    for line in revision_lines(file):
+        if person is None and captions is None:
+            yield line
+            continue
+        kind, key = kind_named(line.kind), json.loads(line.key)
+        if captions is not None and kind.about_a_caption and key[0] not in captions:
+            continue
+        owner = kind.part(key, Part.OWNER)
+        theirs = not kind.is_work if owner is None else roster.person(owner) == person
+        if person is None or theirs:
+            yield line

@@ -1,0 +1,203 @@
+"""The content of each kind of record. docs/format.md describes them, and `kinds` has their rules.
+
+A record is stored as the JSON that it came as, so a field that a later release adds is carried
+along. Ids are made from that JSON: a new field must be optional, and left out at its default.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from capreview.model.review import ACCEPTED, Change, Outcome, Review
+
+Whole = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
+"""An integer that any JSON reader keeps exact."""
+Answer = Literal["yes", "no", "not_mentioned"]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """Any record's content. One of a kind that this release does not know has no fields."""
+
+
+class ChangeRecord(Record, frozen=True):
+    """One corrected window of a review."""
+
+    sources: tuple[Whole, ...]
+    modes: tuple[str, ...]
+    text: str | None = None
+    start: Whole | None = None
+    end: Whole | None = None
+
+
+class ReviewRecord(Record, frozen=True):
+    """One reviewer's result for one pass."""
+
+    outcome: Outcome
+    changes: tuple[ChangeRecord, ...] | None = None
+    segmentation: bool | None = None
+    note: str | None = None
+
+    @classmethod
+    def of(cls, review: Review, **more: Any) -> Self:
+        """The record of a review. `more` is the fields that a ruling adds."""
+        changes = (ChangeRecord(c.sources, c.modes, c.text, c.start, c.end) for c in review.changes)
+        return cls(
+            review.outcome,
+            tuple(changes) or None,
+            review.segmentation or None,
+            review.note or None,
+            **more,
+        )
+
+    @property
+    def review(self) -> Review:
+        """The review that this records."""
+        if self.outcome is Outcome.ACCEPTED:
+            return ACCEPTED
+        changes = [Change(c.sources, c.text, c.start, c.end, c.modes) for c in self.changes or ()]
+        return Review(self.outcome, tuple(changes), bool(self.segmentation), self.note or "")
+
+
+class RulingRecord(ReviewRecord, frozen=True, kw_only=True):
+    """A lead's decision on a pass, with the ids of the reviews that they saw, if that is known."""
+
+    by: str
+    saw: tuple[str, ...] | UnsetType | None = UNSET
+
+
+class PracticeRecord(Record, frozen=True):
+    """The lead's answer to each pass of a practice caption. Empty once it is dropped."""
+
+    overview: ReviewRecord | None = None
+    windows: ReviewRecord | None = None
+
+
+class ReviewerRecord(Record, frozen=True):
+    """How a reviewer's name is shown."""
+
+    name: str
+
+
+class AliasRecord(Record, frozen=True, omit_defaults=False):
+    """The reviewer that a spelling counts as."""
+
+    of: str | None = None
+
+
+class ExclusionRecord(Record, frozen=True):
+    """Whether a reviewer is left out of the report."""
+
+    excluded: bool
+
+
+class AssignmentRecord(Record, frozen=True):
+    """Whether a caption is a reviewer's to do."""
+
+    assigned: bool
+
+
+class NameRecord(Record, frozen=True):
+    """A caption's model, after a renaming."""
+
+    model: str
+
+
+class WithdrawalRecord(Record, frozen=True):
+    """Whether a caption is left out of everything."""
+
+    withdrawn: bool
+
+
+class TagRecord(Record, frozen=True, omit_defaults=False):
+    """A clip's level of one scene factor."""
+
+    level: str | None = None
+
+
+class MeasuredRecord(Record, frozen=True):
+    """A clip's level of each scene factor that is measured from its footage."""
+
+    tags: dict[str, str]
+
+
+class FootageRecord(Record, frozen=True):
+    """Which file a clip is, and how long."""
+
+    fingerprint: str
+    duration: Whole
+
+
+class TextRecord(Record, frozen=True):
+    """A reference, a raw reply or a prompt."""
+
+    text: str
+
+
+class SettingRecord(Record, frozen=True):
+    """One setting, of whatever type that has."""
+
+    value: Any = None
+
+
+class ModeRecord(Record, frozen=True):
+    """A failure mode, and its place among the others."""
+
+    label: str
+    definition: str
+    example: str
+    position: Whole
+
+
+class ChecklistRecord(Record, frozen=True):
+    """A clip's questions, each as its list, its tags and its text."""
+
+    items: tuple[tuple[str, str, str], ...]
+
+
+class VerdictRecord(Record, frozen=True, omit_defaults=False):
+    """A person's answer to one question about one caption. None once it is taken back."""
+
+    verdict: Answer | None = None
+
+
+class JudgedRecord(Record, frozen=True):
+    """A model judge's answers about one caption, by item."""
+
+    verdicts: dict[str, Answer]
+
+
+class AuditRecord(Record, frozen=True):
+    """The items of one caption that were drawn for people to judge."""
+
+    items: tuple[str, ...]
+
+
+class CaptionRecord(Record, frozen=True):
+    """What a model said of a clip."""
+
+    unit: Literal["ms", "percent"]
+    windows: tuple[tuple[Whole, Whole | None, str], ...]
+    overview: str | None = None
+    events: tuple[tuple[Whole, Whole, str], ...] | None = None
+    shots: tuple[Whole, ...] | None = None
+    duration: Whole | None = None
+    inferred: bool | None = None
+
+    def __post_init__(self) -> None:
+        if not self.inferred and any(end is None for _, end, _ in self.windows):
+            raise ValueError("a window has no end")
+        if not all(0 <= place < len(self.windows) for place in self.shots or ()):
+            raise ValueError("a shot is not one of the windows")
+
+
+class Note(Record, frozen=True):
+    """When, where and how attentively a revision was saved. It is no part of the revision's id."""
+
+    at: str = ""
+    installation: str | None = None
+    active_ms: int | None = None
+    played: tuple[float | None, ...] | None = None
+    footage: str | None = None
+    after_windows: bool = False
+    camera_lane: bool = False
+    imported: bool = False

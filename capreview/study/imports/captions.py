@@ -1,0 +1,104 @@
+"""Adding captions to a study, none of which may replace another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from capreview.errors import BadValue
+from capreview.formats.findings import Findings
+from capreview.inputs.caption_file import ReadCaption
+from capreview.inputs.checking import oddities
+from capreview.model.caption import Caption, fitted
+from capreview.model.flags import Flag, flags
+from capreview.model.identity import canonical, digest
+from capreview.store import kinds
+from capreview.store.contents import Contents
+from capreview.store.file import StudyFile
+from capreview.store.records import NameRecord, TextRecord, WithdrawalRecord
+from capreview.store.writer import Writer
+from capreview.study.imports.clips import link_paths
+from capreview.words import quoted
+
+_IMPOSSIBLE = (Flag.BACKWARDS, Flag.EMPTY, Flag.OVERRUN)
+
+
+def add_captions(writer: Writer, placed: list[ReadCaption], findings: Findings) -> tuple[int, int]:
+    """Returns how many were new, and how many the study had."""
+    contents = writer.file.contents
+    held = {(c.clip, c.model): ("the study", c) for c in contents.captions.values()}
+    accepted: list[Caption] = []
+    renamed: set[tuple[str | None, str | None]] = set()
+    known = 0
+    for each in placed:
+        place, caption = each.place, each.caption
+        with findings.record(place):
+            entry = contents.live.get(caption.id)
+            if entry and entry.model not in (None, caption.model):
+                renamed.add((caption.model, entry.model))
+                known += 1
+                continue
+            where, earlier = held.setdefault((caption.clip, caption.model), (place, caption))
+            if earlier is not caption and _same(earlier, caption, contents):
+                known += 1
+                continue
+            if earlier.id != caption.id and where != "the study":
+                raise BadValue(
+                    f"{quoted(caption.clip)} by {quoted(caption.model)} is given twice, with "
+                    f"different text; the first is at {where}. Keep one, or name another model."
+                )
+            if earlier.id != caption.id:
+                raise BadValue(
+                    f"{where} already has another caption of {quoted(caption.clip)} by "
+                    f"{quoted(caption.model)}, and reviews refer to the original. Import this one "
+                    "under another name with --model, or first take the earlier one back with "
+                    "`capreview undo` or `capreview amend --withdraw-model`."
+                )
+            accepted.append(caption)
+    writer.add_captions(accepted)
+    new = {caption.id for caption in accepted}
+    for each in placed:
+        if each.reply is not None and each.caption.id in new:
+            key = each.caption.id, digest(canonical(each.reply))
+            writer.revise(kinds.REPLY, key, TextRecord(each.reply))
+    for caption in accepted:
+        if (entry := contents.entries.get(caption.id)) and entry.withdrawn:
+            writer.revise(kinds.WITHDRAWAL, (caption.id,), WithdrawalRecord(False))
+            if entry.model not in (None, caption.model):
+                writer.revise(kinds.NAME, (caption.id,), NameRecord(caption.model or ""))
+    findings.warnings += [
+        f"These captions by {quoted(old)} are already there, renamed to {quoted(new)}."
+        for old, new in sorted(renamed)
+    ]
+    return len(accepted), known
+
+
+def add_with_clips(file: StudyFile, captions: list[ReadCaption], clips: Mapping[str, Path]) -> None:
+    """Add captions and link their clips, outside any batch."""
+    writer, findings = Writer(file), Findings()
+    add_captions(writer, captions, findings)
+    findings.settle(skip_bad=False)
+    link_paths(writer, clips, findings)
+
+
+def count_mistakes(
+    placed: list[ReadCaption], length_of: Callable[[str], int | None], findings: Findings
+) -> None:
+    """Only impossible times. Overlaps and repeats are ordinary, and are left to `check`."""
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in placed:
+        length = length_of(each.caption.clip) or each.stated_length
+        windows = fitted(each.caption, length).windows
+        if not all(0 <= w.start < w.end <= (length or w.end) for w in windows):
+            found = (flag for own in flags(windows, length) for flag in own)
+            tallies[each.caption.model or ""].update(flag for flag in found if flag in _IMPOSSIBLE)
+    findings.warnings += [
+        f"Windows by {quoted(model)} are kept as written, and flagged: {oddities(tally)}."
+        for model, tally in sorted(tallies.items())
+        if tally
+    ]
+
+
+def _same(earlier: Caption, caption: Caption, contents: Contents) -> bool:
+    """Also if one is the other as exported, with its times worked out."""
+    caption = fitted(caption, contents.length_of(caption.clip))
+    return (earlier.overview, earlier.windows) == (caption.overview, caption.windows)

@@ -1,0 +1,90 @@
+"""The disputes that wait for a lead, and ruling on one by its name."""
+
+from dataclasses import dataclass
+
+from capreview.errors import Refusal
+from capreview.model.caption import Pass, PassKey
+from capreview.model.repairs import Rewrite, rewrites
+from capreview.model.review import WITHDRAWN, Review
+from capreview.model.standing import SavedReview
+from capreview.store.chains import review_heads
+from capreview.store.contents import Contents
+from capreview.store.file import StudyFile
+from capreview.store.writer import Writer
+from capreview.words import quoted
+
+SHORT_ID = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """A pass to be settled. It does not name the model."""
+
+    name: str
+    clip: str
+    which: Pass
+    ruled_before: bool
+    reviews: list[tuple[SavedReview, list[Rewrite]]]
+
+
+def pass_name(key: PassKey) -> str:
+    """What a pass is called on the command line."""
+    return f"{key[0][:SHORT_ID]}-{key[1]}"
+
+
+def open_disputes(contents: Contents) -> list[PassKey]:
+    """Disputes, and rulings that newer reviews have overtaken, in order of clip and model."""
+    wanted = {key for key, each in contents.standings.items() if each.disputed}
+    wanted.update(key for key in contents.stale_rulings if key in contents.standings)
+    keys = ((caption.id, which) for caption in contents.captions.values() for which in Pass)
+    return [key for key in keys if key in wanted]
+
+
+def disputes(contents: Contents) -> list[Dispute]:
+    """The open disputes, in an order that says nothing of their models."""
+    found = []
+    for key in sorted(open_disputes(contents), key=lambda k: (contents.live[k[0]].clip, k)):
+        caption, stands = contents.captions[key[0]], contents.standings[key]
+        originals = caption.originals(key[1])
+        reviews = [(saved, rewrites(originals, saved.review)) for saved in stands.verdicts]
+        found.append(
+            Dispute(pass_name(key), caption.clip, key[1], stands.counted.is_ruling, reviews)
+        )
+    return found
+
+
+def rule_for(file: StudyFile, dispute: str, reviewer: str, lead: str | None) -> str:
+    """Take one reviewer's side. Returns their name as the study spells it."""
+    contents = file.contents
+    key, name = (
+        _find(contents, dispute),
+        contents.roster.name_of(contents.roster.person_named(reviewer)),
+    )
+    taken = [saved.review for saved in contents.standings[key].verdicts if saved.reviewer == name]
+    if not taken:
+        raise Refusal(f"{file.path}: there is no verdict by {quoted(reviewer)} on {dispute}.")
+    _rule(file, key, lead, taken[0])
+    return name
+
+
+def withdraw_ruling(file: StudyFile, dispute: str, lead: str | None) -> None:
+    """Leave the pass to its reviewers again."""
+    key = _find(file.contents, dispute)
+    if not file.contents.standings[key].counted.is_ruling:
+        raise Refusal(f"{file.path}: there is no ruling on {dispute}.")
+    _rule(file, key, lead, WITHDRAWN)
+
+
+def _rule(file: StudyFile, key: PassKey, lead: str | None, review: Review) -> None:
+    caption, by = file.contents.captions[key[0]], lead or file.local("lead") or "lead"
+    Writer(file).save_ruling(caption, key[1], by, review, review_heads(file, *key))
+
+
+def _find(contents: Contents, dispute: str) -> PassKey:
+    found = [key for key in contents.standings if pass_name(key) == dispute.strip().lower()]
+    if len(found) != 1:
+        raise Refusal(
+            f"{contents.file.path}: {quoted(dispute)} names no one reviewed pass. Copy a name like "
+            f"3fa85f64-{Pass.OVERVIEW} from --list."
+        )
+    return found[0]

@@ -1,0 +1,35 @@
+"""The rules of docs/architecture.md that import-linter cannot hold."""
+
+import ast
+from collections import Counter
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1] / "capreview"
+NODES = {
+    path.relative_to(PACKAGE): list(ast.walk(ast.parse(path.read_bytes())))
+    for path in PACKAGE.rglob("*.py")
+}
+
+
+def classes():
+    return [node for nodes in NODES.values() for node in nodes if isinstance(node, ast.ClassDef)]
+
+
+def test_commands_and_windows_do_not_reach_past_study_to_its_file():
+    reaching = [
+        (str(path), node.lineno)
+        for path, nodes in NODES.items()
+        for node in nodes
+        if path.parts[0] in ("cli", "gui") and isinstance(node, ast.Attribute)
+        if node.attr == "file" and ast.unparse(node.value).endswith(("study", "opened"))
+    ]
+    assert reaching == []
+
+
+def test_no_folder_but_cli_has_over_twenty_loose_modules():
+    sizes = Counter(path.parent for path in NODES if path.stem != "__init__")
+    assert [folder for folder, size in sizes.items() if size > 20] == [Path("cli")]
+
+
+def test_each_class_name_is_used_once():
+    assert [name for name, n in Counter(c.name for c in classes()).items() if n > 1] == []
