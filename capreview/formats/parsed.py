@@ -43,6 +43,8 @@ class ParsedCaption:
     """In place of `spans`, where the times are already milliseconds."""
     folders: tuple[str, ...] = ()
     """Each folder that its clip was named with."""
+    failed: str | None = None
+    """Why the model gave no caption, if it gave none."""
 
     def note_folder(self, clip_name: Any) -> None:
         """Remember the folder in a clip's name, which its key leaves out."""

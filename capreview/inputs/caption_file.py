@@ -13,7 +13,7 @@ from capreview.formats.reading import read_any
 from capreview.formats.registry import ENDINGS
 from capreview.inputs.namesakes import fused_clips
 from capreview.inputs.timing import FrameEdges, require_ends, stated_length, timed_caption
-from capreview.model.caption import Caption
+from capreview.model.caption import Caption, Failure
 from capreview.model.clip import clip_key
 from capreview.words import listed, quoted
 
@@ -44,6 +44,7 @@ class CaptionFile:
     unit_given: bool = False
     columns: dict[str, str] = field(default_factory=dict)
     captions: list[ReadCaption] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
     whole_minutes: bool = False
     """Whether its times all look like `01:04:00`."""
     named_by_stem: bool = False
@@ -77,6 +78,9 @@ def read_source(
     named = list(_named(source, parsed, options, findings, folder))
     fused = fused_clips((each for each, _, _ in named), findings)
     for each, clip, model in (row for row in named if row[0].clip not in fused):
+        if each.failed:
+            source.failures.append(Failure(clip, model, each.failed))
+            continue
         try:
             if has_ends:
                 require_ends(each)

@@ -54,6 +54,7 @@ class CheckedFile:
             f"{', '.join(str(part) for part in how if part)}{columns and f' ({columns})'}. "
             f"{count(total['captions'], 'caption')} with {count(total['windows'], 'window')}, of "
             + (f"the clip {quoted(clips[0])}." if len(clips) == 1 else f"{len(clips):,} clips.")
+            + (f" Also {count(len(source.failures), 'failure')}." if source.failures else "")
         )
 
 
@@ -106,6 +107,7 @@ class Check:
             "clips": len({caption.clip for file in self.files for caption in file.captions}),
             "models": self.models,
             "files": files,
+            "failures": sum(len(file.source.failures) for file in self.files),
             "missing_clips": self.missing_clips,
             "hints": list(map(asdict, self.hints)),
             "warnings": self.findings.all_warnings(),

@@ -86,6 +86,15 @@ class Caption:
         return self.windows if which is Pass.WINDOWS else (Window(0, 0, self.overview or ""),)
 
 
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A clip on which a model refused or returned nothing. It needs no review."""
+
+    clip: str
+    model: str
+    reason: str
+
+
 def new_caption(clip: str, model: str, overview: str | None, windows: Iterable[Window]) -> Caption:
     """A caption from windows in any order, timed in milliseconds."""
     rows = [(window.start, window.end, window.text) for window in in_time_order(windows)]

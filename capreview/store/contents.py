@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from capreview.errors import BadValue, Refusal
 from capreview.model.camera import LEVELS
-from capreview.model.caption import Caption, Pass, PassKey, stored_caption
+from capreview.model.caption import Caption, Failure, Pass, PassKey, stored_caption
 from capreview.model.clip import Footage
 from capreview.model.review import Review, check_sources
 from capreview.model.roster import Roster
@@ -21,7 +21,7 @@ from capreview.store.chains import Chain, Revision, chains, heads
 from capreview.store.connection import Connection
 from capreview.store.figures import stored_repairs
 from capreview.store.kinds import PASS_KINDS
-from capreview.store.records import ReviewRecord, RulingRecord
+from capreview.store.records import FailureRecord, ReviewRecord, RulingRecord
 from capreview.store.settings import settings_from
 from capreview.words import listed, quoted
 
@@ -67,12 +67,31 @@ class Contents:
         return {c.id: c for c in sorted(found, key=lambda c: (c.clip, c.model or "", c.id))}
 
     @cached_property
+    def failure_records(self) -> dict[kinds.Key, FailureRecord]:
+        """Every failure, under its clip and the name that its model was imported with."""
+        return heads(self.file, kinds.FAILURE)
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        """Those that are not withdrawn and that no caption has replaced, by clip and model."""
+        reasons = {
+            (clip, record.model or model): record.reason
+            for (clip, model), record in self.failure_records.items()
+            if not record.withdrawn
+        }
+        for entry in self.live.values() if reasons else ():
+            reasons.pop((entry.clip, entry.model or ""), None)
+        return [Failure(*key, reason) for key, reason in sorted(reasons.items())]
+
+    @cached_property
     def clips(self) -> list[str]:
-        return sorted({entry.clip for entry in self.live.values()})
+        failed = (failure.clip for failure in self.failures)
+        return sorted({entry.clip for entry in self.live.values()}.union(failed))
 
     @cached_property
     def models(self) -> list[str]:
-        return sorted({entry.model for entry in self.live.values() if entry.model})
+        failed = (failure.model for failure in self.failures)
+        return sorted({entry.model for entry in self.live.values() if entry.model}.union(failed))
 
     @cached_property
     def settings(self) -> Settings:

@@ -108,6 +108,14 @@ class WithdrawalRecord(Record, frozen=True):
     withdrawn: bool
 
 
+class FailureRecord(Record, frozen=True):
+    """Why a model gave no caption of a clip. `model` is its name after a renaming."""
+
+    reason: str
+    model: str | None = None
+    withdrawn: bool = False
+
+
 class TagRecord(Record, frozen=True, omit_defaults=False):
     """A clip's level of one scene factor."""
 

@@ -8,7 +8,7 @@ from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import time_of
 from capreview.formats.parsing.values import LONGEST_TEXT, clip_of, name_of
-from capreview.model.caption import Caption, Window
+from capreview.model.caption import Caption, Failure, Window
 from capreview.model.clock import seconds
 
 _KEYS = {"clip", "model", "overview", "windows"}
@@ -25,6 +25,11 @@ def native_record(caption: Caption) -> Record:
     if caption.events:
         record["events"] = list(map(_window, caption.events))
     return record
+
+
+def failure_record(failure: Failure) -> Record:
+    """A failure in the native form."""
+    return {"clip": failure.clip, "model": failure.model, "failed": failure.reason}
 
 
 def _window(window: Window) -> Record:

@@ -50,7 +50,8 @@ class JsonCaptionReader:
         if not isinstance(value, dict):
             raise BadValue(not_an_object(value))
         fields = Fields(value, self._chosen)
-        caption = self._content(place, fields)
+        failed = None if self._in_reply else _failure(fields)
+        caption = ParsedCaption(place, failed=failed) if failed else self._content(place, fields)
         bare_envelope = not {"choices", "candidates", "role", "object"}.isdisjoint(value)
         if (
             not self._in_reply
@@ -166,6 +167,20 @@ class JsonCaptionReader:
             f"{listed(map(quoted, fields.record), 8) or 'none'}; "
             "name the text with --column text=NAME."
         )
+
+
+def _failure(fields: Fields) -> str | None:
+    """The reason under `failed`, in a record that has no caption beside it."""
+    reason = fields.record.get("failed")
+    if not reason:
+        return None
+    lists = (value for key, value in fields.record.items() if plain(key) in LISTS)
+    texts = (fields[role] for role in ("overview", "text", "reply"))
+    if any(lists) or any(str(text or "").strip() for text in texts):
+        return None
+    if reason is not True and not isinstance(reason, str):
+        raise BadValue('"failed" is not a text. Give the reason, such as "refused".')
+    return ("" if reason is True else text_of(reason, "reason").strip()) or "no reason given"
 
 
 def _is_time_key(key: str, record: Record) -> bool:

@@ -1,5 +1,6 @@
 """A study, or one reviewer's, model's or clip's part of it, as a bundle."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,13 +27,23 @@ def export_bundle(selection: Selection, target: Path, with_clips: bool = False) 
     whole = selection.model is None and selection.clip is None
     work: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
 
+    others_failures = {
+        (clip, model)
+        for (clip, model), record in contents.failure_records.items()
+        if not selection.takes(clip, record.model or model)
+    }
+
     def counted() -> Iterator[RevisionLine]:
         for line in for_an_export(file, person, None if whole else chosen):
-            if (kind := kind_named(line.kind)).is_work:
+            kind = kind_named(line.kind)
+            if kind is kinds.FAILURE and tuple(json.loads(line.key)) in others_failures:
+                continue
+            if kind.is_work:
                 work[kind.noun].add(line.key)
             yield line
 
     needed = {contents.entries[identity].clip for identity in chosen} if with_clips else set()
+    needed.update(failure.clip for failure in selection.failures() if with_clips)
     clips = {clip: path for clip, path in present_links(file).items() if clip in needed}
     captions = (line for line in caption_lines(file) if line.id in chosen)
     with written_whole(target) as scratch:

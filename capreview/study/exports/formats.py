@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from capreview.disk.names import numbered_paths, safe_name
 from capreview.disk.whole import write_text
-from capreview.formats.captions.native import native_record
+from capreview.formats.captions.native import failure_record, native_record
 from capreview.formats.captions.subtitles import srt_text, vtt_text
 from capreview.formats.parsing.json_text import json_lines
 from capreview.formats.reviews import review_record
@@ -82,7 +82,10 @@ def export_own(file: StudyFile, reviewer: str) -> tuple[Path, str]:
 
 
 def _captions(selection: Selection, target: Path) -> str:
-    return _lines(target, map(native_record, selection.captions()), "caption")
+    captions, failures = selection.captions(), selection.failures()
+    write_text(target, json_lines([*map(native_record, captions), *map(failure_record, failures)]))
+    failed = f" and {count(len(failures), 'failure')}" if failures else ""
+    return count(len(captions), "caption") + failed
 
 
 def _corrected(selection: Selection, target: Path) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from capreview.errors import Refusal
 from capreview.formats.reviews import ReviewLine
-from capreview.model.caption import Caption, Pass
+from capreview.model.caption import Caption, Failure, Pass
 from capreview.model.identity import reviewer_key
 from capreview.model.repairs import rewrites
 from capreview.model.review import Outcome, Review, with_review
@@ -61,6 +61,10 @@ class Selection:
 
     def captions(self) -> list[Caption]:
         return [c for c in self.contents.captions.values() if self.takes(c.clip, c.model)]
+
+    def failures(self) -> list[Failure]:
+        """The clips on which a selected model gave no caption."""
+        return [each for each in self.contents.failures if self.takes(each.clip, each.model)]
 
     def takes(self, clip: str, model: str | None) -> bool:
         return self.model in (None, model) and self.clip in (None, clip)

@@ -31,6 +31,7 @@ from capreview.store.writer import Writer
 from capreview.study.imports.captions import add_captions, count_mistakes
 from capreview.study.imports.clips import link_clips
 from capreview.study.imports.context import add_prompt, add_references, add_tags
+from capreview.study.imports.failures import add_failures
 from capreview.study.imports.reviews import import_reviews
 from capreview.words import already, count, listed
 
@@ -41,6 +42,8 @@ class Imported:
 
     captions: int = 0
     known_captions: int = 0
+    failures: int = 0
+    known_failures: int = 0
     clips: int = 0
     tags: int = 0
     references: int = 0
@@ -56,6 +59,10 @@ class Imported:
             (
                 inputs.captions,
                 f"{count(self.captions, 'caption')} added{already(self.known_captions)}",
+            ),
+            (
+                self.failures or self.known_failures,
+                f"{count(self.failures, 'failure')} recorded{already(self.known_failures)}",
             ),
             (inputs.clips, f"{count(self.clips, 'clip')} linked"),
             (inputs.tags, f"{count(self.tags, 'tag')} set"),
@@ -106,6 +113,8 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
         writer = Writer(file, batch)
         done.captions, done.known_captions = add_captions(writer, placed, findings)
         findings.settle(inputs.skip_bad)
+        failed = [failure for source in read.sources for failure in source.failures]
+        done.failures, done.known_failures = add_failures(writer, failed, findings)
         clips = file.contents.clips
         if not clips:
             raise Refusal(

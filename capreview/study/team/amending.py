@@ -6,6 +6,8 @@ from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 
+from msgspec.structs import replace
+
 from capreview.errors import Refusal
 from capreview.model.identity import reviewer_key
 from capreview.store import kinds
@@ -14,6 +16,7 @@ from capreview.store.file import StudyFile
 from capreview.store.records import (
     AliasRecord,
     ExclusionRecord,
+    FailureRecord,
     NameRecord,
     ReviewerRecord,
     TextRecord,
@@ -59,6 +62,8 @@ def _rename_model(file: StudyFile, old: str, new: str) -> str:
     writer = Writer(file)
     for identity in own:
         writer.revise(kinds.NAME, (identity,), NameRecord(new))
+    for key, record in _failures_of(contents, old, withdrawn=False).items():
+        writer.revise(kinds.FAILURE, key, replace(record, model=new))
     if old in contents.prompts and (new not in contents.models or new not in contents.prompts):
         writer.revise(kinds.PROMPT, (new,), TextRecord(contents.prompts[old]))
     return f"{quoted(old)} is now {quoted(new)}, on {count(len(own), 'caption')}."
@@ -70,13 +75,16 @@ def _withdraw_model(file: StudyFile, model: str) -> str:
     own = [identity for identity, entry in contents.live.items() if entry.model == model]
     for identity in own:
         writer.revise(kinds.WITHDRAWAL, (identity,), WithdrawalRecord(True))
+    for key, record in _failures_of(contents, model, withdrawn=False).items():
+        writer.revise(kinds.FAILURE, key, replace(record, withdrawn=True))
     return f"{quoted(model)} is withdrawn: {count(len(own), 'caption')}. Their reviews are kept."
 
 
 def _restore_model(file: StudyFile, model: str) -> str:
     contents, writer = file.contents, Writer(file)
     own = {i: e.clip for i, e in contents.entries.items() if e.withdrawn and e.model == model}
-    if not own:
+    failures = _failures_of(contents, model, withdrawn=True)
+    if not own and not failures:
         raise Refusal(f"{file.path}: no model {quoted(model)} is withdrawn.")
     if len(set(own.values())) < len(own):
         raise Refusal(
@@ -86,13 +94,25 @@ def _restore_model(file: StudyFile, model: str) -> str:
     _refuse_clash(contents, model, list(own.values()))
     for identity in own:
         writer.revise(kinds.WITHDRAWAL, (identity,), WithdrawalRecord(False))
+    for key, record in failures.items():
+        writer.revise(kinds.FAILURE, key, replace(record, withdrawn=False))
     return f"{quoted(model)} is back, with {count(len(own), 'caption')}."
 
 
 def withdrawn_models(contents: Contents) -> list[str]:
     """Those that can be brought back."""
     gone = {entry.model for entry in contents.entries.values() if entry.withdrawn and entry.model}
+    gone.update(r.model or key[1] for key, r in contents.failure_records.items() if r.withdrawn)
     return sorted(gone.difference(contents.models))
+
+
+def _failures_of(contents: Contents, model: str, withdrawn: bool) -> dict[kinds.Key, FailureRecord]:
+    """Also those that a caption has replaced, which would otherwise come back without it."""
+    return {
+        key: record
+        for key, record in contents.failure_records.items()
+        if (record.model or key[1]) == model and record.withdrawn is withdrawn
+    }
 
 
 def _join_spellings(file: StudyFile, spelling: str, name: str) -> str:
