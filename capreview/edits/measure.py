@@ -62,8 +62,15 @@ def measure(before: str, after: str, limits: Thresholds, *, moved: bool = False)
     original, corrected = tokens(before), tokens(after)
     kept = _longest_common()(original, corrected)
     removed, inserted = len(original) - kept, len(corrected) - kept
-    share = retention(kept, removed, inserted)
     edited = moved or removed > 0 or inserted > 0 or is_edit(before, after)
+    return measure_counts(kept, removed, inserted, limits, edited=edited)
+
+
+def measure_counts(
+    kept: int, removed: int, inserted: int, limits: Thresholds, *, edited: bool = True
+) -> Measure:
+    """The measure of an edit whose tokens are already counted."""
+    share = retention(kept, removed, inserted)
     weight = severity(share, limits) if edited else Severity.NONE
     return Measure(kept, removed, inserted, share, weight, repair_type(removed, inserted))
 

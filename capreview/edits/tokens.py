@@ -43,6 +43,20 @@ def tokens(text: str) -> list[str]:
     return token_pattern().findall(folded(text))
 
 
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where each token stands in the text as written, which folding may make longer."""
+    if text.isascii():
+        return [match.span() for match in _ASCII_TOKEN.finditer(text.lower())]
+    import regex
+
+    plain = folded(text)
+    origin = [c.span() for c in regex.finditer(r"\X", text) for _ in folded(c.group())]
+    # Folding can join two clusters, and a span is then only near its token.
+    origin += [(len(text), len(text))] * (len(plain) - len(origin))
+    found = token_pattern().finditer(plain)
+    return [(origin[match.start()][0], origin[match.end() - 1][1]) for match in found]
+
+
 def is_edit(before: str, after: str) -> bool:
     """Whether anything but white space changed. Two encodings of one accent are one text."""
     return before != after and _words(before) != _words(after)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from capreview.errors import BadValue
@@ -15,8 +15,8 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.clip import loose_key
 from capreview.model.clock import seconds
 from capreview.model.modes import SEGMENTATION, Mode
-from capreview.model.repairs import rewrites
-from capreview.model.review import ACCEPTED, Change, Outcome, Review, review_of
+from capreview.model.repairs import rewrites, with_fixes_in_form
+from capreview.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review, review_of
 from capreview.words import listed, quoted
 
 _OTHER_NAMES = {"annotator": "reviewer", "rater": "reviewer", "mode": "modes", "source": "sources"}
@@ -52,6 +52,10 @@ def read_review(
             if review is not ACCEPTED or len(passes) == 1:
                 raise BadValue(f"this caption has no {which} to review.")
             del passes[which]
+    for which, doubts in _doubts(record.get("unsure")).items():
+        if which not in passes:
+            raise BadValue(f'"unsure" is about the {which}, of which this line has no review.')
+        passes[which] = replace(passes[which], unsure=doubts)
     return ReviewLine(
         caption, reviewer, passes, flag_of(record.get("adjudication"), '"adjudication"')
     )
@@ -69,15 +73,14 @@ def review_record(line: ReviewLine) -> Record:
     if line.is_ruling:
         record["adjudication"] = True
     for which, review in sorted(line.passes.items()):
+        if review.unsure:
+            record.setdefault("unsure", {})[which.value] = list(map(_doubt_entry, review.unsure))
         if review.outcome is Outcome.SKIPPED:
             record.setdefault("skipped", {})[which.value] = review.note
         elif review.outcome is Outcome.ACCEPTED:
             record[which.value] = "accept"
         elif which is Pass.OVERVIEW:
-            record["overview"] = {
-                "text": review.changes[0].text,
-                "modes": [*review.changes[0].modes],
-            }
+            record["overview"] = {"text": review.changes[0].text, **_faults(review.changes[0])}
         else:
             record["windows"] = [_entry(change) for change in review.changes]
             record["segmentation"] = review.segmentation
@@ -114,8 +117,58 @@ def _entry(change: Change) -> Record:
         "sources": list(change.sources),
         **{name: seconds(time) for name, time in times.items() if time is not None},
         **({} if change.text is None else {"text": change.text}),
-        "modes": list(change.modes),
+        **_faults(change),
     }
+
+
+def _faults(change: Change) -> Record:
+    fixes = {"fixes": [fix.record() for fix in change.fixes]} if change.fixes else {}
+    return {"modes": list(change.modes), **fixes}
+
+
+def _doubt_entry(doubt: Doubt) -> Record:
+    at = None if doubt.at is None else seconds(doubt.at)
+    rest = {"about": doubt.about or None, "at": at, "skipped": list(doubt.skipped) or None}
+    return {"note": doubt.note} | {key: value for key, value in rest.items() if value is not None}
+
+
+def _doubts(value: Any) -> dict[Pass, tuple[Doubt, ...]]:
+    if value is None:
+        return {}
+    if not isinstance(value, dict) or not value.keys() <= {*Pass}:
+        raise BadValue('"unsure" should be like {"windows": [{"note": "the note"}]}.')
+    return {
+        Pass(which): tuple(map(_doubt, given if isinstance(given, list) else [given]))
+        for which, given in value.items()
+    }
+
+
+def _doubt(entry: Any) -> Doubt:
+    entry = _respelt(entry) if isinstance(entry, dict) else {"note": entry}
+    skipped = entry.get("skipped") or []
+    if not isinstance(skipped, list):
+        raise BadValue('"skipped" in "unsure" should be a list of window positions, from 0.')
+    return Doubt(
+        text_of(entry.get("note") or "", "note"),
+        text_of(entry.get("about") or "", '"about"'),
+        None if entry.get("at") is None else time_of(entry["at"], '"at"'),
+        tuple(position_of(source, "skipped window") for source in skipped),
+    )
+
+
+def _with_faults(change: Change, entry: Record, modes: Sequence[Mode]) -> Change:
+    given = entry.get("fixes") or []
+    if not isinstance(given, list) or not all(isinstance(fix, dict) for fix in given):
+        raise BadValue('"fixes" should be a list of {"before", "after", "modes"}.')
+    fixes = tuple(
+        Fix(
+            text_of(fix.get("before") or "", '"before"'),
+            text_of(fix.get("after") or "", '"after"'),
+            _modes(fix, modes),
+        )
+        for fix in map(_respelt, given)
+    )
+    return replace(change, modes=_modes(entry, modes), fixes=fixes)
 
 
 def _accepts(value: Any) -> bool:
@@ -136,8 +189,8 @@ def _overview(value: Any, caption: Caption, modes: Sequence[Mode]) -> Review:
     if not isinstance(value, dict):
         raise BadValue(f'the overview is {quoted(value)}. Write "accept", or a "text" and "modes".')
     value = _respelt(value)
-    change = Change((0,), text_of(value.get("text"), "overview's text"), modes=_modes(value, modes))
-    if SEGMENTATION in change.modes:
+    change = _with_faults(Change((0,), text_of(value.get("text"), "overview's text")), value, modes)
+    if SEGMENTATION in {*change.modes}.union(*(fix.modes for fix in change.fixes)):
         raise BadValue("segmentation is judged in the window pass, not on the overview.")
     return _checked(caption, Pass.OVERVIEW, [change], segmentation=False)
 
@@ -164,13 +217,13 @@ def _change(entry: Any, modes: Sequence[Mode]) -> Change:
     if not isinstance(sources, list):
         raise BadValue('each repair needs "sources": a list of window positions, from 0.')
     text, start, end = entry.get("text"), entry.get("start"), entry.get("end")
-    return Change(
+    change = Change(
         tuple(dict.fromkeys(position_of(source, "source") for source in sources)),
         None if text is None else text_of(text, "text"),
         None if start is None else time_of(start, "start"),
         None if end is None else time_of(end, "end"),
-        _modes(entry, modes),
     )
+    return _with_faults(change, entry, modes)
 
 
 def _modes(entry: Record, modes: Sequence[Mode]) -> tuple[str, ...]:
@@ -189,7 +242,7 @@ def _modes(entry: Record, modes: Sequence[Mode]) -> tuple[str, ...]:
 
 def _checked(caption: Caption, which: Pass, changes: list[Change], segmentation: bool) -> Review:
     originals = caption.originals(which)
-    review = review_of(originals, changes, segmentation)
+    review = review_of(originals, _with_modes_of_fixes(changes), segmentation)
     for rewrite in rewrites(originals, review):
         if rewrite.lacks_mode:
             what = "the overview" if which is Pass.OVERVIEW else f"sources {list(rewrite.sources)}"
@@ -200,4 +253,18 @@ def _checked(caption: Caption, which: Pass, changes: list[Change], segmentation:
                     f"a corrected window must end after it starts, but one runs from "
                     f"{seconds(result.start)} to {seconds(result.end)}."
                 )
-    return review
+    return with_fixes_in_form(originals, review)
+
+
+def _with_modes_of_fixes(changes: list[Change]) -> list[Change]:
+    """A repair's modes take in those of its fixes."""
+    found = []
+    for change in changes:
+        linked = [
+            change,
+            *(c for c in changes if change.fixes and {*c.sources} & {*change.sources}),
+        ]
+        named = {SEGMENTATION, *(mode for each in linked for mode in each.modes)}
+        more = {mode for fix in change.fixes for mode in fix.modes} - named
+        found.append(replace(change, modes=(*change.modes, *more)))
+    return found

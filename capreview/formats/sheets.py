@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -65,4 +66,8 @@ def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Ro
 
 
 def _cell(value: object) -> object:
-    return "; ".join(map(str, value)) if isinstance(value, list) else value
+    if not isinstance(value, list):
+        return value
+    if any(isinstance(item, dict) for item in value):
+        return json.dumps(value, ensure_ascii=False)
+    return "; ".join(map(str, value))

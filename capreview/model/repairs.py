@@ -1,13 +1,16 @@
 """A review's changes, gathered into the repairs that are measured."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from capreview.edits.alignment import aligned
 from capreview.edits.measure import Measure, Thresholds, measure
 from capreview.edits.tokens import tokens
+from capreview.errors import BadValue
 from capreview.model.caption import Window, in_time_order, joined
 from capreview.model.modes import SEGMENTATION
-from capreview.model.review import Change, Review
+from capreview.model.review import Change, Fix, Review
+from capreview.words import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,22 @@ class Rewrite:
     originals: tuple[Window, ...]
     results: tuple[Window, ...]
     modes: tuple[str, ...]
+    named_fixes: tuple[Fix, ...] = ()
+    """As the review has them. Use `fixes`."""
+
+    @property
+    def fixes(self) -> tuple[Fix, ...]:
+        """Each run of changed words. In a review that names none, each has all the modes."""
+        return self.named_fixes or self.runs()
+
+    def runs(self) -> tuple[Fix, ...]:
+        """The fixes as the alignment finds them, each with all the repair's modes."""
+        before, after = self.before, self.after
+        return tuple(
+            Fix(before[slice(*each.old)].strip(), after[slice(*each.new)].strip(), self.modes)
+            for each in aligned(before, after).differences
+            if each.in_words
+        )
 
     @property
     def before(self) -> str:
@@ -53,7 +72,7 @@ class Rewrite:
 
 @dataclass(frozen=True, slots=True)
 class Repair:
-    """The figures of one rewrite."""
+    """The figures of one rewrite. Its texts and its fixes are the `Rewrite`'s."""
 
     sources: tuple[int, ...]
     modes: tuple[str, ...]
@@ -71,8 +90,49 @@ def rewrites(originals: Sequence[Window], review: Review) -> list[Rewrite]:
         if review.segmentation and results and (len(sources) > 1 or len(results) > 1):
             modes.add(SEGMENTATION)
         was = tuple(originals[source] for source in sources)
-        found.append(Rewrite(sources, was, results, tuple(sorted(modes))))
+        fixes = tuple(fix for change in changes for fix in change.fixes)
+        found.append(Rewrite(sources, was, results, tuple(sorted(modes)), fixes))
     return found
+
+
+def with_fixes_in_form(originals: Sequence[Window], review: Review) -> Review:
+    """The review with its fixes in their one form: a run each, and only where they say more.
+
+    Raises `BadValue` for a fix that is no change of its repair.
+    """
+    if not any(change.fixes for change in review.changes):
+        return review
+    formed: dict[int, tuple[Fix, ...]] = {}
+    for changes, rewrite in zip(_linked(review.changes), rewrites(originals, review), strict=True):
+        fixes = fitted_fixes(rewrite) if rewrite.named_fixes else ()
+        if any(fix.modes != rewrite.modes for fix in fixes):
+            formed[id(changes[0])] = fixes
+    kept = (replace(change, fixes=formed.get(id(change), ())) for change in review.changes)
+    return replace(review, changes=tuple(kept))
+
+
+def fitted_fixes(rewrite: Rewrite) -> tuple[Fix, ...]:
+    """Each run of changed words, with the modes of the named fix that it is, or lies within."""
+    runs, named = list(rewrite.runs()), rewrite.named_fixes
+    if [(run.before, run.after) for run in runs] == [(fix.before, fix.after) for fix in named]:
+        return tuple(replace(fix, modes=tuple(sorted(set(fix.modes)))) for fix in named)
+    free = dict(enumerate(map(_words, runs)))
+    for fix in named:
+        own = Rewrite((), (Window(0, 0, fix.before),), (Window(0, 0, fix.after),), ()).runs()
+        for wanted in map(_words, own):
+            place = next((place for place, words in free.items() if words == wanted), None)
+            if place is None:
+                raise BadValue(
+                    f"the fix of {quoted(fix.before)} to {quoted(fix.after)} "
+                    "is not among the changes that the text makes."
+                )
+            del free[place]
+            runs[place] = replace(runs[place], modes=tuple(sorted(set(fix.modes))) or rewrite.modes)
+    return tuple(runs)
+
+
+def _words(fix: Fix) -> tuple[list[str], list[str]]:
+    return tokens(fix.before), tokens(fix.after)
 
 
 def repair_of(rewrite: Rewrite, limits: Thresholds) -> Repair:

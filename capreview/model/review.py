@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from capreview.edits.tokens import is_edit
@@ -20,6 +20,32 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Fix:
+    """One run of changed words within a repair, and what was wrong there."""
+
+    before: str
+    after: str
+    modes: tuple[str, ...] = ()
+
+    def record(self) -> dict[str, object]:
+        """For JSON."""
+        return {"before": self.before, "after": self.after, "modes": list(self.modes)}
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Something that a reviewer is unsure of, with their note for the lead."""
+
+    note: str = ""
+    about: str = ""
+    """The words of the fix or sentence that it concerns. Empty for the pass as a whole."""
+    at: int | None = None
+    """The time in the clip."""
+    skipped: tuple[int, ...] = ()
+    """The positions of the windows that were skipped for it, and so were not judged."""
+
+
+@dataclass(frozen=True, slots=True)
 class Change:
     """One corrected window, by the positions of the originals that it came from.
 
@@ -31,6 +57,8 @@ class Change:
     start: int | None = None
     end: int | None = None
     modes: tuple[str, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    """All of its repair's, on the first change. Left out if each has all the repair's modes."""
 
     @property
     def deletes(self) -> bool:
@@ -57,6 +85,8 @@ class Review:
     segmentation: bool = False
     note: str = ""
     """Why it was skipped."""
+    unsure: tuple[Doubt, ...] = field(default=(), compare=False)
+    """Two reviews that differ only in these are the same judgement."""
 
     @property
     def has_verdict(self) -> bool:
@@ -128,19 +158,19 @@ def _minimal(change: Change, originals: Sequence[Window], uses: Counter[int]) ->
     """The change with only what differs from its sources; None if nothing does."""
     sources, modes = tuple(sorted(set(change.sources))), tuple(sorted(set(change.modes)))
     if change.deletes:
-        return Change(sources, "", modes=modes) if sources else None
+        return Change(sources, "", modes=modes, fixes=change.fixes) if sources else None
     if not sources:
         return replace(change, modes=modes)
     was = joined(originals[source] for source in sources)
     if any(uses[source] > 1 for source in sources):
         part = change.result(originals) or was
-        return Change(sources, part.text or None, part.start, part.end, modes)
+        return Change(sources, part.text or None, part.start, part.end, modes, change.fixes)
     text = change.text if change.text is not None and is_edit(was.text, change.text) else None
     start = None if change.start == was.start else change.start
     end = None if change.end == was.end else change.end
     if len(sources) == 1 and text is None and start is None and end is None:
         return None
-    return Change(sources, text, start, end, modes)
+    return Change(sources, text, start, end, modes, change.fixes)
 
 
 def _place(change: Change, originals: Sequence[Window]) -> tuple[int, int, tuple[int, ...], str]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from capreview.model.review import ACCEPTED, Change, Outcome, Review
+from capreview.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review
 
 Whole = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 """An integer that any JSON reader keeps exact."""
@@ -19,6 +19,23 @@ class Record(Struct, frozen=True, omit_defaults=True):
     """Any record's content. One of a kind that this release does not know has no fields."""
 
 
+class FixRecord(Record, frozen=True):
+    """One run of changed words."""
+
+    before: str
+    after: str
+    modes: tuple[str, ...]
+
+
+class DoubtRecord(Record, frozen=True):
+    """Something that a reviewer was unsure of."""
+
+    note: str = ""
+    about: str = ""
+    at: Whole | None = None
+    skipped: tuple[Whole, ...] = ()
+
+
 class ChangeRecord(Record, frozen=True):
     """One corrected window of a review."""
 
@@ -27,6 +44,21 @@ class ChangeRecord(Record, frozen=True):
     text: str | None = None
     start: Whole | None = None
     end: Whole | None = None
+    fixes: tuple[FixRecord, ...] | None = None
+
+    @classmethod
+    def of(cls, change: Change) -> Self:
+        """The record of a change."""
+        fixes = tuple(FixRecord(fix.before, fix.after, fix.modes) for fix in change.fixes)
+        return cls(
+            change.sources, change.modes, change.text, change.start, change.end, fixes or None
+        )
+
+    @property
+    def change(self) -> Change:
+        """The change that this records."""
+        fixes = tuple(Fix(fix.before, fix.after, fix.modes) for fix in self.fixes or ())
+        return Change(self.sources, self.text, self.start, self.end, self.modes, fixes)
 
 
 class ReviewRecord(Record, frozen=True):
@@ -36,26 +68,29 @@ class ReviewRecord(Record, frozen=True):
     changes: tuple[ChangeRecord, ...] | None = None
     segmentation: bool | None = None
     note: str | None = None
+    unsure: tuple[DoubtRecord, ...] | None = None
 
     @classmethod
     def of(cls, review: Review, **more: Any) -> Self:
         """The record of a review. `more` is the fields that a ruling adds."""
-        changes = (ChangeRecord(c.sources, c.modes, c.text, c.start, c.end) for c in review.changes)
+        doubts = (DoubtRecord(d.note, d.about, d.at, d.skipped) for d in review.unsure)
         return cls(
             review.outcome,
-            tuple(changes) or None,
+            tuple(map(ChangeRecord.of, review.changes)) or None,
             review.segmentation or None,
             review.note or None,
+            tuple(doubts) or None,
             **more,
         )
 
     @property
     def review(self) -> Review:
         """The review that this records."""
+        unsure = tuple(Doubt(d.note, d.about, d.at, d.skipped) for d in self.unsure or ())
         if self.outcome is Outcome.ACCEPTED:
-            return ACCEPTED
-        changes = [Change(c.sources, c.text, c.start, c.end, c.modes) for c in self.changes or ()]
-        return Review(self.outcome, tuple(changes), bool(self.segmentation), self.note or "")
+            return Review(self.outcome, unsure=unsure) if unsure else ACCEPTED
+        changes = tuple(record.change for record in self.changes or ())
+        return Review(self.outcome, changes, bool(self.segmentation), self.note or "", unsure)
 
 
 class RulingRecord(ReviewRecord, frozen=True, kw_only=True):

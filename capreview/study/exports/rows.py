@@ -34,6 +34,7 @@ REPAIR_COLUMNS = (
     "inserted",
     "adjudication",
     "standing",
+    "fixes",
 )
 
 
@@ -136,5 +137,6 @@ def repair_rows(selection: Selection) -> Iterator[dict[str, object]]:
                         m.inserted,
                         saved.is_ruling,
                         selection.stands(caption, saved),
+                        [fix.record() for fix in rewrite.fixes],
                     )
                     yield dict(zip(REPAIR_COLUMNS, values, strict=True))
