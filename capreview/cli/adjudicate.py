@@ -76,13 +76,15 @@ def _record(dispute: Dispute) -> dict[str, object]:
         "clip": dispute.clip,
         "pass": dispute.which,
         "stale_ruling": dispute.ruled_before,
+        "conflict": dispute.conflict,
         "reviews": reviews,
     }
 
 
 def _lines(disputes: list[Dispute]) -> Iterator[str]:
     for each in disputes:
-        yield f"{each.name}  {each.clip}" + (" (ruled before)" if each.ruled_before else "")
+        remark = " (ruled before)" * each.ruled_before + " (conflict)" * each.conflict
+        yield f"{each.name}  {each.clip}{remark}"
         for saved, rewrites in each.reviews:
             yield f"  {saved.reviewer}: {saved.review.outcome}"
             yield from diff_lines(rewrites)

@@ -34,7 +34,8 @@ def status(study: Path, as_json: bool) -> None:
         return
     click.echo(
         f"{count(found.clips, 'clip')}, {count(found.captions, 'caption')}, "
-        f"{count(found.reviews, 'review')}, {count(found.disputes, 'dispute')}."
+        f"{count(found.reviews, 'review')}, {count(found.disputes, 'dispute')}"
+        + (f", {count(found.conflicts, 'conflict')}." if found.conflicts else ".")
     )
     if found.reviewers:
         show_table(tables.REVIEWER_HEADINGS, tables.reviewer_rows(found))

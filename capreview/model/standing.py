@@ -55,7 +55,8 @@ class Standing:
         """For training: the ruling, else the fix that names the most modes, not the lightest."""
         if self.counted.is_ruling or self.counted.accepted:
             return self.counted
-        return max((v for v in self.verdicts if not v.accepted), key=lambda v: len(v.modes))
+        rejecting = (saved for saved in self.verdicts if not saved.accepted)
+        return max(rejecting, key=lambda saved: (len(saved.modes), saved.removed))
 
     @property
     def tied(self) -> bool:
@@ -64,7 +65,7 @@ class Standing:
 
 
 def standing(latest: Sequence[SavedReview]) -> Standing | None:
-    """The ruling; else the majority, a tie rejecting; and of rejections, the lightest fix."""
+    """The ruling; else the majority, a tie rejecting; and the lightest fix that names a mode."""
     given = sorted(
         (saved for saved in latest if saved.review.has_verdict),
         key=lambda saved: reviewer_key(saved.reviewer),
@@ -79,4 +80,4 @@ def standing(latest: Sequence[SavedReview]) -> Standing | None:
     rejecting = [saved for saved in verdicts if not saved.accepted]
     if len(accepting) > len(rejecting):
         return Standing(accepting[0], verdicts)
-    return Standing(min(rejecting, key=lambda saved: saved.removed), verdicts)
+    return Standing(min(rejecting, key=lambda saved: (not saved.modes, saved.removed)), verdicts)

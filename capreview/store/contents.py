@@ -207,6 +207,17 @@ class Contents:
         return {key: value for key, value in found.items() if value}
 
     @cached_property
+    def conflicts(self) -> set[PassKey]:
+        """Passes that all reviewers reject, but mend in different places or to different depths."""
+        from capreview.model.catches import in_conflict
+
+        return {
+            (caption, which)
+            for (caption, which), each in self.standings.items()
+            if in_conflict(each, self.captions[caption].originals(which))
+        }
+
+    @cached_property
     def stale_rulings(self) -> list[PassKey]:
         """Passes on which a verdict has arrived that the ruling did not see."""
         found = []

@@ -133,7 +133,7 @@ EXPORTS = {
     ),
     "bundle": Export(export_bundle, "captions and every review, with no video", ".capbundle"),
     "captions": Export(_captions, "as they were imported"),
-    "corrected": Export(_corrected, "the captions after the standing review"),
+    "corrected": Export(_corrected, "the captions with every reviewer's catch"),
     "reviews": Export(_reviews, "each reviewer's latest"),
     "repairs": Export(_repairs, "a row a repair, as .xlsx, .csv or .jsonl", ".xlsx"),
     "vtt": Export(

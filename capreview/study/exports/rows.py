@@ -8,6 +8,7 @@ from functools import cached_property
 from capreview.errors import Refusal
 from capreview.formats.reviews import ReviewLine
 from capreview.model.caption import Caption, Failure, Pass
+from capreview.model.catches import with_every_catch
 from capreview.model.identity import reviewer_key
 from capreview.model.repairs import rewrites
 from capreview.model.review import Outcome, Review, with_review
@@ -86,6 +87,15 @@ class Selection:
             return self.contents.standings.get((caption.id, which))
         return standing(self.latest(caption, which))
 
+    def correction(
+        self, caption: Caption, which: Pass, training: bool = False
+    ) -> SavedReview | None:
+        """Every reviewer's catch in one review. The standing or fullest one wins a collision."""
+        if not (found := self.standing(caption, which)):
+            return None
+        first, limits = found.best if training else found.counted, self.contents.settings.thresholds
+        return with_every_catch(first, found, caption.originals(which), limits)
+
     def stands(self, caption: Caption, saved: SavedReview) -> bool:
         found = self.contents.standings.get((caption.id, saved.which))
         return found is not None and found.counted is saved
@@ -94,8 +104,8 @@ class Selection:
 def corrected_caption(selection: Selection, caption: Caption) -> Caption:
     """A pass that nobody has reviewed stays as the model wrote it."""
     for which in caption.passes:
-        if found := selection.standing(caption, which):
-            caption = with_review(caption, which, found.counted.review)
+        if found := selection.correction(caption, which):
+            caption = with_review(caption, which, found.review)
     return caption
 
 

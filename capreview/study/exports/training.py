@@ -87,8 +87,8 @@ def _reviewed(selection: Selection, recipe: Recipe) -> Iterator[tuple[Caption, P
         )
     fallback = contents.prompts.get("") or suggested_prompt()
     for caption in selection.captions():
-        standings = {which: selection.standing(caption, which) for which in caption.passes}
-        passes = {which: each.best for which, each in standings.items() if each}
+        found = {p: selection.correction(caption, p, training=True) for p in caption.passes}
+        passes = {which: saved for which, saved in found.items() if saved}
         if passes and caption.id not in contents.practice:
             yield caption, passes, contents.prompts.get(caption.model or "", fallback)
 

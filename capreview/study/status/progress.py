@@ -47,6 +47,7 @@ class ModelStatus:
     reviewed: int
     doubled: int
     disputes: int
+    failures: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,8 @@ class Status:
     reviews: int
     """Reviewer-and-caption pairs with a verdict, rulings and practice apart."""
     disputes: int
+    conflicts: int
+    failures: int
     practice: int
     reviewers: dict[str, ReviewerStatus]
     models: dict[str, ModelStatus]
@@ -95,13 +98,15 @@ def status(contents: Contents) -> Status:
         captions=len(contents.captions),
         reviews=sum(len(tally.rejected) for tally in tallies.values()),
         disputes=sum(each.disputed for each in contents.standings.values()),
+        conflicts=len(contents.conflicts),
+        failures=len(contents.failures),
         practice=len(contents.practice),
         reviewers={
             name: _reviewer(tallies[name], len(owed.get(name, ())), roster.is_excluded(name))
             for name in sorted({*tallies, *owed})
         },
         models={
-            model: _model(contents, [c for c in captions if c.model == model])
+            model: _model(contents, model, [c for c in captions if c.model == model])
             for model in contents.models
         },
     )
@@ -169,8 +174,10 @@ def _reviewer(tally: _Tally, assigned: int, excluded: bool) -> ReviewerStatus:
     )
 
 
-def _model(contents: Contents, own: list[Caption]) -> ModelStatus:
+def _model(contents: Contents, model: str, own: list[Caption]) -> ModelStatus:
     verdicts = [s for c in own if (s := contents.standings.get((c.id, c.passes[0])))]
     passes = [s for c in own for which in c.passes if (s := contents.standings.get((c.id, which)))]
     doubled = sum(len(each.verdicts) > 1 for each in verdicts)
-    return ModelStatus(len(own), len(verdicts), doubled, sum(each.disputed for each in passes))
+    disputes = sum(each.disputed for each in passes)
+    failures = sum(failure.model == model for failure in contents.failures)
+    return ModelStatus(len(own), len(verdicts), doubled, disputes, failures)

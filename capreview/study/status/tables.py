@@ -47,7 +47,8 @@ def model_rows(status: Status) -> Rows:
     return [
         (
             name,
-            f"{own.reviewed:,} of {own.captions:,}",
+            f"{own.reviewed:,} of {own.captions:,}"
+            + (f", and {count(own.failures, 'failure')}" if own.failures else ""),
             f"{own.doubled:,}",
             f"{own.disputes:,}",
             *(f"{each.done_by_model.get(name, 0):,}" for each in status.reviewers.values()),

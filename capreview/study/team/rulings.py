@@ -25,6 +25,8 @@ class Dispute:
     which: Pass
     ruled_before: bool
     reviews: list[tuple[SavedReview, list[Rewrite]]]
+    conflict: bool
+    """Whether all its reviewers reject it, and differ only in what they mended."""
 
 
 def pass_name(key: PassKey) -> str:
@@ -33,8 +35,8 @@ def pass_name(key: PassKey) -> str:
 
 
 def open_disputes(contents: Contents) -> list[PassKey]:
-    """Disputes, and rulings that newer reviews have overtaken, in order of clip and model."""
-    wanted = {key for key, each in contents.standings.items() if each.disputed}
+    """Disputes, conflicts, and rulings that newer reviews have overtaken, by clip and model."""
+    wanted = {key for key, each in contents.standings.items() if each.disputed} | contents.conflicts
     wanted.update(key for key in contents.stale_rulings if key in contents.standings)
     keys = ((caption.id, which) for caption in contents.captions.values() for which in Pass)
     return [key for key in keys if key in wanted]
@@ -47,9 +49,8 @@ def disputes(contents: Contents) -> list[Dispute]:
         caption, stands = contents.captions[key[0]], contents.standings[key]
         originals = caption.originals(key[1])
         reviews = [(saved, rewrites(originals, saved.review)) for saved in stands.verdicts]
-        found.append(
-            Dispute(pass_name(key), caption.clip, key[1], stands.counted.is_ruling, reviews)
-        )
+        ruled, conflict = stands.counted.is_ruling, key in contents.conflicts
+        found.append(Dispute(pass_name(key), caption.clip, key[1], ruled, reviews, conflict))
     return found
 
 
