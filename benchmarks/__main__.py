@@ -14,6 +14,7 @@ NAMES = (
     "kills",
     "merging",
     "reporting",
+    "deciding",
     "importing",
     "camera",
     "scoring",

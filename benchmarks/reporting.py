@@ -18,7 +18,7 @@ def main(work: Path) -> None:
         took[copies] = min(capreview(*command)[0] for _ in range(ROUNDS))
     imports = "import pandas, scipy.stats, statsmodels.api, sacrebleu"
     baseline = min(python(imports)[0] for _ in range(ROUNDS))
-    ratio("the report on 1,146 captions", took[1], baseline, "importing its libraries", 4)
+    ratio("the report on 1,146 captions", took[1], baseline, "importing its libraries", 3)
     ratio("the report on ten times as many", took[10], took[1], "the time", 8)
 
 

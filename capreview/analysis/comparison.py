@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from capreview.analysis.head_to_head import HeadToHead, head_to_heads
 from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, outcomes, pairs_on
 from capreview.analysis.sample import Sample
 from capreview.figures.rates import Interval, Share, Unavailable, share_or
@@ -17,6 +18,7 @@ class Shift:
     interval: Interval
     p: float
     significant: bool
+    confounded: bool
     better: list[str]
     """The clips on which it got better."""
     worse: list[str]
@@ -39,6 +41,10 @@ class Comparison:
     correct: Shift | Unavailable
     critical: Shift | Unavailable
     modes: dict[str, Shift | Unavailable]
+    confounded: bool
+    """Whether who reviewed which could account for the change."""
+    overall: HeadToHead
+    """The recommendation's tests, with the later model as `a`."""
 
 
 def compare(sample: Sample) -> Comparison:
@@ -51,7 +57,18 @@ def compare(sample: Sample) -> Comparison:
     tested |= pairs_on(sample, [MODE + mode for mode in sample.modes])
     shifts = {figure: _shift(sample, figure, pairs) for figure, pairs in tested.items()}
     modes = {mode: shifts[MODE + mode] for mode in sample.modes}
-    return Comparison(before, after, len(sample.shared), shifts[CORRECT], shifts[CRITICAL], modes)
+    correct, (overall,) = shifts[CORRECT], head_to_heads(sample)
+    return Comparison(
+        before=before,
+        after=after,
+        shared_clips=len(sample.shared),
+        correct=correct,
+        critical=shifts[CRITICAL],
+        modes=modes,
+        confounded=overall.confounded
+        or bool(correct and correct.confounded and not overall.winner),
+        overall=overall.seen_from(after),
+    )
 
 
 def _shift(sample: Sample, figure: str, pairs: list[Pair]) -> Shift | Unavailable:
@@ -70,6 +87,7 @@ def _shift(sample: Sample, figure: str, pairs: list[Pair]) -> Shift | Unavailabl
         interval=pair.interval if pair.a == after else Interval(-high, -low),
         p=pair.p,
         significant=pair.significant,
+        confounded=pair.confounded,
         better=gained if figure == CORRECT else lost,
         worse=lost if figure == CORRECT else gained,
     )

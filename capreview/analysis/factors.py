@@ -45,7 +45,8 @@ def factors(
     sample: Sample, tags: Mapping[str, Mapping[str, str]], measured: Container[str], seed: int
 ) -> dict[str, Factor]:
     """Test each tag by χ², and by shuffling whole clips between its levels."""
-    groups = {tag: _by_level(sample.judged, tags[tag]) for tag in sorted(tags)}
+    results = [*sample.judged, *sample.failures]
+    groups = {tag: _by_level(results, tags[tag]) for tag in sorted(tags)}
     tests = {tag: _test(list(group.values()), seed) for tag, group in groups.items() if group}
     tested = sum(not isinstance(test, Unavailable) for test in tests.values())
     found = {}

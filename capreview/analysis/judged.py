@@ -1,27 +1,30 @@
 """Each reviewed caption with the reviews that stand for it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from capreview.edits.measure import Severity, Thresholds, retention, severity
+from capreview.edits.measure import DEFAULT_THRESHOLDS, Severity, Thresholds, retention, severity
 from capreview.edits.tokens import tokens
-from capreview.model.caption import Caption, Pass, joined
+from capreview.model.caption import Caption, Failure, Pass, joined
 from capreview.model.repairs import Repair
 from capreview.model.review import corrected
-from capreview.model.standing import Standing, standing
+from capreview.model.standing import SavedReview, Standing, standing
 from capreview.store.contents import Contents
 
 
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """A reviewed caption, with the review that stands for each of its passes."""
+    """A reviewed caption, with the review that stands for each of its passes; or a failure."""
 
     caption: Caption
     model: str
     passes: Mapping[Pass, Standing]
     """The passes that have a verdict."""
     severity: Severity
+    limits: Thresholds = DEFAULT_THRESHOLDS
+    failed: str | None = None
+    """Why the model gave no caption. A failure has no passes, and is rejected and critical."""
 
     @property
     def clip(self) -> str:
@@ -34,12 +37,17 @@ class Judged:
 
     @cached_property
     def accepted(self) -> bool:
-        return self.verdict.counted.accepted
+        return not self.failed and self.verdict.counted.accepted
+
+    @property
+    def tied(self) -> bool:
+        """Whether as many reviewers accept it as reject it, with no ruling."""
+        return not self.failed and self.verdict.tied
 
     @property
     def finished(self) -> bool:
         """Whether every pass that the caption has is reviewed."""
-        return len(self.passes) == len(self.caption.passes)
+        return bool(self.failed) or len(self.passes) == len(self.caption.passes)
 
     @property
     def has_both_passes(self) -> bool:
@@ -48,7 +56,75 @@ class Judged:
     @property
     def clean(self) -> bool:
         """Whether every reviewed pass was accepted."""
-        return all(each.counted.accepted for each in self.passes.values())
+        return self.clean_in(list(self.passes))
+
+    def clean_in(self, passes: Sequence[Pass]) -> bool:
+        """Whether each of these passes was accepted."""
+        return not self.failed and all(self.passes[which].counted.accepted for which in passes)
+
+    def repaired_in(self, passes: Sequence[Pass]) -> float:
+        """The share of these passes' words that was cut, added, swapped or moved in time."""
+        if self.failed:
+            return 1.0
+        repairs = [repair for which in passes for repair in self.passes[which].counted.repairs]
+        if not repairs:
+            return 0.0
+        changed, words = 0.0, sum(self.words[which] for which in passes)
+        for repair in repairs:
+            m, in_place = repair.measure, 1.0 if repair.overlap is None else repair.overlap
+            changed += max(m.removed, m.inserted) + m.kept * (1 - in_place)
+            words += max(0, m.inserted - m.removed)
+        return changed / words if words else 0.0
+
+    @cached_property
+    def words(self) -> dict[Pass, int]:
+        """How many tokens each pass has, reviewed or not."""
+        return {
+            which: sum(len(tokens(window.text)) for window in self.caption.originals(which))
+            for which in self.caption.passes
+        }
+
+    @cached_property
+    def reviewers(self) -> frozenset[str]:
+        """Those who did all its reviewed passes. If people shared them, they count as one."""
+        by_pass = [
+            frozenset(saved.reviewer for saved in each.verdicts or [each.counted])
+            for each in self.passes.values()
+        ]
+        if not by_pass:
+            return frozenset()
+        together = " with ".join(sorted(frozenset.union(*by_pass)))
+        return frozenset.intersection(*by_pass) or frozenset([together])
+
+    @cached_property
+    def by_reviewer(self) -> dict[str, "Judged"]:
+        """The caption as each of its reviewers would have it, but for any ruling."""
+
+        def own(each: Standing, name: str) -> Standing:
+            given = (saved for saved in each.verdicts if saved.reviewer == name)
+            saved = each.counted if each.counted.is_ruling else next(given, each.counted)
+            return each if saved.review == each.counted.review else Standing(saved, (saved,))
+
+        found = {}
+        for name in sorted(self.reviewers):
+            passes = {which: own(each, name) for which, each in self.passes.items()}
+            found[name] = (
+                self if passes == self.passes else _judged(self.caption, passes, self.limits)
+            )
+        return found
+
+    def renamed(self, names: Mapping[str, str]) -> "Judged":
+        """With other names for its reviewers, and without their notes."""
+
+        def hidden(saved: SavedReview) -> SavedReview:
+            review = replace(saved.review, note="", unsure=())
+            return replace(saved, reviewer=names[saved.reviewer], review=review)
+
+        passes = {
+            which: Standing(hidden(each.counted), tuple(map(hidden, each.verdicts)))
+            for which, each in self.passes.items()
+        }
+        return replace(self, passes=passes)
 
     @cached_property
     def modes_by_pass(self) -> dict[Pass, frozenset[str]]:
@@ -85,9 +161,19 @@ def judged_captions(contents: Contents, reviewer: str | None = None) -> list[Jud
             p: standings[caption.id, p] for p in caption.passes if (caption.id, p) in standings
         }
         if caption.model and caption.passes[0] in passes:
-            weight = _severity(caption, passes[caption.passes[0]], limits)
-            found.append(Judged(caption, caption.model, passes, weight))
+            found.append(_judged(caption, passes, limits))
     return found
+
+
+def failed_caption(failure: Failure) -> Judged:
+    """A failure, in the place of the caption that the model did not give."""
+    nothing = Caption("", failure.clip, failure.model, None, ())
+    return Judged(nothing, failure.model, {}, Severity.CRITICAL, failed=failure.reason)
+
+
+def _judged(caption: Caption, passes: Mapping[Pass, Standing], limits: Thresholds) -> Judged:
+    weight = _severity(caption, passes[caption.passes[0]], limits)
+    return Judged(caption, caption.model or "", passes, weight, limits)
 
 
 def _severity(caption: Caption, verdict: Standing, limits: Thresholds) -> Severity:

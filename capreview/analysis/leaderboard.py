@@ -1,11 +1,12 @@
 """How often each model is right, how badly it is wrong, and in what way."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 from capreview.analysis.judged import Judged
 from capreview.analysis.sample import Sample
 from capreview.edits.measure import Severity
-from capreview.figures.rates import Share, Unavailable, rate, share_or
+from capreview.figures.rates import Number, Share, Unavailable, rate, share_or
 
 WEIGHTS = (Severity.MINOR, Severity.MODERATE, Severity.CRITICAL)
 NO_SHARED_CLIPS = "No clip is reviewed for every model. Compare some of them with --models."
@@ -22,6 +23,10 @@ class Score:
     coverage: Share
     """Of the clips on which any model is reviewed."""
     clean: Share
+    repaired: Number
+    """The mean share of a caption's words that had to be changed."""
+    failed: Share
+    """Of the captions and failures together, reviewed or not."""
     critical: Share
     severity: dict[str, Share]
     hidden: Share
@@ -40,36 +45,41 @@ class Shrinkage:
 
 def score(sample: Sample, model: str | None) -> Score:
     """One model's rates, or with no model, those of them all pooled."""
-    own = sample.judged if model is None else sample.captions_of(model)
+    own = [*sample.judged, *sample.failures] if model is None else sample.results_of(model)
+    captions, finished = [j for j in own if not j.failed], [j for j in own if j.finished]
+    waiting = sum(len(sample.waiting.get(m, ())) for m in ([model] if model else sample.models))
     whose = "" if model is None else f" by {model}"
     none = f"No caption{whose} is reviewed yet."
     shared = set(sample.shared)
     on_shared = [j for j in own if j.clip in shared]
     unshared = NO_SHARED_CLIPS if own else none
-    possible = len({j.clip for j in sample.judged}) * (1 if model else len(sample.models))
+    unfinished = f"No caption{whose} has all its passes done." if own else none
+    clips = {clip for results in sample.by_model.values() for clip in results}
+    possible = len(clips) * (1 if model else len(sample.models))
     severity: dict[str, Share] = {
         weight: share_or(none, (j.severity is weight for j in own)) for weight in WEIGHTS
     }
     return Score(
         correct=share_or(unshared, (j.accepted for j in on_shared)),
         correct_all=share_or(none, (j.accepted for j in own)),
-        correct_ties_accepted=share_or(unshared, (j.accepted or j.verdict.tied for j in on_shared)),
+        correct_ties_accepted=share_or(unshared, (j.accepted or j.tied for j in on_shared)),
         correct_missing_rejected=rate(sum(j.accepted for j in own), possible if own else 0)
         or Unavailable(none),
         coverage=rate(len(own), possible) or Unavailable(none),
-        clean=share_or(
-            f"No caption{whose} has all its passes done." if own else none,
-            (j.clean for j in own if j.finished),
-        ),
+        clean=share_or(unfinished, (j.clean for j in finished)),
+        repaired=fmean(j.repaired_in(list(j.passes)) for j in finished)
+        if finished
+        else Unavailable(unfinished),
+        failed=rate(len(own) - len(captions), len(own) + waiting) or Unavailable(none),
         critical=severity[Severity.CRITICAL],
         severity=severity,
         hidden=share_or(
             f"No caption{whose} has an accepted overview and reviewed windows." if own else none,
             (not j.clean for j in own if could_hide(j)),
         ),
-        modes={mode: share_or(none, (mode in j.modes for j in own)) for mode in sample.modes},
+        modes={mode: share_or(none, (mode in j.modes for j in captions)) for mode in sample.modes},
         modes_if_rejected={
-            mode: share_or(none, (mode in j.modes and not j.accepted for j in own))
+            mode: share_or(none, (mode in j.modes and not j.accepted for j in captions))
             for mode in sample.modes
         },
     )

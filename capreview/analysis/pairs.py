@@ -4,13 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from string import ascii_letters
 
 from scipy.special import bdtr
 
 from capreview.analysis.judged import Judged
+from capreview.analysis.reviewer_mix import Lean, ReviewerMix
 from capreview.analysis.sample import Sample
 from capreview.edits.measure import Severity
 from capreview.figures.rates import LEVEL, Interval, Z
@@ -39,6 +40,8 @@ class Pair:
     difference: float
     """The rate of `a` less that of `b`."""
     interval: Interval
+    confounded: bool
+    """Whether who reviewed which could account for a gap. If so, it is not significant."""
 
 
 def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
@@ -51,10 +54,16 @@ def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
     }
     chances = [mcnemar(table[True, False], table[False, True]) for table in tables.values()]
     found: dict[str, list[Pair]] = {figure: [] for figure in figures}
+    mixes = {
+        (a, b): ReviewerMix([(sample.by_model[a][c], sample.by_model[b][c]) for c in sample.shared])
+        for a, b in combinations(sorted(sample.models), 2)
+    }
     for ((figure, a, b), table), p, holm in zip(
         tables.items(), chances, _holm(chances), strict=True
     ):
         n, a_only, b_only = table.total(), table[True, False], table[False, True]
+        lean = Lean(1 if a_only > b_only else -1, p)
+        confounded = mixes[a, b].explains(partial(_outcome, figure), lean)
         pair = Pair(
             a=a,
             b=b,
@@ -63,11 +72,12 @@ def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
             a_only=a_only,
             b_only=b_only,
             p=p,
-            significant=p < LEVEL / len(tables),
+            significant=p < LEVEL / len(tables) and not confounded,
             p_holm=holm,
-            significant_holm=holm < LEVEL,
+            significant_holm=holm < LEVEL and not confounded,
             difference=(a_only - b_only) / n,
-            interval=_agresti_min(a_only, b_only, n),
+            interval=agresti_min(a_only, b_only, n),
+            confounded=confounded,
         )
         found[figure].append(pair)
     return found
@@ -128,7 +138,7 @@ def _holm(chances: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _agresti_min(a_only: int, b_only: int, n: int) -> Interval:
+def agresti_min(a_only: int, b_only: int, n: int) -> Interval:
     """Wald's interval with a half added to each cell, which keeps it honest for small counts."""
     total, gap = n + 2, a_only - b_only
     reach = Z * math.sqrt(a_only + b_only + 1 - gap**2 / total) / total

@@ -32,14 +32,19 @@ def power_of(pairs: Sequence[Pair]) -> Power:
     def suffices(number: int, gap: float) -> bool:
         return chance_of_finding(number, gap, discordance, level) >= WANTED
 
-    def clips_for(gap: float) -> int:
-        return bisect_left(range(2**15), True, 1, key=lambda number: suffices(number, gap))
-
     tenths = bisect_left(range(1001), True, 1, key=lambda tenths: suffices(clips, tenths / 1000))
     too_few = Unavailable("With so few shared clips, no gap at all could be detected.")
-    return Power(
-        discordance, tenths / 1000 if tenths <= 1000 else too_few, clips_for(0.05), clips_for(0.1)
-    )
+    needed = (clips_for(gap, discordance, level) for gap in (0.05, 0.1))
+    return Power(discordance, tenths / 1000 if tenths <= 1000 else too_few, *needed)
+
+
+def clips_for(gap: float, discordance: float, level: float) -> int:
+    """The fewest clips on which McNemar's test at `level` finds this gap 80% of the time."""
+
+    def suffice(clips: int) -> bool:
+        return chance_of_finding(clips, gap, discordance, level) >= WANTED
+
+    return bisect_left(range(2**15), True, 1, key=suffice)
 
 
 def chance_of_finding(clips: int, gap: float, discordance: float, level: float) -> float:

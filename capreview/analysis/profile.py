@@ -35,7 +35,7 @@ class Remedy:
     kind: str
     """`examples`, `pairs`, `both` or `unclear`."""
     longer: Share
-    """Of the window repairs."""
+    """Of the window repairs that changed words."""
     omission_or_timing: Share
     """Of the modes named, counting each once a caption."""
 
@@ -68,13 +68,16 @@ def profile_of(own: Sequence[Judged], model: str) -> Profile:
     )
     unreviewed = None if own else f"No caption by {model} is reviewed yet."
     no_repairs = Unavailable(unreviewed or f"No window by {model} has been repaired.")
+    reworded = repairs.n - repairs.none
+    if measures:
+        no_repairs = Unavailable(f"No repair of a window by {model} changed a word.")
     additive = 2 * repairs.longer > repairs.n
     about = [topics_of(j) for j in own if not j.accepted]
     none_rejected = unreviewed or f"No caption by {model} was rejected."
     return Profile(
         repairs,
-        ("additive" if additive else "substitutive") if measures else no_repairs,
-        _remedy(own, rate(repairs.longer, repairs.n) or no_repairs),
+        ("additive" if additive else "substitutive") if reworded else no_repairs,
+        _remedy(own, rate(repairs.longer, reworded) or no_repairs),
         {topic: share_or(none_rejected, (topic in each for each in about)) for topic in Topic},
     )
 

@@ -1,11 +1,14 @@
 """The part of a study that one report is about."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 
-from capreview.analysis.judged import Judged, judged_captions
+from capreview.analysis.judged import Judged, failed_caption, judged_captions
 from capreview.errors import Refusal
+from capreview.figures.rates import Rate, rate
 from capreview.store.contents import Contents
 from capreview.words import listed, quoted
 
@@ -20,6 +23,8 @@ class Scope:
     """Only clips with these levels."""
     reviewer: str | None = None
     seed: int = 0
+    anonymous: bool = False
+    """Whether reviewers' names and notes are left out."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,19 @@ class Sample:
     modes: list[str]
     everything: list[Judged]
     """Those of the models that were left out too."""
+    failures: list[Judged] = field(default_factory=list)
+    waiting: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By model, the clips of its captions that have no verdict yet."""
+    absent: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By model, the clips of which it has neither a caption nor a failure."""
+    under_review: Sequence[str] = ()
+    """The models that `far_enough` took out."""
 
     @cached_property
     def by_model(self) -> dict[str, dict[str, Judged]]:
-        """The reviewed captions, by model and then by clip."""
+        """The reviewed captions and the failures, by model and then by clip."""
         found: dict[str, dict[str, Judged]] = {model: {} for model in self.models}
-        for each in self.judged:
+        for each in (*self.judged, *self.failures):
             found[each.model][each.clip] = each
         return found
 
@@ -48,7 +60,42 @@ class Sample:
 
     def captions_of(self, model: str) -> list[Judged]:
         """The model's reviewed captions."""
+        return [each for each in self.by_model[model].values() if not each.failed]
+
+    def results_of(self, model: str) -> list[Judged]:
+        """The model's reviewed captions and its failures."""
         return list(self.by_model[model].values())
+
+    def progress(self, model: str) -> Rate | None:
+        """The share of the model's captions that is reviewed. A failure is no caption."""
+        done = len(self.captions_of(model))
+        return rate(done, done + len(self.waiting.get(model, ())))
+
+    def far_enough(self) -> "Sample":
+        """Without the models under review: those not half as far along as the furthest."""
+        shares = {model: own for model in self.models if (own := self.progress(model))}
+        furthest = max((Fraction(own.k, own.n) for own in shares.values()), default=0)
+        behind = [model for model, own in shares.items() if 2 * own.k < furthest * own.n]
+        if not behind:
+            return self
+        return replace(
+            self.only([model for model in self.models if model not in behind]),
+            everything=[j for j in self.everything if j.model not in behind],
+            under_review=behind,
+        )
+
+    def only(self, models: list[str]) -> "Sample":
+        """The part that is about these models."""
+        judged, failures = (
+            [j for j in own if j.model in models] for own in (self.judged, self.failures)
+        )
+        return replace(self, models=models, judged=judged, failures=failures)
+
+    def renamed(self, names: Mapping[str, str]) -> "Sample":
+        """With other names for the reviewers, and without their notes."""
+        everything = [j.renamed(names) for j in self.everything]
+        judged = [j for j in everything if j.model in self.models]
+        return replace(self, judged=judged, everything=everything)
 
     def shared_by(self, models: list[str]) -> list[str]:
         """The clips on which each of these models is reviewed."""
@@ -59,24 +106,42 @@ def sample_of(contents: Contents, scope: Scope) -> Sample:
     """The part of a study in scope. Refuses a model, tag, level or reviewer that it lacks."""
     for name in scope.models:
         contents.require_model(name)
-    reviewer = None if scope.reviewer is None else _counted_name(contents, scope.reviewer)
+    reviewer = None if scope.reviewer is None else counted_name(contents, scope.reviewer)
     for tag, level in scope.tags.items():
         _require_level(contents, tag, level)
     models = list(dict.fromkeys(scope.models)) or contents.models
-    clips = {
-        entry.clip
-        for identity, entry in contents.live.items()
-        if entry.model in models
-        and identity not in contents.practice
-        and all(contents.tags[tag].get(entry.clip) == level for tag, level in scope.tags.items())
-    }
+
+    def wanted(clip: str, model: str | None) -> bool:
+        tags = scope.tags.items()
+        return model in models and all(contents.tags[tag].get(clip) == level for tag, level in tags)
+
+    failures = [failed_caption(each) for each in contents.failures if wanted(each.clip, each.model)]
+    entries = {i: entry for i, entry in contents.live.items() if wanted(entry.clip, entry.model)}
+    counted = {i: entry for i, entry in entries.items() if i not in contents.practice}
+    clips = {entry.clip for entry in counted.values()} | {j.clip for j in failures}
     everything = [j for j in judged_captions(contents, reviewer) if j.clip in clips]
     judged = [j for j in everything if j.model in models]
-    modes = [mode.id for mode in contents.settings.modes]
-    return Sample(models, sorted(clips), judged, modes, everything)
+    waiting, present = defaultdict(list), defaultdict(set)
+    for identity in counted.keys() - {j.caption.id for j in judged}:
+        waiting[counted[identity].model].append(counted[identity].clip)
+    for entry in entries.values():
+        present[entry.model].add(entry.clip)
+    for each in failures:
+        present[each.model].add(each.clip)
+    return Sample(
+        models=models,
+        clips=sorted(clips),
+        judged=judged,
+        modes=[mode.id for mode in contents.settings.modes],
+        everything=everything,
+        failures=failures,
+        waiting={model: sorted(waiting[model]) for model in models},
+        absent={model: sorted(clips - present[model]) for model in models},
+    )
 
 
-def _counted_name(contents: Contents, reviewer: str) -> str:
+def counted_name(contents: Contents, reviewer: str) -> str:
+    """A reviewer's name as the study spells it. Refuses one who is unknown or excluded."""
     contents.require_reviewer(reviewer)
     if contents.roster.is_excluded(reviewer):
         raise Refusal(

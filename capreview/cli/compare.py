@@ -8,6 +8,7 @@ import click
 
 from capreview.cli.options import (
     PATH,
+    anonymous_option,
     json_option,
     name,
     report_file_option,
@@ -18,6 +19,7 @@ from capreview.cli.output import (
     print_json,
     show,
 )
+from capreview.cli.report import save
 from capreview.errors import Refusal
 from capreview.study.study import Study
 
@@ -28,6 +30,7 @@ from capreview.study.study import Study
 @click.argument("after", type=name)
 @json_option
 @report_file_option
+@anonymous_option
 @tag_option
 @reviewer_option
 def compare(
@@ -38,23 +41,29 @@ def compare(
     output: Path | None,
     tags: tuple[tuple[str, str], ...],
     reviewer: str | None,
+    anonymous: bool,
 ) -> None:
     """Say what got better or worse from the model BEFORE to the model AFTER, and on which clips."""
     from capreview.analysis.sample import Scope
-    from capreview.figures.shape import shaped
+    from capreview.report.render.as_json import comparison_json
     from capreview.report.render.as_text import comparison_text
+    from capreview.study.exports.report_file import CHART_ENDINGS
 
     if before == after:
         raise click.UsageError("Name two different models.")
     with Study.open_work(study) as opened:
-        value = opened.report(Scope((before, after), dict(tags), reviewer))
-        if not (value.comparison and value.totals.shared_clips):
+        value = opened.report(Scope((before, after), dict(tags), reviewer, anonymous=anonymous))
+        if not (value.comparison and value.comparison.shared_clips):
             raise Refusal(
                 f"{study}: no clip is reviewed for both {before} and {after}. Review some."
             )
         if output:
-            opened.save_report(value, output)
+            ending = output.suffix.lower()
+            table, chart = (
+                "changes" if ending in own else None for own in ((".csv", ".tex"), CHART_ENDINGS)
+            )
+            save(opened, value, output, table, chart)
     if as_json:
-        print_json(shaped(value.comparison))
+        print_json(comparison_json(value))
     else:
-        show(comparison_text(value.comparison, value.labels))
+        show(comparison_text(value))

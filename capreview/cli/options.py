@@ -44,5 +44,13 @@ tag_option = click.option(
 )
 reviewer_option = click.option("--reviewer", type=name, help="Only this reviewer's verdicts.")
 report_file_option = click.option(
-    "-o", "--output", type=PATH, metavar="FILE.html", help="Write it all."
+    "-o",
+    "--output",
+    type=PATH,
+    metavar="FILE",
+    help="Write it, by the ending: .html, .json, .md or .txt; tables as .csv or .tex; a chart as "
+    ".svg or .png.",
+)
+anonymous_option = click.option(
+    "--anonymous", is_flag=True, help="Leave out the reviewers' names and notes."
 )

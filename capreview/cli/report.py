@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from capreview.cli.options import (
     PATH,
+    anonymous_option,
     json_option,
     names,
     report_file_option,
@@ -18,13 +21,21 @@ from capreview.cli.output import (
     print_json,
     show,
 )
+from capreview.cli.windows import start_app
 from capreview.study.study import Study
+
+if TYPE_CHECKING:
+    from capreview.report.value import Report
 
 
 @click.command()
 @click.argument("study", type=PATH)
 @json_option
 @report_file_option
+@click.option("--table", metavar="KEY", help="Write only this table: .csv, .md or .tex.")
+@click.option("--chart", metavar="KEY", help="Write only this chart: .svg or .png.")
+@click.option("--list", "listing", is_flag=True, help="List the keys of the tables and charts.")
+@anonymous_option
 @click.option("--models", type=names, metavar="A,B", help="Only these models.")
 @tag_option
 @reviewer_option
@@ -37,19 +48,54 @@ def report(
     tags: tuple[tuple[str, str], ...] = (),
     reviewer: str | None = None,
     seed: int = 0,
+    table: str | None = None,
+    chart: str | None = None,
+    listing: bool = False,
+    anonymous: bool = False,
 ) -> None:
     """Say which model is best, how each one fails, and what data would fix it."""
     from capreview.analysis.sample import Scope
     from capreview.report.render.as_json import report_json
     from capreview.report.render.as_text import report_text
 
+    if table is not None and chart is not None:
+        raise click.UsageError("Give --table or --chart, not both.")
+    if (table, chart) != (None, None) and not output:
+        raise click.UsageError("Say where to write it, as in -o table.csv or -o chart.svg.")
     with Study.open_work(study) as opened:
-        value = opened.report(Scope(tuple(models or ()), dict(tags), reviewer, seed))
+        value = opened.report(Scope(tuple(models or ()), dict(tags), reviewer, seed, anonymous))
         if output:
-            opened.save_report(value, output)
+            save(opened, value, output, table, chart)
     if as_json:
         print_json(report_json(value))
+    elif listing:
+        _list_keys(value)
     elif output:
-        click.echo(f"The report is {output}")
+        what = {".csv": "table", ".svg": "chart", ".png": "chart"}.get(output.suffix.lower())
+        click.echo(f"The {'table' if table else what or 'report'} is {output}")
     else:
         show(report_text(value))
+
+
+def save(
+    opened: Study, value: Report, output: Path, table: str | None = None, chart: str | None = None
+) -> None:
+    """Write a report's file, starting Qt only if that is a PNG."""
+    from capreview.study.exports.report_file import Extract
+
+    opened.save_report(value, output, Extract(table, chart, _to_png))
+
+
+def _to_png(svg: str) -> bytes:
+    start_app(None, headless=True)
+    from capreview.gui.lead.report.pictures import png_of
+
+    return png_of(svg)
+
+
+def _list_keys(value: Report) -> None:
+    from capreview.report.catalogue import every_chart, every_table
+
+    for option, found in (("--table", every_table(value)), ("--chart", every_chart(value))):
+        for key, each in found.items():
+            click.echo(f"{option} {shlex.quote(key):<22} {each.title}")

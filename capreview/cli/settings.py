@@ -32,6 +32,10 @@ from capreview.study.study import Study
 @click.option("--mode", type=(name, name), metavar="ID LABEL", help="Rename or add a failure mode.")
 @click.option("--definition", help="Of that mode.")
 @click.option("--example", help="Of that mode.")
+@click.option("--title", help="Of the report.")
+@click.option("--description", help="What the study is for, to head the report.")
+@click.option("--price", type=(name, str), multiple=True, metavar="MODEL X", help="Of a caption.")
+@click.option("--latency", type=(name, str), multiple=True, metavar="MODEL X", help="In seconds.")
 @json_option
 def settings(
     study: Path,
@@ -40,14 +44,21 @@ def settings(
     mode: tuple[str, str] | None,
     definition: str | None,
     example: str | None,
+    title: str | None,
+    description: str | None,
+    price: tuple[tuple[str, str], ...],
+    latency: tuple[tuple[str, str], ...],
     as_json: bool,
     **given: float | bool | None,
 ) -> None:
-    """Show or change the failure modes, guidelines and thresholds. They travel in packs."""
+    """Show or change the failure modes, guidelines and thresholds, which travel in packs.
+
+    The title, description, prices and latencies are for the report, and are in no pack.
+    """
     from capreview.formats.findings import Findings
     from capreview.formats.parsing.text import read_text
     from capreview.model.modes import Mode
-    from capreview.study.team.settings import with_mode
+    from capreview.study.team.settings import with_amounts, with_mode
 
     if mode is None and (definition or example):
         raise click.UsageError("--definition and --example go with --mode.")
@@ -65,6 +76,13 @@ def settings(
         if mode:
             old = next((each for each in new.modes if each.id == mode[0]), Mode(*mode))
             new = with_mode(new, Mode(*mode, definition or old.definition, example or old.example))
+        new = replace(
+            new,
+            title=new.title if title is None else " ".join(title.split()),
+            description=new.description if description is None else description.strip(),
+            prices=with_amounts(new.prices, dict(price), "price"),
+            latencies=with_amounts(new.latencies, dict(latency), "latency"),
+        )
         opened.configure(new)
     if as_json:
         print_json(asdict(new))
@@ -77,3 +95,9 @@ def settings(
     for place, each in enumerate(new.modes, 1):
         click.echo(f"  {place} {each.id}: {each.label}. {each.definition}")
     click.echo(f"Guidelines: {new.guidelines or 'none of its own.'}")
+    about = {"Title": new.title, "Description": new.description}
+    for label, amounts in (("Prices", new.prices), ("Latencies", new.latencies)):
+        about[label] = ", ".join(f"{model} {amount:g}" for model, amount in amounts.items())
+    for label, text in about.items():
+        if text:
+            click.echo(f"{label}: {text}")

@@ -1,5 +1,6 @@
 """Figures as they are written in a report."""
 
+from decimal import Decimal
 from typing import Protocol
 
 from capreview.figures.rates import Interval, Number, Share, Unavailable
@@ -46,6 +47,16 @@ def decimal(value: Number, interval: Interval | Unavailable | None = None, digit
         return MISSING
     reach = f" ({interval.low:.{digits}f} to {interval.high:.{digits}f})" if interval else ""
     return f"{value:.{digits}f}{reach}".replace("-", "−")
+
+
+def money(price: Number) -> str:
+    """A price in whatever currency it was given, to three figures and with no exponent."""
+    return MISSING if isinstance(price, Unavailable) else f"{Decimal(f'{price:.3g}'):,f}"
+
+
+def seconds(latency: Number) -> str:
+    """A length of time as `2.5 s`."""
+    return MISSING if isinstance(latency, Unavailable) else f"{money(latency)} s"
 
 
 def chance(p: Number) -> str:

@@ -14,3 +14,5 @@ class Table:
     note: str = ""
     words: bool = False
     """Whether its cells are words, and not figures."""
+    key: str = ""
+    """What `report --table` calls it."""

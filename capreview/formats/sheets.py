@@ -26,9 +26,12 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
         writer.writerow(columns)
         for row in rows:
             cells = [_cell(row[column]) for column in columns]
-            writer.writerow(
-                [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in cells]
-            )
+            writer.writerow([inert(c) if isinstance(c, str) else c for c in cells])
+
+
+def inert(text: str) -> str:
+    """Text for a CSV cell, with a leading apostrophe if it would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Row]) -> None:

@@ -1,6 +1,6 @@
 """What a lead decides for a whole study."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from capreview.edits.measure import DEFAULT_THRESHOLDS, Thresholds
 from capreview.model.modes import DEFAULT_MODES, Mode
@@ -19,3 +19,10 @@ class Settings:
     """Shows reviewers the measured camera in the window pass."""
     made_up: bool = False
     """Marks a demonstration, wherever its figures are shown."""
+    title: str = ""
+    description: str = ""
+    """These two head the report. They and the next two may name models, so no pack holds them."""
+    prices: dict[str, float] = field(default_factory=dict)
+    """Of one caption, by model."""
+    latencies: dict[str, float] = field(default_factory=dict)
+    """The seconds that one caption takes, by model."""

@@ -1,18 +1,21 @@
 """Computing a study's report."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from capreview.analysis.adjustment import adjustment
+from capreview.analysis.adjustment import Adjustment, adjustment
 from capreview.analysis.comparison import compare
 from capreview.analysis.leaderboard import NO_SHARED_CLIPS, Score, score, shrinkage
-from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, letter_groups, pairs_on
+from capreview.analysis.length import length_of
+from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, letter_groups, pairs_on
 from capreview.analysis.power import power_of
 from capreview.analysis.profile import profile_of
-from capreview.analysis.sample import Sample, Scope, sample_of
+from capreview.analysis.recommendation import recommend
+from capreview.analysis.sample import Sample, Scope, counted_name, sample_of
+from capreview.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.figures.bootstrap import Bootstrap
 from capreview.figures.rates import Unavailable
-from capreview.model.caption import Pass
+from capreview.model.caption import Pass, PassKey
+from capreview.model.settings import Settings
 from capreview.report.sections import SECTIONS
 from capreview.report.stamp import stamp_of
 from capreview.report.value import Caveats, ModelFigures, Report, Totals
@@ -30,69 +33,117 @@ def build_report(contents: Contents, scope: Scope) -> Report:
 
 
 def _without_figures(contents: Contents, scope: Scope) -> Report:
-    sample = sample_of(contents, scope)
-    judged, bootstrap = sample.judged, Bootstrap((j.clip for j in sample.judged), scope.seed)
+    whole, settings = sample_of(contents, scope), contents.settings
+    stamp, team = stamp_of(contents, whole, scope), _team(contents)
+    unsettled = _unsettled(contents, whole, scope)
+    disputes = sum(contents.standings[key].disputed for key in unsettled)
+    if scope.anonymous:
+        names = {name: f"Reviewer {n}" for n, name in enumerate(contents.roster.people, 1)}
+        reviewer = scope.reviewer and names[counted_name(contents, scope.reviewer)]
+        whole, scope, team = whole.renamed(names), replace(scope, reviewer=reviewer), []
+        stamp = replace(stamp, excluded=[names[name] for name in stamp.excluded])
+    sample = whole.far_enough()
     pairs, adjusted = pairs_on(sample, [CORRECT])[CORRECT], adjustment(sample)
-    unpaired = Unavailable(
-        NO_SHARED_CLIPS if len(sample.models) > 1 else "Comparing takes two or more models."
-    )
-    scores = {model: score(sample, model) for model in sample.models}
-    best_first = sorted(scores, key=lambda model: _place(model, scores[model]))
-    groups = letter_groups(best_first, pairs)
     by_mode = pairs_on(sample, [MODE + mode for mode in sample.modes])
-    disputes = sum(1 for _ in _disputes(contents, sample, scope))
-    late = contents.noted("after_windows")
-    helped = contents.noted("camera_lane")
+    spots = weak_spots(sample, contents.tags)
+    two = next((each for each in (whole, sample) if len(each.models) == 2), None)
     return Report(
         study=contents.file.path.name,
-        made_up=contents.settings.made_up,
+        title=settings.title or contents.file.path.stem,
+        description=settings.description,
+        recommendation=recommend(sample),
+        made_up=settings.made_up,
         provisional=disputes > 0,
         scope=scope,
         totals=Totals(
-            clips=len(sample.clips),
+            clips=len(whole.clips),
             shared_clips=len(sample.shared),
-            reviewed=len(judged),
-            rejected=sum(not j.accepted for j in judged),
+            reviewed=len(whole.judged),
+            rejected=sum(not j.accepted for j in whole.judged),
             disputes=disputes,
+            conflicts=len(contents.conflicts.intersection(unsettled)),
+            failures=len(whole.failures),
         ),
-        caveats=Caveats(
-            ties=sum(j.verdict.tied for j in judged),
-            blind=sum(entry.model is None for entry in contents.live.values()),
-            overviews_after_windows=sum(
-                j.has_both_passes and j.passes[Pass.OVERVIEW].counted.revision in late
-                for j in judged
-            ),
-            camera_lane=contents.settings.camera_lane,
-            passes_with_camera_lane=sum(
-                each.counted.revision in helped for j in judged for each in j.passes.values()
-            ),
-            shrinkage=shrinkage(sample),
-            unadjusted_reviewers=adjusted.left_out,
-        ),
-        models={
-            model: ModelFigures(
-                scores[model],
-                groups[model] if pairs else unpaired,
-                adjusted.models[model],
-                profile_of(sample.captions_of(model), model),
-            )
-            for model in best_first
-        },
+        caveats=_caveats(contents, sample, adjusted),
+        models=_models(settings, whole, sample, pairs, adjusted, spots),
         pooled=score(sample, None),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
         mode_pairs={mode: by_mode[MODE + mode] for mode in sample.modes},
-        comparison=compare(sample)
-        if len(sample.models) == 2
+        comparison=compare(two)
+        if two
         else Unavailable("A comparison by failure mode is of exactly two models."),
-        labels={mode.id: mode.label for mode in contents.settings.modes},
-        power=power_of(pairs) if pairs else unpaired,
-        stamp=stamp_of(contents, sample, scope),
+        labels={mode.id: mode.label for mode in settings.modes},
+        definitions={mode.id: mode.definition for mode in settings.modes},
+        power=power_of(pairs) if pairs else _unpaired(sample),
+        weak_spots=spots,
+        stamp=stamp,
         sample=sample,
+        whole=whole,
+        team=team,
         tags=contents.tags,
-        bootstrap=bootstrap,
+        bootstrap=Bootstrap((j.clip for j in sample.judged), scope.seed),
         figures={},
     )
+
+
+def _models(
+    settings: Settings,
+    whole: Sample,
+    sample: Sample,
+    pairs: list[Pair],
+    adjusted: Adjustment,
+    spots: list[WeakSpot],
+) -> dict[str, ModelFigures]:
+    """One under review is scored on the shared clips that it has reached, and moves no other."""
+    scores = {model: score(sample, model) for model in sample.models}
+    best_first = sorted(scores, key=lambda model: _place(model, scores[model]))
+    groups = letter_groups(best_first, pairs) if pairs else {}
+    scores |= {m: score(whole.only([*sample.models, m]), m) for m in sample.under_review}
+
+    def figures(model: str) -> ModelFigures:
+        behind, own = model in sample.under_review, whole.captions_of(model)
+        apart = Unavailable(f"{model} is under review.") if behind else _unpaired(sample)
+        return ModelFigures(
+            score=scores[model],
+            group=groups.get(model, apart),
+            adjusted=adjusted.models.get(model, apart),
+            habits=profile_of(own, model),
+            length=length_of(own, model, whole.modes),
+            under_review=behind,
+            reviewed=whole.progress(model) or Unavailable(f"{model} has no caption to review."),
+            failures=[
+                {"clip": j.clip, "reason": j.failed} for j in whole.results_of(model) if j.failed
+            ],
+            weak_on=[{"tag": s.tag, "level": s.level} for s in spots if s.model == model],
+            price=settings.prices.get(model, Unavailable("No price is given.")),
+            latency=settings.latencies.get(model, Unavailable("No latency is given.")),
+        )
+
+    return {model: figures(model) for model in (*best_first, *sample.under_review)}
+
+
+def _caveats(contents: Contents, sample: Sample, adjusted: Adjustment) -> Caveats:
+    late, helped = contents.noted("after_windows"), contents.noted("camera_lane")
+    judged = sample.judged
+    return Caveats(
+        ties=sum(j.tied for j in judged),
+        blind=sum(entry.model is None for entry in contents.live.values()),
+        overviews_after_windows=sum(
+            j.has_both_passes and j.passes[Pass.OVERVIEW].counted.revision in late for j in judged
+        ),
+        camera_lane=contents.settings.camera_lane,
+        passes_with_camera_lane=sum(
+            each.counted.revision in helped for j in judged for each in j.passes.values()
+        ),
+        shrinkage=shrinkage(sample),
+        unadjusted_reviewers=adjusted.left_out,
+    )
+
+
+def _unpaired(sample: Sample) -> Unavailable:
+    several = len(sample.models) > 1
+    return Unavailable(NO_SHARED_CLIPS if several else "Comparing takes two or more models.")
 
 
 def _place(model: str, own: Score) -> tuple[float, float, str]:
@@ -100,10 +151,19 @@ def _place(model: str, own: Score) -> tuple[float, float, str]:
     return first, second, model
 
 
-def _disputes(contents: Contents, sample: Sample, scope: Scope) -> Iterator[str]:
-    """One reviewer alone has none."""
+def _unsettled(contents: Contents, sample: Sample, scope: Scope) -> list[PassKey]:
+    """The disputes and conflicts in scope. One reviewer alone has none."""
     clips = set(sample.clips) if scope.reviewer is None else set()
-    for (caption, _), each in contents.standings.items():
-        entry = contents.live[caption]
-        if each.disputed and entry.model in sample.by_model and entry.clip in clips:
-            yield caption
+    return [
+        key
+        for key, each in contents.standings.items()
+        if each.disputed or key in contents.conflicts
+        if (entry := contents.live[key[0]]).model in sample.by_model and entry.clip in clips
+    ]
+
+
+def _team(contents: Contents) -> list[str]:
+    roster = contents.roster
+    names = {saved.reviewer for each in contents.standings.values() for saved in each.verdicts}
+    names.update(roster.name_of(person) for person, own in contents.assignments.items() if own)
+    return sorted(name for name in names if not roster.is_excluded(name))

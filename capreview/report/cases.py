@@ -1,12 +1,13 @@
 """The repairs behind a figure."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from capreview.analysis.judged import Judged
 from capreview.edits.measure import RepairType
 from capreview.model.caption import Pass, joined
 from capreview.model.repairs import Repair, Rewrite, rewrites
+from capreview.model.standing import SavedReview
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,14 @@ class Case:
     @property
     def place(self) -> str:
         """Its times in words, or else the name of its pass."""
+        if self.judged.failed:
+            return "no caption"
         return self.rewrite.times if self.rewrite and self.span else self.which.value
+
+    @property
+    def saved(self) -> SavedReview | None:
+        """The review that it comes from. A failure has none."""
+        return None if self.judged.failed else self.judged.passes[self.which].counted
 
 
 def cases(captions: Iterable[Judged], focus: Focus) -> list[Case]:
@@ -52,7 +60,7 @@ def cases(captions: Iterable[Judged], focus: Focus) -> list[Case]:
     ]
 
 
-def worst(captions: Iterable[Judged], most: int) -> list[Case]:
+def worst(captions: Iterable[Judged], most: int, but: Container[Case]) -> list[Case]:
     """The repairs that changed the most words, of those that kept the least. One a clip."""
 
     def weight(case: Case) -> tuple[int, int]:
@@ -60,8 +68,26 @@ def worst(captions: Iterable[Judged], most: int) -> list[Case]:
         m = case.repair.measure
         return list(type(m.severity)).index(m.severity), m.removed + m.inserted
 
-    heaviest = [max(own, key=weight) for j in captions if (own := list(_repairs(j, Focus())))]
+    by_caption = ([case for case in _repairs(j, Focus()) if case not in but] for j in captions)
+    heaviest = [max(own, key=weight) for own in by_caption if own]
     return sorted(heaviest, key=weight, reverse=True)[:most]
+
+
+def typical(captions: Iterable[Judged], mode: str, filmed: Container[str], most: int) -> list[Case]:
+    """Repairs that show one failure mode plainly, each from another clip and, if it can, model."""
+
+    def obscurity(case: Case) -> tuple[bool, int, bool, bool]:
+        assert case.repair is not None
+        repeats = any(case.judged.model == each.judged.model for each in chosen)
+        return case.judged.clip not in filmed, len(case.repair.modes), repeats, case.span is None
+
+    showing = (j for j in captions if mode in j.modes)
+    left = [case for j in showing for case in _repairs(j, Focus(mode))]
+    chosen: list[Case] = []
+    while left and len(chosen) < most:
+        chosen.append(min(left, key=obscurity))
+        left = [case for case in left if case.judged.clip != chosen[-1].judged.clip]
+    return chosen
 
 
 def _repairs(judged: Judged, focus: Focus) -> Iterator[Case]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import mode
 
 from capreview.analysis.judged import Judged
 from capreview.analysis.sample import Sample
@@ -81,13 +82,28 @@ def judged_by(sample: Sample) -> str:
     return "Overviews" if Pass.OVERVIEW in passes else "Captions"
 
 
-def verdict_row(label: str, own: Sequence[Judged], rate: Share, after: str = "") -> Row:
-    """A row of accepted and then rejected captions, with `after` written after the rate."""
+def verdicts_alike(sample: Sample) -> bool:
+    """Whether the models' verdicts are mostly of one pass, so that their rates can be compared."""
+    firsts = ([j.caption.passes[0] for j in sample.captions_of(m)] for m in sample.models)
+    return len({mode(own) for own in firsts if own}) < 2
+
+
+def verdict_row(
+    label: str, own: Sequence[Judged], rate: Share, after: str = "", whole: bool = False
+) -> Row:
+    """A row of accepted and then rejected captions, with `after` written after the rate.
+
+    With `whole`, it is of clean captions and the rest.
+    """
     if not rate:
         return Row(label, [], MISSING)
+    good, bad = (
+        [j for j in own if (j.clean if whole else j.accepted) is ok] for ok in (True, False)
+    )
+    yes, no = ("clean", "not clean") if whole else ("accepted", "rejected")
     bars = [
-        Bar(0, rate.rate, "accent", f"{label}: accepted", [j for j in own if j.accepted]),
-        Bar(rate.rate, 1, "raised", f"{label}: rejected", [j for j in own if not j.accepted]),
+        Bar(0, rate.rate, "accent", f"{label}: {yes}", good),
+        Bar(rate.rate, 1, "raised", f"{label}: {no}", bad),
     ]
     return Row(label, [b for b in bars if b.captions], f"{percent(rate)}  {after}".strip(), rate)
 

@@ -14,9 +14,11 @@ def summary(report: Report) -> str:
     totals, scope = report.totals, report.scope
     only = [f"{tag} is {level}" for tag, level in scope.tags.items()]
     only += [f"the reviewer is {scope.reviewer}"] if scope.reviewer else []
+    failures = f", and {count(totals.failures, 'failure')}" if totals.failures else ""
+    whom = "every model" + " not under review" * bool(report.recommendation.under_review)
     return (
-        f"{count(totals.reviewed, 'caption')} reviewed, {totals.rejected:,} rejected. "
-        f"{count(totals.clips, 'clip')}, {totals.shared_clips:,} of them reviewed for every model."
+        f"{count(totals.reviewed, 'caption')} reviewed, {totals.rejected:,} rejected{failures}. "
+        f"{count(totals.clips, 'clip')}, {totals.shared_clips:,} of them reviewed for {whom}."
         + (f" Only where {listed(only)}." if only else "")
     )
 
@@ -29,9 +31,14 @@ def notes(report: Report) -> list[str]:
         found.append(f"Provisional: reviewers differ on {disputes}, and a tie counts as rejected.")
         if caveats.ties and report.totals.shared_clips:
             rates = [
-                f"{m} {percent(f.score.correct_ties_accepted)}" for m, f in report.models.items()
+                f"{m} {percent(f.score.correct_ties_accepted)}" for m, f in report.ranked.items()
             ]
-            found[-1] += f" With ties accepted: {', '.join(rates)}."
+            found[-1] += f" Correct on shared clips, with ties accepted: {', '.join(rates)}."
+    if conflicts := report.totals.conflicts:
+        found.append(
+            f"On {count(conflicts, 'pass', 'passes')} the reviewers all reject, but mend different "
+            "things. The figures count the lightest repair until you adjudicate."
+        )
     if caveats.blind:
         found.append(
             f"Left out for want of a model's name: {count(caveats.blind, 'caption')}. "
@@ -53,10 +60,13 @@ def notes(report: Report) -> list[str]:
 def not_computed(report: Report) -> list[str]:
     """Why figures are missing, each reason once. One that nobody asked for is not missed."""
     reasons: dict[str, str] = report.as_data()["unavailable"]
+    behind = [f"models.{model}." for model in report.recommendation.under_review]
     wanted = (
         why
         for path, why in reasons.items()
-        if path != "comparison" and not path.startswith("checklist")
+        if path != "comparison"
+        and not path.startswith(("checklist", "recommendation", "comparison.overall", *behind))
+        and not path.endswith((".price", ".latency"))
     )
     untagged = [] if report[FACTORS] else [NO_TAGS]
     return [*dict.fromkeys(wanted), *untagged] if report.totals.reviewed else []

@@ -38,8 +38,17 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
             **{v.revision: v for v in each.verdicts},
         }.values()
     )
-    data = [sorted(sample.models), sample.clips, reviews, contents.tags, contents.references]
+    data: list[object] = [
+        sorted(sample.models),
+        sample.clips,
+        reviews,
+        contents.tags,
+        contents.references,
+    ]
     data.append([each.head.id for each in chains(contents.file, kinds.VERDICT)])
+    failures = [(j.model, j.clip) for j in sample.failures]
+    if failures or any(sample.waiting.values()):
+        data.append([failures, sample.waiting])
     terms = [asdict(limits), scope.seed, excluded, METHOD_VERSION]
     if scope.reviewer is not None:
         terms.append(roster.person_named(scope.reviewer))

@@ -9,12 +9,15 @@ from typing import Any, Generic, TypeVar, cast
 from capreview.analysis.adjustment import Adjusted
 from capreview.analysis.comparison import Comparison
 from capreview.analysis.leaderboard import Score, Shrinkage
+from capreview.analysis.length import Length
 from capreview.analysis.pairs import Pair
 from capreview.analysis.power import Power
 from capreview.analysis.profile import Profile
+from capreview.analysis.recommendation import Recommendation
 from capreview.analysis.sample import Sample, Scope
+from capreview.analysis.weak_spots import WeakSpot
 from capreview.figures.bootstrap import Bootstrap
-from capreview.figures.rates import Unavailable
+from capreview.figures.rates import Number, Share, Unavailable
 from capreview.figures.shape import FLAT, PRIVATE, members, shaped
 from capreview.report.stamp import Stamp
 from capreview.store.contents import Contents
@@ -22,6 +25,9 @@ from capreview.store.contents import Contents
 Value = TypeVar("Value", covariant=True)
 KEY_ORDER = (
     "study",
+    "title",
+    "description",
+    "recommendation",
     "made_up",
     "provisional",
     "scope",
@@ -37,6 +43,7 @@ KEY_ORDER = (
     "labels",
     "agreement",
     "factors",
+    "weak_spots",
     "defeated_all",
     "separating",
     "metrics",
@@ -56,6 +63,8 @@ class Totals:
     reviewed: int
     rejected: int
     disputes: int
+    conflicts: int
+    failures: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +84,22 @@ class Caveats:
 
 @dataclass(frozen=True, slots=True)
 class ModelFigures:
-    """One model's rates, group letters, adjusted rate and profile."""
+    """One model's rates, group letters, adjusted rate, profile, length and running costs."""
 
     score: Score = field(metadata=FLAT)
     group: str | Unavailable
     adjusted: Adjusted | Unavailable
     habits: Profile = field(metadata=FLAT)
+    length: Length = field(metadata=FLAT)
+    under_review: bool
+    reviewed: Share
+    """Of its captions."""
+    failures: list[dict[str, str]]
+    """Each one's `clip` and `reason`."""
+    weak_on: list[dict[str, str]]
+    """Each weak spot's `tag` and `level`."""
+    price: Number
+    latency: Number
 
 
 @dataclass(frozen=True)
@@ -99,13 +118,16 @@ class Report:
 
     study: str
     """Its file's name."""
+    title: str
+    description: str
+    recommendation: Recommendation
     made_up: bool
     provisional: bool
     scope: Scope
     totals: Totals
     caveats: Caveats
     models: dict[str, ModelFigures]
-    """The highest correct rate first."""
+    """The highest correct rate first, and those under review last."""
     pooled: Score
     pairs: list[Pair]
     critical_pairs: list[Pair]
@@ -113,12 +135,23 @@ class Report:
     comparison: Comparison | Unavailable
     labels: dict[str, str]
     """Of the failure modes."""
+    definitions: dict[str, str] = field(metadata=PRIVATE)
     power: Power | Unavailable
+    weak_spots: list[WeakSpot]
     stamp: Stamp
     sample: Sample = field(metadata=PRIVATE)
+    """Without the models under review."""
+    whole: Sample = field(metadata=PRIVATE)
+    team: list[str] = field(metadata=PRIVATE)
+    """Everyone who has reviewed or been given work, but for the excluded."""
     tags: Mapping[str, Mapping[str, str]] = field(metadata=PRIVATE)
     bootstrap: Bootstrap = field(metadata=PRIVATE)
     figures: Mapping[Figure[object], object] = field(metadata=PRIVATE)
+
+    @property
+    def ranked(self) -> dict[str, ModelFigures]:
+        """The models that are not under review, the highest correct rate first."""
+        return {name: own for name, own in self.models.items() if not own.under_review}
 
     def __getitem__(self, figure: Figure[Value]) -> Value:
         return cast(Value, self.figures[figure])

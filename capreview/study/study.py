@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from capreview.model.sharing import Terms
     from capreview.report.value import Report
     from capreview.store.batches import Undone
+    from capreview.study.exports.report_file import Extract
     from capreview.study.exports.training import Recipe
     from capreview.study.imports.files import Imported
     from capreview.study.status.attention import AttentionItem
@@ -368,11 +369,11 @@ class Study:
 
         return build_report(self.file.contents, scope)
 
-    def save_report(self, report: Report, target: Path) -> None:
-        """As HTML with frames from the clips, unless the name ends in `.json`."""
-        from capreview.study.exports.report_file import save_report
+    def save_report(self, report: Report, target: Path, extract: Extract | None = None) -> None:
+        """Write it, or one of its tables or charts, in the form that the file's ending names."""
+        from capreview.study.exports.report_file import Extract, save_report
 
-        save_report(report, present_links(self.file), target)
+        save_report(report, present_links(self.file), target, extract or Extract())
 
     def export(
         self,

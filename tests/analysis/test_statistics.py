@@ -18,11 +18,14 @@ from capreview.analysis.bleu import bleu_4
 from capreview.analysis.cider import cider_d
 from capreview.analysis.factors import factors
 from capreview.analysis.hard_clips import separating
+from capreview.analysis.head_to_head import family_size
 from capreview.analysis.judged import Judged
 from capreview.analysis.metrics import audit
 from capreview.analysis.pairs import CORRECT, mcnemar, pairs_on
 from capreview.analysis.power import chance_of_finding, power_of
+from capreview.analysis.reviewer_mix import sign_flip
 from capreview.analysis.sample import Sample
+from capreview.analysis.weak_spots import weak_spots
 from capreview.edits.content import topics
 from capreview.edits.measure import Severity
 from capreview.figures.bootstrap import Bootstrap
@@ -293,3 +296,30 @@ def test_separating_clips_are_ordered_by_numpy_s_covariance():
 )
 def test_what_an_edit_is_about(before, after, about):
     assert topics(before, after) == about
+
+
+def test_the_sign_flip_p_is_close_to_scipy_s_permutation_test():
+    gaps = np.random.default_rng(7).normal(0.3, 1, 60)
+    expected = stats.permutation_test(
+        (gaps,), np.sum, permutation_type="samples", n_resamples=50_000, random_state=0
+    )
+    assert sign_flip(gaps).p == pytest.approx(expected.pvalue, abs=0.02)
+    assert sign_flip(np.full(5, -0.2)).p >= 2 / 2**5
+
+
+def test_shaffer_s_rule_counts_the_pairs_that_could_still_be_equal():
+    """Shaffer (1986) has 6, 3, 3, 3, 2 and 1 for four groups. Each pair has two tests here."""
+    assert [family_size(4, rank) // 2 for rank in range(6)] == [6, 3, 3, 3, 2, 2]
+
+
+def test_a_weak_spot_s_p_is_the_larger_of_student_s_and_welch_s():
+    letters = {"a": "1" * 26 + "0" * 4 + "0" * 17 + "1" * 3, "b": "11110" * 10}
+    tags = {"light": {f"c{n}": "day" if n < 30 else "night" for n in range(50)}}
+    (spot,) = weak_spots(verdicts_of(**letters), tags)
+    gaps = np.array([int(a) - int(b) for a, b in zip(*letters.values(), strict=True)])
+    tests = (
+        stats.ttest_ind(gaps[30:], gaps[:30], equal_var=pooled, alternative="less")
+        for pooled in (True, False)
+    )
+    expected = max(test.pvalue for test in tests)
+    assert (spot.p, spot.p_corrected) == pytest.approx((expected, 4 * expected), rel=1e-4)

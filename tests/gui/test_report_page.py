@@ -1,11 +1,16 @@
 import threading
+from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton, QTableWidget
 
 from capreview.gui.lead.report import page
-from tests.commands import STREET_TOO, fix, make_study, review
+from capreview.gui.lead.report.about_form import AboutForm
+from tests.commands import STREET_TOO, as_json, fix, make_study, review
 from tests.gui.driver import LEFT, PLAIN, frame_on, press, words_on
+from tests.report.studies import LIGHT, Planted
 
 REVIEWS = [
     review("r1", overview="accept", windows=[{"sources": [1], **fix("He waves.", "camera")}]),
@@ -53,3 +58,56 @@ def test_the_window_answers_while_figures_are_computed_and_filters_narrow_them(
     press(lead, "Down")
     computed(qtbot, lead)
     assert "Only where the reviewer is r1" in words_on(lead)
+
+
+@pytest.fixture
+def night(app, qtbot):
+    """The Report page of a study in which A fails, or is wrong, on every night clip."""
+    planted = Planted().add("A", range(20)).add("A", range(20, 39), LIGHT).fail("A", [39], "<dark>")
+    app.lead(planted.add("B", range(40)).study(light=["day"] * 20 + ["night"] * 20))
+    press(app.window, "Ctrl+PgDown Ctrl+PgDown")
+    computed(qtbot, app.window)
+    return app.window
+
+
+def test_the_recommendation_is_shown_and_a_weak_spot_leads_to_its_clips(night, qtbot):
+    assert "Use B." in words_on(night) and "A is weak where light is “night”" in words_on(night)
+    plot, evidence = computed(qtbot, night)["weak-spots"], night.report.evidence
+    QTest.keyClick(plot, Qt.Key.Key_Right)
+    assert [row[0] for row in evidence.table.words.rows] == [f"c{n}" for n in range(20, 40)]
+    evidence.table.selectRow(19)
+    assert "<dark>" in evidence.diff.toPlainText()
+
+
+def test_a_table_a_chart_and_the_report_are_saved_as_the_kind_chosen(night, qtbot, monkeypatch):
+    def answer(name, kind):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (name, kind))
+
+    answer("table", "LaTeX (*.tex)")
+    night.report.tables.actions()[0].trigger()
+    assert "B & best & 100.0" in Path("table.tex").read_text(encoding="utf-8")
+    answer("chart.png", "SVG (*.svg)")
+    card = computed(qtbot, night)["weak-spots"].parentWidget()
+    QTest.mouseClick(card.findChild(QPushButton), LEFT)
+    assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
+    QTest.keyClick(night.report.filters.anonymous, Qt.Key.Key_Space)
+    answer("all.html", "")
+    press(night, "Ctrl+S")
+    saved = Path("all.html").read_text(encoding="utf-8")
+    assert "Use B." in saved and "by r1" not in saved
+    answer("all.pdf", "")
+    press(night, "Ctrl+S")
+    assert "print it to PDF" in words_on(night)
+
+
+def test_a_description_and_a_price_are_saved_in_the_study(night):
+    form = AboutForm(night, night.study, night.seen)
+    QTest.keyClicks(form.part(QLineEdit, "title"), "Night shift")
+    price = form.part(QTableWidget, "costs").item(1, 1)
+    price.setText("dear")
+    QTest.mouseClick(form.ok, LEFT)
+    assert 'The price of "B" is "dear"' in form.problem.text()
+    price.setText("0.02")
+    QTest.mouseClick(form.ok, LEFT)
+    report = as_json("report", night.study)
+    assert (report["title"], report["models"]["B"]["price"]) == ("Night shift", 0.02)

@@ -1,6 +1,8 @@
 """Studies made to order, for the report."""
 
-from tests.commands import fix, make_study, review, windows
+from pathlib import Path
+
+from tests.commands import as_json, fix, make_study, review, run, windows
 
 TEXT = "A man in a red coat lifts a cup and drinks from it"
 
@@ -31,3 +33,42 @@ def study_of(verdicts, reviewers=("r1",), name="a.capreview"):
                     }
                 reviews += [review(who, captions[-1], **passes) for who in reviewers]
     return make_study(name, captions, reviews)
+
+
+LIGHT = fix(TEXT.replace("red", "blue"), "wrong_detail")
+HEAVY = fix("Snow falls", "unsupported")
+
+
+class Planted:
+    """A study with a known truth, built a model at a time."""
+
+    def __init__(self):
+        self.captions, self.reviews = [], []
+
+    def add(self, model, clips, overview="accept", windows="accept", by="r1"):
+        """A pass of None is one that the captions lack, and `by=None` leaves them unreviewed."""
+        given = {"overview": overview, "windows": windows}
+        given = {which: answer for which, answer in given.items() if answer}
+        if isinstance(windows, dict):
+            given["windows"] = [{"sources": [0], **windows}]
+        for clip in clips:
+            whole = caption(clip, model)
+            self.captions.append(caption(clip, model, **{which: whole[which] for which in given}))
+            self.reviews += [review(by, whole, **given)] if by else []
+        return self
+
+    def fail(self, model, clips, reason="refused"):
+        self.captions += [caption(clip, model, failed=reason) for clip in clips]
+        return self
+
+    def study(self, name="a.capreview", **tags):
+        """Each tag gives a level for each clip in turn."""
+        study = make_study(name, self.captions, self.reviews)
+        for tag, levels in tags.items():
+            rows = "".join(f"c{clip},{level}\n" for clip, level in enumerate(levels))
+            Path("tags.csv").write_text(f"clip,{tag}\n{rows}")
+            run("import", study, "--tags", "tags.csv")
+        return study
+
+    def report(self, name="a.capreview", **tags):
+        return as_json("report", self.study(name, **tags))

@@ -74,6 +74,8 @@ class LeadWindow(Shell):
         self.progress, self.captions = ProgressPage(), CaptionsPage(study, self.run)
         self.report = ReportPage(study, preferences.player, self.run)
         self.report.failed.connect(lambda why: self.footer.say(why, "error", lasting=True))
+        self.report.saved.connect(lambda where: self.footer.say(where, "good", lasting=True))
+        self.report.changed_study.connect(lambda: self.attempt(self.reread))
         self.closed.connect(self.report.release)
         self.pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         titled = {"Progress": self.progress, "Captions": self.captions, "Report": self.report}
@@ -149,7 +151,7 @@ class LeadWindow(Shell):
                 "take_back": self._take_back,
                 "link_clips": self._relink,
                 "export_as": self._export,
-                "save_report": self._save_report,
+                "save_report": self.report.save,
                 "leave": self._leave,
                 "home": self.wants_home.emit,
             }
@@ -264,10 +266,3 @@ class LeadWindow(Shell):
         form = ExportForm(self, self.study, self.seen)
         if converse(form):
             self.footer.say(form.outcome, "good", lasting=True)
-
-    def _save_report(self) -> None:
-        suggested, scope = self.study.with_suffix(".html"), self.report.filters.scope
-        name, _ = QFileDialog.getSaveFileName(self, "Save the report", str(suggested), "*.html")
-        if name:
-            on_study(self.study, lambda study: study.save_report(study.report(scope), Path(name)))
-            self.footer.say(f"The report is {name}", "good", lasting=True)

@@ -63,7 +63,7 @@ ACTIONS = (
         ("amend", "Amend models or reviewers…", "Ctrl+Shift+A"),
         ("take_back", "Take back the last import or merge…", "Ctrl+Shift+U"),
         ("export_as", "Export…", "Ctrl+E"),
-        ("save_report", "Save the report as HTML…", "Ctrl+S"),
+        ("save_report", "Save the report…", "Ctrl+S"),
     ),
     *_group(
         "Failure modes",

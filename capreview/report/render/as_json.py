@@ -4,6 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from capreview.figures.rates import Unavailable
+from capreview.figures.shape import shaped
+from capreview.report.advice import advice, comparison_advice
 from capreview.report.notes import NO_TAGS, limits, notes
 from capreview.report.sections import findings
 from capreview.report.sections.factors import FACTORS
@@ -14,6 +16,7 @@ from capreview.report.value import Report
 def report_json(report: Report) -> dict[str, Any]:
     """Every figure, with the findings, notes and limits, in JSON's types."""
     found = report.as_data()
+    found["recommendation"] |= asdict(advice(report))
     for model, figures in found["models"].items():
         if figures["remedy"]:
             figures["remedy"]["commands"] = commands(report, model)
@@ -23,3 +26,8 @@ def report_json(report: Report) -> dict[str, Any]:
         found["unavailable"]["factors"] = NO_TAGS
     words = {"findings": list(map(asdict, findings(report))), "notes": notes(report)}
     return found | words | {"limits": limits(report)}
+
+
+def comparison_json(report: Report) -> dict[str, Any]:
+    """What `compare --json` prints, of a report on two models."""
+    return shaped(report.comparison) | asdict(comparison_advice(report))

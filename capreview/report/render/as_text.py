@@ -1,15 +1,20 @@
 """The report for a terminal: the leaderboard and the findings, on one screen."""
 
-from rich.console import Group, RenderableType
+from io import StringIO
+
+from rich.console import Console, Group, RenderableType
+from rich.table import Table as Grid
 from rich.text import Text
 
-from capreview.analysis.comparison import Comparison
-from capreview.figures.numbers import MISSING, decimal, percent, span
+from capreview.figures.numbers import decimal
+from capreview.figures.table import Table
 from capreview.figures.terminal import table
+from capreview.report.advice import Advice, advice, comparison_advice
 from capreview.report.notes import MADE_UP, not_computed, notes, summary
 from capreview.report.sections import findings
 from capreview.report.sections.agreement import AGREEMENT
 from capreview.report.sections.comparison import comparison_table, shifts
+from capreview.report.sections.recommendation import leaderboard_table, under_review_table
 from capreview.report.value import Report
 from capreview.words import count, listed
 
@@ -18,33 +23,22 @@ MOST_REASONS, MOST_CLIPS = 3, 8
 
 def report_text(report: Report) -> RenderableType:
     """What `capreview report` prints."""
-    unshared = not report.totals.shared_clips
-    headings = ["Model", "Group", "Correct", "95% interval", "Critical", "95% interval", "Remedy"]
-    rows = []
-    for name, each in report.models.items():
-        correct = each.score.correct_all if unshared else each.score.correct
-        rates = [f(rate) for rate in (correct, each.score.critical) for f in (percent, span)]
-        remedy = each.habits.remedy.kind if each.habits.remedy else MISSING
-        rows.append([name, each.group or MISSING, *rates, remedy])
-    key = "Models that share a letter are not distinguished." if report.pairs else ""
-    key += "Each rate is on that model's own clips." if unshared and report.totals.reviewed else ""
-    key += (
-        " Both rates judge a caption's overview, where it has one."
-        if report.totals.reviewed
-        else ""
-    )
+    key = "Clean judges the whole caption; correct and critical, its overview if it has one."
+    key += " Models that share a letter are not distinguished on correct." if report.pairs else ""
     accord = report[AGREEMENT].accord
     key += f" Reviewers agree with κ = {decimal(accord.kappa)}." if accord.kappa else ""
     lines = [Text.assemble("• ", (finding.headline, "bold")) for finding in findings(report)]
     reasons = not_computed(report)
     more = [f"And {len(reasons) - MOST_REASONS} more."] if len(reasons) > MOST_REASONS else []
-    remarks = notes(report)
+    remarks, behind = notes(report), under_review_table(report)
     remarks += [" ".join(["Not computed:", *reasons[:MOST_REASONS], *more])] if reasons else []
     return Group(
         *([Text(MADE_UP, style="bold yellow")] if report.made_up else []),
+        _advice_text(advice(report)),
         Text(summary(report)),
-        table(headings, rows),
-        *([Text(key.strip())] if key else []),
+        _table_text(leaderboard_table(report, technical=True)),
+        *([Text(key)] if report.totals.reviewed else []),
+        *([Text("\nUnder review:", style="bold"), _table_text(behind)] if behind.rows else []),
         *lines,
         *(Text(remark, style="yellow") for remark in remarks),
         Text(
@@ -55,8 +49,17 @@ def report_text(report: Report) -> RenderableType:
     )
 
 
-def comparison_text(comparison: Comparison, labels: dict[str, str]) -> RenderableType:
-    """What `capreview compare` prints."""
+def plain_text(report: Report) -> str:
+    """The same, for a file."""
+    written = StringIO()
+    Console(file=written, width=100, color_system=None).print(report_text(report))
+    return "".join(f"{line.rstrip()}\n" for line in written.getvalue().splitlines())
+
+
+def comparison_text(report: Report) -> RenderableType:
+    """What `capreview compare` prints, of a report on two models."""
+    assert report.comparison
+    comparison, labels = report.comparison, report.labels
     clips = count(comparison.shared_clips, "shared clip")
     grid = comparison_table(comparison, labels)
     changed = [
@@ -66,8 +69,28 @@ def comparison_text(comparison: Comparison, labels: dict[str, str]) -> Renderabl
         if found
     ]
     return Group(
+        _advice_text(comparison_advice(report)),
         Text(f"From {comparison.before} to {comparison.after}, on {clips}."),
         table(grid.headings, grid.rows),
         Text(grid.note, style="dim"),
         *changed,
     )
+
+
+def _advice_text(said: Advice) -> RenderableType:
+    parts = Grid.grid(padding=(0, 2))
+    parts.add_column(style="dim", no_wrap=True)
+    parts.add_column(overflow="fold")
+    for label, text in said.parts:
+        parts.add_row(Text(label), Text(text))
+    command = [Text(said.command, style="cyan")] if said.command else []
+    return Group(Text(said.headline, style="bold"), parts, *command, Text())
+
+
+def _table_text(own: Table) -> RenderableType:
+    """A heading's basis goes on a line of its own, to keep the columns narrow."""
+    headings = [
+        heading.replace(" (", "\n(").replace("all its captions", "all its own")
+        for heading in own.headings
+    ]
+    return Group(table(headings, own.rows), *([Text(own.note)] if own.note else []))

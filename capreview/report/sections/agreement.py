@@ -33,6 +33,7 @@ def _table(report: Report) -> Iterator[Table]:
             for on, a in rows
             if a.pairs
         ],
+        key="agreement",
     )
 
 

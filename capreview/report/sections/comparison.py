@@ -22,7 +22,17 @@ def comparison_table(comparison: Comparison, labels: dict[str, str]) -> Table:
     """Each rate before and after, with its paired test."""
     return Table(
         f"From {comparison.before} to {comparison.after}",
-        ["", "Before", "After", "Points", "95% interval", "Better", "Worse", "p", "Change"],
+        [
+            "On shared clips",
+            "Before",
+            "After",
+            "Points",
+            "95% interval",
+            "Better",
+            "Worse",
+            "p",
+            "Change",
+        ],
         [
             (
                 label,
@@ -33,18 +43,19 @@ def comparison_table(comparison: Comparison, labels: dict[str, str]) -> Table:
                 f"{len(s.better):,}",
                 f"{len(s.worse):,}",
                 chance(s.p),
-                s.direction or "not shown",
+                s.direction or ("confounded" if s.confounded else "not shown"),
             )
             for label, s in shifts(comparison, labels)
         ],
         "Better and worse count clips. Tests are exact McNemar; those of modes are corrected.",
+        key="changes",
     )
 
 
 def _chart(report: Report) -> Iterator[Chart]:
     if not (comparison := report.comparison):
         return
-    rows, by_model = [], report.sample.by_model
+    rows, by_model = [], report.whole.by_model
     figures = [("Verdict", comparison.correct, None), ("Critical", comparison.critical, None)]
     named = [(report.labels[mode], shift, mode) for mode, shift in comparison.modes.items()]
     for label, shift, mode in [*figures, *named]:
@@ -60,7 +71,13 @@ def _chart(report: Report) -> Iterator[Chart]:
                 for way, tone, clips, model in ways
                 for found in [[by_model[model][clip] for clip in clips]]
             ]
-            rows.append(Row(label, stacked(parts), shift.direction or "unclear"))
+            rows.append(
+                Row(
+                    label,
+                    stacked(parts),
+                    shift.direction or ("confounded" if shift.confounded else "unclear"),
+                )
+            )
     yield Chart(
         "changes",
         f"{comparison.after} against {comparison.before}",

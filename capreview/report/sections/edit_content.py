@@ -15,10 +15,11 @@ def _table(report: Report) -> Iterator[Table]:
         ["Model", *(topic.replace("_", " ").capitalize() for topic in Topic)],
         [
             (name, *(percent(share, 0) for share in each.habits.edit_content.values()))
-            for name, each in report.models.items()
+            for name, each in report.ranked.items()
             if any(each.habits.edit_content.values())
         ],
         "Shares of rejected captions, from English word lists. One edit can be about several.",
+        key="edit-content",
     )
 
 

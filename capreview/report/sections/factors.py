@@ -38,28 +38,35 @@ def _findings(report: Report) -> Iterator[Finding]:
         yield Finding("factors", f"The correct rate varies with “{tag}”.", detail)
     if tested and not any(factor.significant for factor in tested.values()):
         detail = f"Tested: {listed(tested, most=8)}."
-        yield Finding("factors", "No scene factor is shown to affect the correct rate.", detail)
+        yield Finding(
+            "factors", "No scene factor is shown to affect all the models together.", detail
+        )
 
 
 def _charts(report: Report) -> Iterator[Chart]:
+    results = [*report.sample.judged, *report.sample.failures]
     for tag, factor in report[FACTORS].items():
         commonest = sorted(factor.clips, key=lambda level: -factor.clips[level])[:MOST_LEVELS]
         rows = [
             verdict_row(
                 level,
-                [j for j in report.sample.judged if report.tags[tag].get(j.clip) == level],
+                [j for j in results if report.tags[tag].get(j.clip) == level],
                 rate,
                 count(factor.clips[level], "clip"),
             )
             for level, rate in factor.levels.items()
             if level in commonest
         ]
-        note = "Correct rate by level. "
+        note = "Correct rate by level, of all models together. "
         note += "The levels differ." if factor.significant else "No difference is shown."
         if len(commonest) < len(factor.levels):
             note += f" These are the commonest of {len(factor.levels):,} levels."
         yield Chart(
-            "factors", f"Scene factor: {tag}" + " (measured)" * factor.measured, note, rows, WHOLE
+            f"factor-{tag}",
+            f"Scene factor: {tag}" + " (measured)" * factor.measured,
+            note,
+            rows,
+            WHOLE,
         )
 
 
@@ -80,6 +87,7 @@ def _tests_table(report: Report) -> Iterator[Table]:
         ],
         "One clip's captions are not independent, so the test that counts shuffles whole clips. "
         "It is corrected for the number of tags.",
+        key="factors",
     )
 
 
@@ -94,12 +102,13 @@ def _gaps_table(report: Report) -> Iterator[Table]:
                 *(f"{level}: {of(gap.levels[level])}" for level in (gap.best, gap.worst)),
                 points(gap.gap),
             )
-            for model in report.models
+            for model in report.ranked
             for tag, factor in report[FACTORS].items()
             if (gap := factor.widest_gaps[model])
         ],
         "These are untested, and the widest of many gaps is wide by chance alone.",
         words=True,
+        key="gaps",
     )
 
 

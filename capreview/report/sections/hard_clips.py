@@ -21,6 +21,7 @@ def _table(report: Report) -> Iterator[Table]:
         f"Every model was rejected on {count(len(report[DEFEATED_ALL]), 'shared clip')}. The rest "
         "are those that best separate the stronger models from the weaker.",
         words=True,
+        key="hard-clips",
     )
 
 

@@ -10,6 +10,7 @@ from capreview.report.chart import (
     Chart,
     judged_by,
     verdict_row,
+    verdicts_alike,
 )
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Report
@@ -17,30 +18,44 @@ from capreview.words import count, listed
 
 
 def _finding(report: Report) -> Iterator[Finding]:
-    (top, first), *_ = report.models.items()
+    (top, first), *_ = report.ranked.items()
     if not report.pairs:
         own = first.score.correct_all
-        if len(report.models) == 1:
+        if len(report.ranked) == 1:
             detail = f"That is {of(own)}; the 95% interval is {span(own)}."
-            yield Finding("leaderboard", f"{top} is correct on {percent(own)} of captions.", detail)
+            headline = f"{top} is correct on {percent(own)} of all its captions."
+            yield Finding("leaderboard", headline, detail)
         else:
             detail = "No clip is reviewed for all of them, so their rates are on different footage."
-            yield Finding("leaderboard", "The models cannot be compared yet.", detail)
+            some = any(pair.n for pair in report.recommendation.pairs)
+            what = "correct rates" if some else "models"
+            yield Finding("leaderboard", f"The {what} cannot be compared yet.", detail)
+        return
+    if not verdicts_alike(report.sample):
+        detail = (
+            "They judge one model's overviews and another's windows. The recommendation does not."
+        )
+        yield Finding("leaderboard", "The models' correct rates cannot be compared.", detail)
         return
     apart = [pair for pair in report.pairs if pair.significant]
-    near = [name for name, each in report.models.items() if "a" in str(each.group)]
+    near = [name for name, each in report.ranked.items() if "a" in str(each.group)]
     rates = [percent(report.models[name].score.correct) for name in (near[-1], top)]
     clips = count(report.totals.shared_clips, "shared clip")
     if len(near) == 1:
-        rival = "the other model" if len(report.models) == 2 else "every other model"
+        rival = "the other model" if len(report.ranked) == 2 else "every other model"
         headline = f"{top} is correct more often than {rival}."
         detail = f"It is correct on {rates[1]} of {clips}."
+        if report.recommendation.best != [top]:
+            headline = f"{top} has the highest correct rate, which does not make it the best model."
+            detail += " The recommendation also weighs windows, repairs and missing captions."
     else:
         headline = f"{listed(near, most=8)} are not distinguished on correct rate."
         spread = rates[0] if rates[0] == rates[1] else " to ".join(rates)
         detail = f"They are correct on {spread} of {clips}."
         if len(near) == 2 and rates[0] != rates[1]:
             detail = f"Of {clips}, {top} is correct on {rates[1]} and {near[1]} on {rates[0]}."
+    if len(near) > 1 and len(report.recommendation.best) == 1:
+        detail += " The recommendation differs, as it weighs the whole caption and its repairs."
     if len(report.pairs) > 1:
         detail += f" Of {len(report.pairs)} pairs of models, {len(apart)} differ"
         detail += "s." if len(apart) == 1 else "."
@@ -59,13 +74,13 @@ def _chart(report: Report) -> Iterator[Chart]:
     rows = [
         verdict_row(
             m,
-            [j for j in report.sample.captions_of(m) if j.clip in shared],
+            [j for j in report.sample.results_of(m) if j.clip in shared],
             f.score.correct,
             f.group or "",
         )
         if shared
-        else verdict_row(m, report.sample.captions_of(m), f.score.correct_all)
-        for m, f in report.models.items()
+        else verdict_row(m, report.sample.results_of(m), f.score.correct_all)
+        for m, f in report.ranked.items()
     ]
     on = count(len(shared), "shared clip") if shared else "each model's own clips"
     note = f"{judged_by(report.sample)} accepted with no edit, on {on}, with 95% intervals."
@@ -85,7 +100,7 @@ def _table(report: Report) -> Iterator[Table]:
             "Missing as rejected",
             "Ties accepted",
             "Same reviewers",
-            "Clean",
+            "Clean (all its captions)",
         ],
         [
             (
@@ -98,7 +113,7 @@ def _table(report: Report) -> Iterator[Table]:
                 percent(each.adjusted) + (f" ({span(each.adjusted)})" if each.adjusted else ""),
                 percent(s.clean),
             )
-            for name, each in report.models.items()
+            for name, each in report.ranked.items()
             for s in [each.score]
         ],
         "“Same reviewers” averages a logistic regression on model and reviewer over one mix of "
@@ -108,6 +123,7 @@ def _table(report: Report) -> Iterator[Table]:
             if left_out
             else ""
         ),
+        key="correct",
     )
 
 

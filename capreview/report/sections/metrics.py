@@ -57,7 +57,7 @@ def _chart(report: Report) -> Iterator[Chart]:
 
 def _table(report: Report) -> Iterator[Table]:
     found, metrics = report[AUDIT], _by_label(report)
-    headings = ["Model", "Correct"]
+    headings = ["Model", "Correct (all its captions)"]
     for label in metrics:
         headings += [label, "Place"]
 
@@ -71,8 +71,9 @@ def _table(report: Report) -> Iterator[Table]:
     yield Table(
         "How each metric would order the models",
         headings,
-        [row(model) for model in report.models if model in found.bleu4.means],
+        [row(model) for model in report.ranked if model in found.bleu4.means],
         f"Median length in tokens: {accepted} when accepted, {rejected} when rejected.",
+        key="metrics",
     )
 
 

@@ -43,7 +43,7 @@ def _finding(report: Report) -> Iterator[Finding]:
 def _chart(report: Report) -> Iterator[Chart]:
     rates = {
         (model, mode): rate
-        for model, each in report.models.items()
+        for model, each in report.ranked.items()
         for mode, rate in each.score.modes.items()
         if isinstance(rate, Rate)
     }
@@ -60,7 +60,7 @@ def _chart(report: Report) -> Iterator[Chart]:
     if highest:
         rows = [
             Row(m, [cell(m, mode, n) for n, mode in enumerate(report.labels) if (m, mode) in rates])
-            for m in report.models
+            for m in report.ranked
         ]
         ticks = [(n + 0.5, label) for n, label in enumerate(report.labels.values())]
         note = "Reviewed captions with the mode in either pass. A caption can have several."
@@ -87,6 +87,7 @@ def _table(report: Report) -> Iterator[Table]:
         ],
         "“If rejected” counts a mode only in rejected captions, as CaptionBench did. New windows "
         f"are always critical. Saved after their windows had been seen: {late}.",
+        key="modes",
     )
 
 

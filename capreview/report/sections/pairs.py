@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from capreview.analysis.pairs import Pair
-from capreview.figures.numbers import chance, percent, points, span, with_p
+from capreview.figures.numbers import chance, points, span, with_p
 from capreview.figures.table import Table
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
 
 
 def sides(pair: Pair) -> tuple[str, str, str]:
-    """The model with the higher rate, the other, and the two rates in words."""
+    """The model with the higher rate, the other, and their counts in words."""
     more, fewer = (pair.a, pair.b) if pair.difference > 0 else (pair.b, pair.a)
-    low, high = sorted((pair.both + only) / pair.n for only in (pair.a_only, pair.b_only))
-    return more, fewer, f"{percent(high)} against {percent(low)}, {with_p(pair.p)}"
+    low, high = sorted(pair.both + only for only in (pair.a_only, pair.b_only))
+    return more, fewer, f"{high:,} against {low:,} of {pair.n:,} shared clips, {with_p(pair.p)}"
 
 
 def _table(report: Report) -> Iterator[Table]:
@@ -27,7 +27,7 @@ def _table(report: Report) -> Iterator[Table]:
             f"{power.clips_for_10_points:,} clips, and one of 5 about {power.clips_for_5_points:,}."
         )
     yield Table(
-        "Pairs of models",
+        "Correct rate, pair by pair",
         [
             "A and B",
             "Only A right",
@@ -47,11 +47,12 @@ def _table(report: Report) -> Iterator[Table]:
                 span(p.interval),
                 chance(p.p),
                 chance(p.p_holm),
-                "yes" if p.significant else "not shown",
+                "yes" if p.significant else "confounded" if p.confounded else "not shown",
             )
             for p in sorted(report.pairs, key=lambda pair: pair.p)
         ],
         note,
+        key="pairs",
     )
 
 

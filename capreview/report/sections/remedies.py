@@ -24,8 +24,8 @@ def grounds(remedy: Remedy) -> str:
     told = [
         f"{percent(share, 0)} of {what} ({of(share)})."
         for share, what in (
-            (remedy.longer, "its window repairs made the text longer"),
-            (remedy.omission_or_timing, "its failures are omission or timing"),
+            (remedy.longer, "its window repairs that changed words made the text longer"),
+            (remedy.omission_or_timing, "its faults are omission or timing"),
         )
         if share
     ]
@@ -50,7 +50,7 @@ def _finding(report: Report) -> Iterator[Finding]:
         "both": "both pairs and complete examples",
     }
     by_kind = defaultdict(list)
-    for model, each in report.models.items():
+    for model, each in report.ranked.items():
         if each.habits.remedy:
             by_kind[each.habits.remedy.kind].append(model)
     calls = [

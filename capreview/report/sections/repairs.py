@@ -28,7 +28,7 @@ def _chart(report: Report) -> Iterator[Chart]:
 
     rows = [
         Row(model, stacked([part(model, kind) for kind in REPAIR_TONES]), f"{f.habits.repairs.n:,}")
-        for model, f in report.models.items()
+        for model, f in report.ranked.items()
     ]
     legend = [
         (t, "same words" if k is RepairType.NONE else k.value) for k, t in REPAIR_TONES.items()

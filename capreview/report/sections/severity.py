@@ -4,15 +4,27 @@ from collections.abc import Iterator
 
 from capreview.analysis.leaderboard import WEIGHTS
 from capreview.edits.measure import Severity
-from capreview.figures.numbers import percent
-from capreview.report.chart import Bar, Chart, Row, judged_by, reach, stacked, ticks_to
+from capreview.figures.numbers import percent, span
+from capreview.figures.table import Table
+from capreview.report.chart import (
+    Bar,
+    Chart,
+    Row,
+    judged_by,
+    reach,
+    stacked,
+    ticks_to,
+    verdicts_alike,
+)
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.sections.pairs import sides
 from capreview.report.value import Report
 
 
 def _finding(report: Report) -> Iterator[Finding]:
-    order = list(report.models)
+    if not verdicts_alike(report.sample):
+        return
+    order = list(report.ranked)
     level = {(pair.a, pair.b) for pair in report.pairs if not pair.significant}
     for pair in sorted((p for p in report.critical_pairs if p.significant), key=lambda p: p.p):
         worse, better, rates = sides(pair)
@@ -21,16 +33,17 @@ def _finding(report: Report) -> Iterator[Finding]:
             yield Finding(
                 "severity",
                 f"{worse} {accuracy} {better} on correct rate, but fails badly more often.",
-                f"Critical repairs on shared clips: {rates}.",
+                f"Critical repairs: {rates}.",
             )
             return
-    critical = {m: rate.rate for m, each in report.models.items() if (rate := each.score.critical)}
+    critical = {m: rate.rate for m, each in report.ranked.items() if (rate := each.score.critical)}
     if not report.pairs or not any(critical.values()):
         return
     worst, best = max(order[::-1], key=critical.__getitem__), min(order, key=critical.__getitem__)
     apart = any(p.significant and {p.a, p.b} == {worst, best} for p in report.critical_pairs)
     detail = (
-        f"Critical rates run from {percent(critical[best])} ({best}) to {percent(critical[worst])} "
+        f"Of all a model's captions, critical rates run from {percent(critical[best])} ({best}) "
+        f"to {percent(critical[worst])} "
         f"({worst}), a gap that {'holds' if apart else 'does not hold'} in the paired test."
     )
     if worst != order[-1]:
@@ -46,20 +59,39 @@ def _finding(report: Report) -> Iterator[Finding]:
 def _chart(report: Report) -> Iterator[Chart]:
     def part(model: str, weight: Severity) -> tuple[float, Bar]:
         rate = report.models[model].score.severity[weight]
-        found = [j for j in report.sample.captions_of(model) if j.severity is weight]
+        found = [j for j in report.sample.results_of(model) if j.severity is weight]
         bar = Bar(0, 0, weight, f"{model}: {weight}", found, text=percent(rate, 0))
         return rate.rate if rate else 0, bar
 
     rows = [
         Row(model, stacked([part(model, w) for w in WEIGHTS[::-1]]), percent(each.score.critical))
-        for model, each in report.models.items()
+        for model, each in report.ranked.items()
     ]
     note = (
-        f"{judged_by(report.sample)}, by how much was rewritten. The figure at the right is the "
-        f"critical rate: under {report.stamp.thresholds.critical:.0%} of the wording kept."
+        f"{judged_by(report.sample)}, by how much was rewritten. At the right is the critical "
+        f"rate, of all its captions: under {report.stamp.thresholds.critical:.0%} of the wording "
+        "kept."
     )
     legend = [(weight.value, weight.value) for weight in WEIGHTS[::-1]]
     yield Chart("severity", "How badly they fail", note, rows, ticks_to(reach(rows)), legend)
 
 
-SECTION = Section(Chapter.WHICH_MODEL, findings=[_finding], charts=[_chart])
+def _table(report: Report) -> Iterator[Table]:
+    yield Table(
+        "Severity",
+        ["Model", "All its captions", *(weight.capitalize() for weight in WEIGHTS)],
+        [
+            (
+                model,
+                f"{own.score.critical.n:,}",
+                *(f"{percent(rate)} ({span(rate)})" for rate in own.score.severity.values()),
+            )
+            for model, own in report.ranked.items()
+            if own.score.critical
+        ],
+        f"{judged_by(report.sample)}, by how much was rewritten, with 95% intervals.",
+        key="severity",
+    )
+
+
+SECTION = Section(Chapter.WHICH_MODEL, findings=[_finding], charts=[_chart], tables=[_table])

@@ -100,7 +100,7 @@ def _hidden_chart(report: Report) -> Iterator[Chart]:
             [j for j in report.sample.captions_of(model) if could_hide(j) and not j.clean],
             Focus(which=Pass.WINDOWS),
         )
-        for model, each in report.models.items()
+        for model, each in report.ranked.items()
     ]
     note = "Captions with an accepted overview whose windows were rejected."
     yield Chart("hidden", "Hidden failures", note, rows, ticks_to(reach(rows)))

@@ -1,7 +1,8 @@
-"""A study as pandas DataFrames: what `capreview.open_study` returns."""
+"""A study as pandas DataFrames, and its report: what `capreview.open_study` returns."""
 
+import json
 from types import TracebackType
-from typing import Self
+from typing import Any, Self, cast
 
 import pandas as pd
 
@@ -50,6 +51,14 @@ class StudyTables:
     def repairs(self) -> pd.DataFrame:
         """A row a repair, with the columns of the `repairs` export."""
         return pd.DataFrame(list(repair_rows(self._selection())), columns=list(REPAIR_COLUMNS))
+
+    def report(self) -> dict[str, Any]:
+        """Every figure of the report, as `capreview report --json` gives them."""
+        from capreview.analysis.sample import Scope
+        from capreview.report.render.as_json import report_json
+
+        written = json.dumps(report_json(self._study.report(Scope())), allow_nan=False)
+        return cast(dict[str, Any], json.loads(written))
 
     def close(self) -> None:
         self._study.close()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
@@ -64,9 +65,18 @@ def _rename_model(file: StudyFile, old: str, new: str) -> str:
         writer.revise(kinds.NAME, (identity,), NameRecord(new))
     for key, record in _failures_of(contents, old, withdrawn=False).items():
         writer.revise(kinds.FAILURE, key, replace(record, model=new))
+    settings = contents.settings
+    prices, latencies = (_moved(each, old, new) for each in (settings.prices, settings.latencies))
+    writer.save_settings(dataclasses.replace(settings, prices=prices, latencies=latencies))
     if old in contents.prompts and (new not in contents.models or new not in contents.prompts):
         writer.revise(kinds.PROMPT, (new,), TextRecord(contents.prompts[old]))
     return f"{quoted(old)} is now {quoted(new)}, on {count(len(own), 'caption')}."
+
+
+def _moved(amounts: dict[str, float], old: str, new: str) -> dict[str, float]:
+    """Where two models become one, the amount under the name that is kept stands."""
+    others = {model: amount for model, amount in amounts.items() if model != old}
+    return ({new: amounts[old]} if old in amounts else {}) | others
 
 
 def _withdraw_model(file: StudyFile, model: str) -> str:

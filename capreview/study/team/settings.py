@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from capreview.errors import Refusal
@@ -29,6 +29,22 @@ def with_mode(settings: Settings, mode: Mode) -> Settings:
     return replace(settings, modes=tuple(modes.values()))
 
 
+def with_amounts(
+    amounts: Mapping[str, float], typed: Mapping[str, str], noun: str
+) -> dict[str, float]:
+    """Prices or latencies by model, with those that were typed. An empty one is taken away."""
+    found = dict(amounts)
+    for model, text in typed.items():
+        if not text.strip():
+            found.pop(model, None)
+        elif re.fullmatch(r"\s*(\d{1,9}([.,]\d*)?|\.\d+)(e-\d+)?\s*", text):
+            found[model] = float(text.replace(",", "."))
+        else:
+            cause = f"The {noun} of {quoted(model)} is {quoted(text)}."
+            raise Refusal(f"{cause} Write a plain number, such as 0.25.")
+    return found
+
+
 def configure(file: StudyFile, settings: Settings) -> None:
     """Check the settings and save them. Call inside a transaction."""
     limits = settings.thresholds
@@ -44,4 +60,7 @@ def configure(file: StudyFile, settings: Settings) -> None:
         for name in (mode.id, mode.label):
             if owners.setdefault(name.casefold(), mode.id) != mode.id:
                 raise Refusal(f"{file.path}: two failure modes are called {quoted(name)}.")
+    old = file.contents.settings
+    for model in sorted({*settings.prices, *settings.latencies} - {*old.prices, *old.latencies}):
+        file.contents.require_model(model)
     Writer(file).save_settings(settings)

@@ -85,17 +85,19 @@ class Evidence(QFrame):
             self.diff.show_html(self._correction(case) + ("" if path else lost))
 
     def _correction(self, case: Case) -> str:
+        if case.saved is None:
+            return f"<b>The model gave no caption.</b> {escaped(case.judged.failed or '')}"
         if case.rewrite is None:
             return escaped(joined(case.judged.caption.originals(case.which)).text)
         modes = ", ".join(self._labels.get(mode, mode) for mode in case.rewrite.modes)
-        by = case.judged.passes[case.which].counted.reviewer
+        by = case.saved.reviewer
         head = f"<b>{escaped(modes)}</b> {muted(f'{case.place}, by {by}')}"
         return f"{head}<br>{diff_html(case.rewrite.before, case.rewrite.after)}"
 
 
 def _cells(case: Case) -> tuple[str, ...]:
     if case.repair is None:
-        outcome = case.judged.passes[case.which].counted.review.outcome.value
+        outcome = case.saved.review.outcome.value if case.saved else "failed"
     else:
         weight = case.repair.measure.severity
         outcome = f"{MARKS[weight]} {weight}"

@@ -1,0 +1,158 @@
+"""How often the recommendation and the weak spots are wrong, in studies with a known truth."""
+
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from benchmarks.results import check, run
+from capreview.analysis.judged import Judged
+from capreview.analysis.recommendation import recommend
+from capreview.analysis.sample import Sample
+from capreview.analysis.weak_spots import weak_spots
+from capreview.edits.measure import DEFAULT_THRESHOLDS, Severity
+from capreview.model.caption import Caption, Pass, Window
+from capreview.model.repairs import repair_of, rewrites
+from capreview.model.review import ACCEPTED, Change, review_of
+from capreview.model.standing import SavedReview, Standing, standing
+
+STUDIES, CLIPS, WORDS = 400, 200, 20
+TEXT = " ".join(f"w{n}" for n in range(WORDS))
+STRICTNESS = {"r1": -1.0, "r2": -0.3, "r3": 0.3, "r4": 1.0}
+"""In log odds. The most lenient passes about 40 points more than the strictest."""
+NAMES = list(STRICTNESS)
+EASE = (-1.0, -0.3, 0.3, 1.0)
+"""Of a clip, in log odds, for every model alike."""
+Team = Callable[[random.Random, int, int], tuple[str, ...]]
+"""Who reviews a clip's caption by a model, given the numbers of both."""
+
+
+def by_clip(chance: random.Random, clip: int, model: int) -> tuple[str, ...]:
+    return (NAMES[clip % 4],)
+
+
+def by_caption(chance: random.Random, clip: int, model: int) -> tuple[str, ...]:
+    return (chance.choice(NAMES),)
+
+
+def favouring(chance: random.Random, clip: int, model: int) -> tuple[str, ...]:
+    """The lenient reviewer has most of the first model, and the others are often seen twice."""
+    if model == 0 and chance.random() < 0.7:
+        return ("r1",)
+    return tuple(chance.sample(NAMES, chance.choice((1, 2))))
+
+
+def apart(chance: random.Random, clip: int, model: int) -> tuple[str, ...]:
+    """The lenient reviewer alone has the first model, and no other."""
+    return ("r1",) if model == 0 else (NAMES[1 + clip % 3],)
+
+
+@dataclass(frozen=True)
+class Design:
+    """A kind of study. The first model is the one that is better, or absent from hard clips."""
+
+    models: int
+    team: Team = by_clip
+    lead: float = 0.0
+    missing: float = 0.0
+    dodging: bool = False
+    plain: bool = False
+    """All clips, reviewers and errors are alike, which leaves a paired test the least to go on."""
+
+
+@cache
+def skill(clean: float) -> float:
+    """The log odds that give this clean rate, over all clips and reviewers."""
+
+    def excess(odds: float) -> float:
+        cells = [odds + ease - strict for ease in EASE for strict in STRICTNESS.values()]
+        return float(expit(cells).mean()) - clean
+
+    return float(brentq(excess, -9, 9))
+
+
+@cache
+def stands(which: Pass, cuts: tuple[tuple[str, int], ...]) -> Standing | None:
+    """What stands when each reviewer has cut so many words."""
+    originals, saved = (Window(0, 0, TEXT),), []
+    for name, cut in cuts:
+        change = Change((0,), " ".join(TEXT.split()[cut:]), modes=("unsupported",))
+        review = review_of(originals, [change]) if cut else ACCEPTED
+        repairs = tuple(repair_of(r, DEFAULT_THRESHOLDS) for r in rewrites(originals, review))
+        saved.append(SavedReview("", "", which, name, review, repairs))
+    return standing(saved)
+
+
+def study(design: Design, seed: int) -> tuple[Sample, dict[str, dict[str, str]]]:
+    """A study's reviewed captions, and its tags. Night clips are harder for every model."""
+    chance, judged = random.Random(seed), []
+    models, clips = [f"m{n}" for n in range(design.models)], [f"c{n:03}" for n in range(CLIPS)]
+    absent: dict[str, list[str]] = {model: [] for model in models}
+    tags: dict[str, dict[str, str]] = {"light": {}, "camera": {}, "crowd": {}}
+    for c, clip in enumerate(clips):
+        ease = chance.choice(EASE)
+        tags["light"][clip] = "night" if ease < 0 and chance.random() < 0.6 else "day"
+        tags["camera"][clip] = chance.choice(["fixed", "handheld", "moving"])
+        tags["crowd"][clip] = "crowd" if chance.random() < 0.08 else "few"
+        for m, model in enumerate(models):
+            dodged = design.dodging and m == 0 and ease < 0 and chance.random() < 0.8
+            if dodged or chance.random() < design.missing:
+                absent[model].append(clip)
+                continue
+            odds = skill(0.4 + design.lead * (m == 0)) + ease
+            luck, cut = chance.random(), chance.choice((1, 1, 2, 3, 6, 12))
+            faulty = chance.choice([[Pass.OVERVIEW], [Pass.WINDOWS], list(Pass)])
+            team = sorted(design.team(chance, c, m))
+            caught = {name: luck > 1 / (1 + math.exp(STRICTNESS[name] - odds)) for name in team}
+            if design.plain:
+                cut, faulty = 1, [Pass.OVERVIEW]
+                caught = dict.fromkeys(team, luck > 0.4 + design.lead * (m == 0))
+            passes = {
+                p: stands(p, tuple((name, cut * (caught[name] and p in faulty)) for name in team))
+                for p in Pass
+            }
+            caption = Caption("", clip, model, TEXT, (Window(0, 1000, TEXT),))
+            judged.append(Judged(caption, model, passes, Severity.NONE))
+    return Sample(models, clips, judged, [], judged, absent=absent), tags
+
+
+def false_claims(design: Design, studies: int = STUDIES) -> float:
+    """The share of studies that name a sole winner or any weak spot."""
+    found = 0
+    for seed in range(studies):
+        sample, tags = study(design, seed)
+        found += len(recommend(sample).best) == 1 or bool(weak_spots(sample, tags))
+    return found / studies
+
+
+def main(work: Path) -> None:
+    for what, design in {
+        "two models": Design(2),
+        "four models": Design(4),
+        "two models, a reviewer drawn for each caption": Design(2, by_caption),
+        "two models, one mostly with a lenient reviewer": Design(2, favouring),
+        "two models, one only with a lenient reviewer": Design(2, apart),
+        "two models, one absent from the hard clips": Design(2, dodging=True),
+        "four models, uneven reviewers, a tenth missing": Design(4, favouring, missing=0.1),
+    }.items():
+        share = false_claims(design)
+        check(f"equal, {what}", f"a false claim in {share:.1%}", "5%", share < 0.05)
+    for what, design in {
+        "reviewers by clip": Design(4, lead=0.2),
+        "a reviewer drawn for each caption": Design(4, by_caption, lead=0.2),
+        "clips, reviewers and errors all alike": Design(4, lead=0.2, plain=True),
+    }.items():
+        best = [recommend(study(design, seed)[0]).best for seed in range(STUDIES)]
+        alone, lost = best.count(["m0"]) / STUDIES, sum("m0" not in b for b in best) / STUDIES
+        what = f"one of four 20 points cleaner, {what}"
+        check(what, f"named alone in {alone:.1%}", "over 75%", alone > 0.75)
+        check(what, f"left out in {lost:.1%}", "1%", lost < 0.01)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,47 @@
+"""How much a model says, and how many errors that holds."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from capreview.analysis.judged import Judged
+from capreview.figures.rates import Number, Unavailable
+from capreview.model.modes import SEGMENTATION
+from capreview.model.repairs import rewrites
+
+
+@dataclass(frozen=True, slots=True)
+class Length:
+    """One model's length and errors, over its reviewed captions."""
+
+    median_length: Number
+    """In words, of the overview and the windows together."""
+    fixes_per_100_words: Number
+    errors_per_caption: dict[str, Number]
+    """By failure mode."""
+
+
+def length_of(own: Sequence[Judged], model: str, modes: Sequence[str]) -> Length:
+    """Words and fixes are counted in the passes that are reviewed."""
+    if not own:
+        none = Unavailable(f"No caption by {model} is reviewed yet.")
+        return Length(none, none, dict.fromkeys(modes, none))
+    fixes, errors = 0, Counter[str]()
+    for judged in own:
+        for which, each in judged.passes.items():
+            review = each.counted.review
+            for rewrite in rewrites(judged.caption.originals(which), review):
+                runs = rewrite.fixes
+                named = [mode for fix in runs for mode in fix.modes]
+                fixes += len(runs)
+                # A new time changes no word, and is an error all the same.
+                found = [*named, *set(rewrite.modes).difference(named)]
+                errors.update(mode for mode in found if mode != SEGMENTATION)
+            errors[SEGMENTATION] += review.segmentation
+    words = sum(j.words[which] for j in own for which in j.passes)
+    return Length(
+        statistics.median(sum(j.words.values()) for j in own),
+        100 * fixes / words if words else Unavailable(f"The captions by {model} hold no word."),
+        {mode: errors[mode] / len(own) for mode in modes},
+    )

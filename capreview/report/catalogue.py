@@ -1,0 +1,44 @@
+"""Every table and chart of a report, each under the key by which it is saved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from capreview.checklists.tables import checklist_plot, checklist_tables
+from capreview.figures.table import Table
+from capreview.report.render.as_svg import chart_svg
+from capreview.report.sections import charts, tables
+from capreview.report.sections.checklist import CHECKLIST
+from capreview.report.sections.comparison import comparison_table
+from capreview.report.value import Report
+
+
+@dataclass(frozen=True, slots=True)
+class SavableChart:
+    """A chart's title, and how to draw it as an SVG file."""
+
+    title: str
+    svg: Callable[[], str]
+
+
+def every_table(report: Report) -> dict[str, Table]:
+    """Those with a row to show, the leaderboard first."""
+    found = tables(report)
+    if report.comparison:
+        found.append(comparison_table(report.comparison, report.labels))
+    if scores := report[CHECKLIST]:
+        found += [
+            replace(table, key=table.title.lower().replace(" ", "-"))
+            for table in checklist_tables(scores)
+        ]
+    return {table.key: table for table in found if table.rows}
+
+
+def every_chart(report: Report) -> dict[str, SavableChart]:
+    """Those with something to show, the clean rates first."""
+    found = {
+        c.key: SavableChart(c.title, partial(chart_svg, c, alone=True)) for c in charts(report)
+    }
+    if scores := report[CHECKLIST]:
+        found["checklist"] = SavableChart("Coverage and precision", partial(checklist_plot, scores))
+    return found

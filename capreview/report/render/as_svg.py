@@ -1,0 +1,64 @@
+"""A chart as SVG: inside the HTML, or as a picture that stands alone."""
+
+import textwrap
+from functools import cache
+from itertools import accumulate
+
+from jinja2 import Template
+from rich.cells import cell_len
+
+from capreview.figures.templates import report_templates
+from capreview.report.chart import Chart
+from capreview.words import count, shortened
+
+TONES = {
+    "text": "#1a2029",
+    "muted": "#657083",
+    "raised": "#e9edf3",
+    "accent": "#3b82dd",
+    "good": "#1d8355",
+    "minor": "#1b8294",
+    "moderate": "#b06f00",
+    "critical": "#c63d27",
+}
+LETTER, LONGEST_LABEL = 7.2, 22
+"""The width allowed for a character, since the reader's font is not known."""
+
+
+def chart_svg(chart: Chart, alone: bool = False) -> str:
+    """With `alone`, it has its title, its note and a white ground."""
+    margin, width = 18 * alone, 960 if chart.grid else 640 if alone else 464
+    labels = [shortened(row.label, LONGEST_LABEL) for row in chart.rows]
+    left = margin + 14 + LETTER * max(map(cell_len, labels))
+    right = 0 if chart.grid else 18 + LETTER * max(cell_len(row.value) for row in chart.rows)
+    scale = max(60, width - margin - left - right) / chart.top
+    heading = [chart.title, *textwrap.wrap(chart.note, int(width / 6.8))] if alone else []
+    top = margin + 18 * len(heading) + (24 if chart.grid else 4) + 6 * alone
+    step = 34 if chart.grid else 29
+    bottom = top + step * len(chart.rows)
+    keys = [32 + round(6.6 * cell_len(meaning)) for _, meaning in chart.legend]
+    starts = accumulate(keys, initial=(width - sum(keys)) // 2)
+    room = max(4, int(scale / 6.5)) if chart.grid else LONGEST_LABEL
+    return _template().render(
+        chart=chart,
+        alone=alone,
+        heading=heading,
+        labels=labels,
+        ticks=[(value, shortened(text, room)) for value, text in chart.ticks],
+        legend=[(x, *key) for x, key in zip(starts, chart.legend, strict=False)],
+        width=width,
+        height=bottom + (2 if chart.grid else 22) + 24 * bool(keys) + margin,
+        margin=margin,
+        left=left,
+        top=top,
+        bottom=bottom,
+        step=step,
+        scale=scale,
+        tones=TONES,
+        count=count,
+    )
+
+
+@cache
+def _template() -> Template:
+    return report_templates().get_template("chart.svg")

@@ -1,0 +1,121 @@
+"""The report's tables as CSV, Markdown and LaTeX. A user's text stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from capreview.figures.table import Table
+from capreview.formats.sheets import inert
+from capreview.report.advice import advice
+from capreview.report.notes import MADE_UP, limits, notes, summary
+from capreview.report.sections import findings
+from capreview.report.value import Report
+
+_NUMBER = re.compile(r"[+−]?\d[\d,]*(\.\d+)?%?")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~$&!#]")
+_LATEX = str.maketrans(
+    {special: f"\\{special}" for special in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        # At the start of a row, these two would be read as part of the line break before it.
+        "[": "{[}",
+        "*": "{*}",
+        "−": "$-$",
+        "–": "--",
+        "“": "``",
+        "”": "''",
+        "×": r"$\times$",
+        "κ": r"$\kappa$",
+        "α": r"$\alpha$",
+        "χ": r"$\chi$",
+        "²": "$^2$",
+    }
+)
+
+
+def table_csv(table: Table) -> str:
+    """Figures are written so that a spreadsheet reads them as numbers."""
+
+    def cell(place: int, text: str) -> str:
+        if place and not table.words and _NUMBER.fullmatch(text):
+            return text.replace("−", "-").replace(",", "").removeprefix("+")
+        return inert(re.sub(r"^\+(?=\d+\.\d \()", "", text) if place and not table.words else text)
+
+    lines = io.StringIO()
+    writer = csv.writer(lines)
+    writer.writerow(map(inert, table.headings))
+    writer.writerows([cell(*each) for each in enumerate(row)] for row in table.rows)
+    # The mark tells Excel that it is UTF-8.
+    return "\ufeff" + lines.getvalue()
+
+
+def table_markdown(table: Table) -> str:
+    """A heading, a pipe table and its note."""
+
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    rule = ["---" if table.words or not place else "---:" for place in range(len(table.headings))]
+    head, *rows = (line(list(map(_markdown, row))) for row in (table.headings, *table.rows))
+    note = ["", _markdown(table.note)] if table.note else []
+    return "\n".join([f"### {_markdown(table.title)}", "", head, line(rule), *rows, *note, ""])
+
+
+def table_latex(table: Table) -> str:
+    """A `table` environment that needs no package."""
+    head, *rows = (rf"{' & '.join(map(_latex, row))} \\" for row in (table.headings, *table.rows))
+    columns = "l" + ("l" if table.words else "r") * (len(table.headings) - 1)
+    caption = _latex(f"{table.title}. {table.note}".strip())
+    lines = [
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\caption{{{caption}}}",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\hline",
+        head,
+        r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def report_markdown(report: Report, tables: Sequence[Table]) -> str:
+    """The report's words and these tables, with no chart."""
+    said = advice(report)
+    about = [report.description, MADE_UP * report.made_up, summary(report)]
+    told = [
+        f"- **{_markdown(f.headline)}** {_markdown(f.detail)}".strip() for f in findings(report)
+    ]
+    blocks = [
+        f"# {_markdown(report.title)}",
+        *map(_markdown, filter(None, about)),
+        f"## {_markdown(said.headline)}",
+        "\n".join(f"- **{label}:** {_markdown(text)}" for label, text in said.parts),
+        "## Findings",
+        "\n".join(told),
+        *map(_markdown, notes(report)),
+        "## The figures in full",
+        *(table_markdown(table).strip() for table in tables),
+        "## Limits",
+        "\n".join(f"- {_markdown(limit)}" for limit in limits(report)),
+        f"Stamp {report.stamp.hash}.",
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _latex(text: str) -> str:
+    return " ".join(text.split()).translate(_LATEX)
