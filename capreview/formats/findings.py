@@ -1,12 +1,15 @@
 """What went wrong, or looked odd, while files were read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from capreview.errors import BadValue, Refusal, refuse_all
-from capreview.words import count
+from capreview.words import count, quoted
+
+MOST_QUOTED, LONGEST_QUOTE = 10, 2000
 
 
 @dataclass
@@ -19,11 +22,22 @@ class Findings:
     gathered: dict[str, dict[str, None]] = field(default_factory=dict)
     """The places of each warning that a large input may give thousands of times."""
     header: tuple[str, ...] = ()
-    """Of the last table met, so that a user can choose among its columns."""
+    """Of the last table met."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """Each column or dotted path that `--column` could name, with a sample of what it holds."""
+
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Each piece of a reply that is in no caption, with the first place that has it."""
 
     def gather(self, warning: str, place: str) -> None:
         """Note a warning that is told once, however many places it has."""
         self.gathered.setdefault(warning, {})[place] = None
+
+    def leave_out(self, place: str, pieces: Iterable[str]) -> None:
+        """Note text that is in no caption. The same words are told once, wherever else they are."""
+        for piece in pieces:
+            if any(map(str.isalnum, piece)):
+                self.left_out.setdefault(" ".join(piece.split()), place)
 
     def all_warnings(self) -> list[str]:
         """The gathered warnings, each with its first place, and then the others."""
@@ -33,7 +47,21 @@ class Findings:
             + f": {text}"
             for text, places in self.gathered.items()
         ]
-        return [*told, *self.warnings]
+        return [*told, *self._left_out(), *self.warnings]
+
+    def _left_out(self) -> list[str]:
+        by_place: dict[str, list[str]] = {}
+        for words, place in self.left_out.items():
+            by_place.setdefault(place, []).append(quoted(words, LONGEST_QUOTE))
+        told = [
+            f"{place}: text in no window was left out: {', '.join(pieces)}."
+            for place, pieces in islice(by_place.items(), MOST_QUOTED)
+        ]
+        if rest := len(by_place) - len(told):
+            told.append(f"Text was left out of {count(rest, 'more reply', 'more replies')} too.")
+        if told:
+            told[-1] += " To keep such text, put “Overview:” before it."
+        return told
 
     def add_refusal(self, path: Path, refusal: Refusal) -> None:
         """Count a whole file as one bad record."""

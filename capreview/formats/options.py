@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 TIME_UNITS = ("seconds", "ms", "frames", "percent", "mm:ss:ff")
 ROLES = ("clip", "model", "start", "end", "time", "text", "overview", "reply")
+TEXT_ROLES = ("text", "overview", "reply")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +20,7 @@ class Options:
     """The name of the column, or JSON key, for each role."""
     encoding: str | None = None
     kind: str | None = None
+    ground_truth: bool = False
+    """Whether the file is read for its references, and not for the model's captions."""
+    model_texts: tuple[str, ...] = ()
+    """The columns that were imported as the model's, and so are not the ground truth."""

@@ -37,6 +37,8 @@ class ParsedCaption:
     """As the names of its columns or keys give it."""
     duration: Any = None
     fps: Any = None
+    frames: Any = None
+    """How many its clip has."""
     reply: str | None = None
     """The model's raw reply, if it was read from one."""
     rows: list[tuple[int, int, str]] | None = None
@@ -65,7 +67,7 @@ class ParsedFile:
 
     captions: list[ParsedCaption]
     columns: dict[str, str] = field(default_factory=dict)
-    """The column that was taken for each role, in a table."""
+    """The column or key that was taken for each role."""
 
 
 class CaptionRows:

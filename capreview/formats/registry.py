@@ -39,6 +39,8 @@ class CaptionFormat(NamedTuple):
     """Formats are asked from the lowest up, and the first to claim a file is its only reader."""
     signature: bytes | None = None
     """How its binary files begin. These are never decoded, and are its own whatever `--kind` is."""
+    signs: str | None = None
+    """A pattern that is near the start of all its files. No other file waits for its module."""
 
     def reader(self) -> FormatReader:
         """Its module, which is imported only now, so that no command waits for them all."""
@@ -60,6 +62,47 @@ FORMATS = (
         module="tables",
         order=30,
         signature=ZIP_START,
+    ),
+    CaptionFormat(
+        name="parquet",
+        words="Parquet",
+        endings=(".parquet",),
+        module="parquet",
+        order=90,
+        signature=b"PAR1\x15",
+        signs="^PAR1",
+    ),
+    CaptionFormat(
+        name="elan",
+        words="ELAN's export",
+        endings=(".txt",),
+        module="elan",
+        order=25,
+        signs=r"(?i)begin.time|\d\W{0,2}[\t,;]\W{0,2}\d",
+    ),
+    CaptionFormat(
+        name="label-studio",
+        words="Label Studio's export",
+        endings=(".json",),
+        module="label_studio",
+        order=2,
+        signs=r'"(?:from_name|annotation_id|predictions|(?:timeline)?labels)"|"text": ?\[',
+    ),
+    CaptionFormat(
+        name="via",
+        words="a VIA project",
+        endings=(".json",),
+        module="via",
+        order=4,
+        signs='"(?:fname|av|file_attributes)"',
+    ),
+    CaptionFormat(
+        name="whisper",
+        words="Whisper's output",
+        endings=(".json", ".tsv", ".csv"),
+        module="whisper",
+        order=6,
+        signs=r'"(?:words|word_segments|offsets)"|\Astart[\t,]end',
     ),
     CaptionFormat(
         name="subtitles",

@@ -71,6 +71,11 @@ def read_source(
     parsed, source.columns = reading.captions, reading.columns
     if not parsed and len(findings.problems) == known:
         raise Refusal(f"{path}: it holds no captions.")
+    if not options.time_unit and any(w.fps for w in parsed) and not any(w.unit for w in parsed):
+        from capreview.inputs.frames import counts_frames
+
+        for each in parsed if counts_frames(str(path), parsed, findings) else ():
+            each.unit = "frames"
     source.unit = options.time_unit or next((w.unit for w in parsed if w.unit), "seconds")
     source.unit_given = options.time_unit is not None or any(w.unit for w in parsed)
     source.whole_minutes = _whole_minutes(parsed)

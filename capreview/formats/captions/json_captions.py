@@ -1,6 +1,8 @@
 """JSON and JSON Lines, in the native form or any other usual shape."""
 
 import re
+from collections.abc import Iterator
+from typing import Any
 
 from capreview.formats.captions.native import plain_native
 from capreview.formats.findings import Findings
@@ -8,7 +10,7 @@ from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile
 from capreview.formats.parsing.json_text import is_json, json_values
 from capreview.formats.replies.embedded import reply_reader
-from capreview.formats.shapes.json_collection import JsonCollection
+from capreview.formats.shapes.json_collection import JsonCollection, read_records
 
 SAMPLE = """\
 {"clip": "street", "start": 0, "end": 3.2, "text": "A bus passes."}
@@ -25,18 +27,25 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
     """The captions in each line, or in the whole document."""
     options = file.options
     text = file.text if options.kind or is_json(file.text) else _unfenced(file.text)
-    collection = JsonCollection(options, findings, reply_reader(options, findings))
 
-    def take_native(place: str, line: str) -> bool:
-        caption = plain_native(place, line) if '"windows"' in line else None
-        if caption is not None:
-            collection.add(caption)
-        return caption is not None
+    def values(collection: JsonCollection) -> Iterator[tuple[str, Any]]:
+        def take_native(place: str, line: str) -> bool:
+            caption = plain_native(place, line) if '"windows"' in line else None
+            if caption is not None:
+                collection.add(caption)
+            return caption is not None
 
-    quick = None if options.time_unit or options.columns else take_native
-    for place, value in json_values(file.path, text, findings, quick):
-        collection.read(place, value)
-    return ParsedFile(collection.found())
+        quick = None if options.time_unit or options.columns else take_native
+        return json_values(file.path, text, findings, quick)
+
+    read_reply = reply_reader(options, findings)
+    parsed = read_records(str(file.path), values, options, findings, read_reply)
+    native = [caption for caption in parsed.captions if caption.rows]
+    roles = ["clip", "model", "overview", "windows", "start", "end", "text"] if native else []
+    for role in roles:
+        if role != "overview" or any(caption.overview for caption in native):
+            parsed.columns.setdefault(role, role)
+    return parsed
 
 
 def _unfenced(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile, has_reply_markup
 from capreview.formats.parsed import ParsedCaption, ParsedFile
-from capreview.formats.shapes.cues import cues, is_subtitles
+from capreview.formats.shapes.cues import cues, is_subtitles, srt_unescaped
 from capreview.model.caption import Window
 
 SAMPLE = """\
@@ -29,7 +29,7 @@ def claims(file: InputFile) -> bool:
 def read(file: InputFile, findings: Findings) -> ParsedFile:
     """One caption, with a window for each cue."""
     place = str(file.path)
-    spans = cues(place, file.text)
+    spans = cues(place, file.text, findings)
     return ParsedFile([ParsedCaption(place, spans=spans)] if spans else [])
 
 
@@ -51,7 +51,7 @@ def _escaped(text: str) -> str:
 def _inert(text: str) -> str:
     """SRT has no escapes of its own, so only what a player would act on is changed."""
     text = " ".join(text.split())
-    text = re.sub(r"&(?=[#a-zA-Z])", "&amp;", text) if html.unescape(text) != text else text
+    text = re.sub(r"&(?=[#a-zA-Z])", "&amp;", text) if srt_unescaped(text) != text else text
     return re.sub(r"<(?=[/\w])", "&lt;", text).replace("-->", "--&gt;").replace("{\\", "&#123;\\")
 
 

@@ -1,13 +1,15 @@
 """The usual names of columns and keys, and what each one means."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from capreview.errors import BadValue
-from capreview.words import listed, quoted
+from capreview.words import quoted
 
+Chosen = tuple[tuple[str, str], ...]
+"""Pairs of a role and the name that is to play it."""
 _POINT = "{0} {0}time {0}timestamp {0}timecode {0}tc {0}at time{0} t{0} segment{0} window{0}"
 
 # For each role, its names from the most certain to the least.
@@ -18,20 +20,22 @@ _NAMES = {
         "video vid videoname clipname vname image imgid youtubeid ytid",
         "videopath videofile videofilename clippath clipfile imgpath imagepath filename file path",
         "customid",
+        "videouid clipuid videouuid clipuuid videokey fileid mediaid movieid episodeid",
         "id key name",
     ),
     "model": ("model", "modelname modelid modelversion captioner", "system"),
     "start": (
         " ".join(_POINT.format(name) for name in ("start", "begin")),
-        "from onset in t0 starts",
+        "from onset in t0 starts starttimes",
     ),
     "end": (
         " ".join(_POINT.format(name) for name in ("end", "stop")),
-        "to until finish out t1 ends",
+        "to until finish out t1 ends endtimes finishtime",
     ),
     "time": (
         "timerange timespan timewindow timeinterval range span interval segment",
         "time times timestamp timestamps timecode period",
+        "relevantwindows",
     ),
     "text": (
         "text caption sentence description narration captiontext desc sentences captions",
@@ -45,7 +49,8 @@ _NAMES = {
         " modeloutput modelresponse rawresponse rawoutput rawreply outputtext result",
     ),
     "duration": ("duration videoduration clipduration length videolength dur",),
-    "fps": ("fps framerate",),
+    "fps": ("fps framerate", "videofps avgfps framespersecond"),
+    "frames": ("numframes totalframes nframes nbframes framecount numberofframes",),
 }
 VAGUE = {role: _NAMES[role][-1].split() for role in ("clip", "text")}
 """Names that as often mean something else."""
@@ -64,12 +69,23 @@ _UNITS = {
     "percent": "percent pct",
     "": "hhmmss mmss",
 }
+_PENALTIES = {"frames": 10, "seconds": 0, "": 0}
+"""Of columns that give one time in several units, the lowest wins. Any other unit has 5."""
+_ELAN_ENDINGS = {"ssmsec": ("seconds", 0), "hhmmssms": ("", 1)}
 _ENDINGS = sorted(
-    ((ending, unit) for unit, endings in _UNITS.items() for ending in endings.split()),
+    [
+        *(
+            (ending, unit, _PENALTIES.get(unit, 5))
+            for unit, endings in _UNITS.items()
+            for ending in endings.split()
+        ),
+        *((ending, unit, penalty) for ending, (unit, penalty) in _ELAN_ENDINGS.items()),
+    ],
     key=lambda each: -len(each[0]),
 )
 _TIMED = ("start", "end", "time", "duration")
-_AFTER_ANY_TIME = 10
+_EXCLUDED = {"start": ("start", "time"), "time": ("start", "time")}
+"""The roles that no usual name may play once this one is chosen, where that is more than itself."""
 
 
 class Columns(NamedTuple):
@@ -86,7 +102,7 @@ class Columns(NamedTuple):
         if role in self.rivals:
             names = self.rivals[role]
             raise BadValue(
-                f"the {role} could be {listed(map(quoted, names)).replace(' and ', ' or ')}. "
+                f"the {role} could be {either(map(quoted, names))}. "
                 f"Choose with --column {role}=NAME."
             )
         return self.at.get(role)
@@ -105,20 +121,28 @@ class Columns(NamedTuple):
         return "start" in self.at or "time" in self.at
 
 
+def either(names: Iterable[str]) -> str:
+    """`a, b or c`."""
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+@lru_cache(4096)
 def plain(name: str) -> str:
     """A name without its case, spaces and punctuation, for comparing."""
     return re.sub(r"[\W_]+", "", name.replace("%", "percent").casefold())
 
 
 @lru_cache(256)
-def columns_of(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...] = ()) -> Columns:
-    """`chosen` is the user's own (role, name) pairs. A time column beats a frame column."""
+def columns_of(names: tuple[str, ...], chosen: Chosen = ()) -> Columns:
+    """A role that is `chosen` goes to that name or to none. A time column beats a frame column."""
     fits: dict[str, list[tuple[int, int, str]]] = {}
-    wanted = {plain(name) or name: role for role, name in chosen}
+    wanted = {name: role for role, given in chosen for name in spellings_of(given, names)}
+    taken = {other for role, _ in chosen for other in _EXCLUDED.get(role, (role,))}
     for place, name in enumerate(names):
-        meanings = _meanings(name)
-        if role := wanted.get(plain(name) or name):
-            meanings = [(role, -1, next((unit for *_, unit in meanings if unit), ""))]
+        meanings = [meaning for meaning in meanings_of(name) if meaning[0] not in taken]
+        if role := wanted.get(name):
+            meanings = [(role, -1, _unit_in(name) if role in _TIMED else "")]
         for role, rank, unit in meanings:
             fits.setdefault(role, []).append((rank, place, unit))
     at, rivals, units = {}, {}, {}
@@ -130,25 +154,47 @@ def columns_of(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...] = ())
             units[role] = unit
     if "start" in at and "time" in at:
         frames_lose = units.get("start") == "frames" and "end" not in at
-        for role in ("start",) if frames_lose or min(fits["time"])[0] < 0 else ("time",):
-            del at[role]
-            rivals.pop(role, None)
-            units.pop(role, None)
+        loser = "start" if frames_lose or min(fits["time"])[0] < 0 else "time"
+        del at[loser]
+        rivals.pop(loser, None)
+        units.pop(loser, None)
     return Columns(at, rivals, units)
 
 
-def _meanings(name: str) -> list[tuple[str, int, str]]:
+def spellings_of(given: str, names: Sequence[str]) -> list[str]:
+    """The names that `given` means: itself, or else those alike but for case and punctuation."""
+    if given in names:
+        return [given]
+    return [name for name in names if (plain(name) or name) == (plain(given) or given)]
+
+
+def present(chosen: Chosen, names: Sequence[str]) -> Chosen:
+    """The choices that are among these names, which leaves the other roles to the usual ones."""
+    return tuple(pair for pair in chosen if spellings_of(pair[1], names))
+
+
+def _unit_in(name: str) -> str:
+    """The unit that a chosen name states, even if the rest of it is unknown."""
+    if known := meanings_of(name):
+        return next((unit for *_, unit in known if unit), "")
+    last = re.split(r"[\W_]+", name.casefold().strip(" )]"))[-1]
+    return next((unit for ending, unit, _ in _ENDINGS if ending == last and unit != "minutes"), "")
+
+
+@lru_cache(4096)
+def meanings_of(name: str) -> list[tuple[str, int, str]]:
+    """Each role that a name fits, with how well, from 0 for the best, and any unit it states."""
     key = plain(name)
     found = [(role, rank, "") for role, rank in _RANKS.get(key, ())]
     plural = re.search(r"(?i)[a-z]s\W*$", name) and not name.endswith("S")
-    for ending, unit in () if found else (e for e in _ENDINGS if not (plural and e[0] == "s")):
+    endings = () if found else (e for e in _ENDINGS if not (plural and e[0] == "s"))
+    for ending, unit, penalty in endings:
         stems = (
             (key.removesuffix(ending), key.removeprefix(ending))
             if len(ending) > 2
             else (key.removesuffix(ending),)
         )
         for stem in (stem for stem in stems if stem != key):
-            penalty = {"frames": _AFTER_ANY_TIME, "seconds": 0, "": 0}.get(unit, 5)
             meant = _RANKS.get(
                 stem or ("time" if unit in ("seconds", "frames") and len(key) > 1 else ""), ()
             )

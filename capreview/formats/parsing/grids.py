@@ -44,29 +44,33 @@ def has_header(text: str, rate: Rate) -> bool:
     return _text_header(text, rate) is not None
 
 
-def text_grid(path: Path, text: str, rate: Rate) -> Grid | None:
+def text_grid(path: Path | str, text: str, rate: Rate) -> Grid | None:
     """The table, under whichever separator reveals the best header."""
     if (found := _text_header(text, rate)) is None:
         return None
     place, separator, header = found
-    return Grid(str(path), header, islice(_rows(path, text, separator), place + 1, None))
+    return Grid(str(path), header, islice(text_rows(path, text, separator), place + 1, None))
 
 
 def _text_header(text: str, rate: Rate) -> tuple[int, str, tuple[str, ...]] | None:
     """The best header's row from 0, its separator and its names."""
-    start = "\n".join(text[:300_000].split("\n", 200)[:200])
     found = []
     for separator in SEPARATORS:
-        try:
-            rows = list(islice(_reader(start, separator, strict=False), 200))
-        except csv.Error:
-            continue
-        if best := _header(rows, rate):
+        if best := _header(first_rows(text, separator), rate):
             found.append((best[0], -best[1], separator, best[2]))
     if not found:
         return None
     _, negated_place, separator, header = max(found)
     return -negated_place, separator, header
+
+
+def first_rows(text: str, separator: str) -> list[list[str]]:
+    """Enough rows to tell what a table is. There are none if this separator cannot be its own."""
+    start = "\n".join(text[:300_000].split("\n", 200)[:200])
+    try:
+        return list(islice(_reader(start, separator, strict=False), 200))
+    except csv.Error:
+        return []
 
 
 def workbook_grids(path: Path, raw: bytes, rate: Rate, findings: Findings) -> list[Grid]:
@@ -112,8 +116,8 @@ def _reader(text: str, separator: str, strict: bool, quoting: Any = csv.QUOTE_MI
     )
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
-    """Strictly, since an unclosed quote would swallow the rows after it."""
+def text_rows(path: Path | str, text: str, separator: str) -> Iterator[Row]:
+    """Every row, read strictly, since an unclosed quote would swallow the rows after it."""
     rows: list[list[str]] = []
     try:
         rows.extend(_reader(text, separator, strict=True))

@@ -80,6 +80,21 @@ def json_records(path: Path, text: str, findings: Findings) -> Iterator[tuple[st
                 findings.problems.append((where, not_an_object(each)))
 
 
+def first_record(text: str) -> Record | None:
+    """The object that a text is, or begins with, or that its array begins with."""
+    if (start := re.match(r"\s*+\[?\s*+(?=\{)", text)) is None:
+        return None
+    try:
+        record: Record = _DECODER.raw_decode(text, start.end())[0]
+    except (ValueError, RecursionError):
+        try:
+            first = loose_values(text)[0][0]
+        except BadValue:
+            return None
+        record = first[0] if isinstance(first, list) else first
+    return record
+
+
 def entries(place: str, value: Any) -> Iterator[tuple[str, Any]]:
     """Each item of a list with its own place, or any other value alone."""
     if not isinstance(value, list):
@@ -92,7 +107,7 @@ def entries(place: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 def not_an_object(value: Any) -> str:
     """The cause to give for a value that should be an object."""
-    return f"{quoted(json.dumps(value))} is not a JSON object."
+    return f"{quoted(json.dumps(value, default=str))} is not a JSON object."
 
 
 def loose_values(text: str) -> tuple[list[Any], str]:

@@ -98,6 +98,23 @@ def ends_of(value: Any) -> tuple[Any, Any]:
     return with_one_unit(parts[1], None if parts[2].lower() in ("end", "the end") else parts[2])
 
 
+def is_time(value: Any) -> bool:
+    """Whether a value can be read as a time."""
+    try:
+        time_of(value, "time")
+    except BadValue:
+        return False
+    return True
+
+
+def is_range(value: Any) -> bool:
+    """Whether a value can be read as a start and an end."""
+    try:
+        return all(map(is_time, ends_of(value)))
+    except BadValue:
+        return False
+
+
 def with_one_unit(start: str, end: str | None) -> tuple[str, str | None]:
     """In `1-2 min`, the unit is the start's too."""
     unit = end and _pattern(r"(?i)[\d.]+\s*(m|ms|mins?|minutes?)").fullmatch(end)

@@ -35,6 +35,12 @@ BULLET = rf"(?:[\s*_#>|•·▪●◦+-]|\d{{1,4}}[.)](?=[\s*])|{_NUMBERED}[.:]?
 _TIME_LABEL = r"(?:time(?:stamps?|code| ?range| ?frame)?|start(?: time)?)[*]{0,2} ?:"
 _BEFORE_A_TIME = rf"(?:{_TIME_LABEL}|frames?:?|from|at|by|in|during|around|[\s*_\[(<–—-])*+"
 _SURELY_TIME = re.compile(rf":|\d\s*{_UNIT}|\d ?m|start")
+_BEFORE_AN_AMOUNT = re.compile(
+    r"\b(?:for|every|after|another|within|of|(?:take|last|wait|need|spend|rest|hold)\w{0,3}|took)"
+    r"(?: (?:about|around|roughly|approximately|only|just|some|an? \w+))? $",
+    re.I,
+)
+_AFTER_AN_AMOUNT = re.compile(r" (?:later|earlier|long|ago|each|per|apart|of)\b")
 _OF_THE_DAY = re.compile(r"\s?[ap]\.?m\b", re.I)
 _OPENS_LINE = re.compile(BULLET + _BEFORE_A_TIME, re.I)
 _OPENS_SENTENCE = re.compile(
@@ -125,6 +131,8 @@ def _is_a_time(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
     """Bare numbers are one only where they are set off as a time would be."""
     written, after = text[begin:finish].lower(), text[finish : finish + 1]
     mark.plain = not _SURELY_TIME.search(written)
+    if ":" not in written and _is_an_amount(mark, text, begin, finish):
+        return False
     if not mark.plain or (text[max(0, begin - 5) : begin].lower() == "from " and after in ",.:;\n"):
         return True
     if mark.opens == "line":
@@ -132,6 +140,14 @@ def _is_a_time(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
     return (mark.bracketed and "." in written) or (
         bool(mark.opens) and (mark.bracketed or after == ":")
     )
+
+
+def _is_an_amount(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
+    """As in "rest for 10 to 15 minutes" or "2-3 seconds later"."""
+    if mark.bracketed:
+        return False
+    before = not mark.opens and _BEFORE_AN_AMOUNT.search(text[max(0, begin - 30) : begin])
+    return bool(before or _AFTER_AN_AMOUNT.match(text, finish))
 
 
 def _points(text: str) -> Iterator[TimeMark]:

@@ -9,7 +9,7 @@ from capreview.formats.findings import Findings
 from capreview.formats.parsed import MOST_WINDOWS, ParsedCaption, Span, too_many_windows
 from capreview.formats.parsing.values import text_of
 from capreview.formats.replies.marks import BULLET, TimeMark, marks_in
-from capreview.words import quoted
+from capreview.formats.replies.structure import is_timeline
 
 _DECORATION = r"[ \t*_#>•-]{0,12}+(?:\d[.)] )?[ \t*_]{0,6}+"
 _OVERVIEW = re.compile(
@@ -35,31 +35,27 @@ _SIGN_OFF = re.compile(
     r"\W{0,4}(?:let me know|i hope|hope th|would you like|feel free|if you|note:)", re.I
 )
 _LEAD_IN = re.compile(r"\W{0,4}(?:sure|okay|ok|certainly|of course|here(?:'s|’s| is| are))\b", re.I)
-WORDS_WORTH_A_WARNING = 3
+_COURTESIES = re.compile(rf"^(?:{_LEAD_IN.pattern}[^.!?]*+[.!?]*+)+", re.I)
 
 
 def read_prose(place: str, text: str, findings: Findings) -> ParsedCaption:
-    """The overview and windows in a text. With no times, it is all overview."""
+    """The overview and windows in a text. Unless times structure it, it is all overview."""
     overview: str | None
     overview, rest = split_overview(text)
     marks = marks_in(rest)
     if not marks and overview and len(within := marks_in(overview)) > 1:
         rest, marks, overview = overview, within, None
     if not marks:
-        findings.gather("no times were found, so the reply is read as an overview.", place)
-        return ParsedCaption(place, overview=text_of(_untimed(text), "overview"))
+        return _all_overview(place, text, "no times were found", findings)
     left: list[str] = []
     heads = _heads(rest, marks)
     pieces = list(_led(rest, heads, left) if heads else _trailed(rest, marks, left))
     if sum(len(mark.times) for mark, _ in pieces) > MOST_WINDOWS:
         raise too_many_windows()
-    for words in (_tidy(_HEADING.sub("", piece)) for piece in left):
-        if len(words.split()) >= WORDS_WORTH_A_WARNING and not (
-            _LEAD_IN.match(words) or _SIGN_OFF.match(words)
-        ):
-            warning = "text in no window was left out. To keep it, put “Overview:” before it."
-            findings.gather(warning, f"{place} ({quoted(words, 40)})")
-            break
+    said = [words for piece in left if piece.strip() and (words := _said(piece))]
+    if not is_timeline(rest, pieces, said):
+        return _all_overview(place, text, "its times are only mentioned in passing", findings)
+    findings.leave_out(place, said)
     if all(
         "frame" in rest[mark.begin : mark.finish].lower().replace("time frame", "")
         for mark, _ in pieces
@@ -69,6 +65,19 @@ def read_prose(place: str, text: str, findings: Findings) -> ParsedCaption:
         )
     spans = [Span(*times, text_of(words, "text")) for mark, words in pieces for times in mark.times]
     return ParsedCaption(place, overview=overview and text_of(overview, "overview"), spans=spans)
+
+
+def _all_overview(place: str, text: str, reason: str, findings: Findings) -> ParsedCaption:
+    findings.gather(f"{reason}, so the reply is read as an overview.", place)
+    return ParsedCaption(place, overview=text_of(_untimed(text), "overview"))
+
+
+def _said(piece: str) -> str:
+    """What a piece of a reply says about the clip, without its headings and courtesies."""
+    lines = _HEADING.sub("", piece).split("\n")
+    own = (_COURTESIES.sub("", line) for line in lines if not _SIGN_OFF.match(line.strip()))
+    words = _tidy("\n".join(own))
+    return words if re.search(r"\p{L}", words) else ""
 
 
 def split_overview(text: str) -> tuple[str | None, str]:
