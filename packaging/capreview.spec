@@ -22,6 +22,7 @@ UNUSED_MODULES = [
     "mypy",
     "PIL",
     "matplotlib",
+    "pyarrow",
     "IPython",
     "readline",
     "pyqtgraph.examples",

@@ -59,3 +59,5 @@ def import_(
         done = opened.add_files(inputs)
     warn(done.warnings)
     click.echo(f"{study}: {done.summary(inputs)}")
+    for reading in done.readings:
+        click.echo(reading)

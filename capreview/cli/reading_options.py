@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import math
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -11,7 +10,8 @@ from typing import Any
 import click
 
 from capreview.cli.options import name
-from capreview.formats.options import ROLES, TIME_UNITS, Options
+from capreview.errors import BadValue
+from capreview.formats.options import ROLES, TIME_UNITS, Options, frame_rate_of
 from capreview.formats.registry import KINDS
 from capreview.model.clip import clip_key
 from capreview.words import quoted
@@ -38,11 +38,10 @@ def encoding(value: str) -> str:
 
 def frame_rate(value: str) -> float:
     """Frames a second, from a number or a fraction."""
-    over, _, under = value.partition("/")
-    rate = float(over) / (float(under or 1) or math.nan)
-    if not 0 < rate < 1e6:
-        raise click.BadParameter("give frames a second, such as 25 or 24000/1001.")
-    return rate
+    try:
+        return frame_rate_of(value)
+    except BadValue as cause:
+        raise click.BadParameter(str(cause)) from None
 
 
 encoding_option = click.option("--encoding", type=encoding, help="The files' encoding.")
@@ -54,7 +53,11 @@ _OPTIONS = (
     click.option("--time-unit", type=click.Choice(TIME_UNITS), help="What the times count."),
     click.option("--fps", type=frame_rate, help="For times in frames, with no clip at hand."),
     click.option(
-        "--column", type=column, multiple=True, metavar="ROLE=NAME", help="As text=notes."
+        "--column",
+        type=column,
+        multiple=True,
+        metavar="ROLE=NAME",
+        help="As text=notes or clip=doc.video_id.",
     ),
     encoding_option,
     click.option("--kind", type=click.Choice(KINDS), help="Where the content does not tell."),

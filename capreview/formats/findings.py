@@ -26,6 +26,8 @@ class Findings:
     fields: dict[str, str] = field(default_factory=dict)
     """Each column or dotted path that `--column` could name, with a sample of what it holds."""
 
+    has_references: bool = False
+    """Whether a text was passed over that may be the ground truth."""
     left_out: dict[str, str] = field(default_factory=dict)
     """Each piece of a reply that is in no caption, with the first place that has it."""
 
@@ -60,7 +62,7 @@ class Findings:
         if rest := len(by_place) - len(told):
             told.append(f"Text was left out of {count(rest, 'more reply', 'more replies')} too.")
         if told:
-            told[-1] += " To keep such text, put “Overview:” before it."
+            told[-1] += " A reply keeps such text if “Overview:” is put before it."
         return told
 
     def add_refusal(self, path: Path, refusal: Refusal) -> None:

@@ -9,6 +9,7 @@ from capreview.formats.input_file import InputFile
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedFile
 from capreview.formats.parsing.columns import plain
+from capreview.formats.parsing.paths import is_key_in
 from capreview.formats.parsing.text import decoded, read_bytes
 from capreview.formats.registry import BY_NAME, ENDINGS, IN_ORDER, CaptionFormat
 from capreview.words import listed, quoted
@@ -53,10 +54,10 @@ def _claimant(file: InputFile, findings: Findings) -> CaptionFormat:
 
 def _require_columns(file: InputFile, parsed: ParsedFile, findings: Findings, known: int) -> None:
     """Refuse a `--column` that names nothing. The file's problems begin at number `known`."""
+    used = {plain(part) for name in parsed.columns.values() for part in (name, *name.split("."))}
     for role, name in file.options.columns.items():
-        last, used = plain(name.rpartition(".")[2]), map(plain, parsed.columns.values())
-        if any(last in each for each in used) or any(
-            name.casefold() in (caption.reply or "").casefold() for caption in parsed.captions
+        if {plain(name), plain(name.rpartition(".")[2])} & used or any(
+            is_key_in(name, caption.reply or "") for caption in parsed.captions
         ):
             continue
         if not findings.fields:

@@ -18,6 +18,7 @@ from capreview.model.clip import clip_key
 from capreview.words import listed, quoted
 
 CAPTION_ENDINGS = ENDINGS
+_ROLE_ORDER = ("clip", "model", "windows", "start", "end", "time", "text", "overview", "reply")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,11 @@ class CaptionFile:
     """Whether its times all look like `01:04:00`."""
     named_by_stem: bool = False
 
+    @property
+    def roles(self) -> str:
+        """Which field played which role, in words. Empty if the format has no fields."""
+        return ", ".join(f"{role} = {quoted(name, 200)}" for role, name in self.columns.items())
+
 
 def no_clips(clip: str) -> None:
     """The `FrameEdges` to pass when no clip's file is at hand."""
@@ -68,7 +74,9 @@ def read_source(
         reading, source.kind, source.encoding = read_any(path, options, findings)
     except BadValue as cause:
         raise Refusal(f"{path}: {cause}") from None
-    parsed, source.columns = reading.captions, reading.columns
+    parsed = reading.captions
+    order = sorted(reading.columns, key=lambda role: (*_ROLE_ORDER, role).index(role))
+    source.columns = {role: reading.columns[role] for role in order}
     if not parsed and len(findings.problems) == known:
         raise Refusal(f"{path}: it holds no captions.")
     if not options.time_unit and any(w.fps for w in parsed) and not any(w.unit for w in parsed):

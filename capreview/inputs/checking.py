@@ -19,6 +19,7 @@ from capreview.inputs.gathering import (
     doubt_units,
     read_sources,
 )
+from capreview.inputs.spellings import doubt_models
 from capreview.model.caption import Caption, Window, fitted
 from capreview.model.contradictions import contradictions, speaks_of_the_camera
 from capreview.model.flags import Flag, flags, gaps
@@ -48,10 +49,10 @@ class CheckedFile:
             source.encoding,
             total["windows"] and f"times in {source.unit}",
         ]
-        columns = ", ".join(f"{role} = {quoted(name)}" for role, name in source.columns.items())
+        roles = source.roles and f" ({source.roles})"
         clips = sorted({caption.clip for caption in self.captions})
         return (
-            f"{', '.join(str(part) for part in how if part)}{columns and f' ({columns})'}. "
+            f"{', '.join(str(part) for part in how if part)}{roles}. "
             f"{count(total['captions'], 'caption')} with {count(total['windows'], 'window')}, of "
             + (f"the clip {quoted(clips[0])}." if len(clips) == 1 else f"{len(clips):,} clips.")
             + (f" Also {count(len(source.failures), 'failure')}." if source.failures else "")
@@ -74,6 +75,7 @@ class Hint:
 class Check:
     """All that `check` found."""
 
+    paths: Sequence[Path] = ()
     files: list[CheckedFile] = field(default_factory=list)
     missing_clips: list[str] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
@@ -134,7 +136,7 @@ def check(
     progress: Progress | None = None,
 ) -> Check:
     """With `progress`, clips are measured to look for contradictions, which takes a while."""
-    done, finder = Check(), ClipFinder(clip_files(clips))
+    done, finder = Check(paths), ClipFinder(clip_files(clips))
     findings, sources = done.findings, []
     for path in paths:
         try:
@@ -158,6 +160,7 @@ def check(
             tally_caption(captions[-1], length, tallies[own.model or ""])
         models = {model: {name: own[name] for name in COUNTS} for model, own in tallies.items()}
         done.files.append(CheckedFile(source, captions, models))
+    doubt_models(done.models, findings)
     if clips:
         done.missing_clips = sorted({clip for clip, _ in seen if finder.path(clip) is None})
     if clips and progress:

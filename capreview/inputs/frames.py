@@ -13,7 +13,7 @@ FAR_PAST, SLACK = 1.5, 1.1
 
 
 def counts_frames(place: str, captions: list[ParsedCaption], findings: Findings) -> bool:
-    """Whether the times, all whole numbers, fit their clips only as frames. Says so, or its doubt."""
+    """Whether the times, all whole numbers, fit only as frames. Warns of that, or of a doubt."""
     timed = [each for each in captions if each.spans]
     rated = [(each, rate) for each in timed if (rate := _number(each.fps)) > SLOWEST_VIDEO]
     times = [t for each in timed for span in each.spans for t in span[:2] if t is not None]

@@ -1,7 +1,7 @@
 """The files that a user gives to be added to a study."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from capreview.formats.options import Options
@@ -26,6 +26,13 @@ class Inputs:
 
     def options_for(self, path: Path) -> Options:
         return self.own_options.get(path, self.options)
+
+    def reference_options(self, path: Path, has_captions: bool) -> Options:
+        """Beside captions, the options are theirs, unless the file is one of theirs too."""
+        if same := [each for each in self.captions if each.resolve() == path.resolve()]:
+            return self.options_for(same[0]).for_references()
+        given = Options(encoding=self.options.encoding) if has_captions else self.options
+        return replace(given, model=None, ground_truth=True)
 
     @property
     def paths(self) -> list[Path]:

@@ -9,6 +9,7 @@ from capreview.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.columns import SURE_TEXT, columns_of, plain
+from capreview.formats.parsing.origins import Origin, is_prose, origin_of
 from capreview.formats.parsing.text import read_text
 from capreview.formats.tags import read_tags
 from capreview.inputs.caption_file import read_source
@@ -28,7 +29,8 @@ def kind_of(path: Path) -> str:
         return "prompt"
     with suppress(Refusal):
         start = read_text(path, Findings())[:100_000]
-        if re.search(r'(?i)"(?:reviewer|annotator)"\s*:', start):
+        # Label Studio names an annotator too.
+        if re.search(r'(?i)"(?:reviewer|annotator)"\s*:', start) and '"annotation_id"' not in start:
             return "reviews"
         if re.search(r'_checklist"\s*:', start):
             return "checklist"
@@ -38,13 +40,19 @@ def kind_of(path: Path) -> str:
     roles = columns_of(tried.header).at
     # A tag may well be called `scene` or `time`, which a caption's columns may be too.
     told = any(plain(name) in SURE_TEXT for name in tried.header)
-    if "start" in roles or told or (readable and not tried.header):
+    told = told or any(origin_of(name) in (Origin.MODEL, Origin.CAPTION) for name in tried.header)
+    if "start" in roles or told or (readable and not tried.header) or _has_sentences(tried):
         return "captions"
     with suppress(Refusal):
         findings = Findings()
         if read_tags(path, findings) and not findings.problems:
             return "tags"
     return "captions"
+
+
+def _has_sentences(tried: Findings) -> bool:
+    """A file that was refused for its two texts is captions, whatever they are called."""
+    return sum(map(is_prose, tried.fields.values())) > 1
 
 
 def inputs_from(kinds: Mapping[Path, str], skip_bad: bool) -> Inputs:

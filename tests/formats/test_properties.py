@@ -44,7 +44,9 @@ WINDOWS = st.lists(
 )
 
 
-@pytest.mark.parametrize("form", ["captions", "corrected", "vtt", "srt", "activitynet"])
+@pytest.mark.parametrize(
+    "form", ["captions", "corrected", "vtt", "srt", "activitynet", "activitynet-submission"]
+)
 @settings(max_examples=30)
 @given(WINDOWS)
 def test_export_then_import_keeps_text_and_times(form, rows):

@@ -29,7 +29,7 @@ _MEDIA = re.compile(r"#\s*(?:file|https?|rtsp):(.*?)(?: -- .*)?")
 _NOT_TIERS = ("tier", "tiername", "participant", "file", "filename", "filepath")
 
 
-class Layout(NamedTuple):
+class ElanLayout(NamedTuple):
     """Which column holds what."""
 
     separator: str
@@ -81,7 +81,7 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
 
 
 def _add(
-    place: str, cells: list[str], layout: Layout, clips: dict[str | None, dict[str, Track]]
+    place: str, cells: list[str], layout: ElanLayout, clips: dict[str | None, dict[str, Track]]
 ) -> None:
     if any(cells[len(layout.names) :]):
         raise BadValue("it has more cells than the other rows.")
@@ -94,7 +94,7 @@ def _add(
         tracks.setdefault(name, Track(name)).spans.append(span)
 
 
-def _layout(text: str) -> Layout | None:
+def _layout(text: str) -> ElanLayout | None:
     for separator in SEPARATORS:
         rows = [[cell.strip() for cell in row] for row in first_rows(text, separator)]
         rows = [row for row in rows if sum(map(bool, row)) > 1 and not _MEDIA.fullmatch(row[0])]
@@ -103,7 +103,7 @@ def _layout(text: str) -> Layout | None:
     return None
 
 
-def _by_header(separator: str, header: list[str]) -> Layout | None:
+def _by_header(separator: str, header: list[str]) -> ElanLayout | None:
     names = list(map(plain, header))
     times = {(m[1], m[2]): n for n, name in enumerate(names) if (m := _TIME_COLUMN.fullmatch(name))}
     forms = [
@@ -123,12 +123,12 @@ def _by_header(separator: str, header: list[str]) -> Layout | None:
     )
     start, end = times["begintime", form], times["endtime", form]
     unit = _FORMS.get(form, "mm:ss:ff")
-    return Layout(
+    return ElanLayout(
         separator, header, start, end, unit, texts, tier if len(texts) == 1 else None, file
     )
 
 
-def _by_times(separator: str, rows: list[list[str]]) -> Layout | None:
+def _by_times(separator: str, rows: list[list[str]]) -> ElanLayout | None:
     """A tier, perhaps a participant, the times in one to four forms, a text, and perhaps a file."""
     width = max(map(len, rows))
     table = [row + [""] * (width - len(row)) for row in rows]
@@ -150,7 +150,7 @@ def _by_times(separator: str, rows: list[list[str]]) -> Layout | None:
     form, unit = _best_form(begins, ends)
     names = [f"column {n}" for n in range(1, width + 1)]
     start, tier = first + form, 0 if first else None
-    return Layout(
+    return ElanLayout(
         separator, names, start, start + forms, unit, [after], tier, next(iter(files), None)
     )
 

@@ -25,6 +25,7 @@ SAMPLE = """\
   {"id": "b", "from_name": "caption", "type": "textarea",
    "value": {"start": 3.2, "end": 6.5, "text": ["It rains."]}}]}]}]
 """
+_UPLOADED = r"\bupload/\d+/(?:[0-9a-f]{8}-)?"
 _OF_THE_TASK = frozenset(
     {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement"}
 )
@@ -38,7 +39,8 @@ def claims(file: InputFile) -> bool:
     lists = [regions for value in task.values() if (regions := objects(value))]
     timed = [region for regions in lists for region in regions[:1] if _times(region)]
     if "annotation_id" in task and "annotator" in task:
-        return any(not isinstance(each.get("text"), str) for each in timed)
+        uploaded = not timed and any(re.search(_UPLOADED, str(value)) for value in task.values())
+        return uploaded or any(not isinstance(each.get("text"), str) for each in timed)
     return bool(timed) and all(
         each.keys() <= {"start", "end", "ranges", "channel", "labels", "timelinelabels", "text"}
         and isinstance(each.get("text") or _labels(each) or None, list)
@@ -98,7 +100,7 @@ def _file_in(address: Any) -> str:
     if not (name.startswith("/data/") or "://" in name):
         return name
     name = unquote(name.partition("?d=")[2] or name.partition("?")[0])
-    return re.sub(r".*\bupload/\d+/(?:[0-9a-f]{8}-)?", "", name)
+    return re.sub(rf"^.*{_UPLOADED}", "", name)
 
 
 def _whole(task: Record, both: bool) -> Iterator[Track]:

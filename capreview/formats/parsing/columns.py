@@ -20,7 +20,7 @@ _NAMES = {
         "video vid videoname clipname vname image imgid youtubeid ytid",
         "videopath videofile videofilename clippath clipfile imgpath imagepath filename file path",
         "customid",
-        "videouid clipuid videouuid clipuuid videokey fileid mediaid movieid episodeid",
+        "vidname videouid clipuid videouuid clipuuid videokey fileid mediaid movieid",
         "id key name",
     ),
     "model": ("model", "modelname modelid modelversion captioner", "system"),

@@ -18,6 +18,12 @@ def key_in(record: Record, name: str) -> str | None:
     return next((key for key in record if (plain(key) or key) == wanted), None)
 
 
+def is_key_in(name: str, reply: str) -> bool:
+    """Whether a reply has a name as a key of its JSON, or as a column of its table."""
+    words = r"[\W_]*".join(map(re.escape, re.findall(r"[^\W_]+", name)))
+    return bool(re.search(rf"""(?im)(?:^|["'|,;\t])[ *]*{words}[ *)]*(?:["'|,;\t]|$)""", reply))
+
+
 def item_of(value: Any) -> Any:
     """A list of one stands for its item."""
     while isinstance(value, list) and len(value) == 1:

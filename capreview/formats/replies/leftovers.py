@@ -16,8 +16,8 @@ _OF_THE_FORM = frozenset(
 _LABEL = re.compile(
     r"(?i)\b(?:scene|shot|segment|event|window|part|clip|step|chapter|section) ?#?\d{1,4}\b"
     r"|\b(?:description|caption|text|event|action|timeline)[*_]{0,2} ?:"
-    r"|(?m:^)\W{0,12}(?:\d[.)] )?\W{0,6}(?:\w+ )?(?:overview|summary|概述|概要|总结)(?: of the \w+)?"
-    r"[ *_]{0,6}(?:[:：–—-]|(?m:$))"
+    r"|(?m:^)\W{0,12}(?:\d[.)] )?\W{0,6}(?:\w+ )?(?:overview|summary|概述|概要|总结)"
+    r"(?: of the \w+)?[ *_]{0,6}(?:[:：–—-]|(?m:$))"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _PIECE_END = re.compile(r"\n|(?<=[.!?])\s+(?=\S)|(?<=[。！？])")

@@ -1,6 +1,7 @@
 """One caption in JSON of any usual shape, told by the names and types of its parts."""
 
 import re
+from contextlib import nullcontext
 from typing import Any
 
 from capreview.errors import BadValue
@@ -10,13 +11,15 @@ from capreview.formats.parsing.columns import Chosen, plain
 from capreview.formats.parsing.json_text import Record, RepeatedKeys, not_an_object, pairs_of
 from capreview.formats.parsing.origins import is_prose
 from capreview.formats.parsing.paths import item_of, leaves_of
+from capreview.formats.parsing.times import is_range
 from capreview.formats.parsing.values import name_of, text_of
 from capreview.formats.shapes import envelopes
-from capreview.formats.shapes.json_rivals import holds_windows
+from capreview.formats.shapes.json_rivals import for_windows, holds_windows
 from capreview.formats.shapes.json_windows import (
     TIME_KEY,
     Fields,
     bare_span,
+    has_texts_for,
     is_window,
     object_spans,
 )
@@ -91,7 +94,7 @@ class JsonCaptionReader:
 
     def _note(self, role: str, name: str) -> None:
         if self._chooser:
-            self._chooser.roles.setdefault(role, name)
+            self._chooser.roles.setdefault(role, self._chooser.path + name)
 
     def _spans(self, place: str, entries: Any, chosen: Chosen) -> tuple[list[Span], str | None]:
         if isinstance(entries, dict):
@@ -155,7 +158,7 @@ class JsonCaptionReader:
         windows = self._windows(fields) if pairs is None else pairs
         if windows is None and (fields["overview"] is None or "reply" in dict(fields.chosen)):
             return self._loose_text(place, fields)
-        spans, unit = self._spans(place, windows or [], _for_windows(fields.chosen))
+        spans, unit = self._spans(place, windows or [], for_windows(fields.chosen))
         plain_text = (
             "overview" not in fields.columns.at
             and "text" not in fields.columns.rivals
@@ -187,7 +190,9 @@ class JsonCaptionReader:
         if len(lists) > 1:
             raise BadValue(f"the windows could be {listed(map(quoted, lists))}. Keep one of them.")
         usual = (
-            key for key, value in record.items() if plain(key) in LISTS and type(value) is list
+            key
+            for key, value in record.items()
+            if plain(key) in LISTS and type(value) is list and not _are_ranges(value)
         )
         if (key := next(iter(lists or usual), None)) is not None:
             self._note("windows", key)
@@ -201,7 +206,8 @@ class JsonCaptionReader:
             return self._sole_object(place, fields)
         self.note_roles(fields, role)
         if not isinstance(text := item_of(value), str) and isinstance(value, list | dict):
-            return self.read(place, value, within(fields.chosen, value))
+            with self._chooser.inside(fields.name(role)) if self._chooser else nullcontext():
+                return self.read(place, value, within(fields.chosen, value))
         if role == "reply":
             caption = self._read_reply(
                 place, text if isinstance(text, str) else text_of(text, "reply")
@@ -211,7 +217,8 @@ class JsonCaptionReader:
         else:
             caption = text_caption(place, text_of(text, "caption"), self._read_reply)
         if self._chooser and not caption.spans:
-            require_no_times(place, fields.record, Rival(fields.name(role), text), self._chooser)
+            name = fields.name(role)
+            require_no_times(place, _own_fields(fields, name), Rival(name, text), self._chooser)
         return caption
 
     def _sole_object(self, place: str, fields: Fields) -> ParsedCaption:
@@ -230,14 +237,24 @@ class JsonCaptionReader:
         )
 
 
+def _own_fields(fields: Fields, text: str) -> Record:
+    """Without any list of times that belongs to another list of texts, which was left out."""
+    others = {name: value for name, value in fields.source.items() if name != text}
+    return {
+        name: value
+        for name, value in fields.record.items()
+        if not (isinstance(value, list) and has_texts_for(value, others))
+    }
+
+
 def _is_timed(fields: Fields) -> bool:
     return not isinstance(fields["text"], dict) and (
         fields.columns.timed or "end" in fields.columns.at
     )
 
 
-def _for_windows(chosen: Chosen) -> Chosen:
-    return tuple(pair for pair in chosen if pair[0] not in ("clip", "model", "overview"))
+def _are_ranges(value: list[Any]) -> bool:
+    return bool(value) and isinstance(value[0], list) and is_range(value[0])
 
 
 def _is_native(entry: Record) -> bool:
@@ -265,7 +282,7 @@ def _has_subshots(shots: Any) -> bool:
 
 def _side_by_side(fields: Fields) -> list[tuple[Any, Any]] | None:
     """A list of texts with a list of ranges, or with lists of starts and ends."""
-    if not fields.columns.timed or "text" in fields.columns.rivals:
+    if not fields.columns.timed or "text" in fields.columns.rivals or fields["text"] is None:
         return None
     times, texts = fields["start" if "start" in fields.columns.at else "time"], fields["text"]
     if not (isinstance(times, list) and isinstance(texts, list)):

@@ -91,7 +91,10 @@ class JsonCollection:
             path, inner = wrapper
             passed_on = (r for r in ("model", "fps") if r == "fps" or r in dict(chosen))
             own = {fields.name(r): fields[r] for r in passed_on if r in fields.columns.at}
-            self.read(place, inner, rebased(chosen, path), (shared or {}) | own)
+            rest = tuple(pair for pair in rebased(chosen, path) if plain(pair[1]) != plain(path))
+            if self._chooser and len(rest) < len(chosen):
+                self._chooser.roles["captions"] = path
+            self.read(place, inner, rest, (shared or {}) | own)
         elif self._is_by_clip(fields):
             for clip, value in pairs_of(record):
                 if plain(clip) not in _ABOUT_THE_FILE:
@@ -296,6 +299,8 @@ class JsonCollection:
         self, place: str, value: Any, chosen: Chosen, clip: str, shared: Record | None
     ) -> None:
         self._survey(value)
+        if self._chooser and "clip" not in dict(chosen):
+            self._chooser.roles.setdefault("clip", "(each key)")
         if isinstance(value, dict):
             self._record(place, lifted(shared | value if shared else value, chosen), clip)
             return

@@ -70,10 +70,16 @@ def outputs_below(record: Record) -> Iterator[Rival]:
                     yield Rival(f"{name}.{key}", text)
 
 
+def for_windows(chosen: Chosen) -> Chosen:
+    """The choices that are about a caption's windows, and not about the caption."""
+    return tuple(pair for pair in chosen if pair[0] not in ("clip", "model", "overview"))
+
+
 def holds_windows(value: Any, chosen: Chosen) -> bool:
     """Whether a value is a list of windows, or an object keyed by their times."""
     if isinstance(value, dict):
         return bool(value) and all(re.fullmatch(TIME_KEY, key) for key in value)
+    chosen = for_windows(chosen)
     return isinstance(value, list) and any(
         is_window(each, present(chosen, tuple(each)) if isinstance(each, dict) else ())
         and not (isinstance(each, str) and len(value) == 1)

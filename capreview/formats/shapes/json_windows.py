@@ -7,6 +7,7 @@ from capreview.errors import BadValue
 from capreview.formats.parsed import Span
 from capreview.formats.parsing.columns import VAGUE, Chosen, columns_of, plain
 from capreview.formats.parsing.json_text import Record, RepeatedKeys
+from capreview.formats.parsing.origins import Origin, origin_of
 from capreview.formats.parsing.paths import item_of
 from capreview.formats.parsing.times import DASH, ends_of, is_range
 from capreview.formats.parsing.values import text_of
@@ -20,7 +21,9 @@ _LINE = rf"(?is)\W{{0,4}}((?:from )?{_TIME}\s?{DASH}\s?{_TIME}){_SET_OFF}(.*)"
 class Fields:
     """An object's values by role."""
 
-    def __init__(self, record: Record, chosen: Chosen) -> None:
+    def __init__(self, record: Record, chosen: Chosen, source: Record | None = None) -> None:
+        self.source = record if source is None else source
+        """The object as the file has it, where `record` has more keys or fewer."""
         self.record, self._names, self.chosen = record, tuple(record), chosen
         self.columns = columns_of(self._names, chosen)
 
@@ -64,11 +67,11 @@ def is_window(value: Any, chosen: Chosen) -> bool:
             return isinstance(values[at["reply"]], str) and Fields(value, chosen).has_range
         if isinstance(text, list) and isinstance(item_of(text), str) and "start" in at:
             return not isinstance(values[at["start"]], list)
+        times = values[at.get("start", at.get("time", 0))]
+        if isinstance(times, list) and has_texts_for(times, value):
+            return False
         return isinstance(text, str) or (
-            text is None
-            and "overview" not in at
-            and not any(map(_holds_objects, values))
-            and not _has_lists_of_times(values, at.get("start", at.get("time", 0)))
+            text is None and "overview" not in at and not any(map(_holds_objects, values))
         )
     if isinstance(value, list | tuple):
         return len(value) in (2, 3) and any(isinstance(each, str) for each in (value[0], value[-1]))
@@ -79,15 +82,15 @@ def _holds_objects(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(each, dict) for each in value)
 
 
-def _has_lists_of_times(values: list[Any], place: int) -> bool:
-    """A list of times beside a list of as many texts is a whole caption."""
-    times = values[place]
-    return isinstance(times, list) and any(
+def has_texts_for(times: list[Any], record: Record) -> bool:
+    """Whether a record has a list of as many texts as there are times in this list."""
+    return any(
         isinstance(texts, list)
-        and texts is not times
         and len(texts) == len(times)
         and all(isinstance(text, str) for text in texts)
-        for texts in values
+        and origin_of(name) in (Origin.CAPTION, Origin.MODEL, Origin.TRUTH)
+        and "label" not in plain(name)
+        for name, texts in record.items()
     )
 
 

@@ -86,6 +86,9 @@ def _table(text: str) -> tuple[tuple[str, ...], list[Sequence[str]], str] | None
     if rule is None:
         return None
     before, _, head = text[: rule.start()].rstrip("\n").rpartition("\n")
+    if rule[0].lstrip().startswith("|") and head.count("|") == rule[0].count("|"):
+        lead, bar, head = head.partition("|")
+        before, head = f"{before}\n{lead}", bar + head
     lines = text[rule.end() :].lstrip("\n").split("\n")
     length = next((n for n, line in enumerate(lines) if "|" not in line), len(lines))
     rows = [_cells(line) for line in lines[:length] if not _RULE.match(line)]

@@ -9,6 +9,7 @@ from capreview.formats.parsing.columns import Chosen, columns_of, meanings_of, p
 from capreview.formats.parsing.json_text import Record, RepeatedKeys
 from capreview.formats.parsing.origins import Origin, is_prompt, words_of
 from capreview.formats.parsing.paths import (
+    is_key_in,
     item_of,
     key_in,
     leaves_of,
@@ -39,11 +40,11 @@ def lifted(record: Record, chosen: Chosen) -> Fields:
     """With what each chosen path leads to as a key of its own, and with no prompt as its model."""
     paths = [name for _, name in chosen if ("." in name or "[" in name) and name not in record]
     found = {path: value for path in paths if (value := value_at(record, path)) is not None}
-    fields = Fields(record | found if found else record, chosen)
+    fields = Fields(record | found if found else record, chosen, record)
     if "model" in fields.columns.at and "model" not in dict(chosen):
         name = fields.name("model")
         if plain(name) == "system" and is_prompt(record[name]):
-            return Fields({k: v for k, v in fields.record.items() if k != name}, chosen)
+            return Fields({k: v for k, v in fields.record.items() if k != name}, chosen, record)
     return fields
 
 
@@ -122,10 +123,10 @@ def caption_fields(place: str, fields: Fields, chooser: TextChooser, outermost: 
     if isinstance(record, RepeatedKeys):
         return fields
     rivals = rivals_in(fields)
-    if listed := chosen_windows(place, record, chosen, chooser):
+    if listed := chosen_windows(place, fields.source, chosen, chooser):
         path, objects = listed
         chosen = rebased(chosen, path)
-        record = _without(record, (name for _, name in fields.chosen if "." in name))
+        record = _without(record, (name for _, name in fields.chosen if without_start(name, path)))
         rivals = [r for r in rivals if r.name in record and r.name != path]
         record |= {path: objects}
         windows = Rival(path, sample_of(objects), True)
@@ -270,7 +271,7 @@ def _chosen_texts(
     overview = _by_law(fields, rivals, ("overview",))
     if text is None and (wanted := given.get("reply") or given.get("text")):
         # It may be a key of the JSON in a model's reply.
-        holders = [e for e in rivals if not e.timed and _names_inside(wanted, e.sample)]
+        holders = [e for e in rivals if not e.timed and is_key_in(wanted, e.sample)]
         if "reply" in given or (text := chooser.best(place, holders)) is None:
             raise missing(wanted)
     if text is not None and text.timed:
@@ -289,11 +290,6 @@ def _chosen_texts(
     if not (taken := list(filter(None, [chooser.best(place, lists), overview]))):
         raise missing(given["overview"])
     return taken
-
-
-def _names_inside(name: str, reply: str) -> bool:
-    key = name.casefold()
-    return any(f"{a}{key}{b}" in reply.casefold() for a, b in ('""', "''", ("| ", " |"), "||"))
 
 
 def _by_law(fields: Fields, rivals: list[Rival], roles: Iterable[str]) -> Rival | None:

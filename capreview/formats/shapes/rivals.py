@@ -1,7 +1,8 @@
 """Choosing among the texts of one record or table, and never by a guess."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from capreview.errors import BadValue, Refusal
@@ -47,6 +48,7 @@ class TextChooser:
         self.options, self.findings, self.file = options, findings, file
         self.chosen = tuple(options.columns.items())
         self.roles: dict[str, str] = {}
+        self.path = ""
         self._side = Origin.TRUTH if options.ground_truth else Origin.MODEL
         self._prose: set[str] = set()
         self._taken: set[str] = set()
@@ -63,6 +65,15 @@ class TextChooser:
         self.roles.clear()
         self._told.clear()
         return read()
+
+    @contextmanager
+    def inside(self, name: str) -> Iterator[None]:
+        """While the object under a key is read, so that its own keys are told by their paths."""
+        outside, self.path = self.path, f"{self.path}{name}."
+        try:
+            yield
+        finally:
+            self.path = outside
 
     def is_marked(self, rival: Rival) -> bool:
         """Whether its name marks it as what is wanted: the model's output, or else the truth."""
@@ -125,7 +136,7 @@ class TextChooser:
     def question(self, place: str, rivals: Sequence[Rival], role: str = "text") -> Refusal:
         """The refusal that shows each rival, with the option that would choose it."""
         lines = (
-            f"\n  {option(role, each.name)} for {quoted(each.sample.strip(), 80)}"
+            f"\n  {option(role, self.path + each.name)} for {quoted(each.sample.strip(), 80)}"
             for each in rivals
         )
         names = either(quoted(each.name) for each in rivals)
@@ -144,7 +155,7 @@ class TextChooser:
                 continue
             if every_record and self.is_marked(taken[0]) and not self.is_marked(other):
                 self._beaten.setdefault(other.name, taken[0].name)
-            if rank <= SPOKEN and other.sample.strip() and other.name not in (*self._told, "query"):
+            if rank <= SPOKEN and _says_something(other, rank) and other.name not in self._told:
                 self._told.add(other.name)
                 self.findings.gather(self._remark(taken[0], other), self.file)
 
@@ -165,9 +176,21 @@ class TextChooser:
             return f"{told} It is speech; to review it, give {option('text', other.name)}."
         if self.options.ground_truth or other.whose is Origin.MODEL:
             return told
-        if taken.timed and not other.timed and not self.is_marked(taken):
+        if (
+            taken.timed
+            and not other.timed
+            and other.whose is not Origin.TRUTH
+            and not self.is_marked(taken)
+        ):
             return f"{told} To keep it, give {option('overview', other.name)}."
+        self.findings.has_references = True
         return f"{told} If that is the ground truth, import the same file with --references."
+
+
+def _says_something(rival: Rival, rank: int) -> bool:
+    """A label is not worth a remark, nor is the question that the model was asked."""
+    short = not rival.timed and rank <= UNMARKED and bool(rival.sample.strip())
+    return (short or is_prose(rival.sample)) and rival.name != "query"
 
 
 def option(role: str, name: str) -> str:

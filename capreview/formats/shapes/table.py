@@ -18,7 +18,7 @@ from capreview.formats.parsing.columns import (
 )
 from capreview.formats.parsing.grids import Grid, Rate, Row, is_blank
 from capreview.formats.parsing.json_text import loose_values
-from capreview.formats.parsing.origins import is_plain, is_prompt, is_prose
+from capreview.formats.parsing.origins import Origin, is_plain, is_prompt, is_prose, origin_of
 from capreview.formats.parsing.paths import item_of, steps_of, values_at
 from capreview.formats.parsing.values import clip_of, name_of
 from capreview.formats.shapes.rivals import Rival, TextChooser
@@ -47,9 +47,15 @@ def _rate(names: tuple[str, ...], chosen: Chosen) -> int:
     """Two known names make a header, even if some that are needed are not among them."""
     if not all(len(name) < 80 for name in names):
         return 0
+    starts = [name.partition(".")[0] for _, name in chosen]
     places = set(columns_of(names, present(chosen, names)).at.values())
-    places |= {n for n, name in enumerate(names) if "_" in name and is_plain(name)}
+    places |= {n for n, name in enumerate(names) if _names_a_text(name) or name in starts}
     return len(places) if len(places) > 1 else 0
+
+
+def _names_a_text(name: str) -> bool:
+    told = origin_of(name) in (Origin.MODEL, Origin.TRUTH, Origin.CAPTION)
+    return told and (is_plain(name) or ("_" in name and " " not in name))
 
 
 def read_grid(grid: Grid, chooser: TextChooser, read_reply: ReadReply) -> list[ParsedCaption]:

@@ -1,4 +1,4 @@
-"""What an annotation tool keeps for each clip: several named tracks, of which one is the caption."""
+"""The named tracks that an annotation tool keeps for each clip, of which one is the caption."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from capreview.errors import BadValue, Refusal
 from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.columns import spellings_of
-from capreview.formats.parsing.origins import Origin, origin_of
+from capreview.formats.parsing.origins import Origin, is_prose, origin_of
 from capreview.formats.parsing.values import clip_of, text_of
 from capreview.formats.shapes.rivals import Rival, TextChooser
 from capreview.words import listed, quoted
@@ -65,11 +65,10 @@ def track_captions(clips: Sequence[AnnotatedClip], chooser: TextChooser) -> list
 
 def _origin(track: Track) -> Origin | None:
     """Whatever a track is called, somebody made it to describe the clip."""
-    return (
-        Origin.CAPTION
-        if origin_of(track.name) in (Origin.UNKNOWN, Origin.ASIDE) and track.spans
-        else None
-    )
+    whose = origin_of(track.name)
+    if track.spans:
+        return Origin.CAPTION if whose in (Origin.UNKNOWN, Origin.ASIDE) else None
+    return Origin.CAPTION if whose is Origin.UNKNOWN and is_prose(track.text or "") else None
 
 
 def _chosen(rivals: dict[str, Rival], chooser: TextChooser) -> list[Rival]:

@@ -56,7 +56,7 @@ def nested_clip(place: str, record: Record) -> tuple[str, Any] | None:
     """The path and value that name the clip of a record with no usual key for it."""
     found: dict[str, tuple[str, Any]] = {}
     for path, leaf in leaves_of(record):
-        value, name = item_of(leaf), path.rpartition(".")[2]
+        value, name = item_of(leaf), path.removesuffix(".path").rpartition(".")[2]
         usual = plain(name) not in VAGUE["clip"] + ["path", "file", "filename", "customid"] and any(
             role == "clip" for role, *_ in meanings_of(name.removesuffix("s"))
         )

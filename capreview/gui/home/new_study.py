@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.disk.names import unused_path
-from capreview.errors import BadValue
+from capreview.errors import BadValue, Refusal
 from capreview.formats.options import Options
-from capreview.gui.home.preview import Preview
+from capreview.gui.home.preview import Preview, in_window_words
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited, on_study
 from capreview.gui.widgets.forms import Form
@@ -29,6 +29,8 @@ from capreview.inputs.sorting import describe, inputs_from, kind_of
 
 
 class NewStudyForm(Form):
+    """Takes files, shows how each will be read, and makes a study of them or adds to one."""
+
     def __init__(
         self, parent: QWidget, files: Sequence[Path] = (), into: Path | None = None
     ) -> None:
@@ -58,10 +60,12 @@ class NewStudyForm(Form):
                 part.hide()
         self._into = into
         self._options: dict[Path, Options] = {}
+        self._references: set[Path] = set()
         self._kinds: dict[Path, str] = {}
         self.preview = Preview()
         self.part(QFrame, "reading").setLayout(column(self.preview))
         self.preview.changed.connect(self._reread)
+        self.preview.references.clicked.connect(self._keep_references)
         self._list.currentRowChanged.connect(self._show_chosen)
         self.add(files)
 
@@ -93,9 +97,13 @@ class NewStudyForm(Form):
             raise BadValue("Say where to save the study.")
         self._reread()
         inputs = inputs_from(self._kinds, self.part(QCheckBox, "skip_bad").isChecked())
-        inputs = replace(inputs, own_options=self._options)
+        references = [path for path in inputs.captions if path in self._references]
+        inputs = replace(inputs, own_options=self._options, references=references)
         self.made = self._into or self.study
-        done = on_study(self.made, lambda study: study.add_files(inputs))
+        try:
+            done = on_study(self.made, lambda study: study.add_files(inputs))
+        except Refusal as refusal:
+            raise Refusal(in_window_words(str(refusal))) from None
         self.outcome, self.warnings = done.summary(inputs), done.warnings
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -122,9 +130,13 @@ class NewStudyForm(Form):
                 self._options.get(path, Options()),
                 inputs_from(self._kinds, False).clips,
             )
-            self.preview.show_check(
-                awaited(lambda: check([path], lambda _: options, clips)), options
-            )
+            done = awaited(lambda: check([path], lambda _: options, clips))
+            self.preview.show_check(done, options, path in self._references)
+            self._keep_references(self.preview.references.isChecked())
+
+    def _keep_references(self, wanted: bool) -> None:
+        if path := self._previewed:
+            self._references = self._references | {path} if wanted else self._references - {path}
 
     def _choose_files(self) -> None:
         self.add(

@@ -25,7 +25,7 @@ from capreview.study.exports.rows import (
     repair_rows,
     review_lines,
 )
-from capreview.study.exports.tracks import write_activitynet, write_subtitles
+from capreview.study.exports.tracks import write_activitynet, write_submission, write_subtitles
 from capreview.study.exports.training import Recipe, split_paths, write_examples, write_pairs
 from capreview.study.team.packs import pack_folder
 from capreview.words import count, listed
@@ -143,6 +143,7 @@ EXPORTS = {
         partial(write_subtitles, ending=".srt", text_of=srt_text), "a folder of SRT files", ""
     ),
     "activitynet": Export(write_activitynet, "one model's corrected windows", ".json"),
+    "activitynet-submission": Export(write_submission, "the same, for the challenge", ".json"),
     "pairs": Export(partial(write_pairs, recipe=Recipe()), "wrong and right texts, for training"),
     "examples": Export(partial(write_examples, recipe=Recipe()), "whole captions, for training"),
 }

@@ -1,4 +1,4 @@
-"""Corrected windows for other tools: subtitles, and ActivityNet Captions."""
+"""Corrected windows for other tools: subtitles, and ActivityNet's two forms."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -47,12 +47,7 @@ def write_subtitles(
 
 def write_activitynet(selection: Selection, target: Path) -> str:
     """One model's corrected windows, as ActivityNet Captions."""
-    captions, footage = _with_windows(selection), selection.contents.footage
-    if len({each.clip for each in captions}) < len(captions):
-        raise Refusal(
-            f"{target}: this form has one caption a clip. Choose "
-            f"{listed(selection.contents.models, 20).replace(' and ', ' or ')} with --model."
-        )
+    captions, footage = _one_a_clip(selection, target), selection.contents.footage
     videos = {
         each.clip: {
             "duration": seconds(
@@ -71,6 +66,32 @@ def write_activitynet(selection: Selection, target: Path) -> str:
         f" ({guessed:,} with no clip linked, whose duration is their last time)" if guessed else ""
     )
     return count(len(videos), "caption") + remark
+
+
+def write_submission(selection: Selection, target: Path) -> str:
+    """One model's corrected windows, in the form that the ActivityNet challenge takes."""
+    results = {
+        each.clip: [
+            {"sentence": w.text, "timestamp": [seconds(w.start), seconds(w.end)]}
+            for w in each.windows
+        ]
+        for each in _one_a_clip(selection, target)
+    }
+    # The challenge asks what the model was trained on, which a study does not know.
+    external = {"used": False, "details": ""}
+    submission = {"version": "VERSION 1.0", "results": results, "external_data": external}
+    write_text(target, json.dumps(submission) + "\n")
+    return f'{count(len(results), "caption")} (fill in "external_data" before you submit them)'
+
+
+def _one_a_clip(selection: Selection, target: Path) -> list[Caption]:
+    captions = _with_windows(selection)
+    if len({each.clip for each in captions}) < len(captions):
+        raise Refusal(
+            f"{target}: this form has one caption a clip. Choose "
+            f"{listed(selection.contents.models, 20).replace(' and ', ' or ')} with --model."
+        )
+    return captions
 
 
 def _with_windows(selection: Selection) -> list[Caption]:

@@ -17,6 +17,7 @@ from capreview.store.file import StudyFile
 from capreview.store.records import NameRecord, TextRecord, WithdrawalRecord
 from capreview.store.writer import Writer
 from capreview.study.imports.clips import link_paths
+from capreview.study.imports.earlier import how_to_replace
 from capreview.words import quoted
 
 _IMPOSSIBLE = (Flag.BACKWARDS, Flag.EMPTY, Flag.OVERRUN)
@@ -49,9 +50,9 @@ def add_captions(writer: Writer, placed: list[ReadCaption], findings: Findings) 
             if earlier.id != caption.id:
                 raise BadValue(
                     f"{where} already has another caption of {quoted(caption.clip)} by "
-                    f"{quoted(caption.model)}, and reviews refer to the original. Import this one "
-                    "under another name with --model, or first take the earlier one back with "
-                    "`capreview undo` or `capreview amend --withdraw-model`."
+                    f"{quoted(caption.model)}, and reviews refer to the original. "
+                    f"{how_to_replace(contents, caption.model)} To keep both, import this one "
+                    "under another name with --model."
                 )
             accepted.append(caption)
     writer.add_captions(accepted)

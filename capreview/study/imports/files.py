@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from capreview.checklists.adding import add_checklists
@@ -10,8 +11,8 @@ from capreview.checklists.files import read_checklists
 from capreview.checklists.items import Item
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.options import Options
 from capreview.formats.parsing.text import read_text
+from capreview.formats.registry import BY_NAME
 from capreview.formats.tags import read_tags
 from capreview.inputs.caption_file import CaptionFile
 from capreview.inputs.gathering import (
@@ -22,7 +23,7 @@ from capreview.inputs.gathering import (
     read_sources,
 )
 from capreview.inputs.given import Inputs
-from capreview.model.caption import Caption
+from capreview.inputs.spellings import doubt_models
 from capreview.model.clip import loose_key
 from capreview.store.batches import batch_of
 from capreview.store.file import StudyFile
@@ -31,6 +32,7 @@ from capreview.store.writer import Writer
 from capreview.study.imports.captions import add_captions, count_mistakes
 from capreview.study.imports.clips import link_clips
 from capreview.study.imports.context import add_prompt, add_references, add_tags
+from capreview.study.imports.earlier import doubt_earlier
 from capreview.study.imports.failures import add_failures
 from capreview.study.imports.reviews import import_reviews
 from capreview.words import already, count, listed
@@ -51,6 +53,8 @@ class Imported:
     passes: int = 0
     known_passes: int = 0
     warnings: list[str] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list)
+    """What each file was read as, and which of its fields played which role."""
 
     def summary(self, inputs: Inputs) -> str:
         """What was added, of each kind of input that was given."""
@@ -83,7 +87,7 @@ class ReadInputs:
     clip_files: list[Path]
     sources: list[CaptionFile]
     tags: dict[tuple[str, str], str]
-    references: list[Caption]
+    references: list[CaptionFile]
     prompt: str | None
     checklists: dict[str, list[Item]] | None
 
@@ -96,9 +100,8 @@ def read_inputs(inputs: Inputs, linked: Mapping[str, Path]) -> ReadInputs:
     sources = read_sources(inputs.captions, inputs.options_for, findings, finder.edges)
     tags = read_tags(inputs.tags, findings, encoding) if inputs.tags else {}
     has_captions = any(source.captions for source in sources)
-    plainly = Options(encoding=encoding) if has_captions else replace(inputs.options, model=None)
-    truth = read_sources(inputs.references, lambda _: plainly, findings, finder.edges)
-    references = [each.caption for source in truth for each in source.captions]
+    choices = partial(inputs.reference_options, has_captions=has_captions)
+    references = read_sources(inputs.references, choices, findings, finder.edges)
     prompt = read_text(inputs.prompt, findings, encoding).strip() if inputs.prompt else None
     lists = read_checklists(inputs.checklist, findings, encoding) if inputs.checklist else None
     findings.settle(inputs.skip_bad)
@@ -111,6 +114,7 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
     placed = [each for source in read.sources for each in source.captions]
     with batch_of(file, f"import of {listed(path.name for path in inputs.paths)}") as batch:
         writer = Writer(file, batch)
+        doubt_earlier(file.contents, read.sources, findings)
         done.captions, done.known_captions = add_captions(writer, placed, findings)
         findings.settle(inputs.skip_bad)
         failed = [failure for source in read.sources for failure in source.failures]
@@ -122,8 +126,8 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
             )
         if read.tags:
             done.tags = add_tags(writer, read.tags, clips, findings)
-        if read.references:
-            done.references = add_references(writer, read.references, clips, findings)
+        if truths := [each.caption for source in read.references for each in source.captions]:
+            done.references = add_references(writer, truths, clips, findings)
         if read.checklists:
             done.items = add_checklists(writer, read.checklists, clips, findings)
         if read.prompt is not None:
@@ -141,6 +145,7 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
     count_mistakes(placed, length_of, findings)
     if placed:
         _doubt_spellings(clips, findings)
+        doubt_models(file.contents.models, findings)
     missing = sorted(set(clips) - present_links(file).keys())
     if missing and (placed or inputs.clips):
         findings.warnings.append(
@@ -148,7 +153,20 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
             f"Link clips with: capreview import {file.path} --clips FOLDER"
         )
     done.warnings = findings.all_warnings()
+    done.readings = [*_readings(read.sources, ""), *_readings(read.references, " for references")]
     return done
+
+
+def _readings(sources: list[CaptionFile], purpose: str) -> list[str]:
+    """Files that were read alike share a line."""
+    alike: dict[tuple[str, str], list[Path]] = {}
+    for source in sources:
+        alike.setdefault((source.kind, source.roles), []).append(source.path)
+    return [
+        f"Read {listed(map(str, paths), 3)}{purpose} as {BY_NAME[kind].words}"
+        + (f": {roles}." if roles else ".")
+        for (kind, roles), paths in alike.items()
+    ]
 
 
 def _doubt_spellings(clips: list[str], findings: Findings) -> None:

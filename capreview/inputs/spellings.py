@@ -1,0 +1,23 @@
+"""Names that are so nearly alike that they were probably meant to be one."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+from capreview.formats.findings import Findings
+from capreview.words import listed, quoted
+
+
+def doubt_models(models: Iterable[str], findings: Findings) -> None:
+    """Warn of models whose names differ only in letter case, spaces, hyphens or underscores."""
+    spellings = defaultdict(list)
+    for model in sorted(set(models)):
+        loose = re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", model).casefold())
+        spellings[loose].append(model)
+    findings.warnings += [
+        f"These count as different models, though nearly alike: {listed(map(quoted, alike))}. "
+        "If they are one, spell them one way and import them again, after `capreview undo`."
+        for alike in spellings.values()
+        if len(alike) > 1
+    ]
