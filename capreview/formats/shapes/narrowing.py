@@ -149,7 +149,7 @@ def caption_fields(place: str, fields: Fields, chooser: TextChooser, outermost: 
     lost |= {key for key in record if key not in names and _is_for_text(key, record[key], taken)}
     record = _without(record, lost - _kept_anyway(record, names))
     record |= {name: value_at(fields.record, name) for name in names if name not in record}
-    return Fields(record, _roles(taken, record, chosen, chooser))
+    return Fields(record, _roles(taken, record, chosen, chooser), fields.source)
 
 
 def _kept_anyway(record: Record, taken: set[str]) -> set[str]:
