@@ -8,8 +8,6 @@ from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedFile
-from capreview.formats.parsing.columns import plain
-from capreview.formats.parsing.paths import is_key_in
 from capreview.formats.parsing.text import decoded, read_bytes
 from capreview.formats.registry import BY_NAME, ENDINGS, IN_ORDER, CaptionFormat
 from capreview.words import listed, quoted
@@ -35,7 +33,8 @@ def read_any(
         chosen = BY_NAME[options.kind] if options.kind else _claimant(file, findings)
     known = len(findings.problems)
     parsed = chosen.reader().read(file, findings)
-    _require_columns(file, parsed, findings, known)
+    if options.columns:
+        _require_columns(file, parsed, findings, known)
     return parsed, chosen.name, encoding
 
 
@@ -54,6 +53,9 @@ def _claimant(file: InputFile, findings: Findings) -> CaptionFormat:
 
 def _require_columns(file: InputFile, parsed: ParsedFile, findings: Findings, known: int) -> None:
     """Refuse a `--column` that names nothing. The file's problems begin at number `known`."""
+    from capreview.formats.parsing.columns import plain
+    from capreview.formats.parsing.paths import is_key_in
+
     used = {plain(part) for name in parsed.columns.values() for part in (name, *name.split("."))}
     for role, name in file.options.columns.items():
         if {plain(name), plain(name.rpartition(".")[2])} & used or any(

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from capreview.formats.captions.native import plain_native
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
-from capreview.formats.parsed import ParsedFile
+from capreview.formats.parsed import ParsedCaption, ParsedFile
 from capreview.formats.parsing.json_text import is_json, json_values
-from capreview.formats.replies.embedded import reply_reader
-from capreview.formats.shapes.json_collection import JsonCollection, read_records
 
 SAMPLE = """\
 {"clip": "street", "start": 0, "end": 3.2, "text": "A bus passes."}
@@ -28,23 +27,40 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
     options = file.options
     text = file.text if options.kind or is_json(file.text) else _unfenced(file.text)
 
-    def values(collection: JsonCollection) -> Iterator[tuple[str, Any]]:
-        def take_native(place: str, line: str) -> bool:
-            caption = plain_native(place, line) if '"windows"' in line else None
-            if caption is not None:
-                collection.add(caption)
-            return caption is not None
+    values = _values(file, text, findings)
+    native: list[tuple[str, Any]] = []
+    for place, value in values:
+        native.append((place, value))
+        if not isinstance(value, ParsedCaption):
+            break
+    else:
+        return _with_native_roles(ParsedFile([caption for _, caption in native]))
+    # `view` does not wait for the general reader where every line is in the native form.
+    from capreview.formats.replies.embedded import reply_reader
+    from capreview.formats.shapes.json_collection import read_records
 
-        quick = None if options.time_unit or options.columns else take_native
-        return json_values(file.path, text, findings, quick)
-
+    readings = iter([chain(native, values), _values(file, text, findings)])
     read_reply = reply_reader(options, findings)
-    parsed = read_records(str(file.path), values, options, findings, read_reply)
-    native = [caption for caption in parsed.captions if caption.rows]
-    roles = ["clip", "model", "overview", "windows", "start", "end", "text"] if native else []
-    for role in roles:
-        if role != "overview" or any(caption.overview for caption in native):
-            parsed.columns.setdefault(role, role)
+    parsed = read_records(str(file.path), readings.__next__, options, findings, read_reply)
+    findings.problems[:] = dict.fromkeys(findings.problems)
+    return _with_native_roles(parsed)
+
+
+def _values(file: InputFile, text: str, findings: Findings) -> Iterator[tuple[str, Any]]:
+    """Each value with its place. A line in exactly the native form is already a caption."""
+    quick = None if file.options.time_unit or file.options.columns else _native_line
+    return json_values(file.path, text, findings, quick)
+
+
+def _native_line(place: str, line: str) -> ParsedCaption | None:
+    return plain_native(place, line) if '"windows"' in line else None
+
+
+def _with_native_roles(parsed: ParsedFile) -> ParsedFile:
+    if native := [caption for caption in parsed.captions if caption.rows]:
+        roles = ["clip", "model", "windows", "start", "end", "text"]
+        roles += ["overview"] if any(caption.overview for caption in native) else []
+        parsed.columns = {role: role for role in roles} | parsed.columns
     return parsed
 
 

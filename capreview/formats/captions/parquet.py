@@ -38,7 +38,7 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
     if not file.binary:
         raise BadValue("this is not a Parquet file. Leave out --kind.")
     read_reply = reply_reader(file.options, findings)
-    return read_records(str(file.path), lambda _: _rows(file), file.options, findings, read_reply)
+    return read_records(str(file.path), lambda: _rows(file), file.options, findings, read_reply)
 
 
 def _rows(file: InputFile) -> Iterator[tuple[str, Any]]:

@@ -36,9 +36,9 @@ def is_json(text: str) -> bool:
 
 
 def json_values(
-    path: Path, text: str, findings: Findings, taken: Callable[[str, str], bool] | None = None
+    path: Path, text: str, findings: Findings, quick: Callable[[str, str], Any] | None = None
 ) -> Iterator[tuple[str, Any]]:
-    """Each line's value, or each whole document, with its place. `taken` sees each line first."""
+    """Each line's value, or each whole document, with its place. `quick` may read a line first."""
     if not _by_lines(text.lstrip().split("\n", 200)[:200]):
         try:
             documents, rest = loose_values(text)
@@ -53,7 +53,8 @@ def json_values(
     for number, line in enumerate(text.split("\n"), 1):
         if line and not line.isspace():
             place = f"{path}, line {number}"
-            if taken and taken(place, line):
+            if quick and (read := quick(place, line)):
+                yield place, read
                 continue
             try:
                 values, rest = loose_values(line)

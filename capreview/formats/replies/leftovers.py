@@ -30,7 +30,7 @@ def leftovers(text: str, caption: ParsedCaption) -> list[str]:
     if not (lost := set(_WORD.findall(odd.lower())) - _OF_THE_FORM):
         return []
     kept = kept.lower()
-    lost.difference_update(_WORD.findall(kept))
+    lost.difference_update(_WORD.findall(kept) if any(w in kept for w in lost) else ())
     # Chinese and Japanese have no spaces, so that a time may cut what looks like one word.
     lost = {word for word in lost if word.isascii() or word.strip("秒至到") not in kept}
     return list(_pieces(text, lost)) if lost else []

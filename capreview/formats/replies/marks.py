@@ -92,7 +92,7 @@ def marks_in(text: str) -> list[TimeMark]:
     covered = bytearray(len(text) + 1)
     for mark in ranges:
         covered[mark.begin : mark.finish] = b"\1" * (mark.finish - mark.begin)
-    points = [mark for mark in _points(text) if not covered[mark.finish - 1]]
+    points = [mark for mark in _points(text, covered) if not covered[mark.finish - 1]]
     if ranges:
         points = [mark for mark in points if mark.opens == "line" and mark.delimited]
     elif len(points) == 1 and not (
@@ -150,9 +150,11 @@ def _is_an_amount(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
     return bool(before or _AFTER_AN_AMOUNT.match(text, finish))
 
 
-def _points(text: str) -> Iterator[TimeMark]:
+def _points(text: str, covered: bytearray) -> Iterator[TimeMark]:
     for match in _POINT.finditer(text):
         time = match["a"]
+        if covered[match.start()] and covered[match.end()]:
+            continue
         if _is_clock(time) or not time[-1].isdigit() or "." in time:
             mark = _placed(text, match.start(), match.end(), [(time, None)])
             marked = mark.delimited or mark.bracketed

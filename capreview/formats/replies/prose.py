@@ -29,6 +29,8 @@ _TEXT_LABEL = re.compile(
     r"^[\s*_-]{0,9}+(?:description|caption|text|event|action)[*_]{0,2} ?:[*_]{0,2}", re.I | re.M
 )
 _BULLET = re.compile(r"^[ \t]*+(?:[*•·▪●◦+>|-]|\d{1,4}[.)]|#++)[ \t]++", re.M)
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_LETTER = re.compile(r"\p{L}")
 _SENTENCE_END = re.compile(r"[.!?][\"”']?(?=\s|$)|[。！？]|\n")
 _LEADS_IN = re.compile(r"(?:[\s,*_\[(<–—-]|\b(?:from|at|during|in|time(?:stamp)?:)){0,12}$", re.I)
 _SIGN_OFF = re.compile(
@@ -77,7 +79,7 @@ def _said(piece: str) -> str:
     lines = _HEADING.sub("", piece).split("\n")
     own = (_COURTESIES.sub("", line) for line in lines if not _SIGN_OFF.match(line.strip()))
     words = _tidy("\n".join(own))
-    return words if re.search(r"\p{L}", words) else ""
+    return words if _LETTER.search(words) else ""
 
 
 def split_overview(text: str) -> tuple[str | None, str]:
@@ -157,7 +159,7 @@ def _led(text: str, heads: list[TimeMark], left: list[str]) -> Iterator[tuple[Ti
 
 def _paragraphs(body: str) -> list[str]:
     """A heading in a paragraph of its own belongs to what comes next."""
-    found = [each for each in re.split(r"\n[ \t]*+\n", body) if _tidy(each)]
+    found = [each for each in _BLANK_LINE.split(body) if _tidy(each)]
     return found[:1] + [each for each in found[1:] if not _HEADING.fullmatch(each.strip())]
 
 

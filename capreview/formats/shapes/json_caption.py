@@ -23,7 +23,13 @@ from capreview.formats.shapes.json_windows import (
     is_window,
     object_spans,
 )
-from capreview.formats.shapes.narrowing import caption_fields, lifted, window_fields, within
+from capreview.formats.shapes.narrowing import (
+    caption_fields,
+    has_one_text,
+    lifted,
+    window_fields,
+    within,
+)
 from capreview.formats.shapes.rivals import Rival, TextChooser, option
 from capreview.formats.shapes.texts import ReadReply, text_caption
 from capreview.formats.shapes.unnamed import require_known_end, require_no_times
@@ -31,6 +37,7 @@ from capreview.words import listed, quoted
 
 LISTS = ("windows", "events", "segments", "timeline", "scenes", "annotations", "captions")
 STRUCTURED = frozenset({"mtss_caption", "model_prediction", "shots"})
+_OF_A_WINDOW = ("start", "end", "time", "text")
 _NATIVE = {"start", "end", "text"}
 
 
@@ -63,6 +70,8 @@ class JsonCaptionReader:
         record = fields.record
         if self._chooser is None or _failure(fields):
             return fields
+        if has_one_text(fields, self._chooser, outermost):
+            return fields
         if not fields.chosen and (_is_structured(record) or _time_keys(record)):
             return fields
         return caption_fields(place, fields, self._chooser, outermost)
@@ -74,7 +83,7 @@ class JsonCaptionReader:
         caption.model = model_of(fields["model"]) or caption.model
         caption.duration = fields["duration"] or caption.duration
         note_frames(caption, fields)
-        self.note_roles(fields, "model")
+        self.note_roles(fields, ("model",))
         return caption
 
     def window(self, place: str, fields: Fields) -> tuple[list[Span], str | None]:
@@ -83,13 +92,14 @@ class JsonCaptionReader:
         if self._chooser:
             if spans[0].end is None and spans[0].lasts is None:
                 require_known_end(place, fields.record)
-            self.note_roles(fields, "start", "end", "time", "text")
+            self.note_roles(fields, _OF_A_WINDOW)
         return spans, unit
 
-    def note_roles(self, fields: Fields, *roles: str) -> None:
+    def note_roles(self, fields: Fields, roles: tuple[str, ...]) -> None:
         """Remember which keys played these roles, where any did."""
+        known = self._chooser.roles if self._chooser else roles
         for role in roles:
-            if role in fields.columns.at:
+            if role not in known and role in fields.columns.at:
                 self._note(role, fields.name(role))
 
     def _note(self, role: str, name: str) -> None:
@@ -170,7 +180,7 @@ class JsonCaptionReader:
         events = self._spans(place, record["events"], ())[0] if has_events else []
         if pairs is not None:
             unit = fields.columns.unit
-            self.note_roles(fields, "start", "end", "time", "text")
+            self.note_roles(fields, _OF_A_WINDOW)
         return ParsedCaption(place, None, None, overview, spans, events, unit)
 
     def _overview(self, fields: Fields, role: str) -> str | None:
@@ -204,7 +214,7 @@ class JsonCaptionReader:
         value = fields[role]
         if value is None or (role == "text" and self._chooser is None and _is_timed(fields)):
             return self._sole_object(place, fields)
-        self.note_roles(fields, role)
+        self.note_roles(fields, (role,))
         if not isinstance(text := item_of(value), str) and isinstance(value, list | dict):
             with self._chooser.inside(fields.name(role)) if self._chooser else nullcontext():
                 return self.read(place, value, within(fields.chosen, value))
@@ -267,6 +277,8 @@ def _is_native(entry: Record) -> bool:
 
 
 def _is_structured(record: Record) -> bool:
+    if STRUCTURED.isdisjoint(record):
+        return False
     return "windows" not in record and any(
         isinstance(record[key], dict | None) or _has_subshots(record[key])
         for key in STRUCTURED & record.keys()

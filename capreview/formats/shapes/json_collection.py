@@ -1,42 +1,31 @@
 """Finding the captions in JSON: in a list, under a wrapper, keyed by clip, or a record a window."""
 
-import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.options import TEXT_ROLES, Options
-from capreview.formats.parsed import CaptionRows, ParsedCaption, ParsedFile
+from capreview.formats.parsed import CaptionRows, ParsedCaption, ParsedFile, Span
 from capreview.formats.parsing.columns import Chosen, plain
 from capreview.formats.parsing.json_text import Record, entries, not_an_object, pairs_of
-from capreview.formats.parsing.origins import is_plain
-from capreview.formats.parsing.paths import item_of, key_in, leaves_of, lists_in, value_at
+from capreview.formats.parsing.origins import Origin, is_prose
+from capreview.formats.parsing.paths import item_of, leaves_of
 from capreview.formats.parsing.times import is_time
 from capreview.formats.parsing.values import clip_of, text_of
 from capreview.formats.shapes import envelopes
-from capreview.formats.shapes.json_caption import LISTS, JsonCaptionReader, model_of, note_frames
+from capreview.formats.shapes.json_caption import JsonCaptionReader, model_of, note_frames
 from capreview.formats.shapes.json_rivals import holds_windows, sample_of
-from capreview.formats.shapes.json_windows import TIME_KEY, Fields, is_window, missing
+from capreview.formats.shapes.json_windows import Fields, is_window, missing
 from capreview.formats.shapes.narrowing import chosen_windows, lifted, rebased, window_fields
 from capreview.formats.shapes.rivals import Rival, TextChooser
 from capreview.formats.shapes.texts import ReadReply, has_own_times
 from capreview.formats.shapes.unnamed import nested_clip, require_one_clip
+from capreview.formats.shapes.wrappers import ABOUT_THE_FILE, Wrapper, is_by_clip, wrapper_in
 from capreview.words import quoted
 
-WRAPPERS = (
-    "results",
-    "database",
-    "annotations",
-    "predictions",
-    "data",
-    "videos",
-    "clips",
-    "items",
-    "sentences",
-)
 RECORDS_SURVEYED, MOST_FIELDS = 20, 200
-_ABOUT_THE_FILE = ("version", "externaldata", "info", "licenses", "meta", "metadata")
 _BARE_ENVELOPE = frozenset({"choices", "candidates", "role", "object"})
 
 
@@ -63,15 +52,14 @@ class JsonCollection:
             require_one_clip(self._chooser.file, self._nameless, self._chooser.chosen)
         return [*self._whole, *self._rows.captions.values()]
 
-    def add(self, caption: ParsedCaption) -> None:
-        """Add a caption that was read some other way, keeping the file's order."""
-        self._whole.append(caption)
-
     def read(self, place: str, value: Any, chosen: Chosen, shared: Record | None = None) -> None:
-        """Add the captions in one value. A bad record is noted, and the rest are read.
+        """Add the captions in one value, or one already read. A bad record is noted and passed.
 
         `shared` is what a wrapper says of all the records in it.
         """
+        if isinstance(value, ParsedCaption):
+            self._whole.append(value)
+            return
         first = value[0] if isinstance(value, list) and value else {}
         if type(first) is not dict and is_window(first, chosen):
             with self._findings.record(place):
@@ -87,26 +75,33 @@ class JsonCollection:
 
     def _object(self, place: str, record: Record, chosen: Chosen, shared: Record | None) -> None:
         fields = Fields(record, chosen)
-        if not is_window(record, chosen) and (wrapper := self._wrapper(place, fields)):
-            path, inner = wrapper
-            passed_on = (r for r in ("model", "fps") if r == "fps" or r in dict(chosen))
-            own = {fields.name(r): fields[r] for r in passed_on if r in fields.columns.at}
-            rest = tuple(pair for pair in rebased(chosen, path) if plain(pair[1]) != plain(path))
-            if self._chooser and len(rest) < len(chosen):
-                self._chooser.roles["captions"] = path
-            self.read(place, inner, rest, (shared or {}) | own)
-        elif self._is_by_clip(fields):
+        timed = is_window(record, chosen)
+        if not timed and (wrapper := wrapper_in(place, fields, self._chooser)):
+            self._unwrap(place, fields, wrapper, shared or {})
+        elif self._chooser and not timed and is_by_clip(fields):
             for clip, value in pairs_of(record):
-                if plain(clip) not in _ABOUT_THE_FILE:
+                if plain(clip) not in ABOUT_THE_FILE:
                     with self._findings.record(where := f"{place}, clip {quoted(clip)}"):
                         self._by_clip(where, value, chosen, clip, shared)
         else:
             self._survey(record)
             fields = lifted(shared | record if shared else record, chosen)
-            if row := self._as_window(place, record, fields):
-                self._row(place, record, row)
-            else:
+            timed = is_window(fields.record, chosen) if chosen else timed
+            if not timed or (self._chooser and _is_whole_caption(place, fields, self._chooser)):
                 self._record(place, fields, None)
+            elif self._chooser:
+                self._row(place, record, window_fields(place, fields, self._chooser, alone=True))
+            else:
+                self._row(place, record, fields)
+
+    def _unwrap(self, place: str, fields: Fields, wrapper: Wrapper, shared: Record) -> None:
+        path, inner = wrapper
+        roles = ("fps", "model") if "model" in dict(fields.chosen) else ("fps",)
+        own = {fields.name(role): fields[role] for role in roles if role in fields.columns.at}
+        rest = tuple(pair for pair in rebased(fields.chosen, path) if plain(pair[1]) != plain(path))
+        if self._chooser and len(rest) < len(fields.chosen):
+            self._chooser.roles["captions"] = path
+        self.read(place, inner, rest, shared | own)
 
     def _survey(self, value: Any) -> None:
         if self._chooser and self._surveyed < RECORDS_SURVEYED:
@@ -117,137 +112,6 @@ class JsonCollection:
                     fields[path] = str(item_of(leaf))[:200]
             for key in envelopes.KEYS & value.keys() if isinstance(value, dict) else ():
                 fields.setdefault(key, sample_of(value[key])[:200])
-
-    def _as_window(self, place: str, record: Record, fields: Fields) -> Fields | None:
-        """A record that is one window, with only its own text."""
-        if not is_window(fields.record, fields.chosen):
-            return None
-        if self._chooser is None:
-            return fields
-        if chosen_windows(place, record, fields.chosen, self._chooser):
-            return None
-        for name, value in fields.record.items():
-            # The times beside a model's whole answer are the question's, or the truth's.
-            rival, reply = Rival(name, ""), dict(fields.chosen).get("reply")
-            wanted = name in dict(fields.chosen).values() or not dict(fields.chosen).keys() & {
-                *TEXT_ROLES
-            }
-            if wanted and (
-                self._chooser.is_marked(rival) or name == reply or "reply" in rival.roles
-            ):
-                if isinstance(text := item_of(value), str):
-                    if has_own_times(text) or not _begins(fields):
-                        return None
-                elif isinstance(value, list | dict) and sample_of(value) and not _is_times(value):
-                    return None
-        return window_fields(place, fields, self._chooser, alone=True)
-
-    def _wrapper(self, place: str, fields: Fields) -> tuple[str, Any] | None:
-        """The key of what holds many captions, and not one's windows, and what it holds."""
-        record, chosen = fields.record, fields.chosen
-        if "clip" in fields.columns.at and "videos" not in record and "images" not in record:
-            return None
-        if any(
-            key_in(record, name)
-            for role, name in chosen
-            if role in TEXT_ROLES
-            and role in fields.columns.at
-            and not self._is_many(fields[role], chosen)
-        ):
-            return None
-        keys = [key for key in WRAPPERS if isinstance(record.get(key), dict | list)]
-        if "videos" in keys and len(keys) > 1:
-            keys.remove("videos")
-        if self._chooser:
-            marked = [k for k in record if is_plain(k) and self._chooser.is_marked(Rival(k, ""))]
-            if many := self._one_of_many(place, fields, marked):
-                return many, record[many]
-            if any(k not in keys and sample_of(record[k]) for k in marked):
-                return None
-        if keys and self._is_wrapper(record[keys[0]], rebased(chosen, keys[0])):
-            return keys[0], record[keys[0]]
-        return self._deeper(fields) if self._chooser else None
-
-    def _one_of_many(self, place: str, fields: Fields, marked: list[str]) -> str | None:
-        """Of `predictions` and `references`, each for many clips, the one that is wanted."""
-        assert self._chooser is not None
-        record = fields.record
-        given = [
-            fields.name(r)
-            for r in TEXT_ROLES
-            if r in dict(fields.chosen) and r in fields.columns.at
-        ]
-        if not any(self._is_many(record[key], fields.chosen) for key in given or marked):
-            return None
-        many = [key for key, value in record.items() if self._is_many(value, fields.chosen)]
-        texts = [key for key in many if is_plain(key) or key in WRAPPERS or key in given]
-        rivals = [Rival(key, sample_of(record[key]), True) for key in texts]
-        taken = self._chooser.best(place, [r for r in rivals if not given or r.name in given])
-        assert taken is not None
-        self._chooser.settle([taken], [r for r in rivals if r is not taken], every_record=False)
-        return taken.name
-
-    def _is_many(self, value: Any, chosen: Chosen) -> bool:
-        if isinstance(value, dict):
-            return self._is_by_clip(Fields(value, ()))
-        first = value[0] if isinstance(value, list) and value else None
-        return isinstance(first, dict) and Fields(first, chosen).names_a_clip
-
-    def _is_wrapper(self, inner: Any, chosen: Chosen) -> bool:
-        if isinstance(inner, dict) or not inner:
-            return bool(inner)
-        if not all(type(each) is dict for each in inner):
-            return False
-        return not is_window(inner[0], chosen) or lifted(inner[0], chosen).names_a_clip
-
-    def _deeper(self, fields: Fields) -> tuple[str, Any] | None:
-        """A list under any other name, such as `logs`, whose records each name a clip."""
-        record, chosen = fields.record, fields.chosen
-        if fields.columns.at.keys() & {"clip", *TEXT_ROLES} or envelopes.KEYS & record.keys():
-            return None
-        if not chosen and self._is_by_clip(fields) and "logs" not in record:
-            return None
-        for path, objects in lists_in(record):
-            inner = rebased(chosen, path)
-            first = lifted(objects[0], inner)
-            if "clip" in dict(chosen):
-                own = (
-                    key_in(objects[0], dict(inner)["clip"])
-                    or value_at(record, dict(chosen)["clip"]) is None
-                )
-                if own and first.names_a_clip:
-                    return path, objects
-            elif "." not in path and (
-                path == "logs" or (first.names_a_clip and not self._is_by_clip(fields))
-            ):
-                return path, objects
-        return None
-
-    def _is_by_clip(self, fields: Fields) -> bool:
-        record = fields.record
-        about_one = (
-            fields.columns.at
-            or Fields(record, ()).columns.at
-            or envelopes.KEYS & record.keys()
-            or {*LISTS, "shots"} & {*map(plain, record)}
-            or any(key_in(record, name.partition(".")[0]) for _, name in fields.chosen)
-            or (
-                len(record) < 20
-                and all(map(is_plain, list(record)[-1:]))
-                and not any(map(str.isdigit, "".join(record)))
-            )
-        )
-        if about_one or self._chooser is None or not record:
-            return False
-        if any(":" in key and re.fullmatch(TIME_KEY, key) for key in record) or all(
-            re.fullmatch(TIME_KEY, key) and not key.isdigit() for key in record
-        ):
-            return False
-        return all(
-            isinstance(v, dict | list | str)
-            for k, v in record.items()
-            if plain(k) not in _ABOUT_THE_FILE
-        )
 
     def _row(self, place: str, record: Record, fields: Fields) -> None:
         """A window's own `id` or `name` is not its clip's."""
@@ -260,11 +124,11 @@ class JsonCollection:
         caption = self._rows.of(clip, model, place)
         caption.note_folder(name)
         caption.unit, caption.overview = unit, overview or caption.overview
-        caption.spans += (span._replace(place=place) for span in spans)
+        caption.spans += (Span(*span[:3], place, *span[4:]) for span in spans)
         if spans[0].end is not None:
             caption.duration = fields["duration"]
         note_frames(caption, fields)
-        self._reader.note_roles(fields, "model", *["overview"] * bool(overview))
+        self._reader.note_roles(fields, ("model", "overview") if overview else ("model",))
         if clip is None:
             self._nameless.append(record)
 
@@ -289,7 +153,7 @@ class JsonCollection:
                 return found[1]
             if not own:
                 return None
-        self._reader.note_roles(fields, "clip")
+        self._reader.note_roles(fields, ("clip",))
         if (name := item_of(fields["clip"])) is None:
             raise BadValue("the clip is missing.")
         # The Hugging Face hub keeps a video as its bytes and its path.
@@ -344,6 +208,31 @@ def _are_captions(value: Any) -> bool:
     )
 
 
+def _is_whole_caption(place: str, fields: Fields, chooser: TextChooser) -> bool:
+    """Whether a record's times are the question's or the truth's, and not its text's."""
+    if chosen_windows(place, fields.source, fields.chosen, chooser):
+        return True
+    for name in _outputs(tuple(fields.record), fields.chosen, chooser.side):
+        if isinstance(value := item_of(fields.record[name]), str):
+            if has_own_times(value) or not _begins(fields):
+                return True
+        elif isinstance(value, list | dict) and is_prose(sample_of(value)):
+            return True
+    return False
+
+
+@lru_cache(256)
+def _outputs(names: tuple[str, ...], chosen: Chosen, side: Origin) -> list[str]:
+    """The keys that are likely to hold a model's whole answer."""
+    given = {role: name for role, name in chosen if role in TEXT_ROLES}
+    rivals = (Rival(name, "") for name in names if not given or name in given.values())
+    return [
+        each.name
+        for each in rivals
+        if each.whose is side or "reply" in each.roles or each.name == given.get("reply")
+    ]
+
+
 def _begins(fields: Fields) -> bool:
     """Whether a record has a window's start, and not a date or how long the model took."""
     if fields.has_range or fields.columns.rivals.keys() & {"start", "time"}:
@@ -353,13 +242,9 @@ def _begins(fields: Fields) -> bool:
     return chosen or (is_time(fields[role]) and plain(fields.name(role)) != "time")
 
 
-def _is_times(value: Any) -> bool:
-    return is_time(sample_of(value))
-
-
 def read_records(
     file: str,
-    values: Callable[[JsonCollection], Iterable[tuple[str, Any]]],
+    values: Callable[[], Iterable[tuple[str, Any]]],
     options: Options,
     findings: Findings,
     read_reply: ReadReply,
@@ -369,7 +254,7 @@ def read_records(
 
     def read() -> list[ParsedCaption]:
         collection = JsonCollection(findings, read_reply, chooser)
-        for place, value in values(collection):
+        for place, value in values():
             collection.read(place, value, chooser.chosen)
         return collection.found()
 

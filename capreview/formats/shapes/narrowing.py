@@ -1,6 +1,7 @@
 """Cutting a JSON object down to the one caption that is wanted of it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from capreview.errors import BadValue
@@ -38,6 +39,8 @@ _OVERVIEW_WORDS = frozenset({"summary", "overview", "caption", "description"})
 
 def lifted(record: Record, chosen: Chosen) -> Fields:
     """With what each chosen path leads to as a key of its own, and with no prompt as its model."""
+    if not chosen and "model" not in (fields := Fields(record, ())).columns.at:
+        return fields
     paths = [name for _, name in chosen if ("." in name or "[" in name) and name not in record]
     found = {path: value for path in paths if (value := value_at(record, path)) is not None}
     fields = Fields(record | found if found else record, chosen, record)
@@ -63,7 +66,8 @@ def chosen_windows(
     place: str, record: Record, chosen: Chosen, chooser: TextChooser
 ) -> tuple[str, list[Record]] | None:
     """The list, at any depth, whose timed objects have the text or the times that were chosen."""
-    given = dict(chosen)
+    if not (given := dict(chosen)):
+        return None
     role = next((role for role in ("text", "reply", "start", "time") if role in given), None)
     if role is None or key_in(record, given[role]) is not None:
         return None
@@ -86,9 +90,36 @@ def chosen_windows(
     return first
 
 
+def has_one_text(fields: Fields, chooser: TextChooser, every_record: bool) -> bool:
+    """Whether there is nothing to choose: one text by a usual name, and else only names and times.
+
+    Most records are like that, and are read quickly.
+    """
+    record, (usual, others) = fields.record, _free_names(tuple(fields.record))
+    if fields.chosen or usual is None or type(record[usual]) is not str:
+        return False
+    if any(type(record[name]) not in (int, float, bool) for name in others):
+        return False
+    if any(type(value) is list and value and type(value[0]) is dict for value in record.values()):
+        return False
+    chooser.take(usual, every_record)
+    return True
+
+
+@lru_cache(256)
+def _free_names(names: tuple[str, ...]) -> tuple[str | None, list[str]]:
+    """The key that is a text by its name, and the other keys that play no role."""
+    at = columns_of(names).at
+    usual = next((names[at[role]] for role in ("text", "reply") if role in at), None)
+    busy = {names[place] for role, place in at.items() if role not in TEXT_ROLES}
+    return usual, [name for name in names if name != usual and name not in busy]
+
+
 def window_fields(place: str, fields: Fields, chooser: TextChooser, alone: bool) -> Fields:
     """A window's object with one text. It is `alone` if it is a record, and not in a caption."""
-    if isinstance(fields.record, RepeatedKeys):
+    if isinstance(fields.record, RepeatedKeys) or (
+        "text" in fields.columns.at and has_one_text(fields, chooser, alone)
+    ):
         return fields
     rivals = rivals_in(fields)
     for inner in (each for each in rivals if each.timed and each.whose is not Origin.ASIDE):

@@ -49,7 +49,7 @@ class TextChooser:
         self.chosen = tuple(options.columns.items())
         self.roles: dict[str, str] = {}
         self.path = ""
-        self._side = Origin.TRUTH if options.ground_truth else Origin.MODEL
+        self.side = Origin.TRUTH if options.ground_truth else Origin.MODEL
         self._prose: set[str] = set()
         self._taken: set[str] = set()
         self._beaten: dict[str, str] = {}
@@ -77,7 +77,7 @@ class TextChooser:
 
     def is_marked(self, rival: Rival) -> bool:
         """Whether its name marks it as what is wanted: the model's output, or else the truth."""
-        return rival.whose is self._side
+        return rival.whose is self.side
 
     def rank(self, rival: Rival) -> int | None:
         """How good a claim it has to be the caption. None if it has none."""
@@ -89,11 +89,11 @@ class TextChooser:
         named = tier is not None or rival.origin or name in (*ENVELOPES, *CONVERSATIONS)
         if plain(name) in map(plain, self.options.model_texts):
             return None
-        if whose is self._side and (prose or (is_plain(name) and "label" not in plain(name))):
+        if whose is self.side and (prose or (is_plain(name) and "label" not in plain(name))):
             words = words_of(name)
             second = not _SECOND_WORDS.isdisjoint(words) or words == ("resps",)
             return SECOND if second and "model" not in words else MARKED
-        if whose is self._side and name in ENVELOPES:
+        if whose is self.side and name in ENVELOPES:
             return MARKED
         if whose in (Origin.MODEL, Origin.TRUTH) and prose:
             return OTHER_SIDE
@@ -110,7 +110,7 @@ class TextChooser:
     def may_take(self, rival: Rival) -> bool:
         """Whether its name says enough for it to be read without the user's word."""
         usual = rival.roles.keys() & {"text", "reply", "overview"} or rival.name in CONVERSATIONS
-        told = rival.whose in (self._side, Origin.CAPTION) or rival.origin
+        told = rival.whose in (self.side, Origin.CAPTION) or rival.origin
         return bool(usual or told or rival.timed)
 
     def best(self, place: str, rivals: Sequence[Rival], role: str = "text") -> Rival | None:
@@ -142,13 +142,19 @@ class TextChooser:
         names = either(quoted(each.name) for each in rivals)
         return Refusal(f"{place}: the {role} could be {names}. Choose one:{''.join(lines)}")
 
+    def take(self, name: str, every_record: bool) -> None:
+        """Note that a field was read. In `every_record`, it must be one that lost in no other."""
+        if every_record and name in self._beaten:
+            raise BadValue(
+                f"{quoted(self._beaten[name])} is missing, and {quoted(name)} is another text."
+            )
+        if every_record:
+            self._taken.add(name)
+
     def settle(self, taken: Sequence[Rival], others: Sequence[Rival], every_record: bool) -> None:
-        """Note what was read, and say once what was not. `every_record` must then be read alike."""
-        for each in taken if every_record else ():
-            if each.name in self._beaten:
-                wanted = quoted(self._beaten[each.name])
-                raise BadValue(f"{wanted} is missing, and {quoted(each.name)} is another text.")
-            self._taken.add(each.name)
+        """Take what was read of a record, and say once what was not."""
+        for each in taken:
+            self.take(each.name, every_record)
         for other in others if taken else ():
             rank = self.rank(other)
             if rank is None or any(other.sample.strip() == each.sample.strip() for each in taken):

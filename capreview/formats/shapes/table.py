@@ -137,7 +137,7 @@ def _sole(cell: Any) -> Any:
 def _windows(row: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """A row, or where its cells are lists, a row for each of their items."""
     role = "start" if "start" in row else "time"
-    if not (isinstance(cell := row.get(role), str) and cell[:1] == "["):
+    if str(row.get(role))[:1] != "[":
         yield row | {"text": _sole(row["text"])} if str(row.get("text"))[:1] == "[" else row
         return
     times, texts, ends = (_unpacked(row.get(each)) for each in (role, "text", "end"))

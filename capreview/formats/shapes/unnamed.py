@@ -147,6 +147,8 @@ def require_known_end(place: str, window: Mapping[str, Any]) -> None:
 def _unknown_times(record: Mapping[str, Any]) -> tuple[str, str] | None:
     """A field that seems to hold a record's times, and the options that would read them."""
     for name, value in record.items():
+        if type(value) is str and not value[:3].strip("[(< ")[:1].isdigit():
+            continue
         named = not _RANGES.isdisjoint(words_of(name))
         if isinstance(value, list) and value:
             listed = (
