@@ -10,6 +10,7 @@ from capreview.errors import BadValue, Refusal, refuse_all
 from capreview.words import count, quoted
 
 MOST_QUOTED, LONGEST_QUOTE = 10, 2000
+IMPORT_REFERENCES = " If that is the ground truth, import the same file with --references."
 
 
 @dataclass
@@ -26,14 +27,26 @@ class Findings:
     fields: dict[str, str] = field(default_factory=dict)
     """Each column or dotted path that `--column` could name, with a sample of what it holds."""
 
-    has_references: bool = False
-    """Whether a text was passed over that may be the ground truth."""
     left_out: dict[str, str] = field(default_factory=dict)
     """Each piece of a reply that is in no caption, with the first place that has it."""
+
+    @property
+    def has_references(self) -> bool:
+        """Whether a text was passed over that may be the ground truth."""
+        return any(warning.endswith(IMPORT_REFERENCES) for warning in self.gathered)
 
     def gather(self, warning: str, place: str) -> None:
         """Note a warning that is told once, however many places it has."""
         self.gathered.setdefault(warning, {})[place] = None
+
+    def absorb(self, of_references: "Findings", paths: list[str]) -> None:
+        """Add what was found in references, and take back the advice to import those files so."""
+        for warning, places in [*self.gathered.items()]:
+            if warning.endswith(IMPORT_REFERENCES) and places.keys() <= set(paths):
+                self.gathered[warning.removesuffix(IMPORT_REFERENCES)] = self.gathered.pop(warning)
+        for warning, places in of_references.gathered.items():
+            self.gathered[warning] = self.gathered.get(warning, {}) | places
+        self.left_out = of_references.left_out | self.left_out
 
     def leave_out(self, place: str, pieces: Iterable[str]) -> None:
         """Note text that is in no caption. The same words are told once, wherever else they are."""

@@ -133,9 +133,7 @@ def _named(
             continue
         with findings.record(each.place):
             if each.clip is None and len(parsed) > 1 and (clips or len(models) < len(parsed)):
-                raise BadValue(
-                    "the clip is missing. Name its key or column with --column clip=NAME."
-                )
+                raise BadValue("the clip is missing. Name it with --column clip=NAME.")
             clip = options.clip or each.clip or clip_of(path.stem)
             by_folder = folder and (
                 path.parent != folder or each.clip in (None, clip_key(path.stem))

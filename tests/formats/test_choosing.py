@@ -1,5 +1,6 @@
 """Which of a file's texts is the model's: by a name that says so, or else by the user's word."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -269,3 +270,9 @@ def test_import_and_check_say_which_field_played_which_role():
     }
     native = written([{"clip": "a", "model": "m", "windows": WINDOWS}])
     assert 'windows = "windows"' in run("import", "a.capreview", native).stdout
+
+
+def test_an_evaluation_file_pasted_in_a_code_fence_is_not_taken_for_a_reply():
+    record = json.dumps({"video": "potter", "caption": TRUTH, "pred_caption": OUTPUT})
+    (caption,), _ = imported(saved(f"```json\n{record}\n```"))
+    assert (caption["clip"], caption["overview"]) == ("potter", OUTPUT)

@@ -70,6 +70,18 @@ def test_elan_s_export_of_several_files_is_a_caption_for_each():
     assert found == {"a": TWO[:1], "b": TWO[1:]}
 
 
+@pytest.mark.parametrize("extra", ["model", "duration"])
+def test_a_table_with_a_header_of_its_own_is_not_taken_for_elan_s(extra):
+    rows = [
+        {"clip": clip, "model": "m", "start": a, "end": b, "duration": b - a, "text": text}
+        for clip, (a, b, text) in zip("abb", [*TWO, (8, 9, OUTPUT)], strict=True)
+    ]
+    names = [name for name in rows[0] if name == extra or name not in ("model", "duration")]
+    lines = [names, *([str(row[name]) for name in names] for row in rows)]
+    found, _ = read("\n".join(map("\t".join, lines)))
+    assert found == {"a": TWO[:1], "b": [TWO[1], (8, 9, OUTPUT)]}
+
+
 def results(windows):
     for n, window in enumerate(windows):
         times = {"start": window["start"], "end": window["end"]}

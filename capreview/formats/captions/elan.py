@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from capreview.errors import BadValue
@@ -12,7 +13,7 @@ from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile, Span
 from capreview.formats.parsing.columns import plain, spellings_of
-from capreview.formats.parsing.grids import SEPARATORS, first_rows, text_rows
+from capreview.formats.parsing.grids import ROWS_TO_SEARCH, SEPARATORS, first_rows, text_rows
 from capreview.formats.parsing.times import is_time, time_of
 from capreview.formats.parsing.values import text_of
 from capreview.formats.shapes.rivals import TextChooser
@@ -89,7 +90,7 @@ def _add(
     clip = None if layout.file is None else cells[layout.file].removesuffix(".eaf")
     tracks = clips.setdefault(clip, {})
     for column in (n for n in layout.texts if cells[n]):
-        name = layout.names[column] if layout.tier is None else cells[layout.tier]
+        name = layout.names[column] if layout.tier is None else normalize("NFC", cells[layout.tier])
         span = Span(cells[layout.start], cells[layout.end], text_of(cells[column], "text"), place)
         tracks.setdefault(name, Track(name)).spans.append(span)
 
@@ -138,7 +139,11 @@ def _by_times(separator: str, rows: list[list[str]]) -> ElanLayout | None:
     after = next((n for n in range(first, width) if not timed[n]), width)
     files = [n for n in range(after + 1, width) if columns[n][0].endswith(".eaf")]
     rest = [n for n in range(after + 1, width) if any(columns[n]) and n not in files]
-    if first > 2 or after == width or rest:
+    headed = any(
+        all(cell and not _is_time(cell) for cell in row[first:after])
+        for row in table[:ROWS_TO_SEARCH]
+    )
+    if first > 2 or after == width or rest or headed:
         return None
     sound = [row[first:after] for row in table if all(map(_is_time, row[first:after]))]
     if not sound or (forms := _forms(sound)) is None:
@@ -189,16 +194,21 @@ def _lasts(*times: str) -> bool:
     return abs(end - begin - duration) <= 200
 
 
+def _counts_ms(begins: Sequence[str], ends: Sequence[str]) -> bool:
+    """ELAN writes seconds with a point and milliseconds without, but a spreadsheet may not."""
+    times = [time_of(cell, "time") for cell in (*begins, *ends)]
+    length = median(b - a for a, b in zip(times, times[len(begins) :], strict=False)) / 1000
+    shortest = 100 if all(map(str.isdigit, ends)) else 600
+    return length >= shortest and not any(time % 1000 for time in times)
+
+
 def _best_form(begins: list[list[str]], ends: list[list[str]]) -> tuple[int, str]:
     """Seconds survive a spreadsheet, which rounds a clock's time, so they are the first choice."""
     units = []
     for begin, end in zip(zip(*begins, strict=True), zip(*ends, strict=True), strict=True):
         if any(":" in cell for cell in end):
             units.append("mm:ss:ff" if _is_timecode(end[0]) else "clock")
-        elif all(map(str.isdigit, (*begin, *end))):
-            length = median(int(b) - int(a) for a, b in zip(begin, end, strict=True))
-            units.append("ms" if length >= 100 and "ms" not in units else "seconds")
         else:
-            units.append("seconds")
+            units.append("ms" if _counts_ms(begin, end) else "seconds")
     best = min(units, key=["seconds", "ms", "clock", "mm:ss:ff"].index)
     return units.index(best), "seconds" if best == "clock" else best

@@ -15,6 +15,8 @@ SAMPLE = """\
 {"clip": "street", "start": 0, "end": 3.2, "text": "A bus passes."}
 {"clip": "street", "start": 3.2, "end": 6.5, "text": "It rains."}
 """
+_OF_A_TOOL = r'(?i)"(?:(?:pred|generated|gt_|filtered_)\w*|choices|candidates|conversations)"\s*:'
+_CLIP = r'(?i)"(?:vid|videos?|(?:video|image)_?(?:id|uid|name|path))"\s*:\s*\[?"([^"]*)"'
 
 
 def claims(file: InputFile) -> bool:
@@ -65,10 +67,12 @@ def _with_native_roles(parsed: ParsedFile) -> ParsedFile:
 
 
 def _unfenced(text: str) -> str:
-    """Lines of JSON that each name their clip, pasted from a chat. Empty if it is anything else."""
+    """JSON pasted from a chat that is no model's reply. Empty if it is anything else."""
     if not text.lstrip().startswith("```"):
         return ""
     lines = ["" if re.fullmatch(r"\s*+```\w*+\s*+", line) else line for line in text.split("\n")]
-    records = [line for line in lines if line.strip()]
-    named = all(line.startswith("{") and '"clip"' in line for line in records)
-    return "\n".join(lines) if named and len(records) > 1 else ""
+    records, bare = [line for line in lines if line.strip()], "\n".join(lines)
+    native = len(records) > 1 and all(line[0] == "{" and '"clip"' in line for line in records)
+    closed = text.rstrip().endswith("```") and is_json(bare)
+    of_a_tool = closed and (re.search(_OF_A_TOOL, bare) or len(set(re.findall(_CLIP, bare))) > 1)
+    return bare if native or of_a_tool else ""

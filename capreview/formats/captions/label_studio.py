@@ -207,7 +207,7 @@ class _Annotator(str):
 def _annotator(work: Record) -> str | None:
     person = work.get("completed_by", work.get("annotator"))
     person = person.get("id") if isinstance(person, dict) else person
-    return None if person is None else _Annotator(f"annotator {name_of(person, 'annotator')}")
+    return None if person is None else _Annotator(name_of(f"annotator {person}", "annotator"))
 
 
 def _name_annotators(clips: list[AnnotatedClip]) -> None:

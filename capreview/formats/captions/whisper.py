@@ -70,6 +70,8 @@ def _rows(text: str) -> list[tuple[int, str, str, str]]:
 
 def _unquoted(text: str) -> str:
     """whisper.cpp once put a backslash before a quote, and now doubles it."""
+    if len(text) > 2 and text.startswith('" ') and text.endswith('"'):
+        text = text[1:-1]
     return text_of(re.sub(r'\\(["\\])|"(")', r"\1\2", text).strip(), "text")
 
 

@@ -51,7 +51,7 @@ def count_of(value: Any, what: str, unit: str) -> int:
                 f"the {what} {quoted(value)} could be thousands or a fraction. Write it without "
                 "a separator."
             )
-        plain = not value or bool(_pattern(rf"-?{_DIGITS}").fullmatch(value))
+        plain = not value or bool(_pattern(rf"-?{_DIGITS}(?:[eE]\+?\d\d?)?").fullmatch(value))
     else:
         plain = value is None or type(value) in (int, float)
     if not plain:

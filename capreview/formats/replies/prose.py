@@ -54,7 +54,9 @@ def read_prose(place: str, text: str, findings: Findings) -> ParsedCaption:
     pieces = list(_led(rest, heads, left) if heads else _trailed(rest, marks, left))
     if sum(len(mark.times) for mark, _ in pieces) > MOST_WINDOWS:
         raise too_many_windows()
-    said = [words for piece in left if piece.strip() and (words := _said(piece))]
+    # What ends in a colon only announces the windows.
+    told = (piece for piece in left if piece.strip() and f"{piece}:" not in rest)
+    said = [words for piece in told if (words := _said(piece))]
     if not is_timeline(rest, pieces, said):
         return _all_overview(place, text, "its times are only mentioned in passing", findings)
     findings.leave_out(place, said)
@@ -76,7 +78,7 @@ def _all_overview(place: str, text: str, reason: str, findings: Findings) -> Par
 
 def _said(piece: str) -> str:
     """What a piece of a reply says about the clip, without its headings and courtesies."""
-    lines = _HEADING.sub("", piece).split("\n")
+    lines = (line for line in _HEADING.sub("", piece).split("\n") if not _OVERVIEW.match(line))
     own = (_COURTESIES.sub("", line) for line in lines if not _SIGN_OFF.match(line.strip()))
     words = _tidy("\n".join(own))
     return words if _LETTER.search(words) else ""

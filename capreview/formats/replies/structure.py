@@ -46,7 +46,8 @@ def _is_one_window(text: str, piece: tuple[TimeMark, str], listed: bool, lost: f
     if lost or _in_minutes(mark):
         return False
     heads = mark.opens == "line" and mark.times[0][1] is not None and mark.delimited
-    return heads or len(_SENTENCE.findall(words)) <= 1
+    spans_all = not mark.times[0][0].strip("0:.s ") and not text[mark.finish :].strip(" .\n")
+    return heads or spans_all or len(_SENTENCE.findall(words)) <= 1
 
 
 def _is_set_off(text: str, mark: TimeMark) -> bool:

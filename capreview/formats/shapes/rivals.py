@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from capreview.errors import BadValue, Refusal
-from capreview.formats.findings import Findings
+from capreview.formats.findings import IMPORT_REFERENCES, Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.columns import either, meanings_of, plain
 from capreview.formats.parsing.origins import Origin, is_plain, is_prose, origin_of, words_of
@@ -156,6 +156,8 @@ class TextChooser:
         for each in taken:
             self.take(each.name, every_record)
         for other in others if taken else ():
+            if self.options.ground_truth and other.whose is Origin.MODEL:
+                self._told.add(other.name)
             rank = self.rank(other)
             if rank is None or any(other.sample.strip() == each.sample.strip() for each in taken):
                 continue
@@ -189,8 +191,7 @@ class TextChooser:
             and not self.is_marked(taken)
         ):
             return f"{told} To keep it, give {option('overview', other.name)}."
-        self.findings.has_references = True
-        return f"{told} If that is the ground truth, import the same file with --references."
+        return told + IMPORT_REFERENCES
 
 
 def _says_something(rival: Rival, rank: int) -> bool:

@@ -65,7 +65,7 @@ def read_grid(grid: Grid, chooser: TextChooser, read_reply: ReadReply) -> list[P
     body = [
         (number, cells)
         for number, cells in grid.rows
-        if not all(map(is_blank, cells)) and tuple(cells) != grid.header
+        if not all(map(is_blank, cells)) and tuple(cells) != grid.header and "```" not in cells
     ]
     width = max((n for n, name in enumerate(grid.header) if name), default=0) + 1
     samples = _samples(grid.header, body)
@@ -84,6 +84,9 @@ def read_grid(grid: Grid, chooser: TextChooser, read_reply: ReadReply) -> list[P
                     "it has more cells than the header. Put a text with a separator in quotes."
                 )
             row = {r: cells[n] for r, n in at.items() if n < len(cells) and not is_blank(cells[n])}
+            if not row:
+                findings.leave_out(place, (str(cell) for cell in cells if not is_blank(cell)))
+                continue
             for role in paths.keys() & row.keys():
                 row[role] = item_of(values_at(_unpacked(row[role]), paths[role]) or None)
             clip, model = _names(row, at, grid.title)

@@ -103,14 +103,12 @@ def _best(rivals: dict[str, Rival], typed: set[str], chooser: TextChooser) -> li
         wanted = [e for e in left if e.whose is not unwanted or chooser.is_marked(e)]
         left = wanted if any(each.name in typed for each in wanted) else left
     left = [each for each in left if each.name in typed] or left
-    groups = {"text": [e for e in left if e.timed], "overview": [e for e in left if not e.timed]}
-    both = all(groups.values())
-    found = [
-        chooser.best(chooser.file, own, role if both else "text") for role, own in groups.items()
-    ]
-    if not any(found) and rivals:
-        raise chooser.question(chooser.file, list(rivals.values()))
-    return [each for each in found if each]
+    left = [each for each in left if origin_of(each.name) is not Origin.ASIDE] or left
+    windows, wholes = ([each for each in left if each.timed is timed] for timed in (True, False))
+    if len(windows) > 1 or (rivals and not left):
+        raise chooser.question(chooser.file, windows or list(rivals.values()))
+    whole = chooser.best(chooser.file, wholes, "overview" if windows else "text")
+    return [*windows, *filter(None, [whole])]
 
 
 def _captions(clip: AnnotatedClip, tracks: list[Track]) -> Iterable[ParsedCaption]:

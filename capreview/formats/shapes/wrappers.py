@@ -5,7 +5,7 @@ from typing import Any
 
 from capreview.formats.options import TEXT_ROLES
 from capreview.formats.parsing.columns import Chosen, plain
-from capreview.formats.parsing.origins import CAPTION_WORDS, is_plain, words_of
+from capreview.formats.parsing.origins import is_plain, words_of
 from capreview.formats.parsing.paths import key_in, lists_in, value_at
 from capreview.formats.shapes import envelopes
 from capreview.formats.shapes.json_caption import LISTS
@@ -123,5 +123,5 @@ def is_by_clip(fields: Fields) -> bool:
 def _names_a_text(key: str) -> bool:
     """`pred_caption` does, and a clip may well be called `human`, `target` or `gt_01`."""
     words = set(words_of(key))
-    marked = words & {"pred", "predict", "gt"} or (len(words) > 1 and words & CAPTION_WORDS)
+    marked = words & {"pred", "predict", "gt"} or len(words - {"video", "clip"}) > 1
     return bool(marked) and is_plain(key) and not re.search(r"\d", key)

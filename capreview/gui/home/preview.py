@@ -11,9 +11,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QGridLayout, QLineEdit, QWidget
 
 from capreview.errors import BadValue
+from capreview.formats.findings import Findings
 from capreview.formats.options import TIME_UNITS, Options, frame_rate_of
 from capreview.gui.widgets.parts import column, label, set_tone, tip, yielding
 from capreview.gui.widgets.tables import TableView
+from capreview.gui.widgets.theme import scaled
 from capreview.inputs.checking import Check, oddities, total_of
 from capreview.model.clock import clock
 from capreview.model.flags import flags
@@ -98,6 +100,7 @@ class Preview(QFrame):
         layout = column(grid, self.understood, self.remarks, self.references, *tables, spacing=6)
         for table in tables:
             layout.setStretchFactor(table, 1)
+            table.setMinimumHeight(scaled(130))
         self.setLayout(layout)
         for field in (self.model, self.clip, self.fps):
             field.editingFinished.connect(self._tell)
@@ -181,8 +184,11 @@ class Preview(QFrame):
         told = f"Read as {check.files[0].understood}" if len(check.files) == 1 else told
         odd = f" The model's own mistakes are kept: {oddities(total)}." if oddities(total) else ""
         self.understood.setText(told + odd)
-        self.understood.setVisible(bool(check.files))
-        remarks = [f"{place}: {cause}" for place, cause in problems] + check.findings.all_warnings()
+        self.understood.setVisible(bool(total["captions"]) or (bool(check.files) and not problems))
+        by_cause = Findings()
+        for place, cause in problems:
+            by_cause.gather(cause, place)
+        remarks = by_cause.all_warnings() + check.findings.all_warnings()
         more = [f"And {len(remarks) - MOST_REMARKS:,} more."] if remarks[MOST_REMARKS:] else []
         for path in check.paths[:1]:
             remarks = [text.replace(str(path), path.name) for text in remarks]

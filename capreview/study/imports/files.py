@@ -101,7 +101,9 @@ def read_inputs(inputs: Inputs, linked: Mapping[str, Path]) -> ReadInputs:
     tags = read_tags(inputs.tags, findings, encoding) if inputs.tags else {}
     has_captions = any(source.captions for source in sources)
     choices = partial(inputs.reference_options, has_captions=has_captions)
-    references = read_sources(inputs.references, choices, findings, finder.edges)
+    of_truth = Findings(problems=findings.problems, warnings=findings.warnings)
+    references = read_sources(inputs.references, choices, of_truth, finder.edges)
+    findings.absorb(of_truth, [str(source.path) for source in references])
     prompt = read_text(inputs.prompt, findings, encoding).strip() if inputs.prompt else None
     lists = read_checklists(inputs.checklist, findings, encoding) if inputs.checklist else None
     findings.settle(inputs.skip_bad)

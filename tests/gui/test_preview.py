@@ -1,0 +1,81 @@
+"""Each question that a file raises is settled in the preview, with no command line."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from capreview.gui.home.new_study import NewStudyForm
+from capreview.study.study import Study
+from tests.commands import exported
+from tests.formats.field import OUTPUT, SENTENCES, SPEECH, TRUTH, TWO, WINDOWS, written
+from tests.formats.reading import spans
+from tests.gui.driver import click, press, write
+
+A = SENTENCES[0]
+
+
+def shown(content):
+    form = NewStudyForm(None, [written(content)])
+    form.show()
+    return form
+
+
+def choose(form, role, name):
+    box = form.preview.columns[role]
+    box.setFocus()
+    for _ in range(box.findText(name)):
+        press(form, "Down")
+    assert box.currentText() == name
+
+
+def created(form):
+    click(form, "Create")
+    return {c["clip"]: spans(c) or c["overview"] for c in exported("run.capreview", "captions")}
+
+
+@pytest.mark.parametrize(
+    ("content", "choices", "expected"),
+    [
+        ([{"video": "a", "answer": TRUTH, "caption": OUTPUT}], {"text": "caption"}, {"a": OUTPUT}),
+        (f"video,answer,mine\na,{TRUTH},{OUTPUT}", {"text": "mine"}, {"a": OUTPUT}),
+        (
+            [{"doc": {"take": clip}, "caption": OUTPUT} for clip in "ab"],
+            {"clip": "doc.take"},
+            {"a": OUTPUT, "b": OUTPUT},
+        ),
+        ([{"video": "a", "moment": [0, 3.5], "caption": A}], {"time": "moment"}, {"a": TWO[:1]}),
+        (
+            {"a": {"first": WINDOWS, "second": [{"start": 0, "end": 1, "text": TRUTH}]}},
+            {"text": "first.text"},
+            {"a": TWO},
+        ),
+        (f"one\t\t0.0\t3.5\t{A}\ntwo\t\t1.0\t2.0\t{SPEECH}", {"text": "one"}, {"run": TWO[:1]}),
+    ],
+)
+def test_a_refusal_is_settled_by_choosing_a_column(app, content, choices, expected):
+    form = shown(content)
+    assert "column" in form.preview.remarks.text() and "--" not in form.preview.remarks.text()
+    assert form.preview.fields.isVisible()
+    for role, name in choices.items():
+        choose(form, role, name)
+        assert f"{role} = " in form.preview.understood.text()
+    assert created(form) == expected
+
+
+def test_frame_numbers_take_a_typed_frame_rate(app):
+    form = shown(f"clip,start_frame,end_frame,text\na,0,105,{A}")
+    assert "the frame rate" in form.preview.remarks.text()
+    form.preview.fps.setFocus()
+    write(form, "30")
+    assert created(form) == {"a": TWO[:1]}
+
+
+def test_the_ground_truth_beside_a_prediction_can_be_kept_as_references(app):
+    form = shown([{"video": "a", "label": TRUTH, "predict": OUTPUT}])
+    assert 'reply = "predict"' in form.preview.understood.text()
+    QTest.keyClick(form.preview.references, Qt.Key.Key_Space)
+    assert created(form) == {"a": OUTPUT}
+    with Study.open(Path("run.capreview")) as study:
+        assert list(study.file.contents.references["a"]) == [TRUTH]
