@@ -158,17 +158,17 @@ def _unjudged(sample: Sample, a: str, b: str) -> HeadToHead:
     ]
     confounded = mixes[0].tangled or (bool(explained) and all(explained))
     used = {p for pair in facing if not all(j.failed for j in pair) for p in shared_passes(*pair)}
-    passes, upshot = [p for p in Pass if p in used], _obstacle(clean, repaired, confounded)
+    passes, level = [p for p in Pass if p in used], LEVEL / family_size(len(sample.models))
+    upshot = Upshot.CONFOUNDED if confounded else _obstacle(clean, repaired, level)
     return HeadToHead(a, b, len(facing), passes, clean, repaired, absent, confounded, upshot)
 
 
-def _obstacle(clean: Contrast, repaired: Contrast, confounded: bool) -> Upshot:
+def _obstacle(clean: Contrast, repaired: Contrast, level: float) -> Upshot:
     leaning = [each for each in (clean, repaired) if each.leans]
-    if confounded:
-        return Upshot.CONFOUNDED
     if len({each.sign for each in leaning}) > 1:
         return Upshot.OPPOSITE
-    if leaning and all(each.p_with_absent >= LEVEL for each in leaning):
+    clear = [each for each in leaning if each.p < level]
+    if clear and all(each.p_with_absent >= level for each in clear):
         return Upshot.ABSENT
     return Upshot.CHANCE
 
@@ -194,7 +194,11 @@ def _contrast(
         if abs(a - b) < LEAST_SAVING * max(a, b):
             leans = [Lean(0, leans[0].p)]
     sign, with_absent = leans[0].sign, leans[-1].p_towards(leans[0].sign)
-    leans += [mix.evened(reading) for mix in mixes if not mix.even]
+    for mix in (mix for mix in mixes if not mix.even):
+        evened = mix.evened(reading)
+        # Reviewers who saw both models about equally can bend a gap but little.
+        if mix.lopsided or evened.p_towards(sign) >= LEVEL:
+            leans.append(evened)
     held = max(lean.p_towards(sign) for lean in leans) if sign else 1.0
     discordance = float((gaps != 0).mean())
     return Contrast(a, b, a - b, interval, leans[0].p, held, sign, with_absent, discordance)

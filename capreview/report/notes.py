@@ -39,6 +39,12 @@ def notes(report: Report) -> list[str]:
             f"On {count(conflicts, 'pass', 'passes')} the reviewers all reject, but mend different "
             "things. The figures count the lightest repair until you adjudicate."
         )
+    sample = report.sample
+    if early := sorted({j.model for j in sample.failures if sample.waiting.get(j.model)}):
+        found.append(
+            f"Failures count at once, so the rates of {listed(early)} look worse than they will "
+            "when every caption is reviewed."
+        )
     if caveats.blind:
         found.append(
             f"Left out for want of a model's name: {count(caveats.blind, 'caption')}. "

@@ -93,5 +93,6 @@ def _more_clips(report: Report, pair: HeadToHead) -> str:
     elif gap == seen:
         told.append("Review more clips, with the same people judging both models.")
     if gap != seen:
-        told.append("They look close, so price or the kind of fault may be the better guide.")
+        guide = "price or the kind of fault may be the better guide"
+        told.append(f"{pair.a} and {pair.b} look close, so {guide}.")
     return " ".join(told)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.commands import STREET, add_reviews, fix, make_study, review, run, windows
-from tests.report.studies import caption, study_of
+from tests.report.studies import HEAVY, LIGHT, Planted, caption, study_of
 
 
 def nulls(value, path=()):
@@ -93,6 +93,33 @@ def test_any_small_study(verdicts):
     run("import", study, "--tags", "tags.csv")
     rejected = sum(letter in "ouw" for own in verdicts for letter in own)
     assert reported(study)["totals"]["rejected"] == rejected
+
+
+CELLS = st.one_of(
+    st.sampled_from(["absent", "failed"]),
+    st.tuples(
+        st.sampled_from(["accept", LIGHT, HEAVY, None]),
+        st.sampled_from(["accept", LIGHT, None]),
+        st.sampled_from(["r1", "r2", None]),
+    ).filter(lambda cell: cell[0] or cell[1]),
+)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.lists(CELLS, min_size=1, max_size=3), min_size=1, max_size=3))
+def test_any_mix_of_failures_gaps_passes_and_reviewers_names_only_models_not_under_review(models):
+    Path("a.capreview").unlink(missing_ok=True)
+    planted = Planted().fail("m0", [99])
+    for number, cells in enumerate(models):
+        for place, cell in enumerate(cells):
+            clips = range(6 * place, 6 * place + 6)
+            if cell == "failed":
+                planted.fail(f"m{number}", clips)
+            elif cell != "absent":
+                planted.add(f"m{number}", clips, *cell)
+    report = reported(planted.study(light=["day"] * 6 + ["night"] * 12))
+    ready = {name for name, own in report["models"].items() if not own["under_review"]}
+    assert set() < set(report["recommendation"]["best"]) <= ready
 
 
 def test_the_html_stands_alone_shows_frames_and_keeps_text_as_text(clips):
