@@ -37,7 +37,7 @@ def main(work: Path, environment: dict[str, str]) -> None:
         take("lead", 2)
         lead.press("ctrl+Next ctrl+Next")
         time.sleep(10)
-        lead.click(600, 583)
+        lead.click(600, 400)
         lead.click(900, 180)
         take("report", 3)
     with RealWindow(environment, "adjudicate", study, "--reviewer", "demo-lead"):

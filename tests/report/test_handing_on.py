@@ -10,6 +10,9 @@ from markdown_it import MarkdownIt
 from PySide6.QtGui import QImage
 
 from capreview import open_study
+from capreview.analysis.sample import Scope
+from capreview.study.exports.report_file import Extract
+from capreview.study.study import Study
 from tests.commands import STREET, as_json, fix, make_study, refused, review, run
 from tests.report.studies import HEAVY, LIGHT, Planted
 
@@ -33,10 +36,6 @@ def test_python_gives_the_report_that_the_command_does(study):
 
 
 def test_every_listed_table_and_chart_can_be_saved(study):
-    from capreview.analysis.sample import Scope
-    from capreview.study.exports.report_file import Extract
-    from capreview.study.study import Study
-
     listed = [line.split()[:2] for line in run("report", study, "--list").stdout.splitlines()]
     assert len(listed) > 20 and ["--chart", "factor-light"] in listed
     with Study.open(study) as opened:
@@ -135,3 +134,13 @@ def test_a_rate_on_shared_clips_is_not_printed_as_a_second_critical_rate():
         row for row in csv.DictReader(saved(study, "x.csv").splitlines()) if row["Model"] == "A"
     )
     assert row["Critical (all its captions)"] == "40.0%"
+
+
+def test_a_leaderboard_too_wide_for_the_terminal_is_two_tables_with_names_whole():
+    name = "a-captioner-with-a-very-long-name-2026-12"
+    study = Planted().add(name, range(3)).fail("B", range(3)).study()
+    run("settings", study, "--price", "B", 0.01, "--latency", "B", 2)
+    rows = [
+        line for line in run("report", study).stdout.splitlines() if line.startswith(f" {name}")
+    ]
+    assert len(rows) == 2 and all("100.0%" in row for row in rows)

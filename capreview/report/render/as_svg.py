@@ -21,7 +21,8 @@ TONES = {
     "moderate": "#b06f00",
     "critical": "#c63d27",
 }
-LETTER, LONGEST_LABEL = 7.2, 22
+LONGEST_LABEL, TICK = 22, 31
+LETTER = 7.2
 """The width allowed for a character, since the reader's font is not known."""
 
 
@@ -39,12 +40,14 @@ def chart_svg(chart: Chart, alone: bool = False) -> str:
     keys = [32 + round(6.6 * cell_len(meaning)) for _, meaning in chart.legend]
     starts = accumulate(keys, initial=(width - sum(keys)) // 2)
     room = max(4, int(scale / 6.5)) if chart.grid else LONGEST_LABEL
+    crowded = not chart.grid and scale * chart.top < TICK * (len(chart.ticks) - 1)
+    ticks = [chart.ticks[0], chart.ticks[-1]] if crowded else chart.ticks
     return _template().render(
         chart=chart,
         alone=alone,
         heading=heading,
         labels=labels,
-        ticks=[(value, shortened(text, room)) for value, text in chart.ticks],
+        ticks=[(value, shortened(text, room)) for value, text in ticks],
         legend=[(x, *key) for x, key in zip(starts, chart.legend, strict=False)],
         width=width,
         height=bottom + (2 if chart.grid else 22) + 24 * bool(keys) + margin,

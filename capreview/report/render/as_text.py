@@ -1,8 +1,9 @@
 """The report for a terminal: the leaderboard and the findings, on one screen."""
 
+from collections.abc import Sequence
 from io import StringIO
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -19,6 +20,7 @@ from capreview.report.value import Report
 from capreview.words import count, listed
 
 MOST_REASONS, MOST_CLIPS = 3, 8
+_SECOND_TABLE = ("Correct", "Group", "Critical", "Remedy")
 
 
 def report_text(report: Report) -> RenderableType:
@@ -31,14 +33,18 @@ def report_text(report: Report) -> RenderableType:
     reasons = not_computed(report)
     more = [f"And {len(reasons) - MOST_REASONS} more."] if len(reasons) > MOST_REASONS else []
     remarks, behind = notes(report), under_review_table(report)
+    apart: list[RenderableType] = [
+        Text(f"\nUnder review. {behind.note}"),
+        table(behind.headings, behind.rows),
+    ]
     remarks += [" ".join(["Not computed:", *reasons[:MOST_REASONS], *more])] if reasons else []
     return Group(
         *([Text(MADE_UP, style="bold yellow")] if report.made_up else []),
         _advice_text(advice(report)),
         Text(summary(report)),
-        _table_text(leaderboard_table(report, technical=True)),
+        _Leaderboard(leaderboard_table(report, technical=True)),
         *([Text(key)] if report.totals.reviewed else []),
-        *([Text("\nUnder review:", style="bold"), _table_text(behind)] if behind.rows else []),
+        *(apart if behind.rows else []),
         *lines,
         *(Text(remark, style="yellow") for remark in remarks),
         Text(
@@ -87,10 +93,28 @@ def _advice_text(said: Advice) -> RenderableType:
     return Group(Text(said.headline, style="bold"), parts, *command, Text())
 
 
-def _table_text(own: Table) -> RenderableType:
+class _Leaderboard:
+    """One table, or two where the terminal is too narrow for it."""
+
+    def __init__(self, whole: Table) -> None:
+        self._whole = whole
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        whole, places = self._whole, range(len(self._whole.headings))
+        one = _table_text(whole, places)
+        if console.measure(one, options=options.update_width(10_000)).maximum <= options.max_width:
+            yield one
+        else:
+            second = [n for n in places if whole.headings[n].startswith(_SECOND_TABLE)]
+            yield _table_text(whole, [n for n in places if n not in second])
+            yield _table_text(whole, [0, *second]) if second else Group()
+        yield Text(whole.note) if whole.note else Group()
+
+
+def _table_text(own: Table, places: Sequence[int]) -> RenderableType:
     """A heading's basis goes on a line of its own, to keep the columns narrow."""
     headings = [
-        heading.replace(" (", "\n(").replace("all its captions", "all its own")
-        for heading in own.headings
+        own.headings[place].replace(" (", "\n(").replace("all its captions", "all its own")
+        for place in places
     ]
-    return Group(table(headings, own.rows), *([Text(own.note)] if own.note else []))
+    return table(headings, ([row[place] for place in places] for row in own.rows))

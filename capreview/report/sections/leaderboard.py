@@ -59,7 +59,9 @@ def _finding(report: Report) -> Iterator[Finding]:
     if len(report.pairs) > 1:
         detail += f" Of {len(report.pairs)} pairs of models, {len(apart)} differ"
         detail += "s." if len(apart) == 1 else "."
-    if report.power and len(near) > 1:
+    if any(pair.confounded for pair in report.pairs if {pair.a, pair.b} <= set(near)):
+        detail += " Different people judged them, which could account for a gap."
+    elif report.power and len(near) > 1:
         gap = report.power.smallest_gap
         detail += " " + (
             gap.reason
