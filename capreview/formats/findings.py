@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from capreview.errors import BadValue, Refusal, refuse_all
-from capreview.words import count, quoted
+from capreview.words import count, listed, quoted
 
-MOST_QUOTED, LONGEST_QUOTE = 10, 2000
+MOST_QUOTED, MOST_PIECES, LONGEST_QUOTE = 10, 50, 2000
 IMPORT_REFERENCES = " If that is the ground truth, import the same file with --references."
 
 
@@ -69,7 +69,7 @@ class Findings:
         for words, place in self.left_out.items():
             by_place.setdefault(place, []).append(quoted(words, LONGEST_QUOTE))
         told = [
-            f"{place}: text in no window was left out: {', '.join(pieces)}."
+            f"{place}: text in no window was left out: {listed(pieces, MOST_PIECES)}."
             for place, pieces in islice(by_place.items(), MOST_QUOTED)
         ]
         if rest := len(by_place) - len(told):

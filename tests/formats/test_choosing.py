@@ -72,7 +72,9 @@ def test_a_name_that_marks_the_output_wins_and_the_truth_can_be_references(truth
             TWO,
         ),
         ({"segments": [{"start": a, "end": b, "gt": TRUTH, "pred": t} for a, b, t in TWO]}, TWO),
-        ({"segments": WINDOWS, "raw_response": "Some other wording."}, TWO),
+        ({"segments": WINDOWS, "raw_response": f"Sure! {TIMED_REPLY}"}, TWO),
+        ({"segments": [*WINDOWS[:1], *TRUE_WINDOWS], "response": TIMED_REPLY}, TWO),
+        ({"timestamps": [[1, 2]], "sentences": SENTENCES[:1], "prediction": TIMED_REPLY}, TWO),
         ({"start": 0, "end": 3.5, "caption": TRUTH, "prediction": SENTENCES[0]}, TWO[:1]),
     ],
 )
@@ -249,6 +251,8 @@ def test_ego4d_s_steps_are_read_and_their_substeps_said_to_be_left_out(text):
     }
     found, warnings = read({"videos": [video]}, *columns(f"text={text}"))
     assert found == {"potter": TWO} and "windows within a window" in warnings
+    found, _ = read({"videos": [video]}, *columns("text=segments.segments.step_description"))
+    assert found == {"potter": [(0, 1, TRUTH)] * 2}
 
 
 @pytest.mark.parametrize(

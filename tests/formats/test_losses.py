@@ -51,7 +51,7 @@ def test_what_is_around_a_timeline_is_quoted_as_left_out():
     reply = "<think>Hm.</think>A busy street.\n\n0:00-0:03: A bus.\n0:03-0:06: Rain.\n\nIt is calm."
     (caption,), warnings = imported(saved(reply))
     assert spans(caption) == [(0, 3, "A bus."), (3, 6, "Rain.")]
-    assert '"A busy street.", "It is calm."' in warnings and "thinking was left out" in warnings
+    assert '"A busy street." and "It is calm."' in warnings and "thinking was left out" in warnings
 
 
 FORMS = [
@@ -114,9 +114,14 @@ def test_an_unknown_key_that_tells_clips_apart_never_merges_them(name, values):
         assert read(content, *columns(f"clip={name}"))[0] == {"a": TWO[:1], "b": TWO[:1]}
 
 
+def test_a_row_number_that_is_taken_for_the_clip_points_to_the_video_s_name():
+    found, warnings = read([{"id": 7, "media": {"file": "v/potter.mp4"}, "caption": A}])
+    assert found == {"7": A} and "--column clip=media.file" in warnings
+
+
 def test_a_speaker_or_a_row_number_is_no_clip():
-    table = f"id_,speaker,segment_id,start,end,text\n1,ann,s1,0,3.5,{A}\n2,bo,s2,3.5,8,{B}"
-    assert read(table.replace("id_,", "row,", 1))[0] == {"run": TWO}
+    table = f"row,speaker,segment_id,start,end,text\n1,ann,s1,0,3.5,{A}\n2,bo,s2,3.5,8,{B}"
+    assert read(table)[0] == {"run": TWO}
 
 
 @pytest.mark.parametrize(
@@ -156,6 +161,13 @@ def test_whole_numbers_beside_a_frame_rate_are_frames_unless_they_fit_as_seconds
         found, warnings = read(content)
         assert found == {"a": [(0, end, A)]} and ("frame numbers" in warnings) == (end == 3.5)
         assert read(content, "--time-unit", "seconds")[0] == {"a": [(0, 105, A)]}
+
+
+def test_a_frame_rate_in_a_record_s_metadata_counts_too():
+    windows = [{"start": 0, "end": 105, "text": A}]
+    for duration, end in ((8.3, 3.5), (200, 105)):
+        record = {"video": "a", "metadata": {"fps": 30, "duration": duration}, "events": windows}
+        assert read([record])[0] == {"a": [(0, end, A)]}
 
 
 def test_skipping_a_clip_s_only_record_leaves_no_empty_caption():

@@ -15,6 +15,7 @@ from openpyxl import Workbook
 from capreview import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import TIME_UNITS, Options
+from capreview.formats.registry import FORMATS
 from capreview.formats.tags import read_tags
 from capreview.inputs.caption_file import read_source
 from tests.commands import call, fix, make_study, review, run, windows
@@ -114,8 +115,11 @@ def misshapen(value, chance):
 def test_damaged_input_to_any_reader_is_read_or_refused():
     chance, outcomes = random.Random(6), set()
     documents = [*SETS.values(), *(json.loads(SHAPES[k]) for k in ("openai", "gemini", "lengths"))]
+    tools = [form.reader().SAMPLE for form in FORMATS if form.name != "parquet"]
+    documents += [json.loads(text) for text in tools if text.startswith(("[{", '{"file', '{"sys'))]
     samples = [
-        text.encode() for text in (*SHAPES.values(), *TABLES.values(), *map(json.dumps, documents))
+        text.encode()
+        for text in (*SHAPES.values(), *TABLES.values(), *tools, *map(json.dumps, documents))
     ]
     inputs = [damaged(raw, chance) for raw in [*samples, workbook()] for _ in range(40)]
     inputs += [

@@ -26,6 +26,7 @@ SAMPLE = """\
    "value": {"start": 3.2, "end": 6.5, "text": ["It rains."]}}]}]}]
 """
 _UPLOADED = r"\bupload/\d+/(?:[0-9a-f]{8}-)?"
+_LABELLED_REGION = r'"end":[^{}]*"labels":|"timelinelabels":'
 _OF_THE_TASK = frozenset(
     {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement"}
 )
@@ -40,7 +41,8 @@ def claims(file: InputFile) -> bool:
     timed = [region for regions in lists for region in regions[:1] if _times(region)]
     if "annotation_id" in task and "annotator" in task:
         uploaded = not timed and any(re.search(_UPLOADED, str(value)) for value in task.values())
-        return uploaded or any(not isinstance(each.get("text"), str) for each in timed)
+        later = not timed and re.search(_LABELLED_REGION, file.text[:100_000])
+        return bool(uploaded or later) or any(type(each.get("text")) is not str for each in timed)
     return bool(timed) and all(
         each.keys() <= {"start", "end", "ranges", "channel", "labels", "timelinelabels", "text"}
         and isinstance(each.get("text") or _labels(each) or None, list)
@@ -74,7 +76,7 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
 
 def _is_whole(task: Record) -> bool:
     works = [*objects(task.get("annotations")), *objects(task.get("predictions"))]
-    begun = "annotations" in task and not works and "id" in task and "predictions" in task
+    begun = "annotations" in task and not works and "id" in task
     return isinstance(task.get("data"), dict) and (begun or any("result" in w for w in works))
 
 
@@ -112,8 +114,9 @@ def _whole(task: Record, both: bool) -> Iterator[Track]:
             version = work.get("model_version") if kind == "predictions" else None
             for track in _results(objects(work.get("result"))):
                 track.name = f"{kind}.{track.name}" if both else track.name
-                named = version not in (None, "", "undefined")
-                track.model = name_of(version, "model") if named else _annotator(work)
+                if version not in (None, "", "undefined"):
+                    track.model = name_of(version, "model")
+                track.annotator = _annotator(work)
                 yield track
     for key, value in object_at(task, "data").items():
         if isinstance(value, str) and not is_video_name(_file_in(value)):
@@ -122,10 +125,10 @@ def _whole(task: Record, both: bool) -> Iterator[Track]:
 
 def _results(results: list[Record]) -> Iterator[Track]:
     tracks: dict[str, Track] = {}
-    regions = {r.get("id"): v for r in results if _times(v := object_at(r, "value"))}
+    regions = {str(r.get("id")): v for r in results if _times(v := object_at(r, "value"))}
     for result in results:
         value, name = object_at(result, "value"), str(result.get("from_name") or "text")
-        region = value if _times(value) else regions.get(result.get("id") or "", {})
+        region = value if _times(value) else regions.get(str(result.get("id", "")), {})
         typed = result.get("type") == "textarea" or isinstance(value.get("text"), list)
         entries = [(name, value.get("text") if typed else _labels(value), typed)]
         entries += [("meta", object_at(result, "meta").get("text"), True)] if not typed else []
@@ -137,30 +140,19 @@ def _results(results: list[Record]) -> Iterator[Track]:
 
 def _flattened(task: Record, listed: set[str]) -> Iterator[Track]:
     """JSON-MIN keeps a region's text without its times, in the order of the regions."""
-    lists = [own for value in task.values() if (own := objects(value)) and _times(own[0])]
-    regions = lists[0] if lists else []
+    regions = next((own for own in map(objects, task.values()) if any(map(_times, own))), [])
     for name, value in task.items():
         if name in _OF_THE_TASK or not value or is_video_name(_file_in(value)):
             continue
-        track = Track(name, model=_annotator(task))
-        if (
-            isinstance(value, list)
-            and isinstance(value[0], dict)
-            and not _times(value[0])
-            and not regions
-        ):
-            continue
-        if any(value is own for own in lists):
-            track.typed = any("text" in region for region in objects(value))
-            for number, each in enumerate(value):
-                region = each if isinstance(each, dict) else _nth(regions, number, name, value)
-                _add(track, region, _words(each))
-        elif isinstance(value, list) or (regions and (name in listed or len(regions) == 1)):
-            texts = value if isinstance(value, list) else [value]
-            for number, each in enumerate(texts):
-                _add(track, _nth(regions, number, name, texts) if regions else {}, _words(each))
-        elif isinstance(value, str):
-            track.text = value
+        entries = value if isinstance(value, list) else [value]
+        typed = any(not isinstance(each, dict) or "text" in each for each in entries)
+        track = Track(name, typed=typed, annotator=_annotator(task))
+        whole = not regions or not (name in listed or len(regions) == 1)
+        for number, each in enumerate(entries):
+            if isinstance(each, dict) and _times(each):
+                _add(track, each, _words(each))
+            elif isinstance(each, str | dict) and (words := _words(each)):
+                _add(track, {} if whole else _nth(regions, number, name, entries), words)
         yield track
 
 
@@ -200,18 +192,15 @@ def _labels(value: Record) -> list[Any]:
     return next((own for own in found if isinstance(own, list)), [])
 
 
-class _Annotator(str):
-    """A name that is used only to tell apart two people's work on one clip."""
-
-
 def _annotator(work: Record) -> str | None:
     person = work.get("completed_by", work.get("annotator"))
     person = person.get("id") if isinstance(person, dict) else person
-    return None if person is None else _Annotator(name_of(f"annotator {person}", "annotator"))
+    return None if person is None else name_of(f"annotator {person}", "annotator")
 
 
 def _name_annotators(clips: list[AnnotatedClip]) -> None:
-    tracks = [(c.clip, t) for c in clips for t in c.tracks if isinstance(t.model, _Annotator)]
-    shared = len({(clip, t.model) for clip, t in tracks}) > len({clip for clip, _ in tracks})
-    for _, track in tracks:
-        track.model = f"{track.model}" if shared else None
+    """Where two people worked on one clip, each is taken for a model."""
+    tracks = [(each.clip, track) for each in clips for track in each.tracks if track.annotator]
+    if len({(clip, track.annotator) for clip, track in tracks}) > len(dict(tracks)):
+        for _, track in tracks:
+            track.model = track.model or track.annotator

@@ -120,5 +120,6 @@ def is_prompt(value: object) -> bool:
         len(words) > 5
         or value.rstrip().endswith(("。", "！", "："))
         or value.startswith("你")
+        or (len(words) > 2 and words[-1] in ("assistant", "expert", "captioner", "annotator"))
         or (len(words) > 1 and (words[-1][-1] in ".!?:" or words[0].lower() in orders))
     )

@@ -30,14 +30,19 @@ def leftovers(text: str, caption: ParsedCaption) -> list[str]:
     if not (lost := set(_WORD.findall(odd.lower())) - _OF_THE_FORM):
         return []
     kept = kept.lower()
-    lost.difference_update(_WORD.findall(kept) if any(w in kept for w in lost) else ())
+    lost.difference_update(_WORD.findall(kept) if _may_hold(kept, lost) else ())
     # Chinese and Japanese have no spaces, so that a time may cut what looks like one word.
     lost = {word for word in lost if word.isascii() or word.strip("秒至到") not in kept}
     return list(_pieces(text, lost)) if lost else []
 
 
+def _may_hold(text: str, words: set[str]) -> bool:
+    """For a few words, this is much quicker than finding all the words of the text."""
+    return len(words) > 20 or any(word in text for word in words)
+
+
 def _pieces(text: str, lost: set[str]) -> Iterator[str]:
-    lines = (line for line in text.split("\n") if any(word in line.lower() for word in lost))
+    lines = (line for line in text.split("\n") if _may_hold(line.lower(), lost))
     for piece in (each for line in lines for each in _PIECE_END.split(_LABEL.sub(" ", line))):
         found = [word for word in _WORD.finditer(piece) if word[0].lower() in lost]
         if found and re.search(r"\d[:.]\d|\d ?(?:s\b|sec|-|–|to )", piece):

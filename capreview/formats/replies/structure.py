@@ -55,7 +55,7 @@ def _is_set_off(text: str, mark: TimeMark) -> bool:
     if mark.opens not in ("line", "title"):
         return False
     if _IN_WORDS.match(text, mark.begin):
-        return text[: mark.finish].rstrip("*_").endswith((":", "：", "-", "–", "—"))
+        return text[mark.begin : mark.finish].rstrip("*_").endswith((":", "：", "-", "–", "—"))
     return mark.delimited or mark.bracketed or not _in_minutes(mark)
 
 

@@ -11,7 +11,7 @@ from capreview.formats.parsing.columns import Chosen, plain
 from capreview.formats.parsing.json_text import Record, RepeatedKeys, not_an_object, pairs_of
 from capreview.formats.parsing.origins import is_prose
 from capreview.formats.parsing.paths import item_of, leaves_of
-from capreview.formats.parsing.times import is_range
+from capreview.formats.parsing.times import is_range, is_time, time_of
 from capreview.formats.parsing.values import name_of, text_of
 from capreview.formats.shapes import envelopes
 from capreview.formats.shapes.json_rivals import for_windows, holds_windows
@@ -309,10 +309,23 @@ def _side_by_side(fields: Fields) -> list[tuple[Any, Any]] | None:
 
 
 def note_frames(caption: ParsedCaption, fields: Fields) -> None:
-    """Keep what a record says of its clip's frames."""
+    """Keep what a record says of its clip's frames, there or in an object such as `metadata`."""
+    if "fps" not in fields.columns.at and caption.spans:
+        inner = (Fields(v, ()) for v in fields.source.values() if type(v) is dict and len(v) < 50)
+        about = next((each for each in inner if "fps" in each.columns.at), None)
+        if about and not about.columns.rivals and is_time(about["fps"]):
+            fields = about
+            caption.frames = _frame_count(about)
     caption.fps = fields["fps"] or caption.fps
     if "frames" not in fields.columns.rivals:
         caption.frames = fields["frames"] or caption.frames
+
+
+def _frame_count(about: Fields) -> Any:
+    """A `duration` there only tells frames from seconds, since a caption's id may rest on one."""
+    if not is_time(about["duration"]):
+        return None
+    return time_of(about["duration"], "duration") * time_of(about["fps"], "frame rate") / 1e6
 
 
 def _failure(fields: Fields) -> str | None:

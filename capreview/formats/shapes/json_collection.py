@@ -21,7 +21,7 @@ from capreview.formats.shapes.json_windows import Fields, is_window, missing
 from capreview.formats.shapes.narrowing import chosen_windows, lifted, rebased, window_fields
 from capreview.formats.shapes.rivals import Rival, TextChooser
 from capreview.formats.shapes.texts import ReadReply, has_own_times
-from capreview.formats.shapes.unnamed import nested_clip, require_one_clip
+from capreview.formats.shapes.unnamed import doubt_row_number, nested_clip, require_one_clip
 from capreview.formats.shapes.wrappers import ABOUT_THE_FILE, Wrapper, is_by_clip, wrapper_in
 from capreview.words import quoted
 
@@ -153,6 +153,8 @@ class JsonCollection:
                 return found[1]
             if not own:
                 return None
+            if "clip" not in self._chooser.roles:
+                doubt_row_number(record, fields.name("clip"), self._chooser)
         self._reader.note_roles(fields, ("clip",))
         if (name := item_of(fields["clip"])) is None:
             raise BadValue("the clip is missing.")

@@ -4,29 +4,23 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from capreview.errors import BadValue
 from capreview.formats.options import TEXT_ROLES
 from capreview.formats.parsing.columns import Chosen, columns_of, meanings_of, plain, present
 from capreview.formats.parsing.json_text import Record, RepeatedKeys
-from capreview.formats.parsing.origins import Origin, is_prompt, words_of
+from capreview.formats.parsing.origins import Origin, is_prompt
 from capreview.formats.parsing.paths import (
-    is_key_in,
-    item_of,
     key_in,
     leaves_of,
     lists_in,
     value_at,
     without_start,
 )
+from capreview.formats.shapes.caption_texts import best_texts, by_choice, chosen_texts, overview_for
 from capreview.formats.shapes.json_rivals import outputs_below, rivals_in, sample_of
-from capreview.formats.shapes.json_windows import Fields, missing
+from capreview.formats.shapes.json_windows import Fields
 from capreview.formats.shapes.rivals import (
     CONVERSATIONS,
     ENVELOPES,
-    NATIVE,
-    OTHER_SIDE,
-    SECOND,
-    SPOKEN,
     UNMARKED,
     Rival,
     TextChooser,
@@ -34,7 +28,6 @@ from capreview.formats.shapes.rivals import (
 from capreview.formats.shapes.unnamed import own_times
 
 TIME_ROLES = ("start", "end", "time")
-_OVERVIEW_WORDS = frozenset({"summary", "overview", "caption", "description"})
 
 
 def lifted(record: Record, chosen: Chosen) -> Fields:
@@ -127,7 +120,7 @@ def window_fields(place: str, fields: Fields, chooser: TextChooser, alone: bool)
     overview = fields.name("overview") if "overview" in fields.columns.at else None
     texts = [each for each in rivals if not each.timed]
     texts = [each for each in texts if each.name != overview] or texts
-    taken = _by_law(fields, texts, ("reply", "text"))
+    taken = by_choice(fields, texts, ("reply", "text"))
     if taken is None and not dict(fields.chosen).keys() & {"text", "reply"}:
         named = [each for each in texts if chooser.may_take(each)]
         # A model's own windows have whatever keys it likes, and so may a speech recogniser's.
@@ -158,47 +151,40 @@ def caption_fields(place: str, fields: Fields, chooser: TextChooser, outermost: 
         path, objects = listed
         chosen = rebased(chosen, path)
         record = _without(record, (name for _, name in fields.chosen if without_start(name, path)))
-        rivals = [r for r in rivals if r.name in record and r.name != path]
+        record = _without(record, (key for key in record if without_start(path, key)))
+        rivals = [each for each in rivals if each.name in record and each.name != path]
         record |= {path: objects}
         windows = Rival(path, sample_of(objects), True)
-        whose = Rival(dict(chosen).get("text", path), "")
-        own = chooser.is_marked(whose) or chooser.is_marked(windows)
-        rivals = [windows, *(r for r in rivals if without_start(path, r.name) is None)]
-        taken = [windows, *_overview(place, fields, rivals, chooser, windows, own)]
+        text = Rival(dict(chosen).get("text", path), "")
+        own = chooser.is_marked(text) or chooser.is_marked(windows)
+        rivals = [windows, *rivals]
+        taken = [windows, *overview_for(place, fields, rivals, chooser, windows, own)]
     elif dict(chosen).keys() & set(TEXT_ROLES):
-        taken = _chosen_texts(place, fields, rivals, chooser)
+        taken = chosen_texts(place, fields, rivals, chooser)
     else:
         if not any(chooser.is_marked(each) and each.sample for each in rivals):
             rivals += outputs_below(record)
-        taken = _best_texts(place, fields, rivals, chooser)
+        taken = best_texts(place, fields, rivals, chooser)
     if not taken:
         return fields
     others = [each for each in rivals if each not in taken]
     chooser.settle(taken, others, every_record=outermost)
     names = {each.name for each in taken}
     lost = {each.name for each in others if chooser.rank(each) is not None or each.timed}
-    lost |= {key for key in record if key not in names and _is_for_text(key, record[key], taken)}
-    record = _without(record, lost - _kept_anyway(record, names))
+    lost |= {key for key in record if key not in names and _would_be_read(key, record[key])}
+    # The native form's events are part of its caption, even one with no windows.
+    native = "windows" in names or ("overview" in names and record.get("windows") == [])
+    record = _without(record, lost - {"windows", "events"} if native else lost)
     record |= {name: value_at(fields.record, name) for name in names if name not in record}
     return Fields(record, _roles(taken, record, chosen, chooser), fields.source)
 
 
-def _kept_anyway(record: Record, taken: set[str]) -> set[str]:
-    """The native form's own keys, and those that an API's response is told by."""
-    if taken & {"windows", "overview"} and "windows" in record:
-        return {"windows", "events"} if "windows" in taken or not record["windows"] else set()
-    return set()
-
-
-def _is_for_text(key: str, value: Any, taken: list[Rival]) -> bool:
-    """Whether a key that holds no text would still be taken for one, by its name."""
-    roles = {role for role, *_ in meanings_of(key)}
-    if key == "windows" or (
-        roles & set(TEXT_ROLES) and not isinstance(value, str | list | dict | None)
-    ):
-        # A wrong type under the very name of a caption is an error to report.
-        return key not in ("windows", "overview")
-    return bool(roles & set(TEXT_ROLES)) or key in CONVERSATIONS or value == []
+def _would_be_read(key: str, value: Any) -> bool:
+    """Whether a key that is not the caption would still be taken for it, by its name."""
+    if key in ("windows", "overview") and not isinstance(value, str if key == "overview" else list):
+        return False  # So that the wrong type is reported.
+    has_role = any(role in TEXT_ROLES for role, *_ in meanings_of(key))
+    return has_role or key in CONVERSATIONS or value == []
 
 
 def _roles(taken: list[Rival], record: Record, chosen: Chosen, chooser: TextChooser) -> Chosen:
@@ -227,111 +213,6 @@ def _are_bare_texts(value: list[Any], record: Record) -> bool:
         for other in record.values()
     )
     return has_times and all(isinstance(each, str) for each in value)
-
-
-def _best_texts(
-    place: str, fields: Fields, rivals: list[Rival], chooser: TextChooser
-) -> list[Rival]:
-    ranks = {each: rank for each in rivals if (rank := chooser.rank(each)) is not None}
-    lists = [each for each in ranks if each.timed]
-    marked = [each for each, rank in ranks.items() if rank <= SECOND]
-    parsed = [each for each in lists if ranks[each] < OTHER_SIDE]
-    if marked and not any(each.timed for each in marked):
-        best = chooser.best(place, marked)
-        assert best is not None
-        # Windows that were parsed out of the reply beside them say the same.
-        parsed += [each for each, rank in ranks.items() if rank == NATIVE and not each.timed]
-        raw = "raw" in words_of(best.name)
-        if not any(raw or (each.sample.strip() or "\0") in best.sample for each in parsed):
-            return [best]
-        ranks = {each: rank for each, rank in ranks.items() if each not in marked}
-    windows = chooser.best(place, lists)
-    texts = [each for each in ranks if not each.timed]
-    if windows is None:
-        return list(filter(None, [chooser.best(place, texts)]))
-    if ranks[windows] >= OTHER_SIDE and (
-        other := [e for e in texts if ranks[e] <= UNMARKED and not _repeats(windows, e)]
-    ):
-        if any(map(chooser.may_take, other)):
-            return list(filter(None, [chooser.best(place, texts)]))
-        raise chooser.question(place, [*other, windows])
-    whole = [
-        each
-        for each in texts
-        if (each.name in CONVERSATIONS or "reply" in each.roles) and ranks[each] == UNMARKED
-    ]
-    if ranks[windows] > NATIVE and (
-        whole := [e for e in whole if e.sample and not _repeats(windows, e)]
-    ):
-        raise chooser.question(place, [windows, *whole])
-    own = chooser.is_marked(windows)
-    return [windows, *_overview(place, fields, list(ranks), chooser, windows, own)]
-
-
-def _repeats(windows: Rival, text: Rival) -> bool:
-    return windows.sample.strip()[:30] in text.sample
-
-
-def _overview(
-    place: str, fields: Fields, rivals: list[Rival], chooser: TextChooser, windows: Rival, own: bool
-) -> list[Rival]:
-    """The text that goes with these windows. If they are marked as `own`, it must be too."""
-    texts = [
-        e for e in rivals if isinstance(item_of(fields.record.get(e.name)), str) and not e.timed
-    ]
-    if "overview" in dict(fields.chosen):
-        return list(filter(None, [_by_law(fields, texts, ("overview",))]))
-    if own:
-        texts = [e for e in texts if chooser.is_marked(e) and _OVERVIEW_WORDS & {*words_of(e.name)}]
-    else:
-        texts = [each for each in texts if "overview" in each.roles] or [
-            each
-            for each in texts
-            if each.roles.get("text", 3) < 3
-            and isinstance(fields.record[each.name], str)
-            and (chooser.rank(each) != SPOKEN or _repeats(windows, each))
-        ]
-    return list(filter(None, [chooser.best(place, texts, "overview")]))
-
-
-def _chosen_texts(
-    place: str, fields: Fields, rivals: list[Rival], chooser: TextChooser
-) -> list[Rival]:
-    given = dict(fields.chosen)
-    text = _by_law(fields, rivals, ("reply", "text"))
-    overview = _by_law(fields, rivals, ("overview",))
-    if text is None and (wanted := given.get("reply") or given.get("text")):
-        # It may be a key of the JSON in a model's reply.
-        holders = [e for e in rivals if not e.timed and is_key_in(wanted, e.sample)]
-        if "reply" in given or (text := chooser.best(place, holders)) is None:
-            raise missing(wanted)
-    if text is not None and text.timed:
-        return [text, *_overview(place, fields, rivals, chooser, text, chooser.is_marked(text))]
-    if text is not None:
-        # A recogniser gives its whole text under the same key as each segment's.
-        parts = [each for each in rivals if each.timed and _repeats(each, text)]
-        return (
-            [*parts[:1], text] if parts and "text" in given else [text, *filter(None, [overview])]
-        )
-    own = overview is not None and chooser.is_marked(overview)
-    lists = [
-        e for e in rivals if e.timed and e is not overview and (chooser.is_marked(e) or not own)
-    ]
-    lists = [each for each in lists if (chooser.rank(each) or 0) < OTHER_SIDE]
-    if not (taken := list(filter(None, [chooser.best(place, lists), overview]))):
-        raise missing(given["overview"])
-    return taken
-
-
-def _by_law(fields: Fields, rivals: list[Rival], roles: Iterable[str]) -> Rival | None:
-    """The rival that the user chose for the first of these roles, if the record has it."""
-    for role in roles:
-        if role in dict(fields.chosen) and role in fields.columns.at:
-            name = fields.name(role)
-            if fields[role] is None:
-                raise BadValue(f'"{name}" has no text.')
-            return next((each for each in rivals if each.name == name), Rival(name, ""))
-    return None
 
 
 def _given(chosen: Chosen, role: str, name: str) -> Chosen:

@@ -87,8 +87,18 @@ class TextChooser:
         prose = rival.timed or name in self._prose
         tier = roles.get("text", 0 if roles.keys() & {"reply", "overview"} else None)
         named = tier is not None or rival.origin or name in (*ENVELOPES, *CONVERSATIONS)
-        if plain(name) in map(plain, self.options.model_texts):
+        if any(
+            plain(name) in (plain(own), plain(own.split(".")[0]))
+            for own in self.options.model_texts
+        ):
             return None
+        if (
+            whose is self.side
+            and plain(name) in ("label", "labels")
+            and prose
+            and _is_class(rival.sample)
+        ):
+            return LESSER
         if whose is self.side and (prose or (is_plain(name) and "label" not in plain(name))):
             words = words_of(name)
             second = not _SECOND_WORDS.isdisjoint(words) or words == ("resps",)
@@ -120,7 +130,9 @@ class TextChooser:
             return None
         least = min(rank for rank, _ in ranked)
         first = [each for rank, each in ranked if rank == least]
-        known = [each for each in first if self.may_take(each)]
+        # Beside a model's output, a sentence under any name is what it is held against.
+        paired = self.options.ground_truth and any(each.whose is Origin.MODEL for each in rivals)
+        known = [each for each in first if paired or self.may_take(each)]
         if least > NATIVE and not known and not any(self.may_take(each) for _, each in ranked):
             return None
         if least == SPOKEN:
@@ -194,9 +206,14 @@ class TextChooser:
         return told + IMPORT_REFERENCES
 
 
+def _is_class(label: str) -> bool:
+    """As "playing hand clapping games" is, which is no reference if there is a caption too."""
+    return bool(label) and len(label.split()) < 7 and label.isascii() and label[-1] not in ".!"
+
+
 def _says_something(rival: Rival, rank: int) -> bool:
     """A label is not worth a remark, nor is the question that the model was asked."""
-    short = not rival.timed and rank <= UNMARKED and bool(rival.sample.strip())
+    short = not rival.timed and rank <= UNMARKED and len(rival.sample.split()) > 1
     return (short or is_prose(rival.sample)) and rival.name != "query"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from capreview.errors import BadValue, Refusal
 from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.columns import spellings_of
-from capreview.formats.parsing.origins import Origin, is_prose, origin_of
+from capreview.formats.parsing.origins import TRUTH_WORDS, Origin, is_prose, origin_of, words_of
 from capreview.formats.parsing.values import clip_of, text_of
 from capreview.formats.shapes.rivals import Rival, TextChooser
 from capreview.words import listed, quoted
@@ -23,6 +23,7 @@ class Track:
     typed: bool = True
     """Whether its texts were written, and not picked from a list of labels."""
     model: str | None = None
+    annotator: str | None = None
 
 
 @dataclass(slots=True)
@@ -45,7 +46,7 @@ def track_captions(clips: Sequence[AnnotatedClip], chooser: TextChooser) -> list
     rivals = dict(reversed(rivals.items()))
     chooser.findings.fields |= {name: rival.sample[:200] for name, rival in rivals.items()}
     typed = {track.name for track in tracks if track.typed}
-    taken = _chosen(rivals, chooser) or _best(rivals, typed, chooser)
+    taken = _chosen(rivals, typed, chooser) or _best(rivals, typed, chooser)
     others = [each for each in rivals.values() if each not in taken]
     chooser.settle(taken, others, every_record=False)
     for each in taken:
@@ -66,12 +67,14 @@ def track_captions(clips: Sequence[AnnotatedClip], chooser: TextChooser) -> list
 def _origin(track: Track) -> Origin | None:
     """Whatever a track is called, somebody made it to describe the clip."""
     whose = origin_of(track.name)
+    if whose is Origin.TRUTH and TRUTH_WORDS.isdisjoint(words_of(track.name)):
+        whose = Origin.UNKNOWN
     if track.spans:
         return Origin.CAPTION if whose in (Origin.UNKNOWN, Origin.ASIDE) else None
     return Origin.CAPTION if whose is Origin.UNKNOWN and is_prose(track.text or "") else None
 
 
-def _chosen(rivals: dict[str, Rival], chooser: TextChooser) -> list[Rival]:
+def _chosen(rivals: dict[str, Rival], typed: set[str], chooser: TextChooser) -> list[Rival]:
     found = []
     for role in ("reply", "text", "overview"):
         if (name := chooser.options.columns.get(role)) is None:
@@ -83,11 +86,11 @@ def _chosen(rivals: dict[str, Rival], chooser: TextChooser) -> list[Rival]:
             known = listed(map(quoted, rivals), 20) or "none"
             raise Refusal(f"{chooser.file}: there is no {quoted(name)}. Its fields are {known}.")
         own = {each: rivals[each] for each in fits}
-        found += list(own.values()) if len(own) == 1 else _best(own, set(own), chooser)
+        found += list(own.values()) if len(own) == 1 else _best(own, typed, chooser)
         chooser.roles[role] = found[-1].name
     timed = {name: each for name, each in rivals.items() if each.timed}
     if timed and chooser.options.columns.keys() & {"reply", "text", "overview"} == {"overview"}:
-        found = [*_best(timed, set(timed), chooser), *found]
+        found = [*_best(timed, typed, chooser), *found]
     return found
 
 

@@ -45,11 +45,10 @@ _CLOCK_RANGE = r"\W?\d[\d:.]*:\d\d\S*\s*(?:-+>?|–|to)\s*\d[\d:.]*:\d\d\S*"
 
 def is_video_name(value: Any) -> bool:
     """Whether a value is the name of a video's file."""
-    return (
-        isinstance(value, str)
-        and value[-6:].rpartition(".")[2].lower() in VIDEO_ENDINGS
-        and ("." in value[-6:] and len(value) < 1000 and not is_prose(value.rpartition("/")[2]))
-    )
+    if not isinstance(value, str) or len(value) > 1000:
+        return False
+    stem, _, ending = value.rpartition("/")[2].rpartition(".")
+    return bool(stem) and ending.lower() in VIDEO_ENDINGS and not is_prose(stem)
 
 
 def nested_clip(place: str, record: Record) -> tuple[str, Any] | None:
@@ -57,17 +56,26 @@ def nested_clip(place: str, record: Record) -> tuple[str, Any] | None:
     found: dict[str, tuple[str, Any]] = {}
     for path, leaf in leaves_of(record):
         value, name = item_of(leaf), path.removesuffix(".path").rpartition(".")[2]
-        usual = plain(name) not in VAGUE["clip"] + ["path", "file", "filename", "customid"] and any(
-            role == "clip" for role, *_ in meanings_of(name.removesuffix("s"))
-        )
-        if is_video_name(value) or (
-            usual and type(value) in (str, int) and 0 < len(str(value)) < 300
-        ):
+        named = _names_a_clip(name) and type(value) in (str, int) and 0 < len(str(value)) < 300
+        if named or is_video_name(value):
             found.setdefault(clip_key(str(value)), (path, value))
     if len(set(dict(found.values()))) > 1:
         lines = (f"\n  {option('clip', path)} for {quoted(v)}" for path, v in found.values())
         raise Refusal(f"{place}: several keys could name the clip. Choose one:{''.join(lines)}")
     return next(iter(found.values())) if len(found) == 1 else None
+
+
+def _names_a_clip(name: str) -> bool:
+    """Deep in a record, a `path` or a `file` may be anything's."""
+    vague = plain(name) in (*VAGUE["clip"], "path", "file", "filename", "customid")
+    return not vague and any(role == "clip" for role, *_ in meanings_of(name.removesuffix("s")))
+
+
+def doubt_row_number(record: Record, name: str, chooser: TextChooser) -> None:
+    """Warn where a number was taken for the clip, though the record has a video's name too."""
+    for path, leaf in leaves_of(record) if str(record[name]).isdigit() else ():
+        if is_video_name(value := item_of(leaf)) and clip_key(value) != str(record[name]):
+            chooser.left_out(path, value, f"If it names the clip, give {option('clip', path)}.")
 
 
 def require_one_clip(place: str, rows: Sequence[Record], chosen: Chosen) -> None:

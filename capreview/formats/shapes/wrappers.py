@@ -58,8 +58,8 @@ def _wanted_set(place: str, fields: Fields, given: list[str], chooser: TextChoos
         for key, value in fields.record.items()
         if (is_plain(key) or key in (*WRAPPERS, *given)) and _is_many(value, fields.chosen)
     ]
-    taken = chooser.best(place, [each for each in rivals if not given or each.name in given])
-    assert taken is not None
+    named = [each for each in rivals if each.name in given] or rivals
+    taken = named[0] if len(named) == 1 else chooser.best(place, named) or named[0]
     chooser.settle([taken], [each for each in rivals if each is not taken], every_record=False)
     return taken.name
 
