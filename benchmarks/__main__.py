@@ -9,6 +9,8 @@ NAMES = (
     "startup",
     "seeking",
     "desk",
+    "keys",
+    "presses",
     "playing",
     "memory",
     "kills",

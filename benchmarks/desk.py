@@ -6,15 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.footage import RATE, SECONDS, study_of
 from benchmarks.results import check, p95, run
 from capreview.gui.app import App
-from capreview.gui.desk.window import ReviewWindow
-from tests.gui.driver import press
+from capreview.gui.desk.window import Desk
+from tests.gui.driver import LEFT, PLAIN, on_timeline, press
 
-LIMIT_MS = 50
+LIMIT_MS, ENTER_LIMIT_MS = 50, 20
 
 
 def idle(ms: int) -> None:
@@ -28,7 +29,15 @@ def until(condition: Callable[[], bool]) -> None:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
-def ms_to_picture(desk: ReviewWindow, key: str) -> float:
+def open_desk(app: App, study: Path) -> Desk:
+    app.review(study, "r1")
+    desk = app.window
+    assert isinstance(desk, Desk)
+    until(lambda: desk.isActiveWindow() and (desk.player.settled or not desk.player.feed))
+    return desk
+
+
+def ms_to_picture(desk: Desk, key: str) -> float:
     began = time.perf_counter()
     press(desk, key)
     until(lambda: desk.player.settled)
@@ -36,20 +45,20 @@ def ms_to_picture(desk: ReviewWindow, key: str) -> float:
     return (time.perf_counter() - began) * 1000
 
 
-def report(what: str, waits: list[float], bare: float) -> None:
+def report(what: str, waits: list[float], bare: float, limit: int = LIMIT_MS) -> None:
     figure = f"{p95(waits):.0f} ms at the 95th percentile of {len(waits)}"
     figure += f", {p95(waits) / bare:.1f}x a bare repaint ({bare:.1f} ms)"
-    check(what, figure, f"{LIMIT_MS} ms", p95(waits) <= LIMIT_MS)
+    check(what, figure, f"{limit} ms", p95(waits) <= limit)
 
 
-def bare_repaint(desk: ReviewWindow) -> float:
+def bare_repaint(desk: Desk) -> float:
     began = time.perf_counter()
     for _ in range(50):
         desk.repaint()
     return (time.perf_counter() - began) * 1000 / 50
 
 
-def steps(desk: ReviewWindow, bare: float) -> None:
+def steps(desk: Desk, bare: float) -> None:
     """Ten presses a second, up to twenty frames from where the playhead rested."""
     chance = random.Random(2)
     for key in ("Left", "Right"):
@@ -64,7 +73,32 @@ def steps(desk: ReviewWindow, bare: float) -> None:
         report(f"a step {'back' if key == 'Left' else 'on'}", waits, bare)
 
 
-def dropped_frames(desk: ReviewWindow) -> None:
+def drags(desk: Desk, bare: float) -> None:
+    """To and fro over the whole clip, until a picture from within half a second is painted."""
+    player, timeline, waits = desk.player, desk.timeline, []
+
+    def near() -> bool:
+        return player.shown is not None and abs(player.shown.number - player.frame) <= RATE / 2
+
+    QTest.mousePress(timeline, LEFT, PLAIN, on_timeline(desk, None, 0))
+    for move in range(240):
+        point = on_timeline(desk, None, abs(move * 230 % 19_800 - 9900))
+        began = time.perf_counter()
+        QTest.mouseMove(timeline, point)
+        until(near)
+        QApplication.processEvents()
+        waits.append((time.perf_counter() - began) * 1000)
+        idle(16)
+    QTest.mouseRelease(timeline, LEFT, PLAIN, point)
+    began = time.perf_counter()
+    until(lambda: player.settled)
+    report("a picture while dragging the playhead", waits, bare)
+    print(
+        f"      the exact one came {(time.perf_counter() - began) * 1000:.0f} ms after the release"
+    )
+
+
+def dropped_frames(desk: Desk) -> None:
     runs = []
     for _ in range(3):
         before, began = desk.player.exact.dropped, time.perf_counter()
@@ -77,7 +111,7 @@ def dropped_frames(desk: ReviewWindow) -> None:
     check("dropped frames at 1080p30", figure, "0, best of three", dropped == 0 and pace < 1.03)
 
 
-def enters(desk: ReviewWindow, bare: float) -> None:
+def enters(desk: Desk, bare: float) -> None:
     """A reviewer who takes a second over each stop."""
     waits: dict[str, list[float]] = {"caption": [], "window": []}
     while not desk.session.finished:
@@ -86,18 +120,15 @@ def enters(desk: ReviewWindow, bare: float) -> None:
         wait = ms_to_picture(desk, "Enter")
         waits["window" if desk.session.task is task else "caption"].append(wait)
     for name, each in waits.items():
-        report(f"Enter to the next {name}'s picture", each, bare)
+        report(f"Enter to the next {name}'s picture", each, bare, ENTER_LIMIT_MS)
 
 
 def main(work: Path) -> None:
-    app = App()
-    app.review(study_of(work, "desk", clips=8, models=2)[0], "r1")
-    desk = app.window
-    assert isinstance(desk, ReviewWindow)
-    until(lambda: desk.player.settled)
+    desk = open_desk(App(), study_of(work, "desk", clips=8, models=2)[0])
     dropped_frames(desk)
     bare = bare_repaint(desk)
     steps(desk, bare)
+    drags(desk, bare)
     enters(desk, bare)
     desk.close()
 

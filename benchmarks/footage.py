@@ -11,6 +11,7 @@ from capreview.inputs.given import Inputs
 from capreview.study.study import Study
 from tests.clips import make_clip
 from tests.commands import windows, write_lines
+from tests.gui.long_captions import prose
 from tests.patches import BT709, HLG, TEN_BITS
 
 SECONDS, RATE = 10, 30
@@ -48,17 +49,15 @@ def full_hd(work: Path, kind: str = "untagged") -> Path:
 
 
 def study_of(work: Path, name: str, clips: int, models: int) -> tuple[Path, Path]:
-    """A study whose clips are all `full_hd`, and its caption file."""
+    """A study whose clips are all `full_hd` and whose captions are long, and its caption file."""
     folder = work / name
     folder.mkdir()
-    spans = windows(
-        *[(n * 2.5, n * 2.5 + 2.5, f"The camera pans past part {n}.") for n in range(4)]
-    )
+    spans = windows(*[(n * 2.5, n * 2.5 + 2.5, prose(55)) for n in range(4)])
     rows = []
     for number in range(clips):
         os.link(full_hd(work), folder / f"clip{number}.mp4")
         rows += [
-            {"clip": f"clip{number}", "model": f"m{m}", "overview": "A pan.", "windows": spans}
+            {"clip": f"clip{number}", "model": f"m{m}", "overview": prose(200), "windows": spans}
             for m in range(models)
         ]
     captions, study = write_lines(folder / "captions.jsonl", rows), work / f"{name}.capreview"

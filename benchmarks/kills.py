@@ -11,7 +11,7 @@ from PySide6.QtCore import QTimer
 from benchmarks.results import check, run
 from capreview import open_study
 from capreview.gui.app import App
-from capreview.gui.desk.window import ReviewWindow
+from capreview.gui.desk.window import Desk
 from capreview.inputs.given import Inputs
 from capreview.store.file import StudyFile
 from capreview.study.study import Study
@@ -26,12 +26,14 @@ def review_for_ever(study: Path) -> None:
     app = App()
     app.review(study, "r1")
     desk = app.window
-    assert isinstance(desk, ReviewWindow)
+    assert isinstance(desk, Desk)
 
     def review_one() -> None:
         clip = desk.top.clip.text()
         rewrite(desk, clip)
-        press(desk, "Enter" if desk.panel.modes[0].isChecked() else "Ctrl+1 Enter")
+        press(desk, "Enter")
+        if desk.mending.asked:
+            press(desk, "1 Enter")
         if desk.top.saved.text() == "✓ Saved":
             print(clip, flush=True)
 

@@ -8,7 +8,8 @@ from benchmarks.desk import idle, until
 from benchmarks.footage import study_of
 from benchmarks.results import check, ratio, run
 from capreview.gui.app import App
-from capreview.gui.desk.window import ReviewWindow
+from capreview.gui.desk.window import Desk
+from capreview.reviewing import mending
 from tests.gui.driver import press
 
 CLIPS, LIMIT_MB = 300, 700
@@ -19,10 +20,11 @@ def resident_mb() -> float:
 
 
 def main(work: Path) -> None:
+    mending.SECONDS_TO_READ = 0
     app = App()
     app.review(study_of(work, "memory", CLIPS, models=1)[0], "r1")
     desk, used = app.window, []
-    assert isinstance(desk, ReviewWindow)
+    assert isinstance(desk, Desk)
     for clip in range(CLIPS):
         for key in ("Enter", "Enter", "Left", "Enter", "Enter", "Enter"):
             until(lambda: desk.player.settled)

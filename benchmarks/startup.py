@@ -1,6 +1,7 @@
 """From launch to the first picture, watched from outside in the X server's frame buffer."""
 
 import mmap
+import shutil
 import statistics
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from benchmarks.results import ratio, run
 
 ROUNDS = 15
 INSTALLED = [sys.executable, "-m", "capreview"]
+# With no GPU, the plain X11 output is the quickest that mpv has.
+MPV = ["mpv", "--no-config", "--really-quiet", "--vo=x11", "--ao=null", "--geometry=1366x768+0+0"]
 BARE = """
 from PySide6.QtWidgets import QApplication, QWidget
 app = QApplication([])
@@ -24,7 +27,7 @@ app.exec()
 
 
 def seconds_to_red(screen: mmap.mmap, command: list[str]) -> float:
-    pixel = len(screen) - 4 * (1366 * (768 - 250) - 450)
+    pixel = len(screen) - 4 * (1366 * (768 - 250) - 250)
 
     def is_red() -> bool:
         blue, _, red = screen[pixel : pixel + 3]
@@ -60,9 +63,16 @@ def median_seconds(work: Path, commands: dict[str, list[str]]) -> dict[str, floa
 
 def main(work: Path) -> None:
     view, open_ = ([*INSTALLED, *arguments] for arguments in views(work, "startup"))
-    took = median_seconds(work, {"bare": [sys.executable, "-c", BARE], "view": view, "open": open_})
+    commands = {"bare": [sys.executable, "-c", BARE], "view": view, "open": open_}
+    if shutil.which("mpv"):
+        commands["mpv"] = [*MPV, view[len(INSTALLED) + 1]]
+    took = median_seconds(work, commands)
     ratio("view to first picture", took["view"], took["bare"], "a bare Qt window", 3)
-    ratio("open to first picture", took["open"], took["bare"], "a bare Qt window", 5)
+    if "mpv" in took:
+        ratio("view to first picture", took["view"], took["mpv"], "mpv", 2)
+    else:
+        print("      mpv is not installed, so view is not compared with it")
+    ratio("open to first picture", took["open"], took["bare"], "a bare Qt window", 3.5)
 
 
 if __name__ == "__main__":

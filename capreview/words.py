@@ -30,3 +30,11 @@ def quoted(value: object, most: int = 60) -> str:
 def shortened(label: str, most: int) -> str:
     """From the middle, since versions of a model differ at the end."""
     return label if len(label) <= most else f"{label[: most // 2]}…{label[1 + most // 2 - most :]}"
+
+
+def time_left(hours: float) -> str:
+    """Rounded, as an estimate should be."""
+    if hours >= 1.5:
+        return f"about {round(hours):,} h left"
+    minutes = hours * 60
+    return f"about {max(1, round(minutes) if minutes < 10 else 5 * round(minutes / 5))} min left"

@@ -1,6 +1,7 @@
 """The main job, in real windows, by key presses alone."""
 
 import sqlite3
+import sys
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
@@ -9,6 +10,14 @@ import pytest
 
 from tests.commands import CAPTIONS, STREET, as_json, exported, make_study, read_lines, run
 from tests.real_window import RealWindow, wait_for
+
+# A script presses Enter faster than anyone reads.
+UNHURRIED = (
+    sys.executable,
+    "-c",
+    "from capreview import cli; from capreview.reviewing import mending;"
+    "mending.SECONDS_TO_READ = 0; cli.main()",
+)
 
 
 def stops_of(caption):
@@ -29,7 +38,9 @@ def test_two_reviewers_export_and_the_merge_holds_exactly_what_they_typed(
     typed = {"r1": 'It rains; 2 "men" wait [outside].', "r2": "Nobody is there?"}
     for reviewer, text in typed.items():
         study = make_study(f"{reviewer}.capreview", captions, clips=clips)
-        with RealWindow(display, "open", study, "--reviewer", reviewer) as window:
+        with RealWindow(
+            display, "open", study, "--reviewer", reviewer, program=UNHURRIED
+        ) as window:
             for _ in on_first_clip:
                 window.press("e ctrl+a")
                 window.write(text)
@@ -62,11 +73,11 @@ def test_after_a_kill_it_reopens_on_the_same_window_with_the_text_as_typed(displ
         with closing(sqlite3.connect(study)) as db:
             return db.execute("SELECT 1 FROM drafts WHERE content LIKE '%Half a wor\"%'").fetchall()
 
-    with RealWindow(display, "open", study, "--reviewer", "r1") as window:
+    with RealWindow(display, "open", study, "--reviewer", "r1", program=UNHURRIED) as window:
         window.press("Return Return e ctrl+a")
         window.write("Half a wor")
         wait_for(drafted)
-    with RealWindow(display, "open", study) as window:
+    with RealWindow(display, "open", study, program=UNHURRIED) as window:
         window.press("e d ctrl+1 Return Return")
         window.quit()
     (row,) = exported(study, "repairs")

@@ -45,5 +45,7 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
             for event in (event for event in events if event.saved.which is which):
                 note = f" {quoted(event.saved.review.note, 300)}" if event.saved.review.note else ""
                 click.echo(f"  {event.at}  {event.heading}{note}")
+                for doubt in event.saved.review.unsure:
+                    click.echo(f"      ? {doubt}")
                 for line in diff_lines(event.rewrites):
                     click.echo(line)

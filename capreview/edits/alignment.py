@@ -15,7 +15,7 @@ from typing import NamedTuple
 from capreview.edits.tokens import is_edit, token_spans, tokens
 
 Span = tuple[int, int]
-FURTHEST_SLIDE = 100
+FURTHEST_SLIDE, LONGEST_EXCHANGE = 100, 12
 _SENTENCE = re.compile(r"[^.。\n]*(?:\.(?! )[^.。\n]*)*(?:\. |。|\n|\Z)")
 _FULL_STOP = re.compile(r"[.!?。！？\n]")
 
@@ -91,7 +91,9 @@ class WordAlignment:
         blocks = LCSseq.editops(old, new).as_matching_blocks()
         found = [Match(block.a, block.b, block.size) for block in blocks if block.size]
         ends = Match(0, 0, 0), Match(len(old), len(new), 0)
-        settled = self._slid(self._gathered([ends[0], *found, ends[1]]))
+        settled = [ends[0], *found, ends[1]]
+        for step in (self._gathered, self._straightened, self._parted, self._slid):
+            settled = step(settled)
         self.matches = [ends[0], *(match for match in settled if match.size), ends[1]]
         """In order, between an empty one at each end."""
 
@@ -132,6 +134,37 @@ class WordAlignment:
             else:
                 earlier.append(match)
         return [*earlier, later[0]]
+
+    def _straightened(self, matches: list[Match]) -> list[Match]:
+        """To write "left to right" for "right to left" is two swaps, not an addition and a cut."""
+        old, new, found = self.old.tokens, self.new.tokens, [matches[0]]
+        for match, following in pairwise(matches[1:]):
+            a, b = found[-1].old + found[-1].size, found[-1].new + found[-1].size
+            length, level = following.old - a, []
+            if length == following.new - b <= LONGEST_EXCHANGE and match.old - a != match.new - b:
+                level = [Match(a + n, b + n, 1) for n in range(length) if old[a + n] == new[b + n]]
+            found += level if len(level) == match.size else [match]
+        return [*found, matches[-1]]
+
+    def _parted(self, matches: list[Match]) -> list[Match]:
+        """A cut sentence, then a swap in the next that starts with the same words, is two runs."""
+        old, found = self.old, [matches[0]]
+        for match in matches[1:]:
+            last = found[-1]
+            first, new = last.old + last.size, last.new + last.size
+            cut = (
+                range(first + 1, min(match.old, first + FURTHEST_SLIDE)) if new < match.new else ()
+            )
+            second = next((token for token in cut if old.break_before(token) == 2), None)
+            for size in range(1, min(last.size, LONGEST_EXCHANGE) + 1) if second else ():
+                if second and old.break_before(first - size) == 2:
+                    opening = old.tokens[first - size : first]
+                    if old.tokens[second : min(second + size, match.old - 1)] == opening:
+                        found[-1] = last._replace(size=last.size - size)
+                        found.append(Match(second, new - size, size))
+                    break
+            found.append(match)
+        return found
 
     def _slid(self, matches: list[Match]) -> list[Match]:
         """A cut or an addition between like words could lie on either side of them."""
@@ -190,6 +223,13 @@ def shared_start(one: str, other: str) -> int:
     from rapidfuzz.distance import Prefix
 
     return Prefix.similarity(one, other)
+
+
+def changed_stretch(before: str, after: str) -> tuple[int, int, int]:
+    """Where two texts part, and where in each they agree again for good."""
+    start = shared_start(before, after)
+    tail = shared_start(before[start:][::-1], after[start:][::-1])
+    return start, len(before) - tail, len(after) - tail
 
 
 def _best_slide(words: Words, first: int, stop: int, back: int, on: int) -> int:

@@ -15,7 +15,7 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.clip import loose_key
 from capreview.model.clock import seconds
 from capreview.model.modes import SEGMENTATION, Mode
-from capreview.model.repairs import rewrites, with_fixes_in_form
+from capreview.model.repairs import rewrites, stray_fixes, with_fixes_in_form
 from capreview.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review, review_of
 from capreview.words import listed, quoted
 
@@ -247,6 +247,11 @@ def _checked(caption: Caption, which: Pass, changes: list[Change], segmentation:
         if rewrite.lacks_mode:
             what = "the overview" if which is Pass.OVERVIEW else f"sources {list(rewrite.sources)}"
             raise BadValue(f'the repair of {what} needs at least one failure mode in "modes".')
+        for fix in stray_fixes(rewrite):
+            raise BadValue(
+                f"the fix of {quoted(fix.before)} to {quoted(fix.after)} "
+                "is not among the changes that the text makes."
+            )
         for result in rewrite.results if rewrite.moved else ():
             if result.end <= result.start:
                 raise BadValue(

@@ -25,7 +25,7 @@ from capreview.media.allocator import return_frames_to_the_system
 from capreview.reviewing.spot_check import SpotCheck, spot_check
 
 if TYPE_CHECKING:
-    from capreview.gui.player.stage import StageWindow
+    from capreview.gui.player.stage import Stage
     from capreview.structured.pairing import Pairing
     from capreview.study.study import Study
 
@@ -109,7 +109,8 @@ class App:
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, in a study that has any for this reviewer."""
-        from capreview.gui.desk.reviewer import ReviewerDesk
+        from capreview.gui.desk.reviewer import Reviewer
+        from capreview.gui.desk.window import Desk
         from capreview.reviewing.queue import ReviewQueue
         from capreview.reviewing.session import ReviewSession
 
@@ -119,24 +120,24 @@ class App:
 
                 if (judging := opened.checklist_session(name)).steps:
                     return ChecklistWindow(opened, judging, self.preferences, self._engine)
-            return ReviewerDesk(
-                ReviewSession(ReviewQueue(opened, name)), self.preferences, self._engine
-            )
+            session = ReviewSession(ReviewQueue(opened, name))
+            return Desk(session, Reviewer, self.preferences, self._engine)
 
         if self._sit(study, reviewer, desk):
             self.preferences.remember(study, at_desk=True)
 
     def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
-        from capreview.gui.adjudication.window import AdjudicationWindow
+        from capreview.gui.adjudication.adjudicator import Adjudicator
+        from capreview.gui.desk.window import Desk
         from capreview.reviewing.adjudication import AdjudicationQueue
+        from capreview.reviewing.session import ReviewSession
 
         def adjudication(opened: Study, name: str) -> Shell:
-            return AdjudicationWindow(
-                AdjudicationQueue(opened, name, [at] if at else []),
-                at,
-                self.preferences,
-                self._engine,
-            )
+            disputes = AdjudicationQueue(opened, name, [at] if at else [])
+            session = ReviewSession(disputes)
+            for task in [task for task in disputes.tasks if task.caption.id == at][:1]:
+                session.go(task)
+            return Desk(session, partial(Adjudicator, disputes), self.preferences, self._engine)
 
         self._sit(study, lead, adjudication, leading=True)
 
@@ -166,21 +167,24 @@ class App:
         """With `picture`, the view is drawn to that file and no window stays open."""
         from capreview.gui.spot_check.window import SpotWindow
 
-        self._look(SpotWindow(check, self.preferences, self._engine), at, picture)
+        window = SpotWindow(check, self.preferences, self._engine)
+        window.panel.review.setVisible(picture is None)
+        self._look(window, window.stage, at, picture)
 
     def against_reference(self, pairing: Pairing, at: int = 0, picture: Path | None = None) -> None:
         from capreview.gui.structured.window import StructuredWindow
 
-        self._look(StructuredWindow(pairing, self.preferences, self._engine), at, picture)
+        window = StructuredWindow(pairing, self.preferences, self._engine)
+        self._look(window, window.stage, at, picture)
 
-    def _look(self, window: StageWindow, at: int, picture: Path | None) -> None:
-        from capreview.gui.spot_check.drawing import draw
-
-        window.player.seek(at)
+    def _look(self, window: Shell, stage: Stage, at: int, picture: Path | None) -> None:
+        stage.player.seek(at)
         if picture is None:
             self._switch_to(window)
         else:
-            draw(window, picture)
+            from capreview.gui.spot_check.drawing import draw
+
+            draw(window, stage, picture)
 
     def _sit(
         self,

@@ -17,6 +17,9 @@ class Preferences:
     theme: str = "dark"
     text_percent: int = 100
     player: str = "pyav"
+    speed: float = 1.0
+    text_width_percent: int = 47
+    """Where the desk's divider is."""
     reviewer: str = ""
     keys: dict[str, list[str]] = field(default_factory=dict)
     """The keys of the actions that were changed, by action."""

@@ -20,6 +20,7 @@ from capreview.media.worker import Worker
 
 THUMBNAIL_ROOM = (320, 96)
 MOST_THUMBNAILS = 240
+PREVIEW_ROOM, PREVIEWS = (480, 270), 60
 PEAK_MS = 10
 SECONDS_TO_HOLD_BACK = 0.15
 """So that the first pictures of playback come first."""
@@ -34,6 +35,8 @@ class Strip(Worker):
         """The loudest sample of each `PEAK_MS`, as far as the sound has been read."""
         self._thumbnails: dict[int, Picture] = {}
         self._slots: Sequence[range] = ()
+        self._previews: dict[int, Picture] = {}
+        self._previewed: list[int] = []
         self._decoder = Decoder(index, threads=1)
         self._converter = Converter()
         self._listening = self._listen() if index.has_sound else None
@@ -49,6 +52,20 @@ class Strip(Worker):
     def thumbnail(self, slot: range) -> Picture | None:
         """The picture for a range of frames, if it is ready."""
         return self._thumbnails.get(self._pick(slot))
+
+    def want_previews(self) -> None:
+        """Ask for larger pictures all along the clip, to stand in while the playhead is dragged."""
+        if not self._previewed:
+            frames = self.index.frames.last + 1
+            step = -(-frames // PREVIEWS)
+            slots = (range(first, min(first + step, frames)) for first in range(0, frames, step))
+            self._previewed = list(map(self._pick, slots))
+            self._wake.set()
+
+    def nearest(self, number: int) -> Picture | None:
+        """The picture at hand that is closest to this frame."""
+        ready = self._thumbnails | self._previews
+        return ready[min(ready, key=lambda own: abs(own - number))] if ready else None
 
     @property
     def complete(self) -> bool:
@@ -80,6 +97,12 @@ class Strip(Worker):
             for number, frame in self._decoder.step(missing[0]):
                 if number in missing:
                     self._keep(number, frame, wanted)
+            return True
+        if missing := [number for number in self._previewed if number not in self._previews]:
+            size, turn = fitted(self.index, PREVIEW_ROOM), self.index.turn
+            for number, frame in self._decoder.step(missing[0]):
+                if number in missing:
+                    self._previews[number] = picture_of(number, frame, size, turn, self._converter)
             return True
         self._decoder.close()
         if self._listening is not None:

@@ -1,46 +1,39 @@
 """The review being edited: one pass of one caption, as a value."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from capreview.model.caption import Caption, Pass, Window, joined
 from capreview.model.flags import LONGEST_UNREMARKED_GAP, gaps
-from capreview.model.repairs import Rewrite, rewrites
-from capreview.model.review import ACCEPTED, Change, Review, review_of
+from capreview.model.modes import SEGMENTATION, TIMING
+from capreview.model.open_repair import OpenRepair
+from capreview.model.piece import Piece
+from capreview.model.repairs import rewrites, runs_with_modes, with_fixes_in_form
+from capreview.model.review import ACCEPTED, Change, Doubt, Outcome, Review, review_of
 
-TIMING = "timing"
+_repair = lru_cache(maxsize=256)(OpenRepair)
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
-    """One of the reviewer's windows. A gap is a piece too, which typing turns into a window."""
+class _Order:
+    """Where each piece stands. Typing keeps it, so that a key costs little in a long pass."""
 
-    id: int
-    sources: tuple[int, ...]
-    start: int
-    end: int
-    text: str
-    modes: tuple[str, ...] = ()
-    deleted: bool = False
-    is_gap: bool = False
-    seen: bool = False
-    accepted: bool = False
-    """Left by confirming it, and not just by moving on."""
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.places = {piece.id: place for place, piece in enumerate(pieces)}
+        self.users: dict[int, list[int]] = defaultdict(list)
+        """The places of the pieces that came from each original."""
+        for place, piece in enumerate(pieces):
+            for source in piece.sources:
+                self.users[source].append(place)
+        self.has_gaps = any(piece.is_gap for piece in pieces)
 
-    @property
-    def window(self) -> Window:
-        return Window(self.start, self.end, self.text)
-
-    @property
-    def open_gap(self) -> bool:
-        """Whether this is a gap that the reviewer has not filled."""
-        return self.is_gap and not self.text.strip()
-
-    @property
-    def solid(self) -> bool:
-        """Whether it stands as a window on the timeline."""
-        return not self.deleted and not self.open_gap
+    def linked(self, pieces: Sequence[Piece], place: int) -> list[int]:
+        found = [place]
+        for each in found:
+            others = {other for source in pieces[each].sources for other in self.users[source]}
+            found += others.difference(found)
+        return sorted(found)
 
 
 @dataclass(frozen=True)
@@ -55,17 +48,20 @@ class Draft:
     """The id of the current piece."""
     segmentation: bool = False
     skip_note: str = ""
+    unsure: tuple[Doubt, ...] = ()
 
-    @cached_property
+    @property
     def current(self) -> Piece:
         return self.piece(self.cursor)
 
     def piece(self, identity: int) -> Piece:
-        return next(piece for piece in self.pieces if piece.id == identity)
+        return self.pieces[self._order.places[identity]]
 
     @cached_property
     def stops(self) -> tuple[Piece, ...]:
         """What the reviewer visits: every piece, but for gaps that they have since covered."""
+        if not self._order.has_gaps:
+            return self.pieces
         return tuple(
             piece
             for piece in self.pieces
@@ -73,24 +69,57 @@ class Draft:
         )
 
     @cached_property
-    def review(self) -> Review:
-        """The review that saving now would record."""
-        return review_of(
-            self.originals, filter(None, map(self._change, self.pieces)), self.segmentation
-        )
+    def place(self) -> int:
+        """The current piece's place among the stops."""
+        if not self._order.has_gaps:
+            return self._order.places[self.cursor]
+        return next(place for place, stop in enumerate(self.stops) if stop.id == self.cursor)
 
     @cached_property
-    def _rewrites(self) -> dict[int | Window, Rewrite]:
-        found = rewrites(self.originals, self.review)
-        return {key: each for each in found for key in each.sources or each.results}
+    def changed(self) -> list[Piece]:
+        """The pieces that are not as the model wrote them."""
+        return [piece for piece in self.pieces if self._differs(piece)]
 
-    def rewrite_of(self, piece: Piece) -> Rewrite | None:
+    @property
+    def has_work(self) -> bool:
+        """Whether it holds anything that the reviewer would miss."""
+        return bool(self.skip_note or self.unsure or any(map(self.repair_of, self.changed)))
+
+    @cached_property
+    def review(self) -> Review:
+        """The review that saving now would record. Skipped windows never pass for accepted."""
+        changes = [change for repair in self.repairs() for change in self._changes(repair)]
+        review = review_of(self.originals, changes, self.segmentation)
+        if review == ACCEPTED and (notes := [d.note for d in self.unsure if d.skipped]):
+            review = Review(Outcome.SKIPPED, note=" ".join(filter(None, notes)))
+        return replace(with_fixes_in_form(self.originals, review), unsure=self.unsure)
+
+    def repairs(self) -> Iterator[OpenRepair]:
+        """Each repair once, in time order."""
+        done: set[int] = set()
+        for piece in self.changed:
+            if piece.id not in done and (repair := self.repair_of(piece)):
+                done.update(each.id for each in repair.pieces)
+                yield repair
+
+    def repair_of(self, piece: Piece) -> OpenRepair | None:
         """The repair that a piece is part of, if it is changed."""
-        return self._rewrites.get(piece.sources[0] if piece.sources else piece.window)
+        places = self._order.linked(self.pieces, self._order.places[piece.id])
+        if len(places) == 1 and not self._differs(piece):
+            return None
+        pieces = tuple(self.pieces[place] for place in places)
+        sources = sorted({source for each in pieces for source in each.sources})
+        modes = tuple(sorted({mode for each in pieces for mode in self.modes_of(each)}))
+        originals = tuple(self.originals[source] for source in sources)
+        repair = _repair(originals, pieces, modes, self.segmentation)
+        return repair if repair.edited else None
 
     def was(self, piece: Piece) -> Window:
         """The original windows that a piece came from, joined into one."""
         return joined(self.originals[source] for source in piece.sources)
+
+    def is_skipped(self, piece: Piece) -> bool:
+        return any(not set(doubt.skipped).isdisjoint(piece.sources) for doubt in self.unsure)
 
     def with_pieces(self, pieces: Iterable[Piece], cursor: int | None = None) -> "Draft":
         """A draft of these pieces, put in time order."""
@@ -99,48 +128,63 @@ class Draft:
 
     def with_changed(self, *changed: Piece) -> "Draft":
         """A draft in which these replace the pieces with the same ids."""
-        by_id = {piece.id: piece for piece in changed}
-        return self.with_pieces(by_id.get(piece.id, piece) for piece in self.pieces)
+        pieces = list(self.pieces)
+        for piece in changed:
+            pieces[self._order.places[piece.id]] = piece
+        if any(_rank(piece) != _rank(self.piece(piece.id)) for piece in changed):
+            return self.with_pieces(pieces)
+        draft = replace(self, pieces=tuple(pieces))
+        vars(draft)["_order"] = self._order
+        if "changed" in vars(self):
+            ids = {piece.id for piece in (*self.changed, *changed)}
+            own = (pieces[place] for place in sorted(map(self._order.places.__getitem__, ids)))
+            vars(draft)["changed"] = [piece for piece in own if self._differs(piece)]
+        return draft
 
     def modes_of(self, piece: Piece) -> tuple[str, ...]:
         """A window that only followed a shared boundary shares its neighbour's timing error."""
         if piece.modes or len(piece.sources) != 1:
             return piece.modes
         was = self.originals[piece.sources[0]]
-        if piece.text != was.text or piece.window == was:
+        if (piece.start, piece.end) == (was.start, was.end):
             return ()
-        timed = [other for other in self.pieces if TIMING in other.modes]
+        timed = [other for other in self.changed if TIMING in other.modes]
         start_follows = piece.start == was.start or any(o.end == piece.start for o in timed)
         end_follows = piece.end == was.end or any(o.start == piece.end for o in timed)
         return (TIMING,) if start_follows and end_follows else ()
 
-    def _change(self, piece: Piece) -> Change | None:
-        if piece.deleted:
-            return Change(piece.sources, "", modes=piece.modes)
-        was = self.was(piece)
-        if len(piece.sources) == 1 and piece.window == was and not self._is_split(piece):
-            return None
-        # A window that the model left blank is not deleted by staying blank.
-        text = (
-            None if piece.sources and not (piece.text.strip() or was.text.strip()) else piece.text
-        )
-        return Change(piece.sources, text, piece.start, piece.end, self.modes_of(piece))
-
     @cached_property
-    def _shared_sources(self) -> set[int]:
-        used: set[int] = set()
-        shared: set[int] = set()
-        for piece in self.pieces:
-            shared.update(used.intersection(piece.sources))
-            used.update(piece.sources)
-        return shared
+    def _order(self) -> _Order:
+        return _Order(self.pieces)
 
-    def _is_split(self, piece: Piece) -> bool:
-        return not self._shared_sources.isdisjoint(piece.sources)
+    def _differs(self, piece: Piece) -> bool:
+        if len(piece.sources) != 1:
+            return bool(piece.sources or piece.text.strip())
+        was = self.originals[piece.sources[0]]
+        return piece.deleted or (piece.text, piece.start, piece.end) != (
+            was.text,
+            was.start,
+            was.end,
+        )
+
+    def _changes(self, repair: OpenRepair) -> Iterator[Change]:
+        """The first that survives carries the fixes, and those of their modes that no piece has."""
+        first = (repair.results or repair.pieces)[0]
+        fixes = tuple(change.fix for change in repair.fixes)
+        more = {mode for fix in fixes for mode in fix.modes} - {*repair.modes, SEGMENTATION}
+        for piece in repair.pieces:
+            if piece not in repair.results:
+                change = Change(piece.sources, "", modes=piece.modes)
+            else:
+                text = piece.text if piece.text.strip() else None
+                change = Change(piece.sources, text, piece.start, piece.end, self.modes_of(piece))
+            if piece is first:
+                change = replace(change, modes=(*change.modes, *more), fixes=fixes)
+            yield change
 
     def _still_open(self, gap: Piece) -> bool:
         reached = gap.start
-        for piece in self.pieces:
+        for piece in self.changed:
             if piece.solid and piece.start < gap.end and piece.end > reached:
                 if piece.start - reached > LONGEST_UNREMARKED_GAP:
                     return True
@@ -150,7 +194,12 @@ class Draft:
 
 def draft_of(caption: Caption, which: Pass, saved: Review | None = None) -> Draft:
     """A pass as the model wrote it, or as a saved review left it."""
-    originals, review = caption.originals(which), saved or ACCEPTED
+    return draft_from(caption.originals(which), which, saved)
+
+
+def draft_from(originals: tuple[Window, ...], which: Pass, saved: Review | None = None) -> Draft:
+    """`draft_of`, for the pass's original windows."""
+    review = saved or ACCEPTED
     changed = {source for change in review.changes for source in change.sources}
     untouched = [Change((source,)) for source in range(len(originals)) if source not in changed]
     seen = saved is not None and saved.has_verdict
@@ -166,10 +215,26 @@ def draft_of(caption: Caption, which: Pass, saved: Review | None = None) -> Draf
     ]
     if which is Pass.OVERVIEW and numbered[0].deleted:
         numbered = [replace(numbered[0], text="", deleted=False)]
-    return Draft(which, originals, tuple(numbered), 0, review.segmentation, review.note)
+    draft = Draft(
+        which, originals, tuple(numbered), 0, review.segmentation, review.note, review.unsure
+    )
+    return _with_saved_fixes(draft, review) if review.changes else draft
+
+
+def _with_saved_fixes(draft: Draft, review: Review) -> Draft:
+    saved = {each.sources or each.results: each for each in rewrites(draft.originals, review)}
+    pieces = []
+    for repair in draft.repairs():
+        sources = tuple(sorted({source for piece in repair.pieces for source in piece.sources}))
+        if repair.fixes and (rewrite := saved.get(sources or (repair.pieces[0].window,))):
+            modes = (fix.modes for fix in runs_with_modes(rewrite))
+            pieces += repair.with_modes(dict(enumerate(modes)))
+    return draft.with_changed(*pieces)
+
+
+def _rank(piece: Piece) -> tuple[int, int, tuple[int, ...], int]:
+    return piece.start, piece.end, piece.sources, piece.id
 
 
 def _ordered(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
-    return tuple(
-        sorted(pieces, key=lambda piece: (piece.start, piece.end, piece.sources, piece.id))
-    )
+    return tuple(sorted(pieces, key=_rank))

@@ -1,17 +1,19 @@
 """What a reviewer can do to a draft. Each returns a new one, or raises `BadValue`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum
 
 from capreview.errors import BadValue
 from capreview.model.caption import Pass, joined
-from capreview.model.draft import Draft, Piece
-from capreview.model.modes import SEGMENTATION
+from capreview.model.draft import Draft
+from capreview.model.piece import Piece
+from capreview.model.review import Doubt
 
 NEW_WINDOW_MS = 2000
 _CLAUSE_END = re.compile(r"(?<=[.!?;,:])\s+|(?<=[。、，！？；])")
-_WORD_END = re.compile(r"\s+|(?<=[\u3040-\u30ff\u4e00-\u9fff])(?=\w)")
+_ANY_END = re.compile(r"\s+|(?<=[\u3040-\u30ff\u4e00-\u9fff。、，！？；])(?=\w)")
 
 
 class Lack(Enum):
@@ -25,21 +27,22 @@ class Lack(Enum):
 
 def lack_of(draft: Draft, piece: Piece) -> Lack | None:
     """What a piece needs before it can be saved, if anything."""
-    rewrite = draft.rewrite_of(piece)
-    if rewrite is None:
+    repair = draft.repair_of(piece)
+    if repair is None:
         if not piece.sources and not piece.is_gap:
             return Lack.TEXT
         return Lack.FIX if piece.modes else None
-    if rewrite.moved and piece.end <= piece.start and piece.window in rewrite.results:
+    if repair.moved and piece.end <= piece.start and piece in repair.results:
         return Lack.SPAN
-    return Lack.MODE if rewrite.lacks_mode else None
+    return Lack.MODE if repair.lacking else None
 
 
-def selected(draft: Draft, identity: int) -> Draft:
-    """Move to another piece. The one that is left counts as seen."""
+def selected(draft: Draft, identity: int, *, seen: bool = True) -> Draft:
+    """Move to another piece. `seen` is whether all of the one that is left has been in view."""
     if identity == draft.cursor:
         return draft
-    return replace(draft.with_changed(replace(draft.current, seen=True)), cursor=identity)
+    left = replace(draft.current, seen=seen or draft.current.seen)
+    return replace(draft.with_changed(left), cursor=identity)
 
 
 def accepted(draft: Draft) -> Draft:
@@ -49,24 +52,13 @@ def accepted(draft: Draft) -> Draft:
 
 def next_stop(draft: Draft) -> Piece | None:
     """The stop after this one; at the end, any that was missed or is unfinished."""
-    after = draft.stops[draft.stops.index(draft.current) + 1 :]
+    return draft.stops[draft.place + 1] if draft.place + 1 < len(draft.stops) else owed_stop(draft)
+
+
+def owed_stop(draft: Draft) -> Piece | None:
+    """The first other stop that was missed or is unfinished."""
     owed = (s for s in draft.stops if s.id != draft.cursor and (not s.seen or lack_of(draft, s)))
-    return after[0] if after else next(owed, None)
-
-
-def retyped(draft: Draft, text: str) -> Draft:
-    """The draft with a new text for its current piece."""
-    return draft.with_changed(replace(draft.current, text=text, deleted=False))
-
-
-def toggled(draft: Draft, mode: str) -> Draft:
-    """The draft with a failure mode switched, on the current piece or for segmentation the pass."""
-    if mode == SEGMENTATION:
-        if draft.which is Pass.OVERVIEW:
-            raise BadValue("Segmentation is judged in the window pass.")
-        return replace(draft, segmentation=not draft.segmentation)
-    modes = set(draft.current.modes) ^ {mode}
-    return draft.with_changed(replace(draft.current, modes=tuple(sorted(modes))))
+    return next(owed, None)
 
 
 def retimed(draft: Draft, start: int, end: int, *, pull_neighbours: bool = False) -> Draft:
@@ -82,29 +74,40 @@ def retimed(draft: Draft, start: int, end: int, *, pull_neighbours: bool = False
     return draft.with_changed(*changed)
 
 
-def split(draft: Draft, time: int) -> Draft:
-    """The text is divided too, so that a split alone changes no word."""
+def split(draft: Draft, time: int, caret: int | None = None) -> Draft:
+    """The text is divided too, at `caret` if that is inside it. A split alone changes no word."""
     piece = _window(draft)
     if piece.open_gap or not piece.start < time < piece.end:
         raise BadValue("Put the playhead inside a window to split it.")
-    head, tail = _divided(piece.text, (time - piece.start) / (piece.end - piece.start))
-    first = replace(piece, end=time, text=head, is_gap=False)
-    second = replace(first, id=_fresh_id(draft), start=time, end=piece.end, text=tail)
-    second = replace(second, seen=False, accepted=False)
+    end, start = _division(piece.text, (time - piece.start) / (piece.end - piece.start), caret)
+    early = tuple(choice for choice in piece.choices if choice.start <= start)
+    late = tuple(choice.moved(-start) for choice in piece.choices if choice.end > start)
+    first = replace(piece, end=time, text=piece.text[:end], is_gap=False, choices=early)
+    second = Piece(
+        _fresh_id(draft),
+        piece.sources,
+        time,
+        piece.end,
+        piece.text[start:],
+        piece.modes,
+        choices=late,
+    )
     return draft.with_pieces([*_without(draft, piece), first, second])
 
 
 def merged(draft: Draft) -> Draft:
     """The draft with its current window and the next made one."""
     piece = _window(draft)
-    later = draft.pieces[draft.pieces.index(piece) + 1 :]
+    later = draft.stops[draft.place + 1 :]
     other = next((each for each in later if each.solid), None)
     if other is None or piece.open_gap:
         raise BadValue("Merging needs a window here, and another after it.")
     both = joined([piece.window, other.window])
     sources = tuple(sorted({*piece.sources, *other.sources}))
     modes = tuple(sorted({*piece.modes, *other.modes}))
-    one = Piece(piece.id, sources, both.start, both.end, both.text, modes)
+    shift = len(both.text) - len(other.text)
+    choices = (*piece.choices, *(choice.moved(shift) for choice in other.choices))
+    one = Piece(piece.id, sources, both.start, both.end, both.text, modes, choices=choices)
     return draft.with_pieces([*_without(draft, piece, other), one])
 
 
@@ -139,13 +142,12 @@ def reverted(draft: Draft) -> Draft:
     """The current piece, and any that it was split from or merged with, as the model wrote them."""
     piece = draft.current
     if piece.is_gap:
-        return draft.with_changed(replace(piece, text="", modes=()))
+        return draft.with_changed(replace(piece, text="", modes=(), choices=()))
     if not piece.sources:
-        place = draft.stops.index(piece)
-        neighbour = draft.stops[place - 1 if place else 1]
+        neighbour = draft.stops[draft.place - 1 if draft.place else 1]
         return draft.with_pieces(_without(draft, piece), neighbour.id)
-    rewrite = draft.rewrite_of(piece)
-    sources = rewrite.sources if rewrite else piece.sources
+    repair = draft.repair_of(piece)
+    sources = sorted({s for each in (repair.pieces if repair else [piece]) for s in each.sources})
     fresh = _fresh_id(draft)
     restored = [
         Piece(fresh + n if n else piece.id, (source,), w.start, w.end, w.text)
@@ -155,6 +157,14 @@ def reverted(draft: Draft) -> Draft:
     return draft.with_pieces(
         [*(p for p in draft.pieces if not {*p.sources} & {*sources}), *restored]
     )
+
+
+def skipped(draft: Draft, pieces: Iterable[Piece]) -> Draft:
+    """The draft with these windows left unjudged, for the reason in its skip note."""
+    own = [replace(piece, seen=True) for piece in pieces]
+    sources = tuple(sorted({source for piece in own for source in piece.sources}))
+    doubt = Doubt(draft.skip_note.strip(), at=max(0, draft.current.start), skipped=sources)
+    return replace(draft.with_changed(*own), skip_note="", unsure=(*draft.unsure, doubt))
 
 
 def _windows_only(draft: Draft) -> None:
@@ -177,11 +187,17 @@ def _fresh_id(draft: Draft) -> int:
     return max(piece.id for piece in draft.pieces) + 1
 
 
-def _divided(text: str, share: float) -> tuple[str, str]:
-    """At the end of a clause if there is one, else of a word, as near to `share` as may be."""
-    text = text.strip()
-    for boundary in (_CLAUSE_END, _WORD_END):
-        if inside := [m for m in boundary.finditer(text) if m.start() > 0 and m.end() < len(text)]:
-            best = min(inside, key=lambda match: abs(match.start() - share * len(text)))
-            return text[: best.start()], text[best.end() :]
-    return text, ""
+def _division(text: str, share: float, caret: int | None) -> tuple[int, int]:
+    """Where the first part ends and the second starts, never inside a word.
+
+    With no caret, that is the end of a clause if there is one, as near to `share` as may be.
+    """
+    first, last = len(text) - len(text.lstrip()), len(text.rstrip())
+    if caret is not None and first < caret < last:
+        near, boundaries = float(caret), [_ANY_END]
+    else:
+        near, boundaries = share * len(text), [_CLAUSE_END, _ANY_END]
+    for boundary in boundaries:
+        if inside := [m for m in boundary.finditer(text) if m.start() > first and m.end() < last]:
+            return min(inside, key=lambda m: max(m.start() - near, near - m.end())).span()
+    return len(text), len(text)

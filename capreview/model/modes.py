@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+UNSUPPORTED = "unsupported"
+OMISSION = "omission"
+TIMING = "timing"
 SEGMENTATION = "segmentation"
 
 
@@ -17,13 +20,13 @@ class Mode:
 
 DEFAULT_MODES = (
     Mode(
-        "unsupported",
+        UNSUPPORTED,
         "Unsupported",
         "States something that the footage does not show.",
         "“A dog runs past”, and there is no dog.",
     ),
     Mode(
-        "omission",
+        OMISSION,
         "Omission",
         "Leaves out something that matters.",
         "She drops the cup, and the caption never says so.",
@@ -35,7 +38,7 @@ DEFAULT_MODES = (
         "“Two red cars”, for three blue ones.",
     ),
     Mode(
-        "timing",
+        TIMING,
         "Timing",
         "Puts something at the wrong time or in the wrong order.",
         "The door opens at 0:04, but its window ends at 0:02.",

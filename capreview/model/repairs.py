@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from capreview.edits.alignment import aligned
 from capreview.edits.measure import Measure, Thresholds, measure
 from capreview.edits.tokens import tokens
-from capreview.errors import BadValue
 from capreview.model.caption import Window, in_time_order, joined
 from capreview.model.modes import SEGMENTATION
 from capreview.model.review import Change, Fix, Review
-from capreview.words import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,39 +94,45 @@ def rewrites(originals: Sequence[Window], review: Review) -> list[Rewrite]:
 
 
 def with_fixes_in_form(originals: Sequence[Window], review: Review) -> Review:
-    """The review with its fixes in their one form: a run each, and only where they say more.
-
-    Raises `BadValue` for a fix that is no change of its repair.
-    """
+    """The review with its fixes in their one form: a run each, and only where they say more."""
     if not any(change.fixes for change in review.changes):
         return review
     formed: dict[int, tuple[Fix, ...]] = {}
     for changes, rewrite in zip(_linked(review.changes), rewrites(originals, review), strict=True):
-        fixes = fitted_fixes(rewrite) if rewrite.named_fixes else ()
+        fixes = runs_with_modes(rewrite) if rewrite.named_fixes else ()
         if any(fix.modes != rewrite.modes for fix in fixes):
             formed[id(changes[0])] = fixes
     kept = (replace(change, fixes=formed.get(id(change), ())) for change in review.changes)
     return replace(review, changes=tuple(kept))
 
 
-def fitted_fixes(rewrite: Rewrite) -> tuple[Fix, ...]:
+def runs_with_modes(rewrite: Rewrite) -> tuple[Fix, ...]:
     """Each run of changed words, with the modes of the named fix that it is, or lies within."""
-    runs, named = list(rewrite.runs()), rewrite.named_fixes
-    if [(run.before, run.after) for run in runs] == [(fix.before, fix.after) for fix in named]:
-        return tuple(replace(fix, modes=tuple(sorted(set(fix.modes)))) for fix in named)
+    return _fitted(rewrite)[0]
+
+
+def stray_fixes(rewrite: Rewrite) -> list[Fix]:
+    """The named fixes that are no change of the rewrite's text."""
+    return _fitted(rewrite)[1] if rewrite.named_fixes else []
+
+
+def _fitted(rewrite: Rewrite) -> tuple[tuple[Fix, ...], list[Fix]]:
+    runs, stray = list(rewrite.runs()), []
     free = dict(enumerate(map(_words, runs)))
-    for fix in named:
-        own = Rewrite((), (Window(0, 0, fix.before),), (Window(0, 0, fix.after),), ()).runs()
-        for wanted in map(_words, own):
-            place = next((place for place, words in free.items() if words == wanted), None)
+    for fix in rewrite.named_fixes:
+        wanted = [_words(fix)]
+        if wanted[0] not in free.values():
+            alone = Rewrite((), (Window(0, 0, fix.before),), (Window(0, 0, fix.after),), ())
+            wanted = list(map(_words, alone.runs()))
+        for words in wanted:
+            place = next((place for place, own in free.items() if own == words), None)
             if place is None:
-                raise BadValue(
-                    f"the fix of {quoted(fix.before)} to {quoted(fix.after)} "
-                    "is not among the changes that the text makes."
-                )
-            del free[place]
-            runs[place] = replace(runs[place], modes=tuple(sorted(set(fix.modes))) or rewrite.modes)
-    return tuple(runs)
+                stray.append(fix)
+            else:
+                del free[place]
+                modes = tuple(sorted(set(fix.modes))) or rewrite.modes
+                runs[place] = replace(runs[place], modes=modes)
+    return tuple(runs), stray
 
 
 def _words(fix: Fix) -> tuple[list[str], list[str]]:

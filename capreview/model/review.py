@@ -8,6 +8,8 @@ from enum import StrEnum
 from capreview.edits.tokens import is_edit
 from capreview.errors import BadValue
 from capreview.model.caption import Caption, Pass, Window, in_time_order, joined
+from capreview.model.clock import clock
+from capreview.words import listed, quoted
 
 
 class Outcome(StrEnum):
@@ -43,6 +45,15 @@ class Doubt:
     """The time in the clip."""
     skipped: tuple[int, ...] = ()
     """The positions of the windows that were skipped for it, and so were not judged."""
+
+    def __str__(self) -> str:
+        if self.skipped:
+            numbers = listed([str(position + 1) for position in self.skipped])
+            what = f"skipped window{'s' * (len(self.skipped) > 1)} {numbers}"
+        else:
+            what = f"unsure of {quoted(self.about, most=120)}" if self.about else "unsure"
+            what += f" at {clock(self.at)}" if self.at else ""
+        return f"{what}: {quoted(self.note, most=300)}" if self.note else what
 
 
 @dataclass(frozen=True, slots=True)

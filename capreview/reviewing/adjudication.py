@@ -39,13 +39,12 @@ class AdjudicationQueue(ReviewQueue):
     def state(self, task: Task) -> State:
         return State.TO_DO if self.is_stale(task) else super().state(task)
 
-    def overviews_owed(self, task: Task) -> bool:
+    def overview_is_owed(self, task: Task) -> bool:
         return False
 
     def save(self, reviews: Mapping[Task, Review], at: Task) -> None:
         super().save(reviews, at)
         self._stale.difference_update(task.key for task in reviews)
-        self.progress = self._count()
 
     def _read(self, contents: Contents) -> tuple[str, list[Task], dict[PassKey, Review]]:
         standings = contents.standings
@@ -73,5 +72,11 @@ class AdjudicationQueue(ReviewQueue):
     def _remember_name(self) -> None:
         self._file.set_local("lead", self.reviewer)
 
-    def _count(self) -> tuple[int, int]:
-        return sum(self.state(task) is not State.TO_DO for task in self.tasks), len(self.tasks)
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Disputes settled, and disputes in all."""
+        return len(self.tasks) - len(self._owed), len(self.tasks)
+
+    @property
+    def pace(self) -> None:
+        return None

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint
-from capreview.model.attention import Attention
 from capreview.model.caption import Pass, PassKey
 from capreview.model.draft import Draft, draft_of
 from capreview.model.review import WITHDRAWN, Outcome, Review
 from capreview.model.tasks import Task, tasks_for
+from capreview.reviewing.effort import Effort
 from capreview.store.contents import Contents
 from capreview.store.drafts import drop_draft, keep_draft, kept_drafts
 from capreview.store.links import links
@@ -26,8 +26,16 @@ class State(StrEnum):
 
     TO_DO = "to do"
     ACCEPTED = "accepted"
-    REJECTED = "rejected"
+    REPAIRED = "repaired"
     SKIPPED = "skipped"
+
+
+_STATES = {
+    Outcome.WITHDRAWN: State.TO_DO,
+    Outcome.ACCEPTED: State.ACCEPTED,
+    Outcome.REJECTED: State.REPAIRED,
+    Outcome.SKIPPED: State.SKIPPED,
+}
 
 
 class ReviewQueue:
@@ -47,14 +55,15 @@ class ReviewQueue:
         self._overtaken = False
         kept = kept_drafts(file, self._key, self.tasks)
         self._drafts = {key: draft for key, (draft, _) in kept.items()}
-        self.attention = {key: attention for key, (_, attention) in kept.items()}
+        begun = [(task, kept[task.key][1]) for task in self.tasks if task.key in kept]
+        self.effort = Effort(file, self._key, begun)
         self._unflushed: dict[PassKey, Task] = {}
         self._on_clip: dict[tuple[str, bool], list[Task]] = {}
         for task in self.tasks:
             self._on_clip.setdefault((task.caption.clip, task.practice), []).append(task)
         self._windows_shown: set[str] = set()
-        self.progress = self._count()
-        """Captions with no pass left to do, and captions in all."""
+        self._captions = len({task.caption.id for task in self.tasks}) - len(self.answers)
+        self._find_owed()
 
     def read_links(self) -> None:
         """Find out again where the clips are, and how long."""
@@ -67,23 +76,37 @@ class ReviewQueue:
         return self._saved.get(task.key, WITHDRAWN)
 
     def state(self, task: Task) -> State:
-        outcome = self.saved(task).outcome
-        return State.TO_DO if outcome is Outcome.WITHDRAWN else State(outcome.value)
+        return _STATES[self.saved(task).outcome]
 
     def on_clip(self, task: Task) -> list[Task]:
         """The tasks on the same clip, this one among them."""
         return self._on_clip[task.caption.clip, task.practice]
 
-    def overviews_owed(self, task: Task) -> bool:
-        """Whether any overview of the task's clip is still to do."""
-        return any(
-            t.which is Pass.OVERVIEW and self.state(t) is State.TO_DO for t in self.on_clip(task)
-        )
+    def overview_is_owed(self, task: Task) -> bool:
+        """Whether this overview keeps its clip's windows out of sight."""
+        return task.key in self._owed
 
-    def _count(self) -> tuple[int, int]:
-        every = {task.caption.id for task in self.tasks}
-        owed = {task.caption.id for task in self.tasks if self.state(task) is State.TO_DO}
-        return len(every - owed), len(every)
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Captions with no pass left to do, and captions in all. Practice is counted apart."""
+        owed = {caption for caption, _ in self._owed}.difference(self.answers)
+        return self._captions - len(owed), self._captions
+
+    @property
+    def practice_progress(self) -> tuple[int, int]:
+        owed = {caption for caption, _ in self._owed}.intersection(self.answers)
+        return len(self.answers) - len(owed), len(self.answers)
+
+    @property
+    def pace(self) -> tuple[float, float] | None:
+        """Captions an hour, and hours left, at the active time that passes have taken so far."""
+        if not (ms := self.effort.ms_a_pass):
+            return None
+        hours, captions = ms / 3_600_000, self._captions + len(self.answers)
+        return captions / len(self.tasks) / hours, len(self._owed) * hours
+
+    def _find_owed(self) -> None:
+        self._owed = {task.key for task in self.tasks if self.state(task) is State.TO_DO}
 
     def draft(self, task: Task) -> Draft:
         return self._drafts.get(task.key) or draft_of(task.caption, task.which, self.saved(task))
@@ -97,15 +120,18 @@ class ReviewQueue:
         return [
             (task, text)
             for task, draft in drafts
-            for text in (*(p.text for p in draft.pieces if draft.rewrite_of(p)), draft.skip_note)
+            for text in (
+                *(p.text for p in draft.changed),
+                draft.skip_note,
+                *(d.note for d in draft.unsure),
+            )
             if text
         ]
 
     def hold(self, task: Task, draft: Draft) -> None:
         """Merely looking through a finished pass leaves no draft of it."""
         saved = self.saved(task)
-        unfinished = any(not p.sources and not p.is_gap and not p.text for p in draft.pieces)
-        if saved.has_verdict and draft.review == saved and not (unfinished or draft.skip_note):
+        if saved.has_verdict and _says_no_more(draft, saved):
             self._drafts.pop(task.key, None)
         else:
             self._drafts[task.key] = draft
@@ -141,11 +167,12 @@ class ReviewQueue:
         typed_here = {
             key: draft
             for key in self._unflushed
-            if (draft := self._drafts.get(key)) and (draft.review.changes or draft.skip_note)
+            if (draft := self._drafts.get(key)) and draft.has_work
         }
         self._drafts = {key: draft for key, (draft, _) in kept.items()} | typed_here
         self._unflushed = {key: self._unflushed[key] for key in typed_here}
-        self._last_write, self._overtaken, self.progress = last, True, self._count()
+        self._last_write, self._overtaken = last, True
+        self._find_owed()
 
     def flush(self, at: Task) -> None:
         """Store the drafts, and that the reviewer is at this task."""
@@ -155,11 +182,12 @@ class ReviewQueue:
         """Store reviews, drafts and the reviewer's place, in one transaction."""
         with self._file.transaction():
             self._take_in()
+            firsts = [t for t in reviews if t.key in self._owed and reviews[t].has_verdict]
+            self.effort.store(firsts)
             this_write = secrets.token_hex(8) if reviews or self._unflushed else self._last_write
             for task in self._unflushed.values():
                 if draft := self._drafts.get(task.key):
-                    given = self.attention.get(task.key, Attention())
-                    keep_draft(self._file, self._key, task, draft, given)
+                    keep_draft(self._file, self._key, task, draft, self.effort.given_to(task))
                 else:
                     drop_draft(self._file, self._key, task)
             for task, review in reviews.items():
@@ -172,13 +200,15 @@ class ReviewQueue:
                 self._file.set_local(f"last write {self._key}", this_write)
         self._last_write = this_write
         self._unflushed.clear()
+        closed = [task for task, review in reviews.items() if not self._keeps_draft(task, review)]
+        self.effort.stored(firsts, closed)
+        for task in closed:
+            self._drafts.pop(task.key, None)
         for task, review in reviews.items():
             self._saved[task.key] = review
-            if not self._keeps_draft(task, review):
-                self._drafts.pop(task.key, None)
-                self.attention.pop(task.key, None)
-        if reviews:
-            self.progress = self._count()
+            self._owed.discard(task.key)
+            if review.outcome is Outcome.WITHDRAWN:
+                self._owed.add(task.key)
 
     def _read(self, contents: Contents) -> tuple[str, list[Task], dict[PassKey, Review]]:
         """The key of the drafts, the tasks, and what is saved. Unassigned, all is theirs."""
@@ -214,7 +244,7 @@ class ReviewQueue:
         return not review.has_verdict and task.key in self._drafts
 
     def _note(self, task: Task) -> Note:
-        given = self.attention.get(task.key, Attention())
+        given = self.effort.given_to(task)
         clip, caption = task.caption.clip, task.caption
         length = self.durations.get(clip)
         spans = [(max(0, w.start), min(w.end, length or w.end)) for w in caption.windows]
@@ -232,3 +262,9 @@ class ReviewQueue:
             after_windows=task.which is Pass.OVERVIEW and seen,
             camera_lane=task.which is Pass.WINDOWS and self.settings.camera_lane,
         )
+
+
+def _says_no_more(draft: Draft, saved: Review) -> bool:
+    unfinished = any(not p.sources and not p.is_gap and not p.text for p in draft.pieces)
+    same = draft.review == saved and draft.unsure == saved.unsure
+    return same and not (unfinished or draft.skip_note)

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from capreview.edits.alignment import Span
 from capreview.model import editing
-from capreview.model.attention import Attention
 from capreview.model.draft import Draft
 from capreview.model.editing import Lack
 from capreview.model.review import Outcome, Review
@@ -35,6 +35,10 @@ class ReviewSession:
         self.listeners: list[Callable[[], None]] = []
         self.answer: Review | None = None
         """The lead's, while it is shown after a practice pass."""
+        self.read_through = True
+        """Whether all of this stop's text has been in view. The window says so."""
+        self.typed = False
+        """Whether the last change was only typing."""
         self._done: list[Step] = []
         self._undone: list[Step] = []
         self._last_touch = time.monotonic()
@@ -52,25 +56,27 @@ class ReviewSession:
             self._record(Step(self.task, self.draft, draft))
             self._show(draft)
 
-    def type(self, text: str) -> None:
-        """Typing is undone a word at a time."""
-        old = self.draft.current.text
-        if text == old:
+    def type(self, span: Span, words: str) -> None:
+        """Put words in place of a stretch of the text. Typing is undone a word at a time."""
+        piece, last = self.draft.current, self._done[-1] if self._done else None
+        gone = piece.text[slice(*span)]
+        if gone == words:
             return
-        draft, last = editing.retyped(self.draft, text), self._done[-1] if self._done else None
-        mid_word = abs(len(text) - len(old)) == 1 and text.count(" ") == old.count(" ")
+        draft = self.draft.with_changed(piece.spliced(span, words))
+        mid_word = len(gone + words) == 1 and gone + words != " "
         if last and last.typed and last.after is self.draft and mid_word:
             self._done[-1] = replace(last, after=draft)
         else:
             self._record(Step(self.task, self.draft, draft, typed=True))
-        self._show(draft)
+        self._show(draft, typed=True)
 
-    def type_skip_note(self, note: str) -> None:
-        self._show(replace(self.draft, skip_note=note))
+    def type_note(self, draft: Draft) -> None:
+        """Change a note to the lead. Its field has an undo of its own."""
+        self._show(draft, typed=True)
 
     def select(self, piece: int) -> None:
         """Go to another stop of this pass."""
-        self._show(editing.selected(self.draft, piece))
+        self._show(editing.selected(self.draft, piece, seen=self.read_through))
 
     def go(self, task: Task) -> None:
         """Go to another pass."""
@@ -89,7 +95,7 @@ class ReviewSession:
         if following is None:
             self._save({self.task: self.draft.review})
             return None
-        went_back = self.draft.stops.index(following) < self.draft.stops.index(self.draft.current)
+        went_back = following.id in (stop.id for stop in self.draft.stops[: self.draft.place])
         self.edit(editing.selected(editing.accepted(self.draft), following.id))
         return editing.lack_of(self.draft, following) if went_back else None
 
@@ -100,10 +106,30 @@ class ReviewSession:
     def skip(self) -> None:
         """Skip this pass, and the caption's other one if that is still to do."""
         skipped = Review(Outcome.SKIPPED, note=self.draft.skip_note.strip())
+        own = replace(skipped, unsure=self.draft.unsure)
         rest = [t for t in self.work.on_clip(self.task) if t.caption is self.task.caption]
         self._save(
-            {t: skipped for t in rest if t is self.task or self.work.state(t) is State.TO_DO}
+            {t: skipped for t in rest if self.work.state(t) is State.TO_DO} | {self.task: own}
         )
+
+    def skip_windows(self, rest_too: bool) -> None:
+        """Leave this window unjudged, or all that are not yet done, and move to the next stop.
+
+        Repairs stay, and after the last stop the pass is saved with them.
+        """
+        draft = self.draft
+        if editing.lack_of(draft, draft.current):
+            # Half a repair cannot be saved, so its words go to the lead in the note.
+            typed = draft.current.text != draft.was(draft.current).text and draft.current.text
+            note = f"{draft.skip_note} (Unfinished: {typed})" if typed else draft.skip_note
+            draft = replace(editing.reverted(draft), skip_note=note)
+        undone = (p for p in draft.stops if not (p.accepted or draft.repair_of(p)))
+        draft = editing.skipped(draft, [draft.current, *(undone if rest_too else ())])
+        following = editing.owed_stop(draft) if rest_too else editing.next_stop(draft)
+        if following is None:
+            self._save({self.task: draft.review})
+        else:
+            self.edit(editing.selected(draft, following.id))
 
     def undo(self) -> bool:
         if not self._done:
@@ -135,11 +161,11 @@ class ReviewSession:
     def touch(self) -> None:
         """The reviewer pressed a key or a button: the time since the last counts as active."""
         pause, self._last_touch = time.monotonic() - self._last_touch, time.monotonic()
-        self.work.attention[self.task.key] = self._attention().after(round(pause * 1000))
+        self.work.effort.spend(self.task, round(pause * 1000))
 
     def played(self, start: int, end: int) -> None:
         """Note that this span of the clip was shown in motion."""
-        self.work.attention[self.task.key] = self._attention().having_played(start, end)
+        self.work.effort.play(self.task.caption.clip, start, end)
 
     def flush(self) -> None:
         """Store the drafts now."""
@@ -152,9 +178,6 @@ class ReviewSession:
             self.draft = self.work.draft(self.task)
             self._tell()
         return behind
-
-    def _attention(self) -> Attention:
-        return self.work.attention.get(self.task.key, Attention())
 
     def _next_after(self, task: Task, besides: Mapping[Task, object]) -> Task | None:
         tasks, skip = self.work.tasks, {task.key, *(each.key for each in besides)}
@@ -193,11 +216,12 @@ class ReviewSession:
         self._done = [*self._done[1 - MOST_STEPS :], step]
         self._undone.clear()
 
-    def _show(self, draft: Draft) -> None:
+    def _show(self, draft: Draft, typed: bool = False) -> None:
         self.draft = draft
         self.work.hold(self.task, draft)
-        self._tell()
+        self._tell(typed)
 
-    def _tell(self) -> None:
+    def _tell(self, typed: bool = False) -> None:
+        self.typed = typed
         for listener in self.listeners:
             listener()

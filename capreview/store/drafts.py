@@ -1,14 +1,21 @@
 """Unfinished passes. They stay in the file where they were typed, and never travel."""
 
 import json
+from dataclasses import replace
+from itertools import count
 
 import msgspec
 
 from capreview.model.attention import Attention
 from capreview.model.caption import Pass
-from capreview.model.draft import Draft, Piece
+from capreview.model.draft import Draft
+from capreview.model.piece import Choice, Piece
+from capreview.model.review import Doubt
 from capreview.model.tasks import Task
 from capreview.store.connection import Connection
+
+MOST_STORED_WHOLE = 100
+"""Of a pass with more windows, those not yet reached are left out, so that a write stays quick."""
 
 
 class _StoredDraft(msgspec.Struct):
@@ -18,24 +25,34 @@ class _StoredDraft(msgspec.Struct):
     skip_note: str
     active_ms: int
     played: tuple[tuple[int, int], ...]
+    unsure: tuple[Doubt, ...] = ()
+    choices: tuple[tuple[int, tuple[Choice, ...]], ...] = ()
+    """By piece. They stand apart because the first release refuses a piece with a new field."""
 
 
 def keep_draft(file: Connection, reviewer: str, task: Task, draft: Draft, given: Attention) -> None:
     """Store a draft, in place of any earlier one of that pass."""
+    pieces = draft.pieces
+    if len(pieces) > MOST_STORED_WHOLE:
+        kept = {draft.cursor, *(p.id for repair in draft.repairs() for p in repair.pieces)}
+        pieces = tuple(p for p in pieces if p.seen or p.modes or not p.sources or p.id in kept)
     stored = _StoredDraft(
-        draft.pieces,
+        pieces,
         draft.cursor,
         draft.segmentation,
         draft.skip_note,
         given.active_ms,
         given.played,
+        draft.unsure,
+        tuple((piece.id, piece.choices) for piece in pieces if piece.choices),
     )
-    # The standard library's JSON takes even half a character, which a paste can leave.
     content = msgspec.to_builtins(stored)
-    edited = bool(draft.review.changes or draft.skip_note)
+    for piece in content["pieces"]:
+        del piece["choices"]
+    # The standard library's JSON takes even half a character, which a paste can leave.
     file.run(
         "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)",
-        [reviewer, task.caption.id, task.which.value, json.dumps(content), edited],
+        [reviewer, task.caption.id, task.which.value, json.dumps(content), draft.has_work],
     )
 
 
@@ -58,8 +75,23 @@ def kept_drafts(
 
 def _read(task: Task, written: str) -> tuple[Draft, Attention]:
     stored = msgspec.convert(json.loads(written), _StoredDraft)
-    originals = task.caption.originals(task.which)
+    originals, choices = task.caption.originals(task.which), dict(stored.choices)
+    pieces = [replace(piece, choices=choices.get(piece.id, ())) for piece in stored.pieces]
+    used = {source for piece in pieces for source in piece.sources}
+    taken = {piece.id for piece in pieces}
+    ids = (identity for identity in count() if identity not in taken)
+    pieces += [
+        Piece(next(ids), (source,), window.start, window.end, window.text)
+        for source, window in enumerate(originals)
+        if source not in used
+    ]
     draft = Draft(
-        task.which, originals, stored.pieces, stored.cursor, stored.segmentation, stored.skip_note
+        task.which,
+        originals,
+        (),
+        stored.cursor,
+        stored.segmentation,
+        stored.skip_note,
+        stored.unsure,
     )
-    return draft, Attention(stored.active_ms, stored.played)
+    return draft.with_pieces(pieces), Attention(stored.active_ms, stored.played)

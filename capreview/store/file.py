@@ -63,6 +63,11 @@ class StudyFile(Connection):
         value: str | None = self.value("SELECT value FROM local WHERE name = ?", [name])
         return value
 
+    def locals_under(self, prefix: str) -> dict[str, str]:
+        """The values whose names start so, by the rest of their names."""
+        rows = self.rows("SELECT name, value FROM local WHERE instr(name, ?) = 1", [prefix])
+        return {name.removeprefix(prefix): value for name, value in rows}
+
     def set_local(self, name: str, value: str) -> None:
         """Set a value that belongs to this file."""
         self.run("INSERT OR REPLACE INTO local VALUES (?, ?)", [name, value])

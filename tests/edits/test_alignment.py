@@ -51,3 +51,13 @@ def test_as_much_is_kept_as_the_measure_counts_and_the_differences_undo_the_edit
         for each in reversed(alignment.differences):
             after = after[: each.new[0]] + before[slice(*each.old)] + after[each.new[1] :]
         assert "".join(after.split()) == "".join(before.split())
+
+
+def test_an_exchange_of_two_words_is_two_swaps():
+    found = runs("He walks from right to left here.", "He walks from left to right here.")
+    assert found == [("right", "left"), ("left", "right")]
+
+
+def test_a_cut_sentence_and_a_swap_early_in_the_next_are_two_runs():
+    found = runs("It rains. The dog barks. The jar falls.", "It rains. The bottle falls.")
+    assert found == [("The dog barks.", ""), ("jar", "bottle")]

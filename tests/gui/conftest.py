@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from capreview.gui.app import App
+from capreview.reviewing import mending
 from tests.commands import STREET, make_study
 
 
@@ -19,6 +20,12 @@ def app(qapp):
             window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(0)
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """Tests press Enter faster than anyone reads."""
+    monkeypatch.setattr(mending, "SECONDS_TO_READ", 0)
 
 
 @pytest.fixture

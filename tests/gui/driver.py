@@ -14,9 +14,11 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.gui.widgets.tables import TableView
+from capreview.gui.widgets.theme import colour
 from tests.clips import number_in
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+_UNDERLINES = {"SingleUnderline": "{+%s+}", "DotLine": "~%s~", "WaveUnderline": "{?%s?}"}
 _TEXT = {"Enter": "\r", "Space": " "}
 
 
@@ -56,10 +58,35 @@ def words_on(window):
     ]
     found += [p.item(n).text() for p in window.findChildren(QListWidget) for n in range(p.count())]
     found += [cell for p in window.findChildren(TableView) for row in p.words.rows for cell in row]
+    found += lines_of(window.queue.list) if hasattr(window, "queue") else []
     if hasattr(window, "timeline"):
         found += [block.text for lane in window.timeline.lanes for block in lane.blocks]
         found += [window.picture.text, *(lane.title for lane in window.timeline.lanes)]
     return "\n".join(found)
+
+
+def lines_of(view):
+    model = view.model()
+    return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+
+def marked(text):
+    """What a tracked text shows: `[-struck-]`, `{+underlined+}`, `~dotted~`, `«selected»`."""
+    blocks = []
+    block = text.document().firstBlock()
+    while block.isValid():
+        signs = []
+        for piece in (each.fragment() for each in block.begin()):
+            look, words = piece.charFormat(), piece.text().replace("\ufffc", "")
+            if look.fontStrikeOut():
+                words = f"[-{words}-]"
+            words = _UNDERLINES.get(look.underlineStyle().name, "%s") % words
+            if look.background().color() == colour("selected"):
+                words = f"«{words}»"
+            signs.append(words)
+        blocks.append("".join(signs))
+        block = block.next()
+    return "\n".join(blocks)
 
 
 def click(window, text):

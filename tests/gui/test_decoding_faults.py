@@ -51,7 +51,7 @@ def test_saving_a_picture_ends_with_the_fault(app, clips, monkeypatch):
     monkeypatch.setattr(feed, "opened", broken)
     app.spot_check(spot_check(clips / "street.mp4"))
     with pytest.raises(Refusal, match="unexpected error"):
-        draw(app.window, Path("view.png"))
+        draw(app.window, app.window.stage, Path("view.png"))
     assert not Path("view.png").exists()
 
 

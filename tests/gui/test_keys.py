@@ -34,6 +34,7 @@ def mac_names(qapp):
 
 def test_hints_and_menus_name_keys_as_the_system_does(mac_names, open_desk):
     desk = open_desk()
+    press(desk, "E")
     assert "⌘" in desk.footer.hints.text() and "Ctrl" not in words_on(desk)
     desk.findChild(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly).aboutToShow.emit()
     entries = [entry.text() for menu in desk.findChildren(QMenu) for entry in menu.actions()]
@@ -46,7 +47,7 @@ def test_the_key_list_shows_native_names_and_saves_portable_ones(mac_names, open
 
     def rebind(keys):
         (change,) = [b for b in keys.findChildren(QPushButton) if "Accept" in b.accessibleName()]
-        for key in (Qt.Key.Key_Z, Qt.Key.Key_B):
+        for key in (Qt.Key.Key_Z, Qt.Key.Key_H):
             change.click()
             send(keys, key, Modifier.ControlModifier)
             assert "Ctrl" not in words_on(keys)
@@ -54,7 +55,7 @@ def test_the_key_list_shows_native_names_and_saves_portable_ones(mac_names, open
 
     in_dialog(rebind)
     send(desk, Qt.Key.Key_Question, Modifier.ShiftModifier, "?")
-    assert Preferences.load().keys == {"confirm": ["Ctrl+B"]}
+    assert Preferences.load().keys == {"confirm": ["Ctrl+H"]}
 
 
 @not_on_a_mac
@@ -68,7 +69,7 @@ def test_shift_backspace_deletes_a_window_but_only_a_letter_while_typing(open_de
     press(desk, "Enter")
     rewrite(desk, "cats")
     press(desk, "Shift+Backspace")
-    assert desk.panel.editor.toPlainText() == "cat"
+    assert desk.panel.editor.text == "cat"
     press(desk, "Esc Shift+Backspace")
     assert "deleted" in desk.timeline.lanes[1].blocks[0].text
 
@@ -90,7 +91,7 @@ def test_brackets_behind_a_mac_s_option_key_set_the_speed(open_desk, monkeypatch
     assert [faster, desk.player.speed] == speeds
     press(desk, "E Ctrl+A")
     send(desk, Qt.Key.Key_6, Modifier.AltModifier, "]")
-    assert (desk.panel.editor.toPlainText(), desk.player.speed) == ("]", 1)
+    assert (desk.panel.editor.text, desk.player.speed) == ("]", 1)
 
 
 def test_on_a_mac_the_hint_for_deleting_is_a_key_that_a_laptop_has(open_desk, monkeypatch):

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from capreview.errors import Refusal
 from capreview.gui.app import App
@@ -17,16 +18,15 @@ from tests.real_window import RealWindow, wait_for
 
 FAULTY = """
 from capreview.cli import main
-from capreview.gui.desk import autosave as keeper
-from capreview.gui.desk import window
-keeper.DRAFT_MS = 600_000
-window.ReviewWindow.toggle_mode = lambda *_: 1 / 0
+from capreview.gui.desk import autosave, commands
+autosave.DRAFT_MS = 600_000
+commands.Editing.toggle_mode = lambda *_: 1 / 0
 main()
 """
 
 
 def text_in(desk):
-    return desk.panel.editor.toPlainText()
+    return desk.panel.editor.text
 
 
 def second_window(study, reviewer):
@@ -86,7 +86,8 @@ def test_words_that_a_full_disk_refuses_are_put_in_a_file_on_closing(open_desk):
     desk, long, said = open_desk(), "word " * 4000, []
     file = desk.session.work.study.file
     file.run(f"PRAGMA max_page_count = {file.value('PRAGMA page_count')}")
-    desk.panel.editor.setPlainText(long)
+    QApplication.clipboard().setText(long)
+    press(desk, "E Ctrl+A Ctrl+V")
     in_dialog(lambda box: (said.append(box.text()), click(box, "and close")))
     assert desk.close()
     (copy,) = Path(".user/data").rglob("*unsaved*")

@@ -6,7 +6,17 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.commands import CAPTIONS, STREET, YARD, as_json, exported, fix, make_study, review, run
-from tests.gui.driver import click, click_timeline, in_dialog, press, rewrite, words_on, write
+from tests.gui.driver import (
+    click,
+    click_timeline,
+    in_dialog,
+    lines_of,
+    marked,
+    press,
+    rewrite,
+    words_on,
+    write,
+)
 
 
 def saved():
@@ -32,13 +42,8 @@ def test_accepting_costs_one_key_and_the_last_window_saves_the_pass(open_desk):
 def test_the_figures_follow_the_typing_and_a_repair_needs_a_mode(open_desk):
     desk = open_desk()
     rewrite(desk, "A woman lifts a cup.")
-    meter = desk.panel.meter
-    assert [meter.kept.text(), meter.severity.text(), meter.repair.text()] == [
-        "80% of the wording kept",
-        "● moderate",
-        "swap",
-    ]
-    assert desk.panel.diff.toPlainText() == "A man woman lifts a cup."
+    assert desk.panel.figures.text() == "1 fix · 80% kept · ● moderate · swap"
+    assert marked(desk.panel.editor) == "A [-man-] {+woman+} lifts a cup."
     press(desk, "Enter")
     assert "Pick a failure mode" in desk.panel.guidance.text() and saved() == []
     press(desk, "3 Enter")
@@ -106,7 +111,7 @@ def test_undo_and_redo_cross_saves_and_captions(open_desk):
     done = saved()
     assert len(done) == 2
     press(desk, "Ctrl+Z " * 5)
-    assert saved() == [] and desk.panel.editor.toPlainText() == "Nobody."
+    assert saved() == [] and desk.panel.editor.text == "Nobody."
     press(desk, "Ctrl+Shift+Z " * 5)
     assert saved() == done and desk.top.clip.text() == "yard"
 
@@ -116,7 +121,7 @@ def test_typing_is_undone_a_word_at_a_time(open_desk):
     press(desk, "E")
     write(desk, " He sips")
     press(desk, "Ctrl+Z")
-    assert desk.panel.editor.toPlainText() == "A man lifts a cup. He"
+    assert desk.panel.editor.text == "A man lifts a cup. He"
 
 
 def test_a_caption_with_no_clip_says_how_to_link_it_and_can_be_skipped(open_desk):
@@ -134,14 +139,14 @@ def test_the_queue_filters_searches_and_reopens_for_a_new_revision(open_desk):
     desk = open_desk(STREET, YARD)
     rewrite(desk, "A woman waves.")
     press(desk, "Ctrl+1 Enter Ctrl+F")
-    assert desk.queue.list.count() == 4 and "It shuts" not in words_on(desk)
+    assert len(lines_of(desk.queue.list)) == 4 and "It shuts" not in words_on(desk)
     press(desk, "Tab")
-    assert desk.queue.list.count() == 3
+    assert len(lines_of(desk.queue.list)) == 3
     press(desk, "Tab Tab Tab")
     write(desk, "WAVES")
-    assert desk.queue.list.count() == 1
+    assert len(lines_of(desk.queue.list)) == 1
     press(desk, "Enter")
-    assert desk.panel.editor.toPlainText() == "A woman waves."
+    assert desk.panel.editor.text == "A woman waves."
     press(desk, "Shift+X Enter")
     assert saved() == [review("r1", overview="accept")]
     assert [note.get("after_windows") for note in notes()] == [None, True]
@@ -153,7 +158,7 @@ def test_page_keys_move_between_captions_and_keep_drafts(open_desk):
     press(desk, "Esc PgDown PgDown")
     assert desk.top.clip.text() == "yard"
     press(desk, "PgUp PgUp")
-    assert desk.panel.editor.toPlainText() == "Half a thought"
+    assert desk.panel.editor.text == "Half a thought"
 
 
 def test_how_much_was_played_and_the_active_time_are_noted(open_desk, qtbot):
@@ -171,15 +176,15 @@ def test_a_study_can_hide_the_severity(open_desk):
     desk = open_desk()
     press(desk, "Enter")
     rewrite(desk, "Nothing.")
-    assert not desk.panel.meter.isVisible() and desk.panel.diff.isVisible()
-    assert desk.timeline.lanes[1].blocks[0].text == "✎ Nothing."
+    assert desk.panel.figures.text() == "1 fix" and "critical" not in words_on(desk)
+    assert desk.timeline.lanes[1].blocks[0].text == "✎ 1"
 
 
 def test_markup_in_a_caption_stays_text(open_desk):
     desk = open_desk({**STREET, "overview": "<b>bold</b> &amp; <img src=x>"})
     press(desk, "E")
     write(desk, " <i>")
-    assert desk.panel.diff.toPlainText() == "<b>bold</b> &amp; <img src=x> <i>"
+    assert desk.panel.editor.toPlainText() == "<b>bold</b> &amp; <img src=x> <i>"
 
 
 def test_the_guide_defines_each_mode(open_desk):

@@ -19,7 +19,8 @@ from tests.commands import (
     refused,
     write_lines,
 )
-from tests.gui.driver import click, drop, frame_on, in_dialog, press, words_on, write
+from tests.gui.driver import click, drop, frame_on, in_dialog, marked, press, words_on, write
+from tests.gui.long_captions import prose
 
 
 def titles(window):
@@ -149,3 +150,17 @@ def test_an_undecodable_clip_is_one_message_and_no_picture():
         "street.mp4: this clip cannot be decoded"
     )
     assert not Path("v.png").exists()
+
+
+def test_each_models_text_stands_whole_in_a_column_and_further_models_come_round(
+    app, clips, settle
+):
+    captions = [{**STREET, "model": f"m{n}", "overview": prose(200 + n)} for n in range(4)]
+    app.spot_check(spot_check(clips / "street.mp4", [write_lines("c.jsonl", captions)]), at=1500)
+    columns = app.window.panel.columns
+    settle(app.window)
+    for each, caption in zip(columns, captions[:3], strict=True):
+        assert each.isVisible() and marked(each.words).startswith(caption["overview"])
+        assert "«He lifts a cup, then drinks.»" in marked(each.words)
+    press(app.window, "M M M")
+    assert [each.model.text() for each in columns] == ["m1", "m2", "m3"]

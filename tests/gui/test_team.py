@@ -17,7 +17,17 @@ from tests.commands import (
     review,
     run,
 )
-from tests.gui.driver import click, drop, frame_on, in_dialog, press, rewrite, words_on, write
+from tests.gui.driver import (
+    click,
+    drop,
+    frame_on,
+    in_dialog,
+    marked,
+    press,
+    rewrite,
+    words_on,
+    write,
+)
 
 WRONG = fix("A woman lifts a cup.")
 
@@ -98,7 +108,7 @@ def test_a_practice_pass_is_followed_by_the_leads_answer(app, clips):
     press(desk, "E 1 Enter Enter Enter Enter")
     assert "You both found nothing wrong" in words_on(desk)
     press(desk, "Enter")
-    assert desk.panel.isVisible() and desk.panel.editor.toPlainText().startswith("Two people")
+    assert desk.panel.isVisible() and desk.panel.editor.text.startswith("Two people")
 
 
 @pytest.fixture
@@ -117,8 +127,8 @@ def ruled():
 
 def test_a_dispute_opens_on_the_window_in_question_with_each_diff(adjudication):
     assert frame_on(adjudication.picture) >= 50
-    sides = [text.toPlainText() for _, _, text in adjudication.comparison.sides]
-    assert "left as it was" in sides[0] and "A dog cat runs past." in sides[1]
+    sides = [marked(text) for _, _, text in adjudication.role.comparison.sides]
+    assert "left as it was" in sides[0] and "A [-dog-] {+cat+} runs past." in sides[1]
     press(adjudication, "Enter")
     assert "Choose a review" in words_on(adjudication) and not adjudication.session.finished
 
@@ -126,7 +136,7 @@ def test_a_dispute_opens_on_the_window_in_question_with_each_diff(adjudication):
 def test_the_lead_can_write_their_own_from_a_reviewers_and_undo_it(adjudication):
     press(adjudication, "2 E")
     write(adjudication, " Fast.")
-    press(adjudication, "Enter")
+    press(adjudication, "Ctrl+2 Enter")
     assert ruled() == ["A cat runs past. Fast."] and adjudication.session.finished
     press(adjudication, "Ctrl+Z")
     assert ruled() == [] and as_json("status", "a.capreview")["disputes"] == 1
@@ -189,3 +199,23 @@ def test_an_archive_dropped_on_the_start_page_is_restored(app, clips, switched):
     app.home()
     assert "✓ Nothing." in words_on(switched(lambda: drop(app.window, archive)))
     assert as_json("status", "far/all.capreview")["captions"] == 3
+
+
+def test_someone_with_only_packs_starts_on_them_with_practice_counted_apart(app, clips, qtbot):
+    study = make_study(reviews=[review("lead", overview=WRONG, windows="accept")], clips=clips)
+    run("practice", study, "--by", "lead", "--add", "street", "zebra-model")
+    run("assign", study, "--reviewers", "r1", "-o", ".")
+    app.home()
+    app.open(Path("r1.capbundle"))
+    assert app.window.top.count.text() == "practice: 0 of 1"
+    press(app.window, "Enter " * 8)
+    assert app.window.top.count.text() == "1 of 2"
+    app.home()
+    assert "r1 · 1 of 2 captions" in words_on(app.window) and "New study" not in words_on(
+        app.window
+    )
+    press(app.window, "Enter")
+    qtbot.waitUntil(lambda: hasattr(app.window, "session"))
+    app.lead(study)
+    app.home()
+    assert "New study" in words_on(app.window)

@@ -22,7 +22,7 @@ def test_keys_set_a_windows_edges_at_the_playhead(open_desk):
     desk = open_desk(TIMED)
     click_timeline(desk, None, 210)
     press(desk, "Shift+I Shift+Right Left Shift+O Enter")
-    assert "Pick a failure mode" in desk.panel.guidance.text()
+    assert "Timing? Enter takes that" in desk.panel.guidance.text()
     press(desk, "4")
     assert finished(desk)[:2] == windows(
         (0.2, 1.16, "A man sits down."), (1, 2, "He lifts a cup, then drinks.")
@@ -87,7 +87,7 @@ def test_odd_windows_stack_are_flagged_and_can_be_selected(open_desk):
     assert not model[0].area.intersects(model[1].area)
     for time, text in ((1510, "c"), (2000, "d"), (2990, "e")):
         click_timeline(desk, 0, time)
-        assert desk.panel.editor.toPlainText() == text
+        assert desk.panel.editor.text == text
 
 
 def test_a_backwards_window_cannot_be_saved_half_mended(open_desk):
@@ -105,7 +105,7 @@ def test_ten_minutes_and_200_windows_zoom_and_follow_the_reviewer(open_desk, set
     desk = open_desk({**TIMED, "windows": many}, folder=folder)
     press(desk, "= = = = = " + "Down " * 150 + "Space")
     (selected,) = [p for p in desk.timeline.places.blocks if p.block.selected]
-    assert selected.block.start == 450_000 and selected.area.width() > 150
+    assert selected.block.start == 450_000 and selected.area.width() > 80
     settle(desk)
     assert frame_on(desk.picture) == 450
     press(desk, "0")

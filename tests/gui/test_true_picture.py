@@ -39,7 +39,7 @@ def played(app, clip, qtbot, settle):
 @pytest.mark.parametrize("encoding", ["hlg", "untagged_hd"])
 def test_a_saved_picture_has_the_true_red_in_the_player_and_the_filmstrip(encoding, app):
     app.spot_check(spot_check(patch_clip(Path("c.mp4"), encoding)))
-    draw(app.window, Path("view.png"))
+    draw(app.window, app.window.stage, Path("view.png"))
     image = QImage("view.png").convertToFormat(QImage.Format.Format_RGBX8888)
     pixels = np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3].astype(int)
     rows_with_red = (abs(pixels - RED).max(axis=2) <= 8).sum(axis=1) > 10

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QPushBut
 from capreview.gui.preferences import Preferences
 from tests.clips import NTSC, make_clip
 from tests.commands import STREET, exported, fix, make_study, review, windows
-from tests.gui.driver import click, frame_on, in_dialog, press, rewrite, send, write
+from tests.gui.driver import click, frame_on, in_dialog, marked, press, rewrite, send, write
 
 Modifier = Qt.KeyboardModifier
 
@@ -25,9 +25,9 @@ def test_single_keys_are_only_text_while_typing(open_desk):
     press(desk, "Enter")
     rewrite(desk, "e r l 1 2 [ ] ? S M N F I O X z + -")
     press(desk, "Left Del Up Down PgDown")
-    assert desk.panel.editor.toPlainText() == "e r l 1 2 [ ] ? S M N F I O X z + "
+    assert desk.panel.editor.text == "e r l 1 2 [ ] ? S M N F I O X z + "
     assert desk.top.steps["windows"].text() == "Windows 1/3"
-    assert not any(mode.isChecked() for mode in desk.panel.modes)
+    assert not any(mode.isChecked() for mode in desk.panel.modes.buttons)
     assert desk.player.speed == 1 and not desk.player.looping
 
 
@@ -37,9 +37,9 @@ def test_altgr_letters_are_text_and_fire_nothing(open_desk):
     for altgr in (Modifier.ControlModifier | Modifier.AltModifier, Modifier.GroupSwitchModifier):
         for key, text in ((Qt.Key.Key_E, "ę"), (Qt.Key.Key_Q, "@"), (Qt.Key.Key_2, "²")):
             send(desk, key, altgr, text)
-    assert desk.panel.editor.toPlainText() == "ę@²ę@²"
+    assert desk.panel.editor.text == "ę@²ę@²"
     assert desk.isVisible() and not list(Path().glob("*.capbundle"))
-    assert not desk.panel.modes[1].isChecked()
+    assert not desk.panel.modes.buttons[1].isChecked()
 
 
 def test_digits_and_signs_work_wherever_the_layout_puts_them(open_desk):
@@ -47,7 +47,7 @@ def test_digits_and_signs_work_wherever_the_layout_puts_them(open_desk):
     send(desk, Qt.Key.Key_1, Modifier.ShiftModifier, "1")
     send(desk, Qt.Key.Key_2, Modifier.KeypadModifier, "2")
     send(desk, Qt.Key.Key_9, Modifier.ControlModifier | Modifier.AltModifier, "]")
-    assert [mode.isChecked() for mode in desk.panel.modes[:3]] == [True, True, False]
+    assert [mode.isChecked() for mode in desk.panel.modes.buttons[:3]] == [True, True, False]
     assert desk.player.speed == 1.25
 
 
@@ -65,11 +65,13 @@ def test_the_enter_that_confirms_a_composition_does_not_save(open_desk, qtbot):
     assert saved() == [review("r1", overview=fix("猫"))]
 
 
-def test_the_editor_is_never_coloured_so_arabic_stays_whole(open_desk):
+def test_marks_fall_between_words_so_arabic_stays_joined(open_desk):
     desk = open_desk({**STREET, "overview": "رجل يرفع كوبا"})
     press(desk, "E")
     write(desk, " كبيرا")
-    assert len(desk.panel.editor.document().firstBlock().textFormats()) == 1
+    assert marked(desk.panel.editor) == "رجل يرفع كوبا{+ كبيرا+}"
+    write(desk, "ن")
+    press(desk, "Backspace")
     press(desk, "Ctrl+2 Enter")
     assert saved()[0]["overview"]["text"] == "رجل يرفع كوبا كبيرا"
 
@@ -117,7 +119,7 @@ def test_a_half_finished_pass_comes_back_unasked(open_desk):
     press(desk, "Enter Del 1 Enter")
     rewrite(desk, "He lifts a mu")
     desk = open_desk()
-    assert (desk.panel.title.text(), desk.panel.editor.toPlainText()) == (
+    assert (desk.panel.title.text(), desk.panel.editor.text) == (
         "Window 2",
         "He lifts a mu",
     )
@@ -132,7 +134,7 @@ def test_a_full_disk_is_announced_the_text_stays_and_saving_works_afterwards(ope
     QApplication.clipboard().setText(long)
     press(desk, "E Ctrl+A Ctrl+V Ctrl+1 Enter")
     assert desk.top.saved.text() == "⚠ Not saved" and "disk is full" in desk.footer.notice.text()
-    assert desk.panel.editor.toPlainText() == long and saved() == []
+    assert desk.panel.editor.text == long and saved() == []
 
     in_dialog(lambda box: click(box, "Stay open"))
     assert not desk.close()

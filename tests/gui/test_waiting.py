@@ -37,7 +37,7 @@ def test_typing_on_while_a_save_waits_keeps_the_words_and_says_what_is_owed(open
     qtbot.waitUntil(lambda: desk.top.saved.text() == "✓ Saved")
     assert "Press Enter on it again" in words_on(desk)
     assert as_json("status", "a.capreview")["reviews"] == 0
-    assert open_desk().panel.editor.toPlainText().endswith("Then rain.")
+    assert open_desk().panel.editor.text.endswith("Then rain.")
 
 
 def test_a_verdict_waits_for_a_lock_too(app, qtbot):

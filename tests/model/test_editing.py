@@ -4,11 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from capreview.errors import BadValue
-from capreview.model import editing
+from capreview.model import editing, fixing
 from capreview.model.attention import Attention
 from capreview.model.caption import Pass, Window, new_caption
 from capreview.model.draft import draft_of
 from capreview.model.flags import flags, gaps, uncovered
+from capreview.model.repairs import rewrites
 from capreview.model.review import corrected
 from capreview.model.tasks import tasks_for
 
@@ -22,13 +23,28 @@ CAPTION = new_caption(
         Window(5000, 6000, ""),
     ],
 )
+
+
+def retyped(draft, text):
+    return draft.with_changed(draft.current.spliced((0, len(draft.current.text)), text))
+
+
+def marked(draft, mode):
+    repair = draft.repair_of(draft.current)
+    return fixing.toggled(draft, mode, repair.parts[:1] if repair else ())
+
+
 times = st.integers(0, 12).map(lambda half_seconds: half_seconds * 500)
 steps = st.one_of(
     st.sampled_from([editing.merged, editing.deleted, editing.reverted]),
     times.map(lambda time: lambda draft: editing.split(draft, time)),
     times.map(lambda time: lambda draft: editing.inserted(draft, time, 6000)),
     st.tuples(times, times).map(lambda s: lambda d: editing.retimed(d, *s, pull_neighbours=True)),
-    st.sampled_from(["", "New", "Five six"]).map(lambda t: lambda d: editing.retyped(d, t)),
+    st.sampled_from(["", "New", "Five six", "Six two. Three five."]).map(
+        lambda t: lambda d: retyped(d, t)
+    ),
+    st.sampled_from(["timing", "camera", "segmentation"]).map(lambda m: lambda d: marked(d, m)),
+    st.just(fixing.with_suggestions),
     st.integers(0, 9).map(lambda n: lambda d: editing.selected(d, d.stops[n % len(d.stops)].id)),
 )
 
@@ -44,7 +60,9 @@ def test_whatever_is_done_the_review_holds_what_is_on_screen(done):
     on_screen = [p.window for p in draft.pieces if p.solid and p.text]
     saved = [window for window in corrected(CAPTION.windows, draft.review) if window.text]
     assert sorted(saved, key=repr) == sorted(on_screen, key=repr)
-    assert draft_of(CAPTION, Pass.WINDOWS, draft.review).review == draft.review
+    if not any(editing.lack_of(draft, stop) for stop in draft.stops):
+        assert not any(each.lacks_mode for each in rewrites(CAPTION.windows, draft.review))
+        assert draft_of(CAPTION, Pass.WINDOWS, draft.review).review == draft.review
 
 
 def test_a_split_divides_the_text_at_a_sentence_and_merging_back_is_no_edit():

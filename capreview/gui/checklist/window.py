@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QListWidget
 from capreview.checklists.answering import ChecklistSession
 from capreview.checklists.items import Verdict
 from capreview.errors import BadValue
-from capreview.gui.player.stage import StageWindow
+from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.retrying import WAITING, RetriedWrite
+from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.parts import (
     STRETCH,
@@ -39,11 +40,16 @@ ANSWERS = {
 }
 
 
-class ChecklistWindow(StageWindow):
+class ChecklistWindow(Shell):
+    """A caption, its clip, and one question at a time."""
+
     def __init__(
         self, study: Study, judging: ChecklistSession, preferences: Preferences, engine: str | None
     ) -> None:
-        super().__init__(preferences, engine)
+        super().__init__(preferences)
+        self.stage = Stage(self, engine)
+        self.player, self.picture = self.stage.player, self.stage.picture
+        self.timeline = self.stage.timeline
         self.study, self.judging = study, judging
         self.setWindowTitle(f"{study.path.stem} · {judging.reviewer} · capreview")
         self.clip, self.progress = ShortLabel("title"), label(role="muted")
@@ -68,8 +74,8 @@ class ChecklistWindow(StageWindow):
             row(*self._buttons.values()),
         )
         layout.setStretch(1, 1)
-        self.set_stage([self.clip, STRETCH, self.progress], framed(layout, "card", (14, 12)))
-        self.widen_side(True)
+        self.stage.set_side(framed(layout, "card", (14, 12)), 50)
+        self.lay_out([self.clip, STRETCH, self.progress], self.stage)
         self.offer(
             {
                 **{name: partial(self._give, verdict) for verdict, (name, *_) in ANSWERS.items()},
@@ -128,7 +134,7 @@ class ChecklistWindow(StageWindow):
 
     def _hide_what_a_picture_lacks(self) -> None:
         frames = self.player.frames
-        self.show_timeline(bool(frames and frames.duration))
+        self.stage.show_timeline(bool(frames and frames.duration))
 
     def _show(self) -> None:
         work, key = self.judging, self.keys.hint

@@ -23,6 +23,8 @@ from capreview.words import count
 
 
 class ClosingPage(QFrame):
+    """A tally of the work, and the way to send it on."""
+
     def __init__(self, run: Callable[[str], None]) -> None:
         super().__init__()
         heading = label("✓ All done", "brand")
@@ -62,7 +64,7 @@ class ClosingPage(QFrame):
             return
         self.summary.setText(
             f"Of {count(len(work.tasks), 'pass', 'passes')}, you accepted "
-            f"{states[State.ACCEPTED]:,}, repaired {states[State.REJECTED]:,} and skipped "
+            f"{states[State.ACCEPTED]:,}, repaired {states[State.REPAIRED]:,} and skipped "
             f"{states[State.SKIPPED]:,}. Export your bundle and send it to the lead."
         )
         self._export.setText(literal(f"Export my bundle    {keys.hint('export')}"))

@@ -1,5 +1,7 @@
 """The top line of the desk: which caption, which pass, how far, and whether it is saved."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QProgressBar
 
 from capreview.gui.desk.wording import window_number
@@ -14,20 +16,31 @@ from capreview.gui.widgets.parts import (
     set_tone,
 )
 from capreview.model.caption import Pass
-from capreview.reviewing.queue import State
+from capreview.reviewing.queue import ReviewQueue, State
 from capreview.reviewing.session import ReviewSession
+from capreview.words import time_left
 
 
 class Header:
+    """The parts of the desk's top line."""
+
     def __init__(self, shell: Shell, made_up: bool, packed: bool) -> None:
         self.clip, self.place = ShortLabel("title"), ShortLabel("muted")
         self.clip.setMaximumWidth(320)
         self.steps = {which: label(role="step") for which in Pass}
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setMaximumWidth(130)
+        self._bar.setFixedWidth(70)
         self._bar.setAccessibleName("Captions done")
-        self.count, self.saved = label(role="muted"), label()
+        self.count, self.saved = ShortLabel("muted"), label()
         self.saved.setMinimumWidth(84)
+        self.buttons = [
+            *(
+                []
+                if packed
+                else [button("Lead", partial(shell.run, "lead"), "quiet", "The lead's window")]
+            ),
+            button("Queue", partial(shell.run, "queue"), "quiet", "Find and reopen captions"),
+        ]
         self.items: list[Item] = [
             self.clip,
             self.place,
@@ -37,14 +50,9 @@ class Header:
             STRETCH,
             self._bar,
             self.count,
-            10,
+            6,
             self.saved,
-            *(
-                []
-                if packed
-                else [button("Lead", lambda: shell.run("lead"), "quiet", "The lead's window")]
-            ),
-            button("Queue", lambda: shell.run("queue"), "quiet", "Find and reopen captions"),
+            *self.buttons,
         ]
 
     def show_place(self, session: ReviewSession) -> None:
@@ -66,12 +74,17 @@ class Header:
                 done = work.saved(siblings[which]).has_verdict
                 step.setText(f"✓ {name}" if done else name)
                 set_tone(step, "good" if done else "")
-
-    def show_progress(self, done: int, total: int) -> None:
-        self._bar.setRange(0, total)
-        self._bar.setValue(done)
-        self.count.setText(f"{done:,} of {total:,}")
+        self._show_progress(work, task.practice and not session.finished)
 
     def show_saved(self, text: str, tone: str) -> None:
         self.saved.setText(text)
         set_tone(self.saved, tone)
+
+    def _show_progress(self, work: ReviewQueue, practising: bool) -> None:
+        done, total = work.practice_progress if practising else work.progress
+        self._bar.setRange(0, max(1, total))
+        self._bar.setValue(done)
+        text = f"{'practice: ' if practising else ''}{done:,} of {total:,}"
+        if not practising and done < total and (pace := work.pace):
+            text += f" · {pace[0]:,.0f} an hour · {time_left(pace[1])}"
+        self.count.setText(text)

@@ -1,5 +1,6 @@
 """Moving through the work, and keeping the player on the stop that the reviewer is at."""
 
+from itertools import islice
 from pathlib import Path
 
 from capreview.gui.player.player import Player, Span
@@ -7,19 +8,21 @@ from capreview.gui.player.screen import Screen
 from capreview.gui.shell.keys import KeyMap
 from capreview.media.files import is_present
 from capreview.model.caption import Pass
-from capreview.model.draft import Piece
 from capreview.model.editing import next_stop
+from capreview.model.piece import Piece
 from capreview.model.tasks import Task
 from capreview.reviewing.session import ReviewSession
 from capreview.words import quoted
 
 
 class Navigation:
+    """An overview of the clip that is already playing does not start it again."""
+
     def __init__(self, session: ReviewSession, player: Player, screen: Screen) -> None:
         self._session, self._player, self._screen = session, player, screen
         self._at: tuple[Task, int, bool] | None = None
         self._overview_on_picture = False
-        player.changed.connect(self._show_text)
+        player.changed.connect(self.show_text)
         player.played.connect(session.played)
 
     @property
@@ -33,7 +36,7 @@ class Navigation:
 
     def move_stop(self, count: int) -> None:
         draft = self._session.draft
-        place = draft.stops.index(draft.current) + count
+        place = draft.place + count
         if 0 <= place < len(draft.stops) and not self._session.finished:
             self._session.select(draft.stops[place].id)
 
@@ -60,20 +63,21 @@ class Navigation:
         if self._at == (task, draft.cursor, session.finished):
             player.reshape(span)
         else:
-            self._at = (task, draft.cursor, session.finished)
+            last, self._at = self._at, (task, draft.cursor, session.finished)
             path = self._path(task)
             if path or self._player.failure != self._missing(task):
                 player.load(path, "" if path else self._missing(task))
-            player.enter(span, play=not session.finished)
+            if not (last and _carries_on(last[0], task) and last[2] == session.finished):
+                player.enter(span, play=not session.finished)
             self._look_ahead()
-        self._show_text()
+        self.show_text()
 
     def _look_ahead(self) -> None:
         session = self._session
         task, piece = session.task, next_stop(session.draft)
         if piece is None and (following := session.next_task()):
             task, piece = following, session.work.draft(following).current
-        if piece is not None:
+        if piece is not None and not (task is not session.task and _carries_on(session.task, task)):
             self._player.expect(self._path(task), (_span(task, piece) or (0, 0))[0])
 
     def _path(self, task: Task) -> Path | None:
@@ -85,7 +89,7 @@ class Navigation:
         where = f"is no longer at {path}" if path else "has no file linked to it"
         return f"The clip {quoted(task.caption.clip)} {where}."
 
-    def _show_text(self) -> None:
+    def show_text(self) -> None:
         session, player = self._session, self._player
         draft = session.draft
         if session.finished or player.failure:
@@ -95,10 +99,13 @@ class Navigation:
         elif player.in_window:
             text = draft.current.text if draft.current.solid else ""
         else:
-            text = "\n".join(
-                p.text for p in draft.pieces if p.solid and p.start <= player.time < p.end
-            )
+            under = (p.text for p in draft.pieces if p.start <= player.time < p.end and p.solid)
+            text = "\n".join(islice(under, 3))
         self._screen.show_text(text)
+
+
+def _carries_on(last: Task, task: Task) -> bool:
+    return last.caption.clip == task.caption.clip and last.which is task.which is Pass.OVERVIEW
 
 
 def _span(task: Task, piece: Piece) -> Span | None:

@@ -1,131 +1,269 @@
-"""The panel beside the picture: the text, what changed, what was wrong, and the way on."""
+"""The panel beside the picture: the text with its changes, the modes, and the way on."""
 
-from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton
+from PySide6.QtCore import QLocale, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit
 
+from capreview.edits.alignment import Span
+from capreview.gui.desk.cards import Card, Cards
+from capreview.gui.desk.chips import ModeChips
+from capreview.gui.desk.contents import CardContents
 from capreview.gui.desk.editor import Editor
-from capreview.gui.desk.wording import ask, span_words, stop_title
-from capreview.gui.shell.keys import KeyMap
-from capreview.gui.widgets.changes import DiffView, Meter, diff_html
+from capreview.gui.desk.wording import ask, figures
+from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import (
     ShortLabel,
     button,
     column,
-    framed,
     label,
     literal,
     row,
-    scrolling,
     set_tone,
-    tip,
     yielding,
 )
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Pass
-from capreview.model.draft import Draft
-from capreview.model.editing import Lack, next_stop
-from capreview.model.modes import SEGMENTATION, Mode
-from capreview.model.repairs import repair_of
-from capreview.model.settings import Settings
+from capreview.model.editing import Lack
+from capreview.model.modes import SEGMENTATION
+from capreview.reviewing.mending import Mending, Prompt
+from capreview.reviewing.spelling import Spelling, words_in
+from capreview.words import count, quoted
+
+MS_BEFORE_SPELLING = 450
+"""So that a word is not called wrong while it is half typed."""
+PROMPTS = {
+    Prompt.FIND: ("Find", "Type a word to replace"),
+    Prompt.SKIP: ("Note for the lead", "Why skip it?"),
+    Prompt.UNSURE: ("Note for the lead", "What are you unsure of? The lead will see this"),
+}
 
 
 class Panel(QFrame):
-    mode_clicked = Signal(int)
+    """It shows a `Mending`, and passes on what is typed."""
 
-    def __init__(self, settings: Settings, run: Callable[[str], None]) -> None:
+    shown = Signal()
+    """It has been drawn anew, or the focus has moved."""
+
+    def __init__(self, shell: Shell, mending: Mending) -> None:
         super().__init__()
-        self._settings = settings
-        self.title, self.span = label(role="title"), ShortLabel("muted")
-        self.editor, self.diff, self.meter = Editor(), DiffView(), Meter()
-        self.guidance = label(role="small", wrap=True)
+        self._shell, self._mending, self._session = shell, mending, mending.session
+        self._settings, run = mending.session.work.settings, shell.run
+        self.cards, self.modes = Cards(), ModeChips(self._settings.modes)
+        self.guidance, self.figures = label(role="guidance", wrap=True), ShortLabel("muted")
         self.guidance.setAccessibleDescription("Guidance")
-        self.modes = [self._mode_button(place, mode) for place, mode in enumerate(settings.modes)]
-        grid = QGridLayout()
-        grid.setSpacing(6)
-        for place, each in enumerate(self.modes):
-            grid.addWidget(each, *divmod(place, 2))
-        self.note = QLineEdit(placeholderText="Why skip it? Enter skips, Esc cancels")
-        self.note.setAccessibleName("Note for the lead")
-        self.note.hide()
-        self.confirm = button("", lambda: run("confirm"), "primary")
-        self._revert = button("Revert", lambda: run("revert"), name="Revert to the model’s version")
-        self._skip = button("Skip", lambda: run("skip"), name="Skip, with a note for the lead")
-        yielding(self.confirm)
-        heading, buttons = (
-            row(self.title, self.span, spacing=12),
-            row(self.confirm, self._revert, self._skip),
+        self.figures.setAccessibleDescription("The repair")
+        self.field = QLineEdit()
+        self.field.setAccessibleName("Find")
+        self.field.setProperty("role", "guidance")
+        self.field.hide()
+        self.confirm = button("", partial(run, "confirm"), "primary")
+        self._revert = button(
+            "Revert", partial(run, "revert"), "quiet", "Revert to the model’s version"
         )
-        heading.setStretch(1, 1)
-        buttons.setStretch(0, 1)
-        work = column(
-            heading,
-            self.editor,
-            label("CHANGES", "heading"),
-            self.diff,
-            self.meter,
-            label("WHAT WAS WRONG", "heading"),
-            grid,
-            spacing=5,
-        )
-        work.setStretchFactor(self.editor, 5)
-        work.setStretchFactor(self.diff, 4)
-        layout = column(scrolling(framed(work)), self.guidance, self.note, buttons, spacing=5)
+        unsure = button("Unsure", partial(run, "unsure"), "quiet", "Mark as unsure, with a note")
+        skip = button("Skip", partial(run, "skip"), "quiet", "Skip, with a note for the lead")
+        yielding(self.figures)
+        foot = row(self.confirm, 8, self.figures, self._revert, unsure, skip, spacing=0)
+        foot.setStretchFactor(self.figures, 1)
+        layout = column(self.cards, self.guidance, self.field, self.modes, foot, spacing=6)
         layout.setStretch(0, 1)
-        layout.setContentsMargins(14, 10, 14, 12)
+        layout.setContentsMargins(10, 10, 3, 8)
         self.setLayout(layout)
-        self.meter.setVisible(not settings.hide_severity)
+        self._stop: tuple[object, ...] = ()
+        self._spelling: Spelling | None = None
+        self._misspelt: dict[str, str] = {}
+        self._pause = QTimer(self, singleShot=True, interval=MS_BEFORE_SPELLING)
+        self._pause.timeout.connect(self._check_spelling)
+        self.cards.made.connect(self._connect)
+        self.cards.viewed.connect(self._show_foot)
+        self.field.textEdited.connect(self._on_field)
+        shell.listen_to(self.field)
 
-    def show_draft(
-        self, draft: Draft, keys: KeyMap, lack: Lack | None, explain: Mode | None
-    ) -> None:
-        piece = draft.current
-        rewrite = draft.rewrite_of(piece)
-        self.title.setText(stop_title(draft))
-        self.span.setText(span_words(draft))
-        self.editor.setMinimumHeight(scaled(56))
-        self.diff.setMinimumHeight(scaled(32))
-        self.guidance.setMinimumHeight(scaled(30))
-        self.editor.show_text(piece.text)
-        self.editor.setPlaceholderText(
-            "No window covers this stretch. If something matters here, "
-            f"press {keys.hint('edit')} and describe it."
-            if piece.is_gap
-            else "What does the footage show?"
-        )
-        if rewrite:
-            self.diff.show_html(diff_html(rewrite.before, rewrite.after))
+    @property
+    def editor(self) -> Editor:
+        """That of the current card."""
+        return self.cards.current.editor
+
+    @property
+    def title(self) -> QLabel:
+        """That of the current card."""
+        return self.cards.current.title
+
+    @property
+    def editing(self) -> bool:
+        return isinstance(self._shell.focusWidget(), Editor)
+
+    @property
+    def checking_spelling(self) -> bool:
+        return self._pause.isActive()
+
+    def refresh(self) -> None:
+        """Show the state as it is now."""
+        mending, session = self._mending, self._session
+        contents = CardContents(mending, self._shell.keys, self._misspelt)
+        was = self.editor.text if self._stop else ""
+        self.cards.show_contents(contents.cards(), contents.more())
+        if self._stop != (stop := (session.task, session.draft.cursor)):
+            self._stop, session.read_through = stop, False
+            if not self.editor.hasFocus():
+                self.cards.start_reading()
+        elif self.editor.text != was and mending.caret is not None and self.editing:
+            self.select((mending.caret, mending.caret))
+        if mending.prompt is None and not self.field.isHidden():
+            self.field.hide()
+        self._show_guidance()
+        self._show_modes()
+        self._show_foot()
+        self.shown.emit()
+
+    def select(self, span: Span) -> None:
+        """Open the editor with this stretch selected."""
+        self.editor.setFocus()
+        self.editor.select(span)
+        self.cards.reveal(self.cards.current, span)
+
+    def open_field(self, text: str = "") -> None:
+        """Ask for what the prompt wants."""
+        assert self._mending.prompt is not None
+        name, placeholder = PROMPTS[self._mending.prompt]
+        self.field.setAccessibleName(name)
+        self.field.setPlaceholderText(placeholder)
+        self.field.setText(text)
+        self.field.show()
+        self.field.setFocus()
+
+    def reveal_selection(self) -> None:
+        """Scroll to the hit, the selected sentence or the fix that is being asked about."""
+        mending, repair = self._mending, self._mending.repair
+        if mending.hits:
+            piece, span = mending.hits[0]
+        elif mending.sentence:
+            piece, span = mending.draft.cursor, mending.sentence
+        elif repair and mending.choosing and mending.parts and mending.parts[0] >= 0:
+            piece, span = repair.fixes[mending.parts[0]].piece, repair.fixes[mending.parts[0]].span
         else:
-            self.diff.show_remark(
-                f"None. If anything is wrong, press {keys.hint('edit')} and rewrite it."
+            return
+        if card := self.cards.card_of(piece):
+            self.cards.reveal(card, span)
+
+    def _connect(self, card: Card) -> None:
+        self._shell.listen_to(card.editor)
+        card.clicked.connect(partial(self._enter, card))
+        card.editor.focus_changed.connect(partial(self._on_focus, card))
+        card.editor.typed.connect(self._on_typed)
+        card.editor.caret_moved.connect(self._on_caret)
+
+    def _enter(self, card: Card) -> None:
+        assert card.content is not None
+        self._session.touch()
+        if card.content.piece != self._session.draft.cursor:
+            self._session.select(card.content.piece)
+
+    def _on_focus(self, card: Card, has_it: bool) -> None:
+        if has_it:
+            self._enter(card)
+            self._mending.leave()
+            self._mending.put_caret(card.editor.selection()[1])
+        QTimer.singleShot(0, self, self.refresh)
+
+    def _on_typed(self, span: Span, words: str) -> None:
+        self._mending.type(span, words)
+        self._pause.start()
+
+    def _on_caret(self, position: int) -> None:
+        moved = position != self._mending.caret
+        self._mending.put_caret(position)
+        self.cards.reveal(self.cards.current, (position, position))
+        if moved:
+            self.refresh()
+
+    def _on_field(self, text: str) -> None:
+        if self._mending.prompt is Prompt.FIND:
+            self._mending.find(text)
+            self.refresh()
+            self.reveal_selection()
+        else:
+            self._mending.type_note(text)
+
+    def _check_spelling(self) -> None:
+        repair, found = self._mending.repair, {}
+        self._spelling = self._spelling or Spelling(QLocale.system().name()[:2])
+        if not self._spelling.ready:
+            self._pause.start()
+        elif repair:
+            beside = repair.before or (self._session.draft.originals[0].text)
+            found = self._spelling.mistakes(beside, (fix.added for fix in repair.fixes))
+        if not found.keys() <= self._misspelt.keys():
+            self._misspelt |= found
+            self.refresh()
+
+    def _show_guidance(self) -> None:
+        text, tone = self._guidance()
+        self.guidance.setText(text)
+        set_tone(self.guidance, tone)
+        self.guidance.setMinimumHeight(scaled(24))
+
+    def _guidance(self) -> tuple[str, str]:
+        mending, keys = self._mending, self._shell.keys
+        if mending.prompt is Prompt.FIND:
+            if not self.field.text().strip():
+                return "", ""
+            found = len(mending.hits)
+            return count(
+                found, "place"
+            ) if found else "That is not in this pass.", "" if found else "offer"
+        if mending.prompt is Prompt.SKIP:
+            what = "this window alone" if mending.skips_one else "the rest of this caption"
+            other = f" {keys.hint('next_sentence')} changes that." if mending.can_skip_one else ""
+            return f"{keys.hint('confirm')} skips {what}. Your repairs are kept.{other}", "offer"
+        if mending.asked:
+            return ask(mending, keys, self._settings.modes), "offer"
+        if self.editing and (repeats := mending.repeats):
+            change = f"{repeats.replacement.before} → {repeats.replacement.after[:60]}"
+            again = f"{keys.hint('change_all', True)} changes them all."
+            return f"{change}: {repeats.count:,} more in this pass. {again}", "offer"
+        if wrong := self._misspelt_here():
+            guess = (
+                f" Did you mean {quoted(self._misspelt[wrong])}?" if self._misspelt[wrong] else ""
             )
-        limits = self._settings.thresholds
-        self.meter.show_measure(repair_of(rewrite, limits).measure if rewrite else None, limits)
-        self._show_modes(draft, keys, asking=lack is Lack.MODE)
-        last = max((n for n, each in enumerate(self.modes, 1) if each.isEnabled()), default=1)
-        words = f"{explain.label}: {explain.definition} {explain.example}" if explain else ""
-        self.guidance.setText(ask(lack, draft, keys, last) if lack else words)
-        set_tone(self.guidance, "ask" if lack else "")
-        self._revert.setEnabled(rewrite is not None or bool(piece.modes))
-        verb = "Save repair" if rewrite else "Nothing missing" if piece.is_gap else "Accept"
-        onward = "" if draft.which is Pass.OVERVIEW or next_stop(draft) else ", end pass"
-        text = verb + onward if self.note.isHidden() else "Skip this caption"
-        self.confirm.setText(literal(f"{text}    {keys.hint('confirm')}"))
+            return f"Check the spelling of {quoted(wrong)}.{guess}", "ask"
+        if mode := mending.explained:
+            return f"{mode.label}: {mode.definition}", ""
+        notes = [doubt.note or doubt.about or "no note" for doubt in mending.draft.unsure]
+        return (f"? For the lead: {'; '.join(notes)}"[:160], "ask") if notes else ("", "")
 
-    def _mode_button(self, place: int, mode: Mode) -> QPushButton:
-        made = button("", lambda: self.mode_clicked.emit(place), "mode", mode.label)
-        made.setCheckable(True)
-        made.setToolTip(tip(f"{mode.definition}\n{mode.example}".strip()))
-        made.setAccessibleDescription(mode.definition)
-        yielding(made)
-        return made
+    def _misspelt_here(self) -> str:
+        repair = self._mending.repair
+        fixes = repair.fixes if repair and self._misspelt else ()
+        added = (word for fix in fixes for word, _ in words_in(fix.added))
+        return next((word for word in added if word in self._misspelt), "")
 
-    def _show_modes(self, draft: Draft, keys: KeyMap, asking: bool) -> None:
-        chosen = {*draft.modes_of(draft.current), *([SEGMENTATION] if draft.segmentation else [])}
-        for place, (mode, each) in enumerate(zip(self._settings.modes, self.modes, strict=True)):
-            tick = "  ✓" if mode.id in chosen else ""
-            each.setText(literal(f"{keys.hint(f'mode_{place + 1}')}   {mode.label}{tick}"))
-            each.setChecked(mode.id in chosen)
-            each.setEnabled(mode.id != SEGMENTATION or draft.which is Pass.WINDOWS)
-            set_tone(each, "ask" if asking and each.isEnabled() else "")
+    def _show_modes(self) -> None:
+        """Ticked are those that a digit would take off."""
+        mending, draft, repair = self._mending, self._session.draft, self._mending.repair
+        parts = mending.marked_by_a_digit(self.editing)
+        chosen, suggested = set(draft.modes_of(draft.current)), set()
+        if repair and parts:
+            chosen = set.intersection(*({*repair.modes_of(part)} for part in parts))
+        if repair and mending.asked is Lack.MODE:
+            suggested = {repair.suggestion(part) or "" for part in repair.lacking}
+        chosen |= {SEGMENTATION} if draft.segmentation else set()
+        self.modes.show_modes(chosen, suggested, self._shell.keys, draft.which is Pass.WINDOWS)
+
+    def _show_foot(self) -> None:
+        session, mending = self._session, self._mending
+        draft, repair = session.draft, mending.repair
+        session.read_through = session.read_through or draft.current.seen or self.cards.read_through
+        self.figures.setText(figures(repair, self._settings) if repair else "")
+        self._revert.setVisible(repair is not None or bool(draft.current.modes))
+        verb = "Save repair" if repair else "Nothing missing" if draft.current.is_gap else "Accept"
+        if mending.prompt:
+            verb = {Prompt.FIND: "Edit it", Prompt.SKIP: "Skip", Prompt.UNSURE: "Done"}[
+                mending.prompt
+            ]
+        elif not session.read_through:
+            verb = "Read on ↓"
+        elif draft.which is Pass.WINDOWS and draft.place == len(draft.stops) - 1:
+            verb += ", end pass"
+        self.confirm.setText(literal(f"{verb}   {self._shell.keys.hint('confirm')}"))

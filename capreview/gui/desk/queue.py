@@ -1,41 +1,87 @@
 """The list of a reviewer's work, to filter, search and reopen."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QButtonGroup, QFrame, QLineEdit
+from PySide6.QtWidgets import QApplication, QButtonGroup, QFrame, QHeaderView, QLineEdit, QTableView
 
-from capreview.edits.tokens import folded
-from capreview.gui.widgets.parts import STRETCH, button, column, label, listing, row
-from capreview.model.caption import Pass
+from capreview.gui.widgets.parts import STRETCH, button, column, label, row
+from capreview.gui.widgets.theme import scaled
 from capreview.model.tasks import Task
 from capreview.reviewing.queue import ReviewQueue, State
+from capreview.reviewing.searching import QueueSearch
 from capreview.words import count
 
-FILTERS = (None, State.TO_DO, State.REJECTED, State.SKIPPED)
-SIGNS = {State.TO_DO: "○", State.ACCEPTED: "✓", State.REJECTED: "✎", State.SKIPPED: "⊘"}
+FILTERS = (None, State.TO_DO, State.REPAIRED, State.SKIPPED)
+SIGNS = {State.TO_DO: "○", State.ACCEPTED: "✓", State.REPAIRED: "✎", State.SKIPPED: "⊘"}
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+Index = QModelIndex | QPersistentModelIndex
+
+
+class QueueLines(QAbstractListModel):
+    """Only the lines in view are ever worded."""
+
+    def __init__(self, work: ReviewQueue, parent: QObject) -> None:
+        super().__init__(parent)
+        self._work, self.search = work, QueueSearch(work)
+        self.tasks: list[Task] = []
+        self._sought = ""
+
+    def find(self, sought: str, state: State | None) -> None:
+        self.beginResetModel()
+        self.tasks, self._sought = self.search.found(sought, state), sought
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.tasks)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        return self.line(self.tasks[index.row()]) if role == Qt.ItemDataRole.DisplayRole else None
+
+    def line(self, task: Task) -> str:
+        work, state = self._work, self._work.state(task)
+        draft = ", draft" if work.has_draft(task) and state is not State.SKIPPED else ""
+        unsure = ", unsure" if work.saved(task).unsure else ""
+        which = f"{task.caption.clip} · {task.which} {task.place}"
+        gist = self.search.gist(task, self._sought)
+        return f"{SIGNS[state]}  {which} · {state}{unsure}{draft}\n{gist}"
 
 
 class QueuePage(QFrame):
-    chosen = Signal(object)
+    """A search field, the filters and the passes."""
+
+    chosen = Signal(object, str)
+    """A task, and what was searched for."""
 
     def __init__(self, work: ReviewQueue) -> None:
         super().__init__()
-        self._work = work
-        self._shown: list[Task] = []
+        self.lines = QueueLines(work, self)
         self._at: Task | None = None
         self.search = QLineEdit(placeholderText="Search clips, text and notes")
         self.search.setAccessibleName("Search the queue")
         self.search.textChanged.connect(self._fill)
-        self.search.installEventFilter(self)
         self._filters = QButtonGroup(self)
         for number, state in enumerate(FILTERS):
             chip = button((state or "all").capitalize(), self._fill, "chip")
             chip.setCheckable(True)
             chip.setChecked(state is None)
             self._filters.addButton(chip, number)
-        self.list = listing("Queue")
-        self.list.setUniformItemSizes(True)
+        # A table, because a list view asks its model about every row.
+        self.list = QTableView(showGrid=False, wordWrap=False)
+        self.list.setAccessibleName("Queue")
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.list.setModel(self.lines)
+        self.list.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.list.horizontalHeader().hide()
+        self.list.verticalHeader().hide()
         self.list.clicked.connect(self.open_current)
         self._count = label(role="muted")
         heading = row(label("Queue", "title"), STRETCH, self._count)
@@ -47,13 +93,15 @@ class QueuePage(QFrame):
 
     def open_at(self, task: Task) -> None:
         self._at = task
+        self.lines.search.start()
+        self.list.verticalHeader().setDefaultSectionSize(scaled(46))
         self._fill()
         self.search.selectAll()
         self.search.setFocus()
 
     def open_current(self) -> None:
-        if self.list.currentRow() >= 0:
-            self.chosen.emit(self._shown[self.list.currentRow()])
+        if self.lines.tasks:
+            self.chosen.emit(self.lines.tasks[self.list.currentIndex().row()], self.search.text())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
@@ -68,33 +116,10 @@ class QueuePage(QFrame):
         return True
 
     def _fill(self) -> None:
-        wanted, words = FILTERS[self._filters.checkedId()], folded(self.search.text()).split()
-        rows = []
-        for task in self._work.tasks:
-            if wanted in (None, self._work.state(task)):
-                texts = self._texts(task)
-                haystack = folded(" ".join([task.caption.clip, *texts])) if words else ""
-                if all(word in haystack for word in words):
-                    rows.append((task, self._line(task, texts)))
-        self._shown = [task for task, _ in rows]
-        self.list.clear()
-        self.list.addItems([line for _, line in rows])
-        self.list.setCurrentRow(self._shown.index(self._at) if self._at in self._shown else 0)
-        self._count.setText(count(len(rows), "pass", "passes"))
-
-    def _texts(self, task: Task) -> list[str]:
-        """A clip's windows stay out of sight, here too, until its overviews are done."""
-        saved = self._work.saved(task)
-        if task.which is Pass.WINDOWS and not saved.has_verdict and self._work.overviews_owed(task):
-            return [saved.note]
-        originals = [window.text for window in task.caption.originals(task.which)]
-        return [saved.note, *(change.text or "" for change in saved.changes), *originals]
-
-    def _line(self, task: Task, texts: list[str]) -> str:
-        state = self._work.state(task)
-        draft = ", draft" if self._work.has_draft(task) and state is not State.SKIPPED else ""
-        gist = " ".join(
-            next(filter(None, texts), "Hidden until the overviews are done")[:120].split()
+        lines, sought = self.lines, self.search.text()
+        lines.find(sought, FILTERS[self._filters.checkedId()])
+        here = not sought.strip() and self._at in lines.tasks
+        self.list.setCurrentIndex(
+            lines.index(lines.tasks.index(self._at) if self._at and here else 0)
         )
-        which = f"{task.caption.clip} · {task.which} {task.place}"
-        return f"{SIGNS[state]}  {which} · {state}{draft}\n{gist}"
+        self._count.setText(count(len(lines.tasks), "pass", "passes"))

@@ -1,69 +1,78 @@
-"""The desk as a reviewer has it: with the practice round, and the way to send work back."""
+"""What the desk adds for a reviewer: the practice round, and the way to send work back."""
 
-from __future__ import annotations
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from capreview.errors import BadValue
-from capreview.gui.desk.window import ReviewWindow
-from capreview.gui.preferences import Preferences
+from capreview.gui.desk.hints import Hints
+from capreview.gui.desk.window import Desk
 from capreview.gui.widgets.parts import button, literal
 from capreview.gui.widgets.side_by_side import Side, SideBySide
+from capreview.model.caption import Pass
 from capreview.model.review import Outcome
 from capreview.reviewing.queue import State
-from capreview.reviewing.session import ReviewSession
 
 
-class ReviewerDesk(ReviewWindow):
-    def __init__(
-        self, session: ReviewSession, preferences: Preferences, engine: str | None = None
-    ) -> None:
+class Reviewer:
+    """The `Role` of a reviewer's desk."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._session, work = desk, desk.session, desk.session.work
         self._lesson: SideBySide | None = None
-        self._onward = button("", lambda: self.run("confirm"), "primary")
-        super().__init__(session, preferences, engine)
-        self.offer({"export": self._export})
-        work = session.work
+        self._onward = button("", partial(desk.run, "confirm"), "primary")
+        self._confirm_the_text = desk.command("confirm")
+        desk.offer({"export": self._export, "confirm": self._confirm})
         if work.study.has_checklists:
-            self.offer(
-                {
-                    "other_desk": lambda: self.wants_other_desk.emit(
-                        work.study.path, work.reviewer, True
-                    )
-                }
-            )
-        self.refresh()
+            switch = partial(desk.wants_other_desk.emit, work.study.path, work.reviewer, True)
+            desk.offer({"other_desk": switch})
 
-    def page(self) -> QWidget:
-        session = self.session
+    @property
+    def shows_camera(self) -> bool:
+        return self._session.work.settings.camera_lane and self._session.task.which is Pass.WINDOWS
+
+    def page(self) -> QWidget | None:
+        """The lead's answer, after a practice pass."""
+        session = self._session
         if session.answer is None:
-            return super().page()
-        if self._lesson is None:
-            self._lesson = SideBySide(session.work.settings.modes, self._onward)
-            self.pages.addWidget(self._lesson)
+            return None
+        lesson = self._lesson = self._lesson or SideBySide(
+            session.work.settings.modes, self._onward
+        )
         own = session.work.saved(session.task)
-        sides = [Side("You", own), Side("The lead", session.answer)]
-        self._lesson.title.setText("Practice")
-        self._lesson.about.setText("this does not count in the report")
-        self._lesson.show_sides(session.draft.originals, sides)
+        lesson.title.setText("Practice")
+        lesson.about.setText("this does not count in the report")
+        lesson.show_sides(session.draft, [Side("You", own), Side("The lead", session.answer)])
         found = "found nothing wrong" if own.outcome is Outcome.ACCEPTED else "repaired it"
         same = own.outcome is session.answer.outcome
-        self._lesson.remark.setText(
+        lesson.remark.setText(
             f"✓ You both {found}." if same else "You and the lead differ. Watch it again."
         )
-        self._onward.setText(literal(f"Go on    {self.keys.hint('confirm')}"))
-        return self._lesson
+        self._onward.setText(literal(f"Go on    {self._desk.keys.hint('confirm')}"))
+        return lesson
 
-    def confirm(self) -> None:
-        if self.pages.currentWidget() is self._lesson:
-            self.session.confirm()
+    def give_way(self) -> None:
+        """The lesson stays until Enter."""
+
+    def hints(self) -> Hints | None:
+        key = self._desk.keys.hint
+        if self._session.finished:
+            return [(key("export"), "export"), (key("undo"), "undo"), (key("queue"), "queue")]
+        if self._session.answer is not None:
+            return [(key("confirm"), "go on"), (key("replay"), "replay"), (key("play"), "play")]
+        return None
+
+    def _confirm(self) -> None:
+        if self._session.answer is not None and not self._desk.in_queue:
+            self._session.confirm()
         else:
-            super().confirm()
+            self._confirm_the_text()
 
     def _export(self) -> None:
-        self.autosave.flush()
-        work = self.session.work
+        desk, work = self._desk, self._session.work
+        desk.autosave.flush()
         if all(work.state(task) is State.TO_DO for task in work.tasks):
             raise BadValue("There is nothing to export yet: no pass is saved.")
         path, told = work.study.export_own(work.reviewer)
-        self.closing_page.show_bundle(path)
-        self.footer.say(told, "good", lasting=True)
+        desk.closing_page.show_bundle(path)
+        desk.footer.say(told, "good", lasting=True)

@@ -3,64 +3,88 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from capreview.errors import BadValue, Busy
 from capreview.gui.desk.autosave import Autosave
 from capreview.gui.desk.closing_page import ClosingPage
+from capreview.gui.desk.commands import Editing
 from capreview.gui.desk.header import Header
+from capreview.gui.desk.hints import Hints, queue_hints, text_hints
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
 from capreview.gui.desk.queue import QueuePage
 from capreview.gui.desk.rescue import may_close_unsaved, rescue
-from capreview.gui.desk.wording import OWN_LANE, lanes_of
+from capreview.gui.desk.wording import OWN_LANE, lanes_of, state_of
 from capreview.gui.player.lanes import event_lanes
-from capreview.gui.player.stage import StageWindow
+from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
-from capreview.gui.shell.actions import MODE_KEYS
-from capreview.gui.shell.jobs import on_study, wait_until
 from capreview.gui.shell.retrying import WAITING
+from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.tracked_text import sentences_of
 from capreview.model import editing
-from capreview.model.caption import Pass
 from capreview.model.draft import Draft
-from capreview.model.editing import Lack
-from capreview.model.modes import Mode
 from capreview.model.settings import Settings
 from capreview.model.tasks import Task
+from capreview.reviewing.finding import hits
+from capreview.reviewing.mending import Mending
 from capreview.reviewing.session import ReviewSession
 
-Edit = Callable[[Draft], Draft]
 SECONDS_TO_WAIT_ON_CLOSING = 5
 
 
-class ReviewWindow(StageWindow):
-    """What a reviewer's desk and an adjudicator's have in common."""
+class Role(Protocol):
+    """What a reviewer's desk or an adjudicator's adds. It may offer commands of its own."""
+
+    @property
+    def shows_camera(self) -> bool: ...
+
+    def page(self) -> QWidget | None:
+        """What to show in place of the text, if anything."""
+
+    def give_way(self) -> None:
+        """A key for the text was pressed while that page was up."""
+
+    def hints(self) -> Hints | None:
+        """Those for the bottom line, if not the usual ones."""
+
+
+class Desk(Shell):
+    """The stage, and beside it the text, the queue, the closing page or a page of its role's."""
 
     def __init__(
-        self, session: ReviewSession, preferences: Preferences, engine: str | None = None
+        self,
+        session: ReviewSession,
+        role: Callable[["Desk"], Role],
+        preferences: Preferences,
+        engine: str | None = None,
     ) -> None:
-        super().__init__(preferences, engine)
+        super().__init__(preferences)
         self.session, work = session, session.work
+        self.mending = Mending(session, sentences_of)
+        self.in_queue = False
         who = "" if work.study.is_pack else f" · {work.reviewer}"
         self.setWindowTitle(f"{work.study.path.stem}{who} · capreview")
+        stage = self.stage = Stage(self, engine)
+        self.player, self.picture, self.timeline = stage.player, stage.picture, stage.timeline
         self.autosave = Autosave(self, session)
         self.navigation = Navigation(session, self.player, self.picture)
         self.top = Header(self, work.settings.made_up, work.study.is_pack)
-        self.panel, self.queue = Panel(work.settings, self.run), QueuePage(work)
+        self.panel, self.queue = Panel(self, self.mending), QueuePage(work)
         self.closing_page = ClosingPage(self.run)
+        self.editing = Editing(self)
         self.pages = QStackedWidget()
         self.pages.setProperty("role", "card")
-        for page in (self.panel, self.queue, self.closing_page):
-            self.pages.addWidget(page)
-        self._asked: Lack | None = None
-        self._explained: Mode | None = None
         self._stop: tuple[Task, int] | None = None
+        self._state = ("", "")
         self._complaint = ""
-        self.set_stage(self.top.items, self.pages)
+        stage.set_side(self.pages, preferences.text_width_percent)
+        self.lay_out(self.top.items, stage, keeps_focus=True)
         self._offer_actions()
+        self.role = role(self)
         self._connect()
         self.refresh()
         self._show_saved()
@@ -68,26 +92,25 @@ class ReviewWindow(StageWindow):
     def settings(self) -> Settings:
         return self.session.work.settings
 
-    def page(self) -> QWidget:
-        """What the side should show, the queue apart."""
-        return self.closing_page if self.session.finished else self.panel
-
-    def shows_camera(self) -> bool:
-        return self.session.work.settings.camera_lane and self.session.task.which is Pass.WINDOWS
-
     def run(self, name: str) -> None:
         self.session.touch()
-        super().run(name)
+        if name != "confirm" or self.typing or not self.mending.too_soon:
+            super().run(name)
 
     def route(self, event: QKeyEvent) -> bool:
         self.session.touch()
         return super().route(event)
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        return False  # Tab is for sentences, and F6 for the focus.
 
     def keep_work(self) -> Path | None:
         self.autosave.flush()
         return rescue(self.session.work)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        from capreview.gui.shell.jobs import wait_until
+
         work = self.session.work
         if not self.player.closed:
             self.autosave.flush()
@@ -98,132 +121,118 @@ class ReviewWindow(StageWindow):
             if self.autosave.pending and not may_close_unsaved(self, work, failure, copy):
                 event.ignore()
                 return
+            if self.preferences.text_width_percent != self.stage.side_percent:
+                self.preferences.text_width_percent = self.stage.side_percent
+                self.preferences.save()
         self.autosave.stop()
         self.session.listeners.clear()
         work.study.close()
         super().closeEvent(event)
 
+    def refresh(self) -> None:
+        """Show everything as it is now."""
+        session = self.session
+        usual = self.closing_page if session.finished else self.panel
+        page = self.queue if self.in_queue else self.role.page() or usual
+        if self.pages.indexOf(page) < 0:
+            self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)
+        self.navigation.follow(self.keys, self.stage.filling_screen)
+        self.stage.camera.want(self.role.shows_camera)
+        self.top.show_place(session)
+        if session.finished:
+            self.closing_page.show_work(session.work, self.keys)
+        self.panel.refresh()
+        if self._stop != (stop := (session.task, session.draft.cursor)):
+            clicked_into = (
+                self._stop and self._stop[0] is session.task and self.panel.editor.hasFocus()
+            )
+            self._stop = stop
+            if not (self.in_queue or clicked_into):
+                self.take_keys()
+        self._show_lanes()
+
+    def turn_to_the_text(self) -> bool:
+        """Whether the text is at hand, once the role's page has had the chance to give way."""
+        if not self.in_queue and self.pages.currentWidget() is not self.panel:
+            self.role.give_way()
+            self.refresh()
+        return self.pages.currentWidget() is self.panel
+
+    def leave(self) -> None:
+        """Esc: out of the editor, a prompt, the queue or the full screen."""
+        self.take_keys()
+        self.mending.leave()
+        self.in_queue = False
+        self.stage.fill_screen(False)
+        if not self.autosave.failure:
+            self.footer.clear()
+        self.refresh()
+
     def _offer_actions(self) -> None:
-        player, edit = self.player, self.edit_draft
-        modes = range(min(MODE_KEYS, len(self.session.work.settings.modes)))
+        session, study = self.session, self.session.work.study
         self.offer(
             {
-                "confirm": self.confirm,
-                "edit": self.begin_typing,
+                **self.editing.commands(),
+                "confirm": self._confirm,
                 "leave": self.leave,
-                "skip": self._begin_skip,
-                "undo": lambda: self._retrace(self.session.undo, "undo"),
-                "redo": lambda: self._retrace(self.session.redo, "redo"),
-                **{f"mode_{place + 1}": partial(self.toggle_mode, place) for place in modes},
-                "previous_window": lambda: self.navigation.move_stop(-1),
-                "next_window": lambda: self.navigation.move_stop(1),
-                "previous_caption": lambda: self.navigation.move_task(-1),
-                "next_caption": lambda: self.navigation.move_task(1),
+                "undo": partial(self._retrace, session.undo, "undo"),
+                "redo": partial(self._retrace, session.redo, "redo"),
+                "previous_window": partial(self.navigation.move_stop, -1),
+                "next_window": partial(self.navigation.move_stop, 1),
+                "previous_caption": partial(self.navigation.move_task, -1),
+                "next_caption": partial(self.navigation.move_task, 1),
+                "next_part": self._focus_next_part,
                 "queue": self._toggle_queue,
-                "revert": lambda: edit(editing.reverted),
-                "set_start": lambda: edit(
-                    lambda d: editing.retimed(d, player.edge(), d.current.end)
-                ),
-                "set_end": lambda: edit(
-                    lambda d: editing.retimed(d, d.current.start, player.edge(True))
-                ),
-                "split": lambda: edit(lambda d: editing.split(d, player.edge())),
-                "merge": lambda: edit(editing.merged),
-                "delete": lambda: edit(editing.deleted),
-                "insert": self._insert,
                 "link_clips": self._link_clips,
+                **({} if study.is_pack else {"lead": lambda: self.wants_lead.emit(study.path)}),
             }
         )
 
-        if not self.session.work.study.is_pack:
-            self.offer({"lead": lambda: self.wants_lead.emit(self.session.work.study.path)})
-
     def _connect(self) -> None:
-        panel, session = self.panel, self.session
-        for field in (panel.editor, panel.note, self.queue.search):
-            self.listen_to(field)
-        session.listeners.append(self.refresh)
+        session, toggle = self.session, self.editing.toggle_mode
+        self.listen_to(self.queue.search)
+        self.queue.search.installEventFilter(self.queue)  # The last filter has the first look.
+        session.listeners.append(self._on_changed)
         self.restyled.connect(self.refresh)
         self.player.opened.connect(self._show_lanes)
-        self.camera.changed.connect(self._show_lanes)
+        self.stage.camera.changed.connect(self._show_lanes)
         self.autosave.changed.connect(self._show_saved)
         self.autosave.dropped.connect(self._say_dropped)
-        panel.editor.typed.connect(session.type)
-        panel.editor.focus_changed.connect(self._show_hints, Qt.ConnectionType.QueuedConnection)
-        panel.note.textEdited.connect(session.type_skip_note)
-        panel.mode_clicked.connect(lambda place: self.attempt(partial(self.toggle_mode, place)))
+        self.panel.shown.connect(self._show_hints)
+        self.panel.modes.clicked.connect(
+            lambda place: self.attempt(partial(self.editing.on_the_text, partial(toggle, place)))
+        )
         self.queue.chosen.connect(self._reopen)
+        self.timeline.watched = lambda: session.work.effort.played(session.task.caption.clip)
         self.timeline.picked.connect(self._pick)
         self.timeline.dragged.connect(lambda *drag: self._show_lanes(self._retimed(*drag)))
         self.timeline.dropped.connect(self._drop)
 
-    def refresh(self) -> None:
-        session, draft = self.session, self.session.draft
-        if self._stop != (session.task, draft.cursor):
-            self._stop, self._asked, self._explained = (session.task, draft.cursor), None, None
-            self.panel.note.hide()
-            if not self.in_queue:
-                self.take_keys()
-        if self._asked is not editing.lack_of(draft, draft.current):
-            self._asked = None
-        if not self.in_queue:
-            self.pages.setCurrentWidget(self.page())
-        self.widen_side(
-            self.pages.currentWidget() not in (self.panel, self.queue, self.closing_page)
-        )
-        self.navigation.follow(self.keys, self.filling_screen)
-        self.camera.want(self.shows_camera())
-        self.top.show_place(session)
-        self.top.show_progress(*session.work.progress)
-        if session.finished:
-            self.closing_page.show_work(session.work, self.keys)
-        self.panel.show_draft(draft, self.keys, self._asked, self._explained)
-        self._show_lanes()
-        self._show_hints()
+    def _on_changed(self) -> None:
+        """A typed key redraws only what it can have changed."""
+        session = self.session
+        if not session.typed:
+            self.refresh()
+            return
+        self.panel.refresh()
+        self.navigation.show_text()
+        if self._state != state_of(session.draft, session.draft.current, self.settings()):
+            self._show_lanes()
 
     def _show_lanes(self, draft: Draft | None = None) -> None:
-        session = self.session
-        lanes = lanes_of(draft or session.draft, self.navigation.duration, session.work.settings)
+        session, draft = self.session, draft or self.session.draft
+        self._state = state_of(draft, draft.current, self.settings())
+        lanes = lanes_of(draft, self.navigation.duration, self.settings())
         lanes += event_lanes(session.task.caption) if lanes else []
-        self.timeline.show_lanes([] if session.finished else lanes + self.camera.lanes())
+        self.timeline.show_lanes([] if session.finished else lanes + self.stage.camera.lanes())
 
     def _show_hints(self) -> None:
-        self.footer.show_hints(*self.hints(), (self.keys.hint("keys", self.typing), "all keys"))
-
-    def hints(self) -> list[tuple[str, str]]:
-        key = partial(self.keys.hint, typing=self.typing)
-        last_mode = f"mode_{min(MODE_KEYS, len(self.panel.modes))}"
-        modes = (f"{key('mode_1')}–{key(last_mode).removeprefix('Ctrl+')}", "failure mode")
         if self.in_queue:
-            hints = [
-                ("↑ ↓", "choose"),
-                (key("confirm"), "open"),
-                ("Tab", "filter"),
-                (key("leave"), "back"),
-            ]
-        elif self.session.finished:
-            hints = [(key("export"), "export"), (key("undo"), "undo"), (key("queue"), "queue")]
-        elif not self._at_work():
-            hints = [(key("confirm"), "go on"), (key("replay"), "replay"), (key("play"), "play")]
-        elif not self.panel.note.isHidden():
-            hints = [(key("confirm"), "skip"), (key("leave"), "cancel")]
-        elif self.typing:
-            hints = [
-                (key("confirm"), "save"),
-                modes,
-                (key("play"), "play"),
-                (key("replay"), "replay"),
-            ]
-            hints.append((key("leave"), "leave the editor"))
+            hints = queue_hints(self.keys)
         else:
-            hints = [
-                (key("confirm"), "accept"),
-                (key("edit"), "edit"),
-                modes,
-                (key("play"), "play"),
-            ]
-            hints += [(key("replay"), "replay"), (key("undo"), "undo"), (key("guide"), "guide")]
-        return hints
+            hints = self.role.hints() or text_hints(self.mending, self.keys, self.typing)
+        self.footer.show_hints(*hints, (self.keys.hint("keys", self.typing), "all keys"))
 
     def _say_dropped(self) -> None:
         again = f"Press {self.keys.hint('confirm')} on it again."
@@ -238,105 +247,85 @@ class ReviewWindow(StageWindow):
             self.top.show_saved("⚠ Not saved", "error")
             complaint = f"Not saved; your text is still here. {failure}"
             self.footer.say(complaint, "error", lasting=True)
+        elif self.autosave.pending:
+            self.top.show_saved("Saving…", "")
         else:
-            self.top.show_saved(
-                *(("Saving…", "") if self.autosave.pending else ("✓ Saved", "good"))
-            )
-            if self._complaint and self._complaint == self.footer.notice.text():
-                self.footer.clear()
+            self.top.show_saved("✓ Saved", "good")
+        if self._complaint and not failure and self._complaint == self.footer.notice.text():
+            self.footer.clear()
         self._complaint = complaint
-
-    @property
-    def in_queue(self) -> bool:
-        return self.pages.currentWidget() is self.queue
-
-    def _at_work(self) -> bool:
-        return self.pages.currentWidget() is self.panel
-
-    def edit_draft(self, change: Edit) -> None:
-        if self._at_work():
-            self.session.edit(change(self.session.draft))
 
     def _retimed(self, start: int, end: int, together: bool) -> Draft:
         return editing.retimed(self.session.draft, start, end, pull_neighbours=together)
 
     def _drop(self, start: int, end: int, together: bool) -> None:
-        self.edit_draft(lambda _: self._retimed(start, end, together))
+        if self.turn_to_the_text():
+            self.session.edit(self._retimed(start, end, together))
         self._show_lanes()
 
-    def confirm(self) -> None:
+    def _confirm(self) -> None:
         if self.in_queue:
             self.queue.open_current()
-        elif not self.panel.note.isHidden():
-            self.autosave.write(self.session.skip)
-            self.leave()
-        elif self._at_work():
-            self.take_keys()
-            self._asked = self.autosave.write(self.session.confirm)
-            if self._asked:
-                self.fill_screen(False)
-                self.refresh()
-
-    def begin_typing(self) -> None:
-        if self._at_work():
-            self.fill_screen(False)
-            self.panel.editor.begin()
-
-    def _begin_skip(self) -> None:
-        if self._at_work():
-            self.fill_screen(False)
-            self.panel.note.setText(self.session.draft.skip_note)
-            self.panel.note.show()
-            self.panel.note.setFocus()
-            self.refresh()
-
-    def leave(self) -> None:
-        self.take_keys()
-        self.panel.note.hide()
-        self.pages.setCurrentWidget(self.panel)
-        self.fill_screen(False)
-        if not self.autosave.failure:
-            self.footer.clear()
-        self.refresh()
-
-    def toggle_mode(self, place: int) -> None:
-        mode = self._explained = self.session.work.settings.modes[place]
-        self.edit_draft(lambda draft: editing.toggled(draft, mode.id))
-
-    def _insert(self) -> None:
-        self.edit_draft(
-            lambda draft: editing.inserted(draft, self.player.edge(), self.navigation.duration)
-        )
-        self.begin_typing()
+        elif self.pages.currentWidget() is self.panel:
+            self.editing.confirm()
 
     def _retrace(self, step: Callable[[], bool], verb: str) -> None:
-        if isinstance(field := self.focusWidget(), type(self.panel.note)):
+        field = self.queue.search if self.in_queue else self.panel.field
+        if field.hasFocus():
             field.undo() if verb == "undo" else field.redo()
         elif self.autosave.write(step) is False:
             raise BadValue(f"There is nothing to {verb}.")
 
+    def _focus_next_part(self) -> None:
+        parts = [self.panel.editor, self.picture, self.timeline, *self.panel.modes.buttons]
+        parts = [
+            part for part in (*parts, *self.top.buttons) if part.isVisible() and part.isEnabled()
+        ]
+        place = next((n + 1 for n, part in enumerate(parts) if part is self.focusWidget()), 0)
+        if parts[place % len(parts)] is self.panel.editor:
+            self.run("edit")
+        else:
+            parts[place % len(parts)].setFocus()
+
     def _pick(self, lane: int, block: int) -> None:
-        self.session.touch()
-        own = (p.id for p in self.session.draft.stops if block in p.sources)
+        """An open editor stays open, on the window that was clicked."""
+        session, was_editing = self.session, self.panel.editing
+        session.touch()
+        own = (p.id for p in session.draft.stops if block in p.sources)
         piece = block if lane == OWN_LANE else next(own)
-        if piece == self.session.draft.cursor:
+        if piece == session.draft.cursor:
             self.player.replay()
-        self.session.select(piece)
+        session.select(piece)
+        if was_editing:
+            self.editing.begin_typing()
 
     def _toggle_queue(self) -> None:
         if self.in_queue:
             self.leave()
             return
-        self.fill_screen(False)
-        self.pages.setCurrentWidget(self.queue)
+        self.stage.fill_screen(False)
+        self.mending.leave()
+        self.in_queue = True
+        self.refresh()
         self.queue.open_at(self.session.task)
-        self._show_hints()
 
-    def _reopen(self, task: Task) -> None:
+    def _reopen(self, task: Task, sought: str) -> None:
+        """With the sentence selected that holds what was searched for."""
         self.session.go(task)
+        draft = self.session.draft
+        found = next(filter(None, (hits(draft, words) for words in (sought, *sought.split()))), [])
+        if found:
+            self.session.select(found[0].piece)
         self.leave()
+        self.mending.appear()
+        if found:
+            self.mending.select_sentence_at(found[0].span[0])
+            self.panel.refresh()
+            self.panel.reveal_selection()
 
     def _link_clips(self) -> None:
+        from capreview.gui.shell.jobs import on_study
+
         work = self.session.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
             done = on_study(work.study.path, lambda study: study.relink(Path(folder)))

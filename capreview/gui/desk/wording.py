@@ -1,59 +1,96 @@
 """A draft in the words and lanes that the desk shows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from capreview.edits.measure import Severity
+from capreview.edits.measure import RepairType, Severity
 from capreview.gui.player.lanes import Block, Lane, warnings_of
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.theme import MARKS
-from capreview.model.caption import Pass
+from capreview.model.caption import Pass, Window
 from capreview.model.clock import clock
-from capreview.model.draft import Draft, Piece
+from capreview.model.draft import Draft
 from capreview.model.editing import Lack
-from capreview.model.repairs import repair_of
+from capreview.model.modes import Mode
+from capreview.model.open_repair import OpenRepair
+from capreview.model.piece import Piece
 from capreview.model.settings import Settings
+from capreview.reviewing.mending import Mending
+from capreview.words import count
 
 MODEL_LANE, OWN_LANE = 0, 1
-_repair_of = lru_cache(maxsize=1024)(repair_of)
 
 
 def window_number(draft: Draft) -> tuple[int, int]:
     """How many windows the reviewer has reached, and how many there are. Gaps are not counted."""
-    reached = draft.stops[: draft.stops.index(draft.current) + 1]
-    return sum(not p.open_gap for p in reached), sum(not p.open_gap for p in draft.stops)
+    windows = [not piece.open_gap for piece in draft.stops]
+    return sum(windows[: draft.place + 1]), sum(windows)
 
 
-def stop_title(draft: Draft) -> str:
+def stop_title(draft: Draft, piece: Piece, number: int) -> str:
+    """`number` is the piece's among the windows."""
     if draft.which is Pass.OVERVIEW:
         return "Overview"
-    if draft.current.open_gap:
+    if piece.open_gap:
         return "Gap"
-    title = f"Window {window_number(draft)[0]}" if draft.current.sources else "New window"
-    return f"{title}, deleted" if draft.current.deleted else title
+    title = f"Window {number}" if piece.sources else "New window"
+    return f"{title}, deleted" if piece.deleted else title
 
 
-def span_words(draft: Draft) -> str:
+def span_words(draft: Draft, piece: Piece) -> str:
+    """A piece's times, with the model's where they differ."""
     if draft.which is Pass.OVERVIEW:
         return "the whole clip"
-    piece = draft.current
     was = draft.was(piece) if piece.sources else piece.window
 
     def edge(old: int, new: int) -> str:
         return clock(new) if old == new else f"{clock(old)} → {clock(new)}"
 
-    return f"{edge(was.start, piece.start)}  to  {edge(was.end, piece.end)}"
+    return f"{edge(was.start, piece.start)} to {edge(was.end, piece.end)}"
 
 
-def ask(lack: Lack, draft: Draft, keys: KeyMap, modes: int) -> str:
+def state_of(draft: Draft, piece: Piece, settings: Settings) -> tuple[str, str]:
+    """A piece's sign, and its tone on the timeline."""
+    if repair := draft.repair_of(piece):
+        if settings.hide_severity:
+            return "✎", "accent"
+        weight = repair.measure(settings.thresholds).severity
+        return MARKS[weight], "good" if weight is Severity.NONE else weight.value
+    if draft.unsure and draft.is_skipped(piece):
+        return "⊘", "waiting"
+    return ("✓", "good") if piece.accepted else ("", "waiting")
+
+
+def mark_of(draft: Draft, piece: Piece, settings: Settings) -> str:
+    """What has been done with a window, for its card."""
+    if draft.which is Pass.OVERVIEW or draft.is_skipped(piece):
+        return ""
+    sign, _ = state_of(draft, piece, settings)
+    return f"{sign} {'repaired' if draft.repair_of(piece) else 'accepted'}" if sign else ""
+
+
+def figures(repair: OpenRepair, settings: Settings) -> str:
+    """How many fixes a repair has, and how heavy it is."""
+    words = [count(len(repair.fixes), "fix", "fixes")] if repair.fixes else ["same words"]
+    if not settings.hide_severity:
+        measure = repair.measure(settings.thresholds)
+        # Rounded down, so that a critical edit never shows the threshold's own figure.
+        words += [f"{int(measure.retention * 100 + 1e-9)}% kept"]
+        words += [f"{MARKS[measure.severity]} {measure.severity}"]
+        words += [] if measure.repair is RepairType.NONE else [measure.repair]
+    return " · ".join(words)
+
+
+def ask(mending: Mending, keys: KeyMap, modes: Sequence[Mode]) -> str:
+    """What Enter has stopped for."""
     key = keys.hint
-    match lack:
+    match mending.asked:
         case Lack.MODE:
-            digits = f"{key('mode_1')}–{key(f'mode_{min(modes, MODE_KEYS)}')}"
-            return f"What was wrong? Pick a failure mode ({digits}), then press {key('confirm')}."
+            return _ask_for_modes(mending, keys, modes)
         case Lack.FIX:
-            times = "" if draft.which is Pass.OVERVIEW else " or its times"
+            times = "" if mending.draft.which is Pass.OVERVIEW else " or its times"
             return (
                 f"Nothing is changed yet. Fix the text ({key('edit')}){times}, or clear the mode."
             )
@@ -61,42 +98,51 @@ def ask(lack: Lack, draft: Draft, keys: KeyMap, modes: int) -> str:
             return f"Describe this new window ({key('edit')}), or remove it ({key('delete')})."
         case Lack.SPAN:
             return f"A window must end after it starts. Use {key('set_start')} or {key('set_end')}."
+    return ""
+
+
+def _ask_for_modes(mending: Mending, keys: KeyMap, modes: Sequence[Mode]) -> str:
+    key, repair = keys.hint, mending.repair
+    assert repair is not None
+    digits = f"{key('mode_1')}–{key(f'mode_{min(len(modes), MODE_KEYS)}')}"
+    suggested = {repair.suggestion(part) for part in repair.lacking}
+    if None not in suggested:
+        labels = " and ".join(mode.label for mode in modes if mode.id in suggested)
+        return f"{labels}? {key('confirm')} takes that, or pick another mode ({digits})."
+    one = f" {key('next_sentence')} picks one fix." if len(repair.parts) > 1 else ""
+    return f"What was wrong? Pick a failure mode ({digits}), then press {key('confirm')}.{one}"
 
 
 def lanes_of(draft: Draft, duration: int | None, settings: Settings) -> list[Lane]:
-    """The overview pass has none: it hides the windows."""
+    """The overview pass has none: it hides the windows. The cards have the reviewer's words."""
     if draft.which is Pass.OVERVIEW:
         return []
-    flagged = zip(draft.originals, warnings_of(draft.originals, duration), strict=True)
-    model = [Block(n, w.start, w.end, w.text, warning=why) for n, (w, why) in enumerate(flagged)]
     solid = [piece for piece in draft.stops if piece.solid]
     windows = [replace(piece.window, shot=draft.was(piece).shot) for piece in solid]
-    warnings = dict(zip(solid, warnings_of(windows, duration), strict=True))
-    own = [
-        Block(
-            piece.id,
-            piece.start,
-            piece.end,
-            *_state(draft, piece, settings),
-            warning=warnings.get(piece, ""),
-            selected=piece.id == draft.cursor,
-            movable=piece.solid,
+    warnings = dict(zip((p.id for p in solid), warnings_of(windows, duration), strict=True))
+    own, number = [], 0
+    for piece in draft.stops:
+        number += not piece.open_gap
+        sign, tone = state_of(draft, piece, settings)
+        name = "gap" if piece.open_gap else "deleted" if piece.deleted else str(number)
+        own.append(
+            Block(
+                piece.id,
+                piece.start,
+                piece.end,
+                f"{sign} {name}".strip(),
+                "gap" if piece.open_gap else tone,
+                warning=warnings.get(piece.id, ""),
+                selected=piece.id == draft.cursor,
+                movable=piece.solid,
+            )
         )
-        for piece in draft.stops
-    ]
-    return [Lane("Model", tuple(model)), Lane("Yours", tuple(own))]
+    return [_model_lane(draft.originals, duration), Lane("Yours", tuple(own))]
 
 
-def _state(draft: Draft, piece: Piece, settings: Settings) -> tuple[str, str]:
-    """A piece's text and tone."""
-    if piece.open_gap:
-        return "✓ gap" if piece.accepted else "gap", "gap"
-    if rewrite := draft.rewrite_of(piece):
-        text = "deleted" if piece.deleted or not piece.text.strip() else piece.text
-        if settings.hide_severity:
-            return f"✎ {text}", "accent"
-        weight = _repair_of(rewrite, settings.thresholds).measure.severity
-        return f"{MARKS[weight]} {text}", "good" if weight is Severity.NONE else weight.value
-    if piece.accepted:
-        return f"✓ {piece.text}", "good"
-    return piece.text if piece.seen or piece.id == draft.cursor else "not yet reviewed", "waiting"
+@lru_cache(maxsize=1)
+def _model_lane(originals: tuple[Window, ...], duration: int | None) -> Lane:
+    flagged = enumerate(zip(originals, warnings_of(originals, duration), strict=True))
+    return Lane(
+        "Model", tuple(Block(n, w.start, w.end, w.text, warning=why) for n, (w, why) in flagged)
+    )

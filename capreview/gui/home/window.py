@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -23,10 +24,20 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.media.files import is_clip, is_present
 
+if TYPE_CHECKING:
+    from capreview.gui.home.packs import PackList
+
 OPENABLE = (".capreview", ".capbundle")
+STUDIES = (
+    "How does your captioning model fail?",
+    "Watch the clip and rewrite what is wrong. The rewrite is the measurement.",
+)
+PACKS = ("Your packs", "You carry on from where you stopped. Everything is saved as you go.")
 
 
 class HomeWindow(Shell):
+    """Someone who has only opened packs sees those in place of the recent studies."""
+
     wants_spot_check = Signal(object)
     wants_open = Signal(object)
     wants_demo = Signal(object)
@@ -45,18 +56,13 @@ class HomeWindow(Shell):
         self.recent.clicked.connect(lambda: self.run("confirm"))
         none_yet = label("The studies that you open will be listed here.", "muted")
         shown = [self.recent] if self._studies else [none_yet, STRETCH]
-        left = framed(column(label("RECENT STUDIES", "heading"), *shown), "card", (16, 14))
-        halves = row(left, framed(self._invitation(), "drop", (40, 20)), spacing=20)
+        packs = self._packs()
+        left = packs or framed(column(label("RECENT STUDIES", "heading"), *shown), "card", (16, 14))
+        halves = row(left, framed(self._invitation(bool(packs)), "drop", (40, 20)), spacing=20)
         for half in (0, 1):
             halves.setStretch(half, 1)
-        body = column(
-            label("How does your captioning model fail?", "brand"),
-            label(
-                "Watch the clip and rewrite what is wrong. The rewrite is the measurement.", "muted"
-            ),
-            18,
-            halves,
-        )
+        heading, line = PACKS if packs else STUDIES
+        body = column(label(heading, "brand"), label(line, "muted"), 18, halves)
         body.setStretch(3, 1)
         self.lay_out([label("capreview", "title"), STRETCH], framed(body, margins=(120, 60)))
         self.offer(
@@ -69,7 +75,9 @@ class HomeWindow(Shell):
             (key("guide"), "guide"),
             (key("keys"), "all keys"),
         )
-        if self._studies:
+        if packs:
+            packs.buttons[0].setFocus()
+        elif self._studies:
             self.recent.setFocus()
 
     def take(self, files: Sequence[Path]) -> None:
@@ -89,16 +97,33 @@ class HomeWindow(Shell):
         # A dialog opened during the drop would freeze the window that the files came from.
         QTimer.singleShot(0, self, lambda: self.attempt(lambda: self.take(files)))
 
-    def _invitation(self) -> QBoxLayout:
-        heading = label("Drop files here", "title")
+    def _packs(self) -> "PackList | None":
+        """None unless packs are all that this person has opened."""
+        if not self._studies or {*self.preferences.recent} - {*self.preferences.reviewing}:
+            return None
+        from capreview.gui.home.packs import PackList
+        from capreview.reviewing.packs import packs_among
+
+        packs = packs_among(self._studies)
+        only = len(packs) == len(self._studies)
+        return PackList(list(packs.values()), self.wants_open.emit) if only else None
+
+    def _invitation(self, for_packs: bool) -> QBoxLayout:
+        heading = label("Drop a new pack here" if for_packs else "Drop files here", "title")
         detail = label(
-            "Captions and a folder of clips make a study. A pack opens for review, and a clip "
-            "alone is spot-checked.",
+            "It is the .capbundle file that your lead sent you."
+            if for_packs
+            else "Captions and a folder of clips make a study. A pack opens for review, and a "
+            "clip alone is spot-checked.",
             "muted",
             True,
         )
         for each in (heading, detail):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        if for_packs:
+            choose = button("Open a pack…", lambda: self.run("open"), focus=True)
+            guide = button("Read the guide", lambda: self.run("guide"), focus=True)
+            return column(STRETCH, heading, detail, 14, choose, guide, STRETCH)
         return column(
             STRETCH,
             heading,

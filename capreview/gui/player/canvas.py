@@ -15,6 +15,8 @@ from capreview.model.clock import clock
 
 NARROWEST_MS_SHARE = 1 / 110
 """A block that covers no time of the clip still takes this share of the view, to be clicked."""
+MOST_ROWS = 5
+"""Further windows that overlap share the last row."""
 _TICKS = (
     20,
     50,
@@ -49,25 +51,28 @@ def lay_out(lanes: Sequence[Lane], scale: Scale, with_sound: bool) -> Layout:
         return QRectF(scale.left, top, scale.width, height)
 
     frames = band(scaled(20), 44)
-    layout = Layout(frames, band(frames.bottom() + 3, scaled(20)) if with_sound else None)
-    top = (layout.sound or frames).bottom() + 5
+    layout = Layout(frames, band(frames.bottom() + 6, scaled(16)) if with_sound else None)
+    top = (layout.sound.bottom() if layout.sound else frames.bottom() + 3) + 5
     for number, lane in enumerate(lanes):
         spans = [_span(block, scale) for block in lane.blocks]
         # A gap lies behind the windows, and takes no row from them.
         solid = [index for index, block in enumerate(lane.blocks) if block.tone != "gap"]
-        rows = dict(zip(solid, stacked([spans[index] for index in solid]), strict=True))
+        rows = dict(zip(solid, stacked([spans[n] for n in solid], MOST_ROWS), strict=True))
         count = max(rows.values(), default=0) + 1
-        pitch = max(scaled(21), scaled(26 if lane.guide else 38) / count)
+        pitch = max(scaled(21), scaled(26 if lane.guide else 30) / count)
         layout.lanes.append((lane.title, band(top, pitch * count - 2)))
-        for index, (block, (first, last)) in enumerate(zip(lane.blocks, spans, strict=True)):
+        # Of blocks that would lie exactly on each other, one is enough.
+        shown = {
+            (spans[n], rows.get(n, 0), block.selected): n for n, block in enumerate(lane.blocks)
+        }
+        for ((first, last), row, _), index in shown.items():
+            block = lane.blocks[index]
             left, right = (
                 max(scale.x(first), scale.left - 20),
                 min(scale.x(last), frames.right() + 20),
             )
             if right > scale.left and left < frames.right():
-                area = QRectF(
-                    left, top + pitch * rows.get(index, 0), max(3, right - left), pitch - 2
-                )
+                area = QRectF(left, top + pitch * row, max(3, right - left), pitch - 2)
                 layout.blocks.append(Placed(number, block, area))
         top += pitch * count + 3
         layout.cuts += [

@@ -71,13 +71,14 @@ def warnings_of(windows: Sequence[Window], duration: int | None) -> list[str]:
     return [", ".join(worded(flag, window) for flag in own) for window, own in found]
 
 
-def stacked(spans: Sequence[tuple[float, float]]) -> list[int]:
-    """The row of each span, such that none in a row overlap."""
+def stacked(spans: Sequence[tuple[float, float]], most: int) -> list[int]:
+    """The row of each span, such that none overlap but in the last of `most` rows."""
     ends: list[float] = []
     rows = [0] * len(spans)
     for index in sorted(range(len(spans)), key=lambda index: spans[index][0]):
         first, last = spans[index]
-        rows[index] = next((row for row, end in enumerate(ends) if end <= first), len(ends))
+        free = (row for row, end in enumerate(ends) if end <= first)
+        rows[index] = next(free, min(len(ends), most - 1))
         ends[rows[index] : rows[index] + 1] = [last]
     return rows
 

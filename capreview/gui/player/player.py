@@ -17,6 +17,8 @@ Span = tuple[int, int]
 
 
 class Player(QObject):
+    """One clip at a time, with the next fetched ahead."""
+
     opened = Signal()
     """The clip changed, or its frames or its failure became known."""
     changed = Signal()
@@ -32,6 +34,7 @@ class Player(QObject):
         self.frames: Frames | None = None
         self.failure = ""
         self.picture: Picture | None = None
+        self._stand_in: Picture | None = None
         self.time = 0
         self.span: Span | None = None
         """The window that was entered."""
@@ -60,6 +63,11 @@ class Player(QObject):
         return self.picture is not None and self.picture.number == self.frame
 
     @property
+    def shown(self) -> Picture | None:
+        """What to paint: during a drag, the nearest picture at hand until the exact one comes."""
+        return self.picture if self.settled else self._stand_in or self.picture
+
+    @property
     def in_window(self) -> bool:
         return self.frames is None or self.frame in self._window()
 
@@ -83,7 +91,7 @@ class Player(QObject):
             self._vlc.forget()
         if self.feed is not None:
             self.feed.close()
-        self.feed = self.frames = self.picture = self.span = None
+        self.feed = self.frames = self.picture = self._stand_in = self.span = None
         self.failure, self.time, self.playing, self._probing = failure, 0, False, False
         if self._waiting is not None and self._waiting.path == path:
             self.feed, self._waiting = self._waiting, None
@@ -119,6 +127,19 @@ class Player(QObject):
 
     def seek(self, time: int) -> None:
         self._go(time, play=False)
+
+    def scrub(self, time: int, near: Picture | None) -> None:
+        """Seek, with a picture from near there to stand in."""
+        number = self.frames.at(time) if self.frames else 0
+        at_hand = filter(None, (self.picture, near))
+        self._go(time, False, min(at_hand, key=lambda p: abs(p.number - number), default=None))
+
+    def rewind(self, ms: int) -> None:
+        """Go back a little, and go on playing if it was."""
+        time = max(0, self.time - ms)
+        if self.frames is not None:
+            self._confined = self._confined and self.frames.at(time) <= self._window()[-1]
+        self._go(time, self.playing)
 
     def step(self, count: int) -> None:
         if self.frames:
@@ -175,8 +196,9 @@ class Player(QObject):
         assert self.frames is not None
         return self._window() if self._confined else range(self.frames.last + 1)
 
-    def _go(self, time: int, play: bool) -> None:
+    def _go(self, time: int, play: bool, stand_in: Picture | None = None) -> None:
         self._halt()
+        self._stand_in = stand_in
         self.time, self.playing = max(0, time), play and self.feed is not None and not self.failure
         self._sync()
 

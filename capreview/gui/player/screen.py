@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from capreview.gui.player.images import paint_picture, upright_size
 from capreview.gui.player.player import Player
-from capreview.gui.widgets.theme import scaled
+from capreview.gui.widgets.theme import paint_focus, scaled
 
 MOST_MAGNIFIED = 8.0
-MOST_OVERLAID = 360
+MOST_OVERLAID, MOST_LINES = 240, 2
+"""A longer text is left off the picture, where it would hide what it is judged by."""
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -24,20 +25,27 @@ class Screen(QWidget):
         self.magnification = 1.0
         self._shift = QPointF()
         self._grip: QPointF | None = None
+        self._painted: tuple[object, str] = None, ""
         self.setAccessibleName("Picture")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        player.changed.connect(self.update)
+        player.changed.connect(self._on_changed)
         player.opened.connect(self._start_afresh)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(240, 120)
 
     def show_text(self, text: str) -> None:
+        text = text if len(text) <= MOST_OVERLAID else ""
         if text != self.text:
             self.text = text
             self.setAccessibleDescription(text)
             self.update()
+
+    @property
+    def shows_text(self) -> bool:
+        """Whether a text is on the picture, whole."""
+        return self.overlaid and bool(self.text)
 
     def toggle_overlay(self) -> None:
         self.overlaid = not self.overlaid
@@ -56,7 +64,7 @@ class Screen(QWidget):
         self._refit()
 
     def picture_area(self) -> QRectF:
-        picture = self._player.picture
+        picture = self._player.shown
         if picture is None:
             return QRectF()
         room = QSizeF(self.size())
@@ -78,14 +86,15 @@ class Screen(QWidget):
             font = self.font()
             font.setPixelSize(scaled(max(15, min(26, self.height() / 30))))
             painter.setFont(font)
-            if self._player.picture is not None:
-                paint_picture(painter, self._player.picture, self.picture_area())
+            if self._player.shown is not None:
+                paint_picture(painter, self._player.shown, self.picture_area())
             elif self._player.failure:
                 painter.setPen(QColor(214, 219, 228))
                 words = f"{self._player.failure}\n\n{self.advice}".strip()
                 painter.drawText(self.rect().adjusted(48, 0, -48, -40), _WRAPPED, words)
             if self.overlaid and self.text.strip():
                 self._paint_text(painter)
+            paint_focus(painter, self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refit()
@@ -108,6 +117,12 @@ class Screen(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None
 
+    def _on_changed(self) -> None:
+        picture, failure = self._player.shown, self._player.failure
+        if picture is not self._painted[0] or failure != self._painted[1]:
+            self._painted = picture, failure
+            self.update()
+
     def _start_afresh(self) -> None:
         self.magnify(1, QPointF())
 
@@ -121,9 +136,10 @@ class Screen(QWidget):
 
     def _paint_text(self, painter: QPainter) -> None:
         text = self.text.strip()
-        text = text if len(text) <= MOST_OVERLAID else text[:MOST_OVERLAID] + "…"
         room = QRectF(self.rect()).adjusted(self.width() * 0.08, 0, -self.width() * 0.08, 0)
         area = painter.boundingRect(room, _WRAPPED, text)
+        if area.height() > (MOST_LINES + 0.5) * painter.fontMetrics().lineSpacing():
+            return
         area.moveBottom(self.height() - 22)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)

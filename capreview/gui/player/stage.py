@@ -1,119 +1,131 @@
-"""A window built round a clip: the picture, a panel beside it and the timeline beneath."""
+"""The part of a window that is built round a clip: the picture, its timeline, and a side."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QScrollBar, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollBar, QSplitter, QWidget
 
 from capreview.gui.player.camera import CameraWatch
-from capreview.gui.player.player import Player
+from capreview.gui.player.player import SPEEDS, Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.timeline import Timeline
 from capreview.gui.player.transport import Transport
-from capreview.gui.preferences import Preferences
-from capreview.gui.shell.window import Shell
-from capreview.gui.widgets.parts import Item, column, framed, row, scrolling
-from capreview.gui.widgets.theme import scaled
+from capreview.gui.shell.window import Commands, Shell
+from capreview.gui.widgets.parts import column, framed, scrolling
 
-NARROW_SIDE, WIDE_SIDE = 0.28, 0.5
 TIMELINE_SHARE = 0.42
 """The most of the window's height that the timeline takes before it scrolls."""
+NARROWEST = 340
 
 
-class StageWindow(Shell):
-    def __init__(self, preferences: Preferences, engine: str | None) -> None:
-        super().__init__(preferences)
+class Stage(QFrame):
+    """It offers its window the keys for playing. The divider beside the picture can be dragged."""
+
+    def __init__(self, shell: Shell, engine: str | None, wide_timeline: bool = False) -> None:
+        """The timeline lies under the picture, or with `wide_timeline` under the side too."""
+        super().__init__()
+        self._shell, preferences = shell, shell.preferences
         player = self.player = Player(self, engine or preferences.player)
+        player.speed = preferences.speed if preferences.speed in SPEEDS else 1.0
         self.picture = Screen(player)
-        self.transport = Transport(player, self.run)
+        self.transport = Transport(player, shell.run)
         self.timeline = Timeline(player)
         self.camera = CameraWatch(player)
+        self.filling_screen = False
         self._lanes = scrolling(self.timeline)
         self._scroll = QScrollBar(Qt.Orientation.Horizontal)
         self._scroll.setAccessibleName("Scroll the timeline")
         self._scroll.hide()
         self._scroll.valueChanged.connect(self.timeline.scroll_to)
-        self._timeline_card = framed(column(self._lanes, self._scroll, spacing=0), "card", (12, 6))
-        self._side = QWidget()
-        self._side_share = NARROW_SIDE
+        self._timeline_card = framed(column(self._lanes, self._scroll, spacing=0), "card", (10, 6))
+        under = [] if wide_timeline else [self._timeline_card]
+        left = column(self.picture, self.transport, *under, spacing=4)
+        left.setStretch(0, 1)
+        footage = framed(left)
+        footage.setMinimumWidth(NARROWEST)
+        self.divider = QSplitter(childrenCollapsible=False, handleWidth=10)
+        self.divider.addWidget(footage)
+        self.divider.splitterMoved.connect(self._on_dragged)
+        self.side_percent = 50
+        layout = column(self.divider, *([self._timeline_card] if wide_timeline else []), spacing=10)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(10, 8, 10, 8)
+        self.setLayout(layout)
         self.timeline.rescaled.connect(self._fit)
-        self.restyled.connect(self.timeline.refresh)
-        player.remarked.connect(self.footer.say)
-        self.offer(
-            {
-                "play": player.toggle,
-                "replay": player.replay,
-                "loop": player.toggle_loop,
-                "frame_back": lambda: player.step(-1),
-                "frame_on": lambda: player.step(1),
-                "second_back": lambda: player.seek(player.time - 1000),
-                "second_on": lambda: player.seek(player.time + 1000),
-                "previous_cut": lambda: self.camera.jump(-1),
-                "next_cut": lambda: self.camera.jump(1),
-                "slower": lambda: player.change_speed(-1),
-                "faster": lambda: player.change_speed(1),
-                "mute": player.toggle_mute,
-                "zoom_in": lambda: self.timeline.zoom_by(2),
-                "zoom_out": lambda: self.timeline.zoom_by(0.5),
-                "zoom_all": lambda: self.timeline.zoom_by(0),
-                "overlay": self.picture.toggle_overlay,
-                "magnify": self.picture.cycle_magnification,
-                "full_screen": lambda: self.fill_screen(not self.filling_screen),
-                "switch_player": self._switch_player,
-                "leave": lambda: self.fill_screen(False),
-                "home": self.wants_home.emit,
-            }
-        )
+        player.remarked.connect(shell.footer.say)
+        shell.restyled.connect(self.timeline.refresh)
+        shell.closed.connect(self._release)
+        shell.offer(self._commands())
 
-    def set_stage(self, header: list[Item], side: QWidget) -> None:
-        self._side = side
-        upper = row(column(self.picture, self.transport, spacing=4), side, spacing=12)
-        upper.setStretch(0, 1)
-        body = column(upper, self._timeline_card, spacing=10)
-        body.setStretch(0, 1)
-        self._body = framed(body, margins=(12, 10))
-        self.lay_out(header, self._body)
-        self._fit()
+    def set_side(self, side: QWidget, percent: int) -> None:
+        """`percent` is its share of the width."""
+        side.setMinimumWidth(NARROWEST)
+        self.divider.addWidget(side)
+        self.share_width(percent)
 
-    def widen_side(self, wanted: bool) -> None:
-        if self._side_share != (share := WIDE_SIDE if wanted else NARROW_SIDE):
-            self._side_share = share
-            self._fit()
+    def share_width(self, side_percent: int) -> None:
+        """Move the divider."""
+        self.side_percent = max(20, min(80, side_percent))
+        self.divider.setSizes([100 * (100 - self.side_percent), 100 * self.side_percent])
 
     def show_timeline(self, wanted: bool) -> None:
         for part in (self._timeline_card, self.transport):
             part.setVisible(wanted)
 
-    @property
-    def filling_screen(self) -> bool:
-        return self.header.isHidden()
-
     def fill_screen(self, wanted: bool) -> None:
         if wanted == self.filling_screen:
             return
-        for part in (self.header, self._side, self._timeline_card):
+        shell, self.filling_screen = self._shell, wanted
+        for part in (shell.header, self.divider.widget(1), self._timeline_card):
+            assert part is not None
             part.setVisible(not wanted)
         full = Qt.WindowState.WindowFullScreen
-        self.setWindowState(self.windowState() | full if wanted else self.windowState() & ~full)
-        self.take_keys()
-        self.restyled.emit()
+        shell.setWindowState(shell.windowState() | full if wanted else shell.windowState() & ~full)
+        shell.take_keys()
+        shell.restyled.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.share_width(self.side_percent)
         self._fit()
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def _commands(self) -> Commands:
+        player = self.player
+        return {
+            "play": player.toggle,
+            "replay": player.replay,
+            "back_a_little": lambda: player.rewind(2000),
+            "loop": player.toggle_loop,
+            "frame_back": lambda: player.step(-1),
+            "frame_on": lambda: player.step(1),
+            "second_back": lambda: player.seek(player.time - 1000),
+            "second_on": lambda: player.seek(player.time + 1000),
+            "previous_cut": lambda: self.camera.jump(-1),
+            "next_cut": lambda: self.camera.jump(1),
+            "slower": lambda: self._change_speed(-1),
+            "faster": lambda: self._change_speed(1),
+            "mute": player.toggle_mute,
+            "zoom_in": lambda: self.timeline.zoom_by(2),
+            "zoom_out": lambda: self.timeline.zoom_by(0.5),
+            "zoom_all": lambda: self.timeline.zoom_by(0),
+            "overlay": self.picture.toggle_overlay,
+            "magnify": self.picture.cycle_magnification,
+            "full_screen": lambda: self.fill_screen(not self.filling_screen),
+            "switch_player": self._switch_player,
+            "leave": lambda: self.fill_screen(False),
+            "home": self._shell.wants_home.emit,
+        }
+
+    def _on_dragged(self) -> None:
+        sizes = self.divider.sizes()
+        self.side_percent = round(100 * sizes[1] / max(1, sum(sizes)))
+
+    def _release(self) -> None:
         self.camera.stop()
         self.player.close()
         self.timeline.release()
-        super().closeEvent(event)
 
     def _fit(self) -> None:
-        scale = self.timeline.scale
-        self._side.setFixedWidth(
-            min(self.width() // 2, max(scaled(430), round(self.width() * self._side_share)))
-        )
-        self._lanes.setFixedHeight(
-            min(self.timeline.places.height, int(self.height() * TIMELINE_SHARE))
-        )
+        scale, most = self.timeline.scale, int(self._shell.height() * TIMELINE_SHARE)
+        self._lanes.setFixedHeight(min(self.timeline.places.height, most))
         self._scroll.blockSignals(True)
         self._scroll.setRange(0, min(2**31 - 1, round(scale.duration - scale.length)))
         self._scroll.setPageStep(min(2**31 - 1, round(scale.length)))
@@ -121,11 +133,14 @@ class StageWindow(Shell):
         self._scroll.blockSignals(False)
         self._scroll.setVisible(scale.zoom > 1)
 
+    def _change_speed(self, notches: int) -> None:
+        self.player.change_speed(notches)
+        self._shell.preferences.speed = self.player.speed
+        self._shell.preferences.save()
+
     def _switch_player(self) -> None:
-        self.preferences.player = "pyav" if self.player.prefers_vlc else "vlc"
-        self.preferences.save()
-        self.footer.say(
-            "Playing with " + ("the built-in player." if self.player.prefers_vlc else "VLC."),
-            "good",
-        )
-        self.player.prefer_vlc(not self.player.prefers_vlc)
+        shell, had_vlc = self._shell, self.player.prefers_vlc
+        shell.preferences.player = "pyav" if had_vlc else "vlc"
+        shell.preferences.save()
+        shell.footer.say(f"Playing with {'the built-in player' if had_vlc else 'VLC'}.", "good")
+        self.player.prefer_vlc(not had_vlc)

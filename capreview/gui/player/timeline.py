@@ -1,9 +1,10 @@
 """The timeline widget: zooming, scrolling, scrubbing, selecting and dragging."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QEnterEvent,
     QHelpEvent,
     QMouseEvent,
     QPainter,
@@ -20,7 +21,7 @@ from capreview.gui.player.dragging import Drag, Hold
 from capreview.gui.player.lanes import Lane, Scale
 from capreview.gui.player.player import Player
 from capreview.gui.widgets.parts import tip
-from capreview.gui.widgets.theme import colour, scaled
+from capreview.gui.widgets.theme import colour, paint_focus, scaled
 from capreview.media.strip import Strip
 
 GRIP_PIXELS = 7
@@ -40,6 +41,8 @@ class Timeline(QWidget):
         self._player = player
         self.lanes: Sequence[Lane] = ()
         self.scale = Scale()
+        self.watched: Callable[[], Iterable[tuple[int, int]]] = tuple
+        """The spans of the clip that have been played, which a line under the frames shows."""
         self.strip: Strip | None = None
         self.places = lay_out((), self.scale, with_sound=False)
         self._backdrop: QPixmap | None = None
@@ -98,6 +101,8 @@ class Timeline(QWidget):
                 paint_timeline(painter, self.places, self.scale, self.strip)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
+            self._paint_watched(painter)
+            paint_focus(painter, self)
             x = self._playhead = round(self.scale.x(self._player.time))
             if self._player.frames and self.scale.left <= x <= self.scale.left + self.scale.width:
                 for role, width in (("panel", 4), ("text", 2)):
@@ -115,6 +120,10 @@ class Timeline(QWidget):
             )
             return True
         return super().event(event)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if self.strip is not None:
+            self.strip.want_previews()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
@@ -149,7 +158,7 @@ class Timeline(QWidget):
         if self._drag is not None:
             start, end = self._drag.span_at(self.scale.time(point.x()))
             self.dragged.emit(start, end, _together(event))
-            self._player.seek(end - 1 if self._drag.hold is Hold.END else start)
+            self._preview(end - 1 if self._drag.hold is Hold.END else start)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, drag, self._drag = self._pressed, self._drag, None
@@ -188,7 +197,14 @@ class Timeline(QWidget):
 
     def _scrub(self, x: float) -> None:
         if frames := self._player.frames:
-            self._player.seek(frames.times[frames.at(self.scale.time(x))])
+            self._preview(frames.times[frames.at(self.scale.time(x))])
+
+    def _preview(self, time: int) -> None:
+        near = None
+        if self.strip is not None:
+            self.strip.want_previews()
+            near = self.strip.nearest(self.strip.index.frames.at(time))
+        self._player.scrub(time, near)
 
     def _selected(self) -> tuple[int, int] | None:
         blocks = (block for lane in self.lanes for block in lane.blocks)
@@ -223,8 +239,17 @@ class Timeline(QWidget):
             self.scale.reveal(time, time)
         if self.scale.first != first:
             self.refresh()
-        for x in (self._playhead, round(self.scale.x(time))):
+        old, new = self._playhead, round(self.scale.x(time))
+        for x in (old, new):
             self.update(QRect(x - 3, 0, 6, self.height()))
+        if self._player.playing:
+            self.update(QRect(old, round(self.places.frames.bottom()), self.width(), 5))
+
+    def _paint_watched(self, painter: QPainter) -> None:
+        band = self.places.frames.adjusted(0, self.places.frames.height() + 1, 0, 4)
+        for start, end in self.watched():
+            left, right = self.scale.x(start), self.scale.x(end)
+            painter.fillRect(QRectF(left, band.top(), right - left, 3) & band, colour("good"))
 
     def _redraw_soon(self) -> None:
         if not self._redraw.isActive():

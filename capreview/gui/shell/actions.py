@@ -10,7 +10,7 @@ class Action:
     name: str
     label: str
     keys: tuple[str, ...]
-    """Those with Ctrl also work while text is typed, as do Enter, Esc and the function keys."""
+    """Those with Ctrl also work while text is typed, as do Enter, Esc, Tab and function keys."""
     group: str
     repeats: bool = False
     """Whether holding the key does it again."""
@@ -31,9 +31,21 @@ ACTIONS = (
         ("leave", "Leave the editor, or go back", "Esc"),
         ("revert", "Revert to the model’s version", "Shift+X"),
         ("skip", "Skip, with a note for the lead", "Shift+F"),
+        ("unsure", "Mark as unsure, with a note for the lead", "U Ctrl+U"),
+        ("sure", "Take off the unsure mark", "Shift+U Ctrl+Shift+U"),
         ("undo", "Undo", "Ctrl+Z"),
         ("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y"),
         repeats="undo redo",
+    ),
+    *_group(
+        "Text",
+        ("next_sentence", "Select the next sentence, or fix", "Tab"),
+        ("previous_sentence", "Select the previous one", "Shift+Tab"),
+        ("cut_sentence", "Cut the selected sentence", "Backspace"),
+        ("find", "Find a word, to replace it", "/ Ctrl+/"),
+        ("change_all", "Change it wherever else it stands", "Ctrl+Enter"),
+        ("next_part", "Move the focus to the next part", "F6"),
+        repeats="next_sentence previous_sentence",
     ),
     *_group(
         "Checklist",
@@ -88,6 +100,7 @@ ACTIONS = (
         "Play",
         ("play", "Play or pause", "Space Ctrl+P"),
         ("replay", "Replay this window", "R Ctrl+R"),
+        ("back_a_little", "Back two seconds", "Ctrl+B"),
         ("loop", "Loop this window", "L Ctrl+L"),
         ("frame_back", "Back one frame", "Left"),
         ("frame_on", "On one frame", "Right"),
@@ -102,7 +115,9 @@ ACTIONS = (
         "Timeline",
         ("set_start", "Start the window at the playhead", "Shift+I"),
         ("set_end", "End the window at the playhead", "Shift+O"),
-        ("split", "Split at the playhead", "Shift+S"),
+        ("move_start", "Move its start there, with its neighbour’s end", "I"),
+        ("move_end", "Move its end there, with its neighbour’s start", "O"),
+        ("split", "Split at the playhead and the caret", "Shift+S Ctrl+Shift+S"),
         ("merge", "Merge with the next window", "Shift+M"),
         ("insert", "New window", "Shift+N"),
         ("delete", "Delete the window, or bring it back", "Del Shift+Backspace"),

@@ -19,7 +19,7 @@ class Footer(QFrame):
         self.notice.setAccessibleName("Notice")
         self.notice.hide()
         layout = column(self.hints, self.notice, spacing=0)
-        layout.setContentsMargins(16, 0, 16, 9)
+        layout.setContentsMargins(16, 0, 16, 7)
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.clear)

@@ -35,7 +35,7 @@ def _advice() -> str:
     control = native_name("Ctrl+A").removesuffix("A").removesuffix("+")
     return (
         "Click a key to change it. "
-        f"While you type, only Enter, Esc, F-keys and keys with {control} act."
+        f"While you type, only Enter, Esc, Tab, F-keys and keys with {control} act."
     )
 
 

@@ -11,7 +11,8 @@ from capreview.gui.shell.actions import Action
 
 Modifier = Qt.KeyboardModifier
 MAC = sys.platform == "darwin"
-_WHILE_TYPING = re.compile(r"Enter|Esc|F\d+|Ctrl\+(?!Alt\+).+")
+_WHILE_TYPING = re.compile(r"Enter|Esc|(Shift\+)?Tab|F\d+|Ctrl\+(?!Alt\+).+")
+_SAME_KEYS = {Qt.Key.Key_Return: Qt.Key.Key_Enter, Qt.Key.Key_Backtab: Qt.Key.Key_Tab}
 
 
 class KeyMap:
@@ -52,7 +53,9 @@ def native_name(key: str) -> str:
 def key_name(combination: QKeyCombination) -> str:
     """The portable name of a press, which the action table and the preferences use."""
     held = combination.keyboardModifiers() & ~Modifier.KeypadModifier
-    key = Qt.Key.Key_Enter if combination.key() == Qt.Key.Key_Return else combination.key()
+    key = _SAME_KEYS.get(combination.key(), combination.key())
+    if combination.key() == Qt.Key.Key_Backtab:
+        held |= Modifier.ShiftModifier
     return QKeySequence(QKeyCombination(held, key)).toString()
 
 

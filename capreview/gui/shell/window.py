@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QPlainTextEdit,
+    QTextEdit,
     QWidget,
 )
 
@@ -73,21 +74,27 @@ class Shell(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         super().setVisible(visible)
 
-    def lay_out(self, header: list[Item], body: QWidget) -> None:
+    def lay_out(self, header: list[Item], body: QWidget, keeps_focus: bool = False) -> None:
+        """With `keeps_focus`, a click outside a text field leaves the caret in it."""
         menu = button("☰", lambda: None, "quiet", "Menu")
         menu.setMenu(self._menu)
-        self.header = framed(row(*header, menu, spacing=10), "bar", (16, 7))
+        self.header = framed(row(*header, menu, spacing=10), "bar", (16, 6))
         layout = column(self.header, body, self.footer, spacing=0)
         layout.setStretch(1, 1)
         self._ground = framed(layout)
         self.setCentralWidget(self._ground)
-        self._ground.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        if not keeps_focus:
+            self._ground.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.take_keys()
 
     def offer(self, commands: Commands) -> None:
         """Say which actions this window has, and what each one does here."""
         self._commands.update(commands)
         self._map_keys()
+
+    def command(self, name: str) -> Callable[[], object]:
+        """What an action does now, so that it can be offered again with more to it."""
+        return self._commands[name]
 
     def run(self, name: str) -> None:
         self.attempt(self._commands[name])
@@ -122,7 +129,8 @@ class Shell(QMainWindow):
 
     @property
     def typing(self) -> bool:
-        return isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit)
+        field = self.focusWidget()
+        return isinstance(field, QLineEdit | QPlainTextEdit | QTextEdit) and not field.isReadOnly()
 
     def listen_to(self, field: QWidget) -> None:
         """Give the action table the first look at the keys pressed in a text field."""

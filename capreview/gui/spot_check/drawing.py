@@ -9,20 +9,19 @@ from PySide6.QtWidgets import QApplication
 
 from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
-from capreview.gui.player.stage import TIMELINE_SHARE, StageWindow
-from capreview.gui.spot_check.window import SpotWindow
+from capreview.gui.player.stage import TIMELINE_SHARE, Stage
+from capreview.gui.shell.window import Shell
 from capreview.study.exports.outputs import WouldOverwrite
 
 WIDTH, HEIGHT = 1366, 768
 JPEG_NOISE = 24
 
 
-def draw(window: StageWindow, target: Path) -> None:
-    player, timeline = window.player, window.timeline
+def draw(window: Shell, stage: Stage, target: Path) -> None:
+    """Save the window as a picture, once all of it is ready. It is never shown on screen."""
+    player, timeline = stage.player, stage.timeline
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.footer.hide()
-    if isinstance(window, SpotWindow):
-        window.panel.review.hide()
     window.show()
     try:
         _refuse_other_pictures(target)
@@ -30,7 +29,7 @@ def draw(window: StageWindow, target: Path) -> None:
             window.resize(WIDTH, max(HEIGHT, int(timeline.places.height / TIMELINE_SHARE) + 3))
             QApplication.processEvents()
             strip_done = timeline.strip is None or timeline.strip.complete
-            if player.settled and strip_done and not window.camera.measuring:
+            if player.settled and strip_done and not stage.camera.measuring:
                 break
             time.sleep(0.01)
         if player.failure:

@@ -1,76 +1,138 @@
-"""One model's caption in words, beside the picture."""
+"""Each model's caption in words, side by side."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QListWidgetItem
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame
 
 from capreview.gui.player.lanes import Block
-from capreview.gui.widgets.changes import DiffView
-from capreview.gui.widgets.parts import (
-    ShortLabel,
-    button,
-    column,
-    escaped,
-    label,
-    listing,
-    row,
-    set_tone,
-)
-from capreview.gui.widgets.theme import scaled
+from capreview.gui.widgets.markup import Markup, Style, one_under_another
+from capreview.gui.widgets.parts import ShortLabel, button, column, label, row, set_tone, yielding
+from capreview.gui.widgets.theme import look
+from capreview.gui.widgets.tracked_text import TrackedText
 from capreview.model.caption import Caption
 from capreview.words import count
 
+MOST_COLUMNS = 3
+MOST_WINDOWS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class ModelText:
+    """What a column shows."""
+
+    caption: Caption
+    blocks: Sequence[Block]
+    hints: Sequence[str]
+    """About the overview."""
+
+
+class _Words(TrackedText):
+    clicked = Signal(int)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if not self.textCursor().hasSelection():
+            self.clicked.emit(self.position_of(self.cursorForPosition(event.position().toPoint())))
+
+
+class ModelColumn(QFrame):
+    """One model's name, flags, overview and windows. The window at the playhead is marked."""
+
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "side")
+        self.model, self.verdict, self.words = ShortLabel("title"), label(), _Words("Caption")
+        yielding(self.model)
+        heading = row(self.model, self.verdict)
+        heading.setStretch(0, 1)
+        layout = column(heading, self.words, spacing=4)
+        layout.setContentsMargins(9, 7, 3, 6)
+        self.setLayout(layout)
+        self._starts: list[int] = []
+        self._shown: tuple[object, ...] = ()
+        self.words.clicked.connect(self._on_clicked)
+
+    def show_text(self, text: ModelText, marked: int | None, pixels: int) -> None:
+        if self._shown == (shown := (text, marked, pixels, look())):
+            return
+        same_text, self._shown = self._shown[:1] == (text,), shown
+        self.model.setText(text.caption.model or "unnamed model")
+        odd = sum(bool(b.warning) or b.tone == "gap" for b in text.blocks) + len(text.hints)
+        self.verdict.setText(f"⚠ {count(odd, 'flag')}" if odd else "✓ no flags" * bool(text.blocks))
+        set_tone(self.verdict, "ask" if odd else "good")
+        sections = [(f"⚠ {hint}", Markup("")) for hint in text.hints]
+        sections += [("", Markup(text.caption.overview))] if text.caption.overview else []
+        first = len(sections)
+        for block in text.blocks[:MOST_WINDOWS]:
+            style = Style.SELECTED if block.id == marked else Style.MUTED * (block.tone == "gap")
+            heading = block.description.partition("\n")[0]
+            sections.append((heading, Markup(block.text, (((0, len(block.text)), style),))))
+        if rest := text.blocks[MOST_WINDOWS:]:
+            sections.append((f"And {len(rest):,} more, on the timeline.", Markup("")))
+        markup, starts = one_under_another(sections)
+        self._starts = starts[first:]
+        self.words.show_markup(markup, pixels)
+        if same_text and marked is not None and marked < MOST_WINDOWS:
+            self.words.scroll_to(
+                self._starts[marked], [*self._starts, len(markup.text)][marked + 1]
+            )
+
+    def _on_clicked(self, position: int) -> None:
+        if reached := sum(start <= position for start in self._starts):
+            self.picked.emit(reached - 1)
+
 
 class CaptionPanel(QFrame):
-    picked = Signal(int)
+    """With more models than columns, those around the current one."""
+
+    picked = Signal(int, int)
+    """A model's number, and the id of its block."""
 
     def __init__(self, run: Callable[[str], None]) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.model, self.verdict = ShortLabel("title"), label()
-        self.overview = DiffView()
-        self.overview.setAccessibleName("Overview")
-        self.windows = listing("Windows")
-        self.windows.setWordWrap(True)
-        self.windows.setProperty("role", "wrapped")
-        self.windows.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.windows.clicked.connect(lambda index: self.picked.emit(index.row()))
-        self.review = button("Review these captions", lambda: run("review_these"), "primary")
-        heading = row(self.model, self.verdict)
-        heading.setStretch(0, 1)
-        layout = column(
-            heading,
-            self.overview,
-            label("WINDOWS", "heading"),
-            self.windows,
-            self.review,
-            spacing=6,
-        )
-        layout.setStretchFactor(self.windows, 1)
-        layout.setContentsMargins(14, 10, 14, 12)
+        self.columns: list[ModelColumn] = []
+        self._texts: Sequence[ModelText] = ()
+        self._first = self._current = 0
+        self.remark = label(role="muted", wrap=True)
+        self._row = row(spacing=6)
+        self.review = button("Review these captions", partial(run, "review_these"), "primary")
+        foot = row(self.remark, self.review)
+        foot.setStretch(0, 1)
+        layout = column(self._row, foot)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
 
-    def show_caption(
-        self, caption: Caption | None, blocks: Sequence[Block], hints: Sequence[str]
-    ) -> None:
-        """`hints` are about the overview."""
-        self.model.setText((caption.model or "unnamed model") if caption else "No captions")
-        odd = sum(bool(block.warning) or block.tone == "gap" for block in blocks) + len(hints)
-        self.verdict.setText(f"⚠ {count(odd, 'flag')}" if odd else "✓ no flags" if blocks else "")
-        set_tone(self.verdict, "ask" if odd else "good")
-        self.overview.setFixedHeight(scaled(84 if caption and caption.overview else 36))
-        if caption is None:
-            self.overview.show_remark(
-                "Drop a caption file on this window to see it against the clip."
-            )
-        elif caption.overview:
-            self.overview.show_html(
-                escaped("\n".join([*(f"⚠ {hint}" for hint in hints), caption.overview]))
-            )
-        else:
-            self.overview.show_remark("No overview.")
-        self.review.setEnabled(caption is not None)
-        self.windows.clear()
-        for block in blocks:
-            self.windows.addItem(QListWidgetItem(block.description))
+    def show_texts(self, texts: Sequence[ModelText], current: int) -> None:
+        """Follow this with `mark`."""
+        self._texts, self._current, shown = texts, current, min(len(texts), MOST_COLUMNS)
+        self._first = max(0, min(self._first, current, len(texts) - shown), current - shown + 1)
+        while len(self.columns) < shown:
+            self.columns.append(made := ModelColumn())
+            made.picked.connect(partial(self._on_picked, len(self.columns) - 1))
+            self._row.addWidget(made, 1)
+        for place, each in enumerate(self.columns):
+            each.setVisible(place < shown)
+            set_tone(each, "current" if shown > 1 and self._first + place == current else "")
+        remark = f"Models {self._first + 1} to {self._first + shown} of {len(texts)}"
+        none = "Drop a caption file on this window to see it against the clip."
+        self.remark.setText(remark if len(texts) > shown else "" if texts else none)
+        self.review.setEnabled(bool(texts))
+
+    def mark(self, time: int, selected: int | None) -> None:
+        """Mark each model's window at this time, or for the current model its selected one."""
+        texts = self._texts[self._first : self._first + MOST_COLUMNS]
+        for place, (each, text) in enumerate(zip(self.columns, texts, strict=False), self._first):
+            under = next((b.id for b in text.blocks if b.start <= time < b.end), None)
+            own = selected if place == self._current and selected is not None else under
+            each.show_text(text, own, 13 if len(texts) > 1 else 14)
+
+    def _on_picked(self, place: int, block: int) -> None:
+        self.picked.emit(self._first + place, block)

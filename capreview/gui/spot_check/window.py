@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QFileDialog
 
 from capreview.errors import BadValue
 from capreview.gui.player.lanes import Block, Lane, event_lanes, warnings_of
-from capreview.gui.player.stage import StageWindow
+from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.spot_check.panel import CaptionPanel
+from capreview.gui.shell.window import Shell
+from capreview.gui.spot_check.panel import MOST_COLUMNS, CaptionPanel, ModelText
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, button, label
 from capreview.model.camera import Camerawork
 from capreview.model.caption import Caption, Window, fitted
@@ -26,6 +27,9 @@ from capreview.reviewing.spot_check import (
     with_files,
 )
 from capreview.words import quoted
+
+SIDE_PERCENTS = (42, 56, 66)
+"""The texts' share of the width, by the number of columns."""
 
 
 def blocks_of(caption: Caption, duration: int | None, work: Camerawork | None) -> list[Block]:
@@ -51,11 +55,17 @@ def _hints(window: Window, work: Camerawork | None) -> list[str]:
     return contradictions(window, work) if work else []
 
 
-class SpotWindow(StageWindow):
+class SpotWindow(Shell):
+    """A clip, with each model's text in a column and its windows in a lane."""
+
     def __init__(
         self, check: SpotCheck, preferences: Preferences, engine: str | None = None
     ) -> None:
-        super().__init__(preferences, engine)
+        super().__init__(preferences)
+        self.stage = Stage(self, engine)
+        self.player, self.picture = self.stage.player, self.stage.picture
+        self.timeline = self.stage.timeline
+        self.camera = self.stage.camera
         self.setAcceptDrops(True)
         self.panel = CaptionPanel(self.run)
         self.clip, self.place = ShortLabel("title"), label(role="muted")
@@ -68,7 +78,8 @@ class SpotWindow(StageWindow):
         self._lane = self._number = 0
         self._selected: int | None = None
         more = button("Add captions…", lambda: self.run("add_captions"), "quiet")
-        self.set_stage([self.clip, self.place, STRETCH, *self._paging, more], self.panel)
+        self.stage.set_side(self.panel, SIDE_PERCENTS[0])
+        self.lay_out([self.clip, self.place, STRETCH, *self._paging, more], self.stage)
         self.offer(
             {
                 "previous_window": lambda: self._move(-1),
@@ -82,7 +93,7 @@ class SpotWindow(StageWindow):
             }
         )
         self.timeline.picked.connect(self._pick)
-        self.panel.picked.connect(lambda block: self._pick(self._lane, block))
+        self.panel.picked.connect(self._pick)
         self.show_check(check)
         self.player.opened.connect(self._show_page)
         self.player.changed.connect(self._follow_playhead)
@@ -99,6 +110,8 @@ class SpotWindow(StageWindow):
         self.setWindowTitle(f"{check.target.resolve().name} · spot-check · capreview")
         for each in self._paging:
             each.setVisible(len(check.pages) > 1)
+        most = max(len(page.captions) for page in check.pages)
+        self.stage.share_width(SIDE_PERCENTS[max(1, min(most, MOST_COLUMNS)) - 1])
         self._turn_to(0)
         if check.warnings:
             self.footer.say(check.warnings[0], lasting=True)
@@ -161,9 +174,11 @@ class SpotWindow(StageWindow):
         self._lane = lane % max(1, len(captions))
         blocks = self._blocks[self._lane] if captions else []
         self._selected = selected if selected is not None and selected < len(blocks) else None
-        caption, work = captions[self._lane] if captions else None, self.camera.work
-        whole = Window(0, work.duration if work else 0, (caption and caption.overview) or "")
-        self.panel.show_caption(caption, blocks, _hints(whole, work))
+        work, texts = self.camera.work, []
+        for caption, own in zip(captions, self._blocks, strict=True):
+            whole = Window(0, work.duration if work else 0, caption.overview or "")
+            texts.append(ModelText(caption, own, _hints(whole, work)))
+        self.panel.show_texts(texts, self._lane)
         lanes = []
         for number, (caption, own) in enumerate(zip(captions, self._blocks, strict=True)):
             here = number == self._lane
@@ -186,7 +201,7 @@ class SpotWindow(StageWindow):
     def _follow_playhead(self) -> None:
         under = self._under_playhead()
         self.picture.show_text("\n".join(block.text for block in under if block.tone != "gap"))
-        self.panel.windows.setCurrentRow(under[0].id if under else -1)
+        self.panel.mark(self.player.time, self._selected if self.player.in_window else None)
 
     def _pick(self, lane: int, block: int) -> None:
         self._show_lane(lane, block)

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QComboBox, QGridLayout
 
 from capreview.formats.captions.structured import event_text, shot_text
 from capreview.gui.player.lanes import Block, Lane
-from capreview.gui.player.stage import StageWindow
+from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
+from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import (
     STRETCH,
     ShortLabel,
@@ -30,9 +31,14 @@ from capreview.structured.pairing import Pairing
 Timed = Shot | Subshot | Event
 
 
-class StructuredWindow(StageWindow):
+class StructuredWindow(Shell):
+    """The scores and the matching of references, over a lane for each kind of item."""
+
     def __init__(self, pairing: Pairing, preferences: Preferences, engine: str | None) -> None:
-        super().__init__(preferences, engine)
+        super().__init__(preferences)
+        self.stage = Stage(self, engine, wide_timeline=True)
+        self.player, self.picture = self.stage.player, self.stage.picture
+        self.timeline = self.stage.timeline
         self._pairing = pairing
         self.alignment = align(pairing.truth, pairing.prediction, pairing.names)
         self.setWindowTitle(f"{pairing.clip.name} · against the reference · capreview")
@@ -59,11 +65,9 @@ class StructuredWindow(StageWindow):
             "card",
             (14, 10),
         )
-        self.set_stage(
-            [title, label(f"{pairing.file.stem} against the reference", "muted"), STRETCH],
-            self.panel,
-        )
-        self.widen_side(True)
+        self.stage.set_side(self.panel, 50)
+        about = label(f"{pairing.file.stem} against the reference", "muted")
+        self.lay_out([title, about, STRETCH], self.stage)
         self.footer.show_hints(
             ("Click", "a block to go there"),
             (self.keys.hint("play"), "play"),
@@ -127,6 +131,7 @@ class StructuredWindow(StageWindow):
 
 
 def lanes_of(a: Alignment) -> list[Lane]:
+    """The true and the predicted lane of shots, subshots and events."""
     subshots = [(said, true) for group, true in a.subshots for said in group]
     return [
         *_two_lanes("shots", a.truth.shots, a.prediction.shots, a.shots),

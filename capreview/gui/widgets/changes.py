@@ -1,13 +1,48 @@
-"""What an edit did: the word diff, and how much of the wording it kept."""
+"""What an edit did: as HTML for a page, or as tracked changes for a `TrackedText`."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
+from collections.abc import Callable
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTextBrowser
+
+from capreview.edits.alignment import Span
 from capreview.edits.diff import Fate, word_diff
-from capreview.edits.measure import Measure, RepairType, Severity, Thresholds
-from capreview.gui.widgets.parts import STRETCH, column, escaped, label, row, set_tone
-from capreview.gui.widgets.theme import MARKS, colour, hex_of
+from capreview.gui.widgets.markup import Aside, Markup, Style, struck
+from capreview.gui.widgets.parts import escaped
+from capreview.gui.widgets.theme import hex_of
+from capreview.model.open_repair import OpenRepair
+from capreview.model.piece import Piece
+
+Badge = Callable[[int], tuple[str, int]]
+"""From a fix's number to its badge's text, if it has one, and style."""
+
+
+def tracked(piece: Piece, repair: OpenRepair | None, badge: Badge) -> Markup:
+    """A piece's text, with what was removed set back in and a badge after each fix."""
+    if repair is None:
+        return Markup(piece.text)
+    styles: list[tuple[Span, int]] = []
+    asides: list[Aside] = []
+    if piece.deleted:
+        text, style = badge(0) if repair.fixes and not repair.results else ("", 0)
+        asides += [Aside(len(piece.text), text, Style.BADGE | style)] if text else []
+        return Markup(piece.text, (((0, len(piece.text)), Style.STRUCK),), tuple(asides))
+    number, shown_to = -1, 0
+    for change in repair.changes:
+        number += change.is_fix
+        if change.piece != piece.id:
+            continue
+        text, style = badge(number) if change.is_fix else ("", 0)
+        start, end = max(shown_to, change.span[0]), max(shown_to, change.span[1])
+        selected, shown_to = style & Style.SELECTED, end
+        end = start + len(piece.text[start:end].rstrip())
+        own = [Aside(end, text, Style.BADGE | style)] if text else []
+        if change.removed.strip():
+            words, *space = struck(start, change.removed, piece.text[start : start + 1], selected)
+            own = [words, *space, *own] if start < end else [words, *own, *space]
+        styles += [((start, end), Style.ADDED | selected)] if start < end else []
+        asides += own
+    return Markup(piece.text, tuple(styles), tuple(asides))
 
 
 def diff_html(before: str, after: str) -> str:
@@ -29,6 +64,8 @@ def diff_html(before: str, after: str) -> str:
 
 
 class DiffView(QTextBrowser):
+    """A page of HTML that keeps its scroll position."""
+
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Changes")
@@ -44,51 +81,3 @@ class DiffView(QTextBrowser):
 
     def show_remark(self, text: str) -> None:
         self.show_html(f'<span style="color:{hex_of("muted")}">{escaped(text)}</span>')
-
-
-class _Bar(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.share, self.threshold, self.role = 1.0, 0.0, "line"
-        self.setFixedHeight(14)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            for role, share in (("line", 1.0), (self.role, self.share)):
-                painter.setBrush(colour(role))
-                painter.drawRoundedRect(QRectF(0, 4, self.width() * share, 6), 3, 3)
-            painter.fillRect(
-                QRectF(round(self.width() * self.threshold), 0, 2, 14), colour("muted")
-            )
-
-
-class Meter(QFrame):
-    """Retention against the critical threshold, with the severity and the repair type."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._bar = _Bar()
-        self.kept, self.severity, self.repair = label(), label(role="pill"), label(role="pill")
-        for name, part in (("Severity", self.severity), ("Repair type", self.repair)):
-            part.setAccessibleDescription(name)
-        self.setLayout(
-            column(self._bar, row(self.kept, STRETCH, self.severity, self.repair), spacing=2)
-        )
-
-    def show_measure(self, figures: Measure | None, limits: Thresholds) -> None:
-        weight = figures.severity if figures else Severity.NONE
-        share = figures.retention if figures else 1.0
-        self._bar.share, self._bar.threshold = share, limits.critical
-        self._bar.role = "line" if weight is Severity.NONE else weight.value
-        self._bar.update()
-        # Rounded down, so that a critical edit never shows the threshold's own figure.
-        self.kept.setText(f"{int(share * 100 + 1e-9)}% of the wording kept")
-        self.severity.setText("no edit" if weight is Severity.NONE else f"{MARKS[weight]} {weight}")
-        set_tone(self.severity, weight.value)
-        self.repair.setVisible(figures is not None)
-        if figures:
-            self.repair.setText(
-                "same words" if figures.repair is RepairType.NONE else figures.repair
-            )

@@ -4,8 +4,9 @@ import json
 from dataclasses import dataclass
 from string import Template
 
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPalette, QPen
+from PySide6.QtWidgets import QApplication, QWidget
 
 from capreview.disk.folders import shipped
 from capreview.edits.measure import Severity
@@ -37,6 +38,11 @@ def apply_theme(name: str, text_percent: int) -> None:
     application.setStyleSheet(sheet.substitute(_look.colours, icons=icons, **sizes))
 
 
+def look() -> tuple[str, float]:
+    """Something that changes whenever the theme or the text size does."""
+    return _look.colours["back"], _look.scale
+
+
 def colour(role: str) -> QColor:
     return QColor(_look.colours[role])
 
@@ -48,6 +54,14 @@ def hex_of(role: str) -> str:
 def scaled(pixels: float) -> int:
     """A length that grows with the text."""
     return round(pixels * _look.scale)
+
+
+def paint_focus(painter: QPainter, widget: QWidget) -> None:
+    """A ring round a part that is painted by hand, while it has the keyboard."""
+    if widget.hasFocus():
+        painter.setPen(QPen(colour("accent"), 4))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(widget.rect())
 
 
 def _palette() -> QPalette:

@@ -26,7 +26,7 @@ class AttentionItem:
     """One thing for the lead to look at."""
 
     kind: str
-    """`fork`, `installations`, `cut`, `skip`, `stale_ruling` or `blind`."""
+    """`fork`, `installations`, `cut`, `skip`, `unsure`, `stale_ruling` or `blind`."""
     text: str
     caption: str | None = None
     reviewer: str | None = None
@@ -39,6 +39,7 @@ def needing_attention(file: StudyFile) -> list[AttentionItem]:
         *_forks(contents),
         *_machines_and_cuts(contents),
         *_skips(contents),
+        *_doubts(contents),
         *_stale_rulings(contents),
         *([] if file.pack_reviewer else _blind(contents)),
     ]
@@ -144,6 +145,21 @@ def _skips(contents: Contents) -> Iterator[AttentionItem]:
             yield AttentionItem(
                 "skip", f"{name} skipped {_named(contents, caption)}{why}", caption, name
             )
+
+
+def _doubts(contents: Contents) -> Iterator[AttentionItem]:
+    """A window skipped in a pass that was saved with its other repairs is a skip too."""
+    unsure = contents.file.rows(
+        "SELECT DISTINCT json_extract(key, '$[0]') FROM revisions NOT INDEXED"
+        """ WHERE kind = 'review' AND instr(content, '"unsure":') ORDER BY 1"""
+    )
+    for caption in [caption for (caption,) in unsure if caption in contents.live]:
+        for each in chains(contents.file, kinds.REVIEW, caption):
+            name, review = contents.roster.name_of(each.key[2]), each.head.content.review
+            for doubt in review.unsure:
+                if review.has_verdict or not doubt.skipped:
+                    text = f"{name}, on the {each.key[1]} of {_named(contents, caption)}: {doubt}"
+                    yield AttentionItem("skip" if doubt.skipped else "unsure", text, caption, name)
 
 
 def _stale_rulings(contents: Contents) -> Iterator[AttentionItem]:

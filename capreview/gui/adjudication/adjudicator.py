@@ -1,14 +1,15 @@
-"""The desk as an adjudicator has it: the reviews side by side, and the editor a key away."""
+"""What the desk adds for an adjudicator: the reviews side by side, and the editor a key away."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from capreview.errors import BadValue
-from capreview.gui.desk.window import Edit, ReviewWindow
-from capreview.gui.preferences import Preferences
+from capreview.gui.desk.hints import Hints, text_hints
+from capreview.gui.desk.window import Desk
+from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.widgets.history import HistoryDialog
 from capreview.gui.widgets.parts import button, converse, literal, set_tone
 from capreview.gui.widgets.side_by_side import Side, SideBySide
@@ -16,63 +17,50 @@ from capreview.model.draft import Draft, draft_of
 from capreview.model.review import ACCEPTED, WITHDRAWN, Review
 from capreview.model.tasks import Task
 from capreview.reviewing.adjudication import AdjudicationQueue
-from capreview.reviewing.session import ReviewSession
 
 
-class AdjudicationWindow(ReviewWindow):
-    def __init__(
-        self,
-        disputes: AdjudicationQueue,
-        at: str | None,
-        preferences: Preferences,
-        engine: str | None = None,
-    ) -> None:
-        """`at` is a caption to open on."""
-        self._disputes = disputes
+class Adjudicator:
+    """The `Role` of a lead's desk."""
+
+    shows_camera = True
+
+    def __init__(self, disputes: AdjudicationQueue, desk: Desk) -> None:
+        self._disputes, self._desk, self.session = disputes, desk, desk.session
         self._task: Task | None = None
         self._looked_at: Task | None = None
         self._place = 0
         self._writing = self._decided = False
-        self._take = button("", lambda: self.run("confirm"), "primary")
-        self._write_own = button("", lambda: self.run("edit"))
-        self.comparison = SideBySide(
-            disputes.settings.modes,
-            self._take,
-            self._write_own,
-            button("History", lambda: self.run("history")),
+        self._take = button("", partial(desk.run, "confirm"), "primary")
+        self._write_own = button("", partial(desk.run, "edit"))
+        history = button("History", partial(desk.run, "history"))
+        self.comparison = SideBySide(disputes.settings.modes, self._take, self._write_own, history)
+        self.comparison.chosen.connect(lambda place: desk.attempt(partial(self._choose, place)))
+        desk.setWindowTitle(f"{disputes.study.path.stem} · adjudication · capreview")
+        desk.closing_page.for_rulings()
+        self._while_comparing("confirm", self._confirm)
+        for place in range(min(MODE_KEYS, len(disputes.settings.modes))):
+            self._while_comparing(f"mode_{place + 1}", partial(self._choose, place))
+        desk.offer(
+            {
+                "history": self._history,
+                "withdraw_ruling": self._withdraw,
+                "skip": self._pass,
+                "leave": self._leave,
+            }
         )
-        session = ReviewSession(disputes)
-        for task in [task for task in disputes.tasks if task.caption.id == at][:1]:
-            session.go(task)
-        super().__init__(session, preferences, engine)
-        self.setWindowTitle(f"{disputes.study.path.stem} · adjudication · capreview")
-        self.comparison.chosen.connect(lambda place: self.attempt(lambda: self._choose(place)))
-        self.closing_page.for_rulings()
-        self.offer(
-            {"history": self._history, "withdraw_ruling": self._withdraw, "skip": self._pass}
-        )
-        self.refresh()
+        self._arrive()
         self._look_at_the_difference()
-        session.listeners.append(self._look_at_the_difference)
+        self.session.listeners += [self._arrive, self._look_at_the_difference]
 
-    def shows_camera(self) -> bool:
-        return True
-
-    def page(self) -> QWidget:
-        session, view, key = self.session, self.comparison, self.keys.hint
-        if self._task is not session.task:
-            self._task, self._decided = session.task, False
-            self._writing = session.draft.review not in [ACCEPTED, *self._reviews()]
+    def page(self) -> QWidget | None:
+        """The reviews, unless the lead is writing their own."""
+        session, view, key = self.session, self.comparison, self._desk.keys.hint
         if session.finished or self._writing:
-            return super().page()
-        if self.pages.indexOf(view) < 0:
-            self.pages.addWidget(view)
-        sides, chosen = self._sides(), self._chosen()
-        view.title.setText(
-            f"Which {'overview' if session.task.which == 'overview' else 'windows'}?"
-        )
+            return None
+        chosen = self._chosen()
+        view.title.setText(f"Which {session.task.which}?")
         view.about.setText("the model stays hidden")
-        view.show_sides(session.draft.originals, sides, chosen)
+        view.show_sides(session.draft, self._sides(), chosen)
         stale = self._disputes.is_stale(session.task)
         view.remark.setText("⚠ A review has arrived since your ruling." if stale else "")
         set_tone(view.remark, "ask")
@@ -81,12 +69,16 @@ class AdjudicationWindow(ReviewWindow):
         self._write_own.setText(literal(f"Write my own    {key('edit')}"))
         return view
 
-    def hints(self) -> list[tuple[str, str]]:
-        key = self.keys.hint
-        if self.session.finished and not self.in_queue:
+    def give_way(self) -> None:
+        self._writing = True
+
+    def hints(self) -> Hints | None:
+        desk, key = self._desk, self._desk.keys.hint
+        if self.session.finished:
             return [(key("lead"), "lead's window"), (key("undo"), "undo"), (key("queue"), "queue")]
-        if not self._comparing:
-            return [*super().hints(), *([] if self.typing else [(key("leave"), "compare")])]
+        if self._writing:
+            back = [] if desk.typing else [(key("leave"), "compare")]
+            return [*text_hints(desk.mending, desk.keys, desk.typing), *back]
         return [
             (f"{key('mode_1')}–{len(self._sides())}", "choose"),
             (key("confirm"), "take it"),
@@ -98,36 +90,32 @@ class AdjudicationWindow(ReviewWindow):
             (key("lead"), "lead's window"),
         ]
 
-    def confirm(self) -> None:
-        if not self._comparing:
-            super().confirm()
-        elif self._chosen() is None:
+    def _while_comparing(self, action: str, instead: Callable[[], None]) -> None:
+        """Give an action another meaning while the reviews are side by side."""
+        desk, usual = self._desk, self._desk.command(action)
+
+        def either() -> None:
+            (instead if desk.pages.currentWidget() is self.comparison else usual)()
+
+        desk.offer({action: either})
+
+    def _arrive(self) -> None:
+        session = self.session
+        if self._task is not session.task:
+            self._task, self._decided = session.task, False
+            self._writing = session.draft.review not in [ACCEPTED, *self._reviews()]
+
+    def _confirm(self) -> None:
+        if (chosen := self._chosen()) is None:
             raise BadValue("Choose a review by its number first, or write your own.")
-        else:
-            self.autosave.write(lambda: self.session.save_whole(self.session.draft.review))
+        review = replace(self._sides()[chosen].review, unsure=())
+        self._desk.autosave.write(partial(self.session.save_whole, review))
 
-    def begin_typing(self) -> None:
-        self._begin_writing()
-        super().begin_typing()
-
-    def edit_draft(self, change: Edit) -> None:
-        self._begin_writing()
-        super().edit_draft(change)
-
-    def leave(self) -> None:
-        if not (self.typing or self.in_queue or self.filling_screen):
+    def _leave(self) -> None:
+        desk = self._desk
+        if not (desk.typing or desk.in_queue or desk.stage.filling_screen):
             self._writing = False
-        super().leave()
-
-    def toggle_mode(self, place: int) -> None:
-        if self._comparing:
-            self._choose(place)
-        else:
-            super().toggle_mode(place)
-
-    @property
-    def _comparing(self) -> bool:
-        return self.pages.currentWidget() is self.comparison
+        desk.leave()
 
     def _reviews(self) -> list[Review]:
         task = self.session.task
@@ -154,14 +142,10 @@ class AdjudicationWindow(ReviewWindow):
         sides, session = self._sides(), self.session
         if place < len(sides):
             self._decided, self._place = True, place
-            draft = draft_of(session.task.caption, session.task.which, sides[place].review)
+            review = replace(sides[place].review, unsure=())
+            draft = draft_of(session.task.caption, session.task.which, review)
             session.edit(_at(draft, session.draft))
-            self.refresh()
-
-    def _begin_writing(self) -> None:
-        if self._comparing:
-            self._writing = True
-            self.refresh()
+            self._desk.refresh()
 
     def _look_at_the_difference(self) -> None:
         """On arriving, play the first window that anyone changed."""
@@ -184,11 +168,11 @@ class AdjudicationWindow(ReviewWindow):
         if not self._disputes.saved(self.session.task).has_verdict:
             raise BadValue("There is no ruling here to withdraw.")
         task = self.session.task
-        self.autosave.write(lambda: self.session.save_whole(WITHDRAWN))
+        self._desk.autosave.write(lambda: self.session.save_whole(WITHDRAWN))
         self.session.go(task)
 
     def _history(self) -> None:
-        converse(HistoryDialog(self, self._disputes.study, self.session.task.caption))
+        converse(HistoryDialog(self._desk, self._disputes.study, self.session.task.caption))
 
 
 def _at(draft: Draft, place: Draft) -> Draft:

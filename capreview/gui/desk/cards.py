@@ -1,0 +1,181 @@
+"""All the windows of a pass, a card each, with the current one marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from capreview.edits.alignment import Span
+from capreview.gui.desk.editor import Editor
+from capreview.gui.widgets.markup import Markup
+from capreview.gui.widgets.parts import ShortLabel, label, set_tone
+from capreview.gui.widgets.theme import look, scaled
+
+MOST_CARDS = 20
+"""A longer pass is shown this many windows at a time."""
+SCROLL_BAR, SPACE = 11, 5
+
+
+@dataclass(frozen=True, slots=True)
+class CardContent:
+    """What a card shows."""
+
+    piece: int
+    title: str
+    about: str
+    tone: str
+    """Of `about`."""
+    markup: Markup
+    placeholder: str
+    is_current: bool
+    folded: bool
+    """Only its heading shows, as for a gap that the reviewer is not at."""
+    pixels: int
+
+
+class Card(QFrame):
+    """A heading, and a text as tall as its words."""
+
+    clicked = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setProperty("role", "side")
+        self.title, self.about, self.editor = (
+            label(role="card title"),
+            ShortLabel("small"),
+            Editor(),
+        )
+        for part in (self.title, self.about, self.editor):
+            part.setParent(self)
+        self.content: CardContent | None = None
+        self._fitted: tuple[object, ...] = ()
+
+    def show_content(self, content: CardContent) -> None:
+        last, self.content = self.content, content
+        self.editor.show_markup(content.markup, content.pixels)
+        if content != last:
+            self.title.setText(content.title)
+            self.about.setText(content.about)
+            set_tone(self.about, content.tone)
+            set_tone(self, "current" if content.is_current else "")
+            set_tone(self.title, "here" if content.is_current else "")
+            self.editor.setPlaceholderText(content.placeholder)
+            self.editor.setVisible(not content.folded)
+
+    def fit(self, width: int) -> int:
+        """Lay it out at this width. Returns the height that it needs."""
+        assert self.content is not None
+        side, line, text_width = scaled(9), scaled(18), width - 2 * scaled(9)
+        if self.editor.lineWrapColumnOrWidth() != text_width:
+            self.editor.setLineWrapColumnOrWidth(text_width)
+        text = 0 if self.content.folded else round(self.editor.document().size().height())
+        if text and self.content.placeholder and not self.content.markup.text:
+            text = max(text, scaled(38))
+        if self._fitted != (fitted := (width, text, self.content.title, look())):
+            self._fitted, title = fitted, self.title.sizeHint().width()
+            self.title.setGeometry(side + 1, 4, title, line)
+            self.about.setGeometry(side + title + 10, 4, text_width - title - 10, line)
+            self.editor.setGeometry(side, 4 + line, text_width, text + 1)
+        return 4 + line + text + 4
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
+
+
+class Cards(QScrollArea):
+    """It also knows whether all of the current card has been in view."""
+
+    made = Signal(object)
+    """A new `Card`."""
+    viewed = Signal()
+    """More of the current card may have come into view."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._sheet = QFrame()
+        self._sheet.setProperty("role", "plain")
+        self.setWidget(self._sheet)
+        self._sheet.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+        self._more = label(role="small")
+        self._more.setParent(self._sheet)
+        self._pool: list[Card] = []
+        self.shown: list[Card] = []
+        self._seen_to = 0
+        """How far down the current card has been in view, without a break."""
+        self.verticalScrollBar().valueChanged.connect(self.viewed)
+
+    def show_contents(self, contents: Sequence[CardContent], more: str) -> None:
+        """`more` says what lies beyond them."""
+        while len(self._pool) < len(contents):
+            self._pool.append(Card(self._sheet))
+            self.made.emit(self._pool[-1])
+        for card in self.shown[len(contents) :]:
+            card.hide()
+        self.shown = self._pool[: len(contents)]
+        for card, content in zip(self.shown, contents, strict=True):
+            card.show_content(content)
+            if content.is_current:
+                self.current = card
+            if card.isHidden():
+                card.show()
+        self._more.setText(more)
+        self._lay_out()
+
+    def card_of(self, piece: int) -> Card | None:
+        return next((c for c in self.shown if c.content and c.content.piece == piece), None)
+
+    def start_reading(self) -> None:
+        """The current card is a new one: show as much of it as fits, from its top."""
+        area = self.current.geometry()
+        self._reveal(QRect(0, area.bottom(), 1, scaled(30)))
+        self._reveal(QRect(0, area.top(), 1, 1))
+        self._seen_to = 0
+
+    @property
+    def read_through(self) -> bool:
+        card, bar = self.current, self.verticalScrollBar()
+        if self.isVisible() and bar.value() - card.y() <= max(self._seen_to, card.editor.y()):
+            self._seen_to = max(self._seen_to, bar.value() + self.viewport().height() - card.y())
+        return self._seen_to >= card.height() - scaled(10)
+
+    def read_on(self) -> None:
+        """Bring into view what has not been, with a line or two of what has."""
+        top = self.current.y() + max(0, self._seen_to - scaled(44))
+        self.verticalScrollBar().setValue(top)
+
+    def reveal(self, card: Card, span: Span) -> None:
+        """Scroll to a stretch of a card's text."""
+        for position in dict.fromkeys(reversed(span)):
+            place = card.editor.place_of(position).translated(card.editor.pos() + card.pos())
+            self._reveal(place.adjusted(0, -scaled(24), 0, scaled(8)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.shown:
+            self._lay_out()
+            self._seen_to = 0
+            self.viewed.emit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.shown:
+            self._lay_out()
+            self.viewed.emit()
+
+    def _reveal(self, area: QRect) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(min(area.top(), max(bar.value(), area.bottom() - self.viewport().height())))
+
+    def _lay_out(self) -> None:
+        # The scroll bar's room is always kept, so that its coming never wraps the text anew.
+        width, top = self.width() - SCROLL_BAR, 0
+        for card in self.shown:
+            card.setGeometry(0, top, width, card.fit(width))
+            top += card.height() + SPACE
+        self._more.setGeometry(scaled(10), top, width, scaled(20) if self._more.text() else 0)
+        self._sheet.resize(width, top - SPACE + self._more.height())

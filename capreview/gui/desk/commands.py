@@ -1,0 +1,156 @@
+"""What the keys do to the text and the windows of the pass on screen."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from capreview.errors import BadValue
+from capreview.gui.shell.actions import MODE_KEYS
+from capreview.gui.shell.window import Commands
+from capreview.model import editing
+from capreview.model.draft import Draft
+from capreview.reviewing.mending import Prompt
+
+if TYPE_CHECKING:
+    from capreview.gui.desk.window import Desk
+
+
+class Editing:
+    """The desk's commands that change the draft, or the reviewer's place in it."""
+
+    def __init__(self, desk: "Desk") -> None:
+        self._desk, self._panel, self._player = desk, desk.panel, desk.player
+        self._session, self._mending = desk.session, desk.mending
+        self._was_editing = False
+
+    def commands(self) -> Commands:
+        """Each does nothing unless the text is at hand."""
+        modes = range(min(MODE_KEYS, len(self._session.work.settings.modes)))
+        own: dict[str, Callable[[], object]] = {
+            "edit": self.begin_typing,
+            "next_sentence": partial(self._tab, 1),
+            "previous_sentence": partial(self._tab, -1),
+            "cut_sentence": self._cut_sentence,
+            "find": self._begin_find,
+            "change_all": self._mending.change_all,
+            "skip": self._begin_skip,
+            "unsure": self._begin_unsure,
+            "sure": self._mending.be_sure,
+            **{f"mode_{place + 1}": partial(self.toggle_mode, place) for place in modes},
+            "revert": partial(self._edit, editing.reverted),
+            "set_start": partial(self._retime, closing=False, together=False),
+            "set_end": partial(self._retime, closing=True, together=False),
+            "move_start": partial(self._retime, closing=False, together=True),
+            "move_end": partial(self._retime, closing=True, together=True),
+            "split": lambda: self._session.edit(self._mending.split(self._player.edge())),
+            "merge": partial(self._edit, editing.merged),
+            "delete": partial(self._edit, editing.deleted),
+            "insert": self._insert,
+        }
+        return {name: partial(self.on_the_text, command) for name, command in own.items()}
+
+    def on_the_text(self, command: Callable[[], object]) -> None:
+        """Run a command if the text is at hand, and show what it did."""
+        if self._desk.turn_to_the_text():
+            try:
+                command()
+            finally:
+                self._panel.refresh()
+            self._panel.reveal_selection()
+
+    def confirm(self) -> None:
+        """Enter: answer the prompt, or read on, or stop for what is lacking, or go on."""
+        desk, mending = self._desk, self._mending
+        if mending.prompt:
+            self._answer_prompt()
+        elif not (
+            self._session.read_through or (desk.stage.filling_screen and desk.picture.shows_text)
+        ):
+            if desk.stage.filling_screen:
+                desk.stage.fill_screen(False)
+            else:
+                self._panel.cards.read_on()
+            mending.appear()
+        else:
+            desk.take_keys()
+            mending.take_suggestions()
+            if lack := desk.autosave.write(self._session.confirm):
+                desk.stage.fill_screen(False)
+                mending.ask(lack)
+                self._panel.refresh()
+                self._panel.reveal_selection()
+
+    def begin_typing(self) -> None:
+        """Open the editor."""
+        self._desk.stage.fill_screen(False)
+        if not self._panel.editor.hasFocus():
+            caret = self._mending.begin_typing()
+            self._panel.select((caret, caret))
+
+    def toggle_mode(self, place: int) -> None:
+        """Switch the failure mode at this place in the study's list."""
+        self._mending.toggle(self._session.work.settings.modes[place], self._panel.editing)
+
+    def _edit(self, change: Callable[[Draft], Draft]) -> None:
+        self._session.edit(change(self._session.draft))
+
+    def _retime(self, closing: bool, together: bool) -> None:
+        draft, edge = self._session.draft, self._player.edge(closing)
+        span = (draft.current.start, edge) if closing else (edge, draft.current.end)
+        self._session.edit(editing.retimed(draft, *span, pull_neighbours=together))
+
+    def _insert(self) -> None:
+        duration = self._desk.navigation.duration
+        self._session.edit(editing.inserted(self._session.draft, self._player.edge(), duration))
+        self.begin_typing()
+
+    def _tab(self, way: int) -> None:
+        mending = self._mending
+        if mending.prompt is Prompt.FIND:
+            mending.next_hit(way)
+        elif mending.prompt is Prompt.SKIP:
+            mending.skips_one = mending.can_skip_one and not mending.skips_one
+        elif mending.choosing:
+            mending.narrow(way)
+        elif mending.prompt is None:
+            self._desk.stage.fill_screen(False)
+            self._desk.take_keys()
+            mending.move_sentence(way)
+
+    def _cut_sentence(self) -> None:
+        if self._mending.sentence is None:
+            raise BadValue(
+                f"Select a sentence first, with {self._desk.keys.hint('next_sentence')}."
+            )
+        self._mending.cut_sentence()
+
+    def _begin_find(self) -> None:
+        self._mending.begin_find()
+        self._open_field("")
+
+    def _begin_skip(self) -> None:
+        self._mending.begin_skip()
+        self._open_field(self._session.draft.skip_note)
+
+    def _begin_unsure(self) -> None:
+        self._open_field(self._mending.begin_unsure(self._player.edge()))
+
+    def _open_field(self, text: str) -> None:
+        self._was_editing = self._panel.editing
+        self._desk.stage.fill_screen(False)
+        self._panel.open_field(text)
+
+    def _answer_prompt(self) -> None:
+        mending = self._mending
+        if mending.prompt is Prompt.FIND:
+            if mending.hits:
+                piece, span = mending.hits[0]
+                self._session.select(piece)
+                self._panel.select(span)
+            return
+        resumes = mending.prompt is Prompt.UNSURE and self._was_editing
+        if mending.prompt is Prompt.SKIP:
+            self._desk.autosave.write(mending.skip)
+        self._desk.leave()
+        if resumes:
+            self.begin_typing()

@@ -1,0 +1,128 @@
+"""From the draft and where the reviewer is in it, to what each card shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from capreview.edits.alignment import Span
+from capreview.gui.desk.cards import MOST_CARDS, CardContent
+from capreview.gui.desk.wording import mark_of, span_words, stop_title
+from capreview.gui.shell.keys import KeyMap
+from capreview.gui.widgets.changes import tracked
+from capreview.gui.widgets.markup import Markup, Style
+from capreview.model.caption import Pass, Window
+from capreview.model.editing import Lack
+from capreview.model.modes import Mode
+from capreview.model.open_repair import TIMES, OpenRepair
+from capreview.model.piece import Piece
+from capreview.reviewing.mending import Mending, Prompt
+from capreview.reviewing.spelling import words_in
+
+ROOMY = {Pass.OVERVIEW: 1600, Pass.WINDOWS: 900}
+"""A pass of more characters than this is shown in slightly smaller letters."""
+A_SCREENFUL = 3500
+"""Repeats are marked only within this many characters of the caret."""
+
+
+class CardContents:
+    """The cards of the page that holds the current stop."""
+
+    def __init__(self, mending: Mending, keys: KeyMap, misspelt: Mapping[str, str]) -> None:
+        self._mending, self._draft, self._keys = mending, mending.draft, keys
+        self._settings, self._misspelt = mending.session.work.settings, misspelt
+        self._repeats = mending.repeats if mending.prompt is None else None
+        self._first = self._draft.place // MOST_CARDS * MOST_CARDS
+
+    def cards(self) -> list[CardContent]:
+        draft, found = self._draft, []
+        short = (
+            len(draft.originals) <= MOST_CARDS and _length(draft.originals) <= ROOMY[draft.which]
+        )
+        number = sum([not stop.is_gap or not stop.open_gap for stop in draft.stops[: self._first]])
+        for piece in draft.stops[self._first : self._first + MOST_CARDS]:
+            number += not piece.open_gap
+            here, repair = piece.id == draft.cursor, draft.repair_of(piece)
+            about, tone = self._about(piece, repair)
+            found.append(
+                CardContent(
+                    piece=piece.id,
+                    title=stop_title(draft, piece, number),
+                    about=about,
+                    tone=tone,
+                    markup=self._markup(piece, repair),
+                    placeholder=self._placeholder(piece, repair),
+                    is_current=here,
+                    folded=piece.open_gap and not here,
+                    pixels=15 if short else 14,
+                )
+            )
+        return found
+
+    def more(self) -> str:
+        """What lies on other pages."""
+        total, last = len(self._draft.stops), self._first + MOST_CARDS
+        if total <= MOST_CARDS:
+            return ""
+        return f"These are {self._first + 1:,} to {min(last, total):,} of {total:,}."
+
+    def _placeholder(self, piece: Piece, repair: OpenRepair | None) -> str:
+        if piece.text or repair:
+            return ""
+        if not piece.is_gap:
+            return "What does the footage show?"
+        how = f"press {self._keys.hint('edit')} and describe it"
+        return f"No window covers this stretch. If something matters here, {how}."
+
+    def _about(self, piece: Piece, repair: OpenRepair | None) -> tuple[str, str]:
+        draft = self._draft
+        words, tone = [span_words(draft, piece), mark_of(draft, piece, self._settings)], ""
+        if repair and repair.has_times:
+            text, style = self._badge(repair, TIMES, by_label=True)
+            words.append(f"▸ {text}" if style & Style.SELECTED else text)
+            tone = "ask" if style else ""
+        if draft.is_skipped(piece):
+            words.append("⊘ skipped")
+        return "   ".join(filter(None, words)), tone
+
+    def _markup(self, piece: Piece, repair: OpenRepair | None) -> Markup:
+        mending = self._mending
+        markup = tracked(
+            piece, repair, lambda part: self._badge(repair, part) if repair else ("", 0)
+        )
+        more: list[tuple[Span, int]] = []
+        if mending.prompt is Prompt.FIND:
+            styles = [Style.SELECTED, *[Style.REPEAT] * len(mending.hits)]
+            own = zip(mending.hits, styles, strict=False)
+            more += [(hit.span, style) for hit, style in own if hit.piece == piece.id]
+        elif mending.sentence and piece.id == self._draft.cursor:
+            more.append((mending.sentence, Style.SELECTED))
+        elif self._repeats:
+            near, places = (mending.caret or 0) * (piece.id == self._draft.cursor), self._repeats.places(piece)
+            more += [(span, Style.REPEAT) for span in places if abs(span[0] - near) < A_SCREENFUL]
+        for (start, end), style in markup.styles if self._misspelt else ():
+            added = words_in(piece.text[start:end]) if style & Style.ADDED else ()
+            wrong = (span for word, span in added if word in self._misspelt)
+            more += [((start + first, start + last), Style.MISSPELT) for first, last in wrong]
+        return replace(markup, styles=(*markup.styles, *more)) if more else markup
+
+    def _badge(self, repair: OpenRepair, part: int, by_label: bool = False) -> tuple[str, int]:
+        """A part's modes by their keys; or while Enter has stopped for one, a question."""
+        mending, modes = self._mending, self._settings.modes
+        here = any(piece.id == self._draft.cursor for piece in repair.pieces)
+        style = Style.SELECTED if here and mending.narrowed and part in mending.parts else 0
+        text = _named(repair.modes_of(part), modes, by_label)
+        if not text and here and (mending.asked is Lack.MODE or style):
+            text = _named([repair.suggestion(part) or ""], modes, by_label=True) + "?"
+            style |= Style.ASKING
+        doubts = self._draft.unsure
+        if doubts and part != TIMES and any(d.about == repair.fixes[part].wording for d in doubts):
+            text = f"{text} unsure".strip()
+        return text, style
+
+
+def _named(chosen: Sequence[str], modes: Sequence[Mode], by_label: bool) -> str:
+    own = [(number, mode) for number, mode in enumerate(modes, 1) if mode.id in chosen]
+    return ", ".join(m.label for _, m in own) if by_label else " ".join(str(n) for n, _ in own)
+
+
+def _length(windows: tuple[Window, ...]) -> int:
+    return sum(len(window.text) for window in windows)

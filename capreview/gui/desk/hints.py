@@ -1,0 +1,46 @@
+"""The keys that matter now, for the desk's bottom line."""
+
+from capreview.gui.shell.actions import MODE_KEYS
+from capreview.gui.shell.keys import KeyMap
+from capreview.reviewing.mending import Mending, Prompt
+
+Hints = list[tuple[str, str]]
+
+
+def text_hints(mending: Mending, keys: KeyMap, typing: bool) -> Hints:
+    """While the text is at hand."""
+
+    def named(*pairs: tuple[str, str]) -> Hints:
+        return [(keys.hint(action, typing), what) for action, what in pairs]
+
+    last = keys.hint(f"mode_{min(MODE_KEYS, len(mending.session.work.settings.modes))}", typing)
+    digits = f"{keys.hint('mode_1', typing)}–{last[-1:]}"
+    if mending.prompt is Prompt.FIND:
+        return named(("confirm", "edit it"), ("next_sentence", "next place"), ("leave", "cancel"))
+    if mending.prompt is Prompt.SKIP:
+        return named(("confirm", "skip"), ("leave", "cancel"))
+    if mending.prompt is Prompt.UNSURE:
+        return named(("confirm", "done"), ("sure", "take the mark off"))
+    if typing:
+        return [
+            *named(("confirm", "save")),
+            (digits, "mode of this fix"),
+            *named(("find", "find"), ("play", "play"), ("back_a_little", "back 2 s")),
+            *named(("leave", "leave the editor")),
+        ]
+    if mending.choosing:
+        rest = named(("next_sentence", "one fix at a time"), ("confirm", "save"), ("edit", "edit"))
+        return [(digits, "failure mode"), *rest]
+    return [
+        *named(("confirm", "save" if mending.repair else "accept"), ("next_sentence", "sentence")),
+        *named(("cut_sentence", "cut it") if mending.sentence else ("find", "find a word")),
+        *named(("edit", "edit")),
+        (digits, "mode"),
+        *named(("play", "play"), ("replay", "replay"), ("unsure", "unsure"), ("guide", "guide")),
+    ]
+
+
+def queue_hints(keys: KeyMap) -> Hints:
+    """While the queue is open."""
+    confirm, leave = keys.hint("confirm", True), keys.hint("leave", True)
+    return [("↑ ↓", "choose"), (confirm, "open"), ("Tab", "filter"), (leave, "back")]

@@ -1,0 +1,194 @@
+"""A text with its tracked changes, as paragraphs of styled runs. No Qt."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntFlag, auto
+from typing import NamedTuple
+
+from capreview.edits.alignment import Span
+from capreview.edits.repeats import is_word_edge
+
+LONGEST_PARAGRAPH, PART_OF_ONE = 2400, 600
+"""A longer paragraph is shown in parts. It reads better, and a key lays out only its own part."""
+LONGEST_STRUCK = 600
+BADGE_PLACE = "\ufffc"
+_SENTENCE_END = re.compile(r"[.!?] +|[。！？]")
+# One character for one, so that places in the text hold. Qt would make one break of "\r\n".
+_SHOWN_AS = {"\r": "\u200b", "\u2029": "\n", "\ufdd0": "\ufffd", "\ufdd1": "\ufffd"}
+
+
+class Style(IntFlag):
+    """How a run is shown."""
+
+    PLAIN = 0
+    ADDED = auto()
+    STRUCK = auto()
+    SELECTED = auto()
+    REPEAT = auto()
+    MISSPELT = auto()
+    HEADING = auto()
+    MUTED = auto()
+    BADGE = auto()
+    ASKING = auto()
+
+
+class Aside(NamedTuple):
+    """Something shown at a place in the text, and no part of it: removed words, or a badge."""
+
+    position: int
+    text: str
+    style: int
+
+
+Run = tuple[str, int]
+Paragraph = tuple[Run, ...]
+_BADGE = int(Style.BADGE)
+
+
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """A plain text, and how to show it."""
+
+    text: str
+    styles: tuple[tuple[Span, int], ...] = ()
+    """Spans of one style must not overlap."""
+    asides: tuple[Aside, ...] = ()
+    """In order."""
+
+
+def struck(position: int, removed: str, following: str, style: int = 0) -> list[Aside]:
+    """Removed words, and a space if they had one or would run into the `following` letter."""
+    if len(removed) > LONGEST_STRUCK:
+        removed = f"{removed[: LONGEST_STRUCK // 2]} … {removed[-LONGEST_STRUCK // 2 :]}"
+    words = re.sub("[\r\n\u2028\u2029]+", " ", removed).rstrip()
+    spaced = removed[-1].isspace() or not is_word_edge(words[-1] + following, 1)
+    return [Aside(position, words, Style.STRUCK | style), *[Aside(position, " ", 0)] * spaced]
+
+
+def one_under_another(sections: Iterable[tuple[str, Markup]]) -> tuple[Markup, list[int]]:
+    """Texts joined, each under its heading if it has one. Also returns where each starts."""
+    text = ""
+    starts: list[int] = []
+    styles: list[tuple[Span, int]] = []
+    asides: list[Aside] = []
+    for heading, markup in sections:
+        text += "\n" if starts else ""
+        starts.append(len(text))
+        if heading:
+            styles.append(((len(text), len(text) + len(heading)), Style.HEADING))
+            text += heading + ("\n" if markup.text or markup.asides else "")
+        at = len(text)
+        styles += [((at + start, at + end), style) for (start, end), style in markup.styles]
+        asides += [aside._replace(position=at + aside.position) for aside in markup.asides]
+        text += markup.text
+    return Markup(text, tuple(styles), tuple(asides)), starts
+
+
+def soft_breaks(text: str) -> list[int]:
+    """Where to part very long paragraphs: after a sentence if there is one, or else a word."""
+    found, start = [], 0
+    for paragraph in text.split("\n") if len(text) > LONGEST_PARAGRAPH else ():
+        at, end = start, start + len(paragraph)
+        while len(paragraph) > LONGEST_PARAGRAPH and end - at > 2 * PART_OF_ONE:
+            least, most = at + PART_OF_ONE, at + 2 * PART_OF_ONE
+            sentence = _SENTENCE_END.search(text, least, most)
+            at = sentence.end() if sentence else text.find(" ", least, most) + 1 or most
+            found.append(at)
+        start = end + 1
+    return found
+
+
+class Shown:
+    """What a document holds for a markup, and the way between its places and the plain text's."""
+
+    def __init__(self, markup: Markup, breaks: Sequence[int] = ()) -> None:
+        runs, self._asides = _runs(markup, breaks)
+        self.text = "".join([BADGE_PLACE if style & _BADGE else text for text, style in runs])
+        self.paragraphs: list[Paragraph | None] = list(_paragraphs(runs))
+        """None for one that typing has changed since."""
+
+    def plain(self, place: int) -> int:
+        """The place in the plain text."""
+        return place - sum(
+            min(place, end) - start for start, end, _ in self._asides if start < place
+        )
+
+    def edges(self, position: int) -> Span:
+        """The places before and after all that is shown aside at a position of the plain text."""
+        first = last = position
+        for start, end, _ in self._asides:
+            if start < first:
+                first += end - start
+            if start <= last:
+                last += end - start
+        return first, last
+
+    def caret(self, position: int) -> int:
+        """Where typing at a position appears: after removed words, and before a badge."""
+        first, last = self.edges(position)
+        ends = [end for start, end, badge in self._asides if first <= start < last and not badge]
+        return max(ends, default=first)
+
+    def splice(self, start: int, end: int, words: str) -> None:
+        """Follow an edit that the document has made."""
+        first, count = self.text.count("\n", 0, start), self.text.count("\n", start, end)
+        grown = None
+        if start == end and "\n" not in words:
+            grown = _grown(self.paragraphs[first], start - self.text.rfind("\n", 0, start) - 1, words)
+        self.paragraphs[first : first + count + 1] = [grown] * (words.count("\n") + 1)
+        self.text = self.text[:start] + words + self.text[end:]
+        by = len(words) - (end - start)
+        before = [(a, min(b, start), badge) for a, b, badge in self._asides if a < start]
+        after = [(max(a, end) + by, b + by, badge) for a, b, badge in self._asides if b > end]
+        self._asides = before + after
+
+
+def _grown(paragraph: Paragraph | None, place: int, words: str) -> Paragraph | None:
+    """Words typed after an added one take its style, so the paragraph may already be right."""
+    for number, (text, style) in enumerate(paragraph or ()):
+        length = 1 if style & _BADGE else len(text)
+        if paragraph and 0 < place <= length and style == Style.ADDED:
+            longer = text[:place] + words + text[place:], style
+            return (*paragraph[:number], longer, *paragraph[number + 1 :])
+        place -= length
+    return None
+
+
+def _runs(markup: Markup, breaks: Sequence[int]) -> tuple[list[Run], list[tuple[int, int, bool]]]:
+    text = markup.text
+    for odd, shown in _SHOWN_AS.items():
+        text = text.replace(odd, shown)
+    switches: dict[int, int] = {len(text): 0}
+    for span, style in markup.styles:
+        for edge in span:
+            switches[edge] = switches.get(edge, 0) ^ int(style)
+    asides: dict[int, list[Aside]] = {}
+    for aside in (*markup.asides, *(Aside(position, "\n", 0) for position in breaks)):
+        asides.setdefault(aside.position, []).append(aside)
+    runs: list[Run] = []
+    places = []
+    done = extra = style = 0
+    for position in sorted(switches.keys() | asides.keys()):
+        if position > done:
+            runs.append((text[done:position], style))
+        done, style = position, style ^ switches.get(position, 0)
+        for _, words, own in asides.get(position, ()):
+            is_badge = bool(own & _BADGE)
+            length = 1 if is_badge else len(words)
+            runs.append((words, int(own)))
+            places.append((position + extra, position + extra + length, is_badge))
+            extra += length
+    return runs, places
+
+
+def _paragraphs(runs: list[Run]) -> list[Paragraph]:
+    found: list[list[Run]] = [[]]
+    for text, style in runs:
+        if "\n" not in text or style & _BADGE:
+            found[-1].append((text, style))
+        else:
+            first, *others = text.split("\n")
+            found[-1] += [(first, style)] if first else []
+            found += [[(line, style)] if line else [] for line in others]
+    return list(map(tuple, found))

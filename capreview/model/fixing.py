@@ -1,0 +1,114 @@
+"""Making fixes in few keys, and choosing their modes. Each function returns a new draft."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from capreview.edits.alignment import Span
+from capreview.edits.tokens import tokens
+from capreview.errors import BadValue
+from capreview.model.caption import Pass
+from capreview.model.draft import Draft
+from capreview.model.modes import SEGMENTATION, UNSUPPORTED
+from capreview.model.open_repair import TIMES, OpenRepair
+from capreview.model.piece import Choice
+
+
+def toggled(draft: Draft, mode: str, parts: Sequence[int], *, alone: bool = False) -> Draft:
+    """Switch a mode on these parts of the current repair: off if all have it, and otherwise on.
+
+    Unless `alone`, the other fixes of the same "change them all" follow.
+    """
+    repair = draft.repair_of(draft.current)
+    if mode == SEGMENTATION:
+        return _segmentation_toggled(draft, repair, parts)
+    if repair is None or not parts:
+        modes = set(draft.current.modes) ^ {mode}
+        return draft.with_changed(replace(draft.current, modes=tuple(sorted(modes))))
+    now = {part: {*(repair.modes if part == TIMES else repair.modes_of(part))} for part in parts}
+    off = all(mode in modes for modes in now.values())
+    chosen = {
+        p: tuple(sorted(modes - {mode} if off else modes | {mode})) for p, modes in now.items()
+    }
+    if alone:
+        return draft.with_changed(*repair.with_modes(chosen, dict.fromkeys(parts, 0)))
+    families = {repair.fixes[p].family: modes for p, modes in chosen.items() if p != TIMES}
+    return _followed(draft.with_changed(*repair.with_modes(chosen)), families)
+
+
+def with_suggestions(draft: Draft) -> Draft:
+    """Give each part of the current repair that has no mode the obvious one, if there is one."""
+    repair = draft.repair_of(draft.current)
+    if repair is None:
+        return draft
+    chosen = {part: (mode,) for part in repair.lacking if (mode := repair.suggestion(part))}
+    if chosen.get(TIMES) == (SEGMENTATION,):
+        del chosen[TIMES]
+        draft = replace(draft, segmentation=True)
+    return draft.with_changed(*repair.with_modes(chosen)) if chosen else draft
+
+
+def cut(draft: Draft, sentence: Span) -> tuple[Draft, int]:
+    """Cut a sentence with one of its spaces, as Unsupported. Also returns where it stood."""
+    text, (start, end) = draft.current.text, sentence
+    before, after = text[:start], text[end:].lstrip(" \t")
+    if before[-1:] in ("", "\n"):
+        after = after.lstrip()
+    if not after.strip():
+        before, after = before.rstrip(), ""
+    elif after[0] in "\r\n":
+        before = before.rstrip(" \t")
+    draft = draft.with_changed(draft.current.spliced((len(before), len(text) - len(after)), ""))
+    if repair := draft.repair_of(draft.current):
+        # Among like sentences, the alignment may find the cut at another of them.
+        here = [
+            n
+            for n, f in enumerate(repair.fixes)
+            if f.piece == draft.cursor and not f.distance(len(before))
+        ]
+        gone = tokens(text[start:end])
+        like = [n for n in repair.lacking if n != TIMES and tokens(repair.fixes[n].removed) == gone]
+        chosen = {n: tuple(sorted({*repair.modes_of(n), UNSUPPORTED})) for n in here or like[:1]}
+        draft = draft.with_changed(*repair.with_modes(chosen))
+    return draft, len(before)
+
+
+def changed_everywhere(
+    draft: Draft, first: Sequence[int], places: Mapping[int, Iterable[tuple[Span, str]]]
+) -> Draft:
+    """Put words at these places of these pieces, as fixes with the modes of the `first` ones."""
+    repair = draft.repair_of(draft.current)
+    assert repair is not None
+    modes = tuple(sorted({mode for part in first for mode in repair.modes_of(part)}))
+    family = 1 + max((c.family for piece in draft.changed for c in piece.choices), default=0)
+    draft = draft.with_changed(*repair.with_modes({}, dict.fromkeys(first, family)))
+    changed = []
+    for identity, found in places.items():
+        piece = draft.piece(identity)
+        for (start, end), words in sorted(found, reverse=True):
+            piece = piece.spliced((start, end), words)
+            choice = Choice(start, start + len(words), modes, family)
+            piece = replace(piece, choices=(*piece.choices, choice))
+        changed.append(piece)
+    return draft.with_changed(*changed)
+
+
+def _segmentation_toggled(draft: Draft, repair: OpenRepair | None, parts: Sequence[int]) -> Draft:
+    """It is the pass's mode. It also covers words that were changed to suit a split or merge."""
+    if draft.which is Pass.OVERVIEW:
+        raise BadValue("Segmentation is judged in the window pass.")
+    if repair and repair.divided and (bare := {*parts} & {*repair.lacking} - {TIMES}):
+        covered = repair.with_modes(dict.fromkeys(bare, (SEGMENTATION,)))
+        return replace(draft.with_changed(*covered), segmentation=True)
+    return replace(draft, segmentation=not draft.segmentation)
+
+
+def _followed(draft: Draft, families: Mapping[int, tuple[str, ...]]) -> Draft:
+    def followed(choice: Choice) -> Choice:
+        own = families.get(choice.family) if choice.family else None
+        return choice if own is None else replace(choice, modes=own)
+
+    if not any(families):
+        return draft
+    return draft.with_changed(
+        *(replace(piece, choices=tuple(map(followed, piece.choices))) for piece in draft.changed)
+    )

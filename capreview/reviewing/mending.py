@@ -1,0 +1,298 @@
+"""Where a reviewer is in the text, and what the desk is asking of them. No Qt."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum
+
+from capreview.edits.alignment import Span, changed_stretch
+from capreview.errors import BadValue
+from capreview.model import editing, fixing
+from capreview.model.caption import Pass, PassKey
+from capreview.model.draft import Draft
+from capreview.model.editing import Lack
+from capreview.model.modes import Mode
+from capreview.model.open_repair import TIMES, OpenRepair
+from capreview.model.review import Doubt
+from capreview.reviewing.finding import Hit, hits
+from capreview.reviewing.repeating import Repeats, Typing
+from capreview.reviewing.session import ReviewSession
+
+SECONDS_TO_READ = 0.3
+"""An Enter this soon after a stop appears was meant for the one before."""
+
+
+class Prompt(Enum):
+    """What the line under the text is asking for."""
+
+    FIND = "find"
+    SKIP = "skip"
+    UNSURE = "unsure"
+
+
+class Mending:
+    """The caret, the selected sentence, the fixes that a digit would mark, and any prompt."""
+
+    def __init__(self, session: ReviewSession, sentences_of: Callable[[str], list[Span]]) -> None:
+        """It must be made before anything else listens to the session."""
+        self.session, self._sentences_of = session, sentences_of
+        self._carets: dict[tuple[PassKey, int], int] = {}
+        self._stop: tuple[object, ...] = ()
+        self._text = ""
+        self._typing: Typing | None = None
+        self._repeats: tuple[tuple[Draft, int], Repeats | None] | None = None
+        self.sentence: Span | None = None
+        self.asked: Lack | None = None
+        self.explained: Mode | None = None
+        self.parts: tuple[int, ...] = ()
+        """The parts of the repair that the last digit marked, or that the next one will."""
+        self.choosing = self.narrowed = False
+        """Whether Enter has stopped for modes, and whether Tab has since picked one fix."""
+        self.prompt: Prompt | None = None
+        self.hits: list[Hit] = []
+        self.skips_one = False
+        """Whether a skip is of this window alone."""
+        self._counted: dict[str, int] = {}
+        self._doubt = 0
+        self._choice = session.draft
+        """The last draft that came of a digit, after which further digits mark the same parts."""
+        self._follow()
+        session.listeners.append(self._follow)
+
+    @property
+    def draft(self) -> Draft:
+        return self.session.draft
+
+    @property
+    def repair(self) -> OpenRepair | None:
+        return self.draft.repair_of(self.draft.current)
+
+    @property
+    def caret(self) -> int | None:
+        """Where it was left in this piece, if it has been there."""
+        return self._carets.get((self.session.task.key, self.draft.cursor))
+
+    def put_caret(self, position: int) -> None:
+        self._carets[self.session.task.key, self.draft.cursor] = position
+
+    @property
+    def too_soon(self) -> bool:
+        """Whether this stop has only just appeared, and nothing has been done at it."""
+        return time.monotonic() - self._appeared < SECONDS_TO_READ and self.draft is self._untouched
+
+    def appear(self) -> None:
+        """The stop has just come into view."""
+        self._appeared, self._untouched = time.monotonic(), self.draft
+
+    # The text
+
+    def begin_typing(self) -> int:
+        """Returns where the caret goes: the selected sentence's end, its last place, or the end."""
+        caret = self.sentence[1] if self.sentence else self.caret
+        self.leave()
+        return len(self._text) if caret is None else min(caret, len(self._text))
+
+    def type(self, span: Span, words: str) -> None:
+        self._typing = Typing.after(self._typing, self._text, span, words)
+        self._forget_choosing()
+        self._text = self._typing.text
+        self.put_caret(span[0] + len(words))
+        self.session.type(span, words)
+
+    def move_sentence(self, way: int) -> None:
+        """Select the next or previous sentence, going on into the next window that has one."""
+        draft, caret = self.draft, self.caret
+        here = self.sentence or (None if caret is None else (caret, caret))
+        self._forget_choosing()
+        for piece in draft.stops[draft.place :: way]:
+            found = [] if piece.deleted else self._sentences_of(piece.text)
+            if piece.id == draft.cursor and here:
+                found = [s for s in found if (s[1] > here[1] if way > 0 else s[0] < here[0])]
+            if found:
+                if piece.id != draft.cursor:
+                    self.session.select(piece.id)
+                self.sentence = found[0 if way > 0 else -1]
+                return
+        if found := self._sentences_of(self._text):
+            self.sentence = self.sentence or found[0 if way > 0 else -1]
+
+    def select_sentence_at(self, position: int) -> None:
+        found = self._sentences_of(self._text)
+        self.sentence = next((span for span in found if span[1] > position), None)
+
+    def cut_sentence(self) -> None:
+        assert self.sentence is not None
+        draft, place = fixing.cut(self.draft, self.sentence)
+        self.session.edit(draft)
+        self.put_caret(place)
+
+    def split(self, time: int) -> Draft:
+        """The text is divided at the selected sentence, or else at the caret."""
+        at = (self.sentence[0] or self.sentence[1]) if self.sentence else self.caret
+        return editing.split(self.draft, time, at)
+
+    @property
+    def repeats(self) -> Repeats | None:
+        """The offer to change the word at the caret elsewhere too."""
+        if (caret := self.caret) is None or self.choosing or self.sentence:
+            return None
+        if self._repeats is None or self._repeats[0] != (self.draft, caret):
+            offer = Repeats.at(self.draft, caret, self._typing, self._counted)
+            self._repeats = (self.draft, caret), offer
+        return self._repeats[1]
+
+    def change_all(self) -> None:
+        if (repeats := self.repeats) is None or (caret := self.caret) is None:
+            raise BadValue("Replace a word first. This changes it wherever else it stands.")
+        draft = repeats.applied()
+        self._text = draft.current.text
+        self.put_caret(caret + repeats.shift(caret))
+        self.session.edit(draft)
+
+    # Modes
+
+    def marked_by_a_digit(self, typing: bool) -> tuple[int, ...]:
+        """While typing, the fix at the caret. Otherwise all that lack a mode, if any do."""
+        repair = self.repair
+        if repair is None or (self.parts and not typing):
+            return self.parts if repair else ()
+        if repair.lacking and not typing:
+            return repair.lacking
+        caret = self.sentence[0] if self.sentence else self.caret
+        nearest = None if caret is None else repair.nearest_fix(self.draft.cursor, caret)
+        return repair.parts if nearest is None else (nearest,)
+
+    def toggle(self, mode: Mode, typing: bool) -> None:
+        parts = self.marked_by_a_digit(typing)
+        draft = fixing.toggled(self.draft, mode.id, parts, alone=self.narrowed)
+        self.explained, self.parts = mode, () if typing else parts
+        self._choice = draft
+        self.session.edit(draft)
+
+    def narrow(self, way: int) -> None:
+        """Make the digits mark one fix: the first, and then each in turn."""
+        assert self.repair is not None
+        every = self.repair.parts
+        if self.narrowed:
+            self.parts = (every[(every.index(self.parts[0]) + way) % len(every)],)
+        else:
+            self.parts = (self.parts[0 if way > 0 else -1],)
+        self.narrowed = True
+
+    def take_suggestions(self) -> None:
+        """They are taken only once they have been shown."""
+        if self.asked is Lack.MODE:
+            self.session.edit(fixing.with_suggestions(self.draft))
+
+    def ask(self, lack: Lack) -> None:
+        self._forget_choosing()
+        self.asked, self.sentence = lack, None
+        if lack is Lack.MODE and self.repair:
+            self.choosing, self.parts = True, self.repair.lacking
+
+    # Prompts
+
+    def begin_find(self) -> None:
+        self.prompt, self.hits = Prompt.FIND, []
+
+    def find(self, sought: str) -> None:
+        start = self.sentence[0] if self.sentence else self.caret or 0
+        self.hits = hits(self.draft, sought, start)
+
+    def next_hit(self, way: int) -> None:
+        self.hits = self.hits[way:] + self.hits[:way]
+
+    def begin_skip(self) -> None:
+        """Once a window is repaired, a skip is of one window unless the reviewer says otherwise."""
+        self.prompt, self.skips_one = Prompt.SKIP, self.can_skip_one and self._has_repairs
+
+    @property
+    def can_skip_one(self) -> bool:
+        return self.draft.which is Pass.WINDOWS and len(self.draft.stops) > 1
+
+    def skip(self) -> None:
+        if self.skips_one or (self.can_skip_one and self._has_repairs):
+            self.session.skip_windows(rest_too=not self.skips_one)
+        else:
+            self.session.skip()
+
+    def begin_unsure(self, time: int) -> str:
+        """Mark the fix, the sentence or else the pass as unsure. Returns its note so far."""
+        about, doubts = self._about(), self.draft.unsure
+        same = (n for n, doubt in enumerate(doubts) if doubt.about == about and not doubt.skipped)
+        self._doubt = next(same, len(doubts))
+        if self._doubt == len(doubts):
+            self._choice = replace(self.draft, unsure=(*doubts, Doubt("", about, time)))
+            self.session.edit(self._choice)
+        self.prompt = Prompt.UNSURE
+        return self.draft.unsure[self._doubt].note
+
+    def type_note(self, note: str) -> None:
+        """For the skip or the doubt that is being asked about."""
+        doubts = list(self.draft.unsure)
+        if self.prompt is Prompt.SKIP:
+            self.session.type_note(replace(self.draft, skip_note=note))
+        elif self._doubt < len(doubts):
+            doubts[self._doubt] = replace(doubts[self._doubt], note=note)
+            self.session.type_note(replace(self.draft, unsure=tuple(doubts)))
+
+    def be_sure(self) -> None:
+        """Take off the mark that is here, or else the last one."""
+        about, sources, doubts = self._about(), {*self.draft.current.sources}, self.draft.unsure
+        if not doubts:
+            raise BadValue("Nothing here is marked as unsure.")
+        here = [d for d in doubts if sources & {*d.skipped} or (d.about == about and not d.skipped)]
+        gone = (here or doubts)[-1]
+        self.session.edit(replace(self.draft, unsure=tuple(d for d in doubts if d is not gone)))
+
+    def leave(self) -> None:
+        """Drop the selection and any prompt."""
+        self.sentence, self.prompt, self.hits = None, None, []
+        self.choosing, self.narrowed, self.parts = False, False, ()
+
+    @property
+    def _has_repairs(self) -> bool:
+        return next(self.draft.repairs(), None) is not None
+
+    def _about(self) -> str:
+        repair, caret = self.repair, self.caret
+        if self.sentence:
+            return self._text[slice(*self.sentence)]
+        if repair and self.narrowed and self.parts[0] != TIMES:
+            return repair.fixes[self.parts[0]].wording
+        if repair and caret is not None and not self.choosing:
+            at = [f for f in repair.fixes if f.piece == self.draft.cursor and not f.distance(caret)]
+            return at[0].wording if at else ""
+        return ""
+
+    def _forget_choosing(self) -> None:
+        self.asked, self.explained = None, None
+        self.choosing, self.narrowed, self.parts = False, False, ()
+
+    def _follow(self) -> None:
+        """Let go of whatever the session's last change has made stale."""
+        session, draft = self.session, self.draft
+        stop = session.task, draft.cursor, session.finished, session.answer is None
+        if stop != self._stop:
+            self._stop, self._text, self._typing = stop, draft.current.text, None
+            self._choice, self._counted = draft, {}
+            self._forget_choosing()
+            self.leave()
+            self.appear()
+        elif not session.typed:
+            if draft is not self._choice:
+                self._forget_choosing()
+            if draft.current.text != self._text:
+                if self.caret is not None:
+                    self.put_caret(_after_change(self._text, draft.current.text, self.caret))
+                self._text, self.sentence = draft.current.text, None
+        if self.asked and self.asked is not editing.lack_of(draft, draft.current):
+            self.asked = None
+
+
+def _after_change(old: str, new: str, caret: int) -> int:
+    """The end of what changed. Where that could be several places, the one at the caret."""
+    _, old_end, new_end = changed_stretch(old, new)
+    if caret <= old_end and new.endswith(old[caret:]):
+        return len(new) - len(old[caret:])
+    return new_end
