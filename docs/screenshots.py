@@ -9,10 +9,6 @@ from pathlib import Path
 from tests.real_window import RealWindow, virtual_display
 
 PICTURES = Path(__file__).parent / "pictures"
-TRUE_OVERVIEW = (
-    "A yellow car drives along a road. The camera pans right to a house, "
-    "then cuts to two orange balloons rising at night."
-)
 GRAB = (
     "import sys; from PySide6.QtGui import QGuiApplication as App; app = App([]);"
     "app.primaryScreen().grabWindow(0).save(sys.argv[1])"
@@ -45,16 +41,24 @@ def main(work: Path, environment: dict[str, str]) -> None:
     with RealWindow(environment, "view", study, "--at", 3):
         take("spot-check")
     with RealWindow(environment, "demo", "--dir", work) as desk:
-        desk.press("e ctrl+a")
-        desk.write(TRUE_OVERVIEW)
-        desk.press("ctrl+3 Return Return e ctrl+a")
-        desk.write(TRUE_OVERVIEW)
-        desk.press("ctrl+1 Return Return Return Return Return e ctrl+a")
-        desk.write("The camera pans right along a white fence to a house.")
-        desk.press("ctrl+2")
-        take("desk", 9)
-        desk.press("ctrl+d")
-        take("desk-light", 1)
+
+        def keys(script: str) -> None:
+            for key in script.split():
+                time.sleep(0.4)
+                desk.write(key[1:].replace("_", " ")) if key[0] == "=" else desk.press(key)
+
+        keys("Return Tab Tab Tab BackSpace Tab BackSpace Return")
+        keys("slash =purple Return =yellow ctrl+3 ctrl+slash =four Return =two ctrl+3")
+        keys("ctrl+slash =green Return =orange ctrl+3 Escape Tab Tab")
+        keys("ctrl+d")
+        take("desk-light", 3)
+        keys("ctrl+d")
+        keys("Return Return Return Return")
+        keys("slash =dog Return BackSpace " + "ctrl+BackSpace " * 5 + "ctrl+1 Return")
+        keys("slash =farmer Return BackSpace ctrl+BackSpace ctrl+BackSpace ctrl+BackSpace")
+        keys("ctrl+Delete ctrl+Delete ctrl+1 Return slash =four Return =two ctrl+3")
+        keys("ctrl+slash =green Return =orange ctrl+3")
+        take("desk", 3)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from capreview.store.chains import heads
 
 @dataclass(frozen=True, slots=True)
 class Difference:
+    """One item on which the model judge and a person disagree."""
+
     clip: str
     model: str | None
     question: str
@@ -21,6 +23,8 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class JudgeAudit:
+    """How a model judge's verdicts compare with people's."""
+
     sampled: int
     same: Share
     kappa: Number
@@ -28,6 +32,7 @@ class JudgeAudit:
 
 
 def audit_of(lists: Checklists) -> JudgeAudit:
+    """The audit of the items that both the judge and people have answered."""
     both = []
     for (caption,), content in heads(lists.contents.file, kinds.JUDGED).items():
         for item in lists.items.get(caption, ()):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -62,7 +63,9 @@ def _attempt(story: Story, model: str, habits: dict[str, Any]) -> DemoCaption:
 
 def _words(story: Story) -> dict[str, str]:
     other = COLOURS[(COLOURS.index(story.colour) + 1) % len(COLOURS)]
+    passages = _script()["passages"].items()
     return {
+        **{name: passage.format(setting=story.setting) for name, passage in passages},
         "a_thing": f"{_article(story.colour)} {story.colour} {story.thing}",
         "a_wrong_thing": f"{_article(other)} {other} {story.thing}",
         "thing": story.thing,
@@ -81,5 +84,4 @@ def _article(word: str) -> str:
 
 
 def _sentence(wording: str, words: dict[str, str]) -> str:
-    text = wording.format_map(words)
-    return text[0].upper() + text[1:]
+    return re.sub(r"(?:^|\. )[a-z]", lambda start: start.group().upper(), wording.format_map(words))

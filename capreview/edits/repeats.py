@@ -80,7 +80,9 @@ def _pattern(words: str) -> re.Pattern[str]:
 @lru_cache(maxsize=64)
 def _places(words: str, text: str) -> tuple[Span, ...]:
     found = [match.span() for match in _pattern(words).finditer(text)]
-    return tuple([(a, b) for a, b in found if _parts(text[a - 1 : a + 1]) and _parts(text[b - 1 : b + 1])])
+    return tuple(
+        [(a, b) for a, b in found if _parts(text[a - 1 : a + 1]) and _parts(text[b - 1 : b + 1])]
+    )
 
 
 def is_word_edge(text: str, position: int) -> bool:

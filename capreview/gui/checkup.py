@@ -45,12 +45,15 @@ _VLC_PACKAGES = _on_linux("libvlc5 vlc-plugin-base", "install VLC 3.")
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
+    """Whether one thing works on this computer, and what to do if not."""
+
     ok: bool
     found: str
     mend: str = ""
 
 
 def checkup() -> dict[str, Diagnosis]:
+    """Try each thing that the windows need."""
     with ThreadPoolExecutor(2) as pool:
         libraries = dict(zip(PROBES, pool.map(_apart, PROBES), strict=True))
     return libraries | {

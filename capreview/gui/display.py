@@ -14,6 +14,7 @@ _ADVICE = "Install it. `capreview doctor` names the packages."
 
 
 def why_no_window() -> str | None:
+    """What keeps a window from opening here, if anything does."""
     if sys.platform != "linux":
         return None
     chosen, display = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("DISPLAY", "")
@@ -31,6 +32,7 @@ def why_no_window() -> str | None:
 
 
 def why_no_qt() -> str | None:
+    """What keeps Qt from loading here, if anything does."""
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:

@@ -8,6 +8,7 @@ from capreview.gui.display import why_no_window
 
 
 def main() -> None:
+    """Start the app, on the file that the desktop hands over if there is one."""
     if reason := why_no_window():
         sys.exit(f"No window can open: {reason}")
     from capreview.gui.app import App

@@ -14,6 +14,8 @@ MOST_RECENT = 12
 
 @dataclass
 class Preferences:
+    """The look, the keys and the recent studies."""
+
     theme: str = "dark"
     text_percent: int = 100
     player: str = "pyav"

@@ -54,7 +54,9 @@ class Repeats:
     """How often the model wrote some words in this pass, kept from one key to the next."""
 
     @classmethod
-    def at(cls, draft: Draft, caret: int, typing: Typing | None, counted: dict[str, int]) -> "Repeats | None":
+    def at(
+        cls, draft: Draft, caret: int, typing: Typing | None, counted: dict[str, int]
+    ) -> "Repeats | None":
         """For what was last typed if the caret is still there, or else for the fix at it."""
         repair = draft.repair_of(draft.current)
         if repair is None or (number := repair.nearest_fix(draft.cursor, caret)) is None:

@@ -15,6 +15,8 @@ CATCH_UP_MS = 250
 
 
 class Autosave(QObject):
+    """It stores drafts soon after each change, and tries a failed write again."""
+
     changed = Signal()
     dropped = Signal()
     """A save that had failed was given up, because the reviewer went on."""

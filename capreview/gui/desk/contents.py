@@ -96,7 +96,10 @@ class CardContents:
         elif mending.sentence and piece.id == self._draft.cursor:
             more.append((mending.sentence, Style.SELECTED))
         elif self._repeats:
-            near, places = (mending.caret or 0) * (piece.id == self._draft.cursor), self._repeats.places(piece)
+            near, places = (
+                (mending.caret or 0) * (piece.id == self._draft.cursor),
+                self._repeats.places(piece),
+            )
             more += [(span, Style.REPEAT) for span in places if abs(span[0] - near) < A_SCREENFUL]
         for (start, end), style in markup.styles if self._misspelt else ():
             added = words_in(piece.text[start:end]) if style & Style.ADDED else ()

@@ -26,6 +26,7 @@ def rescue(work: ReviewQueue) -> Path | None:
 
 
 def may_close_unsaved(parent: QWidget, work: ReviewQueue, failure: str, copy: Path | None) -> bool:
+    """Ask whether to close with words that are not in the study."""
     box = QMessageBox(parent)
     box.setWindowTitle("Not saved")
     box.setTextFormat(Qt.TextFormat.PlainText)

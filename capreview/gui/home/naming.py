@@ -8,6 +8,8 @@ from capreview.model.identity import tidy_name
 
 
 class NameForm(Form):
+    """Asks under what name reviews are to be saved."""
+
     def __init__(self, parent: QWidget | None, suggestion: str, question: str = "") -> None:
         super().__init__(parent, "reviewer")
         self.name = ""

@@ -20,6 +20,8 @@ _SIGNS = dict(zip(Motion, "▪←→↑↓⊕⊖≈?", strict=True))
 
 
 class CameraWatch(QObject):
+    """The cuts and movement of the player's clip, while they are wanted."""
+
     changed = Signal()
 
     def __init__(self, player: Player) -> None:

@@ -30,6 +30,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag
 
 @dataclass(frozen=True, slots=True)
 class Placed:
+    """A block, and where it is painted."""
+
     lane: int
     block: Block
     area: QRectF
@@ -37,6 +39,8 @@ class Placed:
 
 @dataclass
 class Layout:
+    """Where each part of a timeline is painted."""
+
     frames: QRectF
     sound: QRectF | None
     lanes: list[tuple[str, QRectF]] = field(default_factory=list)
@@ -47,6 +51,8 @@ class Layout:
 
 
 def lay_out(lanes: Sequence[Lane], scale: Scale, with_sound: bool) -> Layout:
+    """Place the frames, the sound and the blocks that are in view."""
+
     def band(top: float, height: float) -> QRectF:
         return QRectF(scale.left, top, scale.width, height)
 
@@ -98,6 +104,7 @@ def _span(block: Block, scale: Scale) -> tuple[float, float]:
 
 
 def paint_timeline(painter: QPainter, layout: Layout, scale: Scale, strip: Strip | None) -> None:
+    """Paint all but the playhead and the line of what was played."""
     font = QFont(painter.font())
     font.setPixelSize(scaled(12))
     painter.setFont(font)

@@ -8,6 +8,8 @@ from capreview.media.frames import Frames
 
 
 class Hold(Enum):
+    """Which part of a window the pointer has hold of."""
+
     START = "start"
     END = "end"
     WHOLE = "whole"
@@ -15,6 +17,8 @@ class Hold(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Drag:
+    """A drag in progress, which snaps to frames and to other edges."""
+
     hold: Hold
     start: int
     end: int

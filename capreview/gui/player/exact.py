@@ -15,6 +15,8 @@ MOST_DRIFT_MS = 30
 
 
 class ExactEngine(Engine):
+    """Plays the feed's pictures by the clock, or by the sound's if there is sound."""
+
     uses_feed = True
 
     def __init__(self, parent: QObject) -> None:

@@ -7,6 +7,7 @@ from capreview.media.picture import Picture
 
 
 def upright_size(picture: Picture) -> QSizeF:
+    """A picture's size once it is turned the right way up."""
     size = QSizeF(picture.width, picture.height)
     return size if picture.turn[0] else size.transposed()
 

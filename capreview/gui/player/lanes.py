@@ -12,6 +12,8 @@ CLOSEST_MS = 400
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """A span of time on a lane, with its words."""
+
     id: int
     start: int
     end: int
@@ -43,6 +45,8 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Lane:
+    """One row of the timeline."""
+
     title: str
     blocks: tuple[Block, ...]
     guide: bool = False
@@ -53,6 +57,7 @@ class Lane:
 
 
 def event_lanes(caption: Caption) -> list[Lane]:
+    """A lane for a structured caption's events, if it has any."""
     blocks = tuple(
         Block(n, e.start, e.end, e.text, "waiting") for n, e in enumerate(caption.events)
     )
@@ -85,6 +90,8 @@ def stacked(spans: Sequence[tuple[float, float]], most: int) -> list[int]:
 
 @dataclass
 class Scale:
+    """The stretch of the clip that is in view, and its place in pixels."""
+
     left: float = 0
     width: float = 1
     duration: int = 1

@@ -15,6 +15,8 @@ _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 class Screen(QWidget):
+    """The picture, which can be magnified and moved about."""
+
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player = player

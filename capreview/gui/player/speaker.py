@@ -20,10 +20,12 @@ BUFFER_BYTES = RATE * SAMPLE_BYTES // 4
 
 
 class NoSound(Exception):
-    pass
+    """Sound cannot be played here. The message says why."""
+
 
 
 def open_sink(parent: QObject) -> "QAudioSink":
+    """The default sound output. Raises `NoSound`."""
     try:
         from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
     except ImportError as error:
@@ -73,6 +75,8 @@ class _Reader(Worker):
 
 
 class Speaker(QObject):
+    """Plays a stretch of a clip's sound, and says how far it has got."""
+
     remarked = Signal(str)
 
     def __init__(self, parent: QObject) -> None:

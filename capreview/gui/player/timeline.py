@@ -28,6 +28,8 @@ GRIP_PIXELS = 7
 
 
 class Timeline(QWidget):
+    """The frames, the sound and the lanes, under the playhead."""
+
     picked = Signal(int, int)
     """A lane's number, and the id of its block."""
     dragged = Signal(int, int, bool)

@@ -10,6 +10,8 @@ from capreview.model.clock import precise_clock
 
 
 class Transport(QFrame):
+    """The time, and buttons that run the window's actions for playing."""
+
     def __init__(self, player: Player, run: Callable[[str], object]) -> None:
         super().__init__()
         self._player = player

@@ -21,6 +21,8 @@ PATIENCE_MS = 4000
 
 
 class VlcEngine(Engine):
+    """Plays through libVLC, which hands its pictures over to be painted."""
+
     _delivered = Signal(object, object, int, float)
     _answered = Signal(object, object)
 

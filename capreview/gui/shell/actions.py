@@ -7,6 +7,8 @@ MODE_KEYS = 9
 
 @dataclass(frozen=True, slots=True)
 class Action:
+    """One thing that a key or a menu entry can do."""
+
     name: str
     label: str
     keys: tuple[str, ...]

@@ -12,6 +12,8 @@ MOST_WARNINGS = 5
 
 
 class Footer(QFrame):
+    """It shows the hints, or in their place a notice."""
+
     def __init__(self) -> None:
         super().__init__()
         self.hints = ShortLabel("muted")

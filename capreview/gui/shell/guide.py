@@ -11,12 +11,15 @@ from capreview.model.settings import Settings
 
 
 def guide_html() -> str:
+    """The annotator's guide, as a page."""
     text = shipped("resources/guide.md").read_text(encoding="utf-8")
     page: str = MarkdownIt().enable("table").render(text)
     return page.replace("<table>", '<table cellpadding="3">').replace("<th>", '<th align="left">')
 
 
 class Guide(PageDialog):
+    """The guide, with the study's own guidelines and failure modes."""
+
     def __init__(self, parent: QWidget, settings: Settings) -> None:
         modes = "".join(
             f"<tr><td><b>{place}</b></td><td><b>{escaped(mode.label)}</b></td>"

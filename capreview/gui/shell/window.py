@@ -31,6 +31,8 @@ FRAME_PIXELS = 60
 
 
 class Shell(QMainWindow):
+    """The base of every window, which offers it commands and lays its parts out in it."""
+
     closed = Signal()
     wants_home = Signal()
     wants_review = Signal(object)

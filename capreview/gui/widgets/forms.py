@@ -57,6 +57,8 @@ class Form(QDialog):
 
 
 class Question(Form):
+    """A form that asks whether to go ahead."""
+
     def __init__(self, parent: QWidget, question: str, yes: str) -> None:
         super().__init__(parent, "question")
         self.part(QLabel, "question").setText(question)

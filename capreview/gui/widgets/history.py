@@ -12,6 +12,7 @@ from capreview.study.study import Study
 
 
 def history_html(study: Study, caption: Caption) -> str:
+    """Each pass as the model wrote it, and then every revision of its reviews."""
     events, parts = study.history(caption), []
     for which in caption.passes:
         originals = caption.originals(which)
@@ -28,6 +29,8 @@ def history_html(study: Study, caption: Caption) -> str:
 
 
 class HistoryDialog(PageDialog):
+    """A caption's history, in a dialog."""
+
     def __init__(self, parent: QWidget, study: Study, caption: Caption) -> None:
         super().__init__(
             parent, f"History of a caption of {caption.clip}", history_html(study, caption)

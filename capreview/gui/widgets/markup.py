@@ -135,7 +135,9 @@ class Shown:
         first, count = self.text.count("\n", 0, start), self.text.count("\n", start, end)
         grown = None
         if start == end and "\n" not in words:
-            grown = _grown(self.paragraphs[first], start - self.text.rfind("\n", 0, start) - 1, words)
+            grown = _grown(
+                self.paragraphs[first], start - self.text.rfind("\n", 0, start) - 1, words
+            )
         self.paragraphs[first : first + count + 1] = [grown] * (words.count("\n") + 1)
         self.text = self.text[:start] + words + self.text[end:]
         by = len(words) - (end - start)

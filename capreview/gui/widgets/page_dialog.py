@@ -9,6 +9,8 @@ from capreview.gui.widgets.theme import scaled
 
 
 class PageDialog(QDialog):
+    """A dialog with a page to read."""
+
     def __init__(self, parent: QWidget, title: str, html: str, folder: Path | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)

@@ -27,6 +27,7 @@ Item = QWidget | QLayout | int | None
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """A label that never reads its text as HTML. The style sheet goes by `role`."""
     made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setText(text)
     made.setProperty("role", role)
@@ -34,6 +35,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def demo_badge() -> QLabel:
+    """The mark of a made-up study."""
     badge = label("Made-up demo", "pill")
     set_tone(badge, "moderate")
     return badge
@@ -76,6 +78,7 @@ def button(
 
 
 def listing(name: str, focus: bool = False) -> QListWidget:
+    """A list that scrolls only up and down."""
     made = QListWidget()
     made.setAccessibleName(name)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -91,6 +94,7 @@ def literal(text: str) -> str:
 
 
 def escaped(text: str) -> str:
+    """A user's text as HTML."""
     return html.escape(text).replace("\n", "<br>")
 
 
@@ -100,6 +104,7 @@ def tip(text: str) -> str:
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
+    """Change a widget's `tone`, by which the style sheet colours it."""
     if widget.property("tone") != tone:
         widget.setProperty("tone", tone)
         widget.style().polish(widget)
@@ -107,14 +112,17 @@ def set_tone(widget: QWidget, tone: str) -> None:
 
 
 def row(*items: Item, spacing: int = 8) -> QBoxLayout:
+    """A layout of these, from left to right."""
     return _filled(QHBoxLayout(), items, spacing)
 
 
 def column(*items: Item, spacing: int = 8) -> QBoxLayout:
+    """A layout of these, from top to bottom."""
     return _filled(QVBoxLayout(), items, spacing)
 
 
 def framed(layout: QLayout, role: str = "plain", margins: tuple[int, int] = (0, 0)) -> QFrame:
+    """A widget that holds a layout."""
     frame = QFrame()
     frame.setProperty("role", role)
     layout.setContentsMargins(*margins, *margins)
@@ -123,6 +131,7 @@ def framed(layout: QLayout, role: str = "plain", margins: tuple[int, int] = (0, 
 
 
 def scrolling(content: QWidget) -> QScrollArea:
+    """A widget in an area that scrolls up and down."""
     area = QScrollArea(widgetResizable=True)
     area.setWidget(content)
     content.setAutoFillBackground(False)
@@ -165,4 +174,5 @@ def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> QBoxLa
 
 
 def show_folder(folder: Path) -> None:
+    """Open a folder in the system's file manager."""
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder.absolute()))

@@ -49,6 +49,8 @@ class _Words(QAbstractTableModel):
 
 
 class TableView(QTableView):
+    """A table of plain text."""
+
     def __init__(self, name: str, text_columns: int = 1, stretch: int = 0) -> None:
         """The columns after the first `text_columns` hold numbers. `stretch` takes spare room."""
         super().__init__(showGrid=False, wordWrap=False)

@@ -26,6 +26,7 @@ _look = _Look({})
 
 
 def apply_theme(name: str, text_percent: int) -> None:
+    """Give every window these colours and this size of text."""
     themes = json.loads(shipped("ui/themes.json").read_text(encoding="utf-8"))
     _look.colours = themes.get(name, themes["dark"])
     _look.scale = max(TEXT_PERCENTS[0], min(TEXT_PERCENTS[-1], text_percent)) / 100
@@ -44,10 +45,12 @@ def look() -> tuple[str, float]:
 
 
 def colour(role: str) -> QColor:
+    """The theme's colour for a role in themes.json."""
     return QColor(_look.colours[role])
 
 
 def hex_of(role: str) -> str:
+    """The same as `colour`, for HTML."""
     return _look.colours[role]
 
 
