@@ -53,6 +53,7 @@ class Mending:
         self.skips_one = False
         """Whether a skip is of this window alone."""
         self._counted: dict[str, int] = {}
+        self._just_typed = False
         self._doubt = 0
         self._choice = session.draft
         """The last draft that came of a digit, after which further digits mark the same parts."""
@@ -95,7 +96,7 @@ class Mending:
     def type(self, span: Span, words: str) -> None:
         self._typing = Typing.after(self._typing, self._text, span, words)
         self._forget_choosing()
-        self._text = self._typing.text
+        self._text, self._just_typed = self._typing.text, True
         self.put_caret(span[0] + len(words))
         self.session.type(span, words)
 
@@ -163,8 +164,12 @@ class Mending:
         return repair.parts if nearest is None else (nearest,)
 
     def toggle(self, mode: Mode, typing: bool) -> None:
-        parts = self.marked_by_a_digit(typing)
-        draft = fixing.toggled(self.draft, mode.id, parts, alone=self.narrowed)
+        """Straight after typing it takes no mode off: the words may have joined a fix with it."""
+        parts, repair, draft = self.marked_by_a_digit(typing), self.repair, self.draft
+        has_it = repair and parts and all(mode.id in repair.modes_of(part) for part in parts)
+        if not (has_it and self._just_typed):
+            draft = fixing.toggled(draft, mode.id, parts, alone=self.narrowed)
+        self._just_typed = False
         self.explained, self.parts = mode, () if typing else parts
         self._choice = draft
         self.session.edit(draft)
@@ -266,7 +271,7 @@ class Mending:
         return ""
 
     def _forget_choosing(self) -> None:
-        self.asked, self.explained = None, None
+        self.asked, self.explained, self._just_typed = None, None, False
         self.choosing, self.narrowed, self.parts = False, False, ()
 
     def _follow(self) -> None:

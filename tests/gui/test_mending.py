@@ -266,3 +266,11 @@ def test_added_words_are_spell_checked_in_a_language_that_is_known(
     qtbot.waitUntil(lambda: not desk.panel.checking_spelling, timeout=20_000)
     assert [part.partition("?}")[0] for part in marked(desk.panel.editor).split("{?")[1:]] == wrong
     assert ("bottle" in desk.panel.guidance.text()) == bool(wrong)
+
+
+def test_a_word_that_joins_a_marked_fix_keeps_the_mode_when_it_is_pressed_again(desk):
+    for old, new in (("two", "six"), ("green", "red")):
+        replace(desk, old, new)
+        press(desk, "Ctrl+3")
+    press(desk, "Ctrl+5 Ctrl+5 Enter")
+    assert fixes() == [("two green", "six red", "wrong_detail")]

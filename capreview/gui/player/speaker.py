@@ -23,7 +23,6 @@ class NoSound(Exception):
     """Sound cannot be played here. The message says why."""
 
 
-
 def open_sink(parent: QObject) -> "QAudioSink":
     """The default sound output. Raises `NoSound`."""
     try:

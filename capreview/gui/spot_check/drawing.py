@@ -11,9 +11,11 @@ from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
 from capreview.gui.player.stage import TIMELINE_SHARE, Stage
 from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.tracked_text import TrackedText
 from capreview.study.exports.outputs import WouldOverwrite
 
-WIDTH, HEIGHT = 1366, 768
+WIDTH, HEIGHT, TALLEST = 1366, 768, 3000
+"""The picture grows until its texts are whole."""
 JPEG_NOISE = 24
 
 
@@ -34,6 +36,8 @@ def draw(window: Shell, stage: Stage, target: Path) -> None:
             time.sleep(0.01)
         if player.failure:
             raise Refusal(player.failure)
+        hidden = [text.verticalScrollBar().maximum() for text in window.findChildren(TrackedText)]
+        window.resize(WIDTH, min(TALLEST, window.height() + max(hidden, default=0)))
         timeline.refresh()
         QApplication.processEvents()
         form = "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG"

@@ -51,6 +51,7 @@ class ModelColumn(QFrame):
         yielding(self.model)
         heading = row(self.model, self.verdict)
         heading.setStretch(0, 1)
+        heading.setContentsMargins(0, 0, 6, 0)
         layout = column(heading, self.words, spacing=4)
         layout.setContentsMargins(9, 7, 3, 6)
         self.setLayout(layout)
@@ -58,7 +59,8 @@ class ModelColumn(QFrame):
         self._shown: tuple[object, ...] = ()
         self.words.clicked.connect(self._on_clicked)
 
-    def show_text(self, text: ModelText, marked: int | None, pixels: int) -> None:
+    def show_text(self, text: ModelText, marked: int | None, pixels: int, follow: bool) -> None:
+        """With `follow`, it scrolls to a newly marked window."""
         if self._shown == (shown := (text, marked, pixels, look())):
             return
         same_text, self._shown = self._shown[:1] == (text,), shown
@@ -78,7 +80,13 @@ class ModelColumn(QFrame):
         markup, starts = one_under_another(sections)
         self._starts = starts[first:]
         self.words.show_markup(markup, pixels)
-        if same_text and marked is not None and marked < MOST_WINDOWS:
+        if (
+            follow
+            and same_text
+            and self.isVisible()
+            and marked is not None
+            and marked < MOST_WINDOWS
+        ):
             self.words.scroll_to(
                 self._starts[marked], [*self._starts, len(markup.text)][marked + 1]
             )
@@ -126,13 +134,18 @@ class CaptionPanel(QFrame):
         self.remark.setText(remark if len(texts) > shown else "" if texts else none)
         self.review.setEnabled(bool(texts))
 
-    def mark(self, time: int, selected: int | None) -> None:
-        """Mark each model's window at this time, or for the current model its selected one."""
+    def mark(self, time: int, selected: int | None, playing: bool) -> None:
+        """Mark each model's window at this time, or for the current model its selected one.
+
+        Playing alone scrolls nothing, since the overview may be being read.
+        """
         texts = self._texts[self._first : self._first + MOST_COLUMNS]
         for place, (each, text) in enumerate(zip(self.columns, texts, strict=False), self._first):
             under = next((b.id for b in text.blocks if b.start <= time < b.end), None)
             own = selected if place == self._current and selected is not None else under
-            each.show_text(text, own, 13 if len(texts) > 1 else 14)
+            each.show_text(
+                text, own, 13 if len(texts) > 1 else 14, follow=selected is not None or not playing
+            )
 
     def _on_picked(self, place: int, block: int) -> None:
         self.picked.emit(self._first + place, block)

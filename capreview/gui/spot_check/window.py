@@ -201,7 +201,8 @@ class SpotWindow(Shell):
     def _follow_playhead(self) -> None:
         under = self._under_playhead()
         self.picture.show_text("\n".join(block.text for block in under if block.tone != "gap"))
-        self.panel.mark(self.player.time, self._selected if self.player.in_window else None)
+        player = self.player
+        self.panel.mark(player.time, self._selected if player.in_window else None, player.playing)
 
     def _pick(self, lane: int, block: int) -> None:
         self._show_lane(lane, block)
