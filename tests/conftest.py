@@ -110,3 +110,9 @@ def clip_of_kind(tmp_path_factory):
         return path if path.exists() else make_clip(path, **options)
 
     return made
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """Tests press Enter faster than anyone reads."""
+    monkeypatch.setattr("capreview.reviewing.mending.SECONDS_TO_READ", 0)

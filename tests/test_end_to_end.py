@@ -78,7 +78,7 @@ def test_after_a_kill_it_reopens_on_the_same_window_with_the_text_as_typed(displ
         window.write("Half a wor")
         wait_for(drafted)
     with RealWindow(display, "open", study, program=UNHURRIED) as window:
-        window.press("e d ctrl+1 Return Return")
+        window.press("e d Return 1 Return Return")
         window.quit()
     (row,) = exported(study, "repairs")
     assert (row["sources"], row["after"]) == ([1], "Half a word")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from capreview.edits.alignment import Span
 from capreview.edits.repeats import is_word_edge, whole_words
-from capreview.model.draft import Draft
+from capreview.model.drafts.draft import Draft
 
 MOST_HITS = 200
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint
 from capreview.model.caption import Pass, PassKey
-from capreview.model.draft import Draft, draft_of
+from capreview.model.drafts.draft import Draft, draft_of
 from capreview.model.review import WITHDRAWN, Outcome, Review
 from capreview.model.tasks import Task, tasks_for
 from capreview.reviewing.effort import Effort

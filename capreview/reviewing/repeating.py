@@ -6,9 +6,9 @@ from functools import cached_property
 
 from capreview.edits.alignment import Span
 from capreview.edits.repeats import Replacement, whole_words
-from capreview.model.draft import Draft
-from capreview.model.fixing import changed_everywhere
-from capreview.model.piece import Piece
+from capreview.model.drafts.draft import Draft
+from capreview.model.drafts.fixing import changed_everywhere
+from capreview.model.drafts.piece import Piece
 
 
 @dataclass(frozen=True, slots=True)

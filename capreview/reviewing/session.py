@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from capreview.edits.alignment import Span
-from capreview.model import editing
-from capreview.model.draft import Draft
-from capreview.model.editing import Lack
+from capreview.model.drafts import editing
+from capreview.model.drafts.draft import Draft
+from capreview.model.drafts.editing import Lack
 from capreview.model.review import Outcome, Review
 from capreview.model.tasks import Task
 from capreview.reviewing.queue import ReviewQueue, State

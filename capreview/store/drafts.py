@@ -8,8 +8,8 @@ import msgspec
 
 from capreview.model.attention import Attention
 from capreview.model.caption import Pass
-from capreview.model.draft import Draft
-from capreview.model.piece import Choice, Piece
+from capreview.model.drafts.draft import Draft
+from capreview.model.drafts.piece import Choice, Piece
 from capreview.model.review import Doubt
 from capreview.model.tasks import Task
 from capreview.store.connection import Connection

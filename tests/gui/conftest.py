@@ -22,12 +22,6 @@ def app(qapp):
     gc.collect(0)
 
 
-@pytest.fixture(autouse=True)
-def unhurried(monkeypatch):
-    """Tests press Enter faster than anyone reads."""
-    monkeypatch.setattr(mending, "SECONDS_TO_READ", 0)
-
-
 @pytest.fixture
 def settle(qtbot):
     """Waits until the picture on screen is the one at the playhead."""

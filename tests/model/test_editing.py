@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from capreview.errors import BadValue
-from capreview.model import editing, fixing
+from capreview.model.drafts import editing, fixing
 from capreview.model.attention import Attention
 from capreview.model.caption import Pass, Window, new_caption
-from capreview.model.draft import draft_of
+from capreview.model.drafts.draft import draft_of
 from capreview.model.flags import flags, gaps, uncovered
 from capreview.model.repairs import rewrites
 from capreview.model.review import corrected

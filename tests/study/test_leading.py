@@ -197,7 +197,7 @@ def test_undo_refuses_to_lose_work_done_since():
     study = make_study(captions=[STREET])
     with Study.open(study) as opened:
         session = ReviewSession(ReviewQueue(opened, "r1"))
-        session.type("Half a tho")
+        session.type((0, 0), "Half a tho")
         session.flush()
         assert "losing 1 draft" in refused("undo", study)
         session.type(STREET["overview"])

@@ -13,7 +13,7 @@ from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.widgets.history import HistoryDialog
 from capreview.gui.widgets.parts import button, converse, literal, set_tone
 from capreview.gui.widgets.side_by_side import Side, SideBySide
-from capreview.model.draft import Draft, draft_of
+from capreview.model.drafts.draft import Draft, draft_of
 from capreview.model.review import ACCEPTED, WITHDRAWN, Review
 from capreview.model.tasks import Task
 from capreview.reviewing.adjudication import AdjudicationQueue

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from capreview.errors import BadValue
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.window import Commands
-from capreview.model import editing
-from capreview.model.draft import Draft
+from capreview.model.drafts import editing
+from capreview.model.drafts.draft import Draft
 from capreview.reviewing.mending import Prompt
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from capreview.gui.player.screen import Screen
 from capreview.gui.shell.keys import KeyMap
 from capreview.media.files import is_present
 from capreview.model.caption import Pass
-from capreview.model.editing import next_stop
-from capreview.model.piece import Piece
+from capreview.model.drafts.editing import next_stop
+from capreview.model.drafts.piece import Piece
 from capreview.model.tasks import Task
 from capreview.reviewing.session import ReviewSession
 from capreview.words import quoted

@@ -24,7 +24,7 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Pass
-from capreview.model.editing import Lack
+from capreview.model.drafts.editing import Lack
 from capreview.model.modes import SEGMENTATION
 from capreview.reviewing.mending import Mending, Prompt
 from capreview.reviewing.spelling import Spelling, words_in

@@ -25,8 +25,8 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.shell.retrying import WAITING
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import sentences_of
-from capreview.model import editing
-from capreview.model.draft import Draft
+from capreview.model.drafts import editing
+from capreview.model.drafts.draft import Draft
 from capreview.model.settings import Settings
 from capreview.model.tasks import Task
 from capreview.reviewing.finding import hits

@@ -11,11 +11,11 @@ from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.theme import MARKS
 from capreview.model.caption import Pass, Window
 from capreview.model.clock import clock
-from capreview.model.draft import Draft
-from capreview.model.editing import Lack
+from capreview.model.drafts.draft import Draft
+from capreview.model.drafts.editing import Lack
 from capreview.model.modes import Mode
-from capreview.model.open_repair import OpenRepair
-from capreview.model.piece import Piece
+from capreview.model.drafts.open_repair import OpenRepair
+from capreview.model.drafts.piece import Piece
 from capreview.model.settings import Settings
 from capreview.reviewing.mending import Mending
 from capreview.words import count

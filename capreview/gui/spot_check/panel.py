@@ -30,7 +30,7 @@ class ModelText:
     """About the overview."""
 
 
-class _Words(TrackedText):
+class _ColumnText(TrackedText):
     clicked = Signal(int)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -47,7 +47,7 @@ class ModelColumn(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "side")
-        self.model, self.verdict, self.words = ShortLabel("title"), label(), _Words("Caption")
+        self.model, self.verdict, self.words = ShortLabel("title"), label(), _ColumnText("Caption")
         yielding(self.model)
         heading = row(self.model, self.verdict)
         heading.setStretch(0, 1)

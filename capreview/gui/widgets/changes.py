@@ -10,8 +10,8 @@ from capreview.edits.diff import Fate, word_diff
 from capreview.gui.widgets.markup import Aside, Markup, Style, struck
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.theme import hex_of
-from capreview.model.open_repair import OpenRepair
-from capreview.model.piece import Piece
+from capreview.model.drafts.open_repair import OpenRepair
+from capreview.model.drafts.piece import Piece
 
 Badge = Callable[[int], tuple[str, int]]
 """From a fix's number to its badge's text, if it has one, and style."""

@@ -7,8 +7,8 @@ from enum import Enum
 
 from capreview.errors import BadValue
 from capreview.model.caption import Pass, joined
-from capreview.model.draft import Draft
-from capreview.model.piece import Piece
+from capreview.model.drafts.draft import Draft
+from capreview.model.drafts.piece import Piece
 from capreview.model.review import Doubt
 
 NEW_WINDOW_MS = 2000

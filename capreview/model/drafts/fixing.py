@@ -7,10 +7,10 @@ from capreview.edits.alignment import Span
 from capreview.edits.tokens import tokens
 from capreview.errors import BadValue
 from capreview.model.caption import Pass
-from capreview.model.draft import Draft
+from capreview.model.drafts.draft import Draft
 from capreview.model.modes import SEGMENTATION, UNSUPPORTED
-from capreview.model.open_repair import TIMES, OpenRepair
-from capreview.model.piece import Choice
+from capreview.model.drafts.open_repair import TIMES, OpenRepair
+from capreview.model.drafts.piece import Choice
 
 
 def toggled(draft: Draft, mode: str, parts: Sequence[int], *, alone: bool = False) -> Draft:

@@ -9,7 +9,7 @@ from capreview.edits.measure import Measure, Thresholds, measure_counts
 from capreview.edits.tokens import is_edit, tokens
 from capreview.model.caption import Window, joined
 from capreview.model.modes import OMISSION, SEGMENTATION, TIMING, UNSUPPORTED
-from capreview.model.piece import Choice, Piece
+from capreview.model.drafts.piece import Choice, Piece
 from capreview.model.review import Fix
 
 TIMES = -1

@@ -1,0 +1,1 @@
+"""A review while it is being made, and what can be done to it."""
