@@ -7,12 +7,12 @@ from enum import Enum
 
 from capreview.edits.alignment import Span, changed_stretch
 from capreview.errors import BadValue
-from capreview.model.drafts import editing, fixing
 from capreview.model.caption import Pass, PassKey
+from capreview.model.drafts import editing, fixing
 from capreview.model.drafts.draft import Draft
 from capreview.model.drafts.editing import Lack
-from capreview.model.modes import Mode
 from capreview.model.drafts.open_repair import TIMES, OpenRepair
+from capreview.model.modes import Mode
 from capreview.model.review import Doubt
 from capreview.reviewing.finding import Hit, hits
 from capreview.reviewing.repeating import Repeats, Typing

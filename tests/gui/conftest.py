@@ -5,7 +5,6 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from capreview.gui.app import App
-from capreview.reviewing import mending
 from tests.commands import STREET, make_study
 
 

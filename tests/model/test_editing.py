@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from capreview.errors import BadValue
-from capreview.model.drafts import editing, fixing
 from capreview.model.attention import Attention
 from capreview.model.caption import Pass, Window, new_caption
+from capreview.model.drafts import editing, fixing
 from capreview.model.drafts.draft import draft_of
 from capreview.model.flags import flags, gaps, uncovered
 from capreview.model.repairs import rewrites

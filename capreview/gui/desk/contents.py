@@ -11,9 +11,9 @@ from capreview.gui.widgets.changes import tracked
 from capreview.gui.widgets.markup import Markup, Style
 from capreview.model.caption import Pass, Window
 from capreview.model.drafts.editing import Lack
-from capreview.model.modes import Mode
 from capreview.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.model.drafts.piece import Piece
+from capreview.model.modes import Mode
 from capreview.reviewing.mending import Mending, Prompt
 from capreview.reviewing.spelling import words_in
 

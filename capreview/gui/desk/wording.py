@@ -13,9 +13,9 @@ from capreview.model.caption import Pass, Window
 from capreview.model.clock import clock
 from capreview.model.drafts.draft import Draft
 from capreview.model.drafts.editing import Lack
-from capreview.model.modes import Mode
 from capreview.model.drafts.open_repair import OpenRepair
 from capreview.model.drafts.piece import Piece
+from capreview.model.modes import Mode
 from capreview.model.settings import Settings
 from capreview.reviewing.mending import Mending
 from capreview.words import count

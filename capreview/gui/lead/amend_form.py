@@ -42,6 +42,8 @@ def _choices(seen: StudySummary) -> list[_Choice]:
 
 
 class AmendForm(Form):
+    """Asks which mistake about a model or a reviewer to mend."""
+
     def __init__(self, parent: QWidget, study: Path, seen: StudySummary) -> None:
         super().__init__(parent, "amend")
         self._study, self._choices = study, _choices(seen)

@@ -16,6 +16,8 @@ from capreview.study.team.assigning import Assigned
 
 
 class AssignForm(Form):
+    """Asks who is to review, and where their packs go."""
+
     def __init__(self, parent: QWidget, study: Path, status: Status) -> None:
         super().__init__(parent, "assign")
         self._study = study

@@ -22,6 +22,8 @@ LONGEST_REPLY = 50_000
 
 
 class CaptionsPage(QFrame):
+    """The study's captions, with the history of the chosen one."""
+
     def __init__(self, study: Path, run: Callable[[str], None]) -> None:
         super().__init__()
         self._study = study

@@ -26,6 +26,8 @@ from capreview.study.status.summary import StudySummary
 
 
 class ExportForm(Form):
+    """Asks what to export, and where."""
+
     def __init__(self, parent: QWidget, study: Path, seen: StudySummary) -> None:
         super().__init__(parent, "export")
         self._study = study.resolve()

@@ -13,6 +13,8 @@ from capreview.study.status.attention import attention_lines
 
 
 class MergeForm(Form):
+    """Shows what a merge would add, before it is made."""
+
     def __init__(self, parent: QWidget, study: Path, inputs: Sequence[Path]) -> None:
         rehearsed = on_study_with_progress(
             parent, "Checking", study, lambda own, told: own.merge(inputs, told, dry_run=True)

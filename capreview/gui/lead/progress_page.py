@@ -15,6 +15,8 @@ MOST_CONCERNS = 500
 
 
 class ProgressPage(QFrame):
+    """How far each reviewer and model has come, and what needs attention."""
+
     wants_caption = Signal(str)
 
     def __init__(self) -> None:

@@ -27,6 +27,8 @@ from capreview.study.team.settings import mode_id
 
 
 class SettingsForm(Form):
+    """The study's failure modes, guidelines and thresholds."""
+
     def __init__(self, parent: QWidget, study: Path, settings: Settings) -> None:
         super().__init__(parent, "settings")
         self._study, self._settings = study, settings

@@ -62,6 +62,8 @@ _STEPS = {
 
 
 class LeadWindow(Shell):
+    """The lead's pages of one study."""
+
     wants_ruling = Signal(object, object, object)
     """The study, the lead's name if it is known, and a caption to open on or None."""
 

@@ -26,9 +26,9 @@ from capreview.gui.widgets.theme import hex_of
 from capreview.gui.widgets.tracked_text import TrackedText
 from capreview.model.caption import Window
 from capreview.model.drafts.draft import Draft, draft_from
-from capreview.model.modes import SEGMENTATION, Mode
 from capreview.model.drafts.open_repair import TIMES
 from capreview.model.drafts.piece import Piece
+from capreview.model.modes import SEGMENTATION, Mode
 from capreview.model.repairs import rewrites
 from capreview.model.review import Outcome, Review
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from capreview.model.caption import Caption, Pass, Window, joined
-from capreview.model.flags import LONGEST_UNREMARKED_GAP, gaps
-from capreview.model.modes import SEGMENTATION, TIMING
 from capreview.model.drafts.open_repair import OpenRepair
 from capreview.model.drafts.piece import Piece
+from capreview.model.flags import LONGEST_UNREMARKED_GAP, gaps
+from capreview.model.modes import SEGMENTATION, TIMING
 from capreview.model.repairs import rewrites, runs_with_modes, with_fixes_in_form
 from capreview.model.review import ACCEPTED, Change, Doubt, Outcome, Review, review_of
 

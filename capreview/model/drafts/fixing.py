@@ -8,9 +8,9 @@ from capreview.edits.tokens import tokens
 from capreview.errors import BadValue
 from capreview.model.caption import Pass
 from capreview.model.drafts.draft import Draft
-from capreview.model.modes import SEGMENTATION, UNSUPPORTED
 from capreview.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.model.drafts.piece import Choice
+from capreview.model.modes import SEGMENTATION, UNSUPPORTED
 
 
 def toggled(draft: Draft, mode: str, parts: Sequence[int], *, alone: bool = False) -> Draft:

@@ -8,8 +8,8 @@ from capreview.edits.alignment import Span, WordAlignment, aligned
 from capreview.edits.measure import Measure, Thresholds, measure_counts
 from capreview.edits.tokens import is_edit, tokens
 from capreview.model.caption import Window, joined
-from capreview.model.modes import OMISSION, SEGMENTATION, TIMING, UNSUPPORTED
 from capreview.model.drafts.piece import Choice, Piece
+from capreview.model.modes import OMISSION, SEGMENTATION, TIMING, UNSUPPORTED
 from capreview.model.review import Fix
 
 TIMES = -1

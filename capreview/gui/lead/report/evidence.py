@@ -25,6 +25,8 @@ HEADINGS = ("Clip", "Model", "Where", "Repair")
 
 
 class Evidence(QFrame):
+    """The captions behind a bar, with the chosen one's clip."""
+
     def __init__(self, engine: str, back: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "card")

@@ -13,6 +13,8 @@ from capreview.words import count
 
 
 class Filters(QFrame):
+    """The models, scenes and reviewer that the report is narrowed to."""
+
     changed = Signal()
 
     def __init__(self) -> None:

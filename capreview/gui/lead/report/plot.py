@@ -16,6 +16,8 @@ _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Ke
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """One chart, whose bars can be clicked."""
+
     picked = Signal(object)
 
     def __init__(self, chart: Chart) -> None:
