@@ -200,7 +200,7 @@ def test_undo_refuses_to_lose_work_done_since():
         session.type((0, 0), "Half a tho")
         session.flush()
         assert "losing 1 draft" in refused("undo", study)
-        session.type(STREET["overview"])
+        session.type((0, len("Half a tho")), "")
         session.confirm()
     assert "losing 1 pass saved since" in refused("undo", study)
 
