@@ -17,7 +17,7 @@ def doubt_models(models: Iterable[str], findings: Findings) -> None:
         spellings[loose].append(model)
     findings.warnings += [
         f"These count as different models, though nearly alike: {listed(map(quoted, alike))}. "
-        "If they are one, spell them one way and import them again, after `capreview undo`."
+        "If they are one, spell them one way. `capreview undo` takes back an import."
         for alike in spellings.values()
         if len(alike) > 1
     ]
