@@ -1,8 +1,9 @@
-"""Single frames of a clip as small JPEG pictures."""
+"""Single frames of a clip as the player shows them, and as JPEG pictures."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from fractions import Fraction
+from itertools import groupby
 from pathlib import Path
 
 import av
@@ -11,8 +12,8 @@ import numpy as np
 from capreview.media.colour import Converter
 from capreview.media.container import decoding
 from capreview.media.decoder import Decoder
-from capreview.media.index import Turn, index_clip
-from capreview.media.picture import fitted
+from capreview.media.index import ClipIndex, Turn, index_clip
+from capreview.media.picture import Size, fitted
 
 ROOM = (400, 300)
 
@@ -22,11 +23,24 @@ def stills(path: Path, span: tuple[int, int] | None, most: int) -> Iterator[tupl
     index = index_clip(path)
     frames = index.frames.within(*span) if span else range(index.frames.last + 1)
     numbers = sorted({frames[(2 * n + 1) * len(frames) // (2 * most)] for n in range(most)})
-    converter, size = Converter(), fitted(index, ROOM)
-    with decoding(path), closing(Decoder(index)) as decoder:
-        for number in numbers:
-            frame = converter.bgra(decoder.frame(number), size)
-            yield index.frames.times[number], _jpeg(_upright(frame, index.turn))
+    for number, picture in zip(numbers, jpegs(index, numbers, ROOM), strict=True):
+        yield index.frames.times[number], picture
+
+
+def jpegs(index: ClipIndex, numbers: Iterable[int], room: Size) -> Iterator[bytes]:
+    """These frames as JPEG files that fit `room`."""
+    return map(_jpeg, true_frames(index, numbers, fitted(index, room)))
+
+
+def true_frames(
+    index: ClipIndex, numbers: Iterable[int], size: Size
+) -> Generator[av.VideoFrame, None, None]:
+    """These frames, upright and in true colour. `size` is theirs before turning."""
+    converter = Converter()
+    with decoding(index.path), closing(Decoder(index)) as decoder:
+        for number, repeats in groupby(numbers):
+            frame = _upright(converter.bgra(decoder.frame(number), size), index.turn)
+            yield from (frame for _ in repeats)
 
 
 def _upright(frame: av.VideoFrame, turn: Turn) -> av.VideoFrame:
