@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from capreview.analysis.judged import Judged
@@ -53,18 +53,20 @@ class Agreement:
 def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
     """How far the sample's reviewers agree, wherever two of them did the same pass."""
     by_pair: dict[tuple[str, str], list[Unit]] = defaultdict(list)
-    for j in sample.judged:
+    judged = _each_review_once(sample.judged)
+    with_verdict = [j for j in judged if j.caption.passes[0] in j.passes]
+    for j in with_verdict:
         for a, b in combinations(j.verdict.verdicts, 2):
             by_pair[a.reviewer, b.reviewer].append((j.clip, (a.accepted, b.accepted)))
-    verdicts = [(j.clip, [v.accepted for v in j.verdict.verdicts]) for j in sample.judged]
-    with_windows = [j for j in sample.judged if Pass.WINDOWS in j.passes]
+    verdicts = [(j.clip, [v.accepted for v in j.verdict.verdicts]) for j in with_verdict]
+    with_windows = [j for j in judged if Pass.WINDOWS in j.passes]
     windows = [
         (j.clip, [v.accepted for v in j.passes[Pass.WINDOWS].verdicts]) for j in with_windows
     ]
-    named = {j: _modes_named(j) for j in sample.judged}
+    named = {j: _modes_named(j) for j in judged}
 
     def on_mode(mode: str) -> Iterable[Unit]:
-        able = with_windows if mode == SEGMENTATION else sample.judged
+        able = with_windows if mode == SEGMENTATION else judged
         return ((j.clip, [mode in modes for modes in named[j]]) for j in able)
 
     return Agreement(
@@ -88,6 +90,22 @@ def accord(units: Iterable[Unit], bootstrap: Bootstrap) -> Accord:
         return Accord(why, why, why, len(pairs), same)
     interval = bootstrap.of_sums(clips, kappa_counts(pairs, ANSWERS), kappa_of_sums)
     return Accord(kappa, interval, _alpha(doubled), len(pairs), same)
+
+
+def _each_review_once(judged: Sequence[Judged]) -> list[Judged]:
+    """Without the carried-over passes, but for one to stand in where the source is out of scope."""
+    met = {(j.caption.id, which) for j in judged for which in j.passes}
+    found = []
+    for j in judged:
+        passes = dict(j.passes)
+        for which, each in j.passes.items():
+            if each.carried_from:
+                if (each.carried_from, which) in met:
+                    del passes[which]
+                met.add((each.carried_from, which))
+        if passes:
+            found.append(j if len(passes) == len(j.passes) else replace(j, passes=passes))
+    return found
 
 
 def _modes_named(judged: Judged) -> list[set[str]]:

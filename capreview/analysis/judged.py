@@ -103,7 +103,8 @@ class Judged:
         def own(each: Standing, name: str) -> Standing:
             given = (saved for saved in each.verdicts if saved.reviewer == name)
             saved = each.counted if each.counted.is_ruling else next(given, each.counted)
-            return each if saved.review == each.counted.review else Standing(saved, (saved,))
+            same = saved.review == each.counted.review
+            return each if same else Standing(saved, (saved,), each.carried_from)
 
         found = {}
         for name in sorted(self.reviewers):
@@ -121,7 +122,9 @@ class Judged:
             return replace(saved, reviewer=names[saved.reviewer], review=review)
 
         passes = {
-            which: Standing(hidden(each.counted), tuple(map(hidden, each.verdicts)))
+            which: Standing(
+                hidden(each.counted), tuple(map(hidden, each.verdicts)), each.carried_from
+            )
             for which, each in self.passes.items()
         }
         return replace(self, passes=passes)
@@ -152,7 +155,7 @@ def judged_captions(contents: Contents, reviewer: str | None = None) -> list[Jud
     standings, limits = contents.standings, contents.settings.thresholds
     if reviewer is not None:
         standings = {
-            key: own
+            key: replace(own, carried_from=each.carried_from)
             for key, each in standings.items()
             if (own := standing([saved for saved in each.verdicts if saved.reviewer == reviewer]))
         }

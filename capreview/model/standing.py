@@ -44,6 +44,8 @@ class Standing:
     counted: SavedReview
     verdicts: tuple[SavedReview, ...]
     """The reviewers' own, without the ruling."""
+    carried_from: str | None = None
+    """The id of the caption whose identical pass these verdicts were given on, if not this one."""
 
     @property
     def disputed(self) -> bool:

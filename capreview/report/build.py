@@ -37,6 +37,7 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
     stamp, team = stamp_of(contents, whole, scope), _team(contents)
     unsettled = _unsettled(contents, whole, scope)
     disputes = sum(contents.standings[key].disputed for key in unsettled)
+    carried_over = _carried_over(contents, whole, scope)
     if scope.anonymous:
         names = {name: f"Reviewer {n}" for n, name in enumerate(contents.roster.people, 1)}
         reviewer = scope.reviewer and names[counted_name(contents, scope.reviewer)]
@@ -63,6 +64,7 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
             disputes=disputes,
             conflicts=len(contents.conflicts.intersection(unsettled)),
             failures=len(whole.failures),
+            carried_over=carried_over,
         ),
         caveats=_caveats(contents, sample, adjusted),
         models=_models(settings, whole, sample, pairs, adjusted, spots),
@@ -152,14 +154,26 @@ def _place(model: str, own: Score) -> tuple[float, float, str]:
 
 
 def _unsettled(contents: Contents, sample: Sample, scope: Scope) -> list[PassKey]:
-    """The disputes and conflicts in scope. One reviewer alone has none."""
+    """The disputes and conflicts in scope, each once. One reviewer alone has none."""
     clips = set(sample.clips) if scope.reviewer is None else set()
+    reviewed = {
+        (each.carried_from or caption, which)
+        for (caption, which), each in contents.standings.items()
+        if (entry := contents.live[caption]).model in sample.by_model and entry.clip in clips
+    }
     return [
-        key
-        for key, each in contents.standings.items()
-        if each.disputed or key in contents.conflicts
-        if (entry := contents.live[key[0]]).model in sample.by_model and entry.clip in clips
+        key for key in reviewed if contents.standings[key].disputed or key in contents.conflicts
     ]
+
+
+def _carried_over(contents: Contents, sample: Sample, scope: Scope) -> int:
+    """How many passes in scope take their review from an identical one."""
+    clips, reviewer = set(sample.clips), scope.reviewer and counted_name(contents, scope.reviewer)
+    return sum(
+        not reviewer or any(saved.reviewer == reviewer for saved in each.verdicts)
+        for (caption, _), each in contents.carried.items()
+        if (entry := contents.live[caption]).model in sample.by_model and entry.clip in clips
+    )
 
 
 def _team(contents: Contents) -> list[str]:

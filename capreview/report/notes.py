@@ -15,10 +15,12 @@ def summary(report: Report) -> str:
     only = [f"{tag} is {level}" for tag, level in scope.tags.items()]
     only += [f"the reviewer is {scope.reviewer}"] if scope.reviewer else []
     failures = f", and {count(totals.failures, 'failure')}" if totals.failures else ""
+    carried = count(totals.carried_over, "pass", "passes")
     whom = "every model" + " not under review" * bool(report.recommendation.under_review)
     return (
         f"{count(totals.reviewed, 'caption')} reviewed, {totals.rejected:,} rejected{failures}. "
         f"{count(totals.clips, 'clip')}, {totals.shared_clips:,} of them reviewed for {whom}."
+        + (f" {carried} carried over from identical ones." if totals.carried_over else "")
         + (f" Only where {listed(only)}." if only else "")
     )
 

@@ -65,6 +65,8 @@ class Totals:
     disputes: int
     conflicts: int
     failures: int
+    carried_over: int
+    """Passes that take the review of an identical one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,9 @@ DRAFTS_KEY = "RULING"
 class AdjudicationQueue(ReviewQueue):
     """The disputes of a study, as a lead's work."""
 
+    offers_own_fixes = False
+    """A ruling is mostly in a reviewer's words, and may be another lead's."""
+
     def __init__(self, study: Study, lead: str, also: Iterable[str] = ()) -> None:
         """`also` is captions to list though they are not in dispute."""
         self._also = set(also)
@@ -45,6 +48,7 @@ class AdjudicationQueue(ReviewQueue):
     def save(self, reviews: Mapping[Task, Review], at: Task) -> None:
         super().save(reviews, at)
         self._stale.difference_update(task.key for task in reviews)
+        self._find_owed()
 
     def _read(self, contents: Contents) -> tuple[str, list[Task], dict[PassKey, Review]]:
         standings = contents.standings
@@ -62,7 +66,7 @@ class AdjudicationQueue(ReviewQueue):
         return DRAFTS_KEY, tasks, rulings
 
     def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
-        counted = ((key, each.counted) for key, each in contents.standings.items())
+        counted = ((key, each.counted) for key, each in contents.own_standings.items())
         return {key: each.review for key, each in counted if each.is_ruling}
 
     def _write(self, task: Task, review: Review) -> None:

@@ -12,6 +12,7 @@ from capreview.model.caption import Pass, PassKey
 from capreview.model.drafts.draft import Draft, draft_of
 from capreview.model.review import WITHDRAWN, Outcome, Review
 from capreview.model.tasks import Task, tasks_for
+from capreview.reviewing.carrying import Carrying
 from capreview.reviewing.effort import Effort
 from capreview.store.contents import Contents
 from capreview.store.drafts import drop_draft, keep_draft, kept_drafts
@@ -28,6 +29,8 @@ class State(StrEnum):
     ACCEPTED = "accepted"
     REPAIRED = "repaired"
     SKIPPED = "skipped"
+    CARRIED = "carried over"
+    """It takes the review of an identical pass, unless they reopen it."""
 
 
 _STATES = {
@@ -41,6 +44,8 @@ _STATES = {
 class ReviewQueue:
     """Drafts are held in memory until `flush`. A write that fails raises, and changes nothing."""
 
+    offers_own_fixes = True
+
     def __init__(self, study: Study, reviewer: str) -> None:
         file = self._file = study.file
         contents = file.contents
@@ -49,6 +54,7 @@ class ReviewQueue:
         self.reviewer = contents.roster.names.get(contents.roster.person_named(reviewer), reviewer)
         self.answers = contents.practice
         """The lead's, to each pass of each practice caption."""
+        self._carrying = Carrying()
         self._key, self.tasks, self._saved = self._read(contents)
         self.read_links()
         self._last_write = file.local(f"last write {self._key}")
@@ -62,7 +68,8 @@ class ReviewQueue:
         for task in self.tasks:
             self._on_clip.setdefault((task.caption.clip, task.practice), []).append(task)
         self._windows_shown: set[str] = set()
-        self._captions = len({task.caption.id for task in self.tasks}) - len(self.answers)
+        asked = [task for task in self.tasks if self.state(task) is not State.CARRIED]
+        self._passes, self._captions = len(asked), {task.caption.id for task in asked}
         self._find_owed()
 
     def read_links(self) -> None:
@@ -76,7 +83,16 @@ class ReviewQueue:
         return self._saved.get(task.key, WITHDRAWN)
 
     def state(self, task: Task) -> State:
-        return _STATES[self.saved(task).outcome]
+        state = _STATES[self.saved(task).outcome]
+        if state is State.TO_DO and self._carrying.spares(task.key, self._saved):
+            return State.CARRIED
+        return state
+
+    def starting_point(self, task: Task) -> Review:
+        """What is saved; or for a carried-over pass, this reviewer's own review of its twin."""
+        if self.state(task) is State.CARRIED:
+            return self._carrying.own_review(task.key, self._saved)
+        return self.saved(task)
 
     def on_clip(self, task: Task) -> list[Task]:
         """The tasks on the same clip, this one among them."""
@@ -90,7 +106,8 @@ class ReviewQueue:
     def progress(self) -> tuple[int, int]:
         """Captions with no pass left to do, and captions in all. Practice is counted apart."""
         owed = {caption for caption, _ in self._owed}.difference(self.answers)
-        return self._captions - len(owed), self._captions
+        total = len(self._captions) - len(self.answers)
+        return total - len(owed), total
 
     @property
     def practice_progress(self) -> tuple[int, int]:
@@ -102,14 +119,16 @@ class ReviewQueue:
         """Captions an hour, and hours left, at the active time that passes have taken so far."""
         if not (ms := self.effort.ms_a_pass):
             return None
-        hours, captions = ms / 3_600_000, self._captions + len(self.answers)
-        return captions / len(self.tasks) / hours, len(self._owed) * hours
+        hours = ms / 3_600_000
+        return len(self._captions) / max(1, self._passes) / hours, len(self._owed) * hours
 
     def _find_owed(self) -> None:
         self._owed = {task.key for task in self.tasks if self.state(task) is State.TO_DO}
+        self._captions.update(caption for caption, _ in self._owed)
 
     def draft(self, task: Task) -> Draft:
-        return self._drafts.get(task.key) or draft_of(task.caption, task.which, self.saved(task))
+        kept = self._drafts.get(task.key)
+        return kept or draft_of(task.caption, task.which, self.starting_point(task))
 
     def has_draft(self, task: Task) -> bool:
         return task.key in self._drafts
@@ -130,7 +149,7 @@ class ReviewQueue:
 
     def hold(self, task: Task, draft: Draft) -> None:
         """Merely looking through a finished pass leaves no draft of it."""
-        saved = self.saved(task)
+        saved = self.starting_point(task)
         if saved.has_verdict and _says_no_more(draft, saved):
             self._drafts.pop(task.key, None)
         else:
@@ -182,6 +201,7 @@ class ReviewQueue:
         """Store reviews, drafts and the reviewer's place, in one transaction."""
         with self._file.transaction():
             self._take_in()
+            unchanged = [t for t, review in reviews.items() if self._stays_carried(t, review)]
             firsts = [t for t in reviews if t.key in self._owed and reviews[t].has_verdict]
             self.effort.store(firsts)
             this_write = secrets.token_hex(8) if reviews or self._unflushed else self._last_write
@@ -191,7 +211,8 @@ class ReviewQueue:
                 else:
                     drop_draft(self._file, self._key, task)
             for task, review in reviews.items():
-                self._write(task, review)
+                if task not in unchanged:
+                    self._write(task, review)
                 if not self._keeps_draft(task, review):
                     drop_draft(self._file, self._key, task)
             self._remember_name()
@@ -205,16 +226,36 @@ class ReviewQueue:
         for task in closed:
             self._drafts.pop(task.key, None)
         for task, review in reviews.items():
-            self._saved[task.key] = review
-            self._owed.discard(task.key)
-            if review.outcome is Outcome.WITHDRAWN:
-                self._owed.add(task.key)
+            if task not in unchanged:
+                self._saved[task.key] = review
+        for task in reviews:
+            self._recount(task)
+
+    def _stays_carried(self, task: Task, review: Review) -> bool:
+        """To confirm one's own carried-over review is not to give a second."""
+        own = self.starting_point(task)
+        return self.state(task) is State.CARRIED and (review, review.unsure) == (own, own.unsure)
+
+    def _recount(self, saved: Task) -> None:
+        """Saving a pass, or taking that back, may change how its twins stand too."""
+        twins = self._carrying.sets.get(saved.key, ())
+        for task in self.on_clip(saved):
+            if task.key == saved.key or (task.which is saved.which and task.caption.id in twins):
+                self._owed.discard(task.key)
+                if self.state(task) is State.TO_DO:
+                    self._owed.add(task.key)
+                    self._captions.add(task.caption.id)
 
     def _read(self, contents: Contents) -> tuple[str, list[Task], dict[PassKey, Review]]:
         """The key of the drafts, the tasks, and what is saved. Unassigned, all is theirs."""
         person = contents.roster.person_named(self.reviewer)
         saved = self._saved_in(contents)
         own = contents.assignments.get(person, contents.live.keys()) | {key[0] for key in saved}
+        twins = contents.twins
+        self._carrying = Carrying.of(twins, person)
+        # A caption that only repeats theirs is listed too, so that they can reopen it.
+        repeating = {caption for (caption, _), source in twins.sources.items() if source in own}
+        own |= {each for each in repeating if not twins.to_review(contents.captions[each])}
         captions = [
             c for c in contents.captions.values() if c.id in own and c.id not in self.answers
         ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from capreview.store.figures import stored_repairs
 from capreview.store.kinds import PASS_KINDS
 from capreview.store.records import FailureRecord, ReviewRecord, RulingRecord
 from capreview.store.settings import settings_from
+from capreview.store.twins import Twins
 from capreview.words import listed, quoted
 
 ReviewChain = Chain[ReviewRecord]
@@ -196,8 +198,27 @@ class Contents:
         return dict(found)
 
     @cached_property
+    def twins(self) -> Twins:
+        return Twins(self)
+
+    @cached_property
     def standings(self) -> dict[PassKey, Standing]:
-        """What the report counts: no practice caption, and no excluded reviewer."""
+        """What the report counts: each pass's own reviews, or else those carried over to it."""
+        return self.own_standings | self.carried
+
+    @cached_property
+    def carried(self) -> dict[PassKey, Standing]:
+        """The passes that have no verdict of their own, and take those of an identical pass."""
+        own = self.own_standings
+        return {
+            key: replace(own[source, key[1]], carried_from=source)
+            for key, source in self.twins.sources.items()
+            if (source, key[1]) in own
+        }
+
+    @cached_property
+    def own_standings(self) -> dict[PassKey, Standing]:
+        """The passes that were reviewed themselves: no practice, and no excluded reviewer."""
         left_out = {name for name in self.roster.people if self.roster.is_excluded(name)}
         found = {
             key: standing([saved for saved in latest if saved.reviewer not in left_out])
@@ -213,7 +234,7 @@ class Contents:
 
         return {
             (caption, which)
-            for (caption, which), each in self.standings.items()
+            for (caption, which), each in self.own_standings.items()
             if in_conflict(each, self.captions[caption].originals(which))
         }
 

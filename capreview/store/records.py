@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from capreview.model.caption import Pass
 from capreview.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review
 
 Whole = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
@@ -129,6 +130,10 @@ class AssignmentRecord(Record, frozen=True):
     """Whether a caption is a reviewer's to do."""
 
     assigned: bool
+    without: tuple[Pass, ...] = ()
+    """Its passes that they need not do, since an identical one is reviewed instead."""
+    despite: tuple[Pass, ...] = ()
+    """Its passes that they must do, though they may have an identical one."""
 
 
 class NameRecord(Record, frozen=True):

@@ -53,6 +53,9 @@ class Planted:
             given["windows"] = [{"sources": [0], **windows}]
         for clip in clips:
             whole = caption(clip, model)
+            if by is None:  # Or it would take the review of another model's.
+                whole["overview"] += f" So says {model}."
+                whole["windows"] = [w | {"text": f"{model}: {w['text']}"} for w in whole["windows"]]
             self.captions.append(caption(clip, model, **{which: whole[which] for which in given}))
             self.reviews += [review(by, whole, **given)] if by else []
         return self

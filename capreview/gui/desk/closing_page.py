@@ -62,10 +62,12 @@ class ClosingPage(QFrame):
             self.summary.setText(f"Every dispute is settled: {count(len(work.tasks), 'ruling')}.")
             self._export.setText(literal(f"Back to the study    {keys.hint('lead')}"))
             return
+        carried = states[State.CARRIED]
+        rest = f" Carried over from identical ones: {carried:,}." if carried else ""
         self.summary.setText(
             f"Of {count(len(work.tasks), 'pass', 'passes')}, you accepted "
             f"{states[State.ACCEPTED]:,}, repaired {states[State.REPAIRED]:,} and skipped "
-            f"{states[State.SKIPPED]:,}. Export your bundle and send it to the lead."
+            f"{states[State.SKIPPED]:,}.{rest} Export your bundle and send it to the lead."
         )
         self._export.setText(literal(f"Export my bundle    {keys.hint('export')}"))
 

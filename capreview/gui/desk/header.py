@@ -60,7 +60,8 @@ class Header:
         self.clip.setText(task.caption.clip)
         kind = "practice caption" if task.practice else "caption"
         place = f"{kind} {task.place} of {task.among} on this clip"
-        again = "" if work.state(task) is State.TO_DO else f" · {work.state(task)} earlier"
+        state = work.state(task)
+        again = {State.TO_DO: "", State.CARRIED: f" · {state}"}.get(state, f" · {state} earlier")
         self.place.setText("" if session.finished else place + again)
         siblings = {t.which: t for t in work.on_clip(task) if t.caption is task.caption}
         for which, step in self.steps.items():
@@ -71,7 +72,7 @@ class Header:
                 step.setText(name + tally if which is Pass.WINDOWS else name)
                 set_tone(step, "current")
             elif which in siblings:
-                done = work.saved(siblings[which]).has_verdict
+                done = work.state(siblings[which]) not in (State.TO_DO, State.SKIPPED)
                 step.setText(f"✓ {name}" if done else name)
                 set_tone(step, "good" if done else "")
         self._show_progress(work, task.practice and not session.finished)

@@ -20,7 +20,13 @@ from capreview.reviewing.searching import QueueSearch
 from capreview.words import count
 
 FILTERS = (None, State.TO_DO, State.REPAIRED, State.SKIPPED)
-SIGNS = {State.TO_DO: "○", State.ACCEPTED: "✓", State.REPAIRED: "✎", State.SKIPPED: "⊘"}
+SIGNS = {
+    State.TO_DO: "○",
+    State.ACCEPTED: "✓",
+    State.REPAIRED: "✎",
+    State.SKIPPED: "⊘",
+    State.CARRIED: "=",
+}
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 Index = QModelIndex | QPersistentModelIndex
 

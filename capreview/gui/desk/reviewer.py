@@ -71,7 +71,7 @@ class Reviewer:
     def _export(self) -> None:
         desk, work = self._desk, self._session.work
         desk.autosave.flush()
-        if all(work.state(task) is State.TO_DO for task in work.tasks):
+        if all(work.state(task) in (State.TO_DO, State.CARRIED) for task in work.tasks):
             raise BadValue("There is nothing to export yet: no pass is saved.")
         path, told = work.study.export_own(work.reviewer)
         desk.closing_page.show_bundle(path)

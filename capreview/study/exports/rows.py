@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from capreview.errors import Refusal
 from capreview.formats.reviews import ReviewLine
-from capreview.model.caption import Caption, Failure, Pass
+from capreview.model.caption import Caption, Failure, Pass, PassKey
 from capreview.model.catches import with_every_catch
 from capreview.model.identity import reviewer_key
 from capreview.model.repairs import rewrites
@@ -85,6 +85,9 @@ class Selection:
         """With one reviewer selected, their own review stands."""
         if self.reviewer is None:
             return self.contents.standings.get((caption.id, which))
+        if carried := self.contents.carried.get((caption.id, which)):
+            own = self.standing(self.contents.captions[carried.counted.caption], which)
+            return own and replace(own, carried_from=carried.carried_from)
         return standing(self.latest(caption, which))
 
     def correction(
@@ -95,6 +98,18 @@ class Selection:
             return None
         first, limits = found.best if training else found.counted, self.contents.settings.thresholds
         return with_every_catch(first, found, caption.originals(which), limits)
+
+    @cached_property
+    def repeats(self) -> set[PassKey]:
+        """The carried-over passes whose review is here already, with its source or another twin."""
+        found, met = set(), set()
+        for (identity, which), each in self.contents.carried.items():
+            own, source = self.contents.live[identity], self.contents.live[each.counted.caption]
+            if self.takes(own.clip, own.model):
+                if self.takes(source.clip, source.model) or (each.carried_from, which) in met:
+                    found.add((identity, which))
+                met.add((each.carried_from, which))
+        return found
 
     def stands(self, caption: Caption, saved: SavedReview) -> bool:
         found = self.contents.standings.get((caption.id, saved.which))

@@ -89,7 +89,8 @@ def _reviewed(selection: Selection, recipe: Recipe) -> Iterator[tuple[Caption, P
     for caption in selection.captions():
         found = {p: selection.correction(caption, p, training=True) for p in caption.passes}
         passes = {which: saved for which, saved in found.items() if saved}
-        if passes and caption.id not in contents.practice:
+        is_new = any((caption.id, which) not in selection.repeats for which in passes)
+        if is_new and caption.id not in contents.practice:
             yield caption, passes, contents.prompts.get(caption.model or "", fallback)
 
 

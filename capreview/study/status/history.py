@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from capreview.errors import Refusal
 from capreview.model.caption import Caption, Pass
@@ -24,7 +24,7 @@ class HistoryEntry:
     at: str
     """By the clock of the computer that saved it, which decides nothing."""
     state: str
-    """`standing`, `latest`, `forked` or `replaced`."""
+    """`standing`, `latest`, `forked`, `replaced`, or `carried over` from an identical pass."""
 
     @property
     def heading(self) -> str:
@@ -55,6 +55,16 @@ def rewrite_record(rewrite: Rewrite) -> dict[str, object]:
 
 def history(contents: Contents, caption: Caption) -> list[HistoryEntry]:
     """Pass by pass, each reviewer's revisions from the first, and then the rulings."""
+    events = _revisions(contents, caption)
+    for which in caption.passes:
+        if carried := contents.carried.get((caption.id, which)):
+            source = _revisions(contents, contents.captions[carried.counted.caption])
+            taken = (each for each in source if each.saved.revision == carried.counted.revision)
+            events += [replace(each, state="carried over") for each in taken]
+    return sorted(events, key=lambda event: event.saved.which)
+
+
+def _revisions(contents: Contents, caption: Caption) -> list[HistoryEntry]:
     events = []
     for kind in PASS_KINDS:
         for each in chains(contents.file, kind, caption.id):
@@ -70,7 +80,7 @@ def history(contents: Contents, caption: Caption) -> list[HistoryEntry]:
                 times = [note.at for note in notes_of(contents.file, revision)]
                 texts = rewrites(caption.originals(saved.which), saved.review)
                 events.append(HistoryEntry(saved, texts, min(times, default=""), state))
-    return sorted(events, key=lambda event: event.saved.which)
+    return events
 
 
 def captions_of(contents: Contents, clip: str, model: str | None) -> list[Caption]:

@@ -24,7 +24,9 @@ class ReviewerStatus:
 
     assigned: int
     done: int
-    """Captions with the reviewer's verdict on each pass."""
+    """Captions with the reviewer's verdict on each pass that they are asked for."""
+    spared: int
+    """Captions that they need not do, since each pass is identical to another."""
     skipped: int
     done_by_model: dict[str, int]
     rejection: Rate | None
@@ -48,6 +50,7 @@ class ModelStatus:
     doubled: int
     disputes: int
     failures: int
+    carried_over: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,8 @@ class Status:
     conflicts: int
     failures: int
     practice: int
+    carried_over: int
+    """Passes that take the review of an identical one."""
     reviewers: dict[str, ReviewerStatus]
     models: dict[str, ModelStatus]
 
@@ -97,12 +102,13 @@ def status(contents: Contents) -> Status:
         clips=len(contents.clips),
         captions=len(contents.captions),
         reviews=sum(len(tally.rejected) for tally in tallies.values()),
-        disputes=sum(each.disputed for each in contents.standings.values()),
+        disputes=sum(each.disputed for each in contents.own_standings.values()),
         conflicts=len(contents.conflicts),
         failures=len(contents.failures),
         practice=len(contents.practice),
+        carried_over=len(contents.carried),
         reviewers={
-            name: _reviewer(tallies[name], len(owed.get(name, ())), roster.is_excluded(name))
+            name: _reviewer(contents, name, tallies[name], owed.get(name, set()))
             for name in sorted({*tallies, *owed})
         },
         models={
@@ -113,13 +119,16 @@ def status(contents: Contents) -> Status:
 
 
 def _tally_verdicts(contents: Contents, caption: Caption, tallies: dict[str, _Tally]) -> set[str]:
-    """Returns who has done every pass."""
+    """Returns who has done every pass that they are asked for."""
     verdicts: dict[str, SavedReview] = {}
     finished = set()
     for name, own in contents.reviews_of(caption).items():
         tally = tallies[name]
         tally.skipped += any(saved.review.outcome is Outcome.SKIPPED for saved in own.values())
-        if sum(saved.review.has_verdict for saved in own.values()) == len(caption.passes):
+        judged = {which for which, saved in own.items() if saved.review.has_verdict}
+        if len(judged) == len(caption.passes) or (
+            judged and judged.issuperset(_asked_of(contents, name, caption))
+        ):
             finished.add(name)
         if (first := own.get(caption.passes[0])) and first.review.has_verdict:
             verdicts[name] = first
@@ -131,6 +140,20 @@ def _tally_verdicts(contents: Contents, caption: Caption, tallies: dict[str, _Ta
             if other != name and not contents.roster.is_excluded(other)
         ]
     return finished
+
+
+def _asked_of(contents: Contents, name: str, caption: Caption) -> tuple[Pass, ...]:
+    return contents.twins.asked_of(contents.roster.person_named(name), caption)
+
+
+def _spared(contents: Contents, name: str, assigned: set[str]) -> int:
+    """Of the captions that are theirs, those with nothing asked of them and nothing judged."""
+    theirs = contents.twins.captions.intersection(assigned or contents.live)
+    return sum(
+        not any(s.review.has_verdict for s in contents.reviews_of(caption).get(name, {}).values())
+        for caption in map(contents.captions.__getitem__, theirs)
+        if not _asked_of(contents, name, caption)
+    )
 
 
 def _tally_attention(contents: Contents, tallies: dict[str, _Tally]) -> None:
@@ -158,18 +181,19 @@ def _tally_attention(contents: Contents, tallies: dict[str, _Tally]) -> None:
                     tally.unplayed.append(max(known) < BARELY_PLAYED)
 
 
-def _reviewer(tally: _Tally, assigned: int, excluded: bool) -> ReviewerStatus:
+def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) -> ReviewerStatus:
     times = tally.active_ms.values()
     return ReviewerStatus(
-        assigned=assigned,
+        assigned=len(assigned),
         done=tally.done.total(),
+        spared=_spared(contents, name, assigned),
         skipped=tally.skipped,
         done_by_model=dict(sorted((model, n) for model, n in tally.done.items() if model)),
         rejection=share(tally.rejected),
         agreement=share(tally.agreed),
         seconds_a_caption=round(statistics.median(times) / 1000, 1) if times else None,
         unplayed_accepts=rate(sum(tally.unplayed), len(tally.unplayed)),
-        excluded=excluded,
+        excluded=contents.roster.is_excluded(name),
         checklists_done=tally.checklists,
     )
 
@@ -178,6 +202,7 @@ def _model(contents: Contents, model: str, own: list[Caption]) -> ModelStatus:
     verdicts = [s for c in own if (s := contents.standings.get((c.id, c.passes[0])))]
     passes = [s for c in own for which in c.passes if (s := contents.standings.get((c.id, which)))]
     doubled = sum(len(each.verdicts) > 1 for each in verdicts)
-    disputes = sum(each.disputed for each in passes)
+    disputes = sum(each.disputed and not each.carried_from for each in passes)
     failures = sum(failure.model == model for failure in contents.failures)
-    return ModelStatus(len(own), len(verdicts), doubled, disputes, failures)
+    carried_over = sum(bool(each.carried_from) for each in passes)
+    return ModelStatus(len(own), len(verdicts), doubled, disputes, failures, carried_over)

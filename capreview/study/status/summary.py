@@ -75,7 +75,8 @@ def _state(contents: Contents, caption: Caption) -> str:
     passes = [contents.standings.get((caption.id, which)) for which in caption.passes]
     if passes[0] is None:
         return "not reviewed"
-    ruled = ", ruled" if any(each and each.counted.is_ruling for each in passes) else ""
+    how = ", ruled" if any(each and each.counted.is_ruling for each in passes) else ""
+    how += ", carried over" if any(each and each.carried_from for each in passes) else ""
     if passes[0].counted.accepted and any(each and not each.counted.accepted for each in passes):
-        return f"windows rejected{ruled}"
-    return f"{passes[0].counted.review.outcome}{ruled}"
+        return f"windows rejected{how}"
+    return f"{passes[0].counted.review.outcome}{how}"

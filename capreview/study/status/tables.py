@@ -25,7 +25,7 @@ def reviewer_rows(status: Status) -> Rows:
     return [
         (
             name + (" (excluded)" if own.excluded else ""),
-            f"{own.done:,} of {own.assigned or status.captions - status.practice:,}"
+            f"{own.done:,} of {(own.assigned or status.captions - status.practice) - own.spared:,}"
             + (f", and {count(own.checklists_done, 'checklist')}" if own.checklists_done else ""),
             f"{own.skipped:,}",
             _percent(own.rejection),
@@ -48,13 +48,18 @@ def model_rows(status: Status) -> Rows:
         (
             name,
             f"{own.reviewed:,} of {own.captions:,}"
-            + (f", and {count(own.failures, 'failure')}" if own.failures else ""),
+            + (f", and {count(own.failures, 'failure')}" if own.failures else "")
+            + (f" ({_passes(own.carried_over)} carried over)" if own.carried_over else ""),
             f"{own.doubled:,}",
             f"{own.disputes:,}",
             *(f"{each.done_by_model.get(name, 0):,}" for each in status.reviewers.values()),
         )
         for name, own in status.models.items()
     ]
+
+
+def _passes(number: int) -> str:
+    return count(number, "pass", "passes")
 
 
 def _percent(rate: Rate | None) -> str:

@@ -48,9 +48,14 @@ class Assigned:
     packs: list[Pack] = field(default_factory=list)
     released: dict[str, int] = field(default_factory=dict)
     """The unfinished captions taken back from each reviewer who was not named."""
+    identical: int = 0
+    """The unreviewed passes that nobody is asked for, since they take another's review."""
     warnings: list[str] = field(default_factory=list)
 
     def lines(self) -> Iterator[str]:
+        if self.identical:
+            passes = count(self.identical, "pass", "passes")
+            yield f"Not handed out: {passes}, each taking the review of an identical one."
         for name, number in self.released.items():
             yield f"{name}: not named, so {count(number, 'unfinished caption')} went to the others."
         for pack in self.packs:
@@ -127,14 +132,18 @@ def _share_out(
     """Record the assignments. Returns each person's new captions, and those that they owed."""
     contents = writer.file.contents
     captions = [c for c in contents.captions.values() if c.id not in contents.practice]
-    lists = Checklists(contents)
-    captions = [c for c in captions if not lists.sample or c.id in lists.asked]
+    lists, twins = Checklists(contents), contents.twins
+    captions = [
+        c for c in captions if c.id in lists.asked or (twins.to_review(c) and not lists.sample)
+    ]
+    done.identical = 0 if lists.sample else len(twins.sources)
     held, barred = _done_and_skipped(contents, captions)
     begun: dict[str, set[str]] = {}
     for identity in lists.asked:
         judged = lists.finished_by(identity) - contents.roster.excluded
         # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
-        rewritten = judged if lists.sample else held[identity]
+        needs_rewriting = not lists.sample and twins.to_review(contents.captions[identity])
+        rewritten = held[identity] if needs_rewriting else judged
         held[identity], begun[identity] = judged & rewritten, judged ^ rewritten
     if lists.sample:
         done.warnings.append(
@@ -146,16 +155,20 @@ def _share_out(
         for caption in captions:
             if caption.id in own and person not in held[caption.id] | barred[caption.id]:
                 owed[person].append(caption)
+    halves: dict[str, list[Caption]] = defaultdict(list)
     for person, unfinished in list(owed.items()):
         if person in people:
             for caption in unfinished:
                 held[caption.id].add(person)
+            # A pass that they were let off is theirs after all, once it follows no other.
+            again = {c.id for c in unfinished if twins.asked_of(person, c) != twins.to_review(c)}
+            halves[person] = [c for c in unfinished if c.id in again]
+            owed[person] = [c for c in unfinished if c.id not in again]
             continue
         done.released[contents.roster.name_of(person)] = len(unfinished)
         spellings = [key for key in contents.roster.names if contents.roster.person(key) == person]
         for key in ((caption.id, key) for caption in unfinished for key in spellings):
             writer.revise(kinds.ASSIGNMENT, key, AssignmentRecord(False))
-    halves: dict[str, list[Caption]] = defaultdict(list)
     for caption in captions:
         # Whoever has done one of a caption's two jobs is asked for the other.
         able = begun.get(caption.id, set()).intersection(people) - barred[caption.id]
@@ -167,7 +180,7 @@ def _share_out(
     new = {person: given + halves[person] for person, given in shares.items()}
     for person, given in new.items():
         for caption in given:
-            writer.revise(kinds.ASSIGNMENT, (caption.id, person), AssignmentRecord(True))
+            writer.revise(kinds.ASSIGNMENT, (caption.id, person), twins.assignment(caption))
     return new, owed
 
 
@@ -178,11 +191,13 @@ def _done_and_skipped(
     done: dict[str, set[str]] = defaultdict(set)
     skipped: dict[str, set[str]] = defaultdict(set)
     for caption in captions:
+        needed = contents.twins.to_review(caption)
         for name, reviews in contents.reviews_of(caption).items():
             person = contents.roster.person_named(name)
-            if any(saved.review.outcome is Outcome.SKIPPED for saved in reviews.values()):
+            own = [saved.review for which, saved in reviews.items() if which in needed]
+            if any(review.outcome is Outcome.SKIPPED for review in own):
                 skipped[caption.id].add(person)
-            elif sum(s.review.has_verdict for s in reviews.values()) == len(caption.passes):
+            elif sum(review.has_verdict for review in own) == len(needed):
                 (skipped if person in contents.roster.excluded else done)[caption.id].add(person)
     return done, skipped
 

@@ -36,8 +36,9 @@ def pass_name(key: PassKey) -> str:
 
 def open_disputes(contents: Contents) -> list[PassKey]:
     """Disputes, conflicts, and rulings that newer reviews have overtaken, by clip and model."""
-    wanted = {key for key, each in contents.standings.items() if each.disputed} | contents.conflicts
-    wanted.update(key for key in contents.stale_rulings if key in contents.standings)
+    reviewed = contents.own_standings
+    wanted = {key for key, each in reviewed.items() if each.disputed} | contents.conflicts
+    wanted.update(key for key in contents.stale_rulings if key in reviewed)
     keys = ((caption.id, which) for caption in contents.captions.values() for which in Pass)
     return [key for key in keys if key in wanted]
 
@@ -82,7 +83,7 @@ def _rule(file: StudyFile, key: PassKey, lead: str | None, review: Review) -> No
 
 
 def _find(contents: Contents, dispute: str) -> PassKey:
-    found = [key for key in contents.standings if pass_name(key) == dispute.strip().lower()]
+    found = [key for key in contents.own_standings if pass_name(key) == dispute.strip().lower()]
     if len(found) != 1:
         raise Refusal(
             f"{contents.file.path}: {quoted(dispute)} names no one reviewed pass. Copy a name like "
