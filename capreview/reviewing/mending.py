@@ -15,6 +15,7 @@ from capreview.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.model.modes import Mode
 from capreview.model.review import Doubt
 from capreview.reviewing.finding import Hit, hits
+from capreview.reviewing.own_fixes import OwnFix, OwnFixes
 from capreview.reviewing.repeating import Repeats, Typing
 from capreview.reviewing.session import ReviewSession
 
@@ -41,6 +42,7 @@ class Mending:
         self._text = ""
         self._typing: Typing | None = None
         self._repeats: tuple[tuple[Draft, int], Repeats | None] | None = None
+        self._own_fixes = OwnFixes(session, sentences_of)
         self.sentence: Span | None = None
         self.asked: Lack | None = None
         self.explained: Mode | None = None
@@ -149,6 +151,21 @@ class Mending:
         self._text = draft.current.text
         self.put_caret(caret + repeats.shift(caret))
         self.session.edit(draft)
+
+    @property
+    def own_fixes(self) -> list[OwnFix]:
+        """The reviewer's earlier fixes that fit here, that of the selected sentence first."""
+        if self.prompt or self.choosing:
+            return []
+        at = self.sentence[0] if self.sentence else None
+        return sorted(self._own_fixes.offers(), key=lambda offer: offer.span[0] != at)
+
+    def fix_again(self) -> None:
+        if not (offers := self.own_fixes):
+            raise BadValue("No sentence here is one that you have mended on this clip.")
+        draft, place = fixing.mended(self.draft, offers[0].span, offers[0].mend)
+        self.session.edit(draft)
+        self.put_caret(place)
 
     # Modes
 
@@ -281,6 +298,7 @@ class Mending:
         if stop != self._stop:
             self._stop, self._text, self._typing = stop, draft.current.text, None
             self._choice, self._counted = draft, {}
+            self._own_fixes.forget()
             self._forget_choosing()
             self.leave()
             self.appear()

@@ -33,6 +33,7 @@ class Editing:
             "cut_sentence": self._cut_sentence,
             "find": self._begin_find,
             "change_all": self._mending.change_all,
+            "fix_again": self._mending.fix_again,
             "skip": self._begin_skip,
             "unsure": self._begin_unsure,
             "sure": self._mending.be_sure,

@@ -26,10 +26,13 @@ A_SCREENFUL = 3500
 class CardContents:
     """The cards of the page that holds the current stop."""
 
-    def __init__(self, mending: Mending, keys: KeyMap, misspelt: Mapping[str, str]) -> None:
+    def __init__(
+        self, mending: Mending, keys: KeyMap, misspelt: Mapping[str, str], typing: bool
+    ) -> None:
         self._mending, self._draft, self._keys = mending, mending.draft, keys
         self._settings, self._misspelt = mending.session.work.settings, misspelt
         self._repeats = mending.repeats if mending.prompt is None else None
+        self._own_fixes = [] if typing else mending.own_fixes[:1]
         self._first = self._draft.place // MOST_CARDS * MOST_CARDS
 
     def cards(self) -> list[CardContent]:
@@ -101,6 +104,8 @@ class CardContents:
                 self._repeats.places(piece),
             )
             more += [(span, Style.REPEAT) for span in places if abs(span[0] - near) < A_SCREENFUL]
+        if piece.id == self._draft.cursor:
+            more += [(offer.span, Style.REPEAT) for offer in self._own_fixes]
         for (start, end), style in markup.styles if self._misspelt else ():
             added = words_in(piece.text[start:end]) if style & Style.ADDED else ()
             wrong = (span for word, span in added if word in self._misspelt)

@@ -10,7 +10,7 @@ from capreview.gui.desk.cards import Card, Cards
 from capreview.gui.desk.chips import ModeChips
 from capreview.gui.desk.contents import CardContents
 from capreview.gui.desk.editor import Editor
-from capreview.gui.desk.wording import ask, figures
+from capreview.gui.desk.wording import ask, figures, own_fix_offer
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import (
     ShortLabel,
@@ -101,7 +101,7 @@ class Panel(QFrame):
     def refresh(self) -> None:
         """Show the state as it is now."""
         mending, session = self._mending, self._session
-        contents = CardContents(mending, self._shell.keys, self._misspelt)
+        contents = CardContents(mending, self._shell.keys, self._misspelt, self.editing)
         was = self.editor.text if self._stop else ""
         self.cards.show_contents(contents.cards(), contents.more())
         if self._stop != (stop := (session.task, session.draft.cursor)):
@@ -228,6 +228,8 @@ class Panel(QFrame):
                 f" Did you mean {quoted(self._misspelt[wrong])}?" if self._misspelt[wrong] else ""
             )
             return f"Check the spelling of {quoted(wrong)}.{guess}", "ask"
+        if not self.editing and (offers := mending.own_fixes):
+            return own_fix_offer(offers, keys), "offer"
         if mode := mending.explained:
             return f"{mode.label}: {mode.definition}", ""
         notes = [doubt.note or doubt.about or "no note" for doubt in mending.draft.unsure]

@@ -16,9 +16,11 @@ from capreview.model.drafts.editing import Lack
 from capreview.model.drafts.open_repair import OpenRepair
 from capreview.model.drafts.piece import Piece
 from capreview.model.modes import Mode
+from capreview.model.review import Fix
 from capreview.model.settings import Settings
 from capreview.reviewing.mending import Mending
-from capreview.words import count
+from capreview.reviewing.own_fixes import OwnFix
+from capreview.words import count, quoted
 
 MODEL_LANE, OWN_LANE = 0, 1
 
@@ -111,6 +113,22 @@ def _ask_for_modes(mending: Mending, keys: KeyMap, modes: Sequence[Mode]) -> str
         return f"{labels}? {key('confirm')} takes that, or pick another mode ({digits})."
     one = f" {key('next_sentence')} picks one fix." if len(repair.parts) > 1 else ""
     return f"What was wrong? Pick a failure mode ({digits}), then press {key('confirm')}.{one}"
+
+
+def own_fix_offer(offers: Sequence[OwnFix], keys: KeyMap) -> str:
+    """What the key would do to the first of these sentences, and how many more there are."""
+    mend, key = offers[0].mend, keys.hint("fix_again")
+    more = f" {len(offers) - 1:,} more here." if len(offers) > 1 else ""
+    if not mend.after:
+        return f"You cut the marked sentence before. {key} cuts it again.{more}"
+    changes = quoted("; ".join(map(_fix_words, mend.fixes)) or mend.after, most=140)
+    return f"You mended the marked sentence before: {changes}. {key} does it again.{more}"
+
+
+def _fix_words(fix: Fix) -> str:
+    if fix.before and fix.after:
+        return f"{fix.before} → {fix.after}"
+    return f"+ {fix.after}" if fix.after else f"− {fix.before}"
 
 
 def lanes_of(draft: Draft, duration: int | None, settings: Settings) -> list[Lane]:

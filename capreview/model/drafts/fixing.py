@@ -10,7 +10,9 @@ from capreview.model.caption import Pass
 from capreview.model.drafts.draft import Draft
 from capreview.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.model.drafts.piece import Choice
+from capreview.model.mends import Mend
 from capreview.model.modes import SEGMENTATION, UNSUPPORTED
+from capreview.model.review import Fix
 
 
 def toggled(draft: Draft, mode: str, parts: Sequence[int], *, alone: bool = False) -> Draft:
@@ -47,8 +49,8 @@ def with_suggestions(draft: Draft) -> Draft:
     return draft.with_changed(*repair.with_modes(chosen)) if chosen else draft
 
 
-def cut(draft: Draft, sentence: Span) -> tuple[Draft, int]:
-    """Cut a sentence with one of its spaces, as Unsupported. Also returns where it stood."""
+def cut(draft: Draft, sentence: Span, modes: Sequence[str] = (UNSUPPORTED,)) -> tuple[Draft, int]:
+    """Cut a sentence with one of its spaces, with these modes. Also returns where it stood."""
     text, (start, end) = draft.current.text, sentence
     before, after = text[:start], text[end:].lstrip(" \t")
     if before[-1:] in ("", "\n"):
@@ -67,9 +69,26 @@ def cut(draft: Draft, sentence: Span) -> tuple[Draft, int]:
         ]
         gone = tokens(text[start:end])
         like = [n for n in repair.lacking if n != TIMES and tokens(repair.fixes[n].removed) == gone]
-        chosen = {n: tuple(sorted({*repair.modes_of(n), UNSUPPORTED})) for n in here or like[:1]}
+        chosen = {n: tuple(sorted({*repair.modes_of(n), *modes})) for n in here or like[:1]}
         draft = draft.with_changed(*repair.with_modes(chosen))
     return draft, len(before)
+
+
+def mended(draft: Draft, span: Span, mend: Mend) -> tuple[Draft, int]:
+    """Do to this stretch what `mend` did, with its modes. Also returns where it now ends."""
+    if not mend.after:
+        return cut(draft, span, mend.modes_for(Fix(draft.current.text[slice(*span)], "")))
+    draft = draft.with_changed(draft.current.spliced(span, mend.after))
+    start, end = span[0], span[0] + len(mend.after)
+    if repair := draft.repair_of(draft.current):
+        chosen = {
+            n: tuple(sorted({*fix.modes, *mend.modes_for(fix.fix)}))
+            for n, fix in enumerate(repair.fixes)
+            if fix.piece == draft.cursor and fix.span[0] <= end and fix.span[1] >= start
+            if not fix.modes or (fix.added and fix.span[0] < end and fix.span[1] > start)
+        }
+        draft = draft.with_changed(*repair.with_modes(chosen))
+    return draft, end
 
 
 def changed_everywhere(

@@ -1,0 +1,79 @@
+"""The offer of a reviewer's own fix, where a sentence that they have mended comes up again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from capreview.edits.alignment import Span
+from capreview.edits.tokens import tokens
+from capreview.model.drafts.draft import Draft
+from capreview.model.mends import Mend, Splitter, Wording, mends_in
+from capreview.model.repairs import rewrites, runs_with_modes
+from capreview.reviewing.session import ReviewSession
+
+MOST_WINDOWS = 20
+"""Of this pass's own repairs, only the nearest are looked through, so that a long pass is quick."""
+
+
+@dataclass(frozen=True, slots=True)
+class OwnFix:
+    """A stretch of the current piece, and how this reviewer mended the same words before."""
+
+    span: Span
+    mend: Mend
+
+
+class OwnFixes:
+    """It reads only what this reviewer has saved or typed, so it can show nobody else's."""
+
+    def __init__(self, session: ReviewSession, split: Splitter) -> None:
+        self._session, self._split = session, split
+        self._known: dict[Wording, list[Mend]] | None = None
+        self._found: tuple[str, list[OwnFix]] | None = None
+
+    def forget(self) -> None:
+        """The reviewer is at another stop."""
+        self._known = self._found = None
+
+    def offers(self) -> list[OwnFix]:
+        """For each sentence of the current piece that is still as the model wrote it, in order."""
+        draft = self._session.draft
+        if draft.current.deleted or not self._session.work.offers_own_fixes:
+            return []
+        if self._known is None:
+            self._known = {}
+            for mend in self._mends():
+                self._known.setdefault(mend.sentences[0], []).append(mend)
+        if self._found is None or self._found[0] != draft.current.text:
+            found = list(self._matches(draft, self._known)) if self._known else []
+            self._found = draft.current.text, found
+        return self._found[1]
+
+    def _mends(self) -> Iterator[Mend]:
+        """The nearest first, since that is most likely their latest word on a sentence."""
+        session, draft = self._session, self._session.draft
+        by_distance = sorted(draft.changed, key=lambda p: abs(p.start - draft.current.start))
+        for piece in by_distance[:MOST_WINDOWS]:
+            repair = draft.repair_of(piece)
+            if repair and draft.current not in repair.pieces:
+                fixes = tuple(change.fix for change in repair.fixes)
+                yield from mends_in(repair.before, repair.after, fixes, self._split)
+        tasks = session.work.on_clip(session.task)
+        place = tasks.index(session.task)
+        for task in reversed(tasks[place + 1 :] + tasks[:place]):
+            saved = session.work.saved(task)
+            if task.which is session.task.which and saved.has_verdict:
+                for rewrite in rewrites(task.caption.originals(task.which), saved):
+                    fixes = runs_with_modes(rewrite)
+                    yield from mends_in(rewrite.before, rewrite.after, fixes, self._split)
+
+    def _matches(self, draft: Draft, known: dict[Wording, list[Mend]]) -> Iterator[OwnFix]:
+        text, original = draft.current.text, draft.was(draft.current).text
+        spans = self._split(text)
+        said = [tuple(tokens(text[slice(*span)])) for span in spans]
+        for place, sentence in enumerate(said):
+            for mend in known.get(sentence, ()):
+                run = slice(place, place + len(mend.sentences))
+                span = spans[place][0], spans[run][-1][1]
+                if tuple(said[run]) == mend.sentences and text[slice(*span)] in original:
+                    yield OwnFix(span, mend)
+                    break
