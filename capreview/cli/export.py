@@ -11,8 +11,11 @@ from capreview.cli.options import (
     PATH,
     name,
 )
+from capreview.cli.output import progress_bar, warn
 from capreview.edits.measure import Severity
 from capreview.study.exports.formats import EXPORTS, TRAINING
+from capreview.study.exports.trainers.rows import TrainingRequest
+from capreview.study.exports.trainers.shapes import TRAINERS
 from capreview.study.exports.training import Recipe
 from capreview.study.study import Study
 
@@ -21,16 +24,24 @@ SEVERITY = click.Choice([weight.value for weight in Severity])
 
 @click.command()
 @click.argument("study", type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="Where to write.")
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="FILE|DIR", help="Where to write."
+)
 @click.option(
     "--format", "form", type=click.Choice(list(EXPORTS)), default="bundle", show_default=True
+)
+@click.option(
+    "--for",
+    "trainer",
+    type=click.Choice(list(TRAINERS), case_sensitive=False),
+    help="Write pairs or examples as a folder that this trainer loads, with their footage.",
 )
 @click.option("--reviewer", type=name, help="Only this reviewer's work.")
 @click.option("--model", type=name, help="Only this model's captions.")
 @click.option("--clip", metavar="KEY", help="Only this clip's captions.")
 @click.option("--mode", "modes", multiple=True, help="Training data: only this failure mode.")
 @click.option("--severity", "severities", type=SEVERITY, multiple=True, help="Only this severity.")
-@click.option("--whole", is_flag=True, help="Pairs of whole captions, and not of single repairs.")
+@click.option("--whole", is_flag=True, help="Whole captions, and not single repairs or windows.")
 @click.option(
     "--test-share",
     type=click.FloatRange(0, 1, max_open=True),
@@ -42,6 +53,7 @@ def export(
     study: Path,
     output: Path,
     form: str,
+    trainer: str | None,
     reviewer: str | None,
     model: str | None,
     clip: str | None,
@@ -54,8 +66,16 @@ def export(
     wanted = Recipe(**recipe)
     if not 0 <= wanted.test_share < 1 or (wanted != Recipe() and form not in TRAINING):
         raise click.UsageError("Filters and a split, from 0 to 1, go with pairs or examples.")
+    if trainer and form not in TRAINING:
+        raise click.UsageError("--for goes with --format pairs or --format examples.")
     with Study.open_work(study) as opened:
-        written = opened.export(
-            output, form, reviewer=reviewer, model=model, clip=clip, recipe=wanted
-        )
+        if trainer:
+            request = TrainingRequest(form, trainer, wanted, reviewer, model, clip)
+            with progress_bar("Cutting the footage") as progress:
+                written, warnings = opened.export_for_trainer(output, request, progress)
+            warn(warnings)
+        else:
+            written = opened.export(
+                output, form, reviewer=reviewer, model=model, clip=clip, recipe=wanted
+            )
     click.echo(f"{output}: {written}.")

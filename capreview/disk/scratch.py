@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import secrets
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -25,12 +26,12 @@ def scratch_beside(target: Path) -> Path:
 
 
 def clear_abandoned(folder: Path) -> None:
-    """Remove the folder's scratch files whose writers are gone."""
+    """Remove the folder's scratch files and folders whose writers are gone."""
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             with suppress(OSError):
                 if (name := _NAME.fullmatch(entry.name)) and _is_abandoned(Path(entry), name):
-                    Path(entry).unlink()
+                    (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry)
 
 
 def _is_abandoned(path: Path, name: re.Match[str]) -> bool:

@@ -1,12 +1,14 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file, or a folder of them, so that it appears whole or not at all."""
 
 import os
+import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from capreview.disk.interrupts import past_stopping
 from capreview.disk.scratch import clear_abandoned, scratch_beside
 from capreview.errors import Refusal
 
@@ -29,10 +31,7 @@ def written_whole(target: Path) -> Iterator[Path]:
         _push_to_disk(scratch)
         scratch.replace(target)
     except OSError as error:
-        raise Refusal(
-            f"{target}: cannot be written ({error.strerror or error}). "
-            "Check the folder and the free space, or choose another place."
-        ) from error
+        raise _unwritable(target, error) from error
     finally:
         _under_way[folder] -= 1
         with suppress(OSError):
@@ -43,6 +42,47 @@ def write_text(target: Path, text: str) -> None:
     """Write the text whole, as UTF-8."""
     with written_whole(target) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+
+
+@contextmanager
+def filled_whole(folder: Path, replacing: Iterable[str] = ()) -> Iterator[Path]:
+    """Yield a scratch folder. If the block succeeds, what it holds moves into `folder`.
+
+    It then takes the place of the entries named in `replacing`. The folder itself is never
+    replaced, since it may be someone's working directory, a link or a drive.
+    """
+    scratch, existed = scratch_beside(folder / "new"), folder.exists()
+    new, old = scratch / "new", scratch / "old"
+    try:
+        old.mkdir(parents=True)
+        new.mkdir()
+        yield new
+        past_stopping()
+        # Files name what is in the subfolders, so they leave first and arrive last.
+        leaving = sorted((folder / name for name in replacing), key=Path.is_dir)
+        moves = [(path, old / path.name) for path in leaving]
+        moves += [(path, folder / path.name) for path in sorted(new.iterdir(), key=Path.is_file)]
+        with ExitStack() as undo:
+            for source, place in moves:
+                if place.exists():
+                    raise Refusal(f"{place}: this appeared meanwhile, and would be overwritten.")
+                source.rename(place)
+                undo.callback(place.rename, source)
+            undo.pop_all()
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        if not existed:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def _unwritable(target: Path, error: OSError) -> Refusal:
+    return Refusal(
+        f"{target}: cannot be written ({error.strerror or error}). "
+        "Check the folder and the free space, or choose another place."
+    )
 
 
 def _push_to_disk(path: Path) -> None:

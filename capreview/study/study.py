@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from capreview.report.value import Report
     from capreview.store.batches import Undone
     from capreview.study.exports.report_file import Extract
+    from capreview.study.exports.trainers.rows import TrainingRequest
     from capreview.study.exports.training import Recipe
     from capreview.study.imports.files import Imported
     from capreview.study.status.attention import AttentionItem
@@ -389,6 +390,14 @@ class Study:
         from capreview.study.exports.formats import export
 
         return export(self.file, target, form, reviewer, model, recipe, clip)
+
+    def export_for_trainer(
+        self, folder: Path, wanted: TrainingRequest, progress: Progress = no_progress
+    ) -> tuple[str, list[str]]:
+        """Write training data with its footage. Returns what, in words, and any warnings."""
+        from capreview.study.exports.trainers.folder import write_training_folder
+
+        return write_training_folder(self.file, folder, wanted, progress)
 
     def export_own(self, reviewer: str) -> tuple[Path, str]:
         """Write a reviewer's bundle for the lead. Returns where, and what to tell them."""

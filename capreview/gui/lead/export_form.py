@@ -18,9 +18,11 @@ from PySide6.QtWidgets import (
 from capreview.analysis.leaderboard import WEIGHTS
 from capreview.disk.names import unused_path
 from capreview.errors import BadValue
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.jobs import on_study, on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.study.exports.formats import EXPORTS, TRAINING
+from capreview.study.exports.trainers.rows import TrainingRequest
+from capreview.study.exports.trainers.shapes import TRAINERS
 from capreview.study.exports.training import Recipe
 from capreview.study.status.summary import StudySummary
 
@@ -32,6 +34,7 @@ class ExportForm(Form):
         super().__init__(parent, "export")
         self._study = study.resolve()
         self.outcome = ""
+        self.warnings: list[str] = []
         self._form, self._path = self.part(QComboBox, "form"), self.part(QLineEdit, "path")
         self._model, self._reviewer = (
             self.part(QComboBox, "model"),
@@ -49,6 +52,12 @@ class ExportForm(Form):
             box.addItem("All")
             for text, value in choices.items():
                 box.addItem(text, value)
+        self._trainer = self.part(QComboBox, "trainer")
+        self._trainer.addItem("Your own loader: one file of text, with no footage")
+        for name, trainer in TRAINERS.items():
+            footage = "clips" if trainer.takes_video else "frames"
+            self._trainer.addItem(f"{trainer.title}: a folder, with the {footage}", name)
+        self._trainer.currentIndexChanged.connect(self._suggest_path)
         self._form.currentIndexChanged.connect(self._suggest_path)
         for name, each in EXPORTS.items():
             self._form.addItem(f"{name}: {each.holds}", name)
@@ -67,22 +76,35 @@ class ExportForm(Form):
             for box in (self._mode, self._severity)
         )
         recipe = Recipe(modes, severities, self._whole.isChecked(), self._test_share.value() / 100)
-        written = on_study(
-            self._study,
-            lambda study: study.export(target, form, reviewer=reviewer, model=model, recipe=recipe),
-        )
+        if trainer := self._chosen_trainer():
+            wanted = TrainingRequest(form, trainer, recipe, reviewer, model)
+            written, self.warnings = on_study_with_progress(
+                self,
+                "Cutting the footage",
+                self._study,
+                lambda study, progress: study.export_for_trainer(target, wanted, progress),
+            )
+        else:
+            written = on_study(
+                self._study,
+                lambda s: s.export(target, form, reviewer=reviewer, model=model, recipe=recipe),
+            )
         self.outcome = f"Exported {written} to {target}"
 
+    def _chosen_trainer(self) -> str | None:
+        trainer: str | None = self._trainer.currentData()
+        return trainer if self._form.currentData() in TRAINING else None
+
     def _suggest_path(self) -> None:
-        form, study = self._form.currentData(), self._study
-        for part in (self._mode, self._severity, self._test_share):
+        form, study, trainer = self._form.currentData(), self._study, self._chosen_trainer()
+        for part in (self._trainer, self._mode, self._severity, self._test_share):
             for each in (part, self.part(QLabel, f"{part.objectName()}_label")):
                 each.setVisible(form in TRAINING)
-        self._whole.setVisible(form == "pairs")
-        self._whole.setChecked(self._whole.isChecked() and form == "pairs")
-        self._path.setText(
-            str(unused_path(study.parent, f"{study.stem}-{form}", EXPORTS[form].ending))
-        )
+        has_parts = form == "pairs" or trainer is not None
+        self._whole.setVisible(has_parts)
+        self._whole.setChecked(self._whole.isChecked() and has_parts)
+        name, ending = (f"{form}-{trainer}", "") if trainer else (form, EXPORTS[form].ending)
+        self._path.setText(str(unused_path(study.parent, f"{study.stem}-{name}", ending)))
 
     def _choose_path(self) -> None:
         name, _ = QFileDialog.getSaveFileName(self, "Export to", self._path.text())

@@ -267,4 +267,4 @@ class LeadWindow(Shell):
     def _export(self) -> None:
         form = ExportForm(self, self.study, self.seen)
         if converse(form):
-            self.footer.say(form.outcome, "good", lasting=True)
+            self.footer.tell(form.outcome, form.warnings, lasting=True)

@@ -39,12 +39,12 @@ class Footer(QFrame):
         if not lasting:
             self._timer.start(NOTICE_MS)
 
-    def tell(self, outcome: str, warnings: Sequence[str] = ()) -> None:
+    def tell(self, outcome: str, warnings: Sequence[str] = (), lasting: bool = False) -> None:
         """Say how something went. With warnings, the notice stays until the next one."""
         lines = [outcome, *(f"⚠ {text}" for text in warnings[:MOST_WARNINGS])]
         if rest := warnings[MOST_WARNINGS:]:
             lines.append(f"And {len(rest):,} more, shown when you point here.")
-        self.say("\n".join(lines), "ask" if warnings else "good", lasting=bool(warnings))
+        self.say("\n".join(lines), "ask" if warnings else "good", lasting=lasting or bool(warnings))
         self.notice.setToolTip(tip("\n".join(rest)))
 
     def clear(self) -> None:

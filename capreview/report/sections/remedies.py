@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from capreview.analysis.profile import Remedy
 from capreview.disk.names import safe_name
@@ -17,6 +17,7 @@ ADVICE = {
     "both": "Train on both pairs and complete examples: its repairs and its modes point apart.",
     "unclear": "Unclear: neither its repairs nor its modes settle what data it needs.",
 }
+OTHER_TRAINERS = "In place of trl, --for also takes swift and llamafactory."
 
 
 def grounds(remedy: Remedy) -> str:
@@ -33,14 +34,31 @@ def grounds(remedy: Remedy) -> str:
 
 
 def commands(report: Report, model: str) -> list[str]:
-    """The commands that export the training data for a model's remedy."""
+    """The commands that export the data for a model's remedy: as text, then with its footage."""
+    as_text = [
+        _export(report, model, form, "-o", f"{safe_name(model)}-{form}.jsonl")
+        for form in _formats(report, model)
+    ]
+    return [*as_text, *trainer_commands(report, model)]
 
-    def command(form: str) -> str:
-        options = ["--format", form, "--model", model, "-o", f"{safe_name(model)}-{form}.jsonl"]
-        return shlex.join(["capreview", "export", report.study, *options])
 
+def trainer_commands(report: Report, model: str) -> list[str]:
+    """Those that write it with its footage. Only whole examples teach a model its timing."""
+    options = {"pairs": ["--for", "trl"], "examples": ["--for", "trl", "--whole"]}
+    return [
+        _export(report, model, form, *options[form], "-o", f"{safe_name(model)}-{form}")
+        for form in _formats(report, model)
+    ]
+
+
+def _formats(report: Report, model: str) -> Sequence[str]:
     remedy = report.models[model].habits.remedy
-    return [command(form) for form in remedy.formats] if remedy else []
+    return remedy.formats if remedy else ()
+
+
+def _export(report: Report, model: str, form: str, *options: str) -> str:
+    chosen = ["--format", form, "--model", model]
+    return shlex.join(["capreview", "export", report.study, *chosen, *options])
 
 
 def _finding(report: Report) -> Iterator[Finding]:
@@ -60,7 +78,9 @@ def _finding(report: Report) -> Iterator[Finding]:
     ]
     if calls:
         unclear = listed(by_kind["unclear"], 8)
-        detail = f"For {unclear}, the repairs do not settle it." if unclear else ""
+        detail = f"For {unclear}, the repairs do not settle it. " if unclear else ""
+        first = next(by_kind[kind][0] for kind in wants if kind in by_kind)
+        detail += f"To write {first}'s with the footage: {trainer_commands(report, first)[0]}"
         yield Finding("remedy", f"By their repairs, {'; '.join(calls)}.", detail)
 
 

@@ -41,12 +41,16 @@ class Recipe:
         by_mode = not self.modes or not set(self.modes).isdisjoint(repair.modes)
         return by_mode and (not self.severities or repair.measure.severity in self.severities)
 
+    @property
+    def takes_untouched(self) -> bool:
+        """Whether the filters take a text that needed no repair."""
+        return not self.modes and (not self.severities or Severity.NONE in self.severities)
+
     def takes_caption(self, passes: Passes) -> bool:
         repairs = [repair for saved in passes.values() for repair in saved.repairs]
         if not self.severities:
             return not self.modes or any(saved.modes & {*self.modes} for saved in passes.values())
-        untouched = not repairs and not self.modes and Severity.NONE in self.severities
-        return untouched or any(map(self.takes, repairs))
+        return (not repairs and self.takes_untouched) or any(map(self.takes, repairs))
 
 
 def suggested_prompt() -> str:
@@ -57,16 +61,16 @@ def suggested_prompt() -> str:
 def write_pairs(selection: Selection, target: Path, recipe: Recipe) -> str:
     """Wrong and right texts, for preference training."""
     make = _whole_pairs if recipe.whole else _repair_pairs
-    records = [r for each in _reviewed(selection, recipe) for r in make(*each, recipe)]
+    records = [r for each in reviewed_captions(selection, recipe) for r in make(*each, recipe)]
     return _write(selection, records, target, recipe, "pair")
 
 
 def write_examples(selection: Selection, target: Path, recipe: Recipe) -> str:
     """Whole corrected captions, for supervised training."""
     records = []
-    for caption, passes, prompt in _reviewed(selection, recipe):
-        if (right := _finished(caption, passes)) and recipe.takes_caption(passes):
-            turns = (("user", prompt), ("assistant", _reply(right)))
+    for caption, passes, prompt in reviewed_captions(selection, recipe):
+        if (right := finished(caption, passes)) and recipe.takes_caption(passes):
+            turns = (("user", prompt), ("assistant", native_reply(right)))
             messages = [{"role": role, "content": content} for role, content in turns]
             records.append({"messages": messages, **_about(caption, passes)})
     return _write(selection, records, target, recipe, "example")
@@ -77,7 +81,10 @@ def split_paths(target: Path) -> tuple[Path, Path]:
     return target.with_stem(f"{target.stem}-train"), target.with_stem(f"{target.stem}-test")
 
 
-def _reviewed(selection: Selection, recipe: Recipe) -> Iterator[tuple[Caption, Passes, str]]:
+def reviewed_captions(
+    selection: Selection, recipe: Recipe
+) -> Iterator[tuple[Caption, Passes, str]]:
+    """Each selected caption that has a verdict, with its corrections and its model's prompt."""
     contents = selection.contents
     known = [mode.id for mode in contents.settings.modes]
     for mode in set(recipe.modes).difference(known):
@@ -117,8 +124,8 @@ def _repair_pairs(
 
 
 def _whole_pairs(caption: Caption, passes: Passes, prompt: str, recipe: Recipe) -> Iterator[Record]:
-    if (right := _finished(caption, passes)) and recipe.takes_caption(passes):
-        chosen, rejected = _reply(right), _reply(caption)
+    if (right := finished(caption, passes)) and recipe.takes_caption(passes):
+        chosen, rejected = native_reply(right), native_reply(caption)
         if tokens(chosen) != tokens(rejected):
             yield {
                 "prompt": prompt,
@@ -128,7 +135,7 @@ def _whole_pairs(caption: Caption, passes: Passes, prompt: str, recipe: Recipe) 
             }
 
 
-def _finished(caption: Caption, passes: Passes) -> Caption | None:
+def finished(caption: Caption, passes: Passes) -> Caption | None:
     """As corrected. None if a pass is not done, nothing is left, or a fault has no fix."""
     unmended = any(s.review.segmentation and not s.review.changes for s in passes.values())
     if len(passes) < len(caption.passes) or unmended:
@@ -139,7 +146,8 @@ def _finished(caption: Caption, passes: Passes) -> Caption | None:
     return caption if caption.overview or caption.windows else None
 
 
-def _reply(caption: Caption) -> str:
+def native_reply(caption: Caption) -> str:
+    """The caption as the JSON that the suggested prompt asks for."""
     record = {k: v for k, v in native_record(caption).items() if k in ("overview", "windows")}
     return json.dumps(record, ensure_ascii=False)
 
@@ -158,7 +166,7 @@ def _write(
 ) -> str:
     parts = {target: records}
     if recipe.test_share:
-        held, (train, test) = _held_out(selection, recipe), split_paths(target)
+        held, (train, test) = held_out(selection, recipe), split_paths(target)
         parts = {
             train: [record for record in records if record["clip"] not in held],
             test: [record for record in records if record["clip"] in held],
@@ -176,7 +184,7 @@ def _write(
     return listed(told) + unprompted
 
 
-def _held_out(selection: Selection, recipe: Recipe) -> set[str]:
+def held_out(selection: Selection, recipe: Recipe) -> set[str]:
     """Drawn from all the study's clips, so that every format and filter splits the same way."""
     clips = sorted(selection.contents.clips, key=lambda clip: digest(f"{recipe.seed} {clip}"))
     return set(clips[: min(len(clips) - 1, max(1, round(recipe.test_share * len(clips))))])

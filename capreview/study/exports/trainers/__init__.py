@@ -1,0 +1,1 @@
+"""Training data with its footage, as a folder that a trainer loads."""

@@ -1,0 +1,130 @@
+"""The data card: where a trainer's folder came from, what it holds, and how to train on it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from capreview.store.file import StudyFile
+from capreview.study.exports.trainers import footage
+from capreview.study.exports.trainers.cutting import TrainingRow
+from capreview.study.exports.trainers.rows import WHOLE, LeftOut, TrainingRequest
+from capreview.study.exports.trainers.shapes import TRAINERS, DataFiles
+from capreview.version import VERSION
+from capreview.words import count, listed
+
+_PARTS = {"overview": "Overviews", "windows": "Windows", WHOLE: "Whole captions"}
+
+
+def data_card(
+    study: StudyFile,
+    wanted: TrainingRequest,
+    parts: Mapping[str, Sequence[TrainingRow]],
+    files: DataFiles,
+    left_out: Counter[LeftOut],
+) -> str:
+    """As Markdown."""
+    trainer, rows = TRAINERS[wanted.trainer], [row for own in parts.values() for row in own]
+    lessons = [row.lesson for row in rows]
+    command = " \\\n  ".join(trainer.command(files))
+    made_up = " **It is a demo: its footage, captions and reviews are made up.**"
+    sections = [
+        f"# Caption {wanted.form} for {trainer.title}",
+        f"Written by capreview {VERSION} from the study {_code(study.path.name)} "
+        f"(id `{study.study_id}`).{made_up if study.contents.settings.made_up else ''}",
+        "## Train",
+        "Run this in this folder, since the rows' paths start here. Put in your own model.",
+        f"```sh\n{command}\n```",
+        "## Counts",
+        "\n".join(_table(parts)),
+        _bullets(
+            f"Captions by: {_tally(each.caption.model or 'unnamed' for each in lessons)}.",
+            f"Failure modes: {_tally(mode for each in lessons for mode in each.modes)}.",
+            f"Severity: {_tally(each.severity.value for each in lessons)}.",
+            *(f"Left out {count(n, wanted.noun)}: {why}." for why, n in left_out.items()),
+        ),
+        "## Filters",
+        _bullets(*_filters(wanted)),
+        "## Who labelled it",
+        "A model wrote each caption. These reviewers accepted or corrected it, on this many rows: "
+        f"{_tally(name for each in lessons for name in each.reviewers)}. A lead's ruling stands "
+        "alone. With none, the right answer holds every reviewer's catch.",
+        "## Rows",
+        _bullets(*_notes(rows)),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _table(parts: Mapping[str, Sequence[TrainingRow]]) -> Iterator[str]:
+    present = {row.lesson.part for own in parts.values() for row in own}
+    kinds = [kind for kind in _PARTS if kind in present]
+    yield f"| File | Rows | {' | '.join(_PARTS[kind] for kind in kinds)} | Clips |"
+    yield "| --- |" + " ---: |" * (len(kinds) + 2)
+    for name, rows in parts.items():
+        by_kind = Counter(row.lesson.part for row in rows)
+        clips = {row.lesson.caption.clip for row in rows}
+        numbers = [len(rows), *(by_kind[kind] for kind in kinds), len(clips)]
+        yield f"| `{name}` | {' | '.join(f'{number:,}' for number in numbers)} |"
+
+
+def _filters(wanted: TrainingRequest) -> list[str]:
+    recipe = wanted.recipe
+    chosen = {
+        "model": [wanted.model],
+        "reviewer": [wanted.reviewer],
+        "clip": [wanted.clip],
+        "failure mode": recipe.modes,
+        "severity": recipe.severities,
+    }
+    told = [
+        f"Only the {what} {' or '.join(_code(value) for value in values if value)}."
+        for what, values in chosen.items()
+        if any(values)
+    ] or ["None: every reviewed caption is used, apart from those for practice."]
+    if recipe.test_share:
+        told.append(
+            f"{recipe.test_share * 100:g}% of the study's clips are held out for testing, with "
+            f"the seed {recipe.seed}. No clip is in both files."
+        )
+    return told
+
+
+def _notes(rows: Sequence[TrainingRow]) -> Iterator[str]:
+    yield (
+        "A window's row shows only that stretch of the clip, and any other row all of it. "
+        "`clip`, `model`, `pass`, `start`, `end`, `modes` and `severity` say where a row came from."
+    )
+    if any(row.shown.videos for row in rows):
+        yield (
+            f"`clips/` has H.264 at a steady rate and at most {footage.VIDEO_SIDE} pixels a side, "
+            "upright and in true colour, with any sound."
+        )
+    if any(row.shown.frame_times for row in rows):
+        yield (
+            f"`frames/` has {footage.FRAMES_A_SECOND} frames a second, and at most "
+            f"{footage.MOST_FRAMES} a row, of at most {footage.FRAME_SIDE} pixels a side."
+        )
+    if any(row.shown.is_picture for row in rows):
+        yield f"`pictures/` has the still pictures, at most {footage.PICTURE_SIDE} pixels a side."
+    if spaced := sum(row.lesson.has_placeholder for row in rows):
+        yield (
+            f"In {count(spaced, 'row')}, the caption holds a tag such as `<video>`. It is written "
+            "`<video >`, or the trainer would take it for footage."
+        )
+    yield "The footage and the captions keep the licences of their sources."
+
+
+def _tally(names: Iterable[str]) -> str:
+    counted = Counter(names)
+    ordered = sorted(counted, key=lambda name: (-counted[name], name))
+    return listed((f"{_code(name)} ({counted[name]:,})" for name in ordered), 200) or "none"
+
+
+def _bullets(*lines: str) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _code(text: str) -> str:
+    """A user's text as a code span, in which no Markdown or HTML takes effect."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    space = " " * ("`" in text)
+    return f"{fence}{space}{' '.join(text.split())}{space}{fence}"

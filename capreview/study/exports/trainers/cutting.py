@@ -1,0 +1,101 @@
+"""From lessons to rows: each gets its footage and its question, or is left out."""
+
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from capreview.errors import Refusal
+from capreview.media.files import fingerprint, is_present
+from capreview.progress import Progress
+from capreview.store.links import links
+from capreview.study.exports.rows import Selection
+from capreview.study.exports.trainers.footage import ClipCutter, Excerpt, plain_names
+from capreview.study.exports.trainers.prompts import prompt_for
+from capreview.study.exports.trainers.rows import (
+    WHOLE,
+    LeftOut,
+    Lesson,
+)
+from capreview.study.exports.trainers.shapes import Trainer
+from capreview.words import count, listed, quoted
+
+_ADVICE = {
+    LeftOut.NO_FILE: "Find the clips with `capreview relink`.",
+    LeftOut.CHANGED_FILE: "If it is still the footage that was reviewed, run `capreview relink`.",
+    LeftOut.UNDECODABLE: "Replace or convert it.",
+}
+
+
+class TrainingRow(NamedTuple):
+    """A lesson, with the footage and the question that it answers."""
+
+    lesson: Lesson
+    shown: Excerpt
+    prompt: str
+
+
+class Cutting:
+    """Gives lessons their footage, and keeps count of those that cannot have any."""
+
+    def __init__(self, selection: Selection, trainer: Trainer, left_out: Counter[LeftOut]) -> None:
+        self._contents, self._trainer, self._left_out = selection.contents, trainer, left_out
+        self._paths = links(selection.file)
+        # From the whole study, so that a filter does not change what a file is called.
+        self._names = plain_names(self._contents.clips)
+        self._clips: defaultdict[LeftOut, dict[str, None]] = defaultdict(dict)
+
+    def rows(
+        self, found: Sequence[Lesson], folder: Path, progress: Progress
+    ) -> Iterator[TrainingRow]:
+        """Write the footage under `folder`, a clip at a time."""
+        done = 0
+        for clip, group in groupby(found, key=lambda lesson: lesson.caption.clip):
+            own = list(group)
+            rows: list[TrainingRow | LeftOut] = []
+            try:
+                cutter = self._cutter(clip, folder)
+                for place, lesson in enumerate(own):
+                    progress(done + place, len(found))
+                    rows.append(
+                        cutter if isinstance(cutter, LeftOut) else self._row(lesson, cutter)
+                    )
+            except Refusal:
+                rows = [LeftOut.UNDECODABLE] * len(own)
+                for kind in ("clips", "frames"):
+                    shutil.rmtree(folder / kind / self._names[clip], ignore_errors=True)
+            done += len(own)
+            for row in rows:
+                if isinstance(row, LeftOut):
+                    self._left_out[row] += 1
+                    self._clips[row][clip] = None
+                else:
+                    yield row
+
+    def warnings(self, noun: str) -> Iterator[str]:
+        """What was left out, and why."""
+        for why, number in self._left_out.items():
+            clips = f" ({listed(map(quoted, self._clips[why]))})" if self._clips[why] else ""
+            yield f"Left out {count(number, noun)}: {why}{clips}. {_ADVICE.get(why, '')}".strip()
+
+    def _cutter(self, clip: str, folder: Path) -> ClipCutter | LeftOut:
+        from capreview.media.index import index_clip
+
+        path, known = self._paths.get(clip), self._contents.footage.get(clip)
+        if path is None or not is_present(path):
+            return LeftOut.NO_FILE
+        if known and fingerprint(path) != known.fingerprint:
+            return LeftOut.CHANGED_FILE
+        return ClipCutter(index_clip(path), folder, self._names[clip], self._trainer.takes_video)
+
+    def _row(self, lesson: Lesson, cutter: ClipCutter) -> TrainingRow | LeftOut:
+        timed = lesson.caption.windows if lesson.part == WHOLE else ()
+        if not all(cutter.covers((window.start, window.end)) for window in timed):
+            return LeftOut.NO_STRETCH
+        if lesson.span and not cutter.covers(lesson.span):
+            return LeftOut.NO_STRETCH
+        shown, prompts = cutter.excerpt(lesson.span), self._contents.prompts
+        stored = prompts.get(lesson.caption.model or "") or prompts.get("")
+        return TrainingRow(lesson, shown, prompt_for(lesson, shown, stored))

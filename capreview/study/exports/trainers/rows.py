@@ -1,0 +1,207 @@
+"""What there is to learn from a study: questions about its footage, each with a full answer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from capreview.edits.measure import RepairType, Severity
+from capreview.edits.tokens import tokens
+from capreview.model.caption import Caption, Pass, Window, in_time_order, joined
+from capreview.model.repairs import Repair, rewrites
+from capreview.model.standing import SavedReview
+from capreview.study.exports.rows import Selection
+from capreview.study.exports.training import (
+    Passes,
+    Recipe,
+    finished,
+    native_reply,
+    reviewed_captions,
+)
+
+WHOLE = "whole"
+"""In place of a pass, for a row that holds both."""
+_PLACEHOLDER = re.compile(r"(</?(?:video|image|img|audio|bbox|ref-object)|<\|\w+\|)>")
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingRequest:
+    """Which training data to write, and for which trainer."""
+
+    form: str
+    """`pairs` or `examples`."""
+    trainer: str
+    recipe: Recipe = field(default_factory=Recipe)
+    reviewer: str | None = None
+    model: str | None = None
+    clip: str | None = None
+
+    @property
+    def noun(self) -> str:
+        """What one row is called."""
+        return self.form.removesuffix("s")
+
+
+class LeftOut(StrEnum):
+    """Why something that the filters take makes no row."""
+
+    DELETED = "the text was deleted, so there is no right answer"
+    ADDED = "the reviewer added the window, so there is no wrong answer"
+    SKIPPED = "the reviewer skipped a window"
+    UNMENDED = "the windows were faulted for segmentation, and not mended"
+    UNFINISHED = "the caption is not fully reviewed and mended"
+    NO_STRETCH = "a window is backwards, empty or outside the clip"
+    REPEATED = "another caption gives the very same row"
+    NO_FILE = "the clip's file is missing"
+    CHANGED_FILE = "the clip's file has changed since it was linked"
+    UNDECODABLE = "the clip cannot be decoded"
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """The right answer about a clip or one stretch of it, and in a pair the wrong one too."""
+
+    caption: Caption
+    """For a whole caption, as corrected."""
+    part: str
+    """`overview`, `windows` or `whole`."""
+    span: tuple[int, int] | None
+    """None for all of the clip."""
+    right: str
+    wrong: str | None
+    repairs: tuple[Repair, ...]
+    reviewers: frozenset[str]
+
+    @property
+    def modes(self) -> list[str]:
+        return sorted({mode for repair in self.repairs for mode in repair.modes})
+
+    @property
+    def severity(self) -> Severity:
+        """That of its heaviest repair."""
+        weights = (repair.measure.severity for repair in self.repairs)
+        return max(weights, key=list(Severity).index, default=Severity.NONE)
+
+    @property
+    def has_placeholder(self) -> bool:
+        """Whether an answer holds a tag that a trainer would take for footage."""
+        return any(_PLACEHOLDER.search(text) for text in (self.right, self.wrong or ""))
+
+
+def without_placeholders(text: str) -> str:
+    """`<video>` becomes `<video >`, which means the same to a reader and nothing to a trainer."""
+    return _PLACEHOLDER.sub(r"\1 >", text)
+
+
+def lessons(selection: Selection, wanted: TrainingRequest) -> tuple[list[Lesson], Counter[LeftOut]]:
+    """All that the filters take, in order of clip, and what had to be left out."""
+    kept: dict[object, Lesson] = {}
+    left_out: Counter[LeftOut] = Counter()
+    for caption, passes, _ in reviewed_captions(selection, wanted.recipe):
+        reviewed = _ReviewedCaption(selection, caption, passes, wanted)
+        for each in reviewed.whole() if wanted.recipe.whole else reviewed.parts():
+            if isinstance(each, LeftOut):
+                left_out[each] += 1
+            elif (
+                kept.setdefault((caption.clip, each.span, each.right, each.wrong), each) is not each
+            ):
+                left_out[LeftOut.REPEATED] += 1
+    return list(kept.values()), left_out
+
+
+@dataclass(frozen=True)
+class _ReviewedCaption:
+    selection: Selection
+    caption: Caption
+    passes: Passes
+    wanted: TrainingRequest
+
+    def parts(self) -> Iterator[Lesson | LeftOut]:
+        """A lesson for the overview, and for each window."""
+        for saved in self.passes.values():
+            yield from (self._pairs if self.wanted.form == "pairs" else self._examples)(saved)
+
+    def whole(self) -> Iterator[Lesson | LeftOut]:
+        """One lesson for the overview and the windows together."""
+        if not self.wanted.recipe.takes_caption(self.passes):
+            return
+        right = finished(self.caption, self.passes)
+        if right is None or self._skipped(Pass.WINDOWS):
+            yield LeftOut.UNFINISHED if right is None else LeftOut.SKIPPED
+            return
+        answer, wrong = (
+            native_reply(each) if right.windows else each.whole_text
+            for each in (right, self.caption)
+        )
+        is_pair = self.wanted.form == "pairs"
+        if not is_pair or tokens(answer) != tokens(wrong):
+            repairs = tuple(repair for saved in self.passes.values() for repair in saved.repairs)
+            people = frozenset().union(*map(self._reviewers, self.passes))
+            yield Lesson(right, WHOLE, None, answer, wrong if is_pair else None, repairs, people)
+
+    def _pairs(self, saved: SavedReview) -> Iterator[Lesson | LeftOut]:
+        texts = rewrites(self.caption.originals(saved.which), saved.review)
+        for rewrite, repair in zip(texts, saved.repairs, strict=True):
+            if repair.measure.repair is RepairType.NONE or not self.wanted.recipe.takes(repair):
+                continue
+            if not rewrite.after.strip():
+                yield LeftOut.DELETED
+            elif not rewrite.before.strip():
+                yield LeftOut.ADDED
+            else:
+                lesson = self._lesson(saved.which, joined(rewrite.results), repair)
+                yield replace(lesson, wrong=rewrite.before.strip())
+
+    def _examples(self, saved: SavedReview) -> Iterator[Lesson | LeftOut]:
+        originals, recipe = self.caption.originals(saved.which), self.wanted.recipe
+        texts = rewrites(originals, saved.review)
+        mended = {
+            window: repair
+            for rewrite, repair in zip(texts, saved.repairs, strict=True)
+            for window in rewrite.results
+            if recipe.takes(repair)
+        }
+        changed = {source for rewrite in texts for source in rewrite.sources}
+        skipped, untouched = self._skipped(saved.which), []
+        for place, window in enumerate(originals if recipe.takes_untouched else ()):
+            if place in changed:
+                continue
+            if place in skipped:
+                yield LeftOut.SKIPPED
+            elif saved.review.segmentation and not saved.review.changes:
+                yield LeftOut.UNMENDED
+            else:
+                untouched.append(window)
+        for window in in_time_order([*untouched, *mended]):
+            if window.text.strip():
+                yield self._lesson(saved.which, window, mended.get(window))
+
+    def _lesson(self, which: Pass, window: Window, repair: Repair | None) -> Lesson:
+        return Lesson(
+            caption=self.caption,
+            part=which.value,
+            span=(window.start, window.end) if which is Pass.WINDOWS else None,
+            right=window.text.strip(),
+            wrong=None,
+            repairs=(repair,) if repair else (),
+            reviewers=self._reviewers(which),
+        )
+
+    def _verdicts(self, which: Pass) -> tuple[SavedReview, ...]:
+        """Those that the correction rests on."""
+        stands = self.selection.standing(self.caption, which)
+        if stands is None:
+            return ()
+        return (stands.counted,) if stands.counted.is_ruling else stands.verdicts
+
+    def _reviewers(self, which: Pass) -> frozenset[str]:
+        return frozenset(saved.reviewer for saved in self._verdicts(which))
+
+    def _skipped(self, which: Pass) -> set[int]:
+        """The positions of the windows that nobody judged."""
+        by_each = [
+            {place for doubt in saved.review.unsure for place in doubt.skipped}
+            for saved in self._verdicts(which)
+        ]
+        return set.intersection(*by_each) if by_each else set()
