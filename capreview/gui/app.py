@@ -22,10 +22,12 @@ from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import converse
 from capreview.gui.widgets.theme import apply_theme
 from capreview.media.allocator import return_frames_to_the_system
-from capreview.reviewing.spot_check import SpotCheck, spot_check
+from capreview.media.files import is_present
+from capreview.media.head_start import begin_opening
 
 if TYPE_CHECKING:
     from capreview.gui.player.stage import Stage
+    from capreview.reviewing.spot_check import SpotCheck
     from capreview.structured.pairing import Pairing
     from capreview.study.study import Study
 
@@ -79,6 +81,7 @@ class App:
 
     def home(self) -> None:
         from capreview.gui.home.window import HomeWindow
+        from capreview.reviewing.spot_check import spot_check
 
         window = HomeWindow(self.preferences)
         window.wants_spot_check.connect(self._later(lambda clip: self.spot_check(spot_check(clip))))
@@ -109,8 +112,6 @@ class App:
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, in a study that has any for this reviewer."""
-        from capreview.gui.desk.reviewer import Reviewer
-        from capreview.gui.desk.window import Desk
         from capreview.reviewing.queue import ReviewQueue
         from capreview.reviewing.session import ReviewSession
 
@@ -121,6 +122,11 @@ class App:
                 if (judging := opened.checklist_session(name)).steps:
                     return ChecklistWindow(opened, judging, self.preferences, self._engine)
             session = ReviewSession(ReviewQueue(opened, name))
+            if (clip := session.work.paths.get(session.task.caption.clip)) and is_present(clip):
+                begin_opening(clip)
+            from capreview.gui.desk.reviewer import Reviewer
+            from capreview.gui.desk.window import Desk
+
             return Desk(session, Reviewer, self.preferences, self._engine)
 
         if self._sit(study, reviewer, desk):

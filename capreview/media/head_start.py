@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ def begin_opening(path: Path) -> None:
     """Start to open a clip on another thread, for `opened` to collect."""
     from capreview.media.index import open_clip
 
+    # Each packet read waits for the GIL, which a busy thread otherwise keeps for 5 ms.
+    sys.setswitchinterval(0.0005)
     pool = ThreadPoolExecutor(1)
     _begun.clear()
     _begun[path] = pool.submit(open_clip, path)

@@ -83,8 +83,10 @@ class Header:
 
     def _show_progress(self, work: ReviewQueue, practising: bool) -> None:
         done, total = work.practice_progress if practising else work.progress
+        self._bar.setUpdatesEnabled(False)  # Or it paints the window at once, half changed.
         self._bar.setRange(0, max(1, total))
         self._bar.setValue(done)
+        self._bar.setUpdatesEnabled(True)
         text = f"{'practice: ' if practising else ''}{done:,} of {total:,}"
         if not practising and done < total and (pace := work.pace):
             text += f" · {pace[0]:,.0f} an hour · {time_left(pace[1])}"

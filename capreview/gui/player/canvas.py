@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFont, QPainter, QPen
+from PySide6.QtGui import QBrush, QPainter, QPen
 
 from capreview.gui.player.images import paint_picture, upright_size
 from capreview.gui.player.lanes import Block, Lane, Scale, stacked
@@ -103,21 +103,21 @@ def _span(block: Block, scale: Scale) -> tuple[float, float]:
     return min(first, scale.duration - stub), min(first + stub, scale.duration)
 
 
-def paint_timeline(painter: QPainter, layout: Layout, scale: Scale, strip: Strip | None) -> None:
-    """Paint all but the playhead and the line of what was played."""
-    font = QFont(painter.font())
-    font.setPixelSize(scaled(12))
-    painter.setFont(font)
+def paint_footage(painter: QPainter, layout: Layout, scale: Scale, strip: Strip | None) -> None:
+    """Paint the ruler, the frames and the sound, which are the same for all of a clip's texts."""
     _ruler(painter, layout, scale)
     titles = [("Frames", layout.frames), *([("Sound", layout.sound)] if layout.sound else [])]
-    for title, area in [*titles, *layout.lanes]:
-        _words(painter, QRectF(0, area.top(), scale.left - 8, area.height()), title, "muted")
-    painter.setClipRect(QRectF(scale.left - 2, 0, scale.width + 4, layout.height))
+    _title_and_clip(painter, titles, layout, scale)
     painter.fillRect(layout.frames, colour("raised"))
     if strip is not None:
         _filmstrip(painter, layout.frames, scale, strip)
         if layout.sound:
             _waveform(painter, layout.sound, scale, strip)
+
+
+def paint_lanes(painter: QPainter, layout: Layout, scale: Scale) -> None:
+    """Paint the lanes, with their blocks, links and cuts."""
+    _title_and_clip(painter, layout.lanes, layout, scale)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(colour("good"), 1.2))
     for line in layout.links:
@@ -127,6 +127,14 @@ def paint_timeline(painter: QPainter, layout: Layout, scale: Scale, strip: Strip
     painter.setPen(QPen(colour("moderate"), 2))
     for line in layout.cuts:
         painter.drawLine(line)
+
+
+def _title_and_clip(
+    painter: QPainter, bands: Sequence[tuple[str, QRectF]], layout: Layout, scale: Scale
+) -> None:
+    for title, area in bands:
+        _words(painter, QRectF(0, area.top(), scale.left - 8, area.height()), title, "muted")
+    painter.setClipRect(QRectF(scale.left - 2, 0, scale.width + 4, layout.height))
 
 
 def filmstrip_slots(area: QRectF, scale: Scale, strip: Strip) -> list[tuple[QRectF, range]]:

@@ -1,6 +1,7 @@
 """The timeline widget: zooming, scrolling, scrubbing, selecting and dragging."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -16,12 +17,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from capreview.gui.player.canvas import Placed, filmstrip_slots, lay_out, paint_timeline
+from capreview.gui.player.canvas import Placed, filmstrip_slots, lay_out, paint_footage, paint_lanes
 from capreview.gui.player.dragging import Drag, Hold
 from capreview.gui.player.lanes import Lane, Scale
 from capreview.gui.player.player import Player
 from capreview.gui.widgets.parts import tip
-from capreview.gui.widgets.theme import colour, paint_focus, scaled
+from capreview.gui.widgets.theme import colour, look, paint_focus, scaled
 from capreview.media.strip import Strip
 
 GRIP_PIXELS = 7
@@ -48,11 +49,13 @@ class Timeline(QWidget):
         self.strip: Strip | None = None
         self.places = lay_out((), self.scale, with_sound=False)
         self._backdrop: QPixmap | None = None
+        self._footage: tuple[object, QPixmap] | None = None
+        """The upper part of the backdrop, and what it was painted for."""
         self._drag: Drag | None = None
         self._pressed: tuple[QPointF, Placed | None] | None = None
         self._playhead = 0
         self._redraw = QTimer(self, singleShot=True, interval=120)
-        self._redraw.timeout.connect(self._repaint_all)
+        self._redraw.timeout.connect(self._repaint_footage)
         self._strip_grew.connect(self._redraw_soon, Qt.ConnectionType.QueuedConnection)
         self.setMouseTracking(True)
         self.setAccessibleName("Timeline")
@@ -95,12 +98,7 @@ class Timeline(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         density = self.devicePixelRatioF()
         if self._backdrop is None or self._backdrop.devicePixelRatio() != density:
-            self._backdrop = QPixmap(self.size() * density)
-            self._backdrop.setDevicePixelRatio(density)
-            self._backdrop.fill(colour("panel"))
-            with QPainter(self._backdrop) as painter:
-                painter.setFont(self.font())
-                paint_timeline(painter, self.places, self.scale, self.strip)
+            self._backdrop = self._painted(self._paint_backdrop)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             self._paint_watched(painter)
@@ -247,6 +245,24 @@ class Timeline(QWidget):
         if self._player.playing:
             self.update(QRect(old, round(self.places.frames.bottom()), self.width(), 5))
 
+    def _painted(self, paint: Callable[[QPainter], None]) -> QPixmap:
+        pixmap, font = QPixmap(self.size() * self.devicePixelRatioF()), self.font()
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        pixmap.fill(colour("panel"))
+        font.setPixelSize(scaled(12))
+        with QPainter(pixmap) as painter:
+            painter.setFont(font)
+            paint(painter)
+        return pixmap
+
+    def _paint_backdrop(self, painter: QPainter) -> None:
+        places, scale, strip = self.places, self.scale, self.strip
+        view = replace(scale), strip, self.width(), self.devicePixelRatioF(), look()
+        if self._footage is None or self._footage[0] != view:
+            self._footage = view, self._painted(lambda p: paint_footage(p, places, scale, strip))
+        painter.drawPixmap(0, 0, self._footage[1])
+        paint_lanes(painter, places, scale)
+
     def _paint_watched(self, painter: QPainter) -> None:
         band = self.places.frames.adjusted(0, self.places.frames.height() + 1, 0, 4)
         for start, end in self.watched():
@@ -256,6 +272,10 @@ class Timeline(QWidget):
     def _redraw_soon(self) -> None:
         if not self._redraw.isActive():
             self._redraw.start()
+
+    def _repaint_footage(self) -> None:
+        self._footage = None
+        self._repaint_all()
 
     def _repaint_all(self) -> None:
         self._backdrop = None
