@@ -33,6 +33,7 @@ COMMANDS = (
     "open",
     "practice",
     "prompt",
+    "recheck",
     "relink",
     "report",
     "score",

@@ -67,12 +67,17 @@ def print_attention(attention: list[AttentionItem]) -> None:
         click.echo("\n  ".join(["Needs attention:", *attention_lines(attention)]))
 
 
-def diff_lines(texts: Sequence[Rewrite]) -> Iterator[str]:
-    """A line for each repair, with its removed and inserted words marked."""
+def marked_diff(before: str, after: str) -> str:
+    """A correction on one line, with its removed and inserted words marked."""
     from capreview.edits.diff import Fate, word_diff
 
     marks = {Fate.KEPT: "{}", Fate.REMOVED: "[-{}-]", Fate.INSERTED: "{{+{}+}}"}
+    diff = "".join(marks[run.fate].format(run.text) for run in word_diff(before, after))
+    return " ".join(diff.split())
+
+
+def diff_lines(texts: Sequence[Rewrite]) -> Iterator[str]:
+    """A line for each repair, with its removed and inserted words marked."""
     for each in texts:
-        diff = "".join(marks[s.fate].format(s.text) for s in word_diff(each.before, each.after))
         about = "; ".join(filter(None, [each.times, ", ".join(each.modes)]))
-        yield f"      {' '.join(diff.split())}" + (f"  ({about})" if about else "")
+        yield f"      {marked_diff(each.before, each.after)}" + (f"  ({about})" if about else "")

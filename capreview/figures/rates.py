@@ -48,9 +48,15 @@ def rate(k: int, n: int) -> Rate | None:
     """`k` of `n` with its Wilson interval, or None when there is nothing to count."""
     if n == 0:
         return None
+    ends = wilson(k, n)
+    return Rate(k, n, k / n, ends.low, ends.high)
+
+
+def wilson(k: float, n: float) -> Interval:
+    """The Wilson interval of `k` in `n`, which need not be whole numbers."""
     centre = (k + Z**2 / 2) / (n + Z**2)
     reach = Z * math.sqrt(k * (n - k) / n + Z**2 / 4) / (n + Z**2)
-    return Rate(k, n, k / n, centre - reach if k else 0.0, centre + reach if k < n else 1.0)
+    return Interval(centre - reach if k else 0.0, centre + reach if k < n else 1.0)
 
 
 def share(facts: Iterable[bool]) -> Rate | None:

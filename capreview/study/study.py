@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from capreview.model.caption import Caption
     from capreview.model.settings import Settings
     from capreview.model.sharing import Terms
+    from capreview.recheck.results import Recheck
     from capreview.report.value import Report
+    from capreview.servers.judge import Judge
     from capreview.store.batches import Undone
     from capreview.study.exports.report_file import Extract
     from capreview.study.exports.trainers.rows import TrainingRequest
@@ -369,6 +371,12 @@ class Study:
         from capreview.report.build import build_report
 
         return build_report(self.file.contents, scope)
+
+    def recheck(self, models: Sequence[str], judge: Judge | None = None) -> Recheck:
+        """Try these models' captions on what the corrections of other models have shown."""
+        from capreview.recheck.results import recheck
+
+        return recheck(self.file.contents, models, present_links(self.file), judge)
 
     def save_report(self, report: Report, target: Path, extract: Extract | None = None) -> None:
         """Write it, or one of its tables or charts, in the form that the file's ending names."""

@@ -1,0 +1,124 @@
+"""`capreview recheck`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from capreview.cli.judge_options import judge_options, opened_judge
+from capreview.cli.options import PATH, json_option, name
+from capreview.cli.output import marked_diff, print_json, show_table, warn
+from capreview.errors import Refusal
+from capreview.study.study import Study
+
+if TYPE_CHECKING:
+    from capreview.recheck.results import Recheck
+
+HITS_SHOWN = 20
+
+
+def rate(value: str) -> float:
+    """A share from 0 to 1, which may be written as a percentage."""
+    number = float(value.removesuffix("%")) / (100 if value.endswith("%") else 1)
+    if not 0 <= number <= 1:
+        raise click.BadParameter("write a rate from 0 to 1, such as 0.2 or 20%.")
+    return number
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.argument("models", type=name, nargs=-1, required=True, metavar="MODEL...")
+@click.option(
+    "--fail-above", type=rate, metavar="RATE", help="Exit with 1 if a model repeats more than this."
+)
+@click.option("--all-hits", is_flag=True, help=f"List every hit, not {HITS_SHOWN} for each model.")
+@judge_options
+@click.option("--checklist", type=PATH, metavar="FILE", help="Write the judge's questions here.")
+@click.option("--verdicts", type=PATH, metavar="FILE", help="Write its verdicts here, to audit.")
+@json_option
+def recheck(
+    study: Path,
+    models: tuple[str, ...],
+    fail_above: float | None,
+    all_hits: bool,
+    checklist: Path | None,
+    verdicts: Path | None,
+    as_json: bool,
+    **server: Any,
+) -> None:
+    """Estimate, with no review, which known errors each MODEL repeats and omissions it covers.
+
+    With several, also give the change from the first to each of the others.
+    """
+    from capreview.checklists.sheets import save_sheets
+    from capreview.disk.whole import write_text
+    from capreview.formats.parsing.json_text import json_lines
+    from capreview.recheck.wording import recheck_json
+    from capreview.study.exports.outputs import check_replaceable
+
+    if (checklist or verdicts) and not server["judge"]:
+        raise click.UsageError("--checklist and --verdicts need --judge.")
+    if checklist and verdicts and checklist.resolve() == verdicts.resolve():
+        raise click.UsageError("--checklist and --verdicts name the same file.")
+    for target in filter(None, (checklist, verdicts)):
+        check_replaceable(target, ".jsonl")
+    with Study.open(study) as opened, opened_judge(**server) as judge:
+        found = opened.recheck(models, judge)
+    if judge and any(own.left_out.unjudged for own in found.models.values()):
+        warn([f"Some questions got no answer. The last time, {judge.trouble}. Run this again."])
+    if found.questioning and checklist:
+        write_text(checklist, json_lines(found.questioning.checklist_records()))
+    if found.questioning and verdicts:
+        save_sheets(found.questioning.sheets, verdicts)
+    if as_json:
+        print_json(recheck_json(found))
+    else:
+        _print(found, None if all_hits else HITS_SHOWN)
+    if fail_above is not None and (faults := _faults(found, fail_above)):
+        raise Refusal("\n".join(f"{study}: {fault}" for fault in faults))
+
+
+def _faults(found: Recheck, limit: float) -> list[str]:
+    """A model that could not be tested does not pass."""
+    faults = []
+    for model, own in found.models.items():
+        if not own.repeated:
+            faults.append(f"no known error tests {model}, so it cannot pass --fail-above.")
+        elif own.repeated.rate > limit:
+            faults.append(
+                f"{model} repeats {own.repeated.rate:.1%} of the known errors "
+                f"({own.repeated.k:,} of {own.repeated.n:,}), which is above {limit:.1%}."
+            )
+        elif own.left_out.unjudged:
+            faults.append(f"the judge left questions about {model} open, so it cannot pass yet.")
+    return faults
+
+
+def _print(found: Recheck, most: int | None) -> None:
+    from capreview.model.clock import clock
+    from capreview.recheck import wording
+
+    for model, own in found.models.items():
+        hits = sorted(own.hits, key=lambda hit: hit.kind != "repeated")
+        for hit in hits[:most]:
+            does, fix = "repeats" if hit.kind == "repeated" else "covers", hit.correction
+            lines = [
+                f"{model} {does} “{hit.words}” in {hit.clip}, {hit.place}",
+                f"Now:   {hit.sentence}",
+                f"Fixed: {marked_diff(fix.before, fix.after)} ({fix.model}, by {fix.reviewer})",
+                f"Frame: {clock(hit.time)} of {hit.frame['path'] or hit.clip}",
+            ]
+            click.echo("\n  ".join(map(_printable, lines)))
+        if rest := len(hits) - len(hits[:most]):
+            click.echo(f"{model} has {rest:,} more. List them with --all-hits.")
+    tables = wording.rates_table(found), wording.modes_table(found), wording.changes_table(found)
+    for table in (table for table in tables if table.rows):
+        click.echo(f"\n{table.title}")
+        show_table(table.headings, table.rows)
+    click.echo("\n".join([*wording.gaps(found), *wording.CAUTIONS]))
+
+
+def _printable(line: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in line)

@@ -1,0 +1,96 @@
+"""Chinese words, each with its stem and its part.
+
+The segmenter often joins a number, a colour or a side to the word beside it. Those are the very
+words that reviewers change, so they are taken out first.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from capreview.recheck import english
+from capreview.recheck.vocabulary import Part, TaggedWord, alike, listing, parts
+
+HAN = re.compile(r"[\u3400-\u9fff]")
+_DIGITS = {character: n for n, character in enumerate("零一二三四五六七八九")} | {"两": 2}
+_BY_TAG = {
+    "v": Part.ACTION,
+    "a": Part.QUALITY,
+    "b": Part.QUALITY,
+    "p": Part.LINK,
+    "c": Part.JOIN,
+    **dict.fromkeys("dfmqruy", Part.FILLER),
+}
+"""By the first letter of the segmenter's tag. Any other is a thing."""
+_PUNCTUATION = {"、": Part.JOIN, **dict.fromkeys("，,；;：:", Part.BREAK)}
+
+
+@cache
+def _details() -> re.Pattern[str]:
+    colours, measures = listing("chinese", "colours"), listing("chinese", "measures")
+    return re.compile(
+        rf"(?<![第一])(?P<number>[两二三四五六七八九十][一二三四五六七八九十]*|\d+) ?"
+        rf"[{measures}]"
+        rf"|(?P<colour>[{colours}])(?:色|(?=[车衣帽裙猫狗马球伞花]))"
+        r"|(?P<origin>从)?(?P<side>[左右])[侧边面方]?"
+        r"|[向往朝](?P<way>[上下前后])"
+    )
+
+
+def tagged(sentence: str) -> list[TaggedWord]:
+    """A sentence's words in order."""
+    words: list[TaggedWord] = []
+    done = 0
+    for found in _details().finditer(sentence):
+        words += _segmented(sentence[done : found.start()], done)
+        if found["number"]:
+            stem, part = _number(found["number"]), Part.NUMBER
+        elif found["colour"]:
+            stem, part = found["colour"], Part.COLOUR
+        else:
+            stem, part = (found["origin"] or "") + (found["side"] or found["way"]), Part.SIDE
+        words.append(TaggedWord(found[0], stem, part, *found.span()))
+        if part is Part.NUMBER and found[0].endswith("人"):
+            words.append(TaggedWord("人", "人", Part.THING, found.end() - 1, found.end()))
+        done = found.end()
+    return [*words, *_segmented(sentence[done:], done)]
+
+
+def _segmented(text: str, start: int) -> Iterator[TaggedWord]:
+    import rjieba  # Loads its dictionary, which only Chinese needs.
+
+    for word, tag in rjieba.tag(text):
+        end = start + len(word)
+        if part := _PUNCTUATION.get(word) or parts("chinese").get(word):
+            yield TaggedWord(word, word, part, start, end)
+        elif not HAN.search(word):
+            for each in english.tagged(word):
+                yield each._replace(start=start + each.start, end=start + each.end)
+        else:
+            acts = len(word) > 1 and word[-1] in "着了"
+            part = Part.THING if tag == "vn" else _BY_TAG.get(tag[0], Part.THING)
+            yield from _stemmed(word, Part.ACTION if acts else part, start)
+        start = end
+
+
+def _stemmed(word: str, part: Part, start: int) -> Iterator[TaggedWord]:
+    same, end = alike("chinese"), start + len(word)
+    stem = same.get(word, word)
+    if part is Part.ACTION:  # 跳上, 跳到 and 跳跃 are all 跳.
+        stem = same.get(stem[0], stem[0])
+    elif part is Part.THING and word not in same:
+        stem = re.sub("^[小大](?=.)|(?<=.)[子儿们]$", "", stem)
+        stem = same.get(stem, stem)
+    if part is Part.THING and len(stem) > 2:  # 玻璃瓶 is 玻璃 and 瓶, like "glass bottle".
+        middle = min(start + 2, end - 1)
+        yield TaggedWord(word, stem[:2], part, start, middle)
+        yield TaggedWord(word, stem[2:], part, middle, end)
+    else:
+        yield TaggedWord(word, stem, part, start, end)
+
+
+def _number(written: str) -> str:
+    if written.isdigit():
+        return str(int(written))
+    tens, ten, units = written.rpartition("十")
+    return str((10 * _DIGITS.get(tens, 1) if ten else 0) + _DIGITS.get(units, 0))

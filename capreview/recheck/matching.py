@@ -1,0 +1,177 @@
+"""Looking for a fact's words in a caption, with no model.
+
+A correction leaves clues: its changed words, less what the clip's accepted text supports.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from capreview.recheck.facts import Correction, FactKind, Source
+from capreview.recheck.passages import Passages, Sentence, Stretch, share_within
+from capreview.recheck.terms import DENIED, SOMETHING, Term, stems_of
+from capreview.recheck.vocabulary import Part
+
+_WHERE = (Part.SIDE, Part.PLACE)
+_PASSING = (Part.ACTION, *_WHERE)
+"""What is false of one window may well be true of the next."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clue:
+    """One changed word, and what a sentence must say it of."""
+
+    term: Term
+    ties: frozenset[str]
+    """Any one will do. With none, the word is enough."""
+    is_new: bool
+    """Whether the text that it was checked against never has the word."""
+    decides: bool = False
+
+    def is_in(self, sentence: Sentence) -> bool:
+        """Whether the sentence says it."""
+        return any(other.key == self.term.key and self._fits(other) for other in sentence.terms)
+
+    def _fits(self, other: Term) -> bool:
+        if not self.ties or not self.ties.isdisjoint(other.ties):
+            return True
+        if self.term.part is Part.THING:  # "Glass bottles" are "bottles made of glass".
+            return self.is_new and self.term.head is not None and other.head is None
+        return self.is_new and SOMETHING in other.ties | self.ties
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """A correction's clues, which hold in the whole clip or only in its own window."""
+
+    correction: Correction
+    clues: tuple[Clue, ...]
+    only_there: bool
+
+    def find(self, caption: Passages) -> tuple[Stretch | None, Sentence] | None:
+        """The first sentence that has the fact, with its window."""
+        for stretch, sentence in caption.having({clue.term.word.stem for clue in self.clues}):
+            if self._reaches(stretch) and self._is_in(sentence):
+                return stretch, sentence
+        return None
+
+    def _reaches(self, stretch: Stretch | None) -> bool:
+        own = self.correction.stretch
+        if own is None:
+            return True
+        if self.only_there:
+            return stretch is not None and share_within(stretch, own) > 0.5
+        if stretch is None or any(clue.term.part not in _PASSING for clue in self.clues):
+            return True
+        return max(share_within(stretch, own), share_within(own, stretch)) >= 0.5
+
+    def _is_in(self, sentence: Sentence) -> bool:
+        found = [clue for clue in self.clues if clue.is_in(sentence)]
+        if not found or self._is_denied(sentence, found):
+            return False
+        deciding = [clue for clue in self.clues if clue.decides]
+        has_half = 2 * len(found) >= len(self.clues)
+        if any(clue.decides for clue in found):
+            return has_half or self.correction.kind is FactKind.ERROR
+        if deciding:
+            return len(found) == len(self.clues) - len(deciding) > 1
+        main = [c for c in self.clues if c.term.part in (Part.THING, Part.ACTION)]
+        main = [clue for clue in main if not clue.term.in_passing] or main
+        return has_half and (not main or any(clue in main for clue in found))
+
+    def _is_denied(self, sentence: Sentence, found: list[Clue]) -> bool:
+        """As "the tiger does not leap" denies "a tiger leaps", though it has the tiger."""
+        denials = {DENIED + t.key for t in self.correction.terms if t.part is Part.ACTION}
+        keys = {clue.term.key for clue in found}
+        return any(t.key in keys and not denials.isdisjoint(t.ties) for t in sentence.terms)
+
+
+def probes_for(correction: Correction, sources: Sequence[Source]) -> list[Probe]:
+    """None at all if words cannot tell the fact from what is known to be said rightly.
+
+    An error is set against all that was accepted in `sources`, and an omission against what its
+    own caption had said already.
+    """
+    is_error = correction.kind is FactKind.ERROR
+    texts = [source.accepted for source in sources] if is_error else [correction.source.written]
+    uses = {term: [use for text in texts for use in text.uses(term)] for term in correction.terms}
+    probes = []
+    for only_there in (False, True) if correction.stretch and any(uses.values()) else (False,):
+        found = (_clue(term, correction, own, only_there) for term, own in uses.items())
+        if clues := _weighed([clue for clue in found if clue], correction):
+            probes.append(Probe(correction, tuple(clues), only_there))
+    return probes
+
+
+def _clue(
+    term: Term,
+    correction: Correction,
+    anywhere: Sequence[tuple[Stretch | None, Term]],
+    only_there: bool,
+) -> Clue | None:
+    own = correction.stretch
+    uses = [
+        other
+        for stretch, other in anywhere
+        if not only_there or (stretch and own and share_within(stretch, own) > 0.5)
+    ]
+    swapped = [other for other in correction.others if _same_kind(other, term)]
+    if term.part is Part.THING and not uses:
+        if term.head and term.head not in correction.terms:
+            return Clue(term, frozenset([term.head.word.stem]), True)
+        # To cut "the cyclist waves" or "a man waves" is not to say that nobody is there.
+        may_be_there = term.word.stem in stems_of("broad") or (anywhere and term.is_definite)
+        if swapped or not may_be_there:
+            return Clue(term, frozenset(), True)
+        if term.ties:
+            return Clue(term, frozenset(term.ties), False)
+    ties = set(term.ties)
+    if term.part in (Part.COLOUR, Part.NUMBER) and len(swapped) == 1:
+        ties |= swapped[0].ties  # "Three jars" became "four bottles", so "three bottles" is false.
+    supported = {tie for other in uses for tie in other.ties}
+    if uses and (ties <= supported or _is_said(term, uses)):
+        return None
+    return Clue(term, frozenset(ties - supported), not uses)
+
+
+def _is_said(term: Term, uses: Sequence[Term]) -> bool:
+    """Whether one accepted use has every tie that matters, whatever else differs."""
+    needed = {tie for tie in term.ties if not tie.startswith("(")}
+    return bool(needed) and any(needed <= other.ties for other in uses)
+
+
+def _same_kind(one: Term, other: Term) -> bool:
+    return one.part is other.part or (one.part in _WHERE and other.part in _WHERE)
+
+
+def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
+    """Without the clues that only lend context, and with those marked that are enough alone."""
+    is_short = len(correction.terms) <= 3
+
+    def is_swapped(clue: Clue) -> bool:
+        return is_short and any(_same_kind(clue.term, other) for other in correction.others)
+
+    def is_context(clue: Clue) -> bool:
+        if clue.term.part in _WHERE:
+            return not is_swapped(clue)
+        return clue.term.part is Part.THING and not clue.is_new
+
+    if not (telling := [clue for clue in clues if not is_context(clue)]):
+        is_all_context = all(t.part in (Part.THING, *_WHERE) for t in correction.terms)
+        return clues if is_all_context or correction.others else []
+    subject = _subject(correction.terms)
+    return [
+        replace(clue, decides=True)
+        if (clue.term is subject and not clue.ties)
+        or (is_swapped(clue) and clue.term.part in (Part.COLOUR, Part.NUMBER, *_WHERE))
+        else clue
+        for clue in telling
+    ]
+
+
+def _subject(terms: Sequence[Term]) -> Term | None:
+    """The first thing that the changed words name, unless it only says where something is done."""
+    for place, term in enumerate(terms):
+        if term.part is Part.THING and term.head not in terms:
+            acted = any(earlier.part is Part.ACTION for earlier in terms[:place])
+            return None if acted and term.in_passing else term
+    return None

@@ -1,0 +1,98 @@
+"""Captions as sentences, each read closely only if it has a word that is looked for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from capreview.model.caption import Window
+from capreview.recheck import chinese, english
+from capreview.recheck.terms import Term, terms_of
+from capreview.recheck.vocabulary import TaggedWord
+
+Stretch = tuple[int, int]
+"""A start and an end in the clip."""
+LONGEST_SENTENCE = 1000
+"""In characters. A model that never stops a sentence is read in pieces of this size."""
+_SENTENCE = re.compile(
+    rf"\S.{{0,{LONGEST_SENTENCE}}}?(?:[.!?]+[\"'”’)]*(?=\s|$)|[。！？]+[”’）]*|$)"
+    rf"|\S.{{0,{LONGEST_SENTENCE}}}",
+    re.MULTILINE,
+)
+
+
+class Sentence:
+    """One sentence, wherever it stands."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.is_chinese = not text.isascii() and bool(chinese.HAN.search(text))
+
+    @cached_property
+    def words(self) -> list[TaggedWord]:
+        return (chinese if self.is_chinese else english).tagged(self.text)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return {word.stem for word in self.words} if self.is_chinese else english.stems(self.text)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return terms_of(self.words)
+
+
+_sentence = lru_cache(maxsize=2048)(Sentence)
+"""Kept, because a caption and its correction share most of theirs."""
+
+
+def sentences_in(text: str) -> list[tuple[int, Sentence]]:
+    """A text's sentences, each after the place where it starts."""
+    return [(found.start(), _sentence(found[0])) for found in _SENTENCE.finditer(text)]
+
+
+def is_chinese(text: str) -> bool:
+    """Whether most of a text is. A character there says about as much as three letters."""
+    return not text.isascii() and 4 * len(chinese.HAN.findall(text)) > len(text)
+
+
+def stretch_of(window: Window) -> Stretch | None:
+    """None for an overview, which is about the whole clip."""
+    times = window.start, window.end
+    return (min(times), max(times)) if any(times) else None
+
+
+def share_within(inner: Stretch, outer: Stretch) -> float:
+    """How much of one stretch lies in another. An instant is in it or not."""
+    if inner[0] == inner[1]:
+        return float(outer[0] <= inner[0] < outer[1] or inner == outer)
+    return max(0, min(inner[1], outer[1]) - max(inner[0], outer[0])) / (inner[1] - inner[0])
+
+
+class Passages:
+    """An overview, some windows or both, in which terms can be looked up."""
+
+    def __init__(self, windows: Iterable[Window]) -> None:
+        self.windows = tuple(windows)
+        self._found: dict[str, list[tuple[Stretch | None, Term]]] = {}
+
+    @cached_property
+    def sentences(self) -> list[tuple[Stretch | None, Sentence]]:
+        return [
+            (stretch_of(window), sentence)
+            for window in self.windows
+            for _, sentence in sentences_in(window.text)
+        ]
+
+    def having(self, stems: set[str]) -> Iterator[tuple[Stretch | None, Sentence]]:
+        """The sentences with any of these stems, in order."""
+        return (each for each in self.sentences if not stems.isdisjoint(each[1].stems))
+
+    def uses(self, term: Term) -> list[tuple[Stretch | None, Term]]:
+        """Each place where the same word is said, or denied, as this one is."""
+        if term.key not in self._found:
+            self._found[term.key] = [
+                (stretch, other)
+                for stretch, sentence in self.having({term.word.stem})
+                for other in sentence.terms
+                if other.key == term.key
+            ]
+        return self._found[term.key]

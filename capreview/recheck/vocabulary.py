@@ -1,0 +1,76 @@
+"""The parts that words play in a sentence, and the lists of words that are known."""
+
+import tomllib
+from enum import StrEnum
+from functools import cache
+from typing import Any, NamedTuple
+
+from capreview.disk.folders import shipped
+
+
+class Part(StrEnum):
+    """What a word does in its sentence. The first seven carry content."""
+
+    THING = "thing"
+    ACTION = "action"
+    COLOUR = "colour"
+    NUMBER = "number"
+    SIDE = "side"
+    PLACE = "place"
+    """A preposition of place, such as "under"."""
+    QUALITY = "quality"
+    DETERMINER = "determiner"
+    PRONOUN = "pronoun"
+    AUXILIARY = "auxiliary"
+    LINK = "link"
+    JOIN = "join"
+    COMMA = "comma"
+    BREAK = "break"
+    NEGATOR = "negator"
+    EXCLUDER = "excluder"
+    """Denies only the phrase that follows, as "without" does."""
+    FILLER = "filler"
+
+
+DESCRIBING = frozenset({Part.COLOUR, Part.NUMBER, Part.SIDE, Part.QUALITY})
+CONTENT = DESCRIBING | {Part.THING, Part.ACTION, Part.PLACE}
+
+
+class TaggedWord(NamedTuple):
+    """A word or a mark of punctuation, and where it starts and ends in its sentence."""
+
+    text: str
+    stem: str
+    part: Part
+    start: int
+    end: int
+
+
+@cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads(shipped("resources/recheck_words.toml").read_text(encoding="utf-8"))
+
+
+def listing(language: str, name: str) -> str:
+    """One of a language's lists, as it is written."""
+    return str(_lists()[language].get(name, ""))
+
+
+@cache
+def known(name: str) -> frozenset[str]:
+    """The words of one list, in every language."""
+    return frozenset(word for language in _lists() for word in listing(language, name).split())
+
+
+@cache
+def parts(language: str) -> dict[str, Part]:
+    """The part of each listed word. Actions are apart, since most can be things too."""
+    listed = (part for part in Part if part is not Part.ACTION)
+    return {word: part for part in listed for word in listing(language, part).split()}
+
+
+@cache
+def alike(language: str) -> dict[str, str]:
+    """For an irregular form or a close synonym, the word that it counts as."""
+    groups = (group.split() for group in _lists()[language]["alike"])
+    return {word: group[0] for group in groups for word in group}
