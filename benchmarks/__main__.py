@@ -16,6 +16,7 @@ NAMES = (
     "kills",
     "merging",
     "reporting",
+    "rechecking",
     "deciding",
     "importing",
     "camera",

@@ -1,4 +1,4 @@
-"""Whether BLEU-4 and CIDEr-D can tell the captions that reviewers accepted from the rest."""
+"""Whether BLEU-4, CIDEr-D or a recheck can tell accepted captions from the rest."""
 
 import statistics
 from collections import defaultdict
@@ -15,6 +15,8 @@ from capreview.edits.tokens import tokens
 from capreview.figures.bootstrap import Bootstrap, Floats
 from capreview.figures.rates import Interval, Number, Unavailable
 from capreview.figures.shape import PRIVATE
+from capreview.recheck.passages import Passages
+from capreview.recheck.trials import ClipFacts, LeftOut, sources_by_clip
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +34,11 @@ class Metric:
 
 @dataclass(frozen=True, slots=True)
 class Audit:
-    """The metric audit: BLEU-4 and CIDEr-D, and the references and captions that they had."""
+    """The metric audit: each metric, and the references and captions that the first two had."""
 
     bleu4: Metric
     cider: Metric
+    recheck: Metric
     references: str
     """`imported` or `other models`."""
     captions: int
@@ -65,6 +68,7 @@ def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstra
     return Audit(
         _metric(list(scored), bleu_4(texts, list(scored.values())), bootstrap),
         _metric(list(scored), cider_d(texts, list(scored.values())), bootstrap),
+        _recheck(sample, bootstrap),
         "imported" if has_truth else "other models",
         len(scored),
         {
@@ -72,6 +76,27 @@ def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstra
             for verdict, own in lengths.items()
         },
     )
+
+
+def _recheck(sample: Sample, bootstrap: Bootstrap) -> Metric:
+    """Score each caption by the share of other models' known facts that it gets right."""
+    reviewed = ((j.caption, each) for j in sample.everything for each in j.passes.values())
+    clips = {clip: ClipFacts(own) for clip, own in sources_by_clip(reviewed).items()}
+    scores, has_facts = {}, False
+    for judged in (j for j in sample.judged if j.clip in clips):
+        known, caption = clips[judged.clip], judged.caption
+        # A review that was carried over is this caption's own, and would give the answer away.
+        lenders = {each.carried_from for each in judged.passes.values()}
+        if sources := [s for s in known.others_than(judged.model) if s.caption.id not in lenders]:
+            text = Passages(caption.originals(caption.passes[0]))
+            passed = [trial.passed for trial in known.by_words(text, sources, LeftOut())]
+            # With no fact against it a caption passes, so errors that nobody knew of count too.
+            scores[judged] = statistics.fmean(passed) if passed else 1.0
+            has_facts |= bool(passed)
+    if not has_facts:
+        why = Unavailable("Auditing the recheck needs corrections of another model on one clip.")
+        return Metric(why, why, {}, [], [])
+    return _metric(list(scores), list(scores.values()), bootstrap)
 
 
 def _why_no_auc(scored: int) -> Unavailable:

@@ -101,20 +101,19 @@ def _print(found: Recheck, most: int | None) -> None:
     from capreview.recheck import wording
 
     for model, own in found.models.items():
-        hits = sorted(own.hits, key=lambda hit: hit.kind != "repeated")
+        hits = own.hits
         for hit in hits[:most]:
             does, fix = "repeats" if hit.kind == "repeated" else "covers", hit.correction
             lines = [
                 f"{model} {does} “{hit.words}” in {hit.clip}, {hit.place}",
                 f"Now:   {hit.sentence}",
                 f"Fixed: {marked_diff(fix.before, fix.after)} ({fix.model}, by {fix.reviewer})",
-                f"Frame: {clock(hit.time)} of {hit.frame['path'] or hit.clip}",
+                f"Frame: {clock(hit.time)} of {hit.path or hit.clip}",
             ]
             click.echo("\n  ".join(map(_printable, lines)))
         if rest := len(hits) - len(hits[:most]):
             click.echo(f"{model} has {rest:,} more. List them with --all-hits.")
-    tables = wording.rates_table(found), wording.modes_table(found), wording.changes_table(found)
-    for table in (table for table in tables if table.rows):
+    for table in (wording.rates_table(found), *wording.detail_tables(found)):
         click.echo(f"\n{table.title}")
         show_table(table.headings, table.rows)
     click.echo("\n".join([*wording.gaps(found), *wording.CAUTIONS]))

@@ -9,20 +9,20 @@ from collections.abc import Iterator
 from functools import cache
 
 from capreview.recheck import english
-from capreview.recheck.vocabulary import Part, TaggedWord, alike, listing, parts
+from capreview.recheck.vocabulary import TaggedWord, WordClass, alike, listing, parts
 
 HAN = re.compile(r"[\u3400-\u9fff]")
 _DIGITS = {character: n for n, character in enumerate("零一二三四五六七八九")} | {"两": 2}
 _BY_TAG = {
-    "v": Part.ACTION,
-    "a": Part.QUALITY,
-    "b": Part.QUALITY,
-    "p": Part.LINK,
-    "c": Part.JOIN,
-    **dict.fromkeys("dfmqruy", Part.FILLER),
+    "v": WordClass.ACTION,
+    "a": WordClass.QUALITY,
+    "b": WordClass.QUALITY,
+    "p": WordClass.LINK,
+    "c": WordClass.JOIN,
+    **dict.fromkeys("dfmqruy", WordClass.FILLER),
 }
 """By the first letter of the segmenter's tag. Any other is a thing."""
-_PUNCTUATION = {"、": Part.JOIN, **dict.fromkeys("，,；;：:", Part.BREAK)}
+_PUNCTUATION = {"、": WordClass.JOIN, **dict.fromkeys("，,；;：:", WordClass.BREAK)}
 
 
 @cache
@@ -44,14 +44,14 @@ def tagged(sentence: str) -> list[TaggedWord]:
     for found in _details().finditer(sentence):
         words += _segmented(sentence[done : found.start()], done)
         if found["number"]:
-            stem, part = _number(found["number"]), Part.NUMBER
+            stem, part = _number(found["number"]), WordClass.NUMBER
         elif found["colour"]:
-            stem, part = found["colour"], Part.COLOUR
+            stem, part = found["colour"], WordClass.COLOUR
         else:
-            stem, part = (found["origin"] or "") + (found["side"] or found["way"]), Part.SIDE
+            stem, part = (found["origin"] or "") + (found["side"] or found["way"]), WordClass.SIDE
         words.append(TaggedWord(found[0], stem, part, *found.span()))
-        if part is Part.NUMBER and found[0].endswith("人"):
-            words.append(TaggedWord("人", "人", Part.THING, found.end() - 1, found.end()))
+        if part is WordClass.NUMBER and found[0].endswith("人"):
+            words.append(TaggedWord("人", "人", WordClass.THING, found.end() - 1, found.end()))
         done = found.end()
     return [*words, *_segmented(sentence[done:], done)]
 
@@ -67,21 +67,24 @@ def _segmented(text: str, start: int) -> Iterator[TaggedWord]:
             for each in english.tagged(word):
                 yield each._replace(start=start + each.start, end=start + each.end)
         else:
-            acts = len(word) > 1 and word[-1] in "着了"
-            part = Part.THING if tag == "vn" else _BY_TAG.get(tag[0], Part.THING)
-            yield from _stemmed(word, Part.ACTION if acts else part, start)
+            is_directed = (
+                word[0] in listing("chinese", "verbs") and word[-1] in "上下到起过进出来去"
+            )
+            acts = len(word) > 1 and (word[-1] in "着了" or is_directed)
+            part = WordClass.THING if tag == "vn" else _BY_TAG.get(tag[0], WordClass.THING)
+            yield from _stemmed(word, WordClass.ACTION if acts else part, start)
         start = end
 
 
-def _stemmed(word: str, part: Part, start: int) -> Iterator[TaggedWord]:
+def _stemmed(word: str, part: WordClass, start: int) -> Iterator[TaggedWord]:
     same, end = alike("chinese"), start + len(word)
     stem = same.get(word, word)
-    if part is Part.ACTION:  # 跳上, 跳到 and 跳跃 are all 跳.
+    if part is WordClass.ACTION:  # 跳上, 跳到 and 跳跃 are all 跳.
         stem = same.get(stem[0], stem[0])
-    elif part is Part.THING and word not in same:
+    elif part is WordClass.THING and word not in same:
         stem = re.sub("^[小大](?=.)|(?<=.)[子儿们]$", "", stem)
         stem = same.get(stem, stem)
-    if part is Part.THING and len(stem) > 2:  # 玻璃瓶 is 玻璃 and 瓶, like "glass bottle".
+    if part is WordClass.THING and len(stem) > 2:  # 玻璃瓶 is 玻璃 and 瓶, like "glass bottle".
         middle = min(start + 2, end - 1)
         yield TaggedWord(word, stem[:2], part, start, middle)
         yield TaggedWord(word, stem[2:], part, middle, end)

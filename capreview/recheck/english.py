@@ -6,12 +6,22 @@ from functools import cache, lru_cache
 import snowballstemmer
 
 from capreview.edits.tokens import folded
-from capreview.recheck.vocabulary import DESCRIBING, Part, TaggedWord, alike, known, listing, parts
+from capreview.recheck.vocabulary import (
+    DESCRIBING,
+    TaggedWord,
+    WordClass,
+    alike,
+    known,
+    listing,
+    parts,
+)
 
 _LETTERS = r"[^\W_][\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*"
 _WORD = re.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]\w+)?|[,;:()–—]")
-_OPENS_PHRASE = DESCRIBING - {Part.SIDE} | {Part.DETERMINER}
+_OPENS_PHRASE = DESCRIBING - {WordClass.SIDE} | {WordClass.DETERMINER}
 _NOUNS_IN_ING = re.compile(r"(build|ceil|rail|cloth|even|morn|paint|light|sett|mark|wedd|awn)ings?")
+_IS = ("is", "are", "was", "were")
+_ADJECTIVE = re.compile(r"\w{3,}(ous|ful|less|ish|ive|ular|ical)")
 _NOUNS_IN_LY = re.compile(r"family|butterfly|dragonfly|trolley|jelly|belly|lily|assembly")
 
 
@@ -23,30 +33,45 @@ def stems(text: str) -> set[str]:
 def tagged(sentence: str) -> list[TaggedWord]:
     """A sentence's words in order."""
     words = [TaggedWord(*_entry(m[0]), *m.span()) for m in _WORD.finditer(sentence)]
-    edge = TaggedWord("", "", Part.BREAK, 0, 0)
+    edge = TaggedWord("", "", WordClass.BREAK, 0, 0)
     before, has_verb, is_single = edge, False, False
     for place, word in enumerate(words):
         after = words[place + 1] if place + 1 < len(words) else edge
         part = word.part
-        if part is Part.THING:
+        if part is WordClass.THING and _is_verb_after_side(words, place):
+            part = WordClass.ACTION
+        elif part is WordClass.THING:
             part = _open_part(word, before, after, has_verb, is_single)
+        elif word.text == "left" and before.text in ("he", "she", "they", "has", "have", "had"):
+            word = word._replace(stem=_entry("leave")[1])
+            part = WordClass.ACTION
         elif _is_idle(word, after):
-            part = Part.FILLER
+            part = WordClass.FILLER
         if part is not word.part:
             word = words[place] = word._replace(part=part)
-        if part in (Part.BREAK, Part.COMMA, Part.ACTION, Part.AUXILIARY):
-            has_verb, is_single = part in (Part.ACTION, Part.AUXILIARY), False
-        elif part in (Part.DETERMINER, Part.LINK, Part.PLACE, Part.JOIN):
+        if part in (WordClass.BREAK, WordClass.COMMA, WordClass.ACTION, WordClass.AUXILIARY):
+            has_verb, is_single = part in (WordClass.ACTION, WordClass.AUXILIARY), False
+        elif part in (WordClass.DETERMINER, WordClass.LINK, WordClass.PLACE, WordClass.JOIN):
             is_single = word.text in ("a", "an", "another", "each", "this")
-        if part is not Part.FILLER:
+        if part is not WordClass.FILLER:
             before = word
     return words
+
+
+def _is_verb_after_side(words: list[TaggedWord], place: int) -> bool:
+    """As in "a car on the left travels", though "the left jars" are things."""
+    return (
+        place > 2
+        and words[place - 1].part is WordClass.SIDE
+        and words[place - 3].text in ("on", "to", "at", "from", "in")
+        and _is_plural(words[place].text)
+    )
 
 
 def _is_idle(word: TaggedWord, after: TaggedWord) -> bool:
     """As the first word is in "not only", "rather small" and "one by one"."""
     if word.text == "one":
-        return after.part is not Part.THING and after.part not in DESCRIBING
+        return after.part is not WordClass.THING and after.part not in DESCRIBING
     if word.text == "rather":
         return after.text != "than"
     return word.text == "not" and after.text in ("only", "just")
@@ -54,34 +79,46 @@ def _is_idle(word: TaggedWord, after: TaggedWord) -> bool:
 
 def _open_part(
     word: TaggedWord, before: TaggedWord, after: TaggedWord, has_verb: bool, is_single: bool
-) -> Part:
+) -> WordClass:
     """Whether a word that no list settles is a thing, an action or a quality."""
     text, listed = word.text, word.stem in _actions()
-    describes = after.part is Part.THING or after.part in DESCRIBING
+    describes = after.part is WordClass.THING or after.part in DESCRIBING
     follows_opening = before.part in _OPENS_PHRASE and not before.text.endswith("ly")
     if len(text) > 4 and text.endswith(("ing", "ed")) and not _NOUNS_IN_ING.fullmatch(text):
-        if follows_opening or before.part in (Part.LINK, Part.PLACE):
-            return Part.QUALITY if describes else Part.THING if follows_opening else Part.ACTION
-        return Part.ACTION
-    if follows_opening or before.part is Part.PLACE:
-        return Part.THING
-    if before.part is Part.PRONOUN or before.text in ("who", "which", "never"):
-        return Part.ACTION
-    if before.part is Part.LINK:
-        return Part.ACTION if listed and before.text == "to" else Part.THING
-    if before.part is not Part.THING:
-        acts = before.part is Part.JOIN and after.part is Part.DETERMINER
-        return Part.ACTION if listed or acts else Part.THING
-    verb_follows = after.part is Part.AUXILIARY or (
+        if follows_opening or before.part in (WordClass.LINK, WordClass.PLACE):
+            return (
+                WordClass.QUALITY
+                if describes
+                else WordClass.THING
+                if follows_opening
+                else WordClass.ACTION
+            )
+        return WordClass.ACTION
+    is_shade = text in ("light", "deep") and after.part is WordClass.COLOUR
+    if is_shade or (describes and _ADJECTIVE.fullmatch(text)):
+        return WordClass.QUALITY
+    if before.text in _IS and not (listed or describes or _is_plural(text)):
+        return WordClass.QUALITY
+    is_made_of = before.text in known("material") and not listed
+    if follows_opening or is_made_of or before.part is WordClass.PLACE:
+        return WordClass.THING
+    if before.part is WordClass.PRONOUN or before.text in ("who", "which", "never"):
+        return WordClass.ACTION
+    if before.part is WordClass.LINK:
+        return WordClass.ACTION if listed and before.text == "to" else WordClass.THING
+    if before.part is not WordClass.THING:
+        acts = before.part is WordClass.JOIN and after.part is WordClass.DETERMINER
+        return WordClass.ACTION if listed or acts else WordClass.THING
+    verb_follows = after.part is WordClass.AUXILIARY or (
         after.stem in _actions() and not after.text.endswith("ing")
     )
     if verb_follows:
-        return Part.THING
+        return WordClass.THING
     if _is_plural(text):  # "A tiger prowls", but "it has tail lights".
-        return Part.ACTION if listed or is_single or not has_verb else Part.THING
+        return WordClass.ACTION if listed or is_single or not has_verb else WordClass.THING
     # "Tigers prowl" and "a tiger ran", but "a bus stop".
     is_irregular = listed and not text.startswith(word.stem)
-    return Part.ACTION if _is_plural(before.text) or is_irregular else Part.THING
+    return WordClass.ACTION if _is_plural(before.text) or is_irregular else WordClass.THING
 
 
 def _is_plural(word: str) -> bool:
@@ -90,22 +127,22 @@ def _is_plural(word: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _entry(written: str) -> tuple[str, str, Part]:
+def _entry(written: str) -> tuple[str, str, WordClass]:
     """A word as it is compared, its stem, and the part that it has by itself."""
     text = folded(written)
     if not text[:1].isalnum():
-        return text, text, Part.COMMA if text == "," else Part.BREAK
+        return text, text, WordClass.COMMA if text == "," else WordClass.BREAK
     if text.endswith("n't"):
-        return text, "not", Part.NEGATOR
+        return text, "not", WordClass.NEGATOR
     bare = text.partition("'")[0]
     plain = _numbers().get(bare) or alike("english").get(bare, bare)
     if plain[0].isdigit():
-        return text, plain.replace(",", ""), Part.NUMBER
-    part = parts("english").get(bare, Part.THING)
+        return text, plain.replace(",", ""), WordClass.NUMBER
+    part = parts("english").get(bare, WordClass.THING)
     if bare in known("absence"):
-        part = Part.FILLER
-    elif part is Part.THING and len(bare) > 5 and bare.endswith("ly"):
-        part = Part.THING if _NOUNS_IN_LY.fullmatch(bare) else Part.QUALITY
+        part = WordClass.FILLER
+    elif part is WordClass.THING and len(bare) > 5 and bare.endswith("ly"):
+        part = WordClass.THING if _NOUNS_IN_LY.fullmatch(bare) else WordClass.QUALITY
     return text, _stem(plain), part
 
 

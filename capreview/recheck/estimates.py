@@ -10,7 +10,7 @@ from capreview.recheck.trials import Trial
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
+class RateShift:
     """How a rate changed from one model to another, on the facts that both were tried on."""
 
     before: Rate
@@ -41,7 +41,7 @@ def _rate(trials: Sequence[Trial]) -> Rate:
 
 def shift(
     before: Sequence[Trial], after: Sequence[Trial], bootstrap: Bootstrap
-) -> Shift | Unavailable:
+) -> RateShift | Unavailable:
     """The paired change. A fact that only one of the two was tried on does not count."""
     later = {trial.fact: trial for trial in after}
     pairs = [(trial, later[trial.fact]) for trial in before if trial.fact in later]
@@ -52,4 +52,4 @@ def shift(
     was, now = (_rate(side) for side in zip(*pairs, strict=True))
     counts = [(bool(new.sighting) - bool(old.sighting), 1) for old, new in pairs]
     interval = bootstrap.of_sums([old.fact.clip for old, _ in pairs], counts, quotient)
-    return Shift(was, now, (now.k - was.k) / len(pairs), interval)
+    return RateShift(was, now, (now.k - was.k) / len(pairs), interval)

@@ -21,7 +21,7 @@ from capreview.recheck.passages import (
     stretch_of,
 )
 from capreview.recheck.terms import DENIED, Term
-from capreview.recheck.vocabulary import Part
+from capreview.recheck.vocabulary import WordClass
 
 Placed = Sequence[tuple[int, Sentence]]
 Changed = list[tuple[Sentence, list[Term]]]
@@ -113,8 +113,8 @@ def facts_of(sources: Iterable[Source]) -> list[Fact]:
 def _gist(correction: Correction) -> frozenset[str]:
     """What makes two corrections one fact. Blue said of a van and of a cap are two."""
     terms = correction.terms
-    if things := [term.key for term in terms if term.part is Part.THING]:
-        return frozenset([*things, *(term.key for term in terms if term.part is Part.ACTION)])
+    if things := [term.key for term in terms if term.part is WordClass.THING]:
+        return frozenset([*things, *(term.key for term in terms if term.part is WordClass.ACTION)])
     return frozenset(word for term in terms for word in (term.key, *term.ties))
 
 
@@ -170,12 +170,12 @@ def _runs(rewrite: Rewrite, old: Placed, new: Placed) -> list[_Run]:
 
 
 def _is_swap(run: _Run, old: Placed, new: Placed) -> bool:
-    """Whether one word was put for another of its kind."""
+    """Whether one word was put for another of its kind. "Left to right" turns round as one."""
     was, now = (
         [term.part for _, terms in _within(side, span) for term in terms]
         for side, span in ((old, run.old), (new, run.new))
     )
-    return len(was) == 1 and was == now
+    return len(was) == 1 and was == now and was != [WordClass.SIDE]
 
 
 def _touched(sentences: Placed, span: Span) -> Iterator[tuple[Sentence, int, int]]:
@@ -197,7 +197,7 @@ def _changed(sentences: Placed, span: Span) -> Changed:
     found = _within(sentences, span)
     for (sentence, start, end), (_, terms) in zip(_touched(sentences, span), found, strict=True):
         inside = (word for word in sentence.words if word.start < end and start < word.end)
-        if any(word.part in (Part.NEGATOR, Part.EXCLUDER) for word in inside):
+        if any(word.part in (WordClass.NEGATOR, WordClass.EXCLUDER) for word in inside):
             terms[:] = [t for t in sentence.terms if t in terms or t.key.startswith(DENIED)]
     return found
 
@@ -213,7 +213,7 @@ def _with_those_now_denied(cut: Changed, added: Changed) -> Changed:
 
 def _telling(terms: Sequence[Term], others: Sequence[Term]) -> tuple[Term, ...]:
     """Without the words that the other side has too, or that are too slight."""
-    has_place = any(other.part in (Part.PLACE, Part.SIDE) for other in others)
+    has_place = any(other.part in (WordClass.PLACE, WordClass.SIDE) for other in others)
     return tuple(
         term
         for term in terms

@@ -25,7 +25,7 @@ class OldCorrection:
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class RecheckHit:
     """A known error that a caption repeats, or a known omission that it covers."""
 
     kind: str
@@ -41,6 +41,7 @@ class Hit:
     stretch: Stretch | None = field(metadata=PRIVATE)
     """The new sentence's window, or else the correction's."""
     time: int = field(metadata=PRIVATE)
+    path: Path | None = field(metadata=PRIVATE)
 
     @property
     def place(self) -> str:
@@ -48,14 +49,14 @@ class Hit:
         return "–".join(map(clock, self.stretch)) if self.window and self.stretch else "overview"
 
 
-def hit_of(seen: Sighting, contents: Contents, paths: Mapping[str, Path]) -> Hit:
+def hit_of(seen: Sighting, contents: Contents, paths: Mapping[str, Path]) -> RecheckHit:
     """Its frame is the middle of the new window; or of the old one; or of the clip."""
     fix, caption = seen.correction, seen.correction.source.caption
     stretch, length = seen.stretch or fix.stretch, contents.length_of(caption.clip)
     time = sum(stretch) // 2 if stretch else (length or 0) // 2
     time = max(0, min(time, length - 1) if length else time)
     path = paths.get(caption.clip)
-    return Hit(
+    return RecheckHit(
         kind="repeated" if fix.kind is FactKind.ERROR else "covered",
         clip=caption.clip,
         words=fix.words,
@@ -72,6 +73,7 @@ def hit_of(seen: Sighting, contents: Contents, paths: Mapping[str, Path]) -> Hit
         frame={"time": seconds(time), "path": str(path) if path else None},
         stretch=stretch,
         time=time,
+        path=path,
     )
 
 

@@ -9,10 +9,12 @@ from dataclasses import dataclass, replace
 from capreview.recheck.facts import Correction, FactKind, Source
 from capreview.recheck.passages import Passages, Sentence, Stretch, share_within
 from capreview.recheck.terms import DENIED, SOMETHING, Term, stems_of
-from capreview.recheck.vocabulary import Part
+from capreview.recheck.vocabulary import WordClass
 
-_WHERE = (Part.SIDE, Part.PLACE)
-_PASSING = (Part.ACTION, *_WHERE)
+LONGEST_SWAP = 3
+"""In content words. A longer fix is a new claim, not one detail put for another."""
+_WHERE = (WordClass.SIDE, WordClass.PLACE)
+_PASSING = (WordClass.ACTION, *_WHERE)
 """What is false of one window may well be true of the next."""
 
 
@@ -34,7 +36,7 @@ class Clue:
     def _fits(self, other: Term) -> bool:
         if not self.ties or not self.ties.isdisjoint(other.ties):
             return True
-        if self.term.part is Part.THING:  # "Glass bottles" are "bottles made of glass".
+        if self.term.part is WordClass.THING:  # "Glass bottles" are "bottles made of glass".
             return self.is_new and self.term.head is not None and other.head is None
         return self.is_new and SOMETHING in other.ties | self.ties
 
@@ -74,13 +76,13 @@ class Probe:
             return has_half or self.correction.kind is FactKind.ERROR
         if deciding:
             return len(found) == len(self.clues) - len(deciding) > 1
-        main = [c for c in self.clues if c.term.part in (Part.THING, Part.ACTION)]
+        main = [c for c in self.clues if c.term.part in (WordClass.THING, WordClass.ACTION)]
         main = [clue for clue in main if not clue.term.in_passing] or main
         return has_half and (not main or any(clue in main for clue in found))
 
     def _is_denied(self, sentence: Sentence, found: list[Clue]) -> bool:
         """As "the tiger does not leap" denies "a tiger leaps", though it has the tiger."""
-        denials = {DENIED + t.key for t in self.correction.terms if t.part is Part.ACTION}
+        denials = {DENIED + t.key for t in self.correction.terms if t.part is WordClass.ACTION}
         keys = {clue.term.key for clue in found}
         return any(t.key in keys and not denials.isdisjoint(t.ties) for t in sentence.terms)
 
@@ -115,7 +117,7 @@ def _clue(
         if not only_there or (stretch and own and share_within(stretch, own) > 0.5)
     ]
     swapped = [other for other in correction.others if _same_kind(other, term)]
-    if term.part is Part.THING and not uses:
+    if term.part is WordClass.THING and not uses:
         if term.head and term.head not in correction.terms:
             return Clue(term, frozenset([term.head.word.stem]), True)
         # To cut "the cyclist waves" or "a man waves" is not to say that nobody is there.
@@ -125,7 +127,7 @@ def _clue(
         if term.ties:
             return Clue(term, frozenset(term.ties), False)
     ties = set(term.ties)
-    if term.part in (Part.COLOUR, Part.NUMBER) and len(swapped) == 1:
+    if term.part in (WordClass.COLOUR, WordClass.NUMBER) and len(swapped) == 1:
         ties |= swapped[0].ties  # "Three jars" became "four bottles", so "three bottles" is false.
     supported = {tie for other in uses for tie in other.ties}
     if uses and (ties <= supported or _is_said(term, uses)):
@@ -145,7 +147,7 @@ def _same_kind(one: Term, other: Term) -> bool:
 
 def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
     """Without the clues that only lend context, and with those marked that are enough alone."""
-    is_short = len(correction.terms) <= 3
+    is_short = len(correction.terms) <= LONGEST_SWAP
 
     def is_swapped(clue: Clue) -> bool:
         return is_short and any(_same_kind(clue.term, other) for other in correction.others)
@@ -153,16 +155,16 @@ def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
     def is_context(clue: Clue) -> bool:
         if clue.term.part in _WHERE:
             return not is_swapped(clue)
-        return clue.term.part is Part.THING and not clue.is_new
+        return clue.term.part is WordClass.THING and not clue.is_new
 
     if not (telling := [clue for clue in clues if not is_context(clue)]):
-        is_all_context = all(t.part in (Part.THING, *_WHERE) for t in correction.terms)
+        is_all_context = all(t.part in (WordClass.THING, *_WHERE) for t in correction.terms)
         return clues if is_all_context or correction.others else []
     subject = _subject(correction.terms)
     return [
         replace(clue, decides=True)
         if (clue.term is subject and not clue.ties)
-        or (is_swapped(clue) and clue.term.part in (Part.COLOUR, Part.NUMBER, *_WHERE))
+        or (is_swapped(clue) and clue.term.part in (WordClass.COLOUR, WordClass.NUMBER, *_WHERE))
         else clue
         for clue in telling
     ]
@@ -171,7 +173,7 @@ def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
 def _subject(terms: Sequence[Term]) -> Term | None:
     """The first thing that the changed words name, unless it only says where something is done."""
     for place, term in enumerate(terms):
-        if term.part is Part.THING and term.head not in terms:
-            acted = any(earlier.part is Part.ACTION for earlier in terms[:place])
+        if term.part is WordClass.THING and term.head not in terms:
+            acted = any(earlier.part is WordClass.ACTION for earlier in terms[:place])
             return None if acted and term.in_passing else term
     return None

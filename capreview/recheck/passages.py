@@ -29,7 +29,7 @@ class Sentence:
 
     @cached_property
     def words(self) -> list[TaggedWord]:
-        return (chinese if self.is_chinese else english).tagged(self.text)
+        return (chinese.tagged if self.is_chinese else english.tagged)(self.text)
 
     @cached_property
     def stems(self) -> set[str]:

@@ -15,9 +15,9 @@ from capreview.figures.bootstrap import Bootstrap
 from capreview.figures.rates import Number, Share, Unavailable
 from capreview.figures.shape import PRIVATE
 from capreview.model.caption import Caption
-from capreview.recheck.estimates import Shift, rate_over_clips, shift
+from capreview.recheck.estimates import RateShift, rate_over_clips, shift
 from capreview.recheck.facts import FactKind
-from capreview.recheck.hits import Hit, hit_of
+from capreview.recheck.hits import RecheckHit, hit_of
 from capreview.recheck.judging import Questioning, by_judge
 from capreview.recheck.trials import ClipFacts, LeftOut, Trial, sources_by_clip, whole_text
 from capreview.store.contents import Contents
@@ -42,7 +42,7 @@ class ModelRecheck:
     left_out: LeftOut
     sources: list[str]
     """The models whose corrections it was tried on."""
-    hits: list[Hit]
+    hits: list[RecheckHit]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +51,9 @@ class PairedChange:
 
     before: str
     after: str
-    repeated: Shift | Unavailable
-    covered: Shift | Unavailable
-    modes: dict[str, dict[str, Shift | Unavailable]]
+    repeated: RateShift | Unavailable
+    covered: RateShift | Unavailable
+    modes: dict[str, dict[str, RateShift | Unavailable]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +103,7 @@ def recheck(
             own, its = trials[model], [caption for caption in captions if caption.model == model]
             lacking = clips.keys() - {caption.clip for caption in its}
             rates = _rates(model, own)
+            hits = [hit_of(t.sighting, contents, paths) for t in own if t.sighting]
             results[model] = ModelRecheck(
                 repeated=rates["repeated"],
                 covered=rates["covered"],
@@ -115,7 +116,7 @@ def recheck(
                     {c.source.caption.model or "" for t in own for c in t.fact.corrections}
                     - {model}
                 ),
-                hits=[hit_of(t.sighting, contents, paths) for t in own if t.sighting],
+                hits=sorted(hits, key=lambda hit: hit.kind != "repeated"),
             )
     changes = _changes(models, trials, labels, sorted(clips)) if models[1:] else []
     return Recheck("judge" if judge else "words", results, changes, labels, questioning)
@@ -124,7 +125,7 @@ def recheck(
 def _by_words(
     captions: Sequence[Caption], clips: Mapping[str, ClipFacts], left_out: Mapping[str, LeftOut]
 ) -> dict[str, list[Trial]]:
-    trials = defaultdict(list)
+    trials: dict[str, list[Trial]] = defaultdict(list)
     for caption in captions:
         known, model = clips[caption.clip], caption.model or ""
         trials[model] += known.by_words(
@@ -171,7 +172,7 @@ def _changes(
 ) -> list[PairedChange]:
     bootstrap, first = Bootstrap(clips, seed=0), trials[models[0]]
 
-    def shifts(old: list[Trial], new: list[Trial]) -> dict[str, Shift | Unavailable]:
+    def shifts(old: list[Trial], new: list[Trial]) -> dict[str, RateShift | Unavailable]:
         return {name: shift(_of_kind(old, kind), new, bootstrap) for name, kind in _RATES.items()}
 
     def change_to(model: str) -> PairedChange:

@@ -8,16 +8,17 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from capreview.recheck import english
-from capreview.recheck.vocabulary import CONTENT, DESCRIBING, Part, TaggedWord, known
+from capreview.recheck.vocabulary import CONTENT, DESCRIBING, TaggedWord, WordClass, known
 
 DENIED = "¬"
 SOMEONE, SOMETHING = "(someone)", "(something)"
 """The ties of what is said of any person, and of "it"."""
 LONGEST_LIST = 6
 """In words, from a comma to the "or" that shows a denial to go on."""
-_ENDS_CLAUSE = (Part.BREAK, Part.COMMA)
-_PREPOSITIONS = (Part.LINK, Part.PLACE)
-_VERBS = (Part.ACTION, Part.AUXILIARY)
+_ENDS_CLAUSE = (WordClass.BREAK, WordClass.COMMA)
+_PREPOSITIONS = (WordClass.LINK, WordClass.PLACE)
+_RELATIVES = ("who", "which", "that")
+_VERBS = (WordClass.ACTION, WordClass.AUXILIARY)
 
 
 @dataclass(slots=True, eq=False)
@@ -37,7 +38,7 @@ class Term:
     """Whether it is a thing taken as known already, as "the door" is."""
 
     @property
-    def part(self) -> Part:
+    def part(self) -> WordClass:
         return self.word.part
 
 
@@ -53,15 +54,16 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
     every = [
         Term(word, DENIED + word.stem if place in denied else word.stem)
         for place, word in enumerate(tagged)
-        if word.part is not Part.FILLER or word.text == "的"
+        if word.part is not WordClass.FILLER or word.text == "的"
     ]
     subject: list[Term] = []
     latest: list[Term] = []
     verb: Term | None = None
+    placed: list[tuple[Term, Term]] = []
     opens_clause = True
     for place, term in enumerate(every):
         part = term.part
-        if part is Part.PRONOUN or (part is Part.THING and term not in latest):
+        if part is WordClass.PRONOUN or (part is WordClass.THING and term not in latest):
             things = _things_at(every, place) or [term]
             _name(things, every[:place])
             if opens_clause:
@@ -72,35 +74,57 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
         elif part in _VERBS:
             verb, opens_clause = term, False
             _tie(term, (subject or latest)[-1:])
-            if term.word.text.endswith(("ing", "ed")) or _follows(every, place, "who", "which"):
+            if term.word.text.endswith(("ing", "ed")):
                 _tie(term, latest[-1:])
             _tie(term, _object_after(every, place)[-1:])
-        elif part in DESCRIBING or part is Part.PLACE:
-            if part is Part.SIDE and _follows(every, place, "from"):
+        elif part in DESCRIBING or part is WordClass.PLACE:
+            if part is WordClass.SIDE and _follows(every, place, "from"):
                 term.key += " first"  # "From left to right" is not "from right to left".
-            if things := _described(every, place):
+            doing = [verb] if verb and verb.part is WordClass.ACTION else []
+            things = _described(every, place)
+            if (
+                part is WordClass.PLACE and things and latest
+            ):  # A cat on the table is no vase on the table.
+                _tie_places(term, [*subject[-1:], *latest[-1:]], things[-1])
+            elif things or (opens_clause and part is WordClass.SIDE):
+                things = things or _object_after(every, place + _is_inverted(every, place))
                 _tie(term, things)
             else:
                 things = subject if verb else latest
-                _tie(term, [*things, *([verb] if verb and verb.part is Part.ACTION else [])])
-            if part is Part.SIDE and things:  # The silver car is on the left, the red one is not.
-                term.ties |= things[-1].ties & stems_of("colour")
-        elif part in _ENDS_CLAUSE or (part is Part.JOIN and _starts_clause(every, place + 1)):
-            opens_clause = term.word.text not in ("who", "which", "that")
+                _tie(term, [*things, *doing])
+            if part is WordClass.SIDE and things:
+                placed.append((term, things[-1]))
+        elif term.word.text in _RELATIVES:
+            subject, opens_clause = latest, not latest
+        elif part in _ENDS_CLAUSE or (part is WordClass.JOIN and _starts_clause(every, place + 1)):
+            opens_clause = True
+    for side, thing in placed:  # The silver car is on the left, and the red one is not.
+        side.ties |= {
+            t.word.stem for t in every if t.part is WordClass.COLOUR and t.key in thing.ties
+        }
     return [term for term in every if term.part in CONTENT]
 
 
 def _tie(term: Term, others: Sequence[Term]) -> None:
     for other in others:
         for one, two in ((term, other), (other, term)):
-            if two.part is Part.PRONOUN:
+            if two.part is WordClass.PRONOUN:
                 one.ties.add(SOMETHING if two.word.text in ("it", "它") else SOMEONE)
-            elif two.part is Part.ACTION:
+            elif two.part is WordClass.ACTION:
                 one.ties.add(two.key)
-            elif two.part in CONTENT and two.part is not Part.PLACE:
+            elif two.part in CONTENT and two.part is not WordClass.PLACE:
                 one.ties.add(two.word.stem)
-            if one.part is not Part.THING and two.word.stem in stems_of("people"):
+            if one.part is not WordClass.THING and two.word.stem in stems_of("people"):
                 one.ties.add(SOMEONE)
+
+
+def _tie_places(place: Term, subjects: Sequence[Term], where: Term) -> None:
+    place.ties |= {f"{subject.word.stem} {where.word.stem}" for subject in subjects}
+
+
+def _is_inverted(every: list[Term], place: int) -> bool:
+    """As in "on the left is a car"."""
+    return any(term.part in _VERBS for term in every[place + 1 : place + 2])
 
 
 def _name(things: list[Term], before: list[Term]) -> None:
@@ -112,13 +136,13 @@ def _name(things: list[Term], before: list[Term]) -> None:
         for each in things:
             each.is_definite |= earlier.word.text in ("the", "his", "her", "their", "its")
             each.in_passing = earlier.part in _PREPOSITIONS and earlier.word.text != "with"
-        if earlier.part not in DESCRIBING and earlier.part is not Part.DETERMINER:
+        if earlier.part not in DESCRIBING and earlier.part is not WordClass.DETERMINER:
             break
 
 
 def _things_at(every: list[Term], place: int) -> list[Term]:
     end = place
-    while end < len(every) and every[end].part is Part.THING:
+    while end < len(every) and every[end].part is WordClass.THING:
         end += 1
         if every[end - 1].word.text.endswith("'s"):
             break
@@ -126,23 +150,23 @@ def _things_at(every: list[Term], place: int) -> list[Term]:
 
 
 def _follows(every: list[Term], place: int, *texts: str) -> bool:
-    before = [t for t in every[max(0, place - 2) : place] if t.part is not Part.DETERMINER]
+    before = [t for t in every[max(0, place - 2) : place] if t.part is not WordClass.DETERMINER]
     return bool(before) and before[-1].word.text in texts
 
 
 def _starts_clause(every: list[Term], place: int) -> bool:
     """Whether a subject and its verb stand here."""
     for offset, term in enumerate(every[place:]):
-        if term.part not in {*DESCRIBING, Part.DETERMINER, Part.THING, Part.PRONOUN}:
+        if term.part not in {*DESCRIBING, WordClass.DETERMINER, WordClass.THING, WordClass.PRONOUN}:
             return offset > 0 and term.part in _VERBS
     return False
 
 
 def _object_after(every: list[Term], place: int) -> list[Term]:
     for at in range(place + 1, len(every)):
-        if every[at].part in (*_ENDS_CLAUSE, *_VERBS, Part.JOIN):
+        if every[at].part in (*_ENDS_CLAUSE, *_VERBS, WordClass.JOIN):
             break
-        if every[at].part is Part.THING:
+        if every[at].part is WordClass.THING:
             return _things_at(every, at)
     return []
 
@@ -152,20 +176,31 @@ def _described(every: list[Term], place: int) -> list[Term]:
     part = every[place].part
     for at in range(place + 1, len(every)):
         term = every[at]
-        if term.part is Part.THING:
+        if term.part is WordClass.THING:
             return _things_at(every, at)
-        goes_on = at + 1 < len(every) and every[at + 1].part in (Part.COLOUR, Part.QUALITY)
-        if part is Part.NUMBER and term.part in (Part.ACTION, Part.LINK) and not term.key.isascii():
+        goes_on = at + 1 < len(every) and every[at + 1].part in (
+            WordClass.COLOUR,
+            WordClass.QUALITY,
+        )
+        if (
+            part is WordClass.NUMBER
+            and term.part in (WordClass.ACTION, WordClass.LINK)
+            and not term.key.isascii()
+        ):
             # In Chinese a whole clause, ending in 的, can stand between a number and its thing.
             ends = (n for n in range(at, len(every)) if every[n].word.text in ("的", "，"))
             if (end := next(ends, None)) and every[end].word.text == "的":
                 return _described(every, end)
         if not (
             term.part in DESCRIBING
-            or term.part is Part.FILLER
-            or (term.part in (Part.JOIN, Part.COMMA) and goes_on and part is not Part.SIDE)
-            or (term.part is Part.DETERMINER and part in (Part.NUMBER, Part.PLACE))
-            or (term.word.text == "of" and part in (Part.NUMBER, Part.PLACE))
+            or term.part is WordClass.FILLER
+            or (
+                term.part in (WordClass.JOIN, WordClass.COMMA)
+                and goes_on
+                and part is not WordClass.SIDE
+            )
+            or (term.part is WordClass.DETERMINER and part in (WordClass.NUMBER, WordClass.PLACE))
+            or (term.word.text == "of" and part in (WordClass.NUMBER, WordClass.PLACE))
         ):
             break
     return []
@@ -180,15 +215,17 @@ def _denied(words: Sequence[TaggedWord]) -> set[int]:
             clause, has_thing = place + 1, False
         elif word.text in known("absence"):
             denied.update(range(clause, place))
-        elif word.part in (Part.NEGATOR, Part.EXCLUDER):
-            one_phrase = word.part is Part.EXCLUDER or (word.text == "no" and has_thing)
+        elif word.part in (WordClass.NEGATOR, WordClass.EXCLUDER):
+            one_phrase = word.part is WordClass.EXCLUDER or (word.text == "no" and has_thing)
             reach = _reach(words, place + 1, one_phrase)
             denied.update(reach)
             within = [words[at] for at in reach]
             is_there = any(each.text in known("presence") for each in within)
-            if is_there and not any(each.part in (Part.THING, Part.ACTION) for each in within):
+            if is_there and not any(
+                each.part in (WordClass.THING, WordClass.ACTION) for each in within
+            ):
                 denied.update(range(clause, place))  # "A tiger is not visible."
-        has_thing |= word.part is Part.THING
+        has_thing |= word.part is WordClass.THING
     return denied
 
 
@@ -196,15 +233,15 @@ def _reach(words: Sequence[TaggedWord], start: int, one_phrase: bool) -> range:
     has_thing = False
     for place in range(start, len(words)):
         word = words[place]
-        if word.part is Part.COMMA:
+        if word.part is WordClass.COMMA:
             ahead = words[place + 1 : place + LONGEST_LIST]
             if not has_thing or not any(each.text in ("or", "nor") for each in ahead):
                 return range(start, place)
         elif (
-            word.part is Part.BREAK
+            word.part is WordClass.BREAK
             or word.text in ("and", "而", "而是", "但", "但是", "只有")
             or (one_phrase and has_thing and word.part in _VERBS)
         ):
             return range(start, place)
-        has_thing |= word.part is Part.THING
+        has_thing |= word.part is WordClass.THING
     return range(start, len(words))

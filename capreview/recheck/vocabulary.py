@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from capreview.disk.folders import shipped
 
 
-class Part(StrEnum):
+class WordClass(StrEnum):
     """What a word does in its sentence. The first seven carry content."""
 
     THING = "thing"
@@ -32,8 +32,8 @@ class Part(StrEnum):
     FILLER = "filler"
 
 
-DESCRIBING = frozenset({Part.COLOUR, Part.NUMBER, Part.SIDE, Part.QUALITY})
-CONTENT = DESCRIBING | {Part.THING, Part.ACTION, Part.PLACE}
+DESCRIBING = frozenset({WordClass.COLOUR, WordClass.NUMBER, WordClass.SIDE, WordClass.QUALITY})
+CONTENT = DESCRIBING | {WordClass.THING, WordClass.ACTION, WordClass.PLACE}
 
 
 class TaggedWord(NamedTuple):
@@ -41,7 +41,7 @@ class TaggedWord(NamedTuple):
 
     text: str
     stem: str
-    part: Part
+    part: WordClass
     start: int
     end: int
 
@@ -63,9 +63,9 @@ def known(name: str) -> frozenset[str]:
 
 
 @cache
-def parts(language: str) -> dict[str, Part]:
+def parts(language: str) -> dict[str, WordClass]:
     """The part of each listed word. Actions are apart, since most can be things too."""
-    listed = (part for part in Part if part is not Part.ACTION)
+    listed = (part for part in WordClass if part is not WordClass.ACTION)
     return {word: part for part in listed for word in listing(language, part).split()}
 
 

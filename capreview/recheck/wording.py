@@ -7,7 +7,7 @@ from capreview.figures.numbers import MISSING, decimal, of, percent, points, spa
 from capreview.figures.rates import Share, Unavailable
 from capreview.figures.shape import shaped
 from capreview.figures.table import Table
-from capreview.recheck.estimates import Shift
+from capreview.recheck.estimates import RateShift
 from capreview.recheck.results import ModelRecheck, Recheck
 from capreview.words import count, listed
 
@@ -68,8 +68,12 @@ def rates_table(found: Recheck) -> Table:
     return Table(f"Estimated from known corrections, by {_method(found)}", headings, rows)
 
 
-def modes_table(found: Recheck) -> Table:
-    """The same rates for each failure mode."""
+def detail_tables(found: Recheck) -> list[Table]:
+    """The paired changes and the rates by mode, where there are any."""
+    return [table for table in (_changes_table(found), _modes_table(found)) if table.rows]
+
+
+def _modes_table(found: Recheck) -> Table:
     rows = [
         [f"{model}: {found.labels[mode]}", *map(_rate, rates.values())]
         for model, own in found.models.items()
@@ -78,8 +82,7 @@ def modes_table(found: Recheck) -> Table:
     return Table("By mode", ["Model and mode", "Errors repeated", "Omissions covered"], rows)
 
 
-def changes_table(found: Recheck) -> Table:
-    """The paired changes, in points."""
+def _changes_table(found: Recheck) -> Table:
     rows = []
     for each in (each for each in found.changes if each.repeated or each.covered):
         rows.append([f"{each.before} → {each.after}", _shift(each.repeated), _shift(each.covered)])
@@ -100,7 +103,7 @@ def _rate(rate: Share) -> str:
     return f"{percent(rate)} ({span(rate)}), {of(rate)}" if rate else MISSING
 
 
-def _shift(shift: Shift | Unavailable) -> str:
+def _shift(shift: RateShift | Unavailable) -> str:
     if isinstance(shift, Unavailable):
         return MISSING
     reach = f" ({span(shift.interval)})" if shift.interval else ""

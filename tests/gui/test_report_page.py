@@ -49,7 +49,7 @@ def test_the_window_answers_while_figures_are_computed_and_filters_narrow_them(
 ):
     gate, compute = threading.Event(), page._compute
     monkeypatch.setattr(page, "_compute", lambda *given: gate.wait(30) and compute(*given))
-    press(lead, "Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown")
+    press(lead, "Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown")
     assert lead.progress.isVisible() and lead.report.computed is None
     gate.set()
     press(lead, "Ctrl+PgDown Ctrl+PgDown")

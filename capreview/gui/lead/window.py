@@ -18,6 +18,7 @@ from capreview.gui.lead.captions_page import CaptionsPage
 from capreview.gui.lead.export_form import ExportForm
 from capreview.gui.lead.merge_form import MergeForm
 from capreview.gui.lead.progress_page import ProgressPage
+from capreview.gui.lead.recheck_page import RecheckPage
 from capreview.gui.lead.report.page import ReportPage
 from capreview.gui.lead.settings_form import SettingsForm
 from capreview.gui.preferences import Preferences
@@ -79,8 +80,16 @@ class LeadWindow(Shell):
         self.report.saved.connect(lambda where: self.footer.say(where, "good", lasting=True))
         self.report.changed_study.connect(lambda: self.attempt(self.reread))
         self.closed.connect(self.report.release)
+        self.recheck = RecheckPage(study, preferences.player)
+        self.recheck.failed.connect(lambda why: self.footer.say(why, "error", lasting=True))
+        self.closed.connect(self.recheck.release)
         self.pages, self._tabs = QStackedWidget(), QButtonGroup(self)
-        titled = {"Progress": self.progress, "Captions": self.captions, "Report": self.report}
+        titled = {
+            "Progress": self.progress,
+            "Captions": self.captions,
+            "Report": self.report,
+            "Recheck": self.recheck,
+        }
         for title, page in titled.items():
             place = self.pages.addWidget(page)
             tab = button(title, partial(self._turn_to, place), "tab")
@@ -164,6 +173,7 @@ class LeadWindow(Shell):
         self.progress.show_summary(self.seen)
         self.captions.show_summary(self.seen)
         self.report.show_summary(self.seen)
+        self.recheck.show_summary(self.seen)
         waiting = f" ({self.seen.to_settle:,})" if self.seen.to_settle else ""
         self._steps["adjudicate"].setText(f"Adjudicate{waiting}")
         self._steps["take_back"].setEnabled(self.seen.last_batch is not None)
@@ -180,7 +190,7 @@ class LeadWindow(Shell):
         self.footer.clear()
         self.pages.setCurrentIndex(place % self.pages.count())
         self._tabs.button(self.pages.currentIndex()).setChecked(True)
-        self._rail.setVisible(self.pages.currentWidget() is not self.report)
+        self._rail.setVisible(self.pages.currentWidget() not in (self.report, self.recheck))
         self.take_keys()
 
     def _leave(self) -> None:

@@ -1,9 +1,9 @@
-"""The metric audit: whether BLEU-4 or CIDEr-D would have told what reviewers did."""
+"""The metric audit: whether BLEU-4, CIDEr-D or a recheck would have told what reviewers did."""
 
 from collections.abc import Iterator
 
 from capreview.analysis.metrics import Metric, audit
-from capreview.figures.numbers import decimal, percent
+from capreview.figures.numbers import MISSING, decimal, percent
 from capreview.figures.table import Table
 from capreview.report.chart import (
     Bar,
@@ -21,16 +21,19 @@ AUDIT = Figure(
 
 
 def _by_label(report: Report) -> dict[str, Metric]:
-    return {"BLEU-4": report[AUDIT].bleu4, "CIDEr-D": report[AUDIT].cider}
+    found = report[AUDIT]
+    every = {"BLEU-4": found.bleu4, "CIDEr-D": found.cider, "Recheck": found.recheck}
+    return {label: metric for label, metric in every.items() if metric.means}
 
 
 def _finding(report: Report) -> Iterator[Finding]:
-    own = _by_label(report)
-    lows = {label: each.auc_interval.low for label, each in own.items() if each.auc_interval}
-    if len(lows) < len(own):
+    own = {label: each for label, each in _by_label(report).items() if each.auc_interval}
+    if not own:
         return
-    useful = [label for label, low in lows.items() if low > 0.5]
-    headline = "Neither BLEU-4 nor CIDEr-D is shown to favour the captions that were accepted."
+    useful = [
+        name for name, each in own.items() if each.auc_interval and each.auc_interval.low > 0.5
+    ]
+    headline = "No metric is shown to favour the captions that were accepted."
     if useful:
         verb = "favours" if len(useful) == 1 else "favour"
         headline = f"{listed(useful)} {verb} the captions that were accepted."
@@ -50,6 +53,8 @@ def _chart(report: Report) -> Iterator[Chart]:
         "The chance that an accepted caption outscores a rejected one (AUC), against "
         f"{against}. The line is a coin toss."
     )
+    if report[AUDIT].recheck.means:
+        note += " Recheck tries each model on the other models' corrections."
     yield Chart(
         "metrics", "Would a metric have told you?", note, rows, ticks_to(1, "{:.1f}"), line=0.5
     )
@@ -64,7 +69,10 @@ def _table(report: Report) -> Iterator[Table]:
     def row(model: str) -> list[str]:
         cells = [model, percent(report.models[model].score.correct_all)]
         for metric in metrics.values():
-            cells += [decimal(metric.means[model]), str(metric.ranking.index(model) + 1)]
+            if model in metric.means:
+                cells += [decimal(metric.means[model]), str(metric.ranking.index(model) + 1)]
+            else:
+                cells += [MISSING, MISSING]
         return cells
 
     accepted, rejected = (decimal(length, digits=0) for length in found.median_tokens.values())

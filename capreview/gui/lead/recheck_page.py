@@ -1,0 +1,190 @@
+"""The lead's Recheck page: a model's captions against the corrections of the others."""
+
+from __future__ import annotations
+
+from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QFrame
+
+from capreview.errors import Refusal
+from capreview.gui.player.player import Player
+from capreview.gui.player.screen import Screen
+from capreview.gui.player.transport import Transport
+from capreview.gui.shell.window import Commands
+from capreview.gui.widgets.changes import DiffView, diff_html
+from capreview.gui.widgets.parts import STRETCH, ShortLabel, column, escaped, framed, label, row
+from capreview.gui.widgets.side_by_side import muted
+from capreview.gui.widgets.tables import TableView
+from capreview.gui.widgets.theme import scaled
+from capreview.study.status.summary import StudySummary
+from capreview.study.study import Study
+from capreview.words import quoted
+
+if TYPE_CHECKING:
+    from capreview.figures.table import Table
+    from capreview.recheck.hits import RecheckHit
+    from capreview.recheck.results import Recheck
+
+HEADINGS = ("Hit", "Words", "Clip", "Where")
+
+
+def _compute(study: Path, models: list[str]) -> Recheck:
+    with Study.open(study) as opened:
+        return opened.recheck(models)
+
+
+class RecheckPage(QFrame):
+    """The estimated rates, every hit, and the chosen hit's frame with the old correction."""
+
+    failed = Signal(str)
+
+    def __init__(self, study: Path, engine: str) -> None:
+        super().__init__()
+        self._study, self._stale = study, True
+        self.found: Recheck | None = None
+        self._hits: list[RecheckHit] = []
+        self._worker = ThreadPoolExecutor(1)
+        self._job: Future[Recheck] | None = None
+        self._poll = QTimer(self, interval=40)
+        self._poll.timeout.connect(self._collect)
+        self.model, self.baseline = QComboBox(), QComboBox()
+        for box, name in ((self.model, "Model to recheck"), (self.baseline, "Compare with")):
+            box.setAccessibleName(name)
+            box.setMaximumWidth(scaled(240))
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.activated.connect(self._start)
+        self.busy, self.figures = label("Computing…", "muted"), DiffView()
+        self.figures.setAccessibleName("Estimated rates")
+        self.table = TableView("Hits", text_columns=4, stretch=1)
+        self.table.selectionModel().selectionChanged.connect(self._show_chosen)
+        player = self.player = Player(self, engine)
+        commands: Commands = {
+            "play": player.toggle,
+            "replay": player.replay,
+            "loop": player.toggle_loop,
+            "mute": player.toggle_mute,
+            "slower": lambda: player.change_speed(-1),
+            "faster": lambda: player.change_speed(1),
+        }
+        self.title, self.picture, self.detail = ShortLabel("title"), Screen(player), DiffView()
+        self._transport = Transport(player, lambda name: commands[name]())
+        self._lay_out()
+        self._show_chosen()
+
+    def show_summary(self, seen: StudySummary) -> None:
+        """What was chosen stays so. At first, it is the model with most captions unreviewed."""
+        waiting = Counter(each.caption.model for each in seen.captions if not each.reviewers)
+        models, baseline = list(seen.status.models), self.baseline.currentData()
+        model = self.model.currentData() or max(models, key=waiting.__getitem__, default=None)
+        for box, chosen, first in ((self.model, model, []), (self.baseline, baseline, [None])):
+            box.clear()
+            for name in [*first, *models]:
+                box.addItem(name or "no other model", name)
+            box.setCurrentIndex(max(0, box.findData(chosen)))
+        self._stale = True
+        if self.isVisible():
+            self._start()
+
+    def release(self) -> None:
+        self._poll.stop()
+        self._worker.shutdown(wait=False, cancel_futures=True)
+        self.player.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.seek(self.player.time)
+
+    def _lay_out(self) -> None:
+        choice = label("Recheck"), self.model, label("and compare it with"), self.baseline
+        hint = ShortLabel("muted")
+        hint.setText("Estimated from other models' corrections, with no review.")
+        left = column(
+            framed(column(self.figures), "card", (14, 12)),
+            framed(column(self.table), "card", (14, 8)),
+            spacing=10,
+        )
+        right = column(self.title, self.picture, self._transport, self.detail, spacing=6)
+        body = row(framed(left), framed(right, "card", (14, 12)), spacing=10)
+        layout = column(row(*choice, 8, self.busy, STRETCH, hint), body, spacing=10)
+        for box, weights in (
+            (left, (1, 1)),
+            (right, (0, 3, 0, 2)),
+            (body, (4, 3)),
+            (layout, (0, 1)),
+        ):
+            for place, weight in enumerate(weights):
+                box.setStretch(place, weight)
+        self.setLayout(layout)
+
+    def _start(self) -> None:
+        """The newest request wins."""
+        if self._job is not None:
+            self._job.cancel()
+        models = [name for box in (self.baseline, self.model) if (name := box.currentData())]
+        self._job, self._stale = self._worker.submit(_compute, self._study, models), False
+        self.busy.show()
+        self._poll.start()
+
+    def _collect(self) -> None:
+        if self._job is None or not self._job.done():
+            return
+        job, self._job = self._job, None
+        self._poll.stop()
+        self.busy.hide()
+        try:
+            found = self.found = job.result()
+        except Refusal as refusal:
+            self.failed.emit(str(refusal))
+            return
+        own = found.models.get(self.model.currentData())
+        self._hits = own.hits if own else []
+        self.figures.show_html(_figures_html(found))
+        self.table.show_rows(HEADINGS, [(h.kind, h.words, h.clip, h.place) for h in self._hits])
+        self.table.selectRow(0)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        place = self.table.chosen
+        hit = None if place is None else self._hits[place]
+        path = hit.path if hit else None
+        for part in (self.picture, self._transport):
+            part.setVisible(path is not None)
+        self.player.load(path)
+        if hit is None or self.found is None:
+            self.title.setText("No hit")
+            self.detail.show_remark("A hit is a known error repeated, or a known omission covered.")
+            return
+        self.player.enter(hit.stretch, play=False)
+        self.player.seek(hit.time)
+        self.title.setText(f"{hit.kind.capitalize()}: “{hit.words}”")
+        fix, modes = hit.correction, ", ".join(self.found.labels.get(m, m) for m in hit.modes)
+        lost = f"<p>{muted(f'No file is linked for the clip {quoted(hit.clip)}.')}</p>"
+        self.detail.show_html(
+            f"<p><b>Now</b> {muted(f'{hit.clip}, {hit.place}')}<br>{escaped(hit.sentence)}</p>"
+            f"<p><b>Corrected before</b> {muted(f'{fix.model}, by {fix.reviewer}. {modes}')}<br>"
+            f"{diff_html(fix.before, fix.after)}</p>{'' if path else lost}"
+        )
+
+
+def _figures_html(found: Recheck) -> str:
+    from capreview.recheck import wording
+
+    rates, *details = wording.rates_table(found), *wording.detail_tables(found)
+    notes = "<br>".join(map(muted, wording.CAUTIONS))
+    gaps = "".join(f"<p>{escaped(line)}</p>" for line in wording.gaps(found))
+    return f"{_table_html(rates)}<p>{notes}</p>{''.join(map(_table_html, details))}{gaps}"
+
+
+def _table_html(table: Table) -> str:
+    head = "".join(f"<td>{muted(heading)}</td>" for heading in table.headings)
+    rows = ("".join(f"<td>{escaped(cell)}</td>" for cell in cells) for cells in table.rows)
+    body = "".join(f"<tr>{cells}</tr>" for cells in (head, *rows))
+    return f'<p><b>{escaped(table.title)}</b></p><table width="100%" cellpadding="2">{body}</table>'
