@@ -16,7 +16,7 @@ from capreview.figures.bootstrap import Bootstrap, Floats
 from capreview.figures.rates import Interval, Number, Unavailable
 from capreview.figures.shape import PRIVATE
 from capreview.recheck.passages import Passages
-from capreview.recheck.trials import ClipFacts, LeftOut, sources_by_clip
+from capreview.recheck.trials import ClipFacts, Untried, sources_by_clip
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +89,7 @@ def _recheck(sample: Sample, bootstrap: Bootstrap) -> Metric:
         lenders = {each.carried_from for each in judged.passes.values()}
         if sources := [s for s in known.others_than(judged.model) if s.caption.id not in lenders]:
             text = Passages(caption.originals(caption.passes[0]))
-            passed = [trial.passed for trial in known.by_words(text, sources, LeftOut())]
+            passed = [trial.passed for trial in known.by_words(text, sources, Untried())]
             # With no fact against it a caption passes, so errors that nobody knew of count too.
             scores[judged] = statistics.fmean(passed) if passed else 1.0
             has_facts |= bool(passed)

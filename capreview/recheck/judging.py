@@ -14,7 +14,7 @@ from capreview.model.clock import clock
 from capreview.recheck.facts import Correction, Fact
 from capreview.recheck.matching import probes_for
 from capreview.recheck.passages import Sentence, share_within
-from capreview.recheck.trials import ClipFacts, LeftOut, Sighting, Trial, modes_of, whole_text
+from capreview.recheck.trials import ClipFacts, Sighting, Trial, Untried, modes_of, whole_text
 
 if TYPE_CHECKING:
     from capreview.servers.judge import Judge
@@ -52,7 +52,7 @@ def by_judge(
     judge: Judge,
     captions: Sequence[Caption],
     clips: Mapping[str, ClipFacts],
-    left_out: Mapping[str, LeftOut],
+    left_out: Mapping[str, Untried],
 ) -> tuple[dict[str, list[Trial]], Questioning]:
     """Each model's trials. A question that got no readable answer is left out."""
     from capreview.checklists.judging import judged_sheets

@@ -19,7 +19,7 @@ from capreview.recheck.estimates import RateShift, rate_over_clips, shift
 from capreview.recheck.facts import FactKind
 from capreview.recheck.hits import RecheckHit, hit_of
 from capreview.recheck.judging import Questioning, by_judge
-from capreview.recheck.trials import ClipFacts, LeftOut, Trial, sources_by_clip, whole_text
+from capreview.recheck.trials import ClipFacts, Trial, Untried, sources_by_clip, whole_text
 from capreview.store.contents import Contents
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class ModelRecheck:
     """In tokens, of the overview and windows together."""
     missing_clips: list[str]
     """Those with facts, of which it has no caption."""
-    left_out: LeftOut
+    left_out: Untried
     sources: list[str]
     """The models whose corrections it was tried on."""
     hits: list[RecheckHit]
@@ -91,7 +91,7 @@ def recheck(
         clips = {clip: ClipFacts(own) for clip, own in sources.items()}
         captions = [caption for caption in contents.captions.values() if caption.model in models]
         tried = [caption for caption in captions if caption.clip in clips]
-        left_out = {model: LeftOut() for model in models}
+        left_out = {model: Untried() for model in models}
         trials, questioning = (
             by_judge(judge, tried, clips, left_out)
             if judge
@@ -123,7 +123,7 @@ def recheck(
 
 
 def _by_words(
-    captions: Sequence[Caption], clips: Mapping[str, ClipFacts], left_out: Mapping[str, LeftOut]
+    captions: Sequence[Caption], clips: Mapping[str, ClipFacts], left_out: Mapping[str, Untried]
 ) -> dict[str, list[Trial]]:
     trials: dict[str, list[Trial]] = defaultdict(list)
     for caption in captions:
@@ -135,7 +135,7 @@ def _by_words(
 
 
 def _has_facts_for(model: str, known: ClipFacts) -> bool:
-    return any(known.known_from(known.others_than(model), LeftOut()))
+    return any(known.known_from(known.others_than(model), Untried()))
 
 
 def _of_kind(trials: Sequence[Trial], kind: FactKind) -> list[Trial]:

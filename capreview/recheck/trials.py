@@ -37,7 +37,7 @@ class Trial:
 
 
 @dataclass
-class LeftOut:
+class Untried:
     """How many facts of a model's clips it was not tried on, by the reason."""
 
     own: int = 0
@@ -61,7 +61,7 @@ class ClipFacts:
         return [source for source in self.sources if source.caption.model != model]
 
     def known_from(
-        self, sources: Sequence[Source], left_out: LeftOut
+        self, sources: Sequence[Source], left_out: Untried
     ) -> Iterator[tuple[Fact, list[Correction]]]:
         """The facts that these sources show, each with their corrections."""
         for fact in self.facts:
@@ -70,7 +70,7 @@ class ClipFacts:
             else:
                 left_out.own += 1
 
-    def by_words(self, text: Passages, sources: Sequence[Source], left_out: LeftOut) -> list[Trial]:
+    def by_words(self, text: Passages, sources: Sequence[Source], left_out: Untried) -> list[Trial]:
         """Try a text on the facts of these sources. No other counts as accepted text either."""
         trials = []
         scripts = {is_chinese(window.text) for window in text.windows if window.text.strip()}

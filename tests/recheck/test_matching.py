@@ -7,7 +7,7 @@ from capreview.model.review import ACCEPTED, Change, review_of
 from capreview.model.standing import SavedReview
 from capreview.recheck.facts import FactKind, Source
 from capreview.recheck.passages import Passages
-from capreview.recheck.trials import ClipFacts, LeftOut
+from capreview.recheck.trials import ClipFacts, Untried
 
 
 def source(before, after=None, mode="wrong_detail"):
@@ -18,7 +18,7 @@ def source(before, after=None, mode="wrong_detail"):
 
 
 def found(sources, text, kind=FactKind.ERROR):
-    trials = ClipFacts(sources).by_words(Passages([Window(0, 0, text)]), sources, LeftOut())
+    trials = ClipFacts(sources).by_words(Passages([Window(0, 0, text)]), sources, Untried())
     return [bool(trial.sighting) for trial in trials if trial.fact.kind is kind]
 
 
