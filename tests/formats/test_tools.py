@@ -63,6 +63,21 @@ def test_elan_s_tiers_are_chosen_between_and_its_media_line_names_the_clip():
     assert (caption["clip"], spans(caption)) == ("potter", TWO[:1])
 
 
+def test_a_spoilt_time_in_a_short_elan_export_is_refused_by_its_row():
+    path = saved(f"one\t\tabout 0\t3.5\t3.5\t{A}\none\t\t3.5\t8.0\t4.5\t{B}\n")
+    assert 'row 1: the start "about 0"' in refused("import", "s.capreview", path)
+
+
+def test_a_comment_above_one_record_does_not_make_it_a_reply():
+    record = json.dumps({"predict": OUTPUT, "label": TRUTH})
+    assert one(f"// run 2\n{record}\n")["overview"] == OUTPUT
+
+
+def test_no_break_spaces_between_a_cell_s_items_are_spaces():
+    table = f'clip,timestamp,caption\npotter,"[[0, 3.5],\xa0[3.5, 8]]","[{A!r},\xa0{B!r}]"\n'
+    assert spans(one(table)) == TWO
+
+
 def test_elan_s_export_of_several_files_is_a_caption_for_each():
     rows = [f"{a}\t{b}\t{text}\t\t{name}.eaf" for (a, b, text), name in zip(TWO, "ab", strict=True)]
     header = "Begin Time - ss.msec\tEnd Time - ss.msec\tAction\tSpeech\tFile"

@@ -134,7 +134,7 @@ def _by_times(separator: str, rows: list[list[str]]) -> ElanLayout | None:
     width = max(map(len, rows))
     table = [row + [""] * (width - len(row)) for row in rows]
     columns = list(zip(*table, strict=True))
-    timed = [sum(map(_is_time, column)) > len(column) / 2 for column in columns]
+    timed = [sum(map(_is_time, column)) >= len(column) / 2 for column in columns]
     first = next((n for n, is_timed in enumerate(timed) if is_timed), width)
     after = next((n for n in range(first, width) if not timed[n]), width)
     files = [n for n in range(after + 1, width) if columns[n][0].endswith(".eaf")]

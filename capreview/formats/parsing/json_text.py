@@ -18,15 +18,24 @@ DEEPEST = 100
 _DOUBLE, _SINGLE = r'"[^"\\]*+(?:\\.[^"\\]*+)*"', r"'[^'\\\n]*+(?:\\.[^'\\\n]*+)*'"
 _LOOSE = (
     rf"""(?s){_DOUBLE}|"|\\.|{_SINGLE}|//[^\n]*+|,(?=\s*+[\]}})])|\b(?:True|False|None)\b|[()]"""
-    r"|(?<![\w.])(?:\d++(?::\d++){1,3}(?:\.\d++)?|0\d++(?:\.\d++)?)"
+    r"|\xa0|(?<![\w.])(?:\d++(?::\d++){1,3}(?:\.\d++)?|0\d++(?:\.\d++)?)"
 )
-_MENDED = {"True": "true", "False": "false", "None": "null", "(": "[", ")": "]", ",": " "}
+_MENDED = {
+    "True": "true",
+    "False": "false",
+    "None": "null",
+    "(": "[",
+    ")": "]",
+    ",": " ",
+    "\xa0": " ",
+}
 _START = re.compile(r"""\s*+(?:\{|\[\s*+(?:[\[{"'\]]|$))""")
 _BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def is_json(text: str) -> bool:
     """Or JSON Lines whose first line is spoilt. `[0:03] A bus` is not."""
+    text = _below_comments(text)
     lines = [line for line in text[:200_000].split("\n", 50)[:50] if line.strip()]
     records = sum(line.startswith('{"') for line in lines)
     numbers = re.fullmatch(r"\s*+\[[-\d\s.,]*+\]?\s*+", text)
@@ -39,6 +48,7 @@ def json_values(
     path: Path, text: str, findings: Findings, quick: Callable[[str, str], Any] | None = None
 ) -> Iterator[tuple[str, Any]]:
     """Each line's value, or each whole document, with its place. `quick` may read a line first."""
+    text = _below_comments(text)
     if not _by_lines(text.lstrip().split("\n", 200)[:200]):
         try:
             documents, rest = loose_values(text)
@@ -83,6 +93,7 @@ def json_records(path: Path, text: str, findings: Findings) -> Iterator[tuple[st
 
 def first_record(text: str) -> Record | None:
     """The object that a text is, or begins with, or that its array begins with."""
+    text = _below_comments(text)
     if (start := re.match(r"\s*+\[?\s*+(?=\{)", text)) is None:
         return None
     try:
@@ -132,6 +143,12 @@ def json_lines(records: Iterable[Mapping[str, object]]) -> str:
     # JSON allows these inside strings, but many tools take them for the end of a line.
     breaks = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
     return "".join(json.dumps(r, ensure_ascii=False).translate(breaks) + "\n" for r in records)
+
+
+def _below_comments(text: str) -> str:
+    """The text with any `//` lines at its top left blank, so that the others keep their numbers."""
+    top = re.match(r"(?:\s*+//[^\n]*+)++(?=\s*+\S)", text)
+    return "\n" * top[0].count("\n") + text[top.end() :] if top else text
 
 
 def _by_lines(lines: list[str]) -> bool:
