@@ -21,6 +21,7 @@ NAMES = (
     "importing",
     "camera",
     "scoring",
+    "dense",
     "frozen",
 )
 

@@ -14,7 +14,7 @@ from capreview.analysis.judged import Judged
 from capreview.analysis.reviewer_mix import Lean, ReviewerMix
 from capreview.analysis.sample import Sample
 from capreview.edits.measure import Severity
-from capreview.figures.rates import LEVEL, Interval, Z
+from capreview.figures.rates import LEVEL, Interval, Z, holm_adjusted
 from capreview.model.caption import Pass
 from capreview.model.modes import SEGMENTATION
 
@@ -59,7 +59,7 @@ def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
         for a, b in combinations(sorted(sample.models), 2)
     }
     for ((figure, a, b), table), p, holm in zip(
-        tables.items(), chances, _holm(chances), strict=True
+        tables.items(), chances, holm_adjusted(chances), strict=True
     ):
         n, a_only, b_only = table.total(), table[True, False], table[False, True]
         lean = Lean(1 if a_only > b_only else -1, p)
@@ -129,13 +129,6 @@ def _outcome(figure: str, a: Judged, b: Judged) -> tuple[bool, bool] | None:
         return mode in a.modes, mode in b.modes
     (which,) = passes
     return mode in a.modes_by_pass[which], mode in b.modes_by_pass[which]
-
-
-def _holm(chances: Sequence[float]) -> list[float]:
-    adjusted, highest = [0.0] * len(chances), 0.0
-    for rank, place in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
-        highest = adjusted[place] = min(1.0, max(highest, chances[place] * (len(chances) - rank)))
-    return adjusted
 
 
 def agresti_min(a_only: int, b_only: int, n: int) -> Interval:

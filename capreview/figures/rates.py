@@ -1,7 +1,7 @@
 """A share with its 95% Wilson interval, and what stands in for a figure that cannot be had."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
@@ -68,3 +68,11 @@ def share(facts: Iterable[bool]) -> Rate | None:
 def share_or(reason: str, facts: Iterable[bool]) -> Share:
     """The rate at which these facts are true; with none, unavailable for this reason."""
     return share(facts) or Unavailable(reason)
+
+
+def holm_adjusted(chances: Sequence[float]) -> list[float]:
+    """Each p, corrected for the number of tests by Holm's method."""
+    adjusted, highest = [0.0] * len(chances), 0.0
+    for rank, place in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
+        highest = adjusted[place] = min(1.0, max(highest, chances[place] * (len(chances) - rank)))
+    return adjusted

@@ -26,6 +26,8 @@ class Options:
     """Whether the file is read for its references, and not for the model's captions."""
     model_texts: tuple[str, ...] = ()
     """The columns that were imported as the model's, and so are not the ground truth."""
+    keeps_spans: bool = False
+    """Whether each caption also keeps its windows as the file has them, unsorted and unrounded."""
 
     def for_references(self) -> "Options":
         """For the ground truth in the very file whose captions these options read."""

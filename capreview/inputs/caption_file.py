@@ -1,13 +1,13 @@
 """A caption file as captions, each with its clip, its model and its times."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
-from capreview.formats.parsed import ParsedCaption
+from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.values import clip_of, name_of
 from capreview.formats.reading import read_any
 from capreview.formats.registry import ENDINGS
@@ -32,6 +32,8 @@ class ReadCaption:
     """Of its clip, if the file gives it."""
     folders: tuple[str, ...] = ()
     """Those that its clip was named with."""
+    spans: Sequence[Span] = ()
+    """With `Options.keeps_spans`, if they are in seconds."""
 
 
 @dataclass(slots=True)
@@ -98,8 +100,10 @@ def read_source(
             if has_ends:
                 require_ends(each)
             if caption := timed_caption(each, clip, model, options, edges, findings):
+                in_seconds = (options.time_unit or each.unit or "seconds") == "seconds"
+                spans = each.spans if options.keeps_spans and in_seconds else ()
                 placed = ReadCaption(
-                    each.place, caption, each.reply, stated_length(each), each.folders
+                    each.place, caption, each.reply, stated_length(each), each.folders, spans
                 )
                 source.captions.append(placed)
         except BadValue as cause:

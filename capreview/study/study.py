@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from capreview.checklists.answering import ChecklistSession
     from capreview.checklists.audit import JudgeAudit
     from capreview.checklists.files import Sheet
+    from capreview.dense.windows import Videos
     from capreview.inputs.caption_file import ReadCaption
     from capreview.inputs.given import Inputs
     from capreview.model.caption import Caption
@@ -406,6 +407,12 @@ class Study:
         from capreview.study.exports.trainers.folder import write_training_folder
 
         return write_training_folder(self.file, folder, wanted, progress)
+
+    def dense_references(self, model: str | None = None) -> tuple[dict[str, Videos], list[str]]:
+        """The corrected windows as a set of references for each model, and any warnings."""
+        from capreview.study.exports.dense_references import dense_references
+
+        return dense_references(self.file, model)
 
     def export_own(self, reviewer: str) -> tuple[Path, str]:
         """Write a reviewer's bundle for the lead. Returns where, and what to tell them."""

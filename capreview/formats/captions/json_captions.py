@@ -50,7 +50,8 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
 
 def _values(file: InputFile, text: str, findings: Findings) -> Iterator[tuple[str, Any]]:
     """Each value with its place. A line in exactly the native form is already a caption."""
-    quick = None if file.options.time_unit or file.options.columns else _native_line
+    options = file.options
+    quick = None if options.time_unit or options.columns or options.keeps_spans else _native_line
     return json_values(file.path, text, findings, quick)
 
 
