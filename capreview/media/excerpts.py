@@ -16,7 +16,8 @@ from capreview.media.picture import Size, fitted
 from capreview.media.sound import RATE, SAMPLE_BYTES, sound
 from capreview.media.stills import true_frames
 
-MOST_A_SECOND = 31
+USUAL_RATE = 30
+"""A faster clip keeps every second frame, or third, whichever comes nearest to this."""
 FEWEST_FRAMES = 4
 """Models that take frames in pairs refuse a video with too few."""
 _TAGS = {"colorspace": "smpte170m", "color_primaries": "bt709", "color_trc": "bt709"}
@@ -30,9 +31,7 @@ def spread_over(frames: Frames, start: int, end: int, count: int) -> list[int]:
 
 def write_excerpt(index: ClipIndex, start: int, end: int, room: Size, file: BinaryIO) -> None:
     """Encode the span, with its sound: upright, in true colour, and at a steady frame rate."""
-    own = len(index.frames.within(start, end))
-    step = 1 + own * 1000 // ((end - start) * MOST_A_SECOND)
-    count = max(FEWEST_FRAMES, own // step)
+    count = _frame_count(index.frames, start, end)
     rate = Fraction(count * 1000, end - start).limit_denominator(1000)
     across, down = (side - side % 2 for side in fitted(index, room))
     numbers, reformatter = spread_over(index.frames, start, end, count), VideoReformatter()
@@ -76,3 +75,11 @@ def _sound_frames(index: ClipIndex, start: int, end: int) -> Iterator[av.AudioFr
             frame.planes[0].update(chunk.ljust(frame.planes[0].buffer_size, b"\0"))
             position += frame.samples
             yield frame
+
+
+def _frame_count(frames: Frames, start: int, end: int) -> int:
+    """How many frames the span has at its own mean rate, once a fast clip is thinned."""
+    own = frames.within(start, end)
+    rate = 1000 * len(own) / max(1, frames.end_of(own[-1]) - frames.times[own[0]])
+    step = max(1, round(rate / USUAL_RATE))
+    return max(FEWEST_FRAMES, round((end - start) * rate / step / 1000))

@@ -38,6 +38,11 @@ def test_a_span_within_one_frame_repeats_it_and_a_fast_clip_is_thinned(tmp_path)
         assert (video.frames, video.average_rate, video.width, video.height) == (30, 30, 124, 70)
 
 
+def test_a_clip_of_thirty_a_second_is_not_thinned_when_the_span_starts_within_a_frame(tmp_path):
+    with cut(make_clip(tmp_path / "usual.mp4", frames=40, rate=30), 10, 1010) as excerpt:
+        assert [number_of(frame) for frame in excerpt.decode(video=0)] == list(range(30))
+
+
 def test_the_sound_is_that_of_the_span(clips):
     with cut(clips / "more" / "yard.mp4", 3500, 5000) as excerpt:
         wave = np.concatenate([frame.to_ndarray()[0] for frame in excerpt.decode(audio=0)])
