@@ -17,6 +17,7 @@ NAMES = (
     "merging",
     "reporting",
     "rechecking",
+    "carrying",
     "deciding",
     "importing",
     "camera",

@@ -100,7 +100,7 @@ class QueuePage(QFrame):
     def open_at(self, task: Task) -> None:
         self._at = task
         self.lines.search.start()
-        self.list.verticalHeader().setDefaultSectionSize(scaled(46))
+        self.list.verticalHeader().setDefaultSectionSize(scaled(52))
         self._fill()
         self.search.selectAll()
         self.search.setFocus()

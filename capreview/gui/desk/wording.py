@@ -120,9 +120,9 @@ def own_fix_offer(offers: Sequence[OwnFix], keys: KeyMap) -> str:
     mend, key = offers[0].mend, keys.hint("fix_again")
     more = f" {len(offers) - 1:,} more here." if len(offers) > 1 else ""
     if not mend.after:
-        return f"You cut the marked sentence before. {key} cuts it again.{more}"
+        return f"You cut the marked sentence before. Press {key} to cut it again.{more}"
     changes = quoted("; ".join(map(_fix_words, mend.fixes)) or mend.after, most=140)
-    return f"You mended the marked sentence before: {changes}. {key} does it again.{more}"
+    return f"Your earlier fix of the marked sentence: {changes}. Press {key} to make it.{more}"
 
 
 def _fix_words(fix: Fix) -> str:
