@@ -1,6 +1,6 @@
 """A repair taken apart into what it did to each sentence, so that one can be made again."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -92,5 +92,10 @@ def _linked(
 
 
 def _sentence_of_each(words: Words, sentences: Sequence[Span]) -> list[int]:
-    starts = [start for start, _ in sentences]
-    return [bisect_right(starts, words.span(n, n + 1)[0]) - 1 for n in range(len(words.tokens))]
+    """For each token, the place of the sentence that holds it."""
+    found: list[int] = []
+    every = range(len(words.tokens))
+    for place, (_, end) in enumerate(sentences):
+        stop = bisect_left(every, end, key=lambda token: words.span(token, token + 1)[0])
+        found += [place] * (stop - len(found))
+    return found + [len(sentences) - 1] * (len(every) - len(found))

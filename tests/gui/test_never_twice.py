@@ -21,11 +21,11 @@ def test_one_key_makes_an_own_fix_again_with_its_modes_and_undo_takes_it_back(op
     desk = open_desk(SECOND)
     assert desk.panel.editor.text == SECOND["overview"]
     assert f"~{SENTENCES[1]}~" in marked(desk.panel.editor)
-    press(desk, "A")
+    press(desk, "Y")
     assert "green → red" in desk.panel.guidance.text()
-    press(desk, "A Ctrl+Z")
+    press(desk, "Y Ctrl+Z")
     assert desk.panel.editor.text == f"It is dusk. {SENTENCES[2]}"
-    press(desk, "A Enter")
+    press(desk, "Y Enter")
     (repair,) = exported("a.capreview", "repairs", "--model", "second")
     assert repair["after"] == "It is dusk. He sets the jar beside two red jars."
     assert repair["fixes"] == MENDED["fixes"]
@@ -42,7 +42,7 @@ def test_no_fix_is_offered_from_a_colleague_another_clip_or_the_other_kind_of_pa
     ]
     make_study(captions=[FIRST, elsewhere, timed], reviews=reviews)
     desk = open_desk(SECOND)
-    press(desk, "A")
+    press(desk, "Y")
     assert desk.panel.editor.text == SECOND["overview"] and desk.panel.guidance.text() == ""
 
 
@@ -50,7 +50,7 @@ def test_a_fix_is_offered_in_a_later_window_of_the_same_pass(open_desk):
     looping = windows((0, 1, "A man sits. The cup is red."), (1, 3, "He drinks. The cup is red."))
     desk = open_desk({"clip": "street", "model": "looping", "windows": looping})
     rewrite(desk, "A man sits. The cup is blue.")
-    press(desk, "Ctrl+3 Enter A Enter")
+    press(desk, "Ctrl+3 Enter Y Enter")
     later = exported("a.capreview", "repairs")[1]
     assert (later["after"], later["modes"]) == ("He drinks. The cup is blue.", ["wrong_detail"])
 

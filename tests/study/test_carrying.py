@@ -155,7 +155,7 @@ def test_a_pack_leaves_out_a_carried_pass_and_tells_nothing_of_its_source():
     run("merge", bundle, "-o", study)
     assert passes == ["windows"] and correct(study) == (0, 1)
     assert hand_out(study, "bob") == [0]
-    run("amend", study, "--withdraw-model", "zebra-model")
+    assert "1 identical pass" in run("amend", study, "--withdraw-model", "zebra-model").stdout
     assert hand_out(study, "bob") == [1]
     assert work_through("bob")[0] == ["overview"]
 
@@ -176,3 +176,6 @@ def test_training_data_has_each_correction_once():
     assert len(exported(study, "pairs", "--whole")) == 1
     assert len(exported(study, "pairs", "--model", "twin-model")) == 1
     assert len(exported(study, "examples", "--model", "twin-model", "--reviewer", "ann")) == 1
+    half = {**HALF, "model": "half-model"}
+    make_study(captions=[half], reviews=[review("ann", half, windows="accept")])
+    assert (len(exported(study, "pairs")), len(exported(study, "examples"))) == (1, 2)

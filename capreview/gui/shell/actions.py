@@ -46,7 +46,7 @@ ACTIONS = (
         ("cut_sentence", "Cut the selected sentence", "Backspace"),
         ("find", "Find a word, to replace it", "/ Ctrl+/"),
         ("change_all", "Change it wherever else it stands", "Ctrl+Enter"),
-        ("fix_again", "Make my earlier fix of this sentence again", "A"),
+        ("fix_again", "Make my earlier fix of this sentence again", "Y"),
         ("next_part", "Move the focus to the next part", "F6"),
         repeats="next_sentence previous_sentence",
     ),

@@ -61,7 +61,10 @@ def suggested_prompt() -> str:
 def write_pairs(selection: Selection, target: Path, recipe: Recipe) -> str:
     """Wrong and right texts, for preference training."""
     make = _whole_pairs if recipe.whole else _repair_pairs
-    records = [r for each in reviewed_captions(selection, recipe) for r in make(*each, recipe)]
+    records: list[Record] = []
+    for caption, passes, prompt in reviewed_captions(selection, recipe):
+        new = {p: saved for p, saved in passes.items() if (caption.id, p) not in selection.repeats}
+        records += make(caption, passes if recipe.whole else new, prompt, recipe)
     return _write(selection, records, target, recipe, "pair")
 
 

@@ -83,11 +83,18 @@ def _withdraw_model(file: StudyFile, model: str) -> str:
     contents, writer = file.contents, Writer(file)
     contents.require_model(model)
     own = [identity for identity, entry in contents.live.items() if entry.model == model]
+    gone, carried = set(own), contents.carried if contents.twins.sets else {}
     for identity in own:
         writer.revise(kinds.WITHDRAWAL, (identity,), WithdrawalRecord(True))
     for key, record in _failures_of(contents, model, withdrawn=False).items():
         writer.revise(kinds.FAILURE, key, replace(record, withdrawn=True))
-    return f"{quoted(model)} is withdrawn: {count(len(own), 'caption')}. Their reviews are kept."
+    told = f"{quoted(model)} is withdrawn: {count(len(own), 'caption')}. Their reviews are kept."
+    if bereft := [
+        key for key in carried if key not in file.contents.standings and key[0] not in gone
+    ]:
+        passes = count(len(bereft), "identical pass", "identical passes")
+        told += f" They no longer carry over to {passes} of other models. Restore it to undo that."
+    return told
 
 
 def _restore_model(file: StudyFile, model: str) -> str:
