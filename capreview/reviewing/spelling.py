@@ -49,7 +49,8 @@ class Spelling:
 
     def mistakes(self, original: str, added: Iterable[str]) -> dict[str, str]:
         """The added words that are in neither the dictionary nor the model's text, with guesses."""
-        sample = [word for word, _ in words_in(original[: 10 * WORDS_TO_TELL_BY]) if word.islower()]
+        words = (word for word, _ in words_in(original[: 10 * WORDS_TO_TELL_BY]))
+        sample = [word for word in words if word == word.lower()]  # No names, in any script.
         for dictionary in filter(None, (each.result() for each in self._loading)):
             if sum(_knows(dictionary, word) for word in sample) >= LEAST_KNOWN * len(sample):
                 unknown = (

@@ -255,6 +255,7 @@ def test_a_pass_with_a_skipped_window_is_never_counted_as_accepted(desk):
     [
         ("A man lifts a Xylo.", " A botle, a colourful centre, Xylo.", ["botle"]),
         ("Ein Mann hebt eine Tasse vom Tisch.", " Danach trinkt er.", []),
+        ("一名男子拿起杯子，", "塑料", []),
     ],
 )
 def test_added_words_are_spell_checked_in_a_language_that_is_known(
