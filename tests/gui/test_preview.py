@@ -79,3 +79,9 @@ def test_the_ground_truth_beside_a_prediction_can_be_kept_as_references(app):
     assert created(form) == {"a": OUTPUT}
     with Study.open(Path("run.capreview")) as study:
         assert list(study.file.contents.references["a"]) == [TRUTH]
+
+
+def test_the_form_s_buttons_stay_on_a_small_screen_whatever_the_preview_says(app):
+    form = shown([{"video": "a", "label": TRUTH * 40, "predict": OUTPUT, "asr": SPEECH * 40}])
+    assert form.preview.remarks.isVisible()
+    assert form.minimumSizeHint().height() <= 700

@@ -23,7 +23,7 @@ from capreview.gui.home.preview import Preview, in_window_words
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited, on_study
 from capreview.gui.widgets.forms import Form
-from capreview.gui.widgets.parts import column
+from capreview.gui.widgets.parts import column, scrolling
 from capreview.inputs.checking import check
 from capreview.inputs.sorting import describe, inputs_from, kind_of
 
@@ -63,7 +63,7 @@ class NewStudyForm(Form):
         self._references: set[Path] = set()
         self._kinds: dict[Path, str] = {}
         self.preview = Preview()
-        self.part(QFrame, "reading").setLayout(column(self.preview))
+        self.part(QFrame, "reading").setLayout(column(scrolling(self.preview)))
         self.preview.changed.connect(self._reread)
         self.preview.references.clicked.connect(self._keep_references)
         self._list.currentRowChanged.connect(self._show_chosen)

@@ -8,7 +8,15 @@ from dataclasses import replace
 from itertools import islice
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QGridLayout,
+    QLineEdit,
+    QSizePolicy,
+    QWidget,
+)
 
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
@@ -100,7 +108,8 @@ class Preview(QFrame):
         layout = column(grid, self.understood, self.remarks, self.references, *tables, spacing=6)
         for table in tables:
             layout.setStretchFactor(table, 1)
-            table.setMinimumHeight(scaled(130))
+            table.setMinimumHeight(scaled(100))
+            table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(layout)
         for field in (self.model, self.clip, self.fps):
             field.editingFinished.connect(self._tell)
