@@ -21,6 +21,7 @@ NAMES = (
     "deciding",
     "importing",
     "camera",
+    "captioning",
     "scoring",
     "dense",
     "frozen",

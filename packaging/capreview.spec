@@ -23,6 +23,7 @@ UNUSED_MODULES = [
     "PIL",
     "matplotlib",
     "pyarrow",
+    "google",
     "IPython",
     "readline",
     "pyqtgraph.examples",

@@ -12,6 +12,7 @@ import pytest
 from capreview.cli import commands
 from capreview.gui.shell.actions import ACTIONS
 from tests.commands import make_study, run
+from tests.servers.mock import chat_server, says
 
 ROOT = Path(__file__).parents[1]
 GUIDE = ROOT / "resources/guide.md"
@@ -80,6 +81,15 @@ def test_the_readme_s_commands_run(clips, qapp, monkeypatch):
     for line in filter(None, blocks("README.md", "sh")[0].splitlines()):
         run(*shlex.split(line, comments=True)[1:])
     assert "Findings" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_the_readme_s_path_from_clips_to_a_report_runs(clips, qapp, monkeypatch):
+    monkeypatch.setattr("capreview.gui.app.App.run", lambda app: app.window.close())
+    shutil.copytree(clips, "clips")
+    with chat_server(lambda request: says("0:00 - 0:02: A bus passes.")) as (url, _):
+        for line in blocks("README.md", "shell")[0].splitlines():
+            run(*shlex.split(re.sub(r"http://\S+", url, line), comments=True)[1:])
+    assert "2 clips" in Path("report.html").read_text(encoding="utf-8")
 
 
 def test_the_python_example_runs():

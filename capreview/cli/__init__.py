@@ -20,6 +20,7 @@ COMMANDS = (
     "adjudicate",
     "amend",
     "assign",
+    "caption",
     "check",
     "compare",
     "demo",

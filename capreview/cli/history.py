@@ -15,6 +15,7 @@ from capreview.cli.output import (
     diff_lines,
     print_json,
 )
+from capreview.errors import Refusal
 from capreview.study.study import Study
 from capreview.words import quoted
 
@@ -30,8 +31,14 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
     from capreview.study.team.rulings import pass_name
 
     with Study.open_work(study) as opened:
-        found = [(each, opened.history(each)) for each in opened.captions_of(clip, model)]
-        replies = [text for caption, _ in found for text in opened.replies(caption)]
+        failed = opened.failed_replies(clip, model) if reply else []
+        try:
+            found = [(each, opened.history(each)) for each in opened.captions_of(clip, model)]
+        except Refusal:
+            if not failed:
+                raise
+            found = []
+        replies = [text for caption, _ in found for text in opened.replies(caption)] + failed
     if reply:
         print_json(replies) if as_json else click.echo("\n\n".join(replies) or "None was kept.")
         return

@@ -2,6 +2,8 @@
 
 import signal
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 _STOPPING = (signal.SIGINT, signal.SIGTERM)
@@ -20,6 +22,25 @@ def past_stopping() -> None:
         for number in _STOPPING:
             if signal.getsignal(number) is _stop:
                 signal.signal(number, signal.SIG_IGN)
+
+
+@contextmanager
+def stopping_by(press: Callable[[], None]) -> Iterator[None]:
+    """For a long job that saves as it goes: Ctrl+C calls `press`, and a polite kill does twice."""
+
+    def told(number: int, _: FrameType | None) -> None:
+        press()
+        if number != signal.SIGINT:
+            press()
+
+    heeded = [number for number in _STOPPING if signal.getsignal(number) is _stop]
+    for number in heeded:
+        signal.signal(number, told)
+    try:
+        yield
+    finally:
+        for number in heeded:
+            signal.signal(number, _stop)
 
 
 def _stop(number: int, _: FrameType | None) -> None:

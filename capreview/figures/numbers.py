@@ -59,6 +59,11 @@ def seconds(latency: Number) -> str:
     return MISSING if isinstance(latency, Unavailable) else f"{money(latency)} s"
 
 
+def tokens(mean: Number) -> str:
+    """A mean number of tokens, to the nearest one."""
+    return MISSING if isinstance(mean, Unavailable) else f"{mean:,.0f}"
+
+
 def chance(p: Number) -> str:
     """A p value, to two figures."""
     if isinstance(p, Unavailable):

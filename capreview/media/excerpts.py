@@ -18,6 +18,7 @@ from capreview.media.stills import true_frames
 
 USUAL_RATE = 30
 """A faster clip keeps every second frame, or third, whichever comes nearest to this."""
+SMALL_SOUND_BITRATE = 48_000
 FEWEST_FRAMES = 4
 """Models that take frames in pairs refuse a video with too few."""
 _TAGS = {"colorspace": "smpte170m", "color_primaries": "bt709", "color_trc": "bt709"}
@@ -29,21 +30,28 @@ def spread_over(frames: Frames, start: int, end: int, count: int) -> list[int]:
     return [frames.at(start + (2 * n + 1) * (end - start) // (2 * count)) for n in range(count)]
 
 
-def write_excerpt(index: ClipIndex, start: int, end: int, room: Size, file: BinaryIO) -> None:
-    """Encode the span, with its sound: upright, in true colour, and at a steady frame rate."""
+def write_excerpt(
+    index: ClipIndex, start: int, end: int, room: Size, file: BinaryIO, bitrate: int | None = None
+) -> None:
+    """Encode the span, with its sound: upright, in true colour, and at a steady frame rate.
+
+    `bitrate` caps the picture's bits a second, and makes the sound small too.
+    """
     count = _frame_count(index.frames, start, end)
     rate = Fraction(count * 1000, end - start).limit_denominator(1000)
     across, down = (side - side % 2 for side in fitted(index, room))
     numbers, reformatter = spread_over(index.frames, start, end, count), VideoReformatter()
     with av.open(file, "w", "mp4") as container:
         options = {"preset": "superfast", "crf": "20", "color_range": "tv", **_TAGS}
+        if bitrate:
+            options |= {"maxrate": str(bitrate), "bufsize": str(bitrate)}
         video = container.add_stream("libx264", rate, options)
         assert isinstance(video, av.VideoStream)
         encoder = video.codec_context
         encoder.width, encoder.height = (across, down) if index.turn[0] else (down, across)
         encoder.pix_fmt, encoder.thread_type = "yuv420p", "FRAME"
         if index.has_sound:
-            _add_sound(container, _sound_frames(index, start, end))
+            _add_sound(container, _sound_frames(index, start, end), small=bool(bitrate))
         with closing(true_frames(index, numbers, (across, down))) as frames:
             for place, frame in enumerate(frames):
                 plain = reformatter.reformat(
@@ -58,9 +66,11 @@ def write_excerpt(index: ClipIndex, start: int, end: int, room: Size, file: Bina
         container.mux(video.encode())
 
 
-def _add_sound(container: OutputContainer, frames: Iterator[av.AudioFrame]) -> None:
+def _add_sound(container: OutputContainer, frames: Iterator[av.AudioFrame], small: bool) -> None:
     audio = container.add_stream("aac", RATE, {"aac_coder": "fast"})
     assert isinstance(audio, av.AudioStream)
+    if small:
+        audio.bit_rate = SMALL_SOUND_BITRATE
     for frame in frames:
         container.mux(audio.encode(frame))
     container.mux(audio.encode())

@@ -202,7 +202,7 @@ def running_costs(report: Report, model: str) -> str:
     """What one caption costs and takes, as far as that is known."""
     own = report.models[model]
     known = [
-        (own.price, f"costs {money(own.price)}"),
-        (own.latency, f"takes {seconds(own.latency)}"),
+        (own.costs.price, f"costs {money(own.costs.price)}"),
+        (own.costs.latency, f"takes {seconds(own.costs.latency)}"),
     ]
     return " and ".join(words for value, words in known if isinstance(value, float))

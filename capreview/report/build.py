@@ -15,11 +15,18 @@ from capreview.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.figures.bootstrap import Bootstrap
 from capreview.figures.rates import Unavailable
 from capreview.model.caption import Pass, PassKey
-from capreview.model.settings import Settings
+from capreview.report.running_costs import (
+    RunningCosts,
+    asked_differently,
+    asked_unevenly,
+    running_costs,
+    usages_in,
+)
 from capreview.report.sections import SECTIONS
 from capreview.report.stamp import stamp_of
 from capreview.report.value import Caveats, ModelFigures, Report, Totals
 from capreview.store.contents import Contents
+from capreview.store.usage import Usages
 
 
 def build_report(contents: Contents, scope: Scope) -> Report:
@@ -48,6 +55,8 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
     by_mode = pairs_on(sample, [MODE + mode for mode in sample.modes])
     spots = weak_spots(sample, contents.tags)
     two = next((each for each in (whole, sample) if len(each.models) == 2), None)
+    used = usages_in(contents, whole)
+    costs = {m: running_costs(contents, m, used.get(m, {})) for m in whole.models}
     return Report(
         study=contents.file.path.name,
         title=settings.title or contents.file.path.stem,
@@ -66,8 +75,8 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
             failures=len(whole.failures),
             carried_over=carried_over,
         ),
-        caveats=_caveats(contents, sample, adjusted),
-        models=_models(settings, whole, sample, pairs, adjusted, spots),
+        caveats=_caveats(contents, sample, adjusted, used),
+        models=_models(costs, whole, sample, pairs, adjusted, spots),
         pooled=score(sample, None),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
@@ -90,7 +99,7 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
 
 
 def _models(
-    settings: Settings,
+    costs: dict[str, RunningCosts],
     whole: Sample,
     sample: Sample,
     pairs: list[Pair],
@@ -118,14 +127,15 @@ def _models(
                 {"clip": j.clip, "reason": j.failed} for j in whole.results_of(model) if j.failed
             ],
             weak_on=[{"tag": s.tag, "level": s.level} for s in spots if s.model == model],
-            price=settings.prices.get(model, Unavailable("No price is given.")),
-            latency=settings.latencies.get(model, Unavailable("No latency is given.")),
+            costs=costs[model],
         )
 
     return {model: figures(model) for model in (*best_first, *sample.under_review)}
 
 
-def _caveats(contents: Contents, sample: Sample, adjusted: Adjustment) -> Caveats:
+def _caveats(
+    contents: Contents, sample: Sample, adjusted: Adjustment, used: dict[str, Usages]
+) -> Caveats:
     late, helped = contents.noted("after_windows"), contents.noted("camera_lane")
     judged = sample.judged
     return Caveats(
@@ -140,6 +150,9 @@ def _caveats(contents: Contents, sample: Sample, adjusted: Adjustment) -> Caveat
         ),
         shrinkage=shrinkage(sample),
         unadjusted_reviewers=adjusted.left_out,
+        asked_differently=asked_differently(contents, sample, used),
+        asked_unevenly=asked_unevenly(used),
+        each_window=[m for m, own in used.items() if any(a.each_window for a, _ in own.values())],
     )
 
 

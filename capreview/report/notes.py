@@ -2,7 +2,7 @@
 
 from capreview.figures.numbers import percent
 from capreview.report.sections.factors import FACTORS
-from capreview.report.value import Report
+from capreview.report.value import Caveats, Report
 from capreview.words import count, listed
 
 NO_TAGS = "Scene factors need tags: import some, or measure the footage."
@@ -47,6 +47,7 @@ def notes(report: Report) -> list[str]:
             f"Failures count at once, so the rates of {listed(early)} look worse than they will "
             "when every caption is reviewed."
         )
+    found += _on_asking(caveats)
     if caveats.blind:
         found.append(
             f"Left out for want of a model's name: {count(caveats.blind, 'caption')}. "
@@ -65,6 +66,24 @@ def notes(report: Report) -> list[str]:
     return found
 
 
+def _on_asking(caveats: Caveats) -> list[str]:
+    found = [
+        f"{model} was not asked alike about every clip: its requests differ in {listed(changed)}."
+        for model, changed in caveats.asked_unevenly.items()
+    ]
+    if changed := caveats.asked_differently:
+        found.append(
+            f"The models were asked in different ways: their requests differ in "
+            f"{listed(changed, 9)}. A gap between them may come from that."
+        )
+    if caveats.each_window:
+        found.append(
+            f"For {listed(caveats.each_window)}, the windows' times are not the model's: each clip "
+            "was divided at its measured cuts, and each part was asked about alone."
+        )
+    return found
+
+
 def not_computed(report: Report) -> list[str]:
     """Why figures are missing, each reason once. One that nobody asked for is not missed."""
     reasons: dict[str, str] = report.as_data()["unavailable"]
@@ -74,7 +93,7 @@ def not_computed(report: Report) -> list[str]:
         for path, why in reasons.items()
         if path != "comparison"
         and not path.startswith(("checklist", "recommendation", "comparison.overall", *behind))
-        and not path.endswith((".price", ".latency"))
+        and not path.endswith((".price", ".latency", ".tokens_in", ".tokens_out"))
     )
     untagged = [] if report[FACTORS] else [NO_TAGS]
     return [*dict.fromkeys(wanted), *untagged] if report.totals.reviewed else []

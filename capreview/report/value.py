@@ -17,8 +17,9 @@ from capreview.analysis.recommendation import Recommendation
 from capreview.analysis.sample import Sample, Scope
 from capreview.analysis.weak_spots import WeakSpot
 from capreview.figures.bootstrap import Bootstrap
-from capreview.figures.rates import Number, Share, Unavailable
+from capreview.figures.rates import Share, Unavailable
 from capreview.figures.shape import FLAT, PRIVATE, members, shaped
+from capreview.report.running_costs import RunningCosts
 from capreview.report.stamp import Stamp
 from capreview.store.contents import Contents
 
@@ -82,6 +83,12 @@ class Caveats:
     passes_with_camera_lane: int
     shrinkage: list[Shrinkage]
     unadjusted_reviewers: list[str]
+    asked_differently: list[str]
+    """The settings in which the models' requests differed."""
+    asked_unevenly: dict[str, list[str]]
+    """By model, those in which its own did."""
+    each_window: list[str]
+    """The models whose windows' times are not their own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +107,7 @@ class ModelFigures:
     """Each one's `clip` and `reason`."""
     weak_on: list[dict[str, str]]
     """Each weak spot's `tag` and `level`."""
-    price: Number
-    latency: Number
+    costs: RunningCosts = field(metadata=FLAT)
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,14 @@ def base_address(url: str) -> httpx.URL:
 
 def key_in(variable: str) -> str:
     """The key that an environment variable holds, or an empty text."""
-    key = os.environ.get(variable, "").strip()
+    return checked_key(os.environ.get(variable, ""), variable)
+
+
+def checked_key(given: str, name: str) -> str:
+    """The key without the spaces round it. Refuses one that no header could carry."""
+    key = given.strip()
     if not key.isascii() or not key.isprintable():
-        raise Refusal(f"{variable} holds a character that no key has. Set it again.")
+        raise Refusal(f"{name} holds a character that no key has. Set it again.")
     return key
 
 

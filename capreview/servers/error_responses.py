@@ -18,6 +18,13 @@ _DASHSCOPE = re.compile(r"dashscope|aliyun|alibabacloud|allocated quota", re.I)
 _UNSUPPORTED = re.compile(
     r"unsupported|not support|deprecated|unknown|unrecognized|unexpected|not permitted", re.I
 )
+_NO_ACCESS = re.compile(
+    r"api[ _-]?key (?:not valid|expired)|(?:invalid|incorrect)[ _]api[ _-]?key|API_KEY_INVALID"
+    r"|model_not_found|(?:invalid|unknown) model\b|server is pinned to"
+    r"|\bmodel (?:\S+ )?(?:is |was )?(?:not found|does not exist)|not a valid model",
+    re.I,
+)
+_BLOCKED = re.compile(r"data_?inspection_?failed|content_filter|content_policy_violation", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +36,8 @@ class ErrorResponse:
     """In the server's own words, which may repeat the key."""
     field: str
     """The part of the request that it blames, if it names one."""
+    codes: str
+    """Its own names for the error, with spaces between."""
     quota_is_spent: bool
     may_pass: bool
     """Whether the same request may succeed later."""
@@ -42,6 +51,19 @@ class ErrorResponse:
     def lacks(self, field: str) -> bool:
         """Whether the server will not take this field at all, whatever its value."""
         return self.rejects(field) and bool(_UNSUPPORTED.search(self.message))
+
+    @property
+    def denies_access(self) -> bool:
+        """Whether the address, the key or the model's name is wrong."""
+        if self.status == 400:  # Gemini's status for a wrong key, and some servers' for a model.
+            return bool(_NO_ACCESS.search(f"{self.message} {self.codes}"))
+        # The statuses left out may pass, or be about this one request: too long, for instance.
+        return 300 <= self.status < 500 and self.status not in (408, 409, 413, 415, 422, 429)
+
+    @property
+    def blocks_content(self) -> bool:
+        """Whether this is a refusal of the footage or the prompt, given as an error."""
+        return self.status == 400 and bool(_BLOCKED.search(f"{self.message} {self.codes}"))
 
     @property
     def ran_out_of_room(self) -> bool:
@@ -69,6 +91,7 @@ def read_error(response: httpx.Response) -> ErrorResponse:
         status=status,
         message=message,
         field=str(error.get("param") or ""),
+        codes=" ".join(str(code) for code in codes if code),
         quota_is_spent=spent,
         may_pass=(status in (408, 429) or status >= 500) and not (spent or forbidden),
         wait=_wait(response.headers, details),

@@ -13,7 +13,9 @@ from capreview.disk.folders import cache_folder, shipped
 from capreview.disk.whole import write_text
 from capreview.errors import BadValue, Refusal
 from capreview.model.identity import digest
-from capreview.servers.chat import ChatServer, NoReply, Reply
+from capreview.servers.chat import ChatServer
+from capreview.servers.connection import key_in
+from capreview.servers.messages import NoReply, Reply
 
 Answer = TypeVar("Answer")
 KEY_VARIABLE = "CAPREVIEW_JUDGE_KEY"
@@ -44,7 +46,7 @@ class Judge:
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> None:
         try:
-            self._server = ChatServer(url, model, KEY_VARIABLE, timeout)
+            self._server = ChatServer(url, model, key_in(KEY_VARIABLE), KEY_VARIABLE, timeout)
         except BadValue as cause:
             raise Refusal(f"--judge: {cause}") from cause
         self._jobs, self._progress = jobs, progress

@@ -23,11 +23,16 @@ def present_links(file: Connection) -> dict[str, Path]:
 
 def link(file: Connection, paths: Mapping[str, Path], batch: int | None = None) -> None:
     """Link clips to these files."""
+    known = links(file)
+    add_links(file, {c: path for c, path in paths.items() if path.resolve() != known.get(c)}, batch)
+
+
+def add_links(file: Connection, paths: Mapping[str, Path], batch: int | None) -> None:
+    """Link clips that are known to have no link, or another."""
     home = file.path.resolve().parent
-    known, wanted = links(file), {clip: path.resolve() for clip, path in paths.items()}
     file.run_many(
         "INSERT INTO links (clip, path, batch) VALUES (?, ?, ?)",
-        [(c, _relative(path, home), batch) for c, path in wanted.items() if path != known.get(c)],
+        [(clip, _relative(path.resolve(), home), batch) for clip, path in paths.items()],
     )
 
 

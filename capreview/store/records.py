@@ -148,12 +148,42 @@ class WithdrawalRecord(Record, frozen=True):
     withdrawn: bool
 
 
+class AskingRecord(Record, frozen=True):
+    """One way of asking a model for captions. A null setting was left to the server."""
+
+    server: str
+    api: str
+    server_model: str
+    prompt: str
+    send: str
+    """`frames`, `video` or `picture`."""
+    fps: float | None = None
+    max_frames: Whole | None = None
+    temperature: float | None = None
+    each_window: bool = False
+    overview_prompt: str | None = None
+    """Where the overview was asked for apart from the windows."""
+
+
+class UsageRecord(Record, frozen=True):
+    """What one clip took, over all its replies, and the key of the way it was asked."""
+
+    asking: str
+    requests: Whole
+    seconds: float
+    tokens_in: Whole | None = None
+    tokens_out: Whole | None = None
+    cost: float | None = None
+
+
 class FailureRecord(Record, frozen=True):
     """Why a model gave no caption of a clip. `model` is its name after a renaming."""
 
     reason: str
     model: str | None = None
     withdrawn: bool = False
+    reply: str | None = None
+    usage: UsageRecord | None = None
 
 
 class TagRecord(Record, frozen=True, omit_defaults=False):

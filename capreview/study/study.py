@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -17,6 +17,8 @@ from capreview.store.links import links, present_links
 
 if TYPE_CHECKING:
     from capreview.analysis.sample import Scope
+    from capreview.asking.captions import CaptionOrder
+    from capreview.asking.pipeline import Brake
     from capreview.checklists.answering import ChecklistSession
     from capreview.checklists.audit import JudgeAudit
     from capreview.checklists.files import Sheet
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
     from capreview.report.value import Report
     from capreview.servers.judge import Judge
     from capreview.store.batches import Undone
+    from capreview.study.captioning.plan import CaptionPlan
+    from capreview.study.captioning.running import RunTally
     from capreview.study.exports.report_file import Extract
     from capreview.study.exports.trainers.rows import TrainingRequest
     from capreview.study.exports.training import Recipe
@@ -172,6 +176,12 @@ class Study:
         """The model's raw replies that a caption was read from."""
         return self.file.contents.replies_of(caption.id)
 
+    def failed_replies(self, clip: str, model: str | None = None) -> list[str]:
+        """The raw replies about a clip that held no caption."""
+        from capreview.study.status.history import failed_replies
+
+        return failed_replies(self.file.contents, clip, model)
+
     def status(self) -> Status:
         """How far each reviewer and model has come."""
         from capreview.study.status.progress import status
@@ -207,6 +217,21 @@ class Study:
 
         with self._changing() as file:
             add_with_clips(file, captions, clips)
+
+    def plan_captions(self, order: CaptionOrder) -> CaptionPlan:
+        """The clips that a model is still to be asked about. Nothing is sent or written."""
+        from capreview.study.captioning.plan import plan_captions
+
+        return plan_captions(self.file if self.path.exists() else None, order)
+
+    def get_captions(
+        self, plan: CaptionPlan, brake: Brake, told: Callable[[RunTally], None]
+    ) -> RunTally:
+        """Ask the model, and keep each reply as it arrives, in a transaction of its own."""
+        from capreview.study.captioning.keeping import ReplyStore
+        from capreview.study.captioning.running import get_captions
+
+        return get_captions(ReplyStore(self.path, lambda: self.file, plan), plan, brake, told)
 
     def relink(self, folder: Path) -> Imported:
         """Find the clips again in a folder, renamed ones too."""

@@ -1,17 +1,31 @@
 """A chat server on the loopback address, whose every status, header and body a test chooses."""
 
 import json
+import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def says(text, finish="stop"):
-    return 200, {"choices": [{"message": {"content": text}, "finish_reason": finish}]}, {}
+def says(text, finish="stop", **message):
+    choice = {"message": {"content": text, **message}, "finish_reason": finish}
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": 1000, "completion_tokens": 50}}, {}
 
 
 def fails(status, message="No.", headers=None, **error):
     return status, {"error": {"message": message, **error}}, headers or {}
+
+
+class Request(dict):
+    """A request's JSON, with its `method`, `path`, `headers` and `data`."""
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exc_info()[1], ConnectionError):  # The client may have given up.
+            super().handle_error(request, client_address)
 
 
 @contextmanager
@@ -21,7 +35,10 @@ def chat_server(respond, tls=None):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            sent = self.rfile.read(int(self.headers["Content-Length"] or 0))
+            request = Request(json.loads(sent) if sent.startswith(b"{") else {})
+            request.method, request.path = self.command, self.path
+            request.headers, request.data = self.headers, sent
             requests.append(request)
             status, body, headers = respond(request)
             data = (body if isinstance(body, str) else json.dumps(body)).encode()
@@ -31,10 +48,12 @@ def chat_server(respond, tls=None):
             self.end_headers()
             self.wfile.write(data)
 
+        do_GET = do_DELETE = do_POST
+
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with _Server(("127.0.0.1", 0), Handler) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()

@@ -5,6 +5,7 @@ from capreview.report.chart import Chart
 from capreview.report.section import Chapter, Finding
 from capreview.report.sections import (
     agreement,
+    asking,
     checklist,
     comparison,
     edit_content,
@@ -31,6 +32,7 @@ SECTIONS = (
     pairs.SECTION,
     severity.SECTION,
     failures.SECTION,
+    asking.SECTION,
     weak_spots.SECTION,
     comparison.SECTION,
     modes.SECTION,

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from capreview.analysis.head_to_head import HeadToHead, Upshot
-from capreview.figures.numbers import MISSING, chance, money, of, percent, points, seconds, span
+from capreview.figures.numbers import (
+    MISSING,
+    chance,
+    money,
+    of,
+    percent,
+    points,
+    seconds,
+    span,
+    tokens,
+)
 from capreview.figures.rates import Share
 from capreview.figures.table import Table
 from capreview.report.chart import WHOLE, Bar, Chart, Row, reach, ticks_to, verdict_row
@@ -43,8 +53,10 @@ def leaderboard_table(report: Report, technical: bool = False) -> Table:
         "Absent": [
             count(n, "clip") for n in absent if max(absent) > NOTABLE * len(report.sample.clips)
         ],
-        "Price": [money(each.price) for each in models],
-        "Latency": [seconds(each.latency) for each in models],
+        "Price": [money(each.costs.price) for each in models],
+        "Latency": [seconds(each.costs.latency) for each in models],
+        "Tokens in": [tokens(each.costs.tokens_in) for each in models if technical],
+        "Tokens out": [tokens(each.costs.tokens_out) for each in models if technical],
         "Remedy": [
             e.habits.remedy.kind if e.habits.remedy else MISSING for e in models if technical
         ],
@@ -106,7 +118,9 @@ def _clean_chart(report: Report) -> Iterator[Chart]:
         finished = [j for j in report.sample.results_of(model) if j.finished]
         own = report.models[model]
         costs = [
-            f"· {text}" for text in (money(own.price), seconds(own.latency)) if text != MISSING
+            f"· {text}"
+            for text in (money(own.costs.price), seconds(own.costs.latency))
+            if text != MISSING
         ]
         rows.append(verdict_row(model, finished, own.score.clean, " ".join(costs), whole=True))
     note = (

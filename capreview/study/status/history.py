@@ -93,3 +93,14 @@ def captions_of(contents: Contents, clip: str, model: str | None) -> list[Captio
         by = "" if model is None else f" by {quoted(model)}"
         raise Refusal(f"{contents.file.path}: it has no caption of the clip {quoted(clip)}{by}.")
     return found
+
+
+def failed_replies(contents: Contents, clip: str, model: str | None) -> list[str]:
+    """The kept replies of the failures that count, of a clip or of one model on it."""
+    key = clip if clip in contents.clips else clip_key(clip)
+    failed = {f.model for f in contents.failures if f.clip == key and model in (None, f.model)}
+    return [
+        record.reply
+        for (own, name), record in contents.failure_records.items()
+        if own == key and (record.model or name) in failed and record.reply is not None
+    ]

@@ -1,0 +1,1 @@
+"""Asking a model about footage: what is sent, and many clips at a time. It knows no study."""

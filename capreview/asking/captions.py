@@ -1,0 +1,165 @@
+"""What a model is asked about one clip, and the caption or failure that its replies make."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from capreview.asking.options import ServerOptions
+from capreview.disk.folders import shipped
+from capreview.errors import BadValue, Refusal
+from capreview.formats.findings import Findings
+from capreview.formats.options import Options
+from capreview.formats.parsing.text import read_text
+from capreview.formats.replies.reply import read_reply
+from capreview.inputs.timing import timed_caption
+from capreview.model.caption import Caption, Failure, Window, new_caption
+from capreview.servers.messages import Reply
+
+if TYPE_CHECKING:
+    from capreview.media.index import ClipIndex
+
+SHORTEST_PART, LONGEST_PART = 250, 10_000
+"""Milliseconds. A briefer shot joins the one before it, and a longer one is divided evenly."""
+LONGEST_REFUSAL = 400
+_DECLINES = re.compile(
+    r"\W*(?:(?:(?:I'm|I am) (?:\w+ )?sorry|sorry|I apologi[sz]e|unfortunately|as an AI[\w ]*)"
+    r"[,.!]? (?:but )?)?I(?: can't| cannot| won't| will not| must decline to"
+    r"|(?:'m| am) (?:unable|not able) to) (?:help|assist|describe|provide|comply|process|analy[sz]e"
+    r"|view|watch|caption|fulfil|do that|do this|continue|see (?:any|the) (?:video|image))"
+    r"|\W*(?:很)?(?:抱歉|对不起)[，,]?\s*我(?:无法|不能)",
+    re.I,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CaptionOrder:
+    """Which clips are to be captioned, by whom, and with what words."""
+
+    clips: Sequence[Path]
+    """Folders, or files."""
+    model: str
+    """Its name in the study."""
+    server: ServerOptions
+    prompt: str | None = None
+    structured: bool = False
+    each_window: bool = False
+    limit: int | None = None
+    retry_failed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ClipQuestion:
+    """One request's words, and the stretch that it shows. None shows the whole clip."""
+
+    prompt: str
+    span: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadReplies:
+    """What a clip's replies came to."""
+
+    result: Caption | Failure
+    raw: str
+    left_text_out: bool = False
+    """Whether some of the model's words are in no part of the caption."""
+
+
+def prompt_in(path: Path) -> str:
+    """The text of a user's prompt file."""
+    if text := read_text(path, Findings()).strip():
+        return text
+    raise Refusal(f"{path}: it is empty. Write the prompt in it.")
+
+
+def questions_about(index: ClipIndex, order: CaptionOrder) -> list[ClipQuestion]:
+    """One; or with `each_window`, one for each part and then one for the overview."""
+    if not index.frames.duration:
+        return [ClipQuestion(order.prompt or _shipped("asking/picture"))]
+    if not order.each_window:
+        usual = _shipped("asking/structured" if order.structured else "prompt")
+        return [ClipQuestion(order.prompt or usual)]
+    from capreview.camera.cache import camerawork
+
+    parts = parts_between(camerawork(index.path).cuts, index.frames.duration)
+    prompt = order.prompt or _shipped("asking/window")
+    overview = ClipQuestion(_shipped("asking/overview"))
+    return [*(ClipQuestion(prompt, part) for part in parts), overview]
+
+
+def parts_between(cuts: Sequence[int], duration: int) -> list[tuple[int, int]]:
+    """Consecutive stretches that cover a clip."""
+    edges = [0]
+    for cut in cuts:
+        if min(cut - edges[-1], duration - cut) >= SHORTEST_PART:
+            edges.append(cut)
+    starts = [
+        start + (end - start) * n // parts
+        for start, end in pairwise([*edges, duration])
+        for parts in [math.ceil((end - start) / LONGEST_PART)]
+        for n in range(parts)
+    ]
+    return list(pairwise([*starts, duration]))
+
+
+def read_replies(
+    clip: str,
+    model: str,
+    index: ClipIndex,
+    questions: Sequence[ClipQuestion],
+    replies: Sequence[Reply],
+) -> ReadReplies | None:
+    """From the last reply to each question so far. None while there is more to ask."""
+    findings = Findings()
+    last = _read(clip, model, index, replies[-1], findings)
+    if len(questions) == 1:
+        return ReadReplies(last, replies[0].raw, bool(findings.left_out))
+    if isinstance(last, Caption) and len(replies) < len(questions):
+        return None
+    headings = [Window(*q.span, "").span if q.span else "Overview" for q in questions]
+    raw = "\n\n".join(f"[{h}]\n{reply.raw}" for h, reply in zip(headings, replies, strict=False))
+    if isinstance(last, Failure):
+        return ReadReplies(last, raw)
+    read = [_read(clip, model, index, reply, findings) for reply in replies]
+    *texts, overview = (each.summary for each in read if isinstance(each, Caption))
+    windows = [Window(*q.span, text) for q, text in zip(questions, texts, strict=False) if q.span]
+    return ReadReplies(new_caption(clip, model, overview, windows), raw, bool(findings.left_out))
+
+
+def _read(
+    clip: str, model: str, index: ClipIndex, reply: Reply, findings: Findings
+) -> Caption | Failure:
+    if reply.refused:
+        return Failure(clip, model, "refused")
+    if reply.cut_off:
+        return Failure(clip, model, "cut off, however much room it had")
+    if not reply.text:
+        return Failure(clip, model, "empty reply")
+    options, known = Options(), len(findings.problems)
+    try:
+        parsed = read_reply(clip, reply.raw, options, findings)
+        caption = timed_caption(
+            parsed, clip, model, options, lambda _: index.frames.edges, findings
+        )
+    except BadValue:
+        caption = None
+    if caption is None or len(findings.problems) > known:
+        return Failure(clip, model, "unreadable reply")
+    if not any(map(str.isalnum, f"{caption.summary}{''.join(w.text for w in caption.windows)}")):
+        return Failure(clip, model, "empty reply")
+    words = caption.summary.replace("’", "'")
+    if not caption.windows and len(words) <= LONGEST_REFUSAL and _DECLINES.match(words):
+        return Failure(clip, model, "refused")
+    return caption
+
+
+@cache
+def _shipped(name: str) -> str:
+    return shipped(f"resources/{name}.txt").read_text(encoding="utf-8").strip()

@@ -1,0 +1,69 @@
+"""Which model is asked, where, and how it is shown the footage."""
+
+import math
+import re
+from dataclasses import dataclass, field
+
+from capreview.errors import BadValue
+from capreview.words import quoted
+
+KEY_VARIABLE = "CAPREVIEW_API_KEY"
+APIS, WAYS_TO_SEND = ("openai", "gemini"), ("frames", "video")
+USUAL_FPS, USUAL_MAX_FRAMES, USUAL_JOBS, USUAL_TIMEOUT = 2.0, 32, 4, 300.0
+
+
+@dataclass(frozen=True, slots=True)
+class TokenPrice:
+    """Of a million tokens in, and of a million out, in any one currency."""
+
+    of_input: float
+    of_output: float
+
+    def cost(self, tokens_in: int | None, tokens_out: int | None) -> float | None:
+        """None where the server did not count them."""
+        if tokens_in is None or tokens_out is None:
+            return None
+        return (tokens_in * self.of_input + tokens_out * self.of_output) / 1e6
+
+
+def price_of(text: str) -> TokenPrice:
+    """A price from `IN,OUT`."""
+    try:
+        amounts = [float(part.strip().lstrip("$€£")) for part in re.split("[,;/]", text)]
+    except ValueError:
+        amounts = []
+    if len(amounts) != 2 or not all(0 <= amount < math.inf for amount in amounts):
+        raise BadValue(
+            f"{quoted(text)} is not the price of a million tokens in and out. Write it like 2.5,10."
+        )
+    return TokenPrice(*amounts)
+
+
+@dataclass(frozen=True, slots=True)
+class ServerOptions:
+    """What a user says of the server. None leaves it to the usual."""
+
+    url: str = field(repr=False)
+    model: str
+    """As the server calls it."""
+    api: str = "openai"
+    send: str | None = None
+    fps: float | None = None
+    max_frames: int | None = None
+    jobs: int = USUAL_JOBS
+    timeout: float = USUAL_TIMEOUT
+    price: TokenPrice | None = None
+    key: str = field(default="", repr=False)
+    """One that was typed in the app. Otherwise it comes from the environment."""
+
+    @property
+    def sends_video(self) -> bool:
+        """Gemini gets the video unless told otherwise, and other servers get frames."""
+        return self.send == "video" if self.send else self.api == "gemini"
+
+    @property
+    def sampling(self) -> tuple[float | None, int | None]:
+        """The frames a second, and the most of them. None is left to the server."""
+        if self.sends_video:
+            return self.fps, self.max_frames
+        return self.fps or USUAL_FPS, self.max_frames or USUAL_MAX_FRAMES

@@ -1,0 +1,113 @@
+"""`capreview caption`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from capreview.asking.options import ServerOptions
+from capreview.cli.options import PATH
+from capreview.cli.output import progress_bar, warn
+from capreview.cli.server_options import server_options
+from capreview.disk.interrupts import stopping_by
+from capreview.errors import Refusal
+from capreview.study.study import Study
+
+if TYPE_CHECKING:
+    from capreview.study.captioning.plan import CaptionPlan
+    from capreview.study.captioning.running import RunTally
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option(
+    "--clips", type=PATH, multiple=True, required=True, metavar="DIR", help="Videos or pictures."
+)
+@server_options
+@click.option("--prompt", type=PATH, metavar="FILE", help="In place of `capreview prompt`'s.")
+@click.option("--structured", is_flag=True, help="Ask for OmniCapBench's form.")
+@click.option("--each-window", is_flag=True, help="Divide at the cuts, and ask about each part.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N clips.")
+@click.option("--retry-failed", is_flag=True, help="Ask again where the model failed.")
+@click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
+def caption(
+    study: Path,
+    clips: tuple[Path, ...],
+    model: str,
+    server: ServerOptions,
+    prompt: Path | None,
+    structured: bool,
+    each_window: bool,
+    limit: int | None,
+    retry_failed: bool,
+    dry_run: bool,
+) -> None:
+    """Ask a model for a caption of each clip, and add them to STUDY, creating it if need be.
+
+    The key comes from CAPREVIEW_API_KEY. Each reply is kept as it arrives, and the same command
+    carries on from where it stopped.
+    """
+    from capreview.asking.captions import CaptionOrder, prompt_in
+    from capreview.study.captioning.plan import forecast
+
+    if structured and each_window:
+        raise click.UsageError("--structured asks for times, so it cannot go with --each-window.")
+    words = prompt_in(prompt) if prompt else None
+    order = CaptionOrder(clips, model, server, words, structured, each_window, limit, retry_failed)
+    with Study(study) as opened:
+        plan = opened.plan_captions(order)
+        if dry_run:
+            with progress_bar("Counting") as progress:
+                told = forecast(plan, progress)
+            warn(plan.warnings)
+            click.echo(f"{told} {plan.done_before}".strip())
+        else:
+            _run(opened, plan)
+
+
+def _run(study: Study, plan: CaptionPlan) -> None:
+    from capreview.asking.pipeline import Brake
+
+    brake = Brake()
+
+    def press() -> None:
+        brake.press()
+        if brake.presses == 1:
+            waiting = "Stopping once the replies on their way are in. Ctrl+C again gives them up."
+            print(waiting, file=sys.stderr)
+
+    with _run_bar() as told, stopping_by(press):
+        tally = study.get_captions(plan, brake, told)
+    warn(tally.warnings)
+    if study.path.exists():
+        click.echo(f"{study.path}: {tally.summary()} {plan.done_before}".strip())
+    if tally.failures or plan.failed:
+        click.echo("--retry-failed asks again where the model failed.")
+    if tally.fatal:
+        raise Refusal(tally.fatal)
+    if tally.left:
+        raise Refusal("Not every clip was captioned. Run the same command to carry on.")
+    if not (tally.captions or tally.failures or plan.done_before):
+        raise Refusal(f"{study.path}: no clip could be sent.")
+
+
+@contextmanager
+def _run_bar() -> Iterator[Callable[[RunTally], None]]:
+    """On standard error, and only where that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda tally: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    columns = ("Captioning", BarColumn(), MofNCompleteColumn(), "{task.description}")
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda tally: bar.update(
+            task, completed=tally.done, total=tally.clips, description=tally.outlook
+        )

@@ -1,0 +1,137 @@
+"""Asking a Gemini model through google-genai, which is an optional extra."""
+
+import re
+import time
+from contextlib import ExitStack, suppress
+from typing import cast
+
+import httpx
+from google import genai
+from google.genai import errors, types
+
+from capreview.servers.connection import base_address, open_client
+from capreview.servers.error_responses import ErrorResponse, read_error
+from capreview.servers.messages import Content, JpegPart, MessagePart, NoReply, Reply, VideoPart
+from capreview.servers.server import ANY_LIMIT, TRIES, ModelServer
+
+LARGEST_INLINE = 14_000_000
+"""In base64 that is under 20 MB, the smaller of the two limits that a request has had."""
+HIGHEST_FPS = 24
+FIRST_POLL, LONGEST_POLL = 0.25, 5.0
+_NOT_REFUSALS = (None, types.FinishReason.STOP, types.FinishReason.MAX_TOKENS)
+
+
+class GeminiServer(ModelServer):
+    """A model behind Gemini's own API. What it uploads, it deletes."""
+
+    def __init__(self, url: str, model: str, key: str, key_name: str, timeout: float) -> None:
+        address = base_address(url)
+        super().__init__(address, model, key, key_name)
+        root, _, version = address.path.rpartition("/")
+        if not re.fullmatch(r"v\d\w*", version):
+            root, version = address.path, "v1"
+        self._timeout = timeout
+        self._http = open_client(address, "", timeout)
+        options = types.HttpOptions(
+            base_url=str(address.copy_with(path=root or "/", query=None)),
+            api_version=version,
+            timeout=round(timeout * 1000),
+            httpx_client=self._http,
+        )
+        # Given no key, the SDK would send this server one from the environment.
+        self._client = genai.Client(api_key=key or "none", vertexai=False, http_options=options)
+
+    def close(self) -> None:
+        super().close()
+        for name in list(self.uploads):
+            self._delete(name)
+        self._http.close()
+
+    def _exchange(
+        self, content: Content, most_tokens: int | None, without: frozenset[str]
+    ) -> Reply | ErrorResponse:
+        config = types.GenerateContentConfig(
+            max_output_tokens=most_tokens,
+            temperature=None if "temperature" in without else 0,
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+        )
+        try:
+            with ExitStack() as afterwards:
+                given = [content] if isinstance(content, str) else content
+                parts = [self._part(part, without, afterwards) for part in given]
+                response = self._client.models.generate_content(
+                    model=self.model, contents=types.UserContent(parts), config=config
+                )
+        except errors.APIError as error:
+            return read_error(cast(httpx.Response, error.response))
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise NoReply(f"its answer is not Gemini's, {self.quoted(str(error))}") from error
+        return _reply_in(response)
+
+    def _blamed(self, failure: ErrorResponse, without: frozenset[str]) -> str | None:
+        for field in ("temperature", "fps"):
+            if field not in without and failure.rejects(field):
+                return field
+        too_much = failure.rejects("max_output_tokens") or failure.rejects("maxOutputTokens")
+        return ANY_LIMIT if too_much else None
+
+    def _part(
+        self, part: MessagePart, without: frozenset[str], afterwards: ExitStack
+    ) -> types.Part:
+        if isinstance(part, str):
+            return types.Part(text=part)
+        if isinstance(part, JpegPart):
+            return types.Part.from_bytes(data=part.data, mime_type="image/jpeg")
+        if part.size > LARGEST_INLINE:
+            uri = self._upload(part, afterwards)
+            video = types.Part.from_uri(file_uri=uri, mime_type=part.mime_type)
+        else:
+            with part.open() as file:
+                video = types.Part.from_bytes(data=file.read(), mime_type=part.mime_type)
+        if part.fps and "fps" not in without:
+            video.video_metadata = types.VideoMetadata(fps=min(part.fps, HIGHEST_FPS))
+        return video
+
+    def _upload(self, video: VideoPart, afterwards: ExitStack) -> str:
+        """Returns its address, once the server has made it ready."""
+        with video.open() as opened:  # The SDK fails on a path that is not ASCII.
+            file = self._client.files.upload(file=opened, config={"mime_type": video.mime_type})
+        name = file.name or ""
+        self.uploads.add(name)
+        afterwards.callback(self._delete, name)
+        pause, deadline = FIRST_POLL, time.monotonic() + self._timeout
+        while file.state == types.FileState.PROCESSING:
+            if time.monotonic() > deadline:
+                raise NoReply("it timed out while it processed the video")
+            self._wait(pause)
+            file, pause = self._client.files.get(name=name), min(2 * pause, LONGEST_POLL)
+        if file.state == types.FileState.FAILED:
+            why = file.error and file.error.message
+            raise NoReply(f"it could not process the video, {self.quoted(why or 'FAILED')}")
+        self._wait(0)
+        return file.uri or ""
+
+    def _delete(self, name: str) -> None:
+        for _ in range(TRIES):
+            with suppress(errors.APIError, httpx.HTTPError, ValueError, RuntimeError):
+                self._client.files.delete(name=name)
+                self.uploads.discard(name)
+                return
+
+
+def _reply_in(response: types.GenerateContentResponse) -> Reply:
+    first = next(iter(response.candidates or ()), types.Candidate())
+    parts = (first.content and first.content.parts) or []
+    text = "".join(part.text or "" for part in parts if not part.thought)
+    blocked = response.prompt_feedback and response.prompt_feedback.block_reason
+    why = blocked or (None if first.finish_reason in _NOT_REFUSALS else first.finish_reason)
+    usage = response.usage_metadata
+    return Reply(
+        f"{text}\n[{why.value}]".strip() if why else text,
+        cut_off=first.finish_reason == types.FinishReason.MAX_TOKENS,
+        refused=bool(why),
+        tokens_in=usage.prompt_token_count if usage else None,
+        tokens_out=(usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
+        if usage
+        else None,
+    )

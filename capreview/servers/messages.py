@@ -1,0 +1,63 @@
+"""What is sent to a model and what comes back, whichever kind of server it is on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BufferedIOBase, BytesIO
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class JpegPart:
+    """One frame, or a picture."""
+
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class VideoPart:
+    """A video, with how the user would have the server sample it."""
+
+    source: Path | bytes
+    mime_type: str
+    fps: float | None = None
+    max_frames: int | None = None
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return len(self.source) if isinstance(self.source, bytes) else self.source.stat().st_size
+
+    def open(self) -> BufferedIOBase:
+        """Its bytes, as a file."""
+        return BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb")
+
+
+MessagePart = str | JpegPart | VideoPart
+Content = str | Sequence[MessagePart]
+"""A text, or the parts of a message."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What the model wrote, and what that took."""
+
+    raw: str
+    cut_off: bool = False
+    """It ran out of room, so the text may be no more than reasoning."""
+    refused: bool = False
+    """The server says so. `raw` then has whatever was given as the reason."""
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    """Reasoning included. Both are None where the server does not count them."""
+    seconds: float = 0.0
+    room: int | None = None
+    """The limit on its tokens, or None where the server set its own."""
+
+    @property
+    def text(self) -> str:
+        """Without its reasoning."""
+        return self.raw.rpartition("</think>")[2].rpartition("</thinking>")[2].strip()
+
+
+class NoReply(Exception):
+    """Why one request got no reply. The next may fare better."""

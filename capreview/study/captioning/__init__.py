@@ -1,0 +1,1 @@
+"""Getting a model's captions of a folder of clips into a study."""

@@ -1,0 +1,138 @@
+"""Which clips a model is still to be asked about, and what asking would send."""
+
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from capreview.asking.captions import CaptionOrder, questions_about
+from capreview.errors import Refusal
+from capreview.inputs.gathering import clip_files
+from capreview.media.files import candidates, fingerprint, is_clip
+from capreview.model.clip import clip_key
+from capreview.progress import Progress, no_progress
+from capreview.store.file import StudyFile
+from capreview.store.links import links
+from capreview.words import count, listed, quoted
+
+
+@dataclass(slots=True)
+class CaptionPlan:
+    """An order, set against what the study already has."""
+
+    order: CaptionOrder
+    clips: dict[str, Path] = field(default_factory=dict)
+    """Those to ask about."""
+    captioned: int = 0
+    failed: int = 0
+    """These two count the clips that are done, and so are not asked about."""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def done_before(self) -> str:
+        """What is not asked again, in a sentence. Empty if nothing is."""
+        done = [count(self.captioned, "caption")] * bool(self.captioned)
+        done += [count(self.failed, "failure")] * bool(self.failed)
+        return f"The study already had {listed(done)} by this model." if done else ""
+
+
+def plan_captions(file: StudyFile | None, order: CaptionOrder) -> CaptionPlan:
+    """`file` is None for a study that is yet to be made."""
+    plan = CaptionPlan(order)
+    found = list(_clips(file, order, plan.warnings).items())[: order.limit]
+    if file is None:
+        plan.clips = dict(found)
+        return plan
+    _refuse_unfit(file, order.model)
+    contents = file.contents
+    captioned = {entry.clip for entry in contents.live.values() if entry.model == order.model}
+    failed = {failure.clip for failure in contents.failures if failure.model == order.model}
+    for clip, path in found:
+        known = contents.footage.get(clip)
+        if clip in captioned:
+            plan.captioned += 1
+        elif clip in failed and not order.retry_failed:
+            plan.failed += 1
+        elif known and _mark_of(path) not in (None, known.fingerprint):
+            plan.warnings.append(
+                f"{path}: this is not the file that the study has as {quoted(clip)}, so it was "
+                "left out. Rename it, or put it in the other's place with `capreview relink`."
+            )
+        else:
+            plan.clips[clip] = path
+    return plan
+
+
+def forecast(plan: CaptionPlan, progress: Progress = no_progress) -> str:
+    """What the run would send, and where, in words. Nothing is sent."""
+    from capreview.asking.asker import Asker
+    from capreview.asking.footage import frames_to_send
+    from capreview.media.index import index_clip
+
+    server = plan.order.server
+    with closing(Asker(server)) as asker:
+        where = asker.server.name
+    clips = requests = frames = videos = 0
+    for number, path in enumerate(plan.clips.values()):
+        progress(number, len(plan.clips))
+        try:
+            questions = questions_about(index := index_clip(path), plan.order)
+        except Refusal as refusal:
+            plan.warnings.append(str(refusal))
+            continue
+        each = [len(frames_to_send(index, server, question.span)) for question in questions]
+        clips, requests = clips + 1, requests + len(each)
+        frames, videos = frames + sum(each), videos + each.count(0)
+    load = [count(frames, "frame")] * bool(frames or not videos)
+    load += [count(videos, "video")] * bool(videos)
+    return (
+        f"{count(requests, 'request')} with {listed(load)}, about {count(clips, 'clip')}, would "
+        f"go to {quoted(server.model, 200)} at {where}. Nothing was sent."
+    )
+
+
+def _clips(file: StudyFile | None, order: CaptionOrder, warnings: list[str]) -> dict[str, Path]:
+    """Each clip's file, under the key that the study has for it, or else its own."""
+    files = list(filter(is_clip, clip_files(order.clips, warnings)))
+    if not files:
+        raise Refusal(f"{listed(map(str, order.clips))}: there is no video or picture there.")
+    fitting = candidates(files)
+    keys = {path: clip for clip in (file.contents.clips if file else ()) for path in fitting(clip)}
+    linked = {path: clip for clip, path in links(file).items()} if file else {}
+    found: dict[str, Path] = {}
+    for name in dict.fromkeys(clip_key(path.name) for path in files):
+        fits = fitting(name)
+        if not name.isprintable():
+            warnings.append(f"{fits[0]}: its name is not plain text, so it was left out.")
+        elif len(fits) > 1 and len(set(map(_mark_of, fits))) > 1:
+            warnings.append(
+                f"The clip {quoted(name)} could be {listed(map(str, fits))}, so it was left out. "
+                "Give them different names."
+            )
+        else:
+            path = fits[0]
+            found.setdefault(
+                linked.get(path.resolve()) or keys.get(path, clip_key(path.name)), path
+            )
+    return found
+
+
+def _mark_of(path: Path) -> str | None:
+    with suppress(Refusal):
+        return fingerprint(path)
+    return None
+
+
+def _refuse_unfit(file: StudyFile, model: str) -> None:
+    if file.pack_reviewer:
+        raise Refusal(f"{file.path}: this is a reviewer's pack. Name the lead's study.")
+    contents = file.contents
+    if model not in contents.models:
+        stored = file.rows("SELECT id FROM captions WHERE model = ?", [model])
+        names = {
+            contents.live[identity].model for (identity,) in stored if identity in contents.live
+        }
+        if names:
+            raise Refusal(
+                f"{file.path}: {quoted(model)} has been renamed {listed(map(quoted, names))}. "
+                "Give that name to carry on, or a new one to begin again."
+            )

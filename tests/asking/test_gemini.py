@@ -1,0 +1,106 @@
+"""The real google-genai SDK, against a mock of Gemini's API."""
+
+import json
+import shutil
+from base64 import urlsafe_b64decode
+
+import pytest
+
+from tests.asking.runs import CAPTION, STUDY, caption, stored
+from tests.commands import as_json
+from tests.servers.mock import chat_server, fails
+
+pytest.importorskip("google.genai")
+USAGE = {"promptTokenCount": 900, "candidatesTokenCount": 40, "thoughtsTokenCount": 60}
+FILE = {"name": "files/abc", "uri": "files/abc/uri"}
+
+
+def answers(text=None, finish="STOP"):
+    parts = [{"text": "Let me look.", "thought": True}, {"text": text or json.dumps(CAPTION)}]
+    candidate = {"content": {"parts": parts}, "finishReason": finish}
+    return 200, {"candidates": [candidate], "usageMetadata": USAGE}, {}
+
+
+def gemini(*responses, processed="ACTIVE"):
+    waiting = iter(responses)
+
+    def respond(request):
+        if request.path == "/upload/v1/files":
+            return 200, {}, {"x-goog-upload-url": f"http://{request.headers['Host']}/chunks"}
+        if request.path == "/chunks":
+            return 200, {"file": {**FILE, "state": "PROCESSING"}}, {"x-goog-upload-status": "final"}
+        if request.path == "/v1/files/abc":
+            return 200, {**FILE, "state": processed} if request.method == "GET" else {}, {}
+        assert request.path == "/v1/models/zebra:generateContent"
+        return next(waiting, answers())
+
+    return chat_server(respond)
+
+
+@pytest.fixture
+def clip(clips):
+    return shutil.copy(clips / "street.mp4", "улица.mp4")
+
+
+@pytest.fixture
+def uploading(monkeypatch):
+    monkeypatch.setattr("capreview.servers.gemini.LARGEST_INLINE", 0)
+    monkeypatch.setattr("capreview.servers.gemini.FIRST_POLL", 0)
+
+
+def test_a_small_video_goes_inline_with_no_key_but_ours(clips, clip, monkeypatch):
+    monkeypatch.setenv("GEMINI_API_KEY", "another-service")
+    with gemini(answers("{", "MAX_TOKENS")) as (url, requests):
+        caption(url, clip, "--api", "gemini", "--fps", 2)
+    video = requests[0]["contents"][0]["parts"][0]
+    assert urlsafe_b64decode(video["inlineData"]["data"]) == (clips / "street.mp4").read_bytes()
+    assert video["videoMetadata"] == {"fps": 2}
+    assert "another-service" not in str(requests[0].headers)
+    assert [r["generationConfig"]["maxOutputTokens"] for r in requests] == [2048, 8192]
+    assert stored()[0]["windows"] == CAPTION["windows"]
+    assert as_json("report", STUDY)["models"]["zebra"]["tokens_out"] == 200
+
+
+@pytest.mark.parametrize(
+    ("responses", "processed", "code"),
+    [([], "ACTIVE", 0), ([fails(403)], "ACTIVE", 1), ([], "FAILED", 1)],
+)
+def test_an_upload_is_deleted_whatever_comes_of_it(clip, uploading, responses, processed, code):
+    with gemini(*responses, processed=processed) as (url, requests):
+        caption(url, clip, "--api", "gemini", code=code)
+    assert [request.method for request in requests[:3]] == ["POST", "POST", "GET"]
+    assert (requests[-1].method, requests[-1].path) == ("DELETE", "/v1/files/abc")
+
+
+@pytest.mark.parametrize(
+    "response",
+    [(200, {"promptFeedback": {"blockReason": "SAFETY"}}, {}), answers("A man", "RECITATION")],
+)
+def test_a_block_is_the_model_s_failure(clip, response):
+    with gemini(response) as (url, _):
+        caption(url, clip, "--api", "gemini", "--send", "frames")
+    assert stored()[0]["failed"] == "refused"
+
+
+def test_throttling_is_waited_out(clip):
+    with gemini(fails(429, details=[{"retryDelay": "0s"}]), fails(503)) as (url, requests):
+        caption(url, clip, "--api", "gemini")
+    assert len(requests) == 3
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        fails(400, "API key not valid. Please pass a valid API key."),
+        fails(429, "Quota exceeded.", details=[{"violations": [{"quotaId": "RequestsPerDay"}]}]),
+    ],
+)
+def test_a_wrong_key_or_a_daily_quota_stops_at_once(clips, response):
+    with gemini(response) as (url, requests):
+        told = caption(url, clips, "--api", "gemini", code=1)
+    assert len(requests) == 1 and response[1]["error"]["message"] in told.stderr
+
+
+def test_a_page_that_is_not_gemini_s_leaves_the_clip(clip):
+    with gemini((200, "<html>Welcome</html>", {})) as (url, _):
+        assert "not Gemini's" in caption(url, clip, "--api", "gemini", code=1).stderr
