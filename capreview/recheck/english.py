@@ -8,6 +8,8 @@ import snowballstemmer
 from capreview.edits.tokens import folded
 from capreview.recheck.vocabulary import (
     DESCRIBING,
+    ENDS_CLAUSE,
+    VERBS,
     TaggedWord,
     WordClass,
     alike,
@@ -20,6 +22,7 @@ _LETTERS = r"[^\W_][\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*"
 _WORD = re.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]\w+)?|[,;:()–—]")
 _OPENS_PHRASE = DESCRIBING - {WordClass.SIDE} | {WordClass.DETERMINER}
 _NOUNS_IN_ING = re.compile(r"(build|ceil|rail|cloth|even|morn|paint|light|sett|mark|wedd|awn)ings?")
+_STARTS_PHRASE = {WordClass.DETERMINER, WordClass.LINK, WordClass.PLACE, WordClass.JOIN}
 _IS = ("is", "are", "was", "were")
 _ADJECTIVE = re.compile(r"\w{3,}(ous|ful|less|ish|ive|ular|ical)")
 _NOUNS_IN_LY = re.compile(r"family|butterfly|dragonfly|trolley|jelly|belly|lily|assembly")
@@ -32,16 +35,17 @@ def stems(text: str) -> set[str]:
 
 def tagged(sentence: str) -> list[TaggedWord]:
     """A sentence's words in order."""
-    words = [TaggedWord(*_entry(m[0]), *m.span()) for m in _WORD.finditer(sentence)]
+    words = [TaggedWord._make(_entry(m[0]) + m.span()) for m in _WORD.finditer(sentence)]
     edge = TaggedWord("", "", WordClass.BREAK, 0, 0)
     before, has_verb, is_single = edge, False, False
     for place, word in enumerate(words):
         after = words[place + 1] if place + 1 < len(words) else edge
         part = word.part
-        if part is WordClass.THING and _is_verb_after_side(words, place):
-            part = WordClass.ACTION
-        elif part is WordClass.THING:
-            part = _open_part(word, before, after, has_verb, is_single)
+        if part is WordClass.THING:
+            acts = _is_verb_after_side(words, place)
+            part = (
+                WordClass.ACTION if acts else _open_part(word, before, after, has_verb, is_single)
+            )
         elif word.text == "left" and before.text in ("he", "she", "they", "has", "have", "had"):
             word = word._replace(stem=_entry("leave")[1])
             part = WordClass.ACTION
@@ -49,9 +53,9 @@ def tagged(sentence: str) -> list[TaggedWord]:
             part = WordClass.FILLER
         if part is not word.part:
             word = words[place] = word._replace(part=part)
-        if part in (WordClass.BREAK, WordClass.COMMA, WordClass.ACTION, WordClass.AUXILIARY):
-            has_verb, is_single = part in (WordClass.ACTION, WordClass.AUXILIARY), False
-        elif part in (WordClass.DETERMINER, WordClass.LINK, WordClass.PLACE, WordClass.JOIN):
+        if part in VERBS or part in ENDS_CLAUSE:
+            has_verb, is_single = part in VERBS, False
+        elif part in _STARTS_PHRASE:
             is_single = word.text in ("a", "an", "another", "each", "this")
         if part is not WordClass.FILLER:
             before = word

@@ -156,17 +156,19 @@ def _runs(rewrite: Rewrite, old: Placed, new: Placed) -> list[_Run]:
     runs: list[_Run] = []
     for place, fix in zip(places, runs_with_modes(rewrite), strict=True):
         run = _Run(place.old, place.new, fix.modes)
-        if runs and (last := runs[-1]).modes == run.modes:
-            gap = last.old[1], run.old[0]
-            kept = [term for _, terms in _within(old, gap) for term in terms]
-            ends = any(gap[0] < start <= gap[1] for start, _ in old)
-            if not (
-                ends or _telling(kept, []) or _is_swap(last, old, new) or _is_swap(run, old, new)
-            ):
-                run = replace(run, old=(last.old[0], run.old[1]), new=(last.new[0], run.new[1]))
-                runs.pop()
+        if runs and _are_one(runs[-1], run, old, new):
+            last = runs.pop()
+            run = replace(run, old=(last.old[0], run.old[1]), new=(last.new[0], run.new[1]))
         runs.append(run)
     return runs
+
+
+def _are_one(last: _Run, run: _Run, old: Placed, new: Placed) -> bool:
+    gap = last.old[1], run.old[0]
+    if last.modes != run.modes or any(gap[0] < start <= gap[1] for start, _ in old):
+        return False
+    kept = [term for _, terms in _within(old, gap) for term in terms]
+    return not (_telling(kept, []) or _is_swap(last, old, new) or _is_swap(run, old, new))
 
 
 def _is_swap(run: _Run, old: Placed, new: Placed) -> bool:

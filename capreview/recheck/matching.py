@@ -5,10 +5,11 @@ A correction leaves clues: its changed words, less what the clip's accepted text
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from capreview.recheck.facts import Correction, FactKind, Source
 from capreview.recheck.passages import Passages, Sentence, Stretch, share_within
-from capreview.recheck.terms import DENIED, SOMETHING, Term, stems_of
+from capreview.recheck.terms import DENIED, SOMETHING, Term, cues_for, stems_of
 from capreview.recheck.vocabulary import WordClass
 
 LONGEST_SWAP = 3
@@ -18,7 +19,7 @@ _PASSING = (WordClass.ACTION, *_WHERE)
 """What is false of one window may well be true of the next."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Clue:
     """One changed word, and what a sentence must say it of."""
 
@@ -29,9 +30,19 @@ class Clue:
     """Whether the text that it was checked against never has the word."""
     decides: bool = False
 
+    def may_be_in(self, sentence: Sentence) -> bool:
+        """Whether the sentence has the stems for it, which is quick to tell."""
+        return self.term.word.stem in sentence.stems and (
+            self.is_new or not self.ties or not self._cues.isdisjoint(sentence.stems)
+        )
+
     def is_in(self, sentence: Sentence) -> bool:
         """Whether the sentence says it."""
-        return any(other.key == self.term.key and self._fits(other) for other in sentence.terms)
+        return any(map(self._fits, sentence.uses(self.term)))
+
+    @cached_property
+    def _cues(self) -> frozenset[str]:
+        return cues_for(self.ties)
 
     def _fits(self, other: Term) -> bool:
         if not self.ties or not self.ties.isdisjoint(other.ties):
@@ -52,7 +63,7 @@ class Probe:
     def find(self, caption: Passages) -> tuple[Stretch | None, Sentence] | None:
         """The first sentence that has the fact, with its window."""
         for stretch, sentence in caption.having({clue.term.word.stem for clue in self.clues}):
-            if self._reaches(stretch) and self._is_in(sentence):
+            if self._is_in(sentence) and self._reaches(stretch):
                 return stretch, sentence
         return None
 
@@ -67,8 +78,14 @@ class Probe:
         return max(share_within(stretch, own), share_within(own, stretch)) >= 0.5
 
     def _is_in(self, sentence: Sentence) -> bool:
-        found = [clue for clue in self.clues if clue.is_in(sentence)]
-        if not found or self._is_denied(sentence, found):
+        found = [clue for clue in self.clues if clue.may_be_in(sentence)]
+        if not self._are_enough(found):
+            return False
+        found = [clue for clue in found if clue.is_in(sentence)]
+        return self._are_enough(found) and not self._is_denied(sentence, found)
+
+    def _are_enough(self, found: list[Clue]) -> bool:
+        if not found:
             return False
         deciding = [clue for clue in self.clues if clue.decides]
         has_half = 2 * len(found) >= len(self.clues)
@@ -95,10 +112,13 @@ def probes_for(correction: Correction, sources: Sequence[Source]) -> list[Probe]
     """
     is_error = correction.kind is FactKind.ERROR
     texts = [source.accepted for source in sources] if is_error else [correction.source.written]
-    uses = {term: [use for text in texts for use in text.uses(term)] for term in correction.terms}
+    places = {
+        term: [each for text in texts for each in text.with_stem(term.word.stem)]
+        for term in correction.terms
+    }
     probes = []
-    for only_there in (False, True) if correction.stretch and any(uses.values()) else (False,):
-        found = (_clue(term, correction, own, only_there) for term, own in uses.items())
+    for only_there in (False, True) if correction.stretch and any(places.values()) else (False,):
+        found = (_clue(term, correction, own, only_there) for term, own in places.items())
         if clues := _weighed([clue for clue in found if clue], correction):
             probes.append(Probe(correction, tuple(clues), only_there))
     return probes
@@ -107,17 +127,19 @@ def probes_for(correction: Correction, sources: Sequence[Source]) -> list[Probe]
 def _clue(
     term: Term,
     correction: Correction,
-    anywhere: Sequence[tuple[Stretch | None, Term]],
+    anywhere: Sequence[tuple[Stretch | None, Sentence]],
     only_there: bool,
 ) -> Clue | None:
+    """`anywhere` has the sentences with the term's stem that might support it."""
     own = correction.stretch
-    uses = [
-        other
-        for stretch, other in anywhere
+    sentences = [
+        sentence
+        for stretch, sentence in anywhere
         if not only_there or (stretch and own and share_within(stretch, own) > 0.5)
     ]
+    is_used = any(sentence.has(term) for sentence in sentences)
     swapped = [other for other in correction.others if _same_kind(other, term)]
-    if term.part is WordClass.THING and not uses:
+    if term.part is WordClass.THING and not is_used:
         if term.head and term.head not in correction.terms:
             return Clue(term, frozenset([term.head.word.stem]), True)
         # To cut "the cyclist waves" or "a man waves" is not to say that nobody is there.
@@ -126,13 +148,18 @@ def _clue(
             return Clue(term, frozenset(), True)
         if term.ties:
             return Clue(term, frozenset(term.ties), False)
+    elif term.part is WordClass.THING and not _stands_alone(correction):
+        return None  # It only lends context to what was cut or added.
     ties = set(term.ties)
     if term.part in (WordClass.COLOUR, WordClass.NUMBER) and len(swapped) == 1:
         ties |= swapped[0].ties  # "Three jars" became "four bottles", so "three bottles" is false.
+    cues = cues_for(ties)
+    related = (sentence for sentence in sentences if not cues.isdisjoint(sentence.stems))
+    uses = [other for sentence in related for other in sentence.uses(term)]
     supported = {tie for other in uses for tie in other.ties}
-    if uses and (ties <= supported or _is_said(term, uses)):
+    if is_used and (ties <= supported or _is_said(term, uses)):
         return None
-    return Clue(term, frozenset(ties - supported), not uses)
+    return Clue(term, frozenset(ties - supported), not is_used)
 
 
 def _is_said(term: Term, uses: Sequence[Term]) -> bool:
@@ -158,8 +185,7 @@ def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
         return clue.term.part is WordClass.THING and not clue.is_new
 
     if not (telling := [clue for clue in clues if not is_context(clue)]):
-        is_all_context = all(t.part in (WordClass.THING, *_WHERE) for t in correction.terms)
-        return clues if is_all_context or correction.others else []
+        return clues if _stands_alone(correction) else []
     subject = _subject(correction.terms)
     return [
         replace(clue, decides=True)
@@ -168,6 +194,12 @@ def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
         else clue
         for clue in telling
     ]
+
+
+def _stands_alone(correction: Correction) -> bool:
+    """Whether a known thing or a place can be all that was wrong: it was swapped, or is all."""
+    parts = {term.part for term in correction.terms}
+    return bool(correction.others) or parts <= {WordClass.THING, *_WHERE}
 
 
 def _subject(terms: Sequence[Term]) -> Term | None:

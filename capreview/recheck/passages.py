@@ -1,12 +1,12 @@
 """Captions as sentences, each read closely only if it has a word that is looked for."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Set
 from functools import cached_property, lru_cache
 
 from capreview.model.caption import Window
 from capreview.recheck import chinese, english
-from capreview.recheck.terms import Term, terms_of
+from capreview.recheck.terms import Term, denials, terms_of
 from capreview.recheck.vocabulary import TaggedWord
 
 Stretch = tuple[int, int]
@@ -38,6 +38,16 @@ class Sentence:
     @cached_property
     def terms(self) -> list[Term]:
         return terms_of(self.words)
+
+    def uses(self, term: Term) -> list[Term]:
+        """Each place where it says, or denies, the same word as this term does."""
+        return [other for other in self.terms if other.key == term.key]
+
+    def has(self, term: Term) -> bool:
+        """Whether there is any such place. Most sentences need no close reading to tell."""
+        if term.key == term.word.stem and denials().isdisjoint(self.stems):
+            return term.key in self.stems
+        return bool(self.uses(term))
 
 
 _sentence = lru_cache(maxsize=2048)(Sentence)
@@ -72,7 +82,7 @@ class Passages:
 
     def __init__(self, windows: Iterable[Window]) -> None:
         self.windows = tuple(windows)
-        self._found: dict[str, list[tuple[Stretch | None, Term]]] = {}
+        self._found: dict[str, list[tuple[Stretch | None, Sentence]]] = {}
 
     @cached_property
     def sentences(self) -> list[tuple[Stretch | None, Sentence]]:
@@ -82,17 +92,12 @@ class Passages:
             for _, sentence in sentences_in(window.text)
         ]
 
-    def having(self, stems: set[str]) -> Iterator[tuple[Stretch | None, Sentence]]:
+    def having(self, stems: Set[str]) -> list[tuple[Stretch | None, Sentence]]:
         """The sentences with any of these stems, in order."""
-        return (each for each in self.sentences if not stems.isdisjoint(each[1].stems))
+        return [each for each in self.sentences if not stems.isdisjoint(each[1].stems)]
 
-    def uses(self, term: Term) -> list[tuple[Stretch | None, Term]]:
-        """Each place where the same word is said, or denied, as this one is."""
-        if term.key not in self._found:
-            self._found[term.key] = [
-                (stretch, other)
-                for stretch, sentence in self.having({term.word.stem})
-                for other in sentence.terms
-                if other.key == term.key
-            ]
-        return self._found[term.key]
+    def with_stem(self, stem: str) -> list[tuple[Stretch | None, Sentence]]:
+        """The same for one stem, which is kept for the next model that is tried."""
+        if stem not in self._found:
+            self._found[stem] = [each for each in self.sentences if stem in each[1].stems]
+        return self._found[stem]

@@ -3,22 +3,30 @@
 "Blue" alone claims nothing. In "a blue van" it is tied to "van", and so it is in "the van is blue".
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 from capreview.recheck import english
-from capreview.recheck.vocabulary import CONTENT, DESCRIBING, TaggedWord, WordClass, known
+from capreview.recheck.vocabulary import (
+    CONTENT,
+    DESCRIBING,
+    ENDS_CLAUSE,
+    VERBS,
+    TaggedWord,
+    WordClass,
+    known,
+)
 
 DENIED = "¬"
 SOMEONE, SOMETHING = "(someone)", "(something)"
 """The ties of what is said of any person, and of "it"."""
 LONGEST_LIST = 6
 """In words, from a comma to the "or" that shows a denial to go on."""
-_ENDS_CLAUSE = (WordClass.BREAK, WordClass.COMMA)
 _PREPOSITIONS = (WordClass.LINK, WordClass.PLACE)
 _RELATIVES = ("who", "which", "that")
-_VERBS = (WordClass.ACTION, WordClass.AUXILIARY)
+_ENDS_OBJECT = ENDS_CLAUSE | VERBS | {WordClass.JOIN}
+_NAMED = DESCRIBING | {WordClass.THING}
 
 
 @dataclass(slots=True, eq=False)
@@ -26,6 +34,7 @@ class Term:
     """One content word of a sentence."""
 
     word: TaggedWord
+    part: WordClass
     key: str
     """Its stem, after `DENIED` if the sentence denies it."""
     ties: set[str] = field(default_factory=set)
@@ -37,10 +46,6 @@ class Term:
     is_definite: bool = False
     """Whether it is a thing taken as known already, as "the door" is."""
 
-    @property
-    def part(self) -> WordClass:
-        return self.word.part
-
 
 @cache
 def stems_of(name: str) -> frozenset[str]:
@@ -48,11 +53,17 @@ def stems_of(name: str) -> frozenset[str]:
     return frozenset(english.stems(" ".join(known(name))))
 
 
+@cache
+def denials() -> frozenset[str]:
+    """The stems without which a sentence denies nothing."""
+    return stems_of("negator") | stems_of("excluder") | stems_of("absence")
+
+
 def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
     """The content words among a sentence's words, in order."""
     denied = _denied(tagged)
     every = [
-        Term(word, DENIED + word.stem if place in denied else word.stem)
+        Term(word, word.part, DENIED + word.stem if place in denied else word.stem)
         for place, word in enumerate(tagged)
         if word.part is not WordClass.FILLER or word.text == "的"
     ]
@@ -71,7 +82,7 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
             else:
                 _tie(things[-1], latest[-1:])
             latest, verb, opens_clause = things, None, False
-        elif part in _VERBS:
+        elif part in VERBS:
             verb, opens_clause = term, False
             _tie(term, (subject or latest)[-1:])
             if term.word.text.endswith(("ing", "ed")):
@@ -96,7 +107,7 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
                 placed.append((term, things[-1]))
         elif term.word.text in _RELATIVES:
             subject, opens_clause = latest, not latest
-        elif part in _ENDS_CLAUSE or (part is WordClass.JOIN and _starts_clause(every, place + 1)):
+        elif part in ENDS_CLAUSE or (part is WordClass.JOIN and _starts_clause(every, place + 1)):
             opens_clause = True
     for side, thing in placed:  # The silver car is on the left, and the red one is not.
         side.ties |= {
@@ -105,17 +116,33 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
     return [term for term in every if term.part in CONTENT]
 
 
+def cues_for(ties: Iterable[str]) -> frozenset[str]:
+    """A sentence with none of these stems cannot have any of the ties."""
+    cues: set[str] = set()
+    for tie in ties:
+        if tie in (SOMEONE, SOMETHING):
+            cues |= stems_of("pronoun") | stems_of("people")
+        else:
+            cues.update(tie.removeprefix(DENIED).split())
+    return frozenset(cues)
+
+
 def _tie(term: Term, others: Sequence[Term]) -> None:
     for other in others:
-        for one, two in ((term, other), (other, term)):
-            if two.part is WordClass.PRONOUN:
-                one.ties.add(SOMETHING if two.word.text in ("it", "它") else SOMEONE)
-            elif two.part is WordClass.ACTION:
-                one.ties.add(two.key)
-            elif two.part in CONTENT and two.part is not WordClass.PLACE:
-                one.ties.add(two.word.stem)
-            if one.part is not WordClass.THING and two.word.stem in stems_of("people"):
-                one.ties.add(SOMEONE)
+        _note(term, other)
+        _note(other, term)
+
+
+def _note(term: Term, other: Term) -> None:
+    part, stem = other.part, other.word.stem
+    if part in _NAMED:
+        term.ties.add(stem)
+        if stem in stems_of("people") and term.part is not WordClass.THING:
+            term.ties.add(SOMEONE)
+    elif part is WordClass.ACTION:
+        term.ties.add(other.key)
+    elif part is WordClass.PRONOUN:
+        term.ties.add(SOMETHING if other.word.text in ("it", "它") else SOMEONE)
 
 
 def _tie_places(place: Term, subjects: Sequence[Term], where: Term) -> None:
@@ -124,7 +151,7 @@ def _tie_places(place: Term, subjects: Sequence[Term], where: Term) -> None:
 
 def _is_inverted(every: list[Term], place: int) -> bool:
     """As in "on the left is a car"."""
-    return any(term.part in _VERBS for term in every[place + 1 : place + 2])
+    return any(term.part in VERBS for term in every[place + 1 : place + 2])
 
 
 def _name(things: list[Term], before: list[Term]) -> None:
@@ -158,13 +185,13 @@ def _starts_clause(every: list[Term], place: int) -> bool:
     """Whether a subject and its verb stand here."""
     for offset, term in enumerate(every[place:]):
         if term.part not in {*DESCRIBING, WordClass.DETERMINER, WordClass.THING, WordClass.PRONOUN}:
-            return offset > 0 and term.part in _VERBS
+            return offset > 0 and term.part in VERBS
     return False
 
 
 def _object_after(every: list[Term], place: int) -> list[Term]:
     for at in range(place + 1, len(every)):
-        if every[at].part in (*_ENDS_CLAUSE, *_VERBS, WordClass.JOIN):
+        if every[at].part in _ENDS_OBJECT:
             break
         if every[at].part is WordClass.THING:
             return _things_at(every, at)
@@ -209,9 +236,11 @@ def _described(every: list[Term], place: int) -> list[Term]:
 def _denied(words: Sequence[TaggedWord]) -> set[int]:
     """The places of the words that the sentence denies."""
     denied: set[int] = set()
+    if denials().isdisjoint(word.stem for word in words):
+        return denied
     clause, has_thing = 0, False
     for place, word in enumerate(words):
-        if word.part in _ENDS_CLAUSE:
+        if word.part in ENDS_CLAUSE:
             clause, has_thing = place + 1, False
         elif word.text in known("absence"):
             denied.update(range(clause, place))
@@ -240,7 +269,7 @@ def _reach(words: Sequence[TaggedWord], start: int, one_phrase: bool) -> range:
         elif (
             word.part is WordClass.BREAK
             or word.text in ("and", "而", "而是", "但", "但是", "只有")
-            or (one_phrase and has_thing and word.part in _VERBS)
+            or (one_phrase and has_thing and word.part in VERBS)
         ):
             return range(start, place)
         has_thing |= word.part is WordClass.THING

@@ -34,6 +34,8 @@ class WordClass(StrEnum):
 
 DESCRIBING = frozenset({WordClass.COLOUR, WordClass.NUMBER, WordClass.SIDE, WordClass.QUALITY})
 CONTENT = DESCRIBING | {WordClass.THING, WordClass.ACTION, WordClass.PLACE}
+VERBS = frozenset({WordClass.ACTION, WordClass.AUXILIARY})
+ENDS_CLAUSE = frozenset({WordClass.BREAK, WordClass.COMMA})
 
 
 class TaggedWord(NamedTuple):
