@@ -53,7 +53,7 @@ def lines(clips: int) -> Iterator[tuple[dict[str, object], dict[str, object]]]:
 
 def main(work: Path) -> None:
     took, studies = {}, {}
-    for clips in (200, 800):
+    for clips in (200, 600):
         files = [work / f"rechecking{clips}-{name}.jsonl" for name in ("captions", "reviews")]
         for file, records in zip(files, zip(*lines(clips), strict=True), strict=True):
             file.write_text("".join(json.dumps(record) + "\n" for record in records))
@@ -63,7 +63,7 @@ def main(work: Path) -> None:
         took[clips] = min(capreview(*command)[0] for _ in range(ROUNDS))
     report = min(capreview("report", studies[200], "--json")[0] for _ in range(ROUNDS))
     ratio("a recheck of four models on 200 clips", took[200], report, "the report", 1)
-    ratio("a recheck on four times as many", took[800], took[200], "the time", 5)
+    ratio("a recheck on three times as many", took[600], took[200], "the time", 3.6)
 
 
 if __name__ == "__main__":

@@ -81,22 +81,30 @@ def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstra
 def _recheck(sample: Sample, bootstrap: Bootstrap) -> Metric:
     """Score each caption by the share of other models' known facts that it gets right."""
     reviewed = ((j.caption, each) for j in sample.everything for each in j.passes.values())
-    clips = {clip: ClipFacts(own) for clip, own in sources_by_clip(reviewed).items()}
-    scores, has_facts = {}, False
-    for judged in (j for j in sample.judged if j.clip in clips):
-        known, caption = clips[judged.clip], judged.caption
-        # A review that was carried over is this caption's own, and would give the answer away.
-        lenders = {each.carried_from for each in judged.passes.values()}
-        if sources := [s for s in known.others_than(judged.model) if s.caption.id not in lenders]:
-            text = Passages(caption.originals(caption.passes[0]))
-            passed = [trial.passed for trial in known.by_words(text, sources, Untried())]
-            # With no fact against it a caption passes, so errors that nobody knew of count too.
-            scores[judged] = statistics.fmean(passed) if passed else 1.0
-            has_facts |= bool(passed)
+    on_clip = defaultdict(list)
+    for judged in sample.judged:
+        on_clip[judged.clip].append(judged)
+    scores, has_facts, by_clip = {}, False, sources_by_clip(reviewed)
+    for clip, captions in on_clip.items():
+        known = ClipFacts(by_clip.pop(clip, []))  # So that one clip's sentences are held at a time.
+        for judged in captions:
+            if (passed := _facts_passed(judged, known)) is not None:
+                # With no fact against it a caption passes, so errors that nobody knew of count too.
+                scores[judged] = statistics.fmean(passed) if passed else 1.0
+                has_facts |= bool(passed)
     if not has_facts:
         why = Unavailable("Auditing the recheck needs corrections of another model on one clip.")
         return Metric(why, why, {}, [], [])
     return _metric(list(scores), list(scores.values()), bootstrap)
+
+
+def _facts_passed(judged: Judged, known: ClipFacts) -> list[bool] | None:
+    """None if no other model's caption of the clip was reviewed."""
+    # A review that was carried over is this caption's own, and would give the answer away.
+    lenders = {each.carried_from for each in judged.passes.values()}
+    sources = [each for each in known.others_than(judged.model) if each.caption.id not in lenders]
+    text = Passages(judged.caption.originals(judged.caption.passes[0]))
+    return [t.passed for t in known.by_words(text, sources, Untried())] if sources else None
 
 
 def _why_no_auc(scored: int) -> Unavailable:

@@ -71,6 +71,7 @@ def _segmented(text: str, start: int) -> Iterator[TaggedWord]:
                 word[0] in listing("chinese", "verbs") and word[-1] in "上下到起过进出来去"
             )
             acts = len(word) > 1 and (word[-1] in "着了" or is_directed)
+            acts |= alike("chinese").get(word, " ") in listing("chinese", "verbs")
             part = WordClass.THING if tag == "vn" else _BY_TAG.get(tag[0], WordClass.THING)
             yield from _stemmed(word, WordClass.ACTION if acts else part, start)
         start = end

@@ -16,7 +16,7 @@ from capreview.recheck.passages import (
     Passages,
     Sentence,
     Stretch,
-    is_chinese,
+    script_of,
     sentences_in,
     stretch_of,
 )
@@ -74,9 +74,9 @@ class Correction:
     after: str
     """The whole sentences around the fix."""
 
-    @property
-    def in_chinese(self) -> bool:
-        return is_chinese(self.sentence.text)
+    @cached_property
+    def script(self) -> str:
+        return script_of(self.sentence.text)
 
     @property
     def words(self) -> str:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from capreview.recheck.facts import Correction, FactKind, Source
 from capreview.recheck.passages import Passages, Sentence, Stretch, share_within
-from capreview.recheck.terms import DENIED, SOMETHING, Term, cues_for, stems_of
+from capreview.recheck.terms import DENIED, SOMEONE, SOMETHING, Term, cues_for, stems_of
 from capreview.recheck.vocabulary import WordClass
 
 LONGEST_SWAP = 3
@@ -92,9 +92,10 @@ class Probe:
         if any(clue.decides for clue in found):
             return has_half or self.correction.kind is FactKind.ERROR
         if deciding:
-            return len(found) == len(self.clues) - len(deciding) > 1
+            has_the_rest = len(found) == len(self.clues) - len(deciding)
+            return has_the_rest and sum(not clue.term.is_backdrop for clue in found) > 1
         main = [c for c in self.clues if c.term.part in (WordClass.THING, WordClass.ACTION)]
-        main = [clue for clue in main if not clue.term.in_passing] or main
+        main = [clue for clue in main if not clue.term.is_backdrop] or main
         return has_half and (not main or any(clue in main for clue in found))
 
     def _is_denied(self, sentence: Sentence, found: list[Clue]) -> bool:
@@ -104,11 +105,13 @@ class Probe:
         return any(t.key in keys and not denials.isdisjoint(t.ties) for t in sentence.terms)
 
 
-def probes_for(correction: Correction, sources: Sequence[Source]) -> list[Probe]:
+def probes_for(
+    correction: Correction, sources: Sequence[Source], timed: bool = True
+) -> list[Probe]:
     """None at all if words cannot tell the fact from what is known to be said rightly.
 
     An error is set against all that was accepted in `sources`, and an omission against what its
-    own caption had said already.
+    own caption had said already. Unless the text to be tried is `timed`, one probe is enough.
     """
     is_error = correction.kind is FactKind.ERROR
     texts = [source.accepted for source in sources] if is_error else [correction.source.written]
@@ -121,6 +124,8 @@ def probes_for(correction: Correction, sources: Sequence[Source]) -> list[Probe]
         found = (_clue(term, correction, own, only_there) for term, own in places.items())
         if clues := _weighed([clue for clue in found if clue], correction):
             probes.append(Probe(correction, tuple(clues), only_there))
+            if not timed:
+                break
     return probes
 
 
@@ -153,19 +158,15 @@ def _clue(
     ties = set(term.ties)
     if term.part in (WordClass.COLOUR, WordClass.NUMBER) and len(swapped) == 1:
         ties |= swapped[0].ties  # "Three jars" became "four bottles", so "three bottles" is false.
-    cues = cues_for(ties)
-    related = (sentence for sentence in sentences if not cues.isdisjoint(sentence.stems))
-    uses = [other for sentence in related for other in sentence.uses(term)]
-    supported = {tie for other in uses for tie in other.ties}
-    if is_used and (ties <= supported or _is_said(term, uses)):
-        return None
-    return Clue(term, frozenset(ties - supported), not is_used)
-
-
-def _is_said(term: Term, uses: Sequence[Term]) -> bool:
-    """Whether one accepted use has every tie that matters, whatever else differs."""
-    needed = {tie for tie in term.ties if not tie.startswith("(")}
-    return bool(needed) and any(needed <= other.ties for other in uses)
+    if not is_used:
+        return Clue(term, frozenset(ties), True)
+    cues, needed = cues_for(ties), term.ties - {SOMEONE, SOMETHING}
+    for sentence in sentences:
+        for other in () if cues.isdisjoint(sentence.stems) else sentence.uses(term):
+            ties -= other.ties
+            if not ties or (needed and needed <= other.ties):
+                return None
+    return Clue(term, frozenset(ties), False) if ties else None
 
 
 def _same_kind(one: Term, other: Term) -> bool:
@@ -203,9 +204,9 @@ def _stands_alone(correction: Correction) -> bool:
 
 
 def _subject(terms: Sequence[Term]) -> Term | None:
-    """The first thing that the changed words name, unless it only says where something is done."""
+    """The first thing that the changed words name, unless it is only the backdrop of an action."""
     for place, term in enumerate(terms):
         if term.part is WordClass.THING and term.head not in terms:
             acted = any(earlier.part is WordClass.ACTION for earlier in terms[:place])
-            return None if acted and term.in_passing else term
+            return None if acted and term.is_backdrop else term
     return None

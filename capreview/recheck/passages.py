@@ -1,7 +1,9 @@
 """Captions as sentences, each read closely only if it has a word that is looked for."""
 
 import re
-from collections.abc import Iterable, Set
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property, lru_cache
 
 from capreview.model.caption import Window
@@ -39,9 +41,16 @@ class Sentence:
     def terms(self) -> list[Term]:
         return terms_of(self.words)
 
-    def uses(self, term: Term) -> list[Term]:
+    @cached_property
+    def _by_key(self) -> dict[str, list[Term]]:
+        found: dict[str, list[Term]] = {}
+        for term in self.terms:
+            found.setdefault(term.key, []).append(term)
+        return found
+
+    def uses(self, term: Term) -> Sequence[Term]:
         """Each place where it says, or denies, the same word as this term does."""
-        return [other for other in self.terms if other.key == term.key]
+        return self._by_key.get(term.key, ())
 
     def has(self, term: Term) -> bool:
         """Whether there is any such place. Most sentences need no close reading to tell."""
@@ -59,9 +68,17 @@ def sentences_in(text: str) -> list[tuple[int, Sentence]]:
     return [(found.start(), _sentence(found[0])) for found in _SENTENCE.finditer(text)]
 
 
-def is_chinese(text: str) -> bool:
-    """Whether most of a text is. A character there says about as much as three letters."""
-    return not text.isascii() and 4 * len(chinese.HAN.findall(text)) > len(text)
+def script_of(text: str) -> str:
+    """The script that most of a text's start is in, as Unicode names it."""
+    if text.isascii():
+        return "LATIN"
+    scripts: Counter[str] = Counter()
+    for letter in filter(str.isalpha, text[:200]):
+        if unicodedata.east_asian_width(letter) == "W":
+            scripts["CJK"] += 3  # One such character says about as much as three letters.
+        else:
+            scripts[unicodedata.name(letter, "").partition(" ")[0]] += 1
+    return max(scripts, key=scripts.__getitem__, default="LATIN")
 
 
 def stretch_of(window: Window) -> Stretch | None:

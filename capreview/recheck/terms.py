@@ -46,6 +46,11 @@ class Term:
     is_definite: bool = False
     """Whether it is a thing taken as known already, as "the door" is."""
 
+    @property
+    def is_backdrop(self) -> bool:
+        """Whether the sentence takes it for granted, and claims something else."""
+        return self.in_passing or self.is_definite
+
 
 @cache
 def stems_of(name: str) -> frozenset[str]:
@@ -77,7 +82,8 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
         if part is WordClass.PRONOUN or (part is WordClass.THING and term not in latest):
             things = _things_at(every, place) or [term]
             _name(things, every[:place])
-            if opens_clause:
+            is_owned = place > 0 and every[place - 1].word.text.endswith(("'s", "的"))
+            if opens_clause or (is_owned and latest is subject and not verb):
                 subject = things
             else:
                 _tie(things[-1], latest[-1:])

@@ -9,7 +9,7 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.standing import Standing
 from capreview.recheck.facts import Correction, Fact, FactKind, Source, facts_of
 from capreview.recheck.matching import probes_for
-from capreview.recheck.passages import Passages, Sentence, Stretch, is_chinese
+from capreview.recheck.passages import Passages, Sentence, Stretch, script_of, stretch_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +72,11 @@ class ClipFacts:
 
     def by_words(self, text: Passages, sources: Sequence[Source], left_out: Untried) -> list[Trial]:
         """Try a text on the facts of these sources. No other counts as accepted text either."""
-        trials = []
-        scripts = {is_chinese(window.text) for window in text.windows if window.text.strip()}
+        trials, timed = [], any(map(stretch_of, text.windows))
+        scripts = {script_of(window.text) for window in text.windows if window.text.strip()}
         for fact, corrections in self.known_from(sources, left_out):
-            readable = [c for c in corrections if not scripts or c.in_chinese in scripts]
-            probes = [probe for each in readable for probe in probes_for(each, sources)]
+            readable = [c for c in corrections if not scripts or c.script in scripts]
+            probes = [probe for each in readable for probe in probes_for(each, sources, timed)]
             if probes:
                 found = (Sighting(p.correction, *at) for p in probes if (at := p.find(text)))
                 modes = modes_of(probe.correction for probe in probes)

@@ -12,7 +12,6 @@ def test_the_page_shows_an_unreviewed_model_s_hit_with_its_correction_and_frame(
     cut = review("r1", overview="accept", windows=[{"sources": [2], **fix("", "unsupported")}])
     app.lead(make_study(captions=[STREET, NEW], reviews=[cut], clips=clips))
     page = app.window.recheck
-    app.window.report._stale = False
     press(app.window, "Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown")
     qtbot.waitUntil(page.busy.isHidden, timeout=20_000)
     assert page.table.words.rows == [("repeated", "dog runs", "street", "0:02.00–0:02.80")]

@@ -33,6 +33,24 @@ def each(rows):
 
 ERRORS = [
     (
+        "A man walks. He opens the door and leaves.",
+        "A man walks.",
+        ["The man opens a door."],
+        ["A man walks past a door."],
+    ),
+    (
+        "A cat sleeps. A tiger leaps onto the table.",
+        "A cat sleeps.",
+        ["A tiger sits."],
+        ["The cat leaps onto the table."],
+    ),
+    (
+        "女人穿着红色的裙子。",
+        "女人穿着蓝色的裙子。",
+        ["她的裙子是红色的。"],
+        ["红色的车旁有个穿蓝色裙子的女人。"],
+    ),
+    (
         "A man sits at a table. A tiger leaps onto the table.",
         "A man sits at a table.",
         [
