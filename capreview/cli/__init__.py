@@ -35,6 +35,7 @@ COMMANDS = (
     "practice",
     "prompt",
     "recheck",
+    "reference",
     "relink",
     "report",
     "score",

@@ -1,0 +1,1 @@
+"""Making structured references: their file, their rules, and drafts from a model."""

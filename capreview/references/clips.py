@@ -1,0 +1,45 @@
+"""Finding the clip that a record's `video_path` names, and its length."""
+
+from pathlib import Path
+
+from capreview.errors import Refusal
+from capreview.media.files import candidates, files_under
+from capreview.model.clip import clip_folder, clip_key
+from capreview.words import listed, quoted
+
+
+class ClipFolder:
+    """The clips in a folder and its subfolders."""
+
+    def __init__(self, folder: Path, warnings: list[str] | None = None) -> None:
+        self._folder = folder
+        self._named = candidates(files_under(folder, warnings))
+
+    def find(self, video_path: str) -> Path:
+        """By name, and among namesakes by folder and ending. Refuses unless exactly one fits."""
+        fits = self._named(clip_key(video_path))
+        if not fits:
+            raise Refusal(f"{self._folder}: it has no clip {quoted(clip_key(video_path))}.")
+        likeness = {path: _likeness(path, video_path) for path in fits}
+        best = [path for path in fits if likeness[path] == max(likeness.values())]
+        if len(best) > 1:
+            raise Refusal(f"{quoted(video_path)} could be any of {listed(map(str, best))}.")
+        return best[0]
+
+
+def _likeness(path: Path, video_path: str) -> tuple[int, bool, int]:
+    """How many of the innermost folders agree, whether the ending does, and how shallow it is."""
+    wanted = clip_folder(video_path).split("/")
+    shared = 0
+    for own, other in zip(reversed(path.parent.parts), reversed(wanted), strict=False):
+        if own != other:
+            break
+        shared += 1
+    return shared, video_path.lower().endswith(path.suffix.lower()), -len(path.parts)
+
+
+def clip_seconds(path: Path) -> float:
+    """How long a clip lasts. Refuses one that cannot be read."""
+    from capreview.media.index import index_clip
+
+    return index_clip(path).frames.duration / 1000

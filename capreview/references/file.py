@@ -1,0 +1,100 @@
+"""A reference file as it is written, with its faults and every unknown field."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from capreview.disk.whole import written_whole
+from capreview.errors import Refusal
+from capreview.formats.findings import Findings
+from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.text import read_text
+
+_CONTENT = re.compile(r"\S")
+_RECORD_START = re.compile(r'^(?:\{|.*"video_path".*"mtss_caption")', re.M)
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenLine:
+    """Text that is not a JSON object. It is kept, so that saving the file loses nothing."""
+
+    line: int
+    text: str
+    cause: str
+
+
+@dataclass(slots=True)
+class ReferenceFile:
+    """The records of a file, which may be changed, added to and written back."""
+
+    path: Path
+    videos: list[Record] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    """Where each video began when the file was read."""
+    broken: list[BrokenLine] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def write(self) -> None:
+        """Replace the file whole, with a video a line and then any broken lines."""
+        lines = [json.dumps(video, ensure_ascii=False) for video in self.videos]
+        text = "".join(f"{line}\n" for line in [*lines, *(each.text for each in self.broken)])
+        with written_whole(self.path) as scratch:
+            # Half of a Unicode character goes back as the JSON escape that it came from.
+            scratch.write_bytes(text.encode(errors="backslashreplace"))
+
+
+def read_reference_file(path: Path, encoding: str | None = None) -> ReferenceFile:
+    """Read JSON Lines, indented objects or a list. Refuses only a file with no reference in it."""
+    findings = Findings()
+    text = read_text(path, findings, encoding)
+    file = ReferenceFile(path, warnings=findings.all_warnings())
+    for line, value in _values(text):
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, dict):
+                file.videos.append(each)
+                file.lines.append(line)
+            elif isinstance(each, BrokenLine):
+                file.broken.append(each)
+            else:
+                file.broken.append(BrokenLine(line, json.dumps(each), "it is another value"))
+    if not any("mtss_caption" in video for video in file.videos):
+        raise Refusal(_not_a_reference(file))
+    return file
+
+
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value, or the broken text in its place, with the line where it begins."""
+    decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
+    while content := _CONTENT.search(text, end):
+        line += text.count("\n", start, content.start())
+        start = content.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            following = _RECORD_START.search(text, start + 1)
+            end = following.start() if following else len(text)
+            value = BrokenLine(line, text[start:end].rstrip(), _cause(error, end))
+        yield line, value
+
+
+def _cause(error: Exception, end: int) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return "it is nested too deeply, or has too long a number"
+    if error.pos >= end - 1:
+        return "it is cut short"
+    return f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+
+
+def _not_a_reference(file: ReferenceFile) -> str:
+    if file.broken and not file.videos:
+        first = file.broken[0]
+        return (
+            f"{file.path}, line {first.line}: this is not a JSON object ({first.cause}). "
+            "Write one video a line."
+        )
+    predictions = any("model_prediction" in video for video in file.videos)
+    kind = "these are predictions, and " * predictions
+    return f'{file.path}: {kind}no line has an "mtss_caption". Name a reference file.'
