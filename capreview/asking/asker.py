@@ -1,6 +1,7 @@
 """Putting a question about footage to the model that the user named."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from capreview.asking.options import KEY_VARIABLE, ServerOptions
@@ -51,6 +52,12 @@ class Asker:
     def close(self) -> None:
         """Hang up, and delete whatever is still uploaded."""
         self.server.close()
+
+
+def server_name(options: ServerOptions) -> str:
+    """The address, fit to show. Refuses options that no request could be made with."""
+    with closing(_server(options)) as server:
+        return server.name
 
 
 def _server(options: ServerOptions) -> ModelServer:

@@ -28,6 +28,10 @@ class Brake:
         """Once, and nothing more is sent. Twice, and the replies on their way are given up."""
         self.presses += 1
 
+    def give_up(self) -> None:
+        """Stop without waiting for any reply."""
+        self.presses += 2
+
 
 def in_parallel(
     jobs: Iterable[Job],

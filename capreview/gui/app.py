@@ -26,6 +26,7 @@ from capreview.media.files import is_present
 from capreview.media.head_start import begin_opening
 
 if TYPE_CHECKING:
+    from capreview.gui.captioning.run_window import CaptionRunWindow
     from capreview.gui.player.stage import Stage
     from capreview.reviewing.spot_check import SpotCheck
     from capreview.structured.pairing import Pairing
@@ -51,6 +52,8 @@ class App:
         QApplication.setWindowIcon(QIcon(str(shipped("resources/icons/capreview.svg"))))
         self.preferences = Preferences.load()
         self.window: Shell | None = None
+        self.runs: list[CaptionRunWindow] = []
+        """They outlive the window that began them."""
         self._engine = engine
         apply_theme(self.preferences.theme, self.preferences.text_percent)
 
@@ -164,6 +167,30 @@ class App:
         if merging:
             window.attempt(partial(window.take, [merging]))
 
+    def get_captions(self, study: Path | None, clips: Path | None) -> None:
+        """Ask for the server and the model, and start the run."""
+        from capreview.gui.captioning.form import GetCaptionsForm
+        from capreview.gui.captioning.run_window import CaptionRunWindow
+
+        assert self.window is not None
+        form = GetCaptionsForm(self.window, self.preferences, clips, study)
+        if not converse(form) or form.plan is None:
+            return
+        run = CaptionRunWindow(form.study, form.plan)
+        self.runs.append(run)
+        run.wants_study.connect(self._later(partial(self.lead, run.study)))
+        run.ended.connect(self._later(partial(self._show_new_captions, run.study)))
+        run.finished.connect(lambda: self.runs.remove(run))
+        run.finished.connect(run.deleteLater)  # Here, and not by the run's thread letting go.
+        run.show()
+        run.move(self.window.geometry().center() - run.rect().center())
+
+    def _show_new_captions(self, study: Path) -> None:
+        from capreview.gui.lead.window import LeadWindow
+
+        if isinstance(self.window, LeadWindow) and self.window.study == study:
+            self.window.reread()
+
     def demo(self, study: Path) -> None:
         from capreview.demo.building import VISITOR
 
@@ -230,6 +257,7 @@ class App:
         window.wants_review.connect(self._later(self.review))
         window.wants_other_desk.connect(self._later(self.review))
         window.wants_lead.connect(self._later(self.lead))
+        window.wants_captions.connect(self._later(self.get_captions))
         old = self.window
         if old is not None:
             window.setGeometry(old.geometry())

@@ -28,6 +28,9 @@ class Preferences:
     recent: list[str] = field(default_factory=list)
     reviewing: list[str] = field(default_factory=list)
     """The recent studies that were last open at the desk, and not in the lead's window."""
+    server: str = ""
+    server_api: str = "openai"
+    """These two are of the server that captions were last asked of."""
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -50,6 +53,12 @@ class Preferences:
         kept = [other for other in self.reviewing if other in self.recent[1:]]
         self.reviewing = [path, *kept] if at_desk else kept
         self.save()
+
+    def remember_server(self, url: str, api: str) -> None:
+        """Not an address that may hold a key."""
+        if not {"@", "?"} & set(url):
+            self.server, self.server_api = url, api
+            self.save()
 
 
 def _path() -> Path:

@@ -39,6 +39,8 @@ class NewStudyForm(Form):
         self.setAcceptDrops(True)
         self.files: list[Path] = []
         self.made = Path()
+        self.wants_captions = False
+        """Whether it was left for the form that gets captions from a model."""
         self.outcome = ""
         self.warnings: list[str] = []
         self._list, self._path = self.part(QListWidget, "files"), self.part(QLineEdit, "path")
@@ -46,6 +48,7 @@ class NewStudyForm(Form):
         self.part(QPushButton, "add_folder").clicked.connect(self._choose_folder)
         self.part(QPushButton, "remove").clicked.connect(self._remove)
         self.part(QPushButton, "browse").clicked.connect(self._choose_path)
+        self.part(QPushButton, "get_captions").clicked.connect(self._get_captions)
         self.leading = self.part(QCheckBox, "leading")
         self.leading.toggled.connect(
             lambda on: self.ok.setText("Create" if on else "Create and review")
@@ -73,6 +76,11 @@ class NewStudyForm(Form):
     def study(self) -> Path:
         path = Path(self._path.text().strip()).expanduser()
         return path if path.suffix == ".capreview" else path.with_name(f"{path.name}.capreview")
+
+    @property
+    def clips(self) -> Path | None:
+        """The first folder or file of clips among those given."""
+        return next(iter(inputs_from(self._kinds, False).clips), None)
 
     def add(self, files: Sequence[Path]) -> None:
         self.files = list(dict.fromkeys([*self.files, *files]))
@@ -149,6 +157,10 @@ class NewStudyForm(Form):
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self, "A folder of clips"):
             self.add([Path(name)])
+
+    def _get_captions(self) -> None:
+        self.wants_captions = True
+        self.reject()
 
     def _remove(self) -> None:
         if self._list.currentRow() >= 0:

@@ -158,6 +158,8 @@ class HomeWindow(Shell):
         form = NewStudyForm(self, files)
         if converse(form):
             self.made_study.emit(form.made, form.leading.isChecked(), form.outcome, form.warnings)
+        elif form.wants_captions:
+            self.wants_captions.emit(None, form.clips)
 
     def _demo(self) -> None:
         from capreview.demo.building import build_demo

@@ -50,6 +50,7 @@ from capreview.words import count
 _STEPS = {
     "PREPARE": {
         "add_files": "Add files…",
+        "get_captions": "Get captions…",
         "settings": "Settings…",
         "measure": "Measure footage",
         "review": "Review it myself",
@@ -149,6 +150,7 @@ class LeadWindow(Shell):
             {
                 "next_page": lambda: self._turn_to(self.pages.currentIndex() + 1),
                 "add_files": self._add_files,
+                "get_captions": lambda: self.wants_captions.emit(self.study, None),
                 "settings": self._settings,
                 "measure": self._measure,
                 "review": lambda: self.wants_review.emit(self.study),
@@ -212,6 +214,8 @@ class LeadWindow(Shell):
         form = NewStudyForm(self, files, self.study)
         if converse(form):
             self.reread(form.outcome, form.warnings)
+        elif form.wants_captions:
+            self.wants_captions.emit(self.study, form.clips)
 
     def _settings(self) -> None:
         if converse(SettingsForm(self, self.study, self.seen.settings)):

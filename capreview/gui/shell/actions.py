@@ -66,6 +66,7 @@ ACTIONS = (
         "Lead",
         ("next_page", "Next page", "Ctrl+PgDown"),
         ("add_files", "Add captions, clips, tags or reviews…", "Ctrl+I"),
+        ("get_captions", "Get captions from a model…", ""),
         ("settings", "Study settings…", "Ctrl+,"),
         ("measure", "Measure scene factors from the footage", "Ctrl+T"),
         ("review", "Review it myself", "Ctrl+R"),

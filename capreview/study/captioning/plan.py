@@ -1,15 +1,17 @@
 """Which clips a model is still to be asked about, and what asking would send."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from capreview.asking.asker import server_name
 from capreview.asking.captions import CaptionOrder, questions_about
 from capreview.errors import Refusal
 from capreview.inputs.gathering import clip_files
 from capreview.media.files import candidates, fingerprint, is_clip
 from capreview.model.clip import clip_key
 from capreview.progress import Progress, no_progress
+from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile
 from capreview.store.links import links
 from capreview.words import count, listed, quoted
@@ -26,6 +28,8 @@ class CaptionPlan:
     failed: int = 0
     """These two count the clips that are done, and so are not asked about."""
     warnings: list[str] = field(default_factory=list)
+    tried: dict[str, dict[str, list[Reply]]] = field(default_factory=dict)
+    """By clip, the replies that a trial has paid for."""
 
     @property
     def done_before(self) -> str:
@@ -64,13 +68,11 @@ def plan_captions(file: StudyFile | None, order: CaptionOrder) -> CaptionPlan:
 
 def forecast(plan: CaptionPlan, progress: Progress = no_progress) -> str:
     """What the run would send, and where, in words. Nothing is sent."""
-    from capreview.asking.asker import Asker
     from capreview.asking.footage import frames_to_send
     from capreview.media.index import index_clip
 
     server = plan.order.server
-    with closing(Asker(server)) as asker:
-        where = asker.server.name
+    where = server_name(server)
     clips = requests = frames = videos = 0
     for number, path in enumerate(plan.clips.values()):
         progress(number, len(plan.clips))

@@ -76,6 +76,7 @@ def get_captions(
 ) -> RunTally:
     """An error that ends the run is in the tally's `fatal`, beside what was kept before it."""
     tally, begun = RunTally(len(plan.clips), warnings=[*plan.warnings]), store.unfinished()
+    begun |= {clip: paid | begun.get(clip, {}) for clip, paid in plan.tried.items()}
     # A clip that got no reply before goes last, so that a few such cannot hold up the rest.
     in_order = sorted(plan.clips, key=lambda clip: begun.get(clip) == {})
     jobs = (ClipWork(clip, plan.clips[clip], begun.pop(clip, {})) for clip in in_order)
@@ -134,7 +135,7 @@ def _remarks(tally: RunTally, plan: CaptionPlan) -> list[str]:
     if tally.without_windows:
         found.append(
             f"There are no timed windows in {count(tally.without_windows, 'caption')}. If the "
-            "model cannot write times, ask it with --each-window, under another name."
+            "model cannot write times, ask it window by window (--each-window), under another name."
         )
     if tally.with_text_left_out:
         found.append(

@@ -1,0 +1,65 @@
+"""Asking about one clip with nothing stored, to see what the model makes of it."""
+
+from contextlib import closing
+from dataclasses import dataclass
+
+from capreview.asking.captioner import Captioner, ClipWork
+from capreview.asking.footage import is_picture
+from capreview.asking.pipeline import Brake, in_parallel
+from capreview.errors import Refusal
+from capreview.figures.numbers import money
+from capreview.model.caption import Caption
+from capreview.servers.messages import Reply
+from capreview.study.captioning.plan import CaptionPlan
+from capreview.words import count, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class CaptionTrial:
+    """One clip's reply, and what it says of the whole run."""
+
+    clip: str
+    raw: str
+    verdict: str
+    """How the reply was read and what it took, in words."""
+    is_good: bool
+    paid: dict[str, list[Reply]]
+    """For a run with the same settings, which then does not ask again."""
+
+
+def try_one(plan: CaptionPlan, brake: Brake) -> CaptionTrial:
+    """The plan's first clip that can be sent. Refuses if there is no reply."""
+    why = plan.warnings[0] if plan.warnings else f"There is nothing to ask. {plan.done_before}"
+    with closing(Captioner(plan.order, lambda: bool(brake.presses))) as captioner:
+        server = captioner.asker.server
+        for clip, path in plan.clips.items():
+            work = captioner.prepare(ClipWork(clip, path))
+            if why := work.bad_file:
+                continue
+            list(in_parallel([work], lambda ready: ready, captioner.steps, 1, brake, server.stop))
+            if work.read:
+                return _trial(work, plan)
+            cause = work.no_reply or work.bad_file or "the trial was stopped"
+            raise Refusal(f"{server.name}: no reply about {quoted(clip)} ({cause}).")
+    raise Refusal(why)
+
+
+def _trial(work: ClipWork, plan: CaptionPlan) -> CaptionTrial:
+    assert work.read and work.index
+    result, replies = work.read.result, [reply for own in work.paid.values() for reply in own]
+    if not isinstance(result, Caption):
+        read, is_good = f"This counts as a failure: {result.reason}.", False
+    elif result.windows or is_picture(work.index):
+        parts = ["an overview"] * bool(result.overview)
+        parts += [count(len(result.windows), "window")] * bool(result.windows)
+        read, is_good = f"Read as {' and '.join(parts)}.", True
+    else:
+        read, is_good = "It has no timed windows. Try asking window by window.", False
+    took = f"{quoted(work.clip)} took {sum(reply.seconds for reply in replies):.1f} s"
+    tokens_in = sum(reply.tokens_in or 0 for reply in replies)
+    tokens_out = sum(reply.tokens_out or 0 for reply in replies)
+    took += f" and {count(tokens_in + tokens_out, 'token')}." if tokens_in + tokens_out else "."
+    price, clips = plan.order.server.price, len(plan.clips)
+    if price and (cost := price.cost(tokens_in, tokens_out)):
+        took += f" At that rate, {count(clips, 'clip')} would cost {money(cost * clips)}."
+    return CaptionTrial(work.clip, work.read.raw, f"{read} {took}", is_good, work.paid)

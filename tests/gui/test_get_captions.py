@@ -1,0 +1,69 @@
+"""Getting captions from a model in the app."""
+
+import threading
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from tests.asking.runs import GOOD, copies, in_turn
+from tests.commands import as_json, make_study
+from tests.gui.driver import click, drop, in_dialog, words_on, write
+from tests.servers.mock import chat_server, fails
+
+KEY = "sk-typed-0123456789"
+
+
+def fill(form, **fields):
+    for name, text in fields.items():
+        form.findChild(QLineEdit, name).setFocus()
+        write(form, text)
+
+
+def test_a_new_study_tries_one_clip_and_then_runs_without_asking_it_again(app, clips, qtbot):
+    def get_captions(form):
+        click(form, "Get captions")
+        assert "Give the server's address." in words_on(form)
+        fill(form, server=url, key=KEY, model="zebra", price="2,10")
+        click(form, "Try one clip")
+        qtbot.waitUntil(lambda: "Wrong key." in words_on(form), timeout=20_000)
+        click(form, "Try one clip")
+        qtbot.waitUntil(lambda: "an overview and 2 windows" in words_on(form), timeout=20_000)
+        assert "3 clips would cost 0.0075" in words_on(form)
+        assert "Stripes flicker." in form.findChild(QPlainTextEdit, "reply").toPlainText()
+        assert not Path("many.capreview").exists()
+        click(form, "Get captions")
+
+    app.home()
+    with chat_server(in_turn(fails(401, "Wrong key."))) as (url, requests):
+        in_dialog(lambda form: (click(form, "Get captions"), in_dialog(get_captions)))
+        drop(app.window, Path(copies(clips, 3)))
+        qtbot.waitUntil(
+            lambda: any("3 captions added" in words_on(r) for r in app.runs), timeout=20_000
+        )
+    assert len(requests) == 4 and requests[-1].headers["Authorization"] == f"Bearer {KEY}"
+    assert not any(
+        KEY.encode() in path.read_bytes() for path in Path().rglob("*") if path.is_file()
+    )
+    click(app.runs[0], "Open the study")
+    qtbot.waitUntil(lambda: hasattr(app.window, "seen"), timeout=20_000)
+    assert app.runs == [] and as_json("status", "many.capreview")["captions"] == 3
+
+
+def test_the_lead_s_run_goes_on_in_the_background_and_stops_with_its_reply_kept(app, clips, qtbot):
+    go_on = threading.Event()
+
+    def get_captions(form):
+        fill(form, server=url, model="okapi")
+        form.findChild(object, "jobs").setValue(1)
+        click(form, "Get captions")
+
+    app.lead(make_study(clips=clips))
+    with chat_server(lambda request: go_on.wait(60) and GOOD) as (url, requests):
+        in_dialog(get_captions)
+        click(app.window, "Get captions")
+        qtbot.waitUntil(lambda: bool(requests and app.runs), timeout=20_000)
+        assert not app.window.busy and "0 of 2 clips" in words_on(app.runs[0])
+        click(app.runs[0], "Stop")
+        go_on.set()
+        qtbot.waitUntil(lambda: "okapi" in words_on(app.window), timeout=20_000)
+    assert len(requests) == 1 and "1 clip left" in words_on(app.runs[0])
