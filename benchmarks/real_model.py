@@ -48,8 +48,10 @@ def review(study: Path) -> None:
     with Study.open(study) as opened:
         captions = opened.captions()
     by_clip = {Path(name).stem: texts for name, texts in CORRECTIONS.items()}
-    fixes = [by_clip[caption.clip][0] for caption in captions]
-    fixes += [by_clip[c.clip][1].get(n) for c in captions for n in range(len(c.windows))]
+    fixes = []
+    for caption in captions:
+        overview, windows = by_clip[caption.clip]
+        fixes += [overview, *map(windows.get, range(len(caption.windows)))]
     arguments = ("open", study, "--reviewer", REVIEWER)
     with virtual_display() as display, RealWindow(display, *arguments, program=UNHURRIED) as desk:
         for fix in fixes:
@@ -73,7 +75,12 @@ def main(url: str, model: str, clips: Path, work: Path) -> None:
     capreview("report", study, "-o", work / "report.html")
     capreview("report", study)
     with open_study(study) as opened:
-        assert opened.report()["totals"]["reviewed"] == len(CORRECTIONS)
+        saved = set(opened.repairs()[["clip", "after"]].itertuples(index=False, name=None))
+    assert saved == {
+        (Path(name).stem, text)
+        for name, (overview, windows) in CORRECTIONS.items()
+        for _, text in (overview, *windows.values())
+    }, "the study does not hold what was typed"
 
 
 if __name__ == "__main__":
