@@ -15,8 +15,12 @@ from capreview.edits.tokens import tokens
 from capreview.figures.bootstrap import Bootstrap, Floats
 from capreview.figures.rates import Interval, Number, Unavailable
 from capreview.figures.shape import PRIVATE
+from capreview.model.identity import digest
 from capreview.recheck.passages import Passages
 from capreview.recheck.trials import ClipFacts, Untried, sources_by_clip
+
+ENOUGH_TRIALS = 3000
+"""Of a caption on a fact. Past that, the recheck would take longer than the rest of the report."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,8 @@ class Audit:
     bleu4: Metric
     cider: Metric
     recheck: Metric
+    recheck_clips: int
+    """How many clips the recheck was audited on."""
     references: str
     """`imported` or `other models`."""
     captions: int
@@ -68,7 +74,7 @@ def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstra
     return Audit(
         _metric(list(scored), bleu_4(texts, list(scored.values())), bootstrap),
         _metric(list(scored), cider_d(texts, list(scored.values())), bootstrap),
-        _recheck(sample, bootstrap),
+        *_recheck(sample, bootstrap),
         "imported" if has_truth else "other models",
         len(scored),
         {
@@ -78,24 +84,26 @@ def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstra
     )
 
 
-def _recheck(sample: Sample, bootstrap: Bootstrap) -> Metric:
-    """Score each caption by the share of other models' known facts that it gets right."""
+def _recheck(sample: Sample, bootstrap: Bootstrap) -> tuple[Metric, int]:
+    """Each caption's share of other models' facts that it gets right; and how many clips."""
     reviewed = ((j.caption, each) for j in sample.everything for each in j.passes.values())
     on_clip = defaultdict(list)
     for judged in sample.judged:
         on_clip[judged.clip].append(judged)
-    scores, has_facts, by_clip = {}, False, sources_by_clip(reviewed)
-    for clip, captions in on_clip.items():
+    scores, trials, by_clip = {}, 0, sources_by_clip(reviewed)
+    for clip in sorted(on_clip, key=digest):
+        if trials >= ENOUGH_TRIALS:
+            break
         known = ClipFacts(by_clip.pop(clip, []))  # So that one clip's sentences are held at a time.
-        for judged in captions:
+        for judged in on_clip[clip]:
             if (passed := _facts_passed(judged, known)) is not None:
                 # With no fact against it a caption passes, so errors that nobody knew of count too.
                 scores[judged] = statistics.fmean(passed) if passed else 1.0
-                has_facts |= bool(passed)
-    if not has_facts:
+                trials += len(passed)
+    if not trials:
         why = Unavailable("Auditing the recheck needs corrections of another model on one clip.")
-        return Metric(why, why, {}, [], [])
-    return _metric(list(scores), list(scores.values()), bootstrap)
+        return Metric(why, why, {}, [], []), 0
+    return _metric(list(scores), list(scores.values()), bootstrap), len({j.clip for j in scores})
 
 
 def _facts_passed(judged: Judged, known: ClipFacts) -> list[bool] | None:

@@ -9,12 +9,21 @@ from collections.abc import Iterator
 from functools import cache
 
 from capreview.recheck import english
-from capreview.recheck.vocabulary import TaggedWord, WordClass, alike, listing, parts
+from capreview.recheck.vocabulary import (
+    ACTION,
+    SIDE,
+    THING,
+    TaggedWord,
+    WordClass,
+    alike,
+    listing,
+    parts,
+)
 
 HAN = re.compile(r"[\u3400-\u9fff]")
 _DIGITS = {character: n for n, character in enumerate("零一二三四五六七八九")} | {"两": 2}
 _BY_TAG = {
-    "v": WordClass.ACTION,
+    "v": ACTION,
     "a": WordClass.QUALITY,
     "b": WordClass.QUALITY,
     "p": WordClass.LINK,
@@ -48,10 +57,10 @@ def tagged(sentence: str) -> list[TaggedWord]:
         elif found["colour"]:
             stem, part = found["colour"], WordClass.COLOUR
         else:
-            stem, part = (found["origin"] or "") + (found["side"] or found["way"]), WordClass.SIDE
+            stem, part = (found["origin"] or "") + (found["side"] or found["way"]), SIDE
         words.append(TaggedWord(found[0], stem, part, *found.span()))
         if part is WordClass.NUMBER and found[0].endswith("人"):
-            words.append(TaggedWord("人", "人", WordClass.THING, found.end() - 1, found.end()))
+            words.append(TaggedWord("人", "人", THING, found.end() - 1, found.end()))
         done = found.end()
     return [*words, *_segmented(sentence[done:], done)]
 
@@ -72,20 +81,20 @@ def _segmented(text: str, start: int) -> Iterator[TaggedWord]:
             )
             acts = len(word) > 1 and (word[-1] in "着了" or is_directed)
             acts |= alike("chinese").get(word, " ") in listing("chinese", "verbs")
-            part = WordClass.THING if tag == "vn" else _BY_TAG.get(tag[0], WordClass.THING)
-            yield from _stemmed(word, WordClass.ACTION if acts else part, start)
+            part = THING if tag == "vn" else _BY_TAG.get(tag[0], THING)
+            yield from _stemmed(word, ACTION if acts else part, start)
         start = end
 
 
 def _stemmed(word: str, part: WordClass, start: int) -> Iterator[TaggedWord]:
     same, end = alike("chinese"), start + len(word)
     stem = same.get(word, word)
-    if part is WordClass.ACTION:  # 跳上, 跳到 and 跳跃 are all 跳.
+    if part is ACTION:  # 跳上, 跳到 and 跳跃 are all 跳.
         stem = same.get(stem[0], stem[0])
-    elif part is WordClass.THING and word not in same:
+    elif part is THING and word not in same:
         stem = re.sub("^[小大](?=.)|(?<=.)[子儿们]$", "", stem)
         stem = same.get(stem, stem)
-    if part is WordClass.THING and len(stem) > 2:  # 玻璃瓶 is 玻璃 and 瓶, like "glass bottle".
+    if part is THING and len(stem) > 2:  # 玻璃瓶 is 玻璃 and 瓶, like "glass bottle".
         middle = min(start + 2, end - 1)
         yield TaggedWord(word, stem[:2], part, start, middle)
         yield TaggedWord(word, stem[2:], part, middle, end)

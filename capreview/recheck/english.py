@@ -7,8 +7,12 @@ import snowballstemmer
 
 from capreview.edits.tokens import folded
 from capreview.recheck.vocabulary import (
+    ACTION,
     DESCRIBING,
     ENDS_CLAUSE,
+    PLACE,
+    SIDE,
+    THING,
     VERBS,
     TaggedWord,
     WordClass,
@@ -20,9 +24,9 @@ from capreview.recheck.vocabulary import (
 
 _LETTERS = r"[^\W_][\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*"
 _WORD = re.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]\w+)?|[,;:()–—]")
-_OPENS_PHRASE = DESCRIBING - {WordClass.SIDE} | {WordClass.DETERMINER}
+_OPENS_PHRASE = DESCRIBING - {SIDE} | {WordClass.DETERMINER}
 _NOUNS_IN_ING = re.compile(r"(build|ceil|rail|cloth|even|morn|paint|light|sett|mark|wedd|awn)ings?")
-_STARTS_PHRASE = {WordClass.DETERMINER, WordClass.LINK, WordClass.PLACE, WordClass.JOIN}
+_STARTS_PHRASE = {WordClass.DETERMINER, WordClass.LINK, PLACE, WordClass.JOIN}
 _IS = ("is", "are", "was", "were")
 _ADJECTIVE = re.compile(r"\w{3,}(ous|ful|less|ish|ive|ular|ical)")
 _NOUNS_IN_LY = re.compile(r"family|butterfly|dragonfly|trolley|jelly|belly|lily|assembly")
@@ -41,14 +45,12 @@ def tagged(sentence: str) -> list[TaggedWord]:
     for place, word in enumerate(words):
         after = words[place + 1] if place + 1 < len(words) else edge
         part = word.part
-        if part is WordClass.THING:
+        if part is THING:
             acts = _is_verb_after_side(words, place)
-            part = (
-                WordClass.ACTION if acts else _open_part(word, before, after, has_verb, is_single)
-            )
+            part = ACTION if acts else _open_part(word, before, after, has_verb, is_single)
         elif word.text == "left" and before.text in ("he", "she", "they", "has", "have", "had"):
             word = word._replace(stem=_entry("leave")[1])
-            part = WordClass.ACTION
+            part = ACTION
         elif _is_idle(word, after):
             part = WordClass.FILLER
         if part is not word.part:
@@ -66,7 +68,7 @@ def _is_verb_after_side(words: list[TaggedWord], place: int) -> bool:
     """As in "a car on the left travels", though "the left jars" are things."""
     return (
         place > 2
-        and words[place - 1].part is WordClass.SIDE
+        and words[place - 1].part is SIDE
         and words[place - 3].text in ("on", "to", "at", "from", "in")
         and _is_plural(words[place].text)
     )
@@ -75,7 +77,7 @@ def _is_verb_after_side(words: list[TaggedWord], place: int) -> bool:
 def _is_idle(word: TaggedWord, after: TaggedWord) -> bool:
     """As the first word is in "not only", "rather small" and "one by one"."""
     if word.text == "one":
-        return after.part is not WordClass.THING and after.part not in DESCRIBING
+        return after.part is not THING and after.part not in DESCRIBING
     if word.text == "rather":
         return after.text != "than"
     return word.text == "not" and after.text in ("only", "just")
@@ -86,43 +88,37 @@ def _open_part(
 ) -> WordClass:
     """Whether a word that no list settles is a thing, an action or a quality."""
     text, listed = word.text, word.stem in _actions()
-    describes = after.part is WordClass.THING or after.part in DESCRIBING
+    describes = after.part is THING or after.part in DESCRIBING
     follows_opening = before.part in _OPENS_PHRASE and not before.text.endswith("ly")
     if len(text) > 4 and text.endswith(("ing", "ed")) and not _NOUNS_IN_ING.fullmatch(text):
-        if follows_opening or before.part in (WordClass.LINK, WordClass.PLACE):
-            return (
-                WordClass.QUALITY
-                if describes
-                else WordClass.THING
-                if follows_opening
-                else WordClass.ACTION
-            )
-        return WordClass.ACTION
+        if follows_opening or before.part in (WordClass.LINK, PLACE):
+            return WordClass.QUALITY if describes else THING if follows_opening else ACTION
+        return ACTION
     is_shade = text in ("light", "deep") and after.part is WordClass.COLOUR
     if is_shade or (describes and _ADJECTIVE.fullmatch(text)):
         return WordClass.QUALITY
     if before.text in _IS and not (listed or describes or _is_plural(text)):
         return WordClass.QUALITY
     is_made_of = before.text in known("material") and not listed
-    if follows_opening or is_made_of or before.part is WordClass.PLACE:
-        return WordClass.THING
+    if follows_opening or is_made_of or before.part is PLACE:
+        return THING
     if before.part is WordClass.PRONOUN or before.text in ("who", "which", "never"):
-        return WordClass.ACTION
+        return ACTION
     if before.part is WordClass.LINK:
-        return WordClass.ACTION if listed and before.text == "to" else WordClass.THING
-    if before.part is not WordClass.THING:
+        return ACTION if listed and before.text == "to" else THING
+    if before.part is not THING:
         acts = before.part is WordClass.JOIN and after.part is WordClass.DETERMINER
-        return WordClass.ACTION if listed or acts else WordClass.THING
+        return ACTION if listed or acts else THING
     verb_follows = after.part is WordClass.AUXILIARY or (
         after.stem in _actions() and not after.text.endswith("ing")
     )
     if verb_follows:
-        return WordClass.THING
+        return THING
     if _is_plural(text):  # "A tiger prowls", but "it has tail lights".
-        return WordClass.ACTION if listed or is_single or not has_verb else WordClass.THING
+        return ACTION if listed or is_single or not has_verb else THING
     # "Tigers prowl" and "a tiger ran", but "a bus stop".
     is_irregular = listed and not text.startswith(word.stem)
-    return WordClass.ACTION if _is_plural(before.text) or is_irregular else WordClass.THING
+    return ACTION if _is_plural(before.text) or is_irregular else THING
 
 
 def _is_plural(word: str) -> bool:
@@ -142,11 +138,11 @@ def _entry(written: str) -> tuple[str, str, WordClass]:
     plain = _numbers().get(bare) or alike("english").get(bare, bare)
     if plain[0].isdigit():
         return text, plain.replace(",", ""), WordClass.NUMBER
-    part = parts("english").get(bare, WordClass.THING)
+    part = parts("english").get(bare, THING)
     if bare in known("absence"):
         part = WordClass.FILLER
-    elif part is WordClass.THING and len(bare) > 5 and bare.endswith("ly"):
-        part = WordClass.THING if _NOUNS_IN_LY.fullmatch(bare) else WordClass.QUALITY
+    elif part is THING and len(bare) > 5 and bare.endswith("ly"):
+        part = THING if _NOUNS_IN_LY.fullmatch(bare) else WordClass.QUALITY
     return text, _stem(plain), part
 
 

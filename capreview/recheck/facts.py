@@ -21,7 +21,7 @@ from capreview.recheck.passages import (
     stretch_of,
 )
 from capreview.recheck.terms import DENIED, Term
-from capreview.recheck.vocabulary import WordClass
+from capreview.recheck.vocabulary import ACTION, PLACE, SIDE, THING, WordClass
 
 Placed = Sequence[tuple[int, Sentence]]
 Changed = list[tuple[Sentence, list[Term]]]
@@ -113,8 +113,8 @@ def facts_of(sources: Iterable[Source]) -> list[Fact]:
 def _gist(correction: Correction) -> frozenset[str]:
     """What makes two corrections one fact. Blue said of a van and of a cap are two."""
     terms = correction.terms
-    if things := [term.key for term in terms if term.part is WordClass.THING]:
-        return frozenset([*things, *(term.key for term in terms if term.part is WordClass.ACTION)])
+    if things := [term.key for term in terms if term.part is THING]:
+        return frozenset([*things, *(term.key for term in terms if term.part is ACTION)])
     return frozenset(word for term in terms for word in (term.key, *term.ties))
 
 
@@ -177,7 +177,7 @@ def _is_swap(run: _Run, old: Placed, new: Placed) -> bool:
         [term.part for _, terms in _within(side, span) for term in terms]
         for side, span in ((old, run.old), (new, run.new))
     )
-    return len(was) == 1 and was == now and was != [WordClass.SIDE]
+    return len(was) == 1 and was == now and was != [SIDE]
 
 
 def _touched(sentences: Placed, span: Span) -> Iterator[tuple[Sentence, int, int]]:
@@ -215,7 +215,7 @@ def _with_those_now_denied(cut: Changed, added: Changed) -> Changed:
 
 def _telling(terms: Sequence[Term], others: Sequence[Term]) -> tuple[Term, ...]:
     """Without the words that the other side has too, or that are too slight."""
-    has_place = any(other.part in (WordClass.PLACE, WordClass.SIDE) for other in others)
+    has_place = any(other.part in (PLACE, SIDE) for other in others)
     return tuple(
         term
         for term in terms

@@ -10,12 +10,12 @@ from functools import cached_property
 from capreview.recheck.facts import Correction, FactKind, Source
 from capreview.recheck.passages import Passages, Sentence, Stretch, share_within
 from capreview.recheck.terms import DENIED, SOMEONE, SOMETHING, Term, cues_for, stems_of
-from capreview.recheck.vocabulary import WordClass
+from capreview.recheck.vocabulary import ACTION, PLACE, SIDE, THING, WordClass
 
 LONGEST_SWAP = 3
 """In content words. A longer fix is a new claim, not one detail put for another."""
-_WHERE = (WordClass.SIDE, WordClass.PLACE)
-_PASSING = (WordClass.ACTION, *_WHERE)
+_WHERE = (SIDE, PLACE)
+_PASSING = (ACTION, *_WHERE)
 """What is false of one window may well be true of the next."""
 
 
@@ -47,7 +47,7 @@ class Clue:
     def _fits(self, other: Term) -> bool:
         if not self.ties or not self.ties.isdisjoint(other.ties):
             return True
-        if self.term.part is WordClass.THING:  # "Glass bottles" are "bottles made of glass".
+        if self.term.part is THING:  # "Glass bottles" are "bottles made of glass".
             return self.is_new and self.term.head is not None and other.head is None
         return self.is_new and SOMETHING in other.ties | self.ties
 
@@ -94,13 +94,13 @@ class Probe:
         if deciding:
             has_the_rest = len(found) == len(self.clues) - len(deciding)
             return has_the_rest and sum(not clue.term.is_backdrop for clue in found) > 1
-        main = [c for c in self.clues if c.term.part in (WordClass.THING, WordClass.ACTION)]
+        main = [c for c in self.clues if c.term.part in (THING, ACTION)]
         main = [clue for clue in main if not clue.term.is_backdrop] or main
         return has_half and (not main or any(clue in main for clue in found))
 
     def _is_denied(self, sentence: Sentence, found: list[Clue]) -> bool:
         """As "the tiger does not leap" denies "a tiger leaps", though it has the tiger."""
-        denials = {DENIED + t.key for t in self.correction.terms if t.part is WordClass.ACTION}
+        denials = {DENIED + t.key for t in self.correction.terms if t.part is ACTION}
         keys = {clue.term.key for clue in found}
         return any(t.key in keys and not denials.isdisjoint(t.ties) for t in sentence.terms)
 
@@ -144,7 +144,7 @@ def _clue(
     ]
     is_used = any(sentence.has(term) for sentence in sentences)
     swapped = [other for other in correction.others if _same_kind(other, term)]
-    if term.part is WordClass.THING and not is_used:
+    if term.part is THING and not is_used:
         if term.head and term.head not in correction.terms:
             return Clue(term, frozenset([term.head.word.stem]), True)
         # To cut "the cyclist waves" or "a man waves" is not to say that nobody is there.
@@ -153,7 +153,7 @@ def _clue(
             return Clue(term, frozenset(), True)
         if term.ties:
             return Clue(term, frozenset(term.ties), False)
-    elif term.part is WordClass.THING and not _stands_alone(correction):
+    elif term.part is THING and not _stands_alone(correction):
         return None  # It only lends context to what was cut or added.
     ties = set(term.ties)
     if term.part in (WordClass.COLOUR, WordClass.NUMBER) and len(swapped) == 1:
@@ -183,7 +183,7 @@ def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
     def is_context(clue: Clue) -> bool:
         if clue.term.part in _WHERE:
             return not is_swapped(clue)
-        return clue.term.part is WordClass.THING and not clue.is_new
+        return clue.term.part is THING and not clue.is_new
 
     if not (telling := [clue for clue in clues if not is_context(clue)]):
         return clues if _stands_alone(correction) else []
@@ -200,13 +200,13 @@ def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
 def _stands_alone(correction: Correction) -> bool:
     """Whether a known thing or a place can be all that was wrong: it was swapped, or is all."""
     parts = {term.part for term in correction.terms}
-    return bool(correction.others) or parts <= {WordClass.THING, *_WHERE}
+    return bool(correction.others) or parts <= {THING, *_WHERE}
 
 
 def _subject(terms: Sequence[Term]) -> Term | None:
     """The first thing that the changed words name, unless it is only the backdrop of an action."""
     for place, term in enumerate(terms):
-        if term.part is WordClass.THING and term.head not in terms:
-            acted = any(earlier.part is WordClass.ACTION for earlier in terms[:place])
+        if term.part is THING and term.head not in terms:
+            acted = any(earlier.part is ACTION for earlier in terms[:place])
             return None if acted and term.is_backdrop else term
     return None

@@ -9,9 +9,13 @@ from functools import cache
 
 from capreview.recheck import english
 from capreview.recheck.vocabulary import (
+    ACTION,
     CONTENT,
     DESCRIBING,
     ENDS_CLAUSE,
+    PLACE,
+    SIDE,
+    THING,
     VERBS,
     TaggedWord,
     WordClass,
@@ -23,10 +27,10 @@ SOMEONE, SOMETHING = "(someone)", "(something)"
 """The ties of what is said of any person, and of "it"."""
 LONGEST_LIST = 6
 """In words, from a comma to the "or" that shows a denial to go on."""
-_PREPOSITIONS = (WordClass.LINK, WordClass.PLACE)
+_PREPOSITIONS = (WordClass.LINK, PLACE)
 _RELATIVES = ("who", "which", "that")
 _ENDS_OBJECT = ENDS_CLAUSE | VERBS | {WordClass.JOIN}
-_NAMED = DESCRIBING | {WordClass.THING}
+_NAMED = DESCRIBING | {THING}
 
 
 @dataclass(slots=True, eq=False)
@@ -79,7 +83,7 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
     opens_clause = True
     for place, term in enumerate(every):
         part = term.part
-        if part is WordClass.PRONOUN or (part is WordClass.THING and term not in latest):
+        if part is WordClass.PRONOUN or (part is THING and term not in latest):
             things = _things_at(every, place) or [term]
             _name(things, every[:place])
             is_owned = place > 0 and every[place - 1].word.text.endswith(("'s", "的"))
@@ -94,22 +98,20 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
             if term.word.text.endswith(("ing", "ed")):
                 _tie(term, latest[-1:])
             _tie(term, _object_after(every, place)[-1:])
-        elif part in DESCRIBING or part is WordClass.PLACE:
-            if part is WordClass.SIDE and _follows(every, place, "from"):
+        elif part in DESCRIBING or part is PLACE:
+            if part is SIDE and _follows(every, place, "from"):
                 term.key += " first"  # "From left to right" is not "from right to left".
-            doing = [verb] if verb and verb.part is WordClass.ACTION else []
+            doing = [verb] if verb and verb.part is ACTION else []
             things = _described(every, place)
-            if (
-                part is WordClass.PLACE and things and latest
-            ):  # A cat on the table is no vase on the table.
+            if part is PLACE and things and latest:  # A cat on the table is no vase on the table.
                 _tie_places(term, [*subject[-1:], *latest[-1:]], things[-1])
-            elif things or (opens_clause and part is WordClass.SIDE):
+            elif things or (opens_clause and part is SIDE):
                 things = things or _object_after(every, place + _is_inverted(every, place))
                 _tie(term, things)
             else:
                 things = subject if verb else latest
                 _tie(term, [*things, *doing])
-            if part is WordClass.SIDE and things:
+            if part is SIDE and things:
                 placed.append((term, things[-1]))
         elif term.word.text in _RELATIVES:
             subject, opens_clause = latest, not latest
@@ -143,9 +145,9 @@ def _note(term: Term, other: Term) -> None:
     part, stem = other.part, other.word.stem
     if part in _NAMED:
         term.ties.add(stem)
-        if stem in stems_of("people") and term.part is not WordClass.THING:
+        if stem in stems_of("people") and term.part is not THING:
             term.ties.add(SOMEONE)
-    elif part is WordClass.ACTION:
+    elif part is ACTION:
         term.ties.add(other.key)
     elif part is WordClass.PRONOUN:
         term.ties.add(SOMETHING if other.word.text in ("it", "它") else SOMEONE)
@@ -175,7 +177,7 @@ def _name(things: list[Term], before: list[Term]) -> None:
 
 def _things_at(every: list[Term], place: int) -> list[Term]:
     end = place
-    while end < len(every) and every[end].part is WordClass.THING:
+    while end < len(every) and every[end].part is THING:
         end += 1
         if every[end - 1].word.text.endswith("'s"):
             break
@@ -190,7 +192,7 @@ def _follows(every: list[Term], place: int, *texts: str) -> bool:
 def _starts_clause(every: list[Term], place: int) -> bool:
     """Whether a subject and its verb stand here."""
     for offset, term in enumerate(every[place:]):
-        if term.part not in {*DESCRIBING, WordClass.DETERMINER, WordClass.THING, WordClass.PRONOUN}:
+        if term.part not in {*DESCRIBING, WordClass.DETERMINER, THING, WordClass.PRONOUN}:
             return offset > 0 and term.part in VERBS
     return False
 
@@ -199,7 +201,7 @@ def _object_after(every: list[Term], place: int) -> list[Term]:
     for at in range(place + 1, len(every)):
         if every[at].part in _ENDS_OBJECT:
             break
-        if every[at].part is WordClass.THING:
+        if every[at].part is THING:
             return _things_at(every, at)
     return []
 
@@ -209,7 +211,7 @@ def _described(every: list[Term], place: int) -> list[Term]:
     part = every[place].part
     for at in range(place + 1, len(every)):
         term = every[at]
-        if term.part is WordClass.THING:
+        if term.part is THING:
             return _things_at(every, at)
         goes_on = at + 1 < len(every) and every[at + 1].part in (
             WordClass.COLOUR,
@@ -217,7 +219,7 @@ def _described(every: list[Term], place: int) -> list[Term]:
         )
         if (
             part is WordClass.NUMBER
-            and term.part in (WordClass.ACTION, WordClass.LINK)
+            and term.part in (ACTION, WordClass.LINK)
             and not term.key.isascii()
         ):
             # In Chinese a whole clause, ending in 的, can stand between a number and its thing.
@@ -227,13 +229,9 @@ def _described(every: list[Term], place: int) -> list[Term]:
         if not (
             term.part in DESCRIBING
             or term.part is WordClass.FILLER
-            or (
-                term.part in (WordClass.JOIN, WordClass.COMMA)
-                and goes_on
-                and part is not WordClass.SIDE
-            )
-            or (term.part is WordClass.DETERMINER and part in (WordClass.NUMBER, WordClass.PLACE))
-            or (term.word.text == "of" and part in (WordClass.NUMBER, WordClass.PLACE))
+            or (term.part in (WordClass.JOIN, WordClass.COMMA) and goes_on and part is not SIDE)
+            or (term.part is WordClass.DETERMINER and part in (WordClass.NUMBER, PLACE))
+            or (term.word.text == "of" and part in (WordClass.NUMBER, PLACE))
         ):
             break
     return []
@@ -256,11 +254,9 @@ def _denied(words: Sequence[TaggedWord]) -> set[int]:
             denied.update(reach)
             within = [words[at] for at in reach]
             is_there = any(each.text in known("presence") for each in within)
-            if is_there and not any(
-                each.part in (WordClass.THING, WordClass.ACTION) for each in within
-            ):
+            if is_there and not any(each.part in (THING, ACTION) for each in within):
                 denied.update(range(clause, place))  # "A tiger is not visible."
-        has_thing |= word.part is WordClass.THING
+        has_thing |= word.part is THING
     return denied
 
 
@@ -278,5 +274,5 @@ def _reach(words: Sequence[TaggedWord], start: int, one_phrase: bool) -> range:
             or (one_phrase and has_thing and word.part in VERBS)
         ):
             return range(start, place)
-        has_thing |= word.part is WordClass.THING
+        has_thing |= word.part is THING
     return range(start, len(words))

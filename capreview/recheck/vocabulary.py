@@ -32,6 +32,8 @@ class WordClass(StrEnum):
     FILLER = "filler"
 
 
+# Asked for several times a word, and Python 3.11 is slow to find a member of an enum.
+THING, ACTION, SIDE, PLACE = WordClass.THING, WordClass.ACTION, WordClass.SIDE, WordClass.PLACE
 DESCRIBING = frozenset({WordClass.COLOUR, WordClass.NUMBER, WordClass.SIDE, WordClass.QUALITY})
 CONTENT = DESCRIBING | {WordClass.THING, WordClass.ACTION, WordClass.PLACE}
 VERBS = frozenset({WordClass.ACTION, WordClass.AUXILIARY})

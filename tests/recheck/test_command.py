@@ -176,3 +176,14 @@ def test_the_metric_audit_scores_each_model_on_the_others_corrections():
     # Nobody else saw snow, so "c" ties with the one accepted caption, which beats the other two.
     assert found["means"] == {"a": 0.5, "b": 0.5, "c": 1, "d": 1}
     assert found["auc"] == pytest.approx(2.5 / 3)
+
+
+def test_the_metric_audit_of_a_large_study_stops_at_a_whole_clip(monkeypatch):
+    monkeypatch.setattr("capreview.analysis.metrics.ENOUGH_TRIALS", 2)
+    wrong, right = (
+        [caption(n, m, text) for n in range(4)] for m, text in (("a", TIGER), ("b", TRUE))
+    )
+    reviews = [review("r1", c, overview=fix(TRUE)) for c in wrong]
+    reviews += [review("r1", c, overview="accept") for c in right]
+    found = as_json("report", make_study(captions=wrong + right, reviews=reviews))["metrics"]
+    assert (found["recheck_clips"], found["captions"]) == (2, 8)

@@ -13,7 +13,7 @@ from capreview.report.chart import (
 )
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
-from capreview.words import listed
+from capreview.words import count, listed
 
 AUDIT = Figure(
     "metrics", lambda report, contents: audit(report.sample, contents.references, report.bootstrap)
@@ -28,7 +28,7 @@ def _by_label(report: Report) -> dict[str, Metric]:
 
 def _finding(report: Report) -> Iterator[Finding]:
     own = {label: each for label, each in _by_label(report).items() if each.auc_interval}
-    if not own:
+    if not own.keys() >= {"BLEU-4", "CIDEr-D"}:
         return
     useful = [
         name for name, each in own.items() if each.auc_interval and each.auc_interval.low > 0.5
@@ -54,7 +54,8 @@ def _chart(report: Report) -> Iterator[Chart]:
         f"{against}. The line is a coin toss."
     )
     if report[AUDIT].recheck.means:
-        note += " Recheck tries each model on the other models' corrections."
+        clips = count(report[AUDIT].recheck_clips, "clip")
+        note += f" Recheck tries each model on the other models' corrections, on {clips}."
     yield Chart(
         "metrics", "Would a metric have told you?", note, rows, ticks_to(1, "{:.1f}"), line=0.5
     )
