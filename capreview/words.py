@@ -38,3 +38,10 @@ def time_left(hours: float) -> str:
         return f"about {round(hours):,} h left"
     minutes = hours * 60
     return f"about {max(1, round(minutes) if minutes < 10 else 5 * round(minutes / 5))} min left"
+
+
+def hours_in_words(hours: float) -> str:
+    """`40 min`, `2.5 h`, `120 h`."""
+    if hours < 1:
+        return f"{max(1, round(hours * 60))} min"
+    return f"{round(hours, 1):g} h" if hours < 10 else f"{hours:,.0f} h"

@@ -32,6 +32,7 @@ COMMANDS = (
     "lead",
     "merge",
     "open",
+    "plan",
     "practice",
     "prompt",
     "recheck",

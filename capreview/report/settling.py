@@ -1,19 +1,15 @@
 """What a lead can do about two models that are not separated."""
 
-import math
 import shlex
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
 
-from capreview.analysis.head_to_head import HeadToHead, Upshot, family_size
-from capreview.analysis.power import clips_for
+from capreview.analysis.head_to_head import HeadToHead, Upshot
+from capreview.analysis.power import clips_to_settle
 from capreview.figures.numbers import points
-from capreview.figures.rates import LEVEL
 from capreview.report.value import Report
 from capreview.words import count, listed
-
-SMALL_GAP, USUAL_GAP = 0.05, 0.1
 
 
 def what_would_settle(report: Report, ties: Sequence[HeadToHead]) -> str:
@@ -76,12 +72,8 @@ def _more_of(report: Report, model: str, other: str) -> str | None:
 
 def _more_clips(report: Report, pair: HeadToHead) -> str:
     assert pair.clean
-    seen = abs(pair.clean.difference)
-    gap, told = seen if seen >= SMALL_GAP else USUAL_GAP, []
-    level = LEVEL / family_size(len(report.recommendation.ranking))
-    # A few clips that happen to agree say little of how often two models differ.
-    discordance = (pair.clean.discordance * pair.n + 1) / (pair.n + 2)
-    needed = 10 * math.ceil(clips_for(gap, discordance, level) / 10)
+    seen, told = abs(pair.clean.difference), []
+    gap, needed = clips_to_settle(pair, len(report.recommendation.ranking))
     waiting = {m: n for m in (pair.a, pair.b) if (n := len(report.whole.waiting.get(m, ())))}
     if waiting:
         told.append(

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from capreview.study.team.amending import Amendment
     from capreview.study.team.assigning import Assigned
     from capreview.study.team.merging import Merged
+    from capreview.study.team.planning import PlanBasis
     from capreview.study.team.rulings import Dispute
 
 
@@ -270,6 +271,12 @@ class Study:
 
         with self.as_one_change():
             configure(self.file, settings)
+
+    def plan_basis(self) -> PlanBasis:
+        """What the reviews so far say of how big a study must be."""
+        from capreview.study.team.planning import basis_of
+
+        return basis_of(self.file.contents)
 
     def practice(self) -> list[Caption]:
         """The captions that every reviewer tries first."""

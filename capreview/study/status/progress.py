@@ -11,11 +11,8 @@ from capreview.figures.rates import Rate, rate, share
 from capreview.model.caption import Caption, Pass
 from capreview.model.review import Outcome
 from capreview.model.standing import SavedReview
-from capreview.store.chains import notes_of
 from capreview.store.contents import Contents
-
-BARELY_PLAYED = 0.2
-"""A window starts playing by itself, so one accepted before this share of it counts as unplayed."""
+from capreview.study.status.sittings import BARELY_PLAYED, sittings
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,28 +154,15 @@ def _spared(contents: Contents, name: str, assigned: set[str]) -> int:
 
 
 def _tally_attention(contents: Contents, tallies: dict[str, _Tally]) -> None:
-    """A revision records only its own sitting, so a pass's revisions are taken together."""
-    if not contents.file.value("""SELECT 1 FROM notes WHERE instr(note, '"active_ms"')"""):
-        return
-    for each in contents.review_chains():
-        review = each.head.content.review
-        if len(each.key) < 3 or each.key[0] in contents.practice or not review.has_verdict:
-            continue
-        notes = [
-            n for r in each.revisions for n in notes_of(contents.file, r) if n.played is not None
-        ]
-        if not notes:
-            continue
-        tally = tallies[contents.roster.name_of(each.key[2])]
-        tally.active_ms[each.key[0]] += sum(note.active_ms or 0 for note in notes)
-        if each.key[1] == Pass.WINDOWS:
-            changed = {source for change in review.changes for source in change.sources}
-            for place, shares in enumerate(
-                zip(*(note.played or () for note in notes), strict=False)
-            ):
-                known = [part for part in shares if part is not None]
-                if known and place not in changed:
-                    tally.unplayed.append(max(known) < BARELY_PLAYED)
+    for each in sittings(contents):
+        tally = tallies[each.reviewer]
+        tally.active_ms[each.caption] += each.active_ms
+        if each.which is Pass.WINDOWS:
+            tally.unplayed += [
+                part < BARELY_PLAYED
+                for place, part in enumerate(each.played)
+                if part is not None and place not in each.changed
+            ]
 
 
 def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) -> ReviewerStatus:

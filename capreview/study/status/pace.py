@@ -1,0 +1,75 @@
+"""How long a caption takes to review: as timed at the desk, or else as guessed from its length."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from capreview.model.caption import Caption, Pass
+from capreview.store.contents import Contents
+from capreview.study.status.sittings import sittings
+
+SECONDS_TO_WATCH, SECONDS_A_WORD, USUAL_WORDS = 30, 0.6, 100
+"""A guess, for want of any timed review."""
+FEWEST_TIMED = 5
+_CHARACTER = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+WORDS_A_CHARACTER = 0.6
+"""Of Chinese or Japanese, which has no spaces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """The seconds that one review of one caption takes."""
+
+    seconds: float = SECONDS_TO_WATCH + SECONDS_A_WORD * USUAL_WORDS
+    timed: int = 0
+    """How many timed reviews that rests on. With none, it is a guess."""
+    own: dict[str, float] = field(default_factory=dict)
+    """By name, of those who have been timed."""
+
+    def hours(self, reviewer: str, captions: float) -> float:
+        """At their own pace if it is known, or else at the team's."""
+        return captions * self.own.get(reviewer, self.seconds) / 3600
+
+
+def pace_of(contents: Contents) -> Pace:
+    """The middle reviewer's mean, so that one who races or dawdles does not set it."""
+    spent: dict[str, Counter[str]] = defaultdict(Counter)
+    passes: Counter[tuple[str, str]] = Counter()
+    for each in sittings(contents):
+        if each.active_ms > 0 and not contents.roster.is_excluded(each.reviewer):
+            spent[each.reviewer][each.caption] += each.active_ms
+            passes[each.reviewer, each.caption] += 1
+    own, timed = {}, 0
+    for name, by_caption in spent.items():
+        whole = [
+            ms / 1000
+            for caption, ms in by_caption.items()
+            if passes[name, caption] >= len(contents.twins.to_review(contents.captions[caption]))
+        ]
+        if len(whole) >= FEWEST_TIMED:
+            own[name], timed = fmean(whole), timed + len(whole)
+    if own:
+        return Pace(median(own.values()), timed, own)
+    return _guessed(contents.captions.values()) if contents.captions else Pace()
+
+
+def words_in(text: str) -> float:
+    """How much there is to read, in English words."""
+    if text.isascii():
+        return len(text.split())
+    rest, characters = _CHARACTER.subn(" ", text)
+    return WORDS_A_CHARACTER * characters + sum(any(map(str.isalnum, w)) for w in rest.split())
+
+
+def text_of(caption: Caption, which: Pass) -> str:
+    """What there is to read in one pass, a window a line."""
+    return "\n".join(window.text for window in caption.originals(which))
+
+
+def _guessed(captions: Iterable[Caption]) -> Pace:
+    words = fmean(sum(words_in(text_of(c, which)) for which in c.passes) for c in captions)
+    return Pace(round(SECONDS_TO_WATCH + SECONDS_A_WORD * words))

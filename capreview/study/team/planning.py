@@ -1,0 +1,274 @@
+"""How big a study must be to find a gap between models, and what that costs in hours."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from capreview.analysis.head_to_head import HeadToHead, Upshot
+from capreview.analysis.pairs import CORRECT, pairs_on
+from capreview.analysis.power import (
+    chance_of_finding,
+    clips_for,
+    clips_to_settle,
+    discordance_of,
+    smallest_gap,
+)
+from capreview.analysis.recommendation import recommend
+from capreview.analysis.sample import Scope, sample_of
+from capreview.errors import Refusal
+from capreview.figures.rates import LEVEL
+from capreview.store.contents import Contents
+from capreview.study.status.pace import Pace, pace_of
+from capreview.words import count, hours_in_words
+
+USUAL_DIFFER = 0.3
+FEWEST_SHARED = 30
+"""On fewer clips than this, the share that differs is known to no better than 17 points."""
+LEAST_GAP = 0.001
+"""In points."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """The leading model and one that it is not separated from."""
+
+    a: str
+    b: str
+    upshot: Upshot
+    n: int
+    gap: float | None = None
+    """In points. This and the next two are None where more clips are not the remedy."""
+    clips: int | None = None
+    more_clips: int | None = None
+
+    def __str__(self) -> str:
+        if self.clips is None:
+            return f"{self.a} and {self.b}: more clips alone would not part them. See the report."
+        more = count(self.more_clips or 0, "more clip")
+        needs = f"takes about {self.clips:,} clips, so {more} than the {self.n:,} that both have"
+        if not self.more_clips:
+            needs = f"would most likely have shown on the {count(self.n, 'clip')} that both have"
+        return f"{self.a} and {self.b}: a gap of {self.gap:g} points {needs}."
+
+
+@dataclass(frozen=True, slots=True)
+class PlanBasis:
+    """What a study's reviews say so far. With no study, nothing."""
+
+    models: int = 0
+    reviewers: int = 0
+    shared_clips: int | None = None
+    differ: float | None = None
+    pace: Pace = field(default_factory=Pace)
+    ties: list[Tie] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class PlanRequest:
+    """What the lead asks. None leaves it to the study, or else to an assumption."""
+
+    gap: float
+    """In points."""
+    models: int | None = None
+    differ: float | None = None
+    overlap: int | None = None
+    share: float = 1.0
+    reviewers: int | None = None
+    pace: float | None = None
+    hours: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """What the whole team's hours can buy."""
+
+    hours: float
+    clips: int
+    gap: float | None
+    """In points. None if no gap that these models could have would be found."""
+
+    def __str__(self) -> str:
+        finds = f"a gap of {self.gap:g} points" if self.gap else "no gap reliably"
+        return f"A budget of {self.hours:,g} h buys {count(self.clips, 'clip')}, to find {finds}."
+
+
+@dataclass(frozen=True, slots=True)
+class StudyPlan:
+    """The size and cost of a study. Its fields are the keys of `plan --json`."""
+
+    clips: int
+    power: float
+    reviews: int
+    hours: float
+    hours_each: float
+    models: int
+    pairs: int
+    level: float
+    gap: float
+    differ: float
+    differ_from: str
+    """`given`, `study` or `assumed`; and so is `pace_from`."""
+    overlap: int
+    share: float
+    reviewers: int
+    pace: float
+    pace_from: str
+    budget: Budget | None
+    shared_clips: int | None
+    ties: list[Tie]
+    more_clips: int | None
+    """The most that any of the ties needs."""
+    warnings: list[str]
+
+    def lines(self) -> Iterator[str]:
+        """The plan in words."""
+        whence = {"given": "", "study": " (from the study)", "assumed": " (assumed; set {})"}
+        yield (
+            f"{count(self.clips, 'clip')} find a gap of {self.gap:g} points between any two of "
+            f"{self.models:,} models {self.power:.0%} of the time, if their verdicts differ on "
+            f"{100 * self.differ:.3g}% of clips{whence[self.differ_from].format('--differ')}."
+        )
+        if self.shared_clips is not None:
+            lacking = self.clips - self.shared_clips
+            yield f"The study has {count(self.shared_clips, 'clip')} reviewed for every model: " + (
+                f"{lacking:,} to go." if lacking > 0 else "that is enough."
+            )
+        part = f" on {self.share:.0%} of the clips" if self.share < 1 and self.overlap > 1 else ""
+        yield (
+            f"With {count(self.overlap, 'reviewer')} a caption{part}, the whole study is "
+            f"{count(self.reviews, 'review')} and {hours_in_words(self.hours)}, at "
+            f"{self.pace:,.0f} s a review{whence[self.pace_from].format('--pace')}."
+        )
+        if self.reviewers > 1:
+            yield f"That is {hours_in_words(self.hours_each)} each for {self.reviewers:,} people."
+        if self.budget:
+            yield str(self.budget)
+        if self.ties:
+            yield "To settle the present ties, by the recommendation's stricter test:"
+            yield from (f"  {tie}" for tie in self.ties)
+        elif self.shared_clips:
+            yield "The study has no tie for first place."
+
+
+def basis_of(contents: Contents) -> PlanBasis:
+    """From the same clips and tests as the report, so that the two cannot disagree."""
+    sample = sample_of(contents, Scope()).far_enough()
+    pairs = pairs_on(sample, [CORRECT])[CORRECT]
+    ties = []
+    if sample.judged:
+        found = recommend(sample)
+        leading = (found.between(found.best[0], other) for other in found.best[1:])
+        ties = [_tie(pair, len(found.ranking)) for pair in leading]
+    team = {person for person, own in contents.assignments.items() if own}
+    team = team or set(map(contents.roster.person, contents.roster.names))
+    return PlanBasis(
+        models=len(contents.models),
+        reviewers=len(team - contents.roster.excluded),
+        shared_clips=pairs[0].n if pairs else 0,
+        differ=discordance_of(pairs) if pairs else None,
+        pace=pace_of(contents),
+        ties=ties,
+    )
+
+
+def plan(wanted: PlanRequest, basis: PlanBasis) -> StudyPlan:
+    """Refuses a request that no study could meet."""
+    models = wanted.models or basis.models
+    overlap = wanted.overlap or min(2, wanted.reviewers or 2)
+    reviewers = wanted.reviewers or max(basis.reviewers, overlap)
+    _refuse_the_impossible(wanted, models, overlap, reviewers)
+    gap, pairs = wanted.gap / 100, math.comb(models, 2)
+    level, warnings = LEVEL / pairs, list(_doubts(wanted, basis))
+    usual = USUAL_DIFFER if basis.differ is None else basis.differ
+    differ = wanted.differ or max(usual, gap)
+    pace = wanted.pace or basis.pace.seconds
+    reviews_a_clip = models * (1 + (overlap - 1) * wanted.share)
+    clips = clips_for(gap, differ, level)
+    reviews = round(clips * reviews_a_clip)
+    budget = None
+    if wanted.hours:
+        bought = int(round(wanted.hours * 3600 / pace / reviews_a_clip, 6))
+        found = smallest_gap(bought, wanted.differ or usual, level) if bought else None
+        possible = found and found <= (wanted.differ or 1)
+        budget = Budget(wanted.hours, bought, round(100 * found, 1) if found and possible else None)
+    more = [tie.more_clips for tie in basis.ties if tie.more_clips is not None]
+    return StudyPlan(
+        clips=clips,
+        power=chance_of_finding(clips, gap, differ, level),
+        reviews=reviews,
+        hours=reviews * pace / 3600,
+        hours_each=reviews * pace / 3600 / reviewers,
+        models=models,
+        pairs=pairs,
+        level=level,
+        gap=wanted.gap,
+        differ=differ,
+        differ_from=_source(wanted.differ, basis.differ is not None),
+        overlap=overlap,
+        share=wanted.share,
+        reviewers=reviewers,
+        pace=pace,
+        pace_from=_source(wanted.pace, basis.pace.timed > 0),
+        budget=budget,
+        shared_clips=basis.shared_clips,
+        ties=basis.ties,
+        more_clips=max(more, default=0 if basis.shared_clips and not basis.ties else None),
+        warnings=warnings,
+    )
+
+
+def _tie(pair: HeadToHead, models: int) -> Tie:
+    if pair.upshot is not Upshot.CHANCE:
+        return Tie(pair.a, pair.b, pair.upshot, pair.n)
+    gap, clips = clips_to_settle(pair, models)
+    more = max(0, clips - pair.n)
+    return Tie(pair.a, pair.b, pair.upshot, pair.n, round(100 * gap, 1), clips, more)
+
+
+def _source(given: float | None, measured: bool) -> str:
+    return "given" if given else "study" if measured else "assumed"
+
+
+def _refuse_the_impossible(wanted: PlanRequest, models: int, overlap: int, reviewers: int) -> None:
+    if models < 2:
+        raise Refusal("A gap takes at least two models. Say how many there will be with --models.")
+    if not LEAST_GAP <= wanted.gap <= 100:
+        raise Refusal(
+            f"--gap {wanted.gap:g}: give the gap in points, from {LEAST_GAP} to 100. "
+            "60% against 50% is a gap of 10."
+        )
+    if wanted.differ is not None and not 0 < wanted.differ <= 1:
+        raise Refusal(
+            f"--differ {wanted.differ:g}: give a share above 0 and up to 1, such as 0.3 or 30%."
+        )
+    if wanted.differ and wanted.gap > round(100 * wanted.differ, 9):
+        raise Refusal(
+            f"A gap of {wanted.gap:g} points is impossible between models whose verdicts differ on "
+            f"only {100 * wanted.differ:g}% of clips. Lower --gap, or raise --differ."
+        )
+    if overlap > reviewers:
+        raise Refusal(
+            f"{count(overlap, 'reviewer')} a caption takes at least that many, and the team has "
+            f"{reviewers}. Raise --reviewers, or lower --overlap."
+        )
+
+
+def _doubts(wanted: PlanRequest, basis: PlanBasis) -> Iterator[str]:
+    if wanted.gap < 1:
+        yield f"--gap is in points, so {wanted.gap:g} is under 1%. For 60% against 50%, give 10."
+    if wanted.differ is not None:
+        return
+    usual = USUAL_DIFFER if basis.differ is None else basis.differ
+    if wanted.gap / 100 > usual:
+        whose = "are assumed to differ" if basis.differ is None else "have so far differed"
+        yield (
+            f"Verdicts {whose} on {usual:.0%} of clips, too few for a gap of {wanted.gap:g} "
+            f"points. The plan takes {wanted.gap:g}%, the least that allows it, so it may be small."
+        )
+    if basis.shared_clips and basis.shared_clips < FEWEST_SHARED:
+        yield (
+            f"The share that differs rests on {count(basis.shared_clips, 'clip')} alone. Plan "
+            "again when more are reviewed."
+        )
