@@ -4,8 +4,7 @@ from pathlib import Path
 
 from benchmarks.results import ratio, run
 from benchmarks.startup import INSTALLED, median_seconds, views
-
-DIST = Path(__file__).parents[1] / "dist"
+from tests.shipping.test_frozen import DIST, archive_of
 
 
 def main(work: Path) -> None:
@@ -13,10 +12,11 @@ def main(work: Path) -> None:
     if not program.exists():
         print("skip  the frozen app: build it with `python3 packaging/start.py build`")
         return
-    files = (path for path in program.parent.rglob("*") if not path.is_dir())
-    unpacked = sum(path.lstat().st_size for path in files)
-    packed = max(DIST.glob("*.tar.gz"), key=lambda path: path.stat().st_mtime).stat().st_size
-    print(f"      the frozen app: {unpacked / 1e6:.0f} MB, and {packed / 1e6:.0f} MB as an archive")
+    for name in ("capreview", "capreview-reviewer"):
+        files = (path for path in (DIST / name).rglob("*") if not path.is_dir())
+        unpacked = sum(path.lstat().st_size for path in files)
+        packed = archive_of(name).stat().st_size
+        print(f"      {name}: {unpacked / 1e6:.0f} MB, and {packed / 1e6:.0f} MB as an archive")
     for arguments in views(work, "frozen"):
         commands = {"installed": [*INSTALLED, *arguments], "frozen": [str(program), *arguments]}
         took = median_seconds(work, commands)

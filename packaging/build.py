@@ -1,5 +1,7 @@
 """Build the app that needs no Python, as a folder and an archive in `dist/`.
 
+There are two builds: the full one, and a small one for reviewers.
+
 `python3 packaging/start.py build` installs what this needs, and runs it.
 """
 
@@ -20,6 +22,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 WORK, DIST = ROOT / "build", ROOT / "dist"
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+BUILDS = {"capreview": [], "capreview-reviewer": ["--", "--reviewer"]}
 ICON = ROOT / "resources/icons/capreview.svg"
 ICON_PIXELS = 512
 GUIDE_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
@@ -36,13 +39,13 @@ def draw_icon(target: Path) -> None:
         sys.exit(f"{ICON}: it cannot be drawn ({reader.errorString()}).")
 
 
-def freeze() -> Path:
+def freeze(name: str, for_spec: list[str]) -> Path:
     """Returns the folder to hand out."""
-    made, folder = WORK / "frozen", DIST / "capreview"
+    made, folder = WORK / "frozen", DIST / name
     places = ["--workpath", str(WORK), "--distpath", str(made)]
     options = ["--noconfirm", "--clean", "--log-level", "WARN", *places]
     spec = str(HERE / "capreview.spec")
-    subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec], check=True)
+    subprocess.run([sys.executable, "-m", "PyInstaller", *options, spec, *for_spec], check=True)
     shutil.rmtree(folder, ignore_errors=True)
     (folder if SYSTEM == "macos" else DIST).mkdir(parents=True, exist_ok=True)
     shutil.move(made / ("capreview.app" if SYSTEM == "macos" else "capreview"), folder)
@@ -62,12 +65,13 @@ def furnish(folder: Path) -> None:
 def main() -> None:
     WORK.mkdir(exist_ok=True)
     draw_icon(WORK / "capreview.png")
-    folder = freeze()
-    furnish(folder)
-    name = DIST / f"capreview-{VERSION}-{SYSTEM}-{platform.machine().lower()}"
     # A zip would lose the symbolic links, and the permission to run.
     form = "zip" if SYSTEM == "windows" else "gztar"
-    print(folder, shutil.make_archive(str(name), form, DIST, folder.name), sep="\n")
+    for name, for_spec in BUILDS.items():
+        folder = freeze(name, for_spec)
+        furnish(folder)
+        archive = DIST / f"{name}-{VERSION}-{SYSTEM}-{platform.machine().lower()}"
+        print(folder, shutil.make_archive(str(archive), form, DIST, name), sep="\n")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,10 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 HERE = Path(SPECPATH)
 ROOT, WORK = HERE.parent, Path(workpath).parent
 sys.path.insert(0, str(ROOT))
+from capreview.disk.builds import LEFT_OUT
 from capreview.version import VERSION
+
+FOR_REVIEWERS = "--reviewer" in sys.argv
 
 UNUSED_MODULES = [
     "tkinter",
@@ -23,6 +26,7 @@ UNUSED_MODULES = [
     "PIL",
     "matplotlib",
     "pyarrow",
+    "google",
     "google",
     "IPython",
     "readline",
@@ -73,10 +77,14 @@ found = Analysis(
     datas=[
         (str(ROOT / "ui"), "capreview/ui"),
         (str(ROOT / "resources"), "capreview/resources"),
-        *collect_data_files("sacrebleu"),
+        *collect_data_files("spellchecker"),
+        *([] if FOR_REVIEWERS else collect_data_files("sacrebleu")),
     ],
-    hiddenimports=[*collect_submodules("capreview"), *collect_submodules("sacrebleu.tokenizers")],
-    excludes=UNUSED_MODULES,
+    hiddenimports=[
+        *collect_submodules("capreview"),
+        *([] if FOR_REVIEWERS else collect_submodules("sacrebleu.tokenizers")),
+    ],
+    excludes=[*UNUSED_MODULES, *(LEFT_OUT if FOR_REVIEWERS else ())],
     runtime_hooks=[str(HERE / "frozen_environment.py")],
 )
 found.binaries, found.datas = still_needed(wanted(found.binaries)), wanted(found.datas)

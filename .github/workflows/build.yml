@@ -36,5 +36,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: capreview-${{ matrix.os }}
-          path: dist/capreview-*
+          path: |
+            dist/*.tar.gz
+            dist/*.zip
           if-no-files-found: error

@@ -11,6 +11,12 @@ import click
 
 from capreview.cli.options import player_option
 from capreview.cli.windows import start_app
+from capreview.disk.builds import (
+    REVIEWERS_COMMANDS,
+    is_reviewers_build,
+    require_full_build,
+    where_the_rest_is,
+)
 from capreview.disk.interrupts import stop_cleanly_on_signals
 from capreview.disk.log import log_fault
 from capreview.errors import Refusal, refusing_bad_paths
@@ -50,11 +56,18 @@ COMMANDS = (
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(REVIEWERS_COMMANDS if is_reviewers_build() else COMMANDS)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if is_reviewers_build():
+            formatter.write_paragraph()
+            formatter.write_text(where_the_rest_is("Every other command"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """A mistyped name loads them all, so that click can suggest the one that was meant."""
-        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+        if cmd_name in COMMANDS and cmd_name not in REVIEWERS_COMMANDS:
+            require_full_build(f"`capreview {cmd_name}`")
+        for name in [cmd_name] if cmd_name in COMMANDS else self.list_commands(ctx):
             module = import_module(f"{__name__}.{name}{'_' if iskeyword(name) else ''}")
             for each in vars(module).values():
                 if isinstance(each, click.Command) and each.name == name:

@@ -14,6 +14,7 @@ from PySide6.QtCore import Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from capreview.disk.builds import is_reviewers_build, require_full_build
 from capreview.disk.folders import shipped
 from capreview.gui.faults import watch_for_faults
 from capreview.gui.preferences import Preferences
@@ -111,7 +112,8 @@ class App:
                 self.lead(home, merging=path)
                 return
             path = with_progress(self.window, "Unpacking", partial(Study.unbundle, path))
-        (self.review if str(path.resolve()) in self.preferences.reviewing else self.lead)(path)
+        at_desk = str(path.resolve()) in self.preferences.reviewing or is_reviewers_build()
+        (self.review if at_desk else self.lead)(path)
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, in a study that has any for this reviewer."""
@@ -152,7 +154,6 @@ class App:
 
     def lead(self, study: Path, merging: Path | None = None) -> None:
         """The work on a pack has no lead's window: it opens at the desk."""
-        from capreview.gui.lead.window import LeadWindow
         from capreview.study.study import Study
 
         with Study.open(study) as opened:
@@ -160,6 +161,9 @@ class App:
         if packed:
             self.review(study)
             return
+        require_full_build("The lead's window")
+        from capreview.gui.lead.window import LeadWindow
+
         window = LeadWindow(study, self.preferences)
         window.wants_ruling.connect(self._later(self.adjudicate))
         self._switch_to(window)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
+from capreview.disk.builds import is_reviewers_build
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint
 from capreview.model.caption import Pass, PassKey
@@ -78,6 +79,11 @@ class ReviewQueue:
         self.durations = {
             clip: known.duration for clip, known in self._file.contents.footage.items()
         }
+
+    def shows_camera(self, task: Task) -> bool:
+        """Whether the reviewer has the Camera lane for this pass."""
+        wanted = self.settings.camera_lane and task.which is Pass.WINDOWS
+        return wanted and not is_reviewers_build()
 
     def saved(self, task: Task) -> Review:
         return self._saved.get(task.key, WITHDRAWN)
@@ -301,7 +307,7 @@ class ReviewQueue:
             played=tuple(given.share_played(*span) for span in spans),
             footage=footage,
             after_windows=task.which is Pass.OVERVIEW and seen,
-            camera_lane=task.which is Pass.WINDOWS and self.settings.camera_lane,
+            camera_lane=self.shows_camera(task),
         )
 
 

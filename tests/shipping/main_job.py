@@ -24,15 +24,15 @@ class Copy:
         return json.loads(self(*arguments, "--json"))
 
 
-def main_job(capreview):
-    """With no `app`, the review by key presses is left out."""
+def main_job(capreview, reviewer=None):
+    """`reviewer` is the copy that opens the pack. With no `app`, that step is left out."""
     capreview("demo", "--dir", "demo", "--no-window")
     capreview("export", "demo/demo.capreview", "--format", "captions", "-o", "captions.jsonl")
     (clips,) = {path.parent for path in Path("demo").rglob("*.mp4")}
     capreview("import", "study.capreview", "captions.jsonl", "--clips", clips)
     capreview("assign", "study.capreview", "--reviewers", "r1,r2", "-o", "packs")
     if capreview.app:
-        review_a_pack(capreview)
+        review_a_pack(capreview, reviewer or capreview)
     capreview("export", "demo/demo.capreview", "-o", "demo.capbundle")
     capreview("merge", "demo.capbundle", "-o", "study.capreview")
     capreview("report", "study.capreview", "-o", "report.html")
@@ -42,8 +42,8 @@ def main_job(capreview):
     return clips
 
 
-def review_a_pack(capreview):
-    with RealWindow(capreview.environment, "packs/r1.capbundle", program=capreview.app) as window:
+def review_a_pack(capreview, reviewer):
+    with RealWindow(reviewer.environment, "packs/r1.capbundle", program=reviewer.app) as window:
         wait_for(lambda: "r1" in window.title())
         window.press("e ctrl+a")
         window.write(TYPED)

@@ -17,18 +17,29 @@ DIST = Path(__file__).parents[2] / "dist"
 LINUX = sys.platform == "linux"
 
 
-@pytest.fixture(scope="module")
-def folder(request, tmp_path_factory):
+def archive_of(name):
+    return max(DIST.glob(f"{name}-[0-9]*"), key=os.path.getmtime)
+
+
+def unpacked(name, request, tmp_path_factory):
     if not request.config.getoption("--frozen"):
         pytest.skip("give --frozen, after `python3 packaging/start.py build`")
     place = tmp_path_factory.mktemp("frozen") / "a földer's $name"
-    archive = max(DIST.glob("capreview-*"), key=os.path.getmtime)
-    shutil.unpack_archive(archive, place, **({} if os.name == "nt" else {"filter": "tar"}))
-    return place / "capreview"
+    shutil.unpack_archive(archive_of(name), place, **({} if os.name == "nt" else {"filter": "tar"}))
+    return place / name
+
+
+@pytest.fixture(scope="module")
+def folder(request, tmp_path_factory):
+    return unpacked("capreview", request, tmp_path_factory)
 
 
 @pytest.fixture
 def capreview(folder, request):
+    return copy_in(folder, request)
+
+
+def copy_in(folder, request):
     environment = request.getfixturevalue("display") if LINUX else os.environ
     kept = {name: value for name, value in environment.items() if not name.startswith("PYTHON")}
     programs = folder / "capreview.app/Contents/MacOS" if sys.platform == "darwin" else folder
@@ -47,6 +58,19 @@ def test_the_main_job_and_every_library(capreview):
     with judge_server(lambda *_: "yes") as (server, _):
         capreview("score", "checklist", *checklist_files(), *server, "-o", "verdicts.jsonl")
     assert {row["status"] for row in read_lines("verdicts.jsonl")} == {"ok"}
+
+
+def test_the_reviewer_s_build_is_small_and_does_their_job(capreview, request, tmp_path_factory):
+    reviewer = copy_in(unpacked("capreview-reviewer", request, tmp_path_factory), request)
+    assert archive_of("capreview-reviewer").stat().st_size <= 150_000_000
+    clip = min(main_job(capreview, reviewer).iterdir())
+    reviewer("view", clip, "captions.jsonl", "-o", "view.png")
+    assert Path("view.png").stat().st_size > 10_000
+    reviewer("export", "study.capreview", "--format", "repairs", "-o", "repairs.xlsx")
+    assert Path("repairs.xlsx").read_bytes().startswith(b"PK")
+    assert reviewer.json("doctor")["checks"]["decoding"]["ok"]
+    assert "in the full build" in " ".join(reviewer("--help").split())
+    assert list(reviewer.program[0].parent.parent.rglob("en.json.gz"))
 
 
 def test_the_doctor_finds_it_well(capreview):

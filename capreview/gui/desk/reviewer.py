@@ -9,7 +9,6 @@ from capreview.gui.desk.hints import Hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.widgets.parts import button, literal
 from capreview.gui.widgets.side_by_side import Side, SideBySide
-from capreview.model.caption import Pass
 from capreview.model.review import Outcome
 from capreview.reviewing.queue import State
 
@@ -29,7 +28,7 @@ class Reviewer:
 
     @property
     def shows_camera(self) -> bool:
-        return self._session.work.settings.camera_lane and self._session.task.which is Pass.WINDOWS
+        return self._session.work.shows_camera(self._session.task)
 
     def page(self) -> QWidget | None:
         """The lead's answer, after a practice pass."""

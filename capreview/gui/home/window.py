@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QBoxLayout, QFileDialog, QPushButton
 
+from capreview.disk.builds import is_reviewers_build, require_full_build, where_the_rest_is
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited
@@ -58,12 +59,15 @@ class HomeWindow(Shell):
         shown = [self.recent] if self._studies else [none_yet, STRETCH]
         packs = self._packs()
         left = packs or framed(column(label("RECENT STUDIES", "heading"), *shown), "card", (16, 14))
-        halves = row(left, framed(self._invitation(bool(packs)), "drop", (40, 20)), spacing=20)
+        for_packs = bool(packs) or is_reviewers_build()
+        halves = row(left, framed(self._invitation(for_packs), "drop", (40, 20)), spacing=20)
         for half in (0, 1):
             halves.setStretch(half, 1)
-        heading, line = PACKS if packs else STUDIES
+        heading, line = PACKS if for_packs else STUDIES
         body = column(label(heading, "brand"), label(line, "muted"), 18, halves)
         body.setStretch(3, 1)
+        if is_reviewers_build():
+            body.addWidget(label(where_the_rest_is("Making and leading a study"), "small", True))
         self.lay_out([label("capreview", "title"), STRETCH], framed(body, margins=(120, 60)))
         self.offer(
             {"confirm": self._open_recent, "open": self._choose, "new_study": self._new_study}
@@ -71,7 +75,7 @@ class HomeWindow(Shell):
         key = self.keys.hint
         self.footer.show_hints(
             (key("open"), "open"),
-            (key("new_study"), "new study"),
+            *([] if is_reviewers_build() else [(key("new_study"), "new study")]),
             (key("guide"), "guide"),
             (key("keys"), "all keys"),
         )
@@ -120,10 +124,13 @@ class HomeWindow(Shell):
         )
         for each in (heading, detail):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        spot_check = button(
+            "Spot-check a clip…", lambda: self.attempt(self._choose_clip), focus=True
+        )
         if for_packs:
             choose = button("Open a pack…", lambda: self.run("open"), focus=True)
             guide = button("Read the guide", lambda: self.run("guide"), focus=True)
-            return column(STRETCH, heading, detail, 14, choose, guide, STRETCH)
+            return column(STRETCH, heading, detail, 14, choose, spot_check, guide, STRETCH)
         return column(
             STRETCH,
             heading,
@@ -131,7 +138,7 @@ class HomeWindow(Shell):
             14,
             button("New study…", lambda: self.run("new_study"), "primary", focus=True),
             button("Open a study or pack…", lambda: self.run("open"), focus=True),
-            button("Spot-check a clip…", lambda: self.attempt(self._choose_clip), focus=True),
+            spot_check,
             button("Try the made-up demo", lambda: self.attempt(self._demo), focus=True),
             STRETCH,
         )
@@ -153,6 +160,7 @@ class HomeWindow(Shell):
             self.wants_spot_check.emit(Path(name))
 
     def _new_study(self, files: Sequence[Path] = ()) -> None:
+        require_full_build("Making a study")
         from capreview.gui.home.new_study import NewStudyForm
 
         form = NewStudyForm(self, files)

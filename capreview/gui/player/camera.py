@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
+from capreview.disk.builds import is_reviewers_build, require_full_build
 from capreview.disk.program import own_command
 from capreview.errors import BadValue
 from capreview.gui.player.lanes import Block, Lane
@@ -37,7 +38,7 @@ class CameraWatch(QObject):
         player.opened.connect(self._follow)
 
     def want(self, wanted: bool) -> None:
-        self._wanted = wanted
+        self._wanted = wanted and not is_reviewers_build()
         self._follow()
 
     def lanes(self) -> list[Lane]:
@@ -65,6 +66,7 @@ class CameraWatch(QObject):
 
     def jump(self, way: int) -> None:
         """To the first frame of the next shot, or of this or the previous one."""
+        require_full_build("The Camera lane")
         if self.work is None:
             raise BadValue(
                 "The cuts are being measured." if self.measuring else "The Camera lane is off."
