@@ -41,6 +41,7 @@ COMMANDS = (
     "plan",
     "practice",
     "prompt",
+    "questions",
     "recheck",
     "reference",
     "relink",

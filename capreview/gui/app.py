@@ -117,16 +117,31 @@ class App:
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, in a study that has any for this reviewer."""
-        from capreview.reviewing.queue import ReviewQueue
+        from capreview.reviewing.queue import NothingToReview, ReviewQueue
         from capreview.reviewing.session import ReviewSession
+
+        def news(opened: Study, name: str, work: bool) -> Shell | None:
+            inbox = opened.inbox(name)
+            if inbox is None or (work and not inbox.news):
+                return None
+            from capreview.gui.inbox.window import InboxWindow
+
+            return InboxWindow(opened, inbox, self.preferences, work)
 
         def desk(opened: Study, name: str) -> Shell:
             if checklists and opened.has_checklists:
                 from capreview.gui.checklist.window import ChecklistWindow
 
                 if (judging := opened.checklist_session(name)).steps:
-                    return ChecklistWindow(opened, judging, self.preferences, self._engine)
-            session = ReviewSession(ReviewQueue(opened, name))
+                    return news(opened, name, work=True) or ChecklistWindow(
+                        opened, judging, self.preferences, self._engine
+                    )
+            try:
+                session = ReviewSession(ReviewQueue(opened, name))
+            except NothingToReview:
+                if window := news(opened, name, work=False):
+                    return window
+                raise
             if (clip := session.work.paths.get(session.task.caption.clip)) and is_present(clip):
                 begin_opening(clip)
             from capreview.gui.desk.reviewer import Reviewer

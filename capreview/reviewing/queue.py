@@ -17,6 +17,7 @@ from capreview.reviewing.carrying import Carrying
 from capreview.reviewing.effort import Effort
 from capreview.store.contents import Contents
 from capreview.store.drafts import drop_draft, keep_draft, kept_drafts
+from capreview.store.letters import has_news
 from capreview.store.links import links
 from capreview.store.records import Note
 from capreview.store.writer import Writer
@@ -40,6 +41,10 @@ _STATES = {
     Outcome.REJECTED: State.REPAIRED,
     Outcome.SKIPPED: State.SKIPPED,
 }
+
+
+class NothingToReview(Refusal):
+    """None of a study's captions is this reviewer's."""
 
 
 class ReviewQueue:
@@ -268,7 +273,9 @@ class ReviewQueue:
         practice = [contents.captions[identity] for identity in self.answers]
         tasks = tasks_for(person, practice, practice=True) + tasks_for(person, captions)
         if not tasks:
-            raise Refusal(f"{self._file.path}: it has no captions for {self.reviewer} to review.")
+            raise NothingToReview(
+                f"{self._file.path}: it has no captions for {self.reviewer} to review."
+            )
         return person, tasks, saved
 
     def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
@@ -280,8 +287,11 @@ class ReviewQueue:
         }
 
     def _write(self, task: Task, review: Review) -> None:
-        note = self._note(task) if review.has_verdict else None
-        Writer(self._file).save_review(task.caption, task.which, self.reviewer, review, note)
+        note, writer = self._note(task) if review.has_verdict else None, Writer(self._file)
+        if review.outcome is self.saved(task).outcome is Outcome.SKIPPED and has_news(self._file):
+            # The same skip again would leave no record, and the lead would take it for answered.
+            writer.save_review(task.caption, task.which, self.reviewer, WITHDRAWN)
+        writer.save_review(task.caption, task.which, self.reviewer, review, note)
 
     def _remember_name(self) -> None:
         self._file.set_local("reviewer", self.reviewer)

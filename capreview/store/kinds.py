@@ -25,6 +25,8 @@ class Part(Enum):
     OWNER = auto()
     """The reviewer whose record it is. An export of one reviewer's work holds no one else's."""
     SETTING = auto()
+    LETTER = auto()
+    """A pack holds only the newest, so words that the lead has since changed stay behind."""
     OTHER = auto()
 
 
@@ -110,6 +112,14 @@ ASSIGNMENT = Kind(
     on_undo=OnUndo.REFUSE,
     noun=("assignment", "assignments"),
 )
+ANSWER = Kind(
+    "answer",
+    records.AnswerRecord,
+    (CAPTION, OTHER, OWNER),
+    on_undo=OnUndo.REFUSE,
+    noun=("answer", "answers"),
+)
+LETTER = Kind("letter", records.LetterRecord, (OWNER, Part.LETTER), packed=(OWNER, Part.LETTER))
 REVIEWER = Kind("reviewer", records.ReviewerRecord, (OWNER,), packed=(OWNER,))
 ALIAS = Kind("alias", records.AliasRecord, (OTHER,))
 EXCLUSION = Kind("exclusion", records.ExclusionRecord, (OTHER,))

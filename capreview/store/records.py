@@ -108,6 +108,46 @@ class PracticeRecord(Record, frozen=True):
     windows: ReviewRecord | None = None
 
 
+class AnswerRecord(Record, frozen=True):
+    """The lead's answer to one question, with what was asked. Taken back, it is not `closed`."""
+
+    question: str
+    """Its name."""
+    which: Pass
+    kind: str
+    asked: DoubtRecord
+    closed: bool
+    text: str = ""
+    """Empty where no answer was needed."""
+
+
+class SentAnswer(Record, frozen=True):
+    """An answer in a letter."""
+
+    caption: str
+    clip: str
+    answer: AnswerRecord
+
+
+class SentRuling(Record, frozen=True):
+    """A ruling in a letter, without who made it, whose words it took, or any note."""
+
+    caption: str
+    clip: str
+    which: Pass
+    ruling: ReviewRecord
+
+
+class LetterRecord(Record, frozen=True):
+    """All that a pack tells its reviewer. The one with the highest number replaces the others."""
+
+    number: Whole = 0
+    guidelines: str = ""
+    """The id of the guidelines that went with it."""
+    answers: tuple[SentAnswer, ...] = ()
+    rulings: tuple[SentRuling, ...] = ()
+
+
 class ReviewerRecord(Record, frozen=True):
     """How a reviewer's name is shown."""
 

@@ -13,6 +13,7 @@ from capreview.progress import Progress, no_progress
 from capreview.store import kinds
 from capreview.store.chains import holds
 from capreview.store.file import StudyFile, creating
+from capreview.store.letters import has_news
 from capreview.store.links import links, present_links
 
 if TYPE_CHECKING:
@@ -44,8 +45,10 @@ if TYPE_CHECKING:
     from capreview.study.status.summary import StudySummary
     from capreview.study.team.amending import Amendment
     from capreview.study.team.assigning import Assigned
+    from capreview.study.team.inbox import Inbox
     from capreview.study.team.merging import Merged
     from capreview.study.team.planning import PlanBasis
+    from capreview.study.team.questions import ReviewerQuestion
     from capreview.study.team.rulings import Dispute
 
 
@@ -355,6 +358,40 @@ class Study:
 
         with self.as_one_change():
             withdraw_ruling(self.file, dispute, lead)
+
+    def questions(self) -> list[ReviewerQuestion]:
+        """The reviewers' notes, unsure marks and skips, with the lead's answers."""
+        from capreview.study.team.questions import questions
+
+        return questions(self.file)
+
+    def answer(self, question: str, text: str | None) -> list[str]:
+        """Empty text closes a question unanswered, and None opens it again. Returns warnings."""
+        from capreview.study.team.answering import answer
+
+        with self.as_one_change():
+            return answer(self.file, question, text)
+
+    def keep_answer_drafts(self, drafts: Mapping[str, str]) -> None:
+        """Store half-typed answers, by question. They stay in this file."""
+        from capreview.study.team.answering import keep_drafts
+
+        with self.as_one_change():
+            keep_drafts(self.file, drafts)
+
+    def send_news(self, folder: Path) -> tuple[dict[str, Path], list[str]]:
+        """Write a pack with no work for each reviewer who has news. Returns them, and warnings."""
+        from capreview.study.team.letters import send_news
+
+        return send_news(self.file, folder)
+
+    def inbox(self, reviewer: str) -> Inbox | None:
+        """What the lead has told a reviewer, if anything."""
+        if not has_news(self.file):
+            return None
+        from capreview.study.team.inbox import inbox_of
+
+        return inbox_of(self.file, reviewer)
 
     # Checklists
 

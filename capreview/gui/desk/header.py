@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QProgressBar, QPushButton
 
 from capreview.gui.desk.wording import window_number
 from capreview.gui.shell.window import Shell
@@ -54,6 +54,11 @@ class Header:
             self.saved,
             *self.buttons,
         ]
+
+    def add_button(self, added: QPushButton) -> None:
+        """Before the other buttons. Call before the line is laid out."""
+        self.items.insert(len(self.items) - len(self.buttons), added)
+        self.buttons.insert(0, added)
 
     def show_place(self, session: ReviewSession) -> None:
         task, work = session.task, session.work

@@ -1,6 +1,7 @@
-"""What the desk adds for a reviewer: the practice round, and the way to send work back."""
+"""What the desk adds for a reviewer: the practice round, the lead's news, and the way to export."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +12,9 @@ from capreview.gui.widgets.parts import button, literal
 from capreview.gui.widgets.side_by_side import Side, SideBySide
 from capreview.model.review import Outcome
 from capreview.reviewing.queue import State
+
+if TYPE_CHECKING:
+    from capreview.gui.inbox.at_desk import DeskInbox
 
 
 class Reviewer:
@@ -25,14 +29,21 @@ class Reviewer:
         if work.study.has_checklists:
             switch = partial(desk.wants_other_desk.emit, work.study.path, work.reviewer, True)
             desk.offer({"other_desk": switch})
+        self._inbox: DeskInbox | None = None
+        if inbox := work.study.inbox(work.reviewer):
+            from capreview.gui.inbox import at_desk
+
+            self._inbox = at_desk.DeskInbox(desk, inbox)
 
     @property
     def shows_camera(self) -> bool:
         return self._session.work.shows_camera(self._session.task)
 
     def page(self) -> QWidget | None:
-        """The lead's answer, after a practice pass."""
+        """The lead's news; or their answer, after a practice pass."""
         session = self._session
+        if self._inbox and (news := self._inbox.page()):
+            return news
         if session.answer is None:
             return None
         lesson = self._lesson = self._lesson or SideBySide(
@@ -52,9 +63,13 @@ class Reviewer:
 
     def give_way(self) -> None:
         """The lesson stays until Enter."""
+        if self._inbox:
+            self._inbox.give_way()
 
     def hints(self) -> Hints | None:
         key = self._desk.keys.hint
+        if self._inbox and (own := self._inbox.hints()):
+            return own
         if self._session.finished:
             return [(key("export"), "export"), (key("undo"), "undo"), (key("queue"), "queue")]
         if self._session.answer is not None:

@@ -82,9 +82,9 @@ class Desk(Shell):
         self._state = ("", "")
         self._complaint = ""
         stage.set_side(self.pages, preferences.text_width_percent)
-        self.lay_out(self.top.items, stage, keeps_focus=True)
         self._offer_actions()
         self.role = role(self)
+        self.lay_out(self.top.items, stage, keeps_focus=True)
         self._connect()
         self.refresh()
         self._show_saved()

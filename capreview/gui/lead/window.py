@@ -18,6 +18,7 @@ from capreview.gui.lead.captions_page import CaptionsPage
 from capreview.gui.lead.export_form import ExportForm
 from capreview.gui.lead.merge_form import MergeForm
 from capreview.gui.lead.progress_page import ProgressPage
+from capreview.gui.lead.questions_page import QuestionsPage
 from capreview.gui.lead.recheck_page import RecheckPage
 from capreview.gui.lead.report.page import ReportPage
 from capreview.gui.lead.settings_form import SettingsForm
@@ -84,12 +85,14 @@ class LeadWindow(Shell):
         self.recheck = RecheckPage(study, preferences.player)
         self.recheck.failed.connect(lambda why: self.footer.say(why, "error", lasting=True))
         self.closed.connect(self.recheck.release)
+        self.questions = QuestionsPage(study, self)
         self.pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         titled = {
             "Progress": self.progress,
             "Captions": self.captions,
             "Report": self.report,
             "Recheck": self.recheck,
+            "Questions": self.questions,
         }
         for title, page in titled.items():
             place = self.pages.addWidget(page)
@@ -176,6 +179,7 @@ class LeadWindow(Shell):
         self.captions.show_summary(self.seen)
         self.report.show_summary(self.seen)
         self.recheck.show_summary(self.seen)
+        self.questions.show_summary(self.seen)
         waiting = f" ({self.seen.to_settle:,})" if self.seen.to_settle else ""
         self._steps["adjudicate"].setText(f"Adjudicate{waiting}")
         self._steps["take_back"].setEnabled(self.seen.last_batch is not None)
@@ -192,7 +196,7 @@ class LeadWindow(Shell):
         self.footer.clear()
         self.pages.setCurrentIndex(place % self.pages.count())
         self._tabs.button(self.pages.currentIndex()).setChecked(True)
-        self._rail.setVisible(self.pages.currentWidget() not in (self.report, self.recheck))
+        self._rail.setVisible(self.pages.currentWidget() in (self.progress, self.captions))
         self.take_keys()
 
     def _leave(self) -> None:

@@ -155,6 +155,7 @@ ACTIONS = (
     *_group(
         "Help",
         ("guide", "Guide and failure modes", "F1"),
+        ("inbox", "Answers and rulings from my lead", "F3"),
         ("keys", "All keys", "?"),
     ),
 )

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from capreview.store.bundle.lines import RevisionLine, revision_lines
 from capreview.store.file import StudyFile
 from capreview.store.kinds import PACKED_SETTINGS, Part, kind_named
+from capreview.store.letters import id_of, newest_letter
 
 
 def for_a_pack(
@@ -17,6 +18,7 @@ def for_a_pack(
         Part.CAPTION: captions,
         Part.CLIP: clips,
         Part.SETTING: PACKED_SETTINGS,
+        Part.LETTER: [id_of(newest_letter(file, person))],
     }
     for line in revision_lines(file):
         kind = kind_named(line.kind)

@@ -27,6 +27,7 @@ from capreview.store.links import present_links
 from capreview.store.records import AssignmentRecord
 from capreview.store.writer import Writer
 from capreview.study.status.attention import replaced_clips
+from capreview.study.team.letters import post_letters, write_news_pack
 from capreview.words import count, listed, quoted
 
 
@@ -39,6 +40,8 @@ class Pack:
     """None for a reviewer who got nothing."""
     captions: int
     clips: int
+    news: str = ""
+    """What it tells them that their last pack did not, in words."""
 
 
 @dataclass(slots=True)
@@ -60,6 +63,8 @@ class Assigned:
             yield f"{name}: not named, so {count(number, 'unfinished caption')} went to the others."
         for pack in self.packs:
             share = f"{count(pack.captions, 'caption')} on {count(pack.clips, 'clip')}"
+            if pack.news:
+                share = f"{share}, with {pack.news}" if pack.captions else f"only {pack.news}"
             yield f"{pack.reviewer}: " + (
                 f"{share}, in {pack.path}" if pack.path else "nothing new."
             )
@@ -84,6 +89,7 @@ def assign(
         writer = Writer(file)
         people = _people(writer, reviewers, terms)
         new, owed = _share_out(writer, people, terms, done)
+        posted = post_letters(file, {p: bool(new[p] + owed[p] * resend) for p in people}, resend)
         contents = file.contents
         for number, person in enumerate(people):
             progress(number, len(people))
@@ -92,8 +98,12 @@ def assign(
             if own:
                 scratch = packs.enter_context(_beside_the_earlier(target, done))
                 _write_pack(file, person, own, scratch, with_clips)
-            clips = len({caption.clip for caption in own})
-            done.packs.append(Pack(name, target if own else None, len(own), clips))
+            elif posted[person].news:
+                scratch = packs.enter_context(_beside_the_earlier(target, done))
+                write_news_pack(file, person, scratch)
+            clips, news = len({caption.clip for caption in own}), posted[person].news
+            done.packs.append(Pack(name, target if own or news else None, len(own), clips, news))
+            done.warnings += posted[person].warnings
             if len({caption.model for caption in own}) == 1:
                 done.warnings.append(
                     f"The pack for {name} holds one model alone, so it is not blind to someone who "

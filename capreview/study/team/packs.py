@@ -16,6 +16,7 @@ from capreview.store.bundle.reading import Bundle
 from capreview.store.bundle.sources import BundleSource
 from capreview.store.bundle.unpacking import removed_on_failure
 from capreview.store.file import PACK_REVIEWER, Changing, StudyFile
+from capreview.store.letters import note_changed_guidelines
 from capreview.store.links import present_links
 from capreview.words import quoted
 
@@ -32,7 +33,10 @@ def take_in_pack(path: Path, changing: Changing, progress: Progress) -> None:
         taken = f"pack {bundle.checksum}"
         file.set_local(PACK_REVIEWER, name)
         if not file.local(taken) or bundle.clips.keys() - present_links(file).keys():
+            begun, before = file.local("reviewer"), file.contents.settings.guidelines
             merge_into(file, [source], made, progress)
+            if begun and file.contents.settings.guidelines != before:
+                note_changed_guidelines(file, before)
         file.set_local(taken, "opened")
         file.set_local("reviewer", name)
         file.set_local(PACK_FOLDER, path.resolve().parent.as_uri())

@@ -1,0 +1,41 @@
+"""The lead's news where there is no desk to show it: before checklists, or with no work at hand."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from capreview.gui.inbox.page import InboxPage
+from capreview.gui.preferences import Preferences
+from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.parts import STRETCH, column, framed, label, row
+from capreview.gui.widgets.theme import scaled
+from capreview.study.study import Study
+from capreview.study.team.inbox import Inbox
+
+
+class InboxWindow(Shell):
+    """Enter goes on to the work, or with none to the start page."""
+
+    def __init__(self, study: Study, inbox: Inbox, preferences: Preferences, work: bool) -> None:
+        super().__init__(preferences)
+        self.setWindowTitle(f"{study.path.stem} · capreview")
+        onward = partial(self.wants_review.emit, study.path) if work else self.wants_home.emit
+        self.page = InboxPage(inbox, study.settings, onward)
+        self.page.setProperty("role", "card")
+        self.page.setMaximumWidth(scaled(820))
+        self.page.refresh()
+        self.restyled.connect(self.page.refresh)
+        body = row(STRETCH, self.page, STRETCH)
+        body.setStretch(1, 20)
+        self.lay_out(
+            [label(study.path.stem, "title"), STRETCH], framed(column(body), margins=(12, 10))
+        )
+        self.offer({"confirm": onward, "leave": onward, "home": self.wants_home.emit})
+        self.footer.show_hints((self.keys.hint("confirm"), "go on"))
+        if not work:
+            advice = (
+                "None of your captions is on this computer. Open your earlier pack to get them."
+            )
+            self.footer.say(advice, "", lasting=True)
+        inbox.mark_read()
+        self.closed.connect(study.close)

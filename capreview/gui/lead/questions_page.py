@@ -1,0 +1,247 @@
+"""The lead's Questions page: each note, unsure mark and skip, with its frame and an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QPlainTextEdit
+
+from capreview.errors import BadValue
+from capreview.gui.lead.question_text import HEADINGS, cells_of, question_html
+from capreview.gui.player.player import Player
+from capreview.gui.player.screen import Screen
+from capreview.gui.player.transport import Transport
+from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.window import Commands, Shell
+from capreview.gui.widgets.changes import DiffView
+from capreview.gui.widgets.page_dialog import PageDialog
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    ShortLabel,
+    button,
+    column,
+    converse,
+    escaped,
+    framed,
+    row,
+)
+from capreview.gui.widgets.tables import TableView
+from capreview.gui.widgets.theme import scaled
+from capreview.model.modes import Mode
+from capreview.study.study import Study
+from capreview.words import count, quoted
+
+if TYPE_CHECKING:
+    from capreview.study.status.summary import StudySummary
+    from capreview.study.team.questions import ReviewerQuestion
+
+KEEP_DRAFTS_MS = 800
+
+
+class QuestionsPage(QFrame):
+    """It reads the study only while it is shown."""
+
+    def __init__(self, study: Path, shell: Shell) -> None:
+        super().__init__()
+        self._study, self._shell, self._stale = study, shell, True
+        self._all: list[ReviewerQuestion] = []
+        self._shown: list[ReviewerQuestion] = []
+        self._paths: Mapping[str, Path] = {}
+        self._modes: tuple[Mode, ...] = ()
+        self._at: ReviewerQuestion | None = None
+        self._drafts: dict[str, str] = {}
+        self._unkept: set[str] = set()
+        self._keeping = QTimer(self, singleShot=True, interval=KEEP_DRAFTS_MS)
+        self._keeping.timeout.connect(lambda: shell.attempt(self._keep_drafts))
+        self.tally, self.everything = ShortLabel("title"), QCheckBox("Show answered ones too")
+        self.everything.toggled.connect(lambda: self._fill())
+        self.table = TableView("Questions", text_columns=len(HEADINGS), stretch=len(HEADINGS) - 1)
+        self.table.selectionModel().selectionChanged.connect(self._show_chosen)
+        self.player = Player(self, shell.preferences.player)
+        self.picture, self.detail = Screen(self.player), DiffView()
+        self.field = QPlainTextEdit(tabChangesFocus=True)
+        self.field.setAccessibleName("Your answer")
+        self.field.textChanged.connect(self._on_typed)
+        for part in (self.field, self.table):
+            part.installEventFilter(self)
+        self._lay_out()
+        shell.closed.connect(self.release)
+
+    def show_summary(self, seen: StudySummary) -> None:
+        """The study may have changed."""
+        self._modes, self._stale = seen.settings.modes, True
+        if self.isVisible():
+            self._shell.attempt(self._read)
+
+    def release(self) -> None:
+        """Keep what is half typed, and let go of the clip."""
+        self._shell.attempt(self._keep_drafts)
+        self.player.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            QTimer.singleShot(0, self, lambda: self._shell.attempt(self._read))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.seek(self.player.time)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter leads from the list to the answer, and saves that. Shift+Enter is a new line."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not shifted:
+            if watched is self.table:
+                self.field.setFocus()
+            elif not event.isAutoRepeat():
+                self._shell.attempt(self._answer)
+        elif event.key() == Qt.Key.Key_Escape and watched is self.field:
+            self.table.setFocus()
+        elif event.key() == Qt.Key.Key_Space and watched is self.table:
+            self.player.toggle()
+        else:
+            return self._shell.route(event)
+        return True
+
+    def _lay_out(self) -> None:
+        player = self.player
+        commands: Commands = {
+            "play": player.toggle,
+            "replay": player.replay,
+            "loop": player.toggle_loop,
+            "mute": player.toggle_mute,
+            "slower": lambda: player.change_speed(-1),
+            "faster": lambda: player.change_speed(1),
+        }
+
+        def doing(command: Callable[[], object]) -> Callable[[], None]:
+            return lambda: self._shell.attempt(command)
+
+        send = button("Send now…", doing(self._send), name="Write packs with no work", focus=True)
+        advice = ShortLabel("muted")
+        advice.setText("Answers, rulings and changed guidelines go back in the next packs.")
+        self._save = button("Answer    Enter", doing(self._answer), "primary", focus=True)
+        self._other = button("", doing(self._dismiss_or_reopen), focus=True)
+        self.field.setFixedHeight(scaled(64))
+        self._transport = Transport(player, lambda name: commands[name]())
+        self._reply = framed(column(self.field, row(STRETCH, self._other, self._save)))
+        left = column(
+            row(self.tally, STRETCH, self.everything), self.table, row(advice, STRETCH, send)
+        )
+        right = column(self.picture, self._transport, self.detail, self._reply, spacing=6)
+        right.setStretch(0, 4)
+        right.setStretch(2, 3)
+        layout = row(framed(left, "card", (14, 12)), framed(right, "card", (14, 12)), spacing=10)
+        layout.setStretch(0, 6)
+        layout.setStretch(1, 5)
+        self.setLayout(layout)
+        self._show_chosen()
+
+    def _read(self) -> None:
+        self._stale = False
+        self._take(on_study(self._study, _questions_and_clips))
+
+    def _take(self, found: tuple[list[ReviewerQuestion], dict[str, Path]]) -> None:
+        self._all, self._paths = found
+        self._fill()
+
+    def _fill(self) -> None:
+        """The chosen question stays so. If it has left the list, the next takes its place."""
+        at, everything = self._at, self.everything.isChecked()
+        waiting = [each for each in self._all if each.state == "open"]
+        unsent = sum(each.state == "answered" for each in self._all)
+        rest = f" · {count(unsent, 'answer')} to send" if unsent else ""
+        self.tally.setText(count(len(waiting), "open question") + rest)
+        self._shown = self._all if everything else waiting
+        self.table.show_rows(HEADINGS, list(map(cells_of, self._shown)))
+        places = (n for n, each in enumerate(self._shown) if at and each.name == at.name)
+        self.table.selectRow(next(places, self.table.chosen or 0))
+        self._show_chosen()
+        if self.isVisible() and not self.field.hasFocus():
+            self.table.setFocus()
+
+    def _show_chosen(self) -> None:
+        place, last = self.table.chosen, self._at
+        at = self._shown[place] if place is not None and place < len(self._shown) else None
+        path = self._paths.get(at.caption.clip) if at else None
+        for part in (self.picture, self._transport):
+            part.setVisible(path is not None)
+        self._reply.setVisible(at is not None)
+        self.player.load(path)
+        self._at = at
+        if at is None:
+            self.detail.show_remark(
+                "A reviewer's notes, unsure marks and skips come here when you merge their bundle."
+            )
+            return
+        lost = "" if path else f"No file is linked for the clip {quoted(at.caption.clip)}."
+        self.detail.show_html(question_html(at, self._all, self._modes, lost))
+        self._other.setText("No answer needed" if at.state == "open" else "Take it back")
+        self.field.setPlaceholderText(f"Your answer to {at.reviewer}. Name no model or colleague.")
+        if last is None or (last.name, last.answer) != (at.name, at.answer):
+            self.detail.verticalScrollBar().setValue(0)
+            self.player.enter(at.span, play=False)
+            self.player.seek(at.time)
+            self.field.blockSignals(True)
+            self.field.setPlainText(self._drafts.get(at.name, at.draft) or at.answer)
+            self.field.blockSignals(False)
+            self.field.moveCursor(self.field.textCursor().MoveOperation.End)
+
+    def _on_typed(self) -> None:
+        if self._at:
+            self._drafts[self._at.name] = self.field.toPlainText()
+            self._unkept.add(self._at.name)
+            if not self._keeping.isActive():
+                self._keeping.start()
+
+    def _keep_drafts(self) -> None:
+        if drafts := {name: self._drafts[name] for name in self._unkept}:
+            on_study(self._study, lambda study: study.keep_answer_drafts(drafts))
+            self._unkept.difference_update(drafts)
+
+    def _answer(self) -> None:
+        if not self.field.toPlainText().strip():
+            raise BadValue("Type an answer, or press “No answer needed”.")
+        self._write(self.field.toPlainText(), "Answered. It goes back in the next pack.")
+
+    def _dismiss_or_reopen(self) -> None:
+        if self._at and self._at.state == "open":
+            self._write("", "Dismissed. Nothing goes back.")
+        else:
+            self._write(None, "The answer is taken back.")
+
+    def _write(self, text: str | None, outcome: str) -> None:
+        if self._at is None:
+            return
+        name = self._at.name
+        self._keeping.stop()
+        self._keep_drafts()
+        warnings = on_study(self._study, lambda study: study.answer(name, text))
+        self._drafts[name] = ""
+        if warnings:
+            # It stays at hand, to be reworded.
+            self.everything.setChecked(True)
+        self._read()
+        self._shell.footer.tell(outcome, warnings)
+
+    def _send(self) -> None:
+        folder = self._study.resolve().with_name(f"{self._study.stem}-packs")
+        packs, warnings = on_study(self._study, lambda study: study.send_news(folder))
+        if not packs:
+            raise BadValue("Nobody has news: no answer, ruling or change of guidelines is unsent.")
+        self._read()
+        lines = [
+            *(f"{name}: {path}" for name, path in packs.items()),
+            *(f"⚠ {w}" for w in warnings),
+        ]
+        page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
+        heading = "<h3>Send each reviewer their pack</h3><p>These hold no new work.</p>"
+        converse(PageDialog(self._shell, "Packs", heading + page, folder))
+
+
+def _questions_and_clips(study: Study) -> tuple[list[ReviewerQuestion], dict[str, Path]]:
+    return study.questions(), study.clip_paths()

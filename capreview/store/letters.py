@@ -1,0 +1,38 @@
+"""Letters, which carry the lead's answers and rulings to one reviewer in a pack."""
+
+import msgspec
+
+from capreview.model.identity import canonical, digest
+from capreview.store import kinds
+from capreview.store.chains import chains, holds
+from capreview.store.file import StudyFile
+from capreview.store.records import LetterRecord, Record
+
+EARLIER_GUIDELINES = "earlier guidelines"
+GUIDELINES_UNREAD = "guidelines unread"
+
+
+def id_of(record: Record) -> str:
+    """Of a letter, or of one thing in it."""
+    return digest(canonical(msgspec.to_builtins(record)))
+
+
+def newest_letter(file: StudyFile, person: str) -> LetterRecord:
+    """The last that was written to this person. Before the first, it is empty."""
+    letters = (each.head.content for each in chains(file, kinds.LETTER, person))
+    return max(letters, key=lambda letter: (letter.number, id_of(letter)), default=LetterRecord())
+
+
+def has_news(file: StudyFile) -> bool:
+    """Whether there may be anything to tell a reviewer. Start-up asks, so it reads little."""
+    if not file.pack_reviewer:
+        return holds(file, kinds.ANSWER)
+    telling = """SELECT 1 FROM revisions WHERE kind = 'letter' AND instr(content, '"caption":')"""
+    return bool(file.value(telling)) or file.local(EARLIER_GUIDELINES) is not None
+
+
+def note_changed_guidelines(file: StudyFile, before: str) -> None:
+    """Keep the guidelines that the reviewer last knew, to show them what a pack has changed."""
+    if not file.local(GUIDELINES_UNREAD):
+        file.set_local(EARLIER_GUIDELINES, before)
+    file.set_local(GUIDELINES_UNREAD, "yes")

@@ -1,0 +1,147 @@
+"""What the lead has told a reviewer, on the reviewer's own computer."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from capreview.errors import BadValue, Refusal
+from capreview.model.caption import Caption, Pass, Window
+from capreview.model.repairs import Rewrite, rewrites
+from capreview.model.review import Review, check_sources
+from capreview.model.tasks import natural
+from capreview.store.file import StudyFile
+from capreview.store.letters import EARLIER_GUIDELINES, GUIDELINES_UNREAD, id_of, newest_letter
+from capreview.store.records import LetterRecord, SentAnswer, SentRuling
+from capreview.study.team.letters import answers_to, news_in_words
+from capreview.study.team.questions import time_of, what_was_done, windows_meant
+
+
+@dataclass(frozen=True, slots=True)
+class LeadMessage:
+    """An answer or a ruling."""
+
+    id: str
+    unread: bool
+    clip: str
+    which: Pass
+    caption: Caption | None
+    """None where the pack that held it was opened on another computer."""
+    time: int
+    window: Window | None
+    """The first that it is about."""
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerMessage(LeadMessage):
+    """What the reviewer asked, and what the lead said."""
+
+    what: str
+    about: str
+    note: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class RulingMessage(LeadMessage):
+    """How a pass was settled, and how the reviewer has it."""
+
+    ruling: Review
+    repairs: list[Rewrite]
+    own: Review | None
+
+
+@dataclass(frozen=True, slots=True)
+class Inbox:
+    """The messages as they were on opening. `unread` stays so, to show which ones are new."""
+
+    _file: StudyFile
+    _person: str
+    messages: list[LeadMessage]
+    earlier_guidelines: str | None
+    """What the guidelines were, if a pack has changed them."""
+    guidelines_unread: bool
+
+    @property
+    def news(self) -> str:
+        """What is unread, in words. Empty if nothing is."""
+        unread = [type(message) for message in self.messages if message.unread]
+        return news_in_words(
+            unread.count(AnswerMessage), unread.count(RulingMessage), self.guidelines_unread
+        )
+
+    def mark_read(self) -> None:
+        """If the study cannot be written just now, the news is only shown once more."""
+        with suppress(Refusal), self._file.without_waiting(), self._file.transaction():
+            self._file.set_local(f"read {self._person}", " ".join(m.id for m in self.messages))
+            self._file.set_local(GUIDELINES_UNREAD, "")
+
+
+def inbox_of(file: StudyFile, reviewer: str) -> Inbox | None:
+    """From the newest letter; or for one who reviews in the lead's own study, their answers."""
+    contents = file.contents
+    person = contents.roster.person_named(reviewer)
+    if file.pack_reviewer:
+        letter = newest_letter(file, person)
+    else:
+        letter = LetterRecord(answers=answers_to(contents, person))
+    read = set((file.local(f"read {person}") or "").split())
+    messages = [
+        *(_answer(file, each, read) for each in letter.answers),
+        *filter(None, (_ruling(file, each, read, person) for each in letter.rulings)),
+    ]
+    messages.sort(key=lambda m: (not m.unread, isinstance(m, RulingMessage), natural(m.clip)))
+    earlier = file.local(EARLIER_GUIDELINES)
+    if earlier == contents.settings.guidelines:
+        earlier = None
+    if not messages and earlier is None:
+        return None
+    unread = earlier is not None and bool(file.local(GUIDELINES_UNREAD))
+    return Inbox(file, person, messages, earlier, unread)
+
+
+def _answer(file: StudyFile, sent: SentAnswer, read: set[str]) -> LeadMessage:
+    given, caption = sent.answer, file.contents.captions.get(sent.caption)
+    windows = windows_meant(caption, given.which, given.asked) if caption else ()
+    return AnswerMessage(
+        id=id_of(sent),
+        unread=id_of(sent) not in read,
+        clip=sent.clip,
+        which=given.which,
+        caption=caption,
+        time=time_of(given.asked, windows),
+        window=windows[0] if windows else None,
+        what=what_was_done(given.kind, given.asked),
+        about=given.asked.about,
+        note=given.asked.note,
+        text=given.text,
+    )
+
+
+def _ruling(file: StudyFile, sent: SentRuling, read: set[str], person: str) -> LeadMessage | None:
+    """None while the pass is to do here, as it is if they have taken their verdict back."""
+    contents, ruling = file.contents, sent.ruling.review
+    caption, own, repairs = contents.captions.get(sent.caption), None, []
+    if caption:
+        latest = contents.latest.get((caption.id, sent.which), ())
+        theirs = (s for s in latest if contents.roster.person_named(s.reviewer) == person)
+        own = next((saved.review for saved in theirs if saved.review.has_verdict), None)
+        if own is None:
+            return None
+        with suppress(BadValue):
+            for change in ruling.changes:
+                check_sources(change, caption.originals(sent.which))
+            repairs = rewrites(caption.originals(sent.which), ruling)
+    window = (repairs[0].originals or repairs[0].results)[0] if repairs else None
+    return RulingMessage(
+        id=id_of(sent),
+        unread=id_of(sent) not in read,
+        clip=sent.clip,
+        which=sent.which,
+        caption=caption,
+        time=max(0, window.start) if window else 0,
+        window=window,
+        ruling=ruling,
+        repairs=repairs,
+        own=own,
+    )
