@@ -26,7 +26,7 @@ UNUSED_MODULES = [
     "PIL",
     "matplotlib",
     "pyarrow",
-    "google",
+    "pygments",
     "google",
     "IPython",
     "readline",
