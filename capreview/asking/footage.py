@@ -1,6 +1,6 @@
 """A clip, or a stretch of it, as the parts of a message."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from capreview.asking.options import ServerOptions
 from capreview.asking.video import video_for
@@ -36,10 +36,12 @@ def footage_of(
     options: ServerOptions,
     span: Stretch | None = None,
     stopped: Callable[[], bool] = lambda: False,
+    numbers: Sequence[int] = (),
 ) -> list[MessagePart]:
     """The footage, and a sentence on its length. The prompt goes after these.
 
-    Ollama drops the start of a message that is too long, so the words come last.
+    Ollama drops the start of a message that is too long, so the words come last. `numbers` names
+    frames to send in place of the evenly spread ones.
     """
     if is_picture(index):
         return [JpegPart(data) for data in jpegs(index, [0], PICTURE_ROOM)]
@@ -53,7 +55,7 @@ def footage_of(
             fps = min(fps or 1, most * 1000 / (end - start))
         parts.append(VideoPart(source, mime_type, fps, most))
     else:
-        numbers = frames_to_send(index, options, span)
+        numbers = numbers or frames_to_send(index, options, span)
         for number, data in zip(numbers, jpegs(index, numbers, FRAME_ROOM), strict=True):
             parts += [f"Frame at {index.frames.times[number] / 1000:.2f} s:", JpegPart(data)]
     length = f"The video lasts {whole / 1000:.2f} seconds."

@@ -13,8 +13,7 @@ import click
 from capreview.asking.options import ServerOptions
 from capreview.cli.options import PATH
 from capreview.cli.output import progress_bar, warn
-from capreview.cli.server_options import server_options
-from capreview.disk.interrupts import stopping_by
+from capreview.cli.server_options import braking, server_options
 from capreview.errors import Refusal
 from capreview.study.study import Study
 
@@ -71,17 +70,7 @@ def caption(
 
 
 def _run(study: Study, plan: CaptionPlan) -> None:
-    from capreview.asking.pipeline import Brake
-
-    brake = Brake()
-
-    def press() -> None:
-        brake.press()
-        if brake.presses == 1:
-            waiting = "Stopping once the replies on their way are in. Ctrl+C again gives them up."
-            print(waiting, file=sys.stderr)
-
-    with _run_bar() as told, stopping_by(press):
+    with _run_bar() as told, braking() as brake:
         tally = study.get_captions(plan, brake, told)
     warn(tally.warnings)
     if study.path.exists():

@@ -38,11 +38,14 @@ def structured(
     **server: Any,
 ) -> None:
     """Give OmniCapBench's metrics for one model, or several side by side."""
+    from capreview.references.checking import doubts_about
     from capreview.structured.scoring import score_structured
     from capreview.structured.tables import structured_tables
 
     with opened_judge(**server) as judge:
-        results = score_structured(reference, predictions, matching, video, judge, encoding)
+        results = score_structured(
+            reference, predictions, matching, video, judge, encoding, doubts_about
+        )
     warn(dict.fromkeys(text for own in results.values() for text in own["warnings"]))
     if as_json:
         print_json({"models": results} if len(results) > 1 else next(iter(results.values())))

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from capreview.asking import options
 from capreview.asking.options import ServerOptions, TokenPrice
 from capreview.cli.options import name
+from capreview.disk.interrupts import stopping_by
 from capreview.errors import BadValue
 from capreview.formats.options import frame_rate_of
+
+if TYPE_CHECKING:
+    from capreview.asking.pipeline import Brake
 
 
 def _price(value: str) -> TokenPrice:
@@ -85,3 +91,20 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         gathered = option(gathered)
     return gathered
+
+
+@contextmanager
+def braking() -> Iterator[Brake]:
+    """The brake of a run, which Ctrl+C presses."""
+    from capreview.asking.pipeline import Brake
+
+    brake = Brake()
+
+    def press() -> None:
+        brake.press()
+        if brake.presses == 1:
+            waiting = "Stopping once the replies on their way are in. Ctrl+C again gives them up."
+            print(waiting, file=sys.stderr)
+
+    with stopping_by(press):
+        yield brake

@@ -1,6 +1,7 @@
 """File names made from what users have typed."""
 
 import hashlib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -47,3 +48,11 @@ def _marked(name: str, text: str) -> str:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFD", name).upper().casefold()
+
+
+def path_from(home: Path, file: Path) -> str:
+    """The way from a folder to a file, with `/` between its parts."""
+    try:
+        return Path(os.path.relpath(file, home)).as_posix()
+    except ValueError:  # Another drive, on Windows.
+        return file.as_posix()

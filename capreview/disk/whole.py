@@ -31,7 +31,7 @@ def written_whole(target: Path) -> Iterator[Path]:
         _push_to_disk(scratch)
         scratch.replace(target)
     except OSError as error:
-        raise _unwritable(target, error) from error
+        raise unwritable(target, error) from error
     finally:
         _under_way[folder] -= 1
         with suppress(OSError):
@@ -70,7 +70,7 @@ def filled_whole(folder: Path, replacing: Iterable[str] = ()) -> Iterator[Path]:
                 undo.callback(place.rename, source)
             undo.pop_all()
     except OSError as error:
-        raise _unwritable(folder, error) from error
+        raise unwritable(folder, error) from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
         if not existed:
@@ -78,7 +78,8 @@ def filled_whole(folder: Path, replacing: Iterable[str] = ()) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def _unwritable(target: Path, error: OSError) -> Refusal:
+def unwritable(target: Path, error: OSError) -> Refusal:
+    """The refusal for a place that the system would not let us write to."""
     return Refusal(
         f"{target}: cannot be written ({error.strerror or error}). "
         "Check the folder and the free space, or choose another place."

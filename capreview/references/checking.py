@@ -14,7 +14,7 @@ from capreview.references.problems import Level, Place, Problem, bare
 from capreview.references.record import CAPTION, MISSING, checkers, duration_of, is_model_labelled
 from capreview.references.rules import problems_of
 from capreview.references.values import exceeds
-from capreview.words import count, listed
+from capreview.words import count, listed, quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,12 +153,27 @@ def _with_clips(file: ReferenceFile, folder: Path) -> list[FileProblem]:
     return sorted([*found, *file_problems(file, lengths)], key=lambda each: each.line or 0)
 
 
+def doubts_about(path: Path, videos: list[Record]) -> list[str]:
+    """What someone who scores against these videos should know of them."""
+    doubts = list(standing(videos))
+    for video in videos:
+        if first := next((each for each in problems_of(video) if not each.is_slight), None):
+            doubts.append(
+                "The reference is faulty, which can move the scores. The first problem is in "
+                f"{quoted(video.get('video_path', ''))}, {first.place.in_words(video)}: "
+                f"{first.cause} `capreview reference check` lists them all."
+            )
+            break
+    return [f"{path}: {doubt[0].lower()}{doubt[1:]}" for doubt in doubts]
+
+
 def standing(videos: list[Record]) -> Iterator[str]:
     """Sentences on how far the videos can be trusted."""
     if drafts := sum(map(is_model_labelled, videos)):
         yield f"Model-labelled, and not yet checked by a person: {count(drafts, 'video')}."
     if silent := sum(map(_lacks_events, videos)):
-        yield f"With no sound events or dialogue, as no sound was sent: {count(silent, 'video')}."
+        which = count(silent, "video")
+        yield f"Sound events and dialogue are missing from {which}: no model heard any sound."
 
 
 def _lacks_events(video: Record) -> bool:

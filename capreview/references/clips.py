@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
+from capreview.disk.names import path_from
 from capreview.errors import Refusal
-from capreview.media.files import candidates, files_under
+from capreview.inputs.gathering import clip_files
+from capreview.media.files import candidates
 from capreview.model.clip import clip_folder, clip_key
 from capreview.words import listed, quoted
 
 
 class ClipFolder:
-    """The clips in a folder and its subfolders."""
+    """The clips in a folder and its subfolders, or one clip."""
 
     def __init__(self, folder: Path, warnings: list[str] | None = None) -> None:
         self._folder = folder
-        self._named = candidates(files_under(folder, warnings))
+        self.files = clip_files([folder], warnings)
+        self._named = candidates(self.files)
 
     def find(self, video_path: str) -> Path:
         """By name, and among namesakes by folder and ending. Refuses unless exactly one fits."""
@@ -36,6 +39,11 @@ def _likeness(path: Path, video_path: str) -> tuple[int, bool, int]:
             break
         shared += 1
     return shared, video_path.lower().endswith(path.suffix.lower()), -len(path.parts)
+
+
+def video_path_of(clip: Path, reference: Path) -> str:
+    """What a new record calls a clip: the way to it from the reference file's folder."""
+    return path_from(reference.resolve().parent, clip.parent.resolve() / clip.name)
 
 
 def clip_seconds(path: Path) -> float:

@@ -14,7 +14,7 @@ from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.text import read_text
 
 _CONTENT = re.compile(r"\S")
-_RECORD_START = re.compile(r'^(?:\{|.*"video_path".*"mtss_caption")', re.M)
+_RECORD_START = re.compile(r'^(?:\{|[ \t]*\{"video_path")', re.M)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,21 +71,24 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
     while content := _CONTENT.search(text, end):
         line += text.count("\n", start, content.start())
         start = content.start()
+        following = _RECORD_START.search(text, start + 1)
+        piece = text[start : following.start() if following else len(text)]
         try:
-            value, end = decoder.raw_decode(text, start)
+            # A list may fill the file. Any other value ends before the next record.
+            value, length = decoder.raw_decode(piece if end or piece[0] != "[" else text[start:])
         except (ValueError, RecursionError) as error:
-            following = _RECORD_START.search(text, start + 1)
-            end = following.start() if following else len(text)
-            value = BrokenLine(line, text[start:end].rstrip(), _cause(error, end))
+            value, length = BrokenLine(line, piece.rstrip(), _cause(error, line)), len(piece)
+        end = start + length
         yield line, value
 
 
-def _cause(error: Exception, end: int) -> str:
+def _cause(error: Exception, line: int) -> str:
     if not isinstance(error, json.JSONDecodeError):
         return "it is nested too deeply, or has too long a number"
-    if error.pos >= end - 1:
+    if error.pos >= len(error.doc.rstrip()):
         return "it is cut short"
-    return f"{error.msg.lower().removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+    what = error.msg.lower().removesuffix(" at")
+    return f"{what} at line {line + error.lineno - 1}, column {error.colno}"
 
 
 def _not_a_reference(file: ReferenceFile) -> str:

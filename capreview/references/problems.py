@@ -10,6 +10,7 @@ from capreview.words import quoted
 
 ID_KEYS = {"references": "ref_id", "events": "event_id", "shots": "shot_id"}
 NOUNS = {"references": "entity", "events": "event", "shots": "shot"}
+SLIGHT_RULES = frozenset({"unused_entity", "unlinked_event", "missing_transfer", "nested_tracks"})
 
 
 class Level(StrEnum):
@@ -64,6 +65,11 @@ class Problem:
     @property
     def message(self) -> str:
         return f"{self.cause} {self.advice}"
+
+    @property
+    def is_slight(self) -> bool:
+        """Whether it is worth a look, though a sound reference may have it."""
+        return self.rule in SLIGHT_RULES
 
 
 def bare(value: Any, most: int = 60) -> str:

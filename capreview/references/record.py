@@ -6,6 +6,7 @@
 | `checked_by` | the names of those people |
 | `written_by` | by track, the model that wrote it. A reworded item has its own |
 | `approved_by` | by track, the models that evaluated it |
+| `chosen_by` | by track, the model that chose among the wordings |
 | `missing` | the tracks that nobody was asked for: `events`, if no sound was sent |
 """
 
@@ -20,6 +21,7 @@ LABELLING, MODEL_LABELLED, CHECKED = "labelling", "model-labelled", "checked"
 CHECKED_BY = "checked_by"
 WRITTEN_BY = "written_by"
 APPROVED_BY = "approved_by"
+CHOSEN_BY = "chosen_by"
 MISSING = "missing"
 _BUCKETS = ((60, "<1min"), (180, "1-3min"), (300, "3-5min"))
 

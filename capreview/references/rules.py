@@ -24,9 +24,9 @@ from capreview.references.values import (
     EVENT_TYPES,
     ID_FORMS,
     exceeds,
-    ids_in,
     is_blank,
     number_of,
+    without_view,
 )
 from capreview.words import listed
 
@@ -134,9 +134,7 @@ def _check_event(tracks: CheckedTracks, place: Place, event: Record) -> Iterator
     yield from tracks.check_range(place.at("time_range"), event.get("time_range"))
     content, at = object_at(event, "content"), place.at("content.description")
     yield from check_text("missing_description", at, content.get("description"), "description")
-    for name in ids_in(content.get("description")):
-        if name not in tracks.ids["events"]:
-            yield from tracks.link(at, "references", name)
+    yield from tracks.check_mentions(at, content.get("description"))
     speaker, at = content.get("speaker"), place.at("content.speaker")
     if event.get("type") == "dialogue":
         yield from check_text("missing_speaker", at, speaker, "speaker")
@@ -159,6 +157,7 @@ def _check_use(tracks: CheckedTracks) -> Iterator[Problem]:
         ("events", "unlinked_event", "No shot lists it.", 'Add it to "active_events" of its shots'),
     ):
         meant = {name.strip("[] ").upper() for name in tracks.used[track]}
+        meant |= set(map(without_view, meant))
         for place, item in tracks.items[track]:
             name = item.get(ID_KEYS[track])
             if isinstance(name, str) and name and name.upper() not in meant:

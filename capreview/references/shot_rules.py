@@ -16,7 +16,6 @@ from capreview.references.tracks import (
 )
 from capreview.references.values import (
     CAMERA_KEYS,
-    ID_FORMS,
     exceeds,
     ids_in,
     is_blank,
@@ -54,6 +53,7 @@ def _check_shot(tracks: CheckedTracks, place: Place, shot: Record) -> Iterator[P
     if "shot_transfer" not in shot:
         cause, advice = "It has no transition.", 'Say how the shot begins, such as "Hard cut."'
         yield Problem("missing_transfer", place.at("shot_transfer"), cause, advice)
+    yield from tracks.check_mentions(place.at("shot_transfer"), shot.get("shot_transfer"))
 
 
 def _check_links(tracks: CheckedTracks, place: Place, shot: Record) -> Iterator[Problem]:
@@ -105,9 +105,8 @@ def _check_subshot(
     text, at = subshot.get("sub_shot_content"), place.at("sub_shot_content")
     yield from check_text("empty_subshot", at, text, "description")
     present = shot.get("references_in_shot")
+    yield from tracks.check_mentions(at, text)
     for name in ids_in(text):
-        is_event = name in tracks.ids["events"] or ID_FORMS["events"].fullmatch(name)
-        yield from tracks.link(at, "events" if is_event else "references", name)
         if name in tracks.ids["references"] and isinstance(present, list) and name not in present:
             cause = f"It mentions {bare(name)}, which its shot does not list."
             yield Problem("unlisted_entity", at, cause, 'Add it to "references_in_shot".')

@@ -8,7 +8,16 @@ from capreview.formats.captions.structured import TRACKS, objects, tracks_of
 from capreview.formats.parsing.json_text import Record
 from capreview.references.problems import ID_KEYS, NOUNS, Place, Problem, bare
 from capreview.references.record import CAPTION
-from capreview.references.values import ID_FORMS, Times, exceeds, is_blank, span, times_of
+from capreview.references.values import (
+    ID_FORMS,
+    Times,
+    exceeds,
+    ids_in,
+    is_blank,
+    span,
+    times_of,
+    without_view,
+)
 from capreview.words import listed, quoted
 
 PAST_THE_END = 3
@@ -47,15 +56,20 @@ class CheckedTracks:
         self.used[track][name] = None
         if name in self.ids[track] or not self.items[track]:
             return
-        meant = name.strip("[] ").upper()
-        advice = (
-            f"Write it as {bare(meant)}."
-            if meant in self.ids[track]
-            else f'Add it to "{track}", or correct or remove the id.'
-        )
+        meant, advice = name.strip("[] ").upper(), f'Add it to "{track}", or correct or remove it.'
+        if meant in self.ids[track]:
+            advice = f"Write it as {bare(meant)}."
+        elif (whole := without_view(meant)) in self.ids[track]:
+            advice = f'Add it to "{track}", or write {bare(whole)}: scoring tells the two apart.'
         noun = NOUNS[track]
         cause = f"The {noun} {quoted(name)} is not defined."
         yield Problem(f"undefined_{noun}", place, cause, advice)
+
+    def check_mentions(self, place: Place, text: Any) -> Iterator[Problem]:
+        """Check that each id in a text is defined."""
+        for name in ids_in(text):
+            is_event = name in self.ids["events"] or ID_FORMS["events"].fullmatch(name)
+            yield from self.link(place, "events" if is_event else "references", name)
 
     def check_range(self, place: Place, value: Any) -> Iterator[Problem]:
         """Check the time range of an event, shot or subshot."""

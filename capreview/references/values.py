@@ -22,7 +22,13 @@ def ids_in(text: Any) -> list[str]:
     """The ids that a text mentions, each once, as they are written."""
     if not isinstance(text, str) or "_" not in text:
         return []
-    return list(dict.fromkeys(bracketed or plain for bracketed, plain in _MENTION.findall(text)))
+    found = _MENTION.findall(" ".join([word for word in text.split() if "_" in word]))
+    return list(dict.fromkeys(bracketed or plain for bracketed, plain in found))
+
+
+def without_view(name: str) -> str:
+    """`SCENE_2` for `SCENE_2_VIEW_1` or `SCENE_2_STYLE_1`."""
+    return name.partition("_VIEW_")[0].partition("_STYLE_")[0]
 
 
 def number_of(value: Any) -> float | None:

@@ -2,15 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from capreview.disk.whole import write_text
-from capreview.errors import Refusal
+from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
-from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.json_text import Record, loose_values
 from capreview.formats.parsing.text import read_text
 from capreview.structured.alignment import Names
 from capreview.structured.caption import Structured, structured
@@ -37,8 +37,14 @@ class Predictions:
     warnings: list[str] = field(default_factory=list)
 
 
-def read_reference(path: Path, warnings: list[str], encoding: str | None = None) -> list[Video]:
-    """The videos of a reference file. What is passed over is added to `warnings`."""
+Doubts = Callable[[Path, list[Record]], list[str]]
+"""Gives the warnings about a reference file's records."""
+
+
+def read_reference(
+    path: Path, warnings: list[str], encoding: str | None = None, doubts: Doubts | None = None
+) -> list[Video]:
+    """The videos of a reference file. What is passed over or doubted is added to `warnings`."""
     rows = list(_rows(path, warnings, encoding))
     if not any("mtss_caption" in row for row in rows):
         raise Refusal(f'{path}: no line has an "mtss_caption". Name the reference file first.')
@@ -52,6 +58,7 @@ def read_reference(path: Path, warnings: list[str], encoding: str | None = None)
     ]
     if again := [name for name, n in Counter(video.path for video in videos).items() if n > 1]:
         warnings.append(f"{path}: listed twice, and so scored twice: {listed(again)}.")
+    warnings += doubts(path, rows) if doubts else []
     return videos
 
 
@@ -103,6 +110,10 @@ def _rows(path: Path, warnings: list[str], encoding: str | None) -> Iterator[Rec
     if text.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
             text = "\n".join(map(json.dumps, json.loads(text))) or text
+    elif text.partition("\n")[0].strip() == "{":  # Indented, by someone who has edited it.
+        with suppress(BadValue):
+            values, rest = loose_values(text)
+            text = "\n".join([*map(json.dumps, values), rest])
     for number, line in enumerate(text.split("\n"), 1):
         try:
             row = json.loads(line) if line.strip() else ...

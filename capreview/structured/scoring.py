@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from capreview.bulk import uncollected
 from capreview.errors import Refusal
 from capreview.structured.alignment import Names
-from capreview.structured.files import read_predictions, read_reference
+from capreview.structured.files import Doubts, read_predictions, read_reference
 from capreview.structured.summary import aligned, summary
 from capreview.words import count, quoted
 
@@ -24,13 +24,14 @@ def score_structured(
     video: str | None,
     judge: Judge | None,
     encoding: str | None = None,
+    doubts: Doubts | None = None,
 ) -> dict[str, dict[str, Any]]:
     """By model, which is its file's stem."""
     warnings: list[str] = []
     with uncollected():
         videos = [
             each
-            for each in read_reference(reference, warnings, encoding)
+            for each in read_reference(reference, warnings, encoding, doubts)
             if video in (None, each.path)
         ]
         every = [read_predictions(path, matching, encoding) for path in predictions]

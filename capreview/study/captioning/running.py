@@ -7,16 +7,13 @@ from dataclasses import dataclass, field
 
 from capreview.asking.captioner import Captioner, ClipWork
 from capreview.asking.footage import is_picture
-from capreview.asking.pipeline import Brake, in_parallel
+from capreview.asking.pipeline import UNANSWERED_IN_A_ROW, Brake, in_parallel
 from capreview.errors import Refusal
 from capreview.figures.numbers import money
 from capreview.model.caption import Caption
 from capreview.study.captioning.keeping import ReplyStore
 from capreview.study.captioning.plan import CaptionPlan
 from capreview.words import count, listed
-
-UNANSWERED_IN_A_ROW = 8
-"""Clips, before the server is taken to be down."""
 
 
 @dataclass(slots=True)

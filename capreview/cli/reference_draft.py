@@ -1,0 +1,103 @@
+"""`capreview reference draft`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from capreview.asking.options import ServerOptions
+from capreview.cli.options import PATH
+from capreview.cli.output import progress_bar, warn
+from capreview.cli.server_options import braking, server_options
+from capreview.errors import BadValue, Refusal
+
+if TYPE_CHECKING:
+    from capreview.references.drafting.order import NamedModel
+    from capreview.references.drafting.plan import DraftPlan
+
+MOST_REWRITERS = 5
+_FURTHER = "NAME[@URL]"
+
+
+@click.command()
+@click.option("--clips", type=PATH, required=True, metavar="DIR", help="The videos.")
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="Made or added to.")
+@server_options
+@click.option("--evaluator", multiple=True, metavar=_FURTHER, help="Each must approve each round.")
+@click.option("--rewriter", multiple=True, metavar=_FURTHER, help="Each rewords each round.")
+@click.option("--chooser", metavar=_FURTHER, help="Picks the best wording; --model unless told.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N clips.")
+@click.option("--retry-failed", is_flag=True, help="Ask again where the models failed.")
+@click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
+def draft(
+    clips: Path,
+    output: Path,
+    model: str,
+    server: ServerOptions,
+    evaluator: tuple[str, ...],
+    rewriter: tuple[str, ...],
+    chooser: str | None,
+    limit: int | None,
+    retry_failed: bool,
+    dry_run: bool,
+) -> None:
+    """Have a model draft a reference for each clip, for a person to correct.
+
+    The key comes from CAPREVIEW_API_KEY. Each reply is kept in FILE.replies as it arrives, and the
+    same command carries on from where it stopped.
+    """
+    from capreview.references.drafting.order import DraftOrder, NamedModel
+    from capreview.references.drafting.plan import forecast_drafts, plan_drafts
+
+    if chooser and not rewriter:
+        raise click.UsageError("--chooser picks among rewordings, so it needs a --rewriter.")
+    if len(rewriter) > MOST_REWRITERS:
+        raise click.UsageError(f"Name at most {MOST_REWRITERS} with --rewriter.")
+    writer = NamedModel(model, server)
+    order = DraftOrder(
+        clips,
+        output,
+        writer,
+        evaluators=_further(writer, "--evaluator", *evaluator),
+        rewriters=_further(writer, "--rewriter", *rewriter),
+        chooser=_further(writer, "--chooser", chooser)[0] if chooser else None,
+        limit=limit,
+        retry_failed=retry_failed,
+    )
+    plan = plan_drafts(order)
+    if dry_run:
+        with progress_bar("Counting") as progress:
+            told = forecast_drafts(plan, progress)
+        warn(plan.warnings)
+        click.echo(f"{output}: {told} {plan.done_before}".strip())
+    else:
+        _run(plan)
+
+
+def _further(writer: NamedModel, option: str, *names: str) -> list[NamedModel]:
+    try:
+        return list(dict.fromkeys(map(writer.colleague, names)))
+    except BadValue as cause:
+        raise click.BadParameter(str(cause), param_hint=option) from None
+
+
+def _run(plan: DraftPlan) -> None:
+    from capreview.references.checking import standing
+    from capreview.references.drafting.running import draft_references
+
+    with progress_bar("Drafting") as progress, braking() as brake:
+        tally = draft_references(plan, brake, progress)
+    warn(tally.warnings)
+    click.echo(f"{plan.order.output}: {tally.summary()} {plan.done_before}".strip())
+    for line in (*tally.details(), *standing(tally.drafted)):
+        click.echo(line)
+    if tally.fatal:
+        raise Refusal(tally.fatal)
+    if tally.left:
+        raise Refusal("Not every clip was drafted. Run the same command to carry on.")
+    if tally.failed:
+        raise Refusal(f"The replies are in {plan.journal.path}. --retry-failed asks again.")
+    if not (tally.drafted or plan.present):
+        raise Refusal(f"{plan.order.clips}: no clip could be sent.")

@@ -1,0 +1,1 @@
+"""Drafting references with a model: three rounds a clip, each held to the rules."""
