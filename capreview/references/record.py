@@ -7,7 +7,7 @@
 | `written_by` | by track, the model that wrote it. A reworded item has its own |
 | `approved_by` | by track, the models that evaluated it |
 | `chosen_by` | by track, the model that chose among the wordings |
-| `missing` | the tracks that nobody was asked for: `events`, if no sound was sent |
+| `missing` | the tracks that could not be drafted: `events`, if no model heard the sound |
 """
 
 from capreview.formats.captions.structured import TRACKS

@@ -48,8 +48,8 @@ def times_of(value: Any) -> Times | None:
 
 
 def is_blank(value: Any) -> bool:
-    """Whether this is anything but text with something in it."""
-    return not isinstance(value, str) or not value.strip()
+    """Whether this is anything but text with a word in it. Small models copy a form's `...`."""
+    return not isinstance(value, str) or not any(map(str.isalnum, value))
 
 
 def exceeds(seconds: float, limit: float) -> bool:

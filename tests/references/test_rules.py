@@ -69,6 +69,7 @@ def test_errors(changes, rules):
         ({"references.0.type": "Person"}, "bad_type"),
         ({"references.0.type": "animal"}, "id_against_type"),
         ({"references.0.semantic_description": " "}, "missing_description"),
+        ({"references.0.semantic_description": "..."}, "missing_description"),
         ({"references.1.appearance_anchor.attributes": {"size": "big"}}, "attributes"),
         ({f"references.1.{STAMP}": "2"}, "scene_timestamp"),
         ({f"references.0.{STAMP}": "21.1"}, "timestamp_outside"),
