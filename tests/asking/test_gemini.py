@@ -3,6 +3,7 @@
 import json
 import shutil
 from base64 import urlsafe_b64decode
+from importlib.metadata import distributions
 
 import pytest
 
@@ -10,7 +11,9 @@ from tests.asking.runs import CAPTION, STUDY, caption, stored
 from tests.commands import as_json
 from tests.servers.mock import chat_server, fails
 
-pytest.importorskip("google.genai")
+pytestmark = pytest.mark.skipif(
+    not any(distributions(name="google-genai")), reason="the gemini extra is not installed"
+)
 USAGE = {"promptTokenCount": 900, "candidatesTokenCount": 40, "thoughtsTokenCount": 60}
 FILE = {"name": "files/abc", "uri": "files/abc/uri"}
 

@@ -24,7 +24,7 @@ from tests.asking.runs import (
     stored,
 )
 from tests.clips import make_clip, make_still, number_of
-from tests.commands import add_reviews, as_json, bundled, call, review, run
+from tests.commands import add_reviews, as_json, bundled, call, exported, review, run, write_lines
 from tests.servers.mock import chat_server, fails, says
 
 
@@ -98,9 +98,14 @@ def test_a_structured_reply_gives_its_shots_as_windows(clips):
     shot = {"shot_id": "shot_1", "time_range": [0, 3], "visual_description": [subshot]}
     reply = json.dumps({"references": [], "events": [], "shots": [shot]})
     with chat_server(lambda request: says(f"```json\n{reply}\n```")) as (url, requests):
-        caption(url, clips / "street.mp4", "--structured")
+        caption(url, copies(clips, 1, "videos"), "--structured")
     assert "sub_shot_content" in parts(requests[0])[-1]["text"]
     assert {"start": 0, "end": 2, "text": "A gate opens."} in stored()[0]["windows"]
+    truth = write_lines(
+        "truth.jsonl", [{"video_path": "videos/c00.mp4", "mtss_caption": json.loads(reply)}]
+    )
+    assert exported(STUDY, "omnicapbench")[0]["model_prediction"] == json.loads(reply)
+    assert as_json("score", "structured", truth, "exported.jsonl")["num_evaluated"] == 1
 
 
 def test_each_window_divides_at_the_cut_and_resumes_within_a_clip():

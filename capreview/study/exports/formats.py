@@ -18,6 +18,7 @@ from capreview.store.file import StudyFile
 from capreview.store.links import links
 from capreview.study.exports.bundles import export_bundle
 from capreview.study.exports.outputs import WouldOverwrite, check_replaceable
+from capreview.study.exports.predictions import write_predictions
 from capreview.study.exports.rows import (
     REPAIR_COLUMNS,
     Selection,
@@ -144,6 +145,7 @@ EXPORTS = {
     ),
     "activitynet": Export(write_activitynet, "one model's corrected windows", ".json"),
     "activitynet-submission": Export(write_submission, "the same, for the challenge", ".json"),
+    "omnicapbench": Export(write_predictions, "one model's structured replies, for scoring"),
     "pairs": Export(partial(write_pairs, recipe=Recipe()), "wrong and right texts, for training"),
     "examples": Export(partial(write_examples, recipe=Recipe()), "whole captions, for training"),
 }
