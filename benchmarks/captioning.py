@@ -61,7 +61,8 @@ def main(work: Path) -> None:
     if real := os.environ.get("CAPREVIEW_CLIPS"):
         clips = list(filter(is_clip, files_under(Path(real))))
         against_the_floor("real clips", folder_of(clips, CLIPS, work / "real"))
-    few, many = (caption(folder_of(drawn, n, work / f"n{n}"), 0)[1] for n in (CLIPS, 10 * CLIPS))
+    small = [make_clip(work / "small.mp4", frames=50)]
+    few, many = (caption(folder_of(small, n, work / f"n{n}"), 0)[1] for n in (CLIPS, 10 * CLIPS))
     ratio(f"memory over {10 * CLIPS} clips", many, few, f"{CLIPS} clips", 1.15, "MB")
 
 

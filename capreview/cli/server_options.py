@@ -106,5 +106,5 @@ def braking() -> Iterator[Brake]:
             waiting = "Stopping once the replies on their way are in. Ctrl+C again gives them up."
             print(waiting, file=sys.stderr)
 
-    with stopping_by(press):
+    with stopping_by(press, brake.give_up):
         yield brake

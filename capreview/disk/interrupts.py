@@ -25,13 +25,11 @@ def past_stopping() -> None:
 
 
 @contextmanager
-def stopping_by(press: Callable[[], None]) -> Iterator[None]:
-    """For a long job that saves as it goes: Ctrl+C calls `press`, and a polite kill does twice."""
+def stopping_by(on_ctrl_c: Callable[[], None], on_kill: Callable[[], None]) -> Iterator[None]:
+    """For a long job that saves as it goes: Ctrl+C and a polite kill only call these."""
 
     def told(number: int, _: FrameType | None) -> None:
-        press()
-        if number != signal.SIGINT:
-            press()
+        (on_ctrl_c if number == signal.SIGINT else on_kill)()
 
     heeded = [number for number in _STOPPING if signal.getsignal(number) is _stop]
     for number in heeded:
