@@ -15,6 +15,7 @@ NAMES = (
     "memory",
     "kills",
     "merging",
+    "leading",
     "reporting",
     "rechecking",
     "carrying",

@@ -80,6 +80,15 @@ def _captions(copies: int) -> Iterator[tuple[int, Caption]]:
             yield clip, new_caption(f"clip{clip}", f"model-{model}", sentence(chance, 42), windows)
 
 
+def sentence_rows(model: str, copies: int) -> list[dict[str, str]]:
+    """Another model's overview of each clip, to import."""
+    chance = random.Random(model)
+    return [
+        {"clip": f"clip{clip}", "model": model, "overview": sentence(chance, 200)}
+        for clip in range(CLIPS * copies)
+    ]
+
+
 def _revision(kind: str, key: list[str], content: object, person: str) -> RevisionLine:
     parts = kind, canonical(key), "[]", canonical(content)
     note = canonical({"at": "2026-01-01T00:00:00Z", "installation": person})

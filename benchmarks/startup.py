@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.footage import study_of
@@ -26,18 +27,26 @@ app.exec()
 """
 
 
-def seconds_to_red(screen: mmap.mmap, command: list[str]) -> float:
+Sign = Callable[[int, int], bool]
+"""Whether a pixel with this much blue and red is part of the picture."""
+
+
+def is_red(blue: int, red: int) -> bool:
+    return red > 140 > blue
+
+
+def seconds_to_show(screen: mmap.mmap, command: list[str], sign: Sign) -> float:
     pixel = len(screen) - 4 * (1366 * (768 - 250) - 250)
 
-    def is_red() -> bool:
+    def shows() -> bool:
         blue, _, red = screen[pixel : pixel + 3]
-        return red > 140 > blue
+        return sign(blue, red)
 
-    while is_red():
+    while shows():
         time.sleep(0.01)
     began = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        while not is_red() and process.poll() is None:
+        while not shows() and process.poll() is None:
             time.sleep(0.004)
         took = time.perf_counter() - began
         assert process.poll() is None, command
@@ -54,10 +63,10 @@ def views(work: Path, name: str) -> tuple[list[str], list[str]]:
     return ["view", str(clip), str(own)], ["open", str(study), "--reviewer", "r1"]
 
 
-def median_seconds(work: Path, commands: dict[str, list[str]]) -> dict[str, float]:
+def median_seconds(work: Path, commands: dict[str, list[str]], sign: Sign = is_red) -> dict[str, float]:
     with (work / "Xvfb_screen0").open("rb") as file:
         screen = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
-    rounds = [{n: seconds_to_red(screen, c) for n, c in commands.items()} for _ in range(ROUNDS)]
+    rounds = [{n: seconds_to_show(screen, c, sign) for n, c in commands.items()} for _ in range(ROUNDS)]
     return {name: statistics.median(each[name] for each in rounds) for name in commands}
 
 

@@ -30,8 +30,6 @@ UNUSED_MODULES = [
     "google",
     "IPython",
     "readline",
-    "pyqtgraph.examples",
-    "pyqtgraph.opengl",
     *(f"PySide6.Qt{name}" for name in ("Qml", "Quick", "Pdf", "MultimediaWidgets", "DBus")),
 ]
 # Qt's plug-ins bring these in. PyAV does all the decoding, and no window uses QML or a network.

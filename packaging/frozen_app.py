@@ -1,3 +1,7 @@
+from multiprocessing import freeze_support
+
 from capreview.gui.launch import main
 
-main()
+if __name__ == "__main__":
+    freeze_support()
+    main()

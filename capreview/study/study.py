@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from capreview.study.imports.files import Imported
     from capreview.study.status.attention import AttentionItem
     from capreview.study.status.history import HistoryEntry
+    from capreview.study.status.listing import CaptionList
     from capreview.study.status.progress import Status
     from capreview.study.status.summary import StudySummary
     from capreview.study.team.amending import Amendment
@@ -63,6 +64,7 @@ class Study:
         """Nothing is opened yet, and `add_files` or `merge` makes the file if there is none."""
         self.path = path
         self._file: StudyFile | None = None
+        self._list: CaptionList | None = None
 
     # Opening
 
@@ -159,6 +161,18 @@ class Study:
     def captions(self) -> list[Caption]:
         """All but the withdrawn, in order of clip and model."""
         return list(self.file.contents.captions.values())
+
+    def caption_list(self) -> CaptionList:
+        """The captions with their states, to search and sort."""
+        from capreview.study.status.listing import CaptionList
+
+        if self._list is None or self._list.contents is not self.file.contents:
+            self._list = CaptionList(self.file.contents)
+        return self._list
+
+    def caption(self, identity: str) -> Caption | None:
+        """The caption with this id, unless it is withdrawn."""
+        return self.file.contents.captions.get(identity)
 
     def captions_of(self, clip: str, model: str | None = None) -> list[Caption]:
         """Refuses a clip or model that the study lacks."""

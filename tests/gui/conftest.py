@@ -1,11 +1,41 @@
 import gc
+import pickle
+from concurrent.futures import Future
 
+import cloudpickle
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from capreview.gui.app import App
+from capreview.progress import no_progress
+from capreview.study import worker
+from capreview.study.study import Study
 from tests.commands import STREET, make_study
+
+
+class WorkerAtOnce:
+    """Does a worker's jobs here and now, still pickled both ways. A process takes half a second."""
+
+    reached = 0, 0
+
+    def __init__(self, path):
+        self._study = Study(path)
+        self.stop = self.kill = self._study.close
+
+    def submit(self, work):
+        future = Future()
+        how, value = pickle.loads(
+            worker._outcome(cloudpickle.dumps(work), self._study, no_progress)
+        )
+        (future.set_exception if how == "raised" else future.set_result)(value)
+        return future
+
+
+@pytest.fixture(autouse=True)
+def workers(monkeypatch):
+    """A module that tests the real ones defines this fixture again."""
+    monkeypatch.setattr(worker, "StudyWorker", WorkerAtOnce)
 
 
 @pytest.fixture
@@ -13,7 +43,7 @@ def app(qapp):
     running = App()
     yield running
     for window in qapp.topLevelWidgets():
-        # The others are Qt's and pyqtgraph's own, to delete when they see fit.
+        # The others are Qt's own, to delete when it sees fit.
         if isinstance(window, QMainWindow | QDialog):
             window.close()
             window.deleteLater()

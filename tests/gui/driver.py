@@ -57,12 +57,16 @@ def words_on(window):
         p.toPlainText() for kind in (QTextEdit, QPlainTextEdit) for p in window.findChildren(kind)
     ]
     found += [p.item(n).text() for p in window.findChildren(QListWidget) for n in range(p.count())]
-    found += [cell for p in window.findChildren(TableView) for row in p.words.rows for cell in row]
+    found += [cell for p in window.findChildren(TableView) for row in cells_of(p) for cell in row]
     found += lines_of(window.queue.list) if hasattr(window, "queue") else []
     if hasattr(window, "timeline"):
         found += [block.text for lane in window.timeline.lanes for block in lane.blocks]
         found += [window.picture.text, *(lane.title for lane in window.timeline.lanes)]
     return "\n".join(found)
+
+
+def cells_of(table):
+    return [tuple(row[: len(table.words.headings)]) for row in table.words.rows]
 
 
 def lines_of(view):

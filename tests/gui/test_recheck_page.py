@@ -1,5 +1,5 @@
 from tests.commands import STREET, fix, make_study, review, windows
-from tests.gui.driver import frame_on, press
+from tests.gui.driver import cells_of, frame_on, press
 
 NEW = {
     "clip": "street",
@@ -14,7 +14,7 @@ def test_the_page_shows_an_unreviewed_model_s_hit_with_its_correction_and_frame(
     page = app.window.recheck
     press(app.window, "Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown")
     qtbot.waitUntil(page.busy.isHidden, timeout=20_000)
-    assert page.table.words.rows == [("repeated", "dog runs", "street", "0:02.00–0:02.80")]
+    assert cells_of(page.table) == [("repeated", "dog runs", "street", "0:02.00–0:02.80")]
     assert "Then dogs <3 are running by." in page.detail.toPlainText()
     assert "A dog runs past." in page.detail.toPlainText()
     assert all(part in page.figures.toPlainText() for part in ("<b>next</b>", "1 of 1", "silent"))

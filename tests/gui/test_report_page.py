@@ -1,4 +1,3 @@
-import threading
 from pathlib import Path
 
 import pytest
@@ -6,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton, QTableWidget
 
-from capreview.gui.lead.report import page
 from capreview.gui.lead.report.about_form import AboutForm
 from tests.commands import STREET_TOO, as_json, fix, make_study, review
 from tests.gui.driver import LEFT, PLAIN, frame_on, press, words_on
@@ -25,7 +23,10 @@ def lead(app, clips):
 
 
 def computed(qtbot, window):
-    qtbot.waitUntil(lambda: window.report.busy.isHidden(), timeout=60_000)
+    qtbot.waitUntil(
+        lambda: window.report.busy.isHidden() and not window.report.laying_out.isActive(),
+        timeout=60_000,
+    )
     qtbot.wait(20)
     return {plot.chart.key: plot for plot in window.report.plots}
 
@@ -33,10 +34,11 @@ def computed(qtbot, window):
 def test_a_click_on_a_bar_lists_its_captions_and_one_on_a_caption_plays_its_window(lead, qtbot):
     press(lead, "Ctrl+PgDown Ctrl+PgDown")
     plot, evidence = computed(qtbot, lead)["modes"], lead.report.evidence
-    (area,) = [area for area, bar in plot.areas if bar.title == "zebra-model: Camera or shot"]
-    point = plot.mapFromScene(plot.plotItem.vb.mapViewToScene(area.center()))
-    QTest.mouseClick(plot.viewport(), LEFT, PLAIN, point)
-    assert evidence.table.words.rows == [("street", "zebra-model", "0:01.00–0:02.00", "▲ critical")]
+    place = [bar.title for _, bar in plot.bars].index("zebra-model: Camera or shot")
+    QTest.mouseClick(plot, LEFT, PLAIN, plot.area(place).center().toPoint())
+    assert list(evidence.table.words.rows) == [
+        ("street", "zebra-model", "0:01.00–0:02.00", "▲ critical")
+    ]
     first = evidence.table.visualRect(evidence.table.model().index(0, 0)).center()
     QTest.mouseClick(evidence.table.viewport(), LEFT, PLAIN, first)
     assert "waves" in evidence.diff.toPlainText()
@@ -44,14 +46,7 @@ def test_a_click_on_a_bar_lists_its_captions_and_one_on_a_caption_plays_its_wind
     assert frame_on(evidence.picture) == 49
 
 
-def test_the_window_answers_while_figures_are_computed_and_filters_narrow_them(
-    lead, qtbot, monkeypatch
-):
-    gate, compute = threading.Event(), page._compute
-    monkeypatch.setattr(page, "_compute", lambda *given: gate.wait(30) and compute(*given))
-    press(lead, "Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown")
-    assert lead.progress.isVisible() and lead.report.computed is None
-    gate.set()
+def test_filters_narrow_the_figures(lead, qtbot):
     press(lead, "Ctrl+PgDown Ctrl+PgDown")
     assert "changes" in computed(qtbot, lead) and "2 captions reviewed" in words_on(lead)
     lead.report.filters.reviewer.setFocus()

@@ -21,7 +21,7 @@ from capreview.errors import BadValue, Refusal
 from capreview.formats.options import Options
 from capreview.gui.home.preview import Preview, in_window_words
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import awaited, on_study
+from capreview.gui.shell.jobs import awaited, on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, scrolling
 from capreview.inputs.checking import check
@@ -109,7 +109,9 @@ class NewStudyForm(Form):
         inputs = replace(inputs, own_options=self._options, references=references)
         self.made = self._into or self.study
         try:
-            done = on_study(self.made, lambda study: study.add_files(inputs))
+            done = on_study_with_progress(
+                self, "Importing", self.made, lambda study, _: study.add_files(inputs)
+            )
         except Refusal as refusal:
             raise Refusal(in_window_words(str(refusal))) from None
         self.outcome, self.warnings = done.summary(inputs), done.warnings

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 
 from capreview.errors import BadValue
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.model.identity import tidy_name
 from capreview.study.status.summary import StudySummary
@@ -61,7 +61,10 @@ class AmendForm(Form):
             raise BadValue("Type the name.")
         names = [choice.subjects[self._subject.currentIndex()]]
         names += [tidy_name(name)] if choice.asks else []
-        self.outcome = on_study(self._study, lambda study: study.amend(choice.amendment, *names))
+        amendment = choice.amendment
+        self.outcome = on_study_with_progress(
+            self, "Amending", self._study, lambda study, _: study.amend(amendment, *names)
+        )
 
     def _show_choice(self, place: int) -> None:
         choice = self._choices[place]

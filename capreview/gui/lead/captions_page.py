@@ -2,44 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from capreview.edits.tokens import folded
-from capreview.errors import Refusal
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
-from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, row
+from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, label, row
 from capreview.gui.widgets.tables import TableView
 from capreview.model.caption import Caption
-from capreview.study.status.summary import Listed, StudySummary
+from capreview.model.modes import Mode
+from capreview.progress import Progress
+from capreview.study.status.history import HistoryEntry
+from capreview.study.status.listing import CaptionSearch, Listed
+from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
+from capreview.words import count
 
+HEADINGS = ("Clip", "Model", "State", "Reviewers")
 LONGEST_REPLY = 50_000
+Story = tuple[Caption, list[HistoryEntry], list[str]]
+"""A caption, its history and its raw replies."""
 
 
 class CaptionsPage(QFrame):
-    """The study's captions, with the history of the chosen one."""
+    """The study's captions, with the history of the chosen one. The reader's process has them."""
 
-    def __init__(self, study: Path, run: Callable[[str], None]) -> None:
+    def __init__(self, reader: BackgroundReader, run: Callable[[str], None]) -> None:
         super().__init__()
-        self._study = study
-        self._all: list[Listed] = []
-        self._shown: list[Listed] = []
+        self._reader = reader
+        self._shown: Sequence[Listed] = ()
+        self._modes: Sequence[Mode] = ()
+        self._wanted: str | None = None
         self.search = QLineEdit(placeholderText="Search clips, models, states, reviewers and text")
         self.search.setAccessibleName("Search the captions")
-        self.search.textChanged.connect(self._fill)
+        self.search.textChanged.connect(self._find)
+        self.tally = label(role="muted")
         self.table = TableView("Captions", text_columns=4, stretch=3)
         self.table.selectionModel().selectionChanged.connect(self._show_chosen)
+        header = self.table.horizontalHeader()
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._find)
         self.title, self.history = ShortLabel("title"), DiffView()
         self.history.setAccessibleName("History")
         self._practice = button("", lambda: run("practise"), focus=True)
         self._rule = button("Rule on this caption", lambda: run("rule"), focus=True)
         layout = row(
-            framed(column(self.search, self.table), "card", (14, 12)),
+            framed(column(row(self.search, self.tally), self.table), "card", (14, 12)),
             framed(
                 column(self.title, self.history, row(self._practice, self._rule)), "card", (14, 12)
             ),
@@ -48,6 +60,7 @@ class CaptionsPage(QFrame):
         for half in (0, 1):
             layout.setStretch(half, 1)
         self.setLayout(layout)
+        self._show_chosen()
 
     @property
     def chosen(self) -> Listed | None:
@@ -55,25 +68,36 @@ class CaptionsPage(QFrame):
         return self._shown[place] if place is not None and place < len(self._shown) else None
 
     def show_summary(self, seen: StudySummary) -> None:
-        self._all = seen.captions
-        self._fill()
+        self._modes = seen.settings.modes
+        self._find()
 
     def choose(self, caption: str) -> None:
+        """List all the captions, and select the one with this id."""
+        self._wanted = caption
         self.search.clear()
-        for place, each in enumerate(self._shown):
-            if each.caption.id == caption:
-                self.table.selectRow(place)
+        self._find()
         self.table.setFocus()
 
-    def _fill(self) -> None:
-        words = folded(self.search.text()).split()
-        self._shown = [each for each in self._all if not words or _holds(each, words)]
-        self.table.show_rows(
-            ("Clip", "Model", "State", "Reviewers"), list(map(_cells, self._shown))
+    def _find(self) -> None:
+        header, chosen = self.table.horizontalHeader(), self.chosen
+        descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+        search = CaptionSearch(self.search.text(), header.sortIndicatorSection(), descending)
+        wanted = self._wanted or (chosen.id if chosen else None)
+        self._reader.ask(
+            "captions", lambda study, _: study.caption_list().find(search, wanted), self._fill
         )
-        if self.table.chosen is None:
-            self.table.selectRow(0)
-        self._show_chosen()
+
+    def _fill(self, found: tuple[Sequence[Listed], int]) -> None:
+        """The columns are fitted to the whole list, and stay so during a search."""
+        self.table.clearSelection()
+        (self._shown, place), self._wanted = found, None
+        fit = not self.search.text() or not self.table.words.headings
+        self.table.show_rows(HEADINGS, self._shown, fit)
+        self.tally.setText(count(len(self._shown), "caption"))
+        self.table.selectRow(place)
+        if not self._shown:
+            self.title.setText("No caption")
+            self.history.show_html("")
 
     def _show_chosen(self) -> None:
         chosen = self.chosen
@@ -82,28 +106,24 @@ class CaptionsPage(QFrame):
         self._practice.setText("Take out of practice" if practice else "Use for practice")
         self._rule.setEnabled(chosen is not None and not practice)
         if chosen is None:
-            self.title.setText("No caption")
-            self.history.show_html("")
             return
-        self.title.setText(" by ".join(_cells(chosen)[:2]))
-        try:
-            page = on_study(self._study, lambda study: _history_page(study, chosen.caption))
-        except Refusal as refusal:
-            page = escaped(str(refusal))
-        self.history.show_html(page)
+        identity, title = chosen.id, f"{chosen.clip} by {chosen.model}"
 
+        def read(study: Study, _: Progress) -> Story | None:
+            if (caption := study.caption(identity)) is None:
+                return None
+            replies = [reply[:LONGEST_REPLY] for reply in study.replies(caption)]
+            return caption, study.history(caption), replies
 
-def _history_page(study: Study, caption: Caption) -> str:
-    replies = (escaped(reply[:LONGEST_REPLY]) for reply in study.replies(caption))
-    raw = "".join(f"<h3>The raw reply</h3><p>{reply}</p>" for reply in replies)
-    return history_html(study, caption) + raw
+        self._reader.ask("history", read, lambda story: self._tell(title, story))
 
-
-def _cells(each: Listed) -> tuple[str, ...]:
-    return each.caption.clip, each.caption.model or "unnamed", each.state, ", ".join(each.reviewers)
-
-
-def _holds(each: Listed, words: list[str]) -> bool:
-    texts = [*_cells(each), each.caption.overview or "", *(w.text for w in each.caption.windows)]
-    haystack = folded(" ".join(texts))
-    return all(word in haystack for word in words)
+    def _tell(self, title: str, story: Story | None) -> None:
+        if self.chosen is None:
+            return
+        self.title.setText(title)
+        if story is None:
+            self.history.show_remark("This caption is no longer in the study.")
+            return
+        caption, events, replies = story
+        raw = "".join(f"<h3>The raw reply</h3><p>{escaped(reply)}</p>" for reply in replies)
+        self.history.show_html(history_html(caption, events, self._modes) + raw)

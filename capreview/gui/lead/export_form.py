@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from capreview.analysis.leaderboard import WEIGHTS
 from capreview.disk.names import unused_path
 from capreview.errors import BadValue
-from capreview.gui.shell.jobs import on_study, on_study_with_progress
+from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.study.exports.formats import EXPORTS, TRAINING
 from capreview.study.exports.trainers.rows import TrainingRequest
@@ -85,9 +85,11 @@ class ExportForm(Form):
                 lambda study, progress: study.export_for_trainer(target, wanted, progress),
             )
         else:
-            written = on_study(
+            written = on_study_with_progress(
+                self,
+                "Exporting",
                 self._study,
-                lambda s: s.export(target, form, reviewer=reviewer, model=model, recipe=recipe),
+                lambda s, _: s.export(target, form, reviewer=reviewer, model=model, recipe=recipe),
             )
         self.outcome = f"Exported {written} to {target}"
 

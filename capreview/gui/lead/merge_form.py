@@ -28,6 +28,7 @@ class MergeForm(Form):
         self.ok.setFocus()
 
     def submit(self) -> None:
+        inputs = self._inputs
         on_study_with_progress(
-            self, "Merging", self._study, lambda study, told: study.merge(self._inputs, told)
+            self, "Merging", self._study, lambda study, told: study.merge(inputs, told)
         )

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
-from capreview.errors import Refusal
+from capreview.figures.table import Table
+from capreview.gui.lead.rechecking import Rechecked, rechecked
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
+from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, column, escaped, framed, label, row
@@ -22,20 +21,9 @@ from capreview.gui.widgets.side_by_side import muted
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
 from capreview.study.status.summary import StudySummary
-from capreview.study.study import Study
 from capreview.words import quoted
 
-if TYPE_CHECKING:
-    from capreview.figures.table import Table
-    from capreview.recheck.hits import RecheckHit
-    from capreview.recheck.results import Recheck
-
 HEADINGS = ("Hit", "Words", "Clip", "Where")
-
-
-def _compute(study: Path, models: list[str]) -> Recheck:
-    with Study.open(study) as opened:
-        return opened.recheck(models)
 
 
 class RecheckPage(QFrame):
@@ -45,20 +33,18 @@ class RecheckPage(QFrame):
 
     def __init__(self, study: Path, engine: str) -> None:
         super().__init__()
-        self._study, self._stale = study, True
-        self.found: Recheck | None = None
-        self._hits: list[RecheckHit] = []
-        self._worker = ThreadPoolExecutor(1)
-        self._job: Future[Recheck] | None = None
-        self._poll = QTimer(self, interval=40)
-        self._poll.timeout.connect(self._collect)
+        self._stale = True
+        self.found: Rechecked | None = None
+        self._seen: StudySummary | None = None
+        self.busy = BackgroundReader(study)
+        self.busy.failed.connect(self.failed)
         self.model, self.baseline = QComboBox(), QComboBox()
         for box, name in ((self.model, "Model to recheck"), (self.baseline, "Compare with")):
             box.setAccessibleName(name)
             box.setMaximumWidth(scaled(240))
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(self._start)
-        self.busy, self.figures = label("Computing…", "muted"), DiffView()
+        self.figures = DiffView()
         self.figures.setAccessibleName("Estimated rates")
         self.table = TableView("Hits", text_columns=4, stretch=1)
         self.table.selectionModel().selectionChanged.connect(self._show_chosen)
@@ -78,7 +64,12 @@ class RecheckPage(QFrame):
 
     def show_summary(self, seen: StudySummary) -> None:
         """What was chosen stays so. At first, it is the model with most captions unreviewed."""
-        waiting = Counter(each.caption.model for each in seen.captions if not each.reviewers)
+        if seen is self._seen:
+            if self.found:
+                self._show(self.found)
+            return
+        self._seen = seen
+        waiting = {name: own.captions - own.reviewed for name, own in seen.status.models.items()}
         models, baseline = list(seen.status.models), self.baseline.currentData()
         model = self.model.currentData() or max(models, key=waiting.__getitem__, default=None)
         for box, chosen, first in ((self.model, model, []), (self.baseline, baseline, [None])):
@@ -91,12 +82,11 @@ class RecheckPage(QFrame):
             self._start()
 
     def release(self) -> None:
-        self._poll.stop()
-        self._worker.shutdown(wait=False, cancel_futures=True)
+        self.busy.release()
         self.player.close()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
+        if self._stale and self._seen:
             self._start()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -125,61 +115,43 @@ class RecheckPage(QFrame):
         self.setLayout(layout)
 
     def _start(self) -> None:
-        """The newest request wins."""
-        if self._job is not None:
-            self._job.cancel()
         models = [name for box in (self.baseline, self.model) if (name := box.currentData())]
-        self._job, self._stale = self._worker.submit(_compute, self._study, models), False
-        self.busy.show()
-        self._poll.start()
+        self._stale = False
+        self.busy.ask("recheck", lambda study, _: rechecked(study, models), self._show, "Computing")
 
-    def _collect(self) -> None:
-        if self._job is None or not self._job.done():
-            return
-        job, self._job = self._job, None
-        self._poll.stop()
-        self.busy.hide()
-        try:
-            found = self.found = job.result()
-        except Refusal as refusal:
-            self.failed.emit(str(refusal))
-            return
-        own = found.models.get(self.model.currentData())
-        self._hits = own.hits if own else []
+    def _show(self, found: Rechecked) -> None:
+        self.found = found
         self.figures.show_html(_figures_html(found))
-        self.table.show_rows(HEADINGS, [(h.kind, h.words, h.clip, h.place) for h in self._hits])
+        self.table.show_rows(HEADINGS, found.hits)
         self.table.selectRow(0)
         self._show_chosen()
 
     def _show_chosen(self) -> None:
         place = self.table.chosen
-        hit = None if place is None else self._hits[place]
+        hit = None if place is None or self.found is None else self.found.hits[place]
         path = hit.path if hit else None
         for part in (self.picture, self._transport):
             part.setVisible(path is not None)
         self.player.load(path)
-        if hit is None or self.found is None:
+        if hit is None:
             self.title.setText("No hit")
             self.detail.show_remark("A hit is a known error repeated, or a known omission covered.")
             return
         self.player.enter(hit.stretch, play=False)
         self.player.seek(hit.time)
         self.title.setText(f"{hit.kind.capitalize()}: “{hit.words}”")
-        fix, modes = hit.correction, ", ".join(self.found.labels.get(m, m) for m in hit.modes)
         lost = f"<p>{muted(f'No file is linked for the clip {quoted(hit.clip)}.')}</p>"
         self.detail.show_html(
             f"<p><b>Now</b> {muted(f'{hit.clip}, {hit.place}')}<br>{escaped(hit.sentence)}</p>"
-            f"<p><b>Corrected before</b> {muted(f'{fix.model}, by {fix.reviewer}. {modes}')}<br>"
-            f"{diff_html(fix.before, fix.after)}</p>{'' if path else lost}"
+            f"<p><b>Corrected before</b> {muted(hit.source)}<br>"
+            f"{diff_html(hit.before, hit.after)}</p>{'' if path else lost}"
         )
 
 
-def _figures_html(found: Recheck) -> str:
-    from capreview.recheck import wording
-
-    rates, *details = wording.rates_table(found), *wording.detail_tables(found)
-    notes = "<br>".join(map(muted, wording.CAUTIONS))
-    gaps = "".join(f"<p>{escaped(line)}</p>" for line in wording.gaps(found))
+def _figures_html(found: Rechecked) -> str:
+    rates, *details = found.tables
+    notes = "<br>".join(map(muted, found.cautions))
+    gaps = "".join(f"<p>{escaped(line)}</p>" for line in found.gaps)
     return f"{_table_html(rates)}<p>{notes}</p>{''.join(map(_table_html, details))}{gaps}"
 
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.edits.measure import Thresholds
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
 from capreview.model.modes import Mode
@@ -72,7 +72,9 @@ class SettingsForm(Form):
             camera_lane=self._camera.isChecked(),
             hide_severity=self._hide.isChecked(),
         )
-        on_study(self._study, lambda study: study.configure(changed))
+        on_study_with_progress(
+            self, "Saving", self._study, lambda study, _: study.configure(changed)
+        )
 
     def _add_row(self, mode: Mode) -> int:
         place = self._modes.rowCount()

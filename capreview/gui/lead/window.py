@@ -23,8 +23,9 @@ from capreview.gui.lead.recheck_page import RecheckPage
 from capreview.gui.lead.report.page import ReportPage
 from capreview.gui.lead.settings_form import SettingsForm
 from capreview.gui.preferences import Preferences
+from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import on_study, on_study_with_progress
+from capreview.gui.shell.jobs import answer_of, on_study, on_study_with_progress, watched
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.page_dialog import PageDialog
@@ -43,11 +44,16 @@ from capreview.gui.widgets.parts import (
     scrolling,
 )
 from capreview.gui.widgets.theme import scaled
-from capreview.study.status.summary import Listed
+from capreview.model.caption import Caption
+from capreview.progress import Progress
+from capreview.study.status.listing import Listed
+from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
 from capreview.study.team.returned import is_for_merging
+from capreview.study.worker import Result, Stopped, Work
 from capreview.words import count
 
+_SUMMARY, _READING = "summary", "Reading the study"
 _STEPS = {
     "PREPARE": {
         "add_files": "Add files…",
@@ -71,12 +77,16 @@ class LeadWindow(Shell):
     """The study, the lead's name if it is known, and a caption to open on or None."""
 
     def __init__(self, study: Path, preferences: Preferences) -> None:
-        self.seen = on_study(study, Study.summary)
+        made_up = on_study(study, lambda own: own.settings.made_up)
         super().__init__(preferences)
         self.study = study
         self.setWindowTitle(f"{study.stem} · lead · capreview")
         self.setAcceptDrops(True)
-        self.progress, self.captions = ProgressPage(), CaptionsPage(study, self.run)
+        self._seen: StudySummary | None = None
+        self.reader = BackgroundReader(study)
+        self.reader.failed.connect(lambda why: self.footer.say(why, "error", lasting=True))
+        self.closed.connect(self.reader.release)
+        self.progress, self.captions = ProgressPage(), CaptionsPage(self.reader, self.run)
         self.report = ReportPage(study, preferences.player, self.run)
         self.report.failed.connect(lambda why: self.footer.say(why, "error", lasting=True))
         self.report.saved.connect(lambda where: self.footer.say(where, "good", lasting=True))
@@ -104,20 +114,38 @@ class LeadWindow(Shell):
         name.setText(study.stem)
         body = row(self._step_list(), self.pages, spacing=10)
         body.setStretch(1, 1)
-        badge = [demo_badge()] if self.seen.settings.made_up else []
-        self.lay_out(
-            [name, *badge, STRETCH, *self._tabs.buttons(), STRETCH], framed(body, margins=(12, 10))
-        )
+        badge = [demo_badge()] if made_up else []
+        header: list[Item] = [name, *badge, STRETCH, *self._tabs.buttons(), STRETCH, self.reader]
+        self.lay_out(header, framed(body, margins=(12, 10)))
         self._offer_actions()
         self.listen_to(self.captions.search)
         self.progress.wants_caption.connect(self._show_caption)
         self.restyled.connect(self._show)
         self._turn_to(0)
         self._show()
+        self.reread()
+
+    @property
+    def seen(self) -> StudySummary:
+        """The study as it is now, for a command. It waits if that is still being read."""
+        if self._seen is None and not self.reader.awaits(_SUMMARY):
+            self.reread()
+        if self.reader.awaits(_SUMMARY):
+            self.reader.resume()
+            watched(
+                self,
+                _READING,
+                lambda: not self.reader.awaits(_SUMMARY),
+                lambda: self.reader.reached,
+            )
+        if self._seen is None:
+            raise Stopped
+        return self._seen
 
     def reread(self, outcome: str = "", warnings: Sequence[str] = ()) -> None:
-        self.seen = on_study(self.study, Study.summary)
-        self._show()
+        """The pages keep what they show until the study has been read in the background."""
+        self._seen = None
+        self.reader.ask(_SUMMARY, lambda study, _: study.summary(), self._take_summary, _READING)
         if outcome:
             self.footer.tell(outcome, warnings)
 
@@ -152,6 +180,7 @@ class LeadWindow(Shell):
         self.offer(
             {
                 "next_page": lambda: self._turn_to(self.pages.currentIndex() + 1),
+                "refresh": self.reread,
                 "add_files": self._add_files,
                 "get_captions": lambda: self.wants_captions.emit(self.study, None),
                 "settings": self._settings,
@@ -160,7 +189,7 @@ class LeadWindow(Shell):
                 "assign": self._assign,
                 "merge_bundles": self._merge,
                 "adjudicate": lambda: self.wants_ruling.emit(self.study, None, None),
-                "rule": lambda: self.wants_ruling.emit(self.study, None, self._chosen().caption.id),
+                "rule": lambda: self.wants_ruling.emit(self.study, None, self._chosen().id),
                 "practice_round": self._explain_practice,
                 "practise": self._practise,
                 "amend": self._amend,
@@ -173,8 +202,11 @@ class LeadWindow(Shell):
             }
         )
 
-    def _show(self) -> None:
-        self._rail.setFixedWidth(scaled(186))
+    def _take_summary(self, seen: StudySummary) -> None:
+        self._seen = seen
+        self._show_summary()
+
+    def _show_summary(self) -> None:
         self.progress.show_summary(self.seen)
         self.captions.show_summary(self.seen)
         self.report.show_summary(self.seen)
@@ -183,6 +215,11 @@ class LeadWindow(Shell):
         waiting = f" ({self.seen.to_settle:,})" if self.seen.to_settle else ""
         self._steps["adjudicate"].setText(f"Adjudicate{waiting}")
         self._steps["take_back"].setEnabled(self.seen.last_batch is not None)
+
+    def _show(self) -> None:
+        self._rail.setFixedWidth(scaled(186))
+        if self._seen is not None:
+            self._show_summary()
         key = self.keys.hint
         self.footer.show_hints(
             (key("next_page"), "next page"),
@@ -198,6 +235,9 @@ class LeadWindow(Shell):
         self._tabs.button(self.pages.currentIndex()).setChecked(True)
         self._rail.setVisible(self.pages.currentWidget() in (self.progress, self.captions))
         self.take_keys()
+
+    def _job(self, title: str, work: Work[Result]) -> Result:
+        return on_study_with_progress(self, title, self.study, work)
 
     def _leave(self) -> None:
         self.report.unpick()
@@ -226,9 +266,7 @@ class LeadWindow(Shell):
             self.reread("Saved. The settings travel in the next packs.")
 
     def _measure(self) -> None:
-        tags, warnings = on_study_with_progress(
-            self, "Measuring", self.study, Study.measure_footage
-        )
+        tags, warnings = self._job("Measuring", Study.measure_footage)
         self.reread(f"Measured and tagged {count(len(tags), 'clip')}.", warnings)
 
     def _assign(self) -> None:
@@ -254,15 +292,22 @@ class LeadWindow(Shell):
         self.footer.say(f"{advice} Reviewers do it first, and then see your answer.", "", True)
 
     def _practise(self) -> None:
-        caption = self._chosen().caption
-        if self._chosen().state == "practice":
-            on_study(self.study, lambda study: study.drop_practice([caption]))
+        identity, in_practice = self._chosen().id, self._chosen().state == "practice"
+
+        def find(study: Study, _: Progress) -> tuple[Caption, str | None]:
+            if (caption := study.caption(identity)) is None:
+                raise BadValue("This caption is no longer in the study.")
+            return caption, study.own_answer_to(caption)
+
+        caption, lead = answer_of(self.reader, _READING, find)
+        if in_practice:
+            self._job("Saving", lambda study, _: study.drop_practice([caption]))
             self.reread("It counts in the report again.")
             return
-        lead = on_study(self.study, lambda study: study.own_answer_to(caption))
         form = NameForm(self, self.preferences.reviewer, "Whose review is the answer?")
         if lead or converse(form):
-            on_study(self.study, lambda study: study.add_practice(lead or form.name, [caption]))
+            name = lead or form.name
+            self._job("Saving", lambda study, _: study.add_practice(name, [caption]))
             self.reread("It goes first in the next packs.")
 
     def _amend(self) -> None:
@@ -275,11 +320,11 @@ class LeadWindow(Shell):
         if batch is None:
             raise BadValue("There is no import or merge to take back.")
         if converse(Question(self, f"Take back the {batch.what}?", "Take it back")):
-            self.reread(str(on_study(self.study, Study.undo)))
+            self.reread(str(self._job("Taking it back", lambda study, _: study.undo())))
 
     def _relink(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            done = on_study(self.study, lambda study: study.relink(Path(folder)))
+            done = self._job("Finding the clips", lambda study, _: study.relink(Path(folder)))
             self.reread(f"Found {count(done.clips, 'clip')}.", done.warnings)
 
     def _export(self) -> None:

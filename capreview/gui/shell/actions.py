@@ -65,6 +65,7 @@ ACTIONS = (
     *_group(
         "Lead",
         ("next_page", "Next page", "Ctrl+PgDown"),
+        ("refresh", "Read the study again", "F5"),
         ("add_files", "Add captions, clips, tags or reviews…", "Ctrl+I"),
         ("get_captions", "Get captions from a model…", ""),
         ("settings", "Study settings…", "Ctrl+,"),

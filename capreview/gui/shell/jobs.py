@@ -1,83 +1,142 @@
-"""Slow work on a thread of its own, so that the window goes on painting."""
+"""Work that the user waits for, while the window goes on painting."""
 
 import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 
-from capreview.gui.widgets.parts import column, framed, label
+from capreview.errors import Refusal
+from capreview.gui.shell.background import (
+    SECONDS_WITHOUT_A_BAR,
+    BackgroundReader,
+    readers_set_aside,
+    show_reached,
+)
+from capreview.gui.widgets.parts import STRETCH, button, column, converse, label, row
 from capreview.gui.widgets.theme import scaled
 from capreview.progress import Progress
+from capreview.study import worker
 from capreview.study.study import Study
+from capreview.study.worker import Result, Stopped, Work
 
-Result = TypeVar("Result")
 UNNOTICED_SECONDS = 0.03
 
 
-def wait_until(
-    done: Callable[[], bool], seconds: float = math.inf, tick: Callable[[], None] = lambda: None
-) -> None:
+class JobDialog(QDialog):
+    """How far a job has come, and Stop. It is accepted when the job ends."""
+
+    def __init__(
+        self,
+        over: QWidget,
+        title: str,
+        done: Callable[[], bool],
+        reached: Callable[[], tuple[int, int]],
+    ) -> None:
+        super().__init__(over.window())
+        self.setWindowTitle(title)
+        self.setMinimumWidth(scaled(340))
+        self.bar = QProgressBar(textVisible=False, maximum=0)
+        self.bar.setAccessibleName(title)
+        stop = button("Stop", self.reject, name="Stop, and change nothing (Esc)", focus=True)
+        layout = column(label(f"{title}…", "title"), self.bar, row(STRETCH, stop), spacing=14)
+        layout.setContentsMargins(22, 20, 22, 16)
+        self.setLayout(layout)
+        # Not on Stop, which a space typed for the window behind would press.
+        self.setFocus()
+        timer = QTimer(self, interval=25)
+        timer.timeout.connect(
+            lambda: self.accept() if done() else show_reached(self.bar, reached())
+        )
+        self.finished.connect(timer.stop)
+        timer.start()
+
+
+def wait_until(done: Callable[[], bool], seconds: float = math.inf) -> None:
     """Go on painting until `done`, or for that long at most. Keys and clicks wait meanwhile."""
     if done():
         return
     loop, timer, deadline = QEventLoop(), QTimer(interval=25), time.monotonic() + seconds
     QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
-    timer.timeout.connect(lambda: loop.quit() if done() or time.monotonic() > deadline else tick())
+    timer.timeout.connect(lambda: loop.quit() if done() or time.monotonic() > deadline else None)
     timer.start()
     loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
     timer.stop()
     QApplication.restoreOverrideCursor()
 
 
-def awaited(work: Callable[[], Result], tick: Callable[[], None] = lambda: None) -> Result:
-    """Returns what `work` returns, or raises what it raises. Keys and clicks wait meanwhile."""
+def watched(
+    over: QWidget, title: str, done: Callable[[], bool], reached: Callable[[], tuple[int, int]]
+) -> bool:
+    """Wait until `done`, with a bar if that takes long. False if the user stops, or quits."""
+    wait_until(done, SECONDS_WITHOUT_A_BAR)
+    return done() or (over.window().isVisible() and converse(JobDialog(over, title, done, reached)))
+
+
+def awaited(work: Callable[[], Result]) -> Result:
+    """Do a small job on a thread. Returns what `work` returns, or raises what it raises."""
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work)
         if not wait([future], UNNOTICED_SECONDS).done:
-            wait_until(future.done, tick=tick)
+            wait_until(future.done)
     return future.result()
 
 
 def with_progress(over: QWidget, title: str, work: Callable[[Progress], Result]) -> Result:
-    """Like `awaited`, with a bar in the middle of `over`."""
-    bar, reached = QProgressBar(textVisible=False, maximum=1000), [0]
-    bar.setAccessibleName(title)
-    card = framed(column(label(f"{title}…", "title"), bar, spacing=14), "popup", (22, 20))
-    card.setParent(over)
-    card.resize(scaled(340), card.sizeHint().height())
-    card.move(over.rect().center() - card.rect().center())
+    """Like `awaited`, with a bar. Stop raises `Stopped` where the work next tells its progress."""
+    reached, stopped = (0, 0), False
 
     def note(done: int, total: int) -> None:
-        reached[0] = 1000 * done // max(1, total)
+        nonlocal reached
+        reached = done, total
+        if stopped:
+            raise Stopped
 
-    def tick() -> None:
-        bar.setValue(reached[0])
-        card.show()
-
-    try:
-        return awaited(lambda: work(note), tick)
-    finally:
-        card.hide()
-        card.deleteLater()
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(work, note)
+        stopped = not watched(over, title, future.done, lambda: reached)
+        wait_until(future.done)
+    return future.result()
 
 
 def on_study(path: Path, work: Callable[[Study], Result]) -> Result:
-    """Like `awaited`, with the study opened for that one job, since it stays in its thread."""
-    return awaited(lambda: _with_study(path, work))
+    """Like `awaited`, with the study opened for a job that reads only a few of its records."""
+
+    def opened() -> Result:
+        with Study(path) as study:
+            return work(study)
+
+    return awaited(opened)
 
 
-def on_study_with_progress(
-    over: QWidget, title: str, path: Path, work: Callable[[Study, Progress], Result]
-) -> Result:
-    """Like `on_study`, with a bar in the middle of `over`."""
-    return with_progress(over, title, lambda told: _with_study(path, lambda s: work(s, told)))
+def on_study_with_progress(over: QWidget, title: str, path: Path, work: Work[Result]) -> Result:
+    """Do a job of any size in a process of its own, with a bar. Stop undoes it, and raises."""
+    with readers_set_aside():
+        own = worker.StudyWorker(path)
+        try:
+            future = own.submit(work)
+            if not watched(over, title, future.done, lambda: own.reached):
+                own.stop()
+                wait_until(future.done)
+            return future.result()
+        finally:
+            own.kill()
 
 
-def _with_study(path: Path, work: Callable[[Study], Result]) -> Result:
-    with Study(path) as study:
-        return work(study)
+def answer_of(reader: BackgroundReader, title: str, work: Work[Result]) -> Result:
+    """Like `on_study_with_progress`, in the process that has already read the study."""
+    answers: list[Result] = []
+    causes: list[str] = []
+    listening = reader.failed.connect(lambda cause: causes.append(cause))
+    try:
+        reader.ask(title, work, answers.append)
+        watched(reader, title, lambda: not reader.awaits(title), lambda: reader.reached)
+    finally:
+        reader.withdraw(title)
+        reader.failed.disconnect(listening)
+    if not answers:
+        raise Refusal(causes[0]) if causes else Stopped()
+    return answers[0]

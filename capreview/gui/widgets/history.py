@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QWidget
 
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.side_by_side import muted, review_html
 from capreview.model.caption import Caption
+from capreview.model.modes import Mode
+from capreview.study.status.history import HistoryEntry
 from capreview.study.study import Study
 
 
-def history_html(study: Study, caption: Caption) -> str:
+def history_html(caption: Caption, events: Sequence[HistoryEntry], modes: Sequence[Mode]) -> str:
     """Each pass as the model wrote it, and then every revision of its reviews."""
-    events, parts = study.history(caption), []
+    parts = []
     for which in caption.passes:
         originals = caption.originals(which)
         parts.append(f"<h3>{which.capitalize()}</h3>")
@@ -21,7 +25,7 @@ def history_html(study: Study, caption: Caption) -> str:
         own = [event for event in events if event.saved.which is which]
         for event in own:
             when = event.at.replace("T", " ").replace("Z", " UTC")
-            repairs = review_html(originals, event.saved.review, study.settings.modes)
+            repairs = review_html(originals, event.saved.review, modes)
             parts.append(f"<p><b>{escaped(event.heading)}</b> &nbsp; {muted(when)}</p>")
             parts.append(f'<div style="margin-left:18px">{repairs}</div>' if repairs else "")
         parts.append("" if own else f"<p>{muted('Not reviewed yet.')}</p>")
@@ -32,6 +36,5 @@ class HistoryDialog(PageDialog):
     """A caption's history, in a dialog."""
 
     def __init__(self, parent: QWidget, study: Study, caption: Caption) -> None:
-        super().__init__(
-            parent, f"History of a caption of {caption.clip}", history_html(study, caption)
-        )
+        page = history_html(caption, study.history(caption), study.settings.modes)
+        super().__init__(parent, f"History of a caption of {caption.clip}", page)

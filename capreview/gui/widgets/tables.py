@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
@@ -11,14 +12,20 @@ from capreview.gui.widgets.theme import scaled
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+Rows = Sequence[Sequence[Any]]
+"""Each begins with its cells, as text. Anything after those is not shown."""
 _ROOT = QModelIndex()
+# A view asks for seven roles of each cell, and looking up one of Qt's names is slow.
+_TEXT, _ALIGNMENT = int(Role.DisplayRole), int(Role.TextAlignmentRole)
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
 
 class _Words(QAbstractTableModel):
     def __init__(self, parent: TableView, text_columns: int) -> None:
         super().__init__(parent)
         self.headings: Sequence[str] = ()
-        self.rows: Sequence[Sequence[str]] = ()
+        self.rows: Rows = ()
         self._text_columns = text_columns
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -28,9 +35,9 @@ class _Words(QAbstractTableModel):
         return len(self.headings)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role == Role.DisplayRole:
+        if role == _TEXT:
             return self.rows[index.row()][index.column()]
-        return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
+        return self._alignment(index.column()) if role == _ALIGNMENT else None
 
     def headerData(
         self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole
@@ -42,10 +49,7 @@ class _Words(QAbstractTableModel):
         return self._alignment(section) if role == Role.TextAlignmentRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        flag = Qt.AlignmentFlag
-        return flag.AlignVCenter | (
-            flag.AlignLeft if column < self._text_columns else flag.AlignRight
-        )
+        return _LEFT if column < self._text_columns else _RIGHT
 
 
 class TableView(QTableView):
@@ -66,12 +70,19 @@ class TableView(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(60)
 
-    def show_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        """The selection stays on the row with the same number."""
-        chosen, header = self.chosen, self.horizontalHeader()
+    def show_rows(self, headings: Sequence[str], rows: Rows, fit: bool = True) -> None:
+        """The selection stays on the row with the same number. Only rows in view are read."""
+        chosen = self.chosen
         self.words.beginResetModel()
         self.words.headings, self.words.rows = headings, rows
         self.words.endResetModel()
+        if fit:
+            self._fit()
+        if chosen is not None and rows:
+            self.selectRow(min(chosen, len(rows) - 1))
+
+    def _fit(self) -> None:
+        header, headings = self.horizontalHeader(), self.words.headings
         self.verticalHeader().setDefaultSectionSize(scaled(30))
         header.setMinimumSectionSize(scaled(72))
         header.setMaximumSectionSize(2000)
@@ -81,8 +92,6 @@ class TableView(QTableView):
             header.resizeSection(column, min(header.sectionSize(column) + 8, scaled(220)))
         if self._stretch < len(headings) <= 9:
             header.setSectionResizeMode(self._stretch, QHeaderView.ResizeMode.Stretch)
-        if chosen is not None and rows:
-            self.selectRow(min(chosen, len(rows) - 1))
 
     @property
     def chosen(self) -> int | None:

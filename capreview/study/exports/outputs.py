@@ -11,6 +11,8 @@ from capreview.store.bundle.reading import ENDING, Bundle, NotABundle
 from capreview.store.bundle.sources import BundleSource
 from capreview.words import count, listed
 
+PNG_MARK = "capreview chart"
+"""Written into a chart's PNG, so that it is known again."""
 _STARTS: dict[str, tuple[bytes, ...]] = {
     ENDING: (),
     ".csv": (),

@@ -12,14 +12,12 @@ from capreview.errors import Refusal
 from capreview.report.catalogue import every_chart, every_table
 from capreview.report.render import as_tables
 from capreview.report.value import Report
-from capreview.study.exports.outputs import WouldOverwrite, check_replaceable
+from capreview.study.exports.outputs import PNG_MARK, WouldOverwrite, check_replaceable
 from capreview.words import listed, quoted
 
 Found = TypeVar("Found")
 TABLE_ENDINGS = (".csv", ".md", ".tex")
 CHART_ENDINGS = (".svg", ".png")
-PNG_MARK = "capreview chart"
-"""Written into a chart's PNG, so that it is known again."""
 ENDINGS = (".html", ".json", ".txt", *TABLE_ENDINGS, *CHART_ENDINGS)
 _OTHER_FORMATS = re.compile(
     r"\.(docx?|xlsx?|pptx?|od[tsp]|rtf|tsv|jsonl|xml|jpe?g|gif|webp|eps|zip)"

@@ -15,9 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
+from capreview.progress import Progress
 from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
 from capreview.study.team.settings import with_amounts
@@ -57,7 +58,7 @@ class AboutForm(Form):
         description = self._description.toPlainText().strip()
         prices, latencies = self._typed(1), self._typed(2)
 
-        def describe(study: Study) -> None:
+        def describe(study: Study, _: Progress) -> None:
             old = study.settings
             study.configure(
                 replace(
@@ -69,7 +70,7 @@ class AboutForm(Form):
                 )
             )
 
-        on_study(self._study, describe)
+        on_study_with_progress(self, "Saving", self._study, describe)
 
     def _typed(self, column: int) -> dict[str, str]:
         cells = ((model, self._costs.item(n, column)) for n, model in enumerate(self._models))

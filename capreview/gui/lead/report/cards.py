@@ -1,30 +1,32 @@
-"""The Report page's words: the recommendation and the findings."""
+"""The Report page's cards: the recommendation, the findings and each chart."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
-from capreview.gui.widgets.parts import STRETCH, Item, column, framed, label, set_tone
+from capreview.gui.lead.report.computing import Computed
+from capreview.gui.lead.report.plot import Plot
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    Item,
+    button,
+    column,
+    escaped,
+    framed,
+    label,
+    row,
+    set_tone,
+)
+from capreview.gui.widgets.theme import hex_of
 
-if TYPE_CHECKING:
-    from capreview.report.value import Report
 
-
-def advice_card(report: Report) -> QFrame:
+def advice_card(report: Computed) -> QFrame:
     """Which model to use, and how far each model under review has come."""
-    from capreview.figures.numbers import of
-    from capreview.report.advice import advice
-
-    said, lines = advice(report), QGridLayout()
-    parts = said.parts + [("Run", said.command)] * bool(said.command)
-    for model in report.recommendation.under_review:
-        own = report.models[model]
-        so_far = f" Clean so far: {of(own.score.clean)}." if own.score.clean else ""
-        parts.append(("Under review", f"{model}: {of(own.reviewed)} captions reviewed.{so_far}"))
-    for place, (name, text) in enumerate(parts):
+    lines = QGridLayout()
+    for place, (name, text) in enumerate(report.advice):
         words = label(text, wrap=True)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -33,23 +35,33 @@ def advice_card(report: Report) -> QFrame:
     lines.setColumnStretch(1, 1)
     lines.setHorizontalSpacing(16)
     heading = label("RECOMMENDATION" + ", PROVISIONAL" * report.provisional, "heading")
-    headline = label(said.headline, "brand", wrap=True)
+    headline = label(report.headline, "brand", wrap=True)
     return framed(column(heading, headline, 4, lines, spacing=4), "card", (14, 12))
 
 
-def findings_card(report: Report) -> QFrame:
+def findings_card(report: Computed) -> QFrame:
     """The findings, the cautions, and why any figure is missing."""
-    from capreview.report.notes import not_computed, notes, summary
-    from capreview.report.sections import findings
-
-    parts: list[Item] = [label("Findings", "title"), label(summary(report), "small", wrap=True)]
-    for finding in findings(report):
-        parts += [8, label(finding.headline, wrap=True)]
-        parts += [label(finding.detail, "small", wrap=True)] if finding.detail else []
-    for text in notes(report):
+    parts: list[Item] = [label("Findings", "title"), label(report.summary, "small", wrap=True)]
+    for headline, detail in report.findings:
+        parts += [8, label(headline, wrap=True)]
+        parts += [label(detail, "small", wrap=True)] if detail else []
+    for text in report.cautions:
         parts += [8, remark := label(text, "small", wrap=True)]
         set_tone(remark, "ask")
-    if reasons := not_computed(report):
+    if report.missing:
         parts += [14, label("WHY SOME FIGURES ARE MISSING", "heading")]
-        parts += [label(f"• {reason}", "small", wrap=True) for reason in reasons]
+        parts += [label(f"• {reason}", "small", wrap=True) for reason in report.missing]
     return framed(column(*parts, STRETCH, spacing=2), "card", (14, 10))
+
+
+def chart_card(plot: Plot, save: Callable[[], object]) -> QFrame:
+    """A chart with its title, note and legend."""
+    chart = plot.chart
+    saving = button("Save…", save, "chip", f"Save “{chart.title}” as SVG or PNG", focus=True)
+    heading = row(label(chart.title, "title", wrap=True), saving)
+    heading.setStretch(0, 1)
+    parts: list[Item] = [heading, label(chart.note, "small", wrap=True), plot]
+    if chart.legend:
+        keys = [f'<span style="color:{hex_of(t)}">■</span> {escaped(m)}' for t, m in chart.legend]
+        parts.append(QLabel(" &nbsp; ".join(keys), alignment=Qt.AlignmentFlag.AlignCenter))
+    return framed(column(*parts, spacing=4), "card", (14, 10))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFrame
 
+from capreview.gui.lead.report.computing import BarName, case_behind, rows_behind
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
+from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, row
@@ -17,8 +19,7 @@ from capreview.gui.widgets.side_by_side import muted
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import MARKS
 from capreview.model.caption import joined
-from capreview.report.cases import Case, cases
-from capreview.report.chart import Bar
+from capreview.report.cases import Case
 from capreview.words import count, quoted
 
 HEADINGS = ("Clip", "Model", "Where", "Repair")
@@ -27,7 +28,7 @@ HEADINGS = ("Clip", "Model", "Where", "Repair")
 class Evidence(QFrame):
     """The captions behind a bar, with the chosen one's clip."""
 
-    def __init__(self, engine: str, back: Callable[[], None]) -> None:
+    def __init__(self, engine: str, reader: BackgroundReader, back: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "card")
         player = self.player = Player(self, engine)
@@ -39,12 +40,12 @@ class Evidence(QFrame):
             "slower": lambda: player.change_speed(-1),
             "faster": lambda: player.change_speed(1),
         }
-        self._cases: list[Case] = []
-        self._paths: Mapping[str, Path] = {}
+        self._reader = reader
+        self._bar: BarName | None = None
         self._labels: Mapping[str, str] = {}
         self.title, self.diff = ShortLabel("title"), DiffView()
         self.table = TableView("Captions behind the bar", text_columns=4, stretch=2)
-        self.table.selectionModel().selectionChanged.connect(self._play_chosen)
+        self.table.selectionModel().selectionChanged.connect(self._ask_for_chosen)
         self.picture = Screen(player)
         self._transport = Transport(player, lambda name: commands[name]())
         heading = row(self.title, button("Findings", back, "chip", "Back to the findings"))
@@ -54,34 +55,43 @@ class Evidence(QFrame):
             layout.setStretchFactor(part, weight)
         layout.setContentsMargins(14, 10, 14, 12)
         self.setLayout(layout)
-        self.clear({}, {})
+        self.clear({})
 
-    def clear(self, paths: Mapping[str, Path], labels: Mapping[str, str]) -> None:
-        self._paths, self._labels = paths, labels
+    def clear(self, labels: Mapping[str, str]) -> None:
+        self._bar, self._labels = None, labels
         self._list([], "")
 
-    def show_bar(self, bar: Bar) -> None:
-        found, tally = cases(bar.captions, bar.focus), count(len(bar.captions), "caption")
-        tally += f", {len(found):,} rows" if len(found) != len(bar.captions) else ""
-        self._list(found, f"{bar.title} ({tally})")
+    def show_bar(self, bar: BarName, title: str, captions: int) -> None:
+        def show(rows: Sequence[Sequence[str]]) -> None:
+            if bar == self._bar:
+                more = f", {len(rows):,} rows" if len(rows) != captions else ""
+                self._list(rows, f"{title} ({count(captions, 'caption')}{more})")
 
-    def _list(self, found: list[Case], title: str) -> None:
+        self._bar, marks = bar, MARKS
+        self._list([], f"{title}…")
+        self._reader.ask("bar", lambda study, _: rows_behind(study, bar, marks), show)
+
+    def _list(self, rows: Sequence[Sequence[str]], title: str) -> None:
         self.table.clearSelection()
-        self._cases = found
         self.title.setText(title)
-        self.table.show_rows(HEADINGS if found else (), list(map(_cells, found)))
+        self.table.show_rows(HEADINGS if rows else (), rows)
         self.table.scrollToTop()
-        self._play_chosen()
+        self._play(None)
 
-    def _play_chosen(self) -> None:
-        place = self.table.chosen
-        path = None if place is None else self._paths.get(self._cases[place].judged.clip)
+    def _ask_for_chosen(self) -> None:
+        bar, place = self._bar, self.table.chosen
+        if bar is None or place is None:
+            self._play(None)
+        else:
+            self._reader.ask("case", lambda study, _: case_behind(study, bar, place), self._play)
+
+    def _play(self, found: tuple[Case, Path | None] | None) -> None:
+        case, path = found if found and self.table.chosen is not None else (None, None)
         for part in (self.picture, self._transport):
             part.setVisible(path is not None)
-        self.diff.setVisible(place is not None)
+        self.diff.setVisible(case is not None)
         self.player.load(path)
-        if place is not None:
-            case = self._cases[place]
+        if case is not None:
             self.player.enter(case.span)
             lost = f"<p>{muted(f'No file is linked for the clip {quoted(case.judged.clip)}.')}</p>"
             self.diff.show_html(self._correction(case) + ("" if path else lost))
@@ -95,12 +105,3 @@ class Evidence(QFrame):
         by = case.saved.reviewer
         head = f"<b>{escaped(modes)}</b> {muted(f'{case.place}, by {by}')}"
         return f"{head}<br>{diff_html(case.rewrite.before, case.rewrite.after)}"
-
-
-def _cells(case: Case) -> tuple[str, ...]:
-    if case.repair is None:
-        outcome = case.saved.review.outcome.value if case.saved else "failed"
-    else:
-        weight = case.repair.measure.severity
-        outcome = f"{MARKS[weight]} {weight}"
-    return case.judged.clip, case.judged.model, case.place, outcome

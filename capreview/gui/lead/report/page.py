@@ -1,71 +1,36 @@
-"""The lead's Report page. Figures are computed on a thread, so the window never waits."""
+"""The lead's Report page. Its figures are computed in another process."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QWidget
 
-from capreview.analysis.sample import Scope
-from capreview.errors import Refusal, refusing_bad_paths
+from capreview.errors import BadValue, Refusal
 from capreview.gui.lead.report import saving
 from capreview.gui.lead.report.about_form import AboutForm
-from capreview.gui.lead.report.cards import advice_card, findings_card
+from capreview.gui.lead.report.cards import advice_card, chart_card, findings_card
+from capreview.gui.lead.report.computing import BarName, Computed, compute
 from capreview.gui.lead.report.evidence import Evidence
 from capreview.gui.lead.report.filters import Filters
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.lead.report.plot import Plot
+from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.widgets.parts import (
     STRETCH,
-    Item,
     ShortLabel,
     button,
     column,
     converse,
-    escaped,
     framed,
-    label,
     literal,
     row,
     scrolling,
 )
-from capreview.gui.widgets.theme import hex_of
-from capreview.media.files import is_present
 from capreview.study.status.summary import StudySummary
-from capreview.study.study import Study
-
-if TYPE_CHECKING:
-    from capreview.gui.lead.report.plot import Plot
-    from capreview.report.chart import Bar, Chart
-    from capreview.report.value import Report
-
-
-@dataclass(frozen=True, slots=True)
-class Computed:
-    """All that the page shows, as it comes from the thread."""
-
-    report: Report
-    clips: dict[str, Path]
-    charts: list[Chart]
-    tables: dict[str, str]
-    """Each one's title, by its key."""
-
-
-def _compute(study: Path, scope: Scope) -> Computed:
-    from capreview.report.catalogue import every_table
-    from capreview.report.sections import charts
-
-    with Study.open(study) as opened:
-        report = opened.report(scope)
-        clips = {clip: path for clip, path in opened.clip_paths().items() if is_present(path)}
-    titles = {key: table.title for key, table in every_table(report).items()}
-    return Computed(report, clips, charts(report), titles)
 
 
 class ReportPage(QFrame):
@@ -82,16 +47,16 @@ class ReportPage(QFrame):
         self.plots: list[Plot] = []
         self._stale = True
         self._seen: StudySummary | None = None
-        self._worker = ThreadPoolExecutor(1)
-        self._job: Future[Computed] | None = None
-        self._poll = QTimer(self, interval=40)
-        self._poll.timeout.connect(self._collect)
-        self.filters, self.evidence = Filters(), Evidence(engine, self.unpick)
+        self.busy = BackgroundReader(study)
+        self.busy.failed.connect(self.failed)
+        self._steps: Iterator[None] = iter(())
+        self.laying_out = QTimer(self, interval=0)
+        self.laying_out.timeout.connect(self._take_a_step)
+        self.filters, self.evidence = Filters(), Evidence(engine, self.busy, self.unpick)
         self._findings, self._side = scrolling(QWidget()), QStackedWidget()
         for side in (self._findings, self.evidence):
             self._side.addWidget(side)
         self.filters.changed.connect(self._start)
-        self.busy = label("Computing…", "muted")
         self._sheet = scrolling(QWidget())
         self.tables = QMenu(self)
         self.tables.triggered.connect(lambda entry: self.save(table=entry.data()))
@@ -112,17 +77,20 @@ class ReportPage(QFrame):
         self.setLayout(layout)
 
     def show_summary(self, seen: StudySummary) -> None:
+        """The same summary again means that only the look has changed."""
+        if seen is self._seen:
+            if self.computed:
+                self._show(self.computed)
+            return
         self.filters.offer(seen)
-        self._seen = seen
-        self._stale = True
+        self._seen, self._stale = seen, True
         if self.isVisible():
             self._start()
 
     def unpick(self) -> None:
         for plot in self.plots:
             plot.unpick()
-        if self.computed:
-            self.evidence.clear(self.computed.clips, self.computed.report.labels)
+        self.evidence.clear(self.computed.labels if self.computed else {})
         self._side.setCurrentWidget(self._findings)
 
     def save(self, table: str | None = None, chart: str | None = None) -> None:
@@ -130,25 +98,24 @@ class ReportPage(QFrame):
         target = saving.ask_where(self, self._study, table, chart)
         if target is None:
             return
-        shown = None if self._stale or self._job or not self.computed else self.computed.report
-        write = partial(saving.write, shown, self.filters.scope, target, table, chart)
+        if self._stale:
+            self._start()
         try:
-            with refusing_bad_paths():
-                on_study(self._study, write)
-        except Refusal as refusal:
-            self.failed.emit(str(refusal))
+            saving.write(self.busy, self.filters.scope, target, table, chart)
+        except (BadValue, Refusal) as cause:
+            self.failed.emit(str(cause))
         else:
             self.saved.emit(
                 f"The {'table' if table else 'chart' if chart else 'report'} is {target}"
             )
 
     def release(self) -> None:
-        self._poll.stop()
-        self._worker.shutdown(wait=False, cancel_futures=True)
+        self.busy.release()
+        self.laying_out.stop()
         self.evidence.player.close()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
+        if self._stale and self._seen:
             self._start()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -159,59 +126,43 @@ class ReportPage(QFrame):
             self.changed_study.emit()
 
     def _start(self) -> None:
-        """The newest request wins."""
-        if self._job is not None:
-            self._job.cancel()
-        self._job = self._worker.submit(_compute, self._study, self.filters.scope)
-        self._stale = False
-        self.busy.show()
-        self._poll.start()
+        scope, self._stale = self.filters.scope, False
+        self.busy.ask("report", lambda study, _: compute(study, scope), self._show, "Computing")
 
-    def _collect(self) -> None:
-        if self._job is None or not self._job.done():
-            return
-        job, self._job = self._job, None
-        self._poll.stop()
-        self.busy.hide()
+    def _show(self, computed: Computed) -> None:
+        self.computed, self._steps = computed, self._lay_out(computed)
+        self.laying_out.start()
+
+    def _take_a_step(self) -> None:
         try:
-            self.computed = job.result()
-        except Refusal as refusal:
-            self.failed.emit(str(refusal))
-            return
+            next(self._steps)
+        except StopIteration:
+            self.laying_out.stop()
+
+    def _lay_out(self, computed: Computed) -> Iterator[None]:
+        """A card at a time, with a turn of the event loop between."""
         self.unpick()
-        self._findings.setWidget(findings_card(self.computed.report))
+        self._findings.setWidget(findings_card(computed))
         self.tables.clear()
-        for key, title in self.computed.tables.items():
+        for key, title in computed.tables.items():
             self.tables.addAction(literal(title)).setData(key)
+        yield
         self.plots, place = [], self._sheet.verticalScrollBar().value()
-        cards = [advice_card(self.computed.report), *map(self._card, self.computed.charts)]
-        self._sheet.setWidget(framed(column(*cards, STRETCH, spacing=10)))
-        self._sheet.verticalScrollBar().setValue(place)
+        cards = column(advice_card(computed), STRETCH, spacing=10)
+        self._sheet.setWidget(framed(cards))
+        for chart in computed.charts:
+            yield
+            self.plots.append(plot := Plot(chart, computed.sizes[chart.key]))
+            plot.picked.connect(partial(self._pick, computed, plot))
+            card = chart_card(plot, partial(self.save, chart=chart.key))
+            cards.insertWidget(len(self.plots), card)
+        yield
+        if place:
+            self._sheet.verticalScrollBar().setValue(place)
 
-    def _card(self, chart: Chart) -> QFrame:
-        from capreview.gui.lead.report.plot import Plot
-
-        plot = Plot(chart)
-        plot.picked.connect(lambda bar: self._pick(plot, bar))
-        self.plots.append(plot)
-        name = f"Save “{chart.title}” as SVG or PNG"
-        save = button("Save…", lambda: self.save(chart=chart.key), "chip", name, focus=True)
-        heading = row(label(chart.title, "title", wrap=True), save)
-        heading.setStretch(0, 1)
-        parts: list[Item] = [
-            heading,
-            label(chart.note, "small", wrap=True),
-            plot,
-        ]
-        if chart.legend:
-            keys = [
-                f'<span style="color:{hex_of(t)}">■</span> {escaped(m)}' for t, m in chart.legend
-            ]
-            parts.append(QLabel(" &nbsp; ".join(keys), alignment=Qt.AlignmentFlag.AlignCenter))
-        return framed(column(*parts, spacing=4), "card", (14, 10))
-
-    def _pick(self, plot: Plot, bar: Bar) -> None:
+    def _pick(self, computed: Computed, plot: Plot, place: int) -> None:
         for other in (other for other in self.plots if other is not plot):
             other.unpick()
-        self.evidence.show_bar(bar)
+        name = BarName(computed.scope, plot.chart.key, place)
+        self.evidence.show_bar(name, plot.bars[place][1].title, plot.sizes[place])
         self._side.setCurrentWidget(self.evidence)

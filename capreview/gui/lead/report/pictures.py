@@ -4,7 +4,7 @@ from PySide6.QtCore import QBuffer, QByteArray, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from capreview.study.exports.report_file import PNG_MARK
+from capreview.study.exports.outputs import PNG_MARK
 
 SHARPNESS = 3
 """Pixels to one unit of the drawing, which is enough for print."""

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from capreview.analysis.sample import Scope
 from capreview.disk.names import safe_name
-
-if TYPE_CHECKING:
-    from capreview.analysis.sample import Scope
-    from capreview.report.value import Report
-    from capreview.study.study import Study
+from capreview.gui.lead.report.computing import report_of, svg_of
+from capreview.gui.shell.background import BackgroundReader
+from capreview.gui.shell.jobs import answer_of, awaited
+from capreview.progress import Progress
+from capreview.study.study import Study
 
 _REPORT = {"Web page": ".html", "Markdown": ".md", "JSON": ".json"}
 _TABLE = {"CSV": ".csv", "Markdown": ".md", "LaTeX": ".tex"}
@@ -36,15 +36,19 @@ def ask_where(parent: QWidget, study: Path, table: str | None, chart: str | None
 
 
 def write(
-    shown: Report | None,
-    scope: Scope,
-    target: Path,
-    table: str | None,
-    chart: str | None,
-    study: Study,
+    reader: BackgroundReader, scope: Scope, target: Path, table: str | None, chart: str | None
 ) -> None:
-    """Write what is on the page, or compute the report first if the page is out of date."""
-    from capreview.gui.lead.report.pictures import png_of
-    from capreview.study.exports.report_file import Extract
+    """Have the page's process write what it has computed. Only this one has Qt to draw a PNG."""
+    png = b""
+    if target.suffix.lower() == ".png" and table is None:
+        from capreview.gui.lead.report.pictures import png_of
 
-    study.save_report(shown or study.report(scope), target, Extract(table, chart, png_of))
+        svg = answer_of(reader, "Drawing", lambda study, _: svg_of(study, scope, chart))
+        png = awaited(lambda: png_of(svg)) if svg else b""
+
+    def save(study: Study, _: Progress) -> None:
+        from capreview.study.exports.report_file import Extract
+
+        study.save_report(report_of(study, scope), target, Extract(table, chart, lambda _: png))
+
+    answer_of(reader, "Saving", save)

@@ -1,0 +1,136 @@
+"""Work on a study in another process.
+
+A thread would not do. Collecting or freeing a large study's objects, sorting them and loading SciPy
+each hold the interpreter, and so a window, for up to seconds. Nor can a thread be stopped.
+"""
+
+import _thread
+import gc
+import multiprocessing
+import pickle
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from capreview.disk.interrupts import past_stopping, stop_cleanly_on_signals
+from capreview.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.progress import Progress
+from capreview.study.study import Study
+
+Result = TypeVar("Result")
+Work = Callable[[Study, Progress], Result]
+"""It is pickled with all that it refers to, and so is its result. It cannot refer to a widget."""
+SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class Stopped(BadValue):
+    """The user stopped a job, and all is as it was before."""
+
+    def __init__(self, message: str = "Stopped. Nothing was changed.") -> None:
+        super().__init__(message)
+
+
+class CutOff(Refusal):
+    """A worker's process ended before its job did."""
+
+
+class StudyWorker:
+    """A process that keeps a study open, and what it has read of it. It does one job at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self.reached = 0, 0
+        """The steps done and in all, of a job that tells."""
+        self._path, self._stopped = path, False
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        brake, self._brake = context.Pipe(duplex=False)
+        self._process = context.Process(target=_serve, args=(path, theirs, brake), daemon=True)
+        with theirs, brake:
+            self._process.start()
+        self._queue = ThreadPoolExecutor(1)
+
+    def submit(self, work: Work[Result]) -> Future[Result]:
+        """Do this after any earlier work."""
+        return self._queue.submit(self._exchange, cloudpickle.dumps(work))
+
+    def stop(self) -> None:
+        """End the job as Ctrl+C ends a command: it is undone, unless it is already final."""
+        self._stopped = True
+        self._brake.close()
+
+    def kill(self) -> None:
+        """End the process at once. Only for one that is not writing."""
+        self.stop()
+        self._process.kill()
+        self._queue.shutdown(wait=False, cancel_futures=True)
+
+    def _exchange(self, work: bytes) -> Any:
+        try:
+            self._pipe.send_bytes(work)
+            while (message := self._pipe.recv())[0] == "reached":
+                self.reached = message[1]
+        except (EOFError, OSError):
+            if self._stopped:
+                raise Stopped from None
+            raise CutOff(
+                f"{self._path}: the work on it was cut off, perhaps for want of memory. "
+                "Close other programs, and try again."
+            ) from None
+        if message[0] == "raised":
+            raise message[1]
+        return message[1]
+
+
+def _serve(path: Path, pipe: Connection, brake: Connection) -> None:
+    """The other process. The brake closes when it is to stop, and also if its window is killed."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            brake.recv_bytes()
+        _thread.interrupt_main(signal.SIGTERM)
+
+    gc.set_threshold(200_000)
+    with suppress(SystemExit, KeyboardInterrupt, EOFError, OSError), Study(path) as study:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        stop_cleanly_on_signals()
+        # Ctrl+C in a terminal is the window's to answer.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threading.Thread(target=watch, daemon=True).start()
+        while True:
+            pipe.send_bytes(_outcome(pipe.recv_bytes(), study, _telling(pipe)))
+    past_stopping()
+    # Looking through all that was read, only to leave, takes seconds.
+    gc.freeze()
+
+
+def _outcome(work: bytes, study: Study, progress: Progress) -> bytes:
+    try:
+        with refusing_bad_paths():
+            return pickle.dumps(("returned", pickle.loads(work)(study, progress)))
+    except BadValue as cause:
+        return pickle.dumps(("raised", BadValue(str(cause))))
+    except Refusal as refusal:
+        return pickle.dumps(("raised", Refusal(str(refusal))))
+    except Exception:
+        return pickle.dumps(("raised", RuntimeError(traceback.format_exc())))
+
+
+def _telling(pipe: Connection) -> Progress:
+    last = 0.0
+
+    def tell(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > SECONDS_BETWEEN_REPORTS:
+            last = time.monotonic()
+            pipe.send(("reached", (done, total)))
+
+    return tell
