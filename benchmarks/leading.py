@@ -78,6 +78,10 @@ def answer(act: Callable[[QDialog], object], job: bool = False) -> None:
         QTimer.singleShot(20, lambda: answer(act, job))
 
 
+def accept(form: QDialog) -> None:
+    form.accept()
+
+
 def turn_to(lead: LeadWindow, page: object) -> None:
     while lead.pages.currentWidget() is not page:
         press(lead, "Ctrl+PgDown")
@@ -132,7 +136,7 @@ def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:
     def assign(form: QDialog) -> None:
         write(form, "r0, r1, r2, r3")
         form.accept()
-        answer(QDialog.accept)
+        answer(accept)
 
     before = lead.seen.status
     with watch.step("a merge that is stopped"):
@@ -143,15 +147,15 @@ def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:
         answer(assign)
         press(lead, "Ctrl+G")
     with watch.step("a merge"):
-        answer(QDialog.accept)
+        answer(accept)
         lead.take([folder / "bundles" / "r3.capbundle"])
     assert lead.seen.status.reviews > before.reviews
     with watch.step("an export"):
-        answer(QDialog.accept)
+        answer(accept)
         press(lead, "Ctrl+E")
     assert lead.footer.notice.text().startswith("Exported")
     with watch.step("an import"):
-        answer(QDialog.accept)
+        answer(accept)
         lead.take([folder / "more.jsonl"])
     assert lead.seen.status.captions > before.captions
     with watch.step("the form of Get captions"):

@@ -63,10 +63,14 @@ def views(work: Path, name: str) -> tuple[list[str], list[str]]:
     return ["view", str(clip), str(own)], ["open", str(study), "--reviewer", "r1"]
 
 
-def median_seconds(work: Path, commands: dict[str, list[str]], sign: Sign = is_red) -> dict[str, float]:
+def median_seconds(
+    work: Path, commands: dict[str, list[str]], sign: Sign = is_red
+) -> dict[str, float]:
     with (work / "Xvfb_screen0").open("rb") as file:
         screen = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
-    rounds = [{n: seconds_to_show(screen, c, sign) for n, c in commands.items()} for _ in range(ROUNDS)]
+    rounds = [
+        {n: seconds_to_show(screen, c, sign) for n, c in commands.items()} for _ in range(ROUNDS)
+    ]
     return {name: statistics.median(each[name] for each in rounds) for name in commands}
 
 
