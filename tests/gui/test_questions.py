@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 from capreview.disk.folders import data_folder
+from capreview.model.review import WITHDRAWN
 from tests.commands import as_json, make_study, run
 from tests.gui.driver import click, frame_on, in_dialog, press, words_on, write
-from tests.questions import answer, asked_study, questions, rule_for
+from tests.questions import STREET_WINDOWS, answer, asked_study, questions, rule_for, save
 
 
 def questions_page(app, study, qtbot):
@@ -70,6 +71,17 @@ def test_news_is_shown_once_comes_back_on_a_key_and_leads_to_its_frame(app, clip
     settle(desk)
     assert desk.session.draft.current.text == "He lifts a cup, then drinks."
     assert frame_on(desk.picture) == 35
+
+
+def test_a_rulings_repair_waits_for_the_captions_other_pass(app):
+    study = asked_study()
+    rule_for(study, "Tomas")
+    save("packs/Ines.capbundle", {STREET_WINDOWS: WITHDRAWN})
+    run("questions", study, "--send", "out")
+    desk = opened(app, "out/Ines-answers.capbundle")
+    assert "It needs a repair." in words_on(desk) and "woman" not in words_on(desk)
+    press(desk, "Enter Enter Enter Enter F3")
+    assert "woman" in words_on(desk.pages.currentWidget())
 
 
 def test_the_enter_that_puts_the_news_away_accepts_nothing(app):

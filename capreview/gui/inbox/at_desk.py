@@ -13,6 +13,7 @@ from capreview.gui.desk.window import Desk
 from capreview.gui.inbox.page import InboxPage
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.parts import button, literal
+from capreview.reviewing.queue import State
 from capreview.study.team.inbox import AnswerMessage, Inbox, LeadMessage
 from capreview.words import quoted
 
@@ -50,8 +51,8 @@ class DeskInbox:
         if self._over is not self._desk.session.task:
             self._over = None
             return None
-        page = self._shown()
-        page.refresh(self._at_hand)
+        page, work = self._shown(), self._desk.session.work
+        page.refresh(self._at_hand, [t for t in work.tasks if work.state(t) is State.TO_DO])
         page.onward.setText(literal(f"Go on    {self._desk.keys.hint('confirm')}"))
         return page
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
@@ -14,7 +15,10 @@ from capreview.gui.widgets.theme import hex_of
 from capreview.model.modes import SEGMENTATION
 from capreview.model.review import Outcome
 from capreview.model.settings import Settings
+from capreview.model.tasks import Task
 from capreview.study.team.inbox import AnswerMessage, Inbox, LeadMessage, RulingMessage
+
+AROUND_A_CHANGE = 70
 
 
 class InboxPage(QFrame):
@@ -26,6 +30,7 @@ class InboxPage(QFrame):
     def __init__(self, inbox: Inbox, settings: Settings, go_on: Callable[[], object]) -> None:
         super().__init__()
         self._inbox, self._settings = inbox, settings
+        self._to_do: dict[str, list[Task]] = {}
         self.text, about = DiffView(), ShortLabel("muted")
         self.text.setAccessibleName("From your lead")
         self.text.anchorClicked.connect(
@@ -39,8 +44,11 @@ class InboxPage(QFrame):
         layout.setContentsMargins(16, 12, 14, 12)
         self.setLayout(layout)
 
-    def refresh(self, at_hand: Container[str] = ()) -> None:
+    def refresh(self, at_hand: Container[str] = (), to_do: Sequence[Task] = ()) -> None:
         """`at_hand` is the ids of the captions that can be opened."""
+        self._to_do = defaultdict(list)
+        for task in to_do:
+            self._to_do[task.caption.clip].append(task)
         inbox = self._inbox
         cards = [
             (message.unread, self._message(place, message, at_hand))
@@ -92,17 +100,21 @@ class InboxPage(QFrame):
     def _ruling(self, message: RulingMessage) -> str:
         labels = {mode.id: mode.label for mode in self._settings.modes}
         accepts, own = message.ruling.outcome is Outcome.ACCEPTED, message.own
-        lines = ["It is right as the model wrote it." if accepts else "It is repaired like this."]
+        verdict = "It is right as the model wrote it." if accepts else "It needs a repair."
         if own == message.ruling:
-            lines[0] = f"✓ Your review stands. {lines[0]}"
+            verdict = f"✓ Your review stands. {verdict}"
+        elif own and own.outcome is message.ruling.outcome:
+            verdict = "The ruling repairs it otherwise than you did."
         elif own:
-            did = "accepted it" if own.outcome is Outcome.ACCEPTED else "repaired it"
-            lines.insert(
-                0, muted(f"You {did}{' otherwise' * (own.outcome is message.ruling.outcome)}.")
-            )
+            verdict = f"{muted('You repaired it.' if accepts else 'You accepted it.')} {verdict}"
+        if any(map(message.would_steer, self._to_do.get(message.clip, ()))):
+            held = "The repair is shown here once you have finished this clip."
+            return f"{verdict}<br>{muted(held)}"
+        lines = [verdict]
         for each in message.repairs:
             modes = ", ".join(labels.get(mode, mode) for mode in each.modes)
-            lines += [muted(f"{each.times} {modes}".strip()), diff_html(each.before, each.after)]
+            changes = diff_html(each.before, each.after, AROUND_A_CHANGE)
+            lines += [muted(f"{each.times} {modes}".strip()), changes]
         if message.caption is None:
             lines += [escaped(change.text) for change in message.ruling.changes if change.text]
         if message.ruling.segmentation:

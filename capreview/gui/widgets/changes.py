@@ -45,8 +45,11 @@ def tracked(piece: Piece, repair: OpenRepair | None, badge: Badge) -> Markup:
     return Markup(piece.text, tuple(styles), tuple(asides))
 
 
-def diff_html(before: str, after: str) -> str:
-    """Removed words are struck through and inserted ones underlined, as well as coloured."""
+def diff_html(before: str, after: str, around: int | None = None) -> str:
+    """Removed words are struck through and inserted ones underlined, as well as coloured.
+
+    With `around`, only about that many characters are shown on each side of a change.
+    """
     styles = {
         Fate.REMOVED: f'<s style="color:{hex_of("critical")}">{{}}</s>',
         Fate.INSERTED: f'<u style="background:{hex_of("good_soft")}">{{}}</u>',
@@ -55,7 +58,12 @@ def diff_html(before: str, after: str) -> str:
     stretches = word_diff(before, after)
     parts = []
     for place, stretch in enumerate(stretches):
-        part = styles[stretch.fate].format(escaped(stretch.text))
+        text = stretch.text
+        if around and stretch.fate is Fate.KEPT and len(text) > 3 * around and len(stretches) > 1:
+            head = text[:around].rsplit(" ", 1)[0] if place else ""
+            tail = text[-around:].split(" ", 1)[-1] if place + 1 < len(stretches) else ""
+            text = f"{head} … {tail}"
+        part = styles[stretch.fate].format(escaped(text))
         if stretch.fate is Fate.REMOVED:
             following = stretches[place + 1].text[0] if place + 1 < len(stretches) else ""
             part = f" {part} " if following.isalnum() else f" {part}"

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from capreview.errors import BadValue, Refusal
-from capreview.model.caption import Caption, Pass, Window
+from capreview.model.caption import Caption, Pass, Window, joined
 from capreview.model.repairs import Rewrite, rewrites
 from capreview.model.review import Review, check_sources
-from capreview.model.tasks import natural
+from capreview.model.tasks import Task, natural
 from capreview.store.file import StudyFile
 from capreview.store.letters import EARLIER_GUIDELINES, GUIDELINES_UNREAD, id_of, newest_letter
 from capreview.store.records import LetterRecord, SentAnswer, SentRuling
@@ -49,6 +49,16 @@ class RulingMessage(LeadMessage):
     ruling: Review
     repairs: list[Rewrite]
     own: Review | None
+
+    def would_steer(self, task: Task) -> bool:
+        """Whether its repair gives away another pass: of its caption, or one with the same words."""
+        if not self.repairs or self.own == self.ruling:
+            return False
+        if self.caption and task.caption.id == self.caption.id:
+            return True
+        text = joined(task.caption.originals(task.which)).text
+        wrong = (fix.before for repair in self.repairs for fix in repair.fixes)
+        return any(len(words) > 2 and words in text for words in wrong)
 
 
 @dataclass(frozen=True, slots=True)

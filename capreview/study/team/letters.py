@@ -24,7 +24,7 @@ from capreview.store.file import StudyFile
 from capreview.store.letters import id_of, newest_letter
 from capreview.store.records import LetterRecord, ReviewRecord, SentAnswer, SentRuling
 from capreview.store.writer import Writer
-from capreview.study.team.answering import names_in
+from capreview.study.team.blinding import KeptNames
 from capreview.words import count, listed, quoted
 
 
@@ -166,11 +166,13 @@ def _guidelines_are_newer(file: StudyFile, person: str) -> bool:
 
 
 def _hazards(file: StudyFile, letter: LetterRecord, name: str, has_work: bool) -> Iterator[str]:
+    kept = KeptNames(file, name)
     for each in letter.answers:
-        if named := names_in(file, [each.answer.text], name):
+        if named := kept.found_in(each.answer.text):
             yield f"The pack for {name} names {named}, in your answer on {quoted(each.clip)}."
     changes = (change for each in letter.rulings for change in each.ruling.changes or ())
-    if named := names_in(file, (change.text or "" for change in changes), name, whole=True):
+    if named := kept.found_in("\n".join(change.text or "" for change in changes), whole=True):
         yield f"The pack for {name} names {named}, in a ruling."
-    if named := names_in(file, [file.contents.settings.guidelines] * (not has_work), name):
+    # Handing out work warns of a model in the guidelines once, for all its packs.
+    if named := kept.found_in(file.contents.settings.guidelines, models=not has_work):
         yield f"The pack for {name} names {named}, in the guidelines."
