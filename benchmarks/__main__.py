@@ -19,6 +19,7 @@ NAMES = (
     "reporting",
     "rechecking",
     "carrying",
+    "questions",
     "deciding",
     "importing",
     "camera",

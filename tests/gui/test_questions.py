@@ -9,6 +9,7 @@ from capreview.model.review import WITHDRAWN
 from tests.commands import as_json, make_study, run
 from tests.gui.driver import click, frame_on, in_dialog, press, words_on, write
 from tests.questions import STREET_WINDOWS, answer, asked_study, questions, rule_for, save
+from tests.scoring_samples import checklist_files
 
 
 def questions_page(app, study, qtbot):
@@ -107,6 +108,19 @@ def test_news_can_be_read_on_a_computer_without_the_earlier_work(app):
     shown = words_on(opened(app, "out/Ines-answers.capbundle"))
     assert "Either word will do." in shown and "A woman lifts a cup." in shown
     assert "not on this computer" in shown
+
+
+def test_news_comes_before_checklists(app, qtbot):
+    lists, captions = checklist_files()
+    run("import", "a.capreview", captions, "--checklist", lists)
+    run("assign", "a.capreview", "--reviewers", "r1", "-o", "first")
+    opened(app, "first/r1.capbundle")
+    Path("guide.txt").write_text("Mind the dog.")
+    run("settings", "a.capreview", "--guidelines", "guide.txt")
+    run("questions", "a.capreview", "--send", "out")
+    assert "Mind the dog." in words_on(opened(app, "out/r1-answers.capbundle"))
+    press(app.window, "Enter")
+    qtbot.waitUntil(lambda: "A man in a street." in words_on(app.window))
 
 
 def test_a_pack_with_no_news_loads_nothing_for_it(app, monkeypatch):

@@ -80,6 +80,13 @@ def test_unsure_marks_and_skips_are_one_list_with_their_frames(study):
     assert "Is that a cup or a mug?" in printed and "3 open questions." in printed
 
 
+def test_what_is_answered_needs_no_more_attention(study):
+    answer(study, "mug", "A mug.")
+    answer(study, "dark", "Turn the screen up.")
+    asking = [a for a in as_json("status", study)["attention"] if a["kind"] in ("skip", "unsure")]
+    assert [each["reviewer"] for each in asking] == ["Tomas"]
+
+
 def test_a_skipped_window_is_listed_once_at_its_own_time(study):
     doubt = Doubt("Smoke hides it.", skipped=(1,))
     skipped = Review(Outcome.SKIPPED, note=doubt.note, unsure=(doubt,))

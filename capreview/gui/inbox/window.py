@@ -9,6 +9,7 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import STRETCH, column, framed, label, row
 from capreview.gui.widgets.theme import scaled
+from capreview.model.tasks import tasks_for
 from capreview.study.study import Study
 from capreview.study.team.inbox import Inbox
 
@@ -23,8 +24,10 @@ class InboxWindow(Shell):
         self.page = InboxPage(inbox, study.settings, onward)
         self.page.setProperty("role", "card")
         self.page.setMaximumWidth(scaled(820))
-        self.page.refresh()
-        self.restyled.connect(self.page.refresh)
+        # A ruling's repair would steer the checklist of its caption.
+        to_do = tasks_for("", {message.caption for message in inbox.messages if message.caption})
+        self.restyled.connect(lambda: self.page.refresh(to_do=to_do))
+        self.page.refresh(to_do=to_do)
         body = row(STRETCH, self.page, STRETCH)
         body.setStretch(1, 20)
         self.lay_out(

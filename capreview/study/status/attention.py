@@ -16,6 +16,7 @@ from capreview.store.chains import chain, chains, forked_chains
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
+from capreview.study.team.questions import dealt_with
 from capreview.words import count, quoted
 
 MOST_LISTED = 12
@@ -38,8 +39,7 @@ def needing_attention(file: StudyFile) -> list[AttentionItem]:
     return [
         *_forks(contents),
         *_machines_and_cuts(contents),
-        *_skips(contents),
-        *_doubts(contents),
+        *_unanswered(contents),
         *_stale_rulings(contents),
         *([] if file.pack_reviewer else _blind(contents)),
     ]
@@ -126,6 +126,11 @@ def _machines_and_cuts(contents: Contents) -> Iterator[AttentionItem]:
     for (name, clip), captions in sorted(other_cut.items()):
         text = f"{name} reviewed {count(len(captions), 'caption')} on a different cut of the clip"
         yield AttentionItem("cut", f"{text} {quoted(clip)}.", min(captions), name)
+
+
+def _unanswered(contents: Contents) -> Iterator[AttentionItem]:
+    done, asked = dealt_with(contents), (*_skips(contents), *_doubts(contents))
+    return (each for each in asked if (each.caption, each.reviewer) not in done)
 
 
 def _skips(contents: Contents) -> Iterator[AttentionItem]:

@@ -51,7 +51,7 @@ class RulingMessage(LeadMessage):
     own: Review | None
 
     def would_steer(self, task: Task) -> bool:
-        """Whether its repair gives away another pass: of its caption, or one with the same words."""
+        """Whether its repair gives away a pass of its caption, or one with the same words."""
         if not self.repairs or self.own == self.ruling:
             return False
         if self.caption and task.caption.id == self.caption.id:

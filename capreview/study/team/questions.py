@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from capreview.model.caption import Caption, Pass, Window
+from capreview.model.caption import Caption, Pass, Window, stored_caption
 from capreview.model.clock import seconds
 from capreview.model.identity import canonical, digest
 from capreview.model.review import Outcome, Review
@@ -137,7 +137,7 @@ def questions(file: StudyFile) -> list[ReviewerQuestion]:
     def made(
         keys: tuple[kinds.Key, ...], which: Pass, asked: Asked, review: Review | None
     ) -> ReviewerQuestion:
-        caption, person = contents.captions[keys[0][0]], roster.person(keys[0][2])
+        caption, person = _caption(contents, keys[0][0]), roster.person(keys[0][2])
         name, state, text = digest(canonical(keys))[:_SHORT_ID], QuestionState.OPEN, ""
         if all(key in answers for key in keys):
             given = answers[keys[0]]
@@ -160,6 +160,23 @@ def questions(file: StudyFile) -> list[ReviewerQuestion]:
     return sorted(
         found, key=lambda q: (order.index(q.state), natural(q.caption.clip), q.time, q.keys)
     )
+
+
+def dealt_with(contents: Contents) -> set[tuple[str, str]]:
+    """Each caption and reviewer's name whose questions the lead has all answered or dismissed."""
+    closed = {key for key, each in heads(contents.file, kinds.ANSWER).items() if each.closed}
+    found: dict[tuple[str, str], bool] = {}
+    for keys, *_ in _standing(contents) if closed else ():
+        asker = keys[0][0], contents.roster.name_of(keys[0][2])
+        found[asker] = found.get(asker, True) and closed.issuperset(keys)
+    return {asker for asker, done in found.items() if done}
+
+
+def _caption(contents: Contents, identity: str) -> Caption:
+    """By itself, since few of a study's captions are asked about."""
+    clip, model, _ = contents.live[identity]
+    content = contents.file.value("SELECT content FROM captions WHERE id = ?", [identity])
+    return stored_caption(identity, clip, model, content, contents.length_of(clip))
 
 
 def _standing(contents: Contents) -> Iterator[tuple[tuple[kinds.Key, ...], Pass, Asked, Review]]:
