@@ -1,10 +1,10 @@
 """A model's structured replies, as the prediction file that `score structured` reads."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
+from capreview.disk.names import path_from
 from capreview.disk.whole import write_text
 from capreview.errors import BadValue, Refusal
 from capreview.formats.captions.structured import tracks_of
@@ -35,7 +35,7 @@ def write_predictions(selection: Selection, target: Path) -> str:
     home, paths = selection.file.path.resolve().parent, links(selection.file)
     rows = [
         {
-            "video_path": _from(home, paths[clip]) if clip in paths else clip,
+            "video_path": path_from(home, paths[clip]) if clip in paths else clip,
             "status": "success" if tracks else "failed",
             "model_prediction": tracks,
         }
@@ -53,10 +53,3 @@ def _tracks_in(raw: str) -> Record | None:
             values, _ = loose_values(text[start.start() :])
             return next((value for value in values if "shots" in tracks_of(value)), None)
     return None
-
-
-def _from(home: Path, clip: Path) -> str:
-    try:
-        return Path(os.path.relpath(clip, home)).as_posix()
-    except ValueError:  # Another drive, on Windows.
-        return clip.as_posix()
