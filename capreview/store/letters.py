@@ -2,7 +2,7 @@
 
 import msgspec
 
-from capreview.model.identity import canonical, digest
+from capreview.model.identity import canonical, digest, reviewer_key
 from capreview.store import kinds
 from capreview.store.chains import chains, holds
 from capreview.store.file import StudyFile
@@ -29,6 +29,23 @@ def has_news(file: StudyFile) -> bool:
         return holds(file, kinds.ANSWER)
     telling = """SELECT 1 FROM revisions WHERE kind = 'letter' AND instr(content, '"caption":')"""
     return bool(file.value(telling)) or file.local(EARLIER_GUIDELINES) is not None
+
+
+def has_read_news(file: StudyFile, reviewer: str) -> bool:
+    """Whether they have been shown news, and none has come since. This too reads little."""
+    shown = file.local(f"news shown {reviewer_key(reviewer)}")
+    return shown is not None and shown == _last_news(file) and not file.local(GUIDELINES_UNREAD)
+
+
+def note_read_news(file: StudyFile, reviewer: str) -> None:
+    """Call inside a transaction."""
+    file.set_local(f"news shown {reviewer_key(reviewer)}", _last_news(file))
+    file.set_local(GUIDELINES_UNREAD, "")
+
+
+def _last_news(file: StudyFile) -> str:
+    telling = kinds.in_sql(kinds.LETTER, kinds.ANSWER)
+    return str(file.value(f"SELECT max(number) FROM revisions WHERE kind IN {telling}"))
 
 
 def note_changed_guidelines(file: StudyFile, before: str) -> None:

@@ -13,7 +13,7 @@ from capreview.progress import Progress, no_progress
 from capreview.store import kinds
 from capreview.store.chains import holds
 from capreview.store.file import StudyFile, creating
-from capreview.store.letters import has_news
+from capreview.store.letters import has_news, has_read_news
 from capreview.store.links import links, present_links
 
 if TYPE_CHECKING:
@@ -398,6 +398,10 @@ class Study:
         from capreview.study.team.letters import send_news
 
         return send_news(self.file, folder)
+
+    def has_read_news(self, reviewer: str) -> bool:
+        """Whether a reviewer has been shown all that the lead has told them. It reads little."""
+        return has_read_news(self.file, reviewer)
 
     def inbox(self, reviewer: str) -> Inbox | None:
         """What the lead has told a reviewer, if anything."""

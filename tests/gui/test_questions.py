@@ -55,7 +55,9 @@ def test_a_half_typed_answer_is_kept_and_is_not_sent(app, qtbot):
     assert questions_page(app, study, qtbot)[1].field.toPlainText() == "I think that"
 
 
-def test_news_is_shown_once_comes_back_on_a_key_and_leads_to_its_frame(app, clips, settle):
+def test_news_is_shown_once_comes_back_on_a_key_and_leads_to_its_frame(
+    app, clips, settle, monkeypatch
+):
     study = asked_study(clips)
     answer(study, "mug", "Write <b>mug</b>.")
     rule_for(study, "Tomas")
@@ -66,7 +68,9 @@ def test_news_is_shown_once_comes_back_on_a_key_and_leads_to_its_frame(app, clip
     assert not [name for name in ("zebra", "quokka", "Tomas") if name in words_on(desk)]
     press(desk, "Enter")
     assert "All done" in words_on(desk.pages.currentWidget())
-    desk = opened(app, "out/Ines-answers.capbundle")
+    with monkeypatch.context() as unread:
+        unread.setitem(sys.modules, "capreview.study.team.inbox", None)
+        desk = opened(app, "out/Ines-answers.capbundle")
     assert "All done" in words_on(desk.pages.currentWidget())
     press(desk, "F3 Tab Enter")
     settle(desk)

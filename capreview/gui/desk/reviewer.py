@@ -30,10 +30,12 @@ class Reviewer:
             switch = partial(desk.wants_other_desk.emit, work.study.path, work.reviewer, True)
             desk.offer({"other_desk": switch})
         self._inbox: DeskInbox | None = None
-        if inbox := work.study.inbox(work.reviewer):
-            from capreview.gui.inbox import at_desk
-
-            self._inbox = at_desk.DeskInbox(desk, inbox)
+        if work.study.has_read_news(work.reviewer) or self._read_inbox():
+            about = "Answers and rulings"
+            desk.top.add_button(
+                button("From your lead", partial(desk.run, "inbox"), "quiet", about)
+            )
+            desk.offer({"inbox": self._toggle_inbox})
 
     @property
     def shows_camera(self) -> bool:
@@ -75,6 +77,19 @@ class Reviewer:
         if self._session.answer is not None:
             return [(key("confirm"), "go on"), (key("replay"), "replay"), (key("play"), "play")]
         return None
+
+    def _read_inbox(self) -> "DeskInbox | None":
+        work = self._session.work
+        if self._inbox is None and (inbox := work.study.inbox(work.reviewer)):
+            from capreview.gui.inbox import at_desk
+
+            self._inbox = at_desk.DeskInbox(self._desk, inbox)
+        return self._inbox
+
+    def _toggle_inbox(self) -> None:
+        if (inbox := self._read_inbox()) is None:
+            raise BadValue("There is nothing from your lead just now.")
+        inbox.toggle()
 
     def _confirm(self) -> None:
         if self._session.answer is not None and not self._desk.in_queue:

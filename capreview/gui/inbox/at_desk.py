@@ -12,7 +12,7 @@ from capreview.gui.desk.hints import Hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.inbox.page import InboxPage
 from capreview.gui.shell.window import Commands
-from capreview.gui.widgets.parts import button, literal
+from capreview.gui.widgets.parts import literal
 from capreview.reviewing.queue import State
 from capreview.study.team.inbox import AnswerMessage, Inbox, LeadMessage
 from capreview.words import quoted
@@ -27,10 +27,6 @@ class DeskInbox:
         self._at_hand = {task.caption.id for task in desk.session.work.tasks}
         self._over = desk.session.task if inbox.news else None
         """The task that the page covers, while it is up."""
-        opener = button(
-            "From your lead", partial(desk.run, "inbox"), "quiet", "Answers and rulings"
-        )
-        desk.top.add_button(opener)
         keys: Commands = {
             "confirm": self._confirm,
             "next_sentence": lambda: self._shown().select_link(True),
@@ -41,10 +37,8 @@ class DeskInbox:
         }
         for name, own in keys.items():
             desk.offer({name: partial(self._either, own, desk.command(name))})
-        desk.offer({"inbox": self._toggle})
-        if inbox.news:
-            inbox.mark_read()
-            QTimer.singleShot(0, desk, self._pause)
+        inbox.mark_read()
+        QTimer.singleShot(0, desk, self._pause)
 
     def page(self) -> QWidget | None:
         """The page, while it is up. Going to another pass puts it away."""
@@ -55,6 +49,16 @@ class DeskInbox:
         page.refresh(self._at_hand, [t for t in work.tasks if work.state(t) is State.TO_DO])
         page.onward.setText(literal(f"Go on    {self._desk.keys.hint('confirm')}"))
         return page
+
+    def toggle(self) -> None:
+        """Show the page, or put it away."""
+        if self._in_view:
+            self._close()
+            return
+        self._over = self._desk.session.task
+        self._shown().select_none()
+        self._desk.leave()
+        self._pause()
 
     def give_way(self) -> None:
         """Put the page away."""
@@ -91,15 +95,6 @@ class DeskInbox:
     def _scroll(self, way: int) -> None:
         bar = self._shown().text.verticalScrollBar()
         bar.setValue(bar.value() + way * 3 * bar.singleStep())
-
-    def _toggle(self) -> None:
-        if self._in_view:
-            self._close()
-            return
-        self._over = self._desk.session.task
-        self._shown().select_none()
-        self._desk.leave()
-        self._pause()
 
     def _confirm(self) -> None:
         if message := self._shown().selected:

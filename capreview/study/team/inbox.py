@@ -7,11 +7,18 @@ from dataclasses import dataclass
 
 from capreview.errors import BadValue, Refusal
 from capreview.model.caption import Caption, Pass, Window, joined
+from capreview.model.identity import reviewer_key
 from capreview.model.repairs import Rewrite, rewrites
 from capreview.model.review import Review, check_sources
 from capreview.model.tasks import Task, natural
 from capreview.store.file import StudyFile
-from capreview.store.letters import EARLIER_GUIDELINES, GUIDELINES_UNREAD, id_of, newest_letter
+from capreview.store.letters import (
+    EARLIER_GUIDELINES,
+    GUIDELINES_UNREAD,
+    id_of,
+    newest_letter,
+    note_read_news,
+)
 from capreview.store.records import LetterRecord, SentAnswer, SentRuling
 from capreview.study.team.letters import answers_to, news_in_words
 from capreview.study.team.questions import time_of, what_was_done, windows_meant
@@ -66,7 +73,7 @@ class Inbox:
     """The messages as they were on opening. `unread` stays so, to show which ones are new."""
 
     _file: StudyFile
-    _person: str
+    _reviewer: str
     messages: list[LeadMessage]
     earlier_guidelines: str | None
     """What the guidelines were, if a pack has changed them."""
@@ -83,8 +90,8 @@ class Inbox:
     def mark_read(self) -> None:
         """If the study cannot be written just now, the news is only shown once more."""
         with suppress(Refusal), self._file.without_waiting(), self._file.transaction():
-            self._file.set_local(f"read {self._person}", " ".join(m.id for m in self.messages))
-            self._file.set_local(GUIDELINES_UNREAD, "")
+            self._file.set_local(_read_by(self._reviewer), " ".join(m.id for m in self.messages))
+            note_read_news(self._file, self._reviewer)
 
 
 def inbox_of(file: StudyFile, reviewer: str) -> Inbox | None:
@@ -95,7 +102,7 @@ def inbox_of(file: StudyFile, reviewer: str) -> Inbox | None:
         letter = newest_letter(file, person)
     else:
         letter = LetterRecord(answers=answers_to(contents, person))
-    read = set((file.local(f"read {person}") or "").split())
+    read = set((file.local(_read_by(reviewer)) or "").split())
     messages = [
         *(_answer(file, each, read) for each in letter.answers),
         *filter(None, (_ruling(file, each, read, person) for each in letter.rulings)),
@@ -107,7 +114,11 @@ def inbox_of(file: StudyFile, reviewer: str) -> Inbox | None:
     if not messages and earlier is None:
         return None
     unread = earlier is not None and bool(file.local(GUIDELINES_UNREAD))
-    return Inbox(file, person, messages, earlier, unread)
+    return Inbox(file, reviewer, messages, earlier, unread)
+
+
+def _read_by(reviewer: str) -> str:
+    return f"read {reviewer_key(reviewer)}"
 
 
 def _answer(file: StudyFile, sent: SentAnswer, read: set[str]) -> LeadMessage:
