@@ -29,6 +29,7 @@ from capreview.media.head_start import begin_opening
 if TYPE_CHECKING:
     from capreview.gui.captioning.run_window import CaptionRunWindow
     from capreview.gui.player.stage import Stage
+    from capreview.references.editing.editor import ReferenceEditor
     from capreview.reviewing.spot_check import SpotCheck
     from capreview.structured.pairing import Pairing
     from capreview.study.study import Study
@@ -228,6 +229,11 @@ class App:
 
         window = StructuredWindow(pairing, self.preferences, self._engine)
         self._look(window, window.stage, at, picture)
+
+    def edit_reference(self, editor: ReferenceEditor) -> None:
+        from capreview.gui.reference.window import ReferenceWindow
+
+        self._switch_to(ReferenceWindow(editor, self.preferences, self._engine))
 
     def _look(self, window: Shell, stage: Stage, at: int, picture: Path | None) -> None:
         stage.player.seek(at)

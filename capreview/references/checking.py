@@ -171,12 +171,13 @@ def standing(videos: list[Record]) -> Iterator[str]:
     """Sentences on how far the videos can be trusted."""
     if drafts := sum(map(is_model_labelled, videos)):
         yield f"Model-labelled, and not yet checked by a person: {count(drafts, 'video')}."
-    if silent := sum(map(_lacks_events, videos)):
+    if silent := sum(map(lacks_events, videos)):
         which = count(silent, "video")
         yield f"Sound events and dialogue are missing from {which}: no model heard any sound."
 
 
-def _lacks_events(video: Record) -> bool:
+def lacks_events(video: Record) -> bool:
+    """Whether its events could not be drafted, and none has been added since."""
     missing = video.get(MISSING)
     heard = object_at(video, CAPTION).get("events")
     return isinstance(missing, list) and "events" in missing and not heard

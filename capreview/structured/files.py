@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from capreview.disk.whole import write_text
 from capreview.errors import BadValue, Refusal
@@ -67,9 +68,8 @@ def read_predictions(
 ) -> Predictions:
     """A prediction file, with the given matching or else the one that lies beside it."""
     found = Predictions(path)
-    for row in _rows(path, found.warnings, encoding):
-        if row.get("video_path") and row.get("status") == "success":
-            found.captions[str(row["video_path"])] = structured(row.get("model_prediction"))
+    for video, caption in successful_predictions(path, found.warnings, encoding):
+        found.captions[video] = structured(caption)
     if matching or matching_file(path).exists():
         found.names = _matching(matching or matching_file(path))
         what = count(len(found.names), "video")
@@ -77,6 +77,15 @@ def read_predictions(
             f"{matching or matching_file(path)}: its reference matching is used for {what}."
         )
     return found
+
+
+def successful_predictions(
+    path: Path, warnings: list[str], encoding: str | None = None
+) -> Iterator[tuple[str, Any]]:
+    """Each video that a model succeeded on, with its caption as it is written."""
+    for row in _rows(path, warnings, encoding):
+        if row.get("video_path") and row.get("status") == "success":
+            yield str(row["video_path"]), row.get("model_prediction")
 
 
 def matching_file(predictions: Path) -> Path:

@@ -71,6 +71,12 @@ class Stage(QFrame):
         for part in (self._timeline_card, self.transport):
             part.setVisible(wanted)
 
+    def reveal_selected(self) -> None:
+        """Scroll lanes that do not all fit, so that the selected block shows."""
+        for placed in self.timeline.places.blocks:
+            if placed.block.selected:
+                self._lanes.ensureVisible(0, round(placed.area.center().y()), 0, 20)
+
     def fill_screen(self, wanted: bool) -> None:
         if wanted == self.filling_screen:
             return

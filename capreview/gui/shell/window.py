@@ -1,8 +1,10 @@
 """What every window has: keys, a menu and help from the action table, a theme, and notices."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from types import MappingProxyType
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent
@@ -44,6 +46,8 @@ class Shell(QMainWindow):
     """The study or None for a new one, and a folder of clips if one is at hand."""
     restyled = Signal()
     """The theme, the text size or the keys changed."""
+    labels: Mapping[str, str] = MappingProxyType({})
+    """By action, what this window calls it, if not what the action table does."""
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
@@ -159,7 +163,9 @@ class Shell(QMainWindow):
         self.closed.emit()
 
     def _map_keys(self) -> None:
-        self.keys = KeyMap([a for a in ACTIONS if a.name in self._commands], self.preferences.keys)
+        offered = (action for action in ACTIONS if action.name in self._commands)
+        labelled = [replace(a, label=self.labels.get(a.name, a.label)) for a in offered]
+        self.keys = KeyMap(labelled, self.preferences.keys)
 
     def _fill_menu(self) -> None:
         for old in self._menu.findChildren(QMenu):

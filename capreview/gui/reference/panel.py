@@ -1,0 +1,187 @@
+"""The side of the editor: every item in a list, the selected one's fields, and the findings."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from capreview.gui.reference.form import ItemForm
+from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.parts import (
+    STRETCH,
+    ShortLabel,
+    button,
+    column,
+    framed,
+    label,
+    literal,
+    row,
+    scrolling,
+    set_tone,
+    tip,
+)
+from capreview.gui.widgets.theme import colour, scaled
+from capreview.model.clock import clock
+from capreview.references.editing.editor import ReferenceEditor
+from capreview.references.editing.findings import Remark
+from capreview.references.editing.items import ItemTrack
+from capreview.references.editing.outline import OutlineRow
+from capreview.references.values import ENTITY_TYPES, EVENT_TYPES
+from capreview.words import count
+
+ADDABLE = ("shot", "subshot", *EVENT_TYPES, *ENTITY_TYPES)
+FINDINGS_IN_VIEW = 3
+_COLOURS = {ItemTrack.SHOT: "text", ItemTrack.EVENT: "minor", ItemTrack.ENTITY: "good"}
+Cell = tuple[str, str]
+"""A text, and its colour in the theme."""
+
+
+class LineList(QTreeWidget):
+    """Rows of a line each, which leave the keys where they are."""
+
+    picked = Signal(int)
+
+    def __init__(self, name: str, widths: Sequence[int]) -> None:
+        """`widths` are those of all columns but the last."""
+        super().__init__(columnCount=len(widths) + 1)
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self._widths = widths
+        self._shown: list[tuple[object, ...]] = []
+        self.setProperty("role", "lines")
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.clicked.connect(lambda index: self.picked.emit(index.row()))
+
+    def show_rows(self, rows: Sequence[Sequence[Cell]], chosen: int | None) -> None:
+        """Only the rows that differ are touched, so the list stays where it is scrolled to."""
+        while self.topLevelItemCount() > len(rows):
+            self.takeTopLevelItem(self.topLevelItemCount() - 1)
+        shown = [(*cells, colour("text").name()) for cells in rows]
+        for number, cells in enumerate(rows):
+            line = self.topLevelItem(number) or QTreeWidgetItem(self)
+            if self._shown[number : number + 1] != shown[number : number + 1]:
+                for place, (text, tone) in enumerate(cells):
+                    line.setText(place, text[:300])
+                    line.setToolTip(place, tip(text[:1000]))
+                    line.setForeground(place, colour(tone))
+        self._shown = list(shown)
+        for place, width in enumerate(self._widths):
+            self.setColumnWidth(place, scaled(width))
+        self.setCurrentIndex(self.model().index(-1 if chosen is None else chosen, 0))
+
+
+class ReferencePanel(QFrame):
+    """It shows a `ReferenceEditor`."""
+
+    def __init__(self, shell: Shell, editor: ReferenceEditor, form: ItemForm) -> None:
+        super().__init__()
+        self._shell, self._editor = shell, editor
+        self.setProperty("role", "card")
+        self.adders = {
+            kind: button("", partial(shell.run, f"add_{kind}"), "adder", f"Add: {kind}")
+            for kind in ADDABLE
+        }
+        self.outline = LineList("Items", (160, 134, 22))
+        self.welcome = label(role="muted", wrap=True)
+        self.welcome.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.title, self.about = ShortLabel("title"), ShortLabel("small")
+        self.form = form
+        self._form_area = scrolling(self.form)
+        self.form.installEventFilter(self)
+        self.form.focus_moved.connect(self._reveal_field)
+        self.tally = label(role="heading")
+        self.findings = LineList("Findings", (150,))
+        self._item = framed(
+            column(row(self.title, self.about, STRETCH), self._form_area, spacing=4),
+            "item",
+            (10, 8),
+        )
+        adders = framed(row(label("ADD", "heading"), 4, *self.adders.values(), STRETCH, spacing=2))
+        adders.setMinimumWidth(1)
+        layout = column(
+            adders, self.outline, self.welcome, self._item, self.tally, self.findings, spacing=6
+        )
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        layout.setContentsMargins(12, 8, 12, 8)
+        self.setLayout(layout)
+
+    def show_items(self, rows: Sequence[OutlineRow], finding: Remark | None) -> None:
+        """Show all but the form. `finding` is the one that was last gone to."""
+        editor, key = self._editor, self._shell.keys.hint
+        for kind, each in self.adders.items():
+            each.setText(
+                literal(f"{key(f'add_{kind}')} {kind.replace('sfx', 'sound').capitalize()}")
+            )
+        faulty = {each.spot for each in editor.remarks}
+        chosen = next((n for n, each in enumerate(rows) if each.spot == editor.spot), None)
+        self.outline.show_rows([_cells(each, each.spot in faulty) for each in rows], chosen)
+        self.welcome.setText(
+            f"Nothing is described yet.\n\nPress {key('cut_into_shots')} for a shot at each cut, "
+            f"or {key('add_shot')} for one shot.\nThen describe each subshot, and type [ to name "
+            "who or what is in it."
+        )
+        self.welcome.setVisible(not rows)
+        for part in (self.outline, self._item):
+            part.setVisible(bool(rows))
+        if chosen is not None and (entry := editor.entry):
+            self.title.setText(rows[chosen].title)
+            self.about.setText(entry.type if entry.track is ItemTrack.ENTITY else "")
+        self._show_findings(finding)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit_form()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_form()
+
+    def _fit_form(self) -> None:
+        self._form_area.setFixedHeight(min(self.form.sizeHint().height(), self.height() // 2))
+
+    def _reveal_field(self) -> None:
+        if field := self.form.current:
+            self._form_area.ensureWidgetVisible(field, 0, scaled(20))
+
+    def _show_findings(self, finding: Remark | None) -> None:
+        remarks = self._editor.remarks
+        errors = sum(each.is_error for each in remarks)
+        counts = [
+            count(n, what)
+            for n, what in ((errors, "error"), (len(remarks) - errors, "warning"))
+            if n
+        ]
+        key = self._shell.keys.hint("next_finding")
+        lead = f"{', '.join(counts).upper()}   ·   {key} goes to the next"
+        self.tally.setText(lead if remarks else "✓ THE RULES FIND NOTHING")
+        set_tone(self.tally, "error" if errors else "ask" if remarks else "good")
+        lines = [
+            [
+                (f"✕ {each.where}", "critical")
+                if each.is_error
+                else (f"⚠ {each.where}", "moderate"),
+                (f"{each.cause} {each.advice}", "text"),
+            ]
+            for each in remarks
+        ]
+        self.findings.show_rows(lines, remarks.index(finding) if finding in remarks else None)
+        # Always as tall, so that a field does not move while it is typed in.
+        self.findings.setFixedHeight(FINDINGS_IN_VIEW * (self.fontMetrics().height() + 7))
+
+
+def _cells(line: OutlineRow, faulty: bool) -> list[Cell]:
+    track = line.spot.track
+    title = (
+        ("    " + line.title, "muted")
+        if track is ItemTrack.SUBSHOT
+        else (line.title, _COLOURS[track])
+    )
+    times = " – ".join(map(clock, line.times)) if line.times else ""
+    return [title, (times, "muted"), ("⚠" * faulty, "moderate"), (line.text, "text")]

@@ -1,0 +1,246 @@
+"""The reference editor's window. It shows a `ReferenceEditor`, and moves about in it."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QCloseEvent
+
+from capreview.errors import BadValue
+from capreview.gui.player.stage import Stage
+from capreview.gui.preferences import Preferences
+from capreview.gui.reference.autosave import ReferenceAutosave
+from capreview.gui.reference.commands import LABELS, ItemCommands
+from capreview.gui.reference.form import ItemForm
+from capreview.gui.reference.hints import reference_hints, show_reference_guide
+from capreview.gui.reference.lanes import reference_lanes
+from capreview.gui.reference.moving import Moving
+from capreview.gui.reference.panel import ReferencePanel
+from capreview.gui.reference.status import ReferenceHeader, keeps_ours, may_close
+from capreview.gui.shell.window import Shell
+from capreview.references.editing import timing
+from capreview.references.editing.editor import ReferenceEditor
+from capreview.references.editing.items import ItemTrack, entry_at
+from capreview.references.editing.outline import OutlineRow, outline_of
+
+REDRAW_MS, REDRAW_MS_AN_ITEM = 120, 3
+"""How far the lanes, the list and the findings lag behind typing: further in a long video."""
+_WITHOUT_THE_FIELD = ("leave", "undo", "redo", "confirm", "next_sentence", "previous_sentence")
+"""These deal with a half-typed time, type or id themselves."""
+
+
+class ReferenceWindow(Shell):
+    """The stage with a lane for each track, and the panel beside it."""
+
+    labels = LABELS
+
+    def __init__(
+        self, editor: ReferenceEditor, preferences: Preferences, engine: str | None
+    ) -> None:
+        super().__init__(preferences)
+        self.editor = editor
+        self.rows: list[OutlineRow] = []
+        self.setWindowTitle(f"{editor.reference.path.name} · reference · capreview")
+        stage = self.stage = Stage(self, engine)
+        self.player, self.picture, self.timeline = stage.player, stage.picture, stage.timeline
+        self.autosave = ReferenceAutosave(self, editor.reference)
+        self.top = ReferenceHeader(self, editor)
+        self.form = ItemForm(self, editor, self.player.edge)
+        self.panel = ReferencePanel(self, editor, self.form)
+        self.moving = Moving(self)
+        self._redraw = QTimer(self, singleShot=True)
+        stage.set_side(self.panel, 50)
+        self.lay_out(self.top.items, stage, keeps_focus=True)
+        self.offer(
+            {
+                **ItemCommands(self).commands(),
+                **self.moving.commands(),
+                "confirm": self._confirm,
+                "edit": self.begin_typing,
+                "leave": self._leave,
+                "next_sentence": partial(self._tab, 1),
+                "previous_sentence": partial(self._tab, -1),
+                "undo": partial(self._retrace, editor.undo),
+                "redo": partial(self._retrace, editor.redo),
+                "save_reference": self._save,
+                "guide": partial(show_reference_guide, self),
+            }
+        )
+        self._connect()
+        stage.camera.want(True)
+        self._on_changed()
+        if warnings := editor.reference.warnings:
+            self.footer.tell(f"Opened {editor.reference.path.name}.", warnings)
+
+    def run(self, name: str) -> None:
+        if name in _WITHOUT_THE_FIELD:
+            super().run(name)
+        else:
+            self.act(self.command(name))
+
+    def act(self, command: Callable[[], object]) -> None:
+        """Do it once what is typed has been taken."""
+
+        def both() -> None:
+            self.form.commit()
+            if self._redraw.isActive():
+                self.refresh()
+            command()
+
+        self.attempt(both)
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        return False  # Tab is for fields and lanes.
+
+    def keep_work(self) -> Path | None:
+        self.autosave.flush()
+        return self.autosave.keep_journal()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.player.closed:
+            self.attempt(self.form.commit)
+            copy = self.keep_work()
+            if self.editor.reference.unsaved and not may_close(
+                self, self.autosave.failure, bool(copy)
+            ):
+                event.ignore()
+                return
+        self.autosave.stop()
+        self._redraw.stop()
+        self.editor.listeners.clear()
+        super().closeEvent(event)
+
+    def begin_typing(self) -> None:
+        """In the field of the finding that was gone to, or else the first."""
+        if not self.form.fields:
+            raise BadValue("This cannot be edited. Add an item, or select another.")
+        self.stage.fill_screen(False)
+        finding = self.moving.finding
+        self.form.open(finding.slot if finding and finding.spot == self.editor.spot else None)
+
+    def refresh(self) -> None:
+        """Show everything as it is now."""
+        self._redraw.stop()
+        self.rows = outline_of(self.editor.caption)
+        self.moving.follow()
+        self.top.show_place()
+        self.panel.show_items(self.rows, self.moving.finding)
+        self.form.refresh()
+        self._show_lanes()
+        self._show_hints()
+        self._show_overlay()
+
+    def _connect(self) -> None:
+        self.editor.listeners.append(self._on_changed)
+        for signal in (self.restyled, self._redraw.timeout):
+            signal.connect(self.refresh)
+        self.player.opened.connect(self._show_lanes)
+        self.player.changed.connect(self._show_overlay)
+        self.stage.camera.changed.connect(self._show_lanes)
+        self.autosave.changed.connect(lambda: self.top.show_saved(self.autosave.failure))
+        self.autosave.noticed.connect(self._on_noticed)
+        self.form.focus_moved.connect(self._show_hints)
+        self.panel.outline.picked.connect(lambda row: self.act(partial(self.moving.pick, row)))
+        self.panel.findings.picked.connect(
+            lambda number: self.act(partial(self.moving.go_to_finding, number))
+        )
+        self.timeline.picked.connect(lambda _, row: self.act(partial(self.moving.pick, row)))
+        self.timeline.dragged.connect(self._preview)
+        self.timeline.dropped.connect(self._drop)
+
+    def _on_changed(self) -> None:
+        if not self.editor.typing:
+            self.refresh()
+        elif not self._redraw.isActive():
+            self._redraw.start(max(REDRAW_MS, REDRAW_MS_AN_ITEM * len(self.rows)))
+        self.autosave.soon()
+
+    def _on_noticed(self, notices: list[str]) -> None:
+        self.editor.select(self.editor.spot)
+        self.footer.say(" ".join(notices), lasting=True)
+
+    def _show_lanes(self, rows: list[OutlineRow] | None = None) -> None:
+        editor, work = self.editor, self.stage.camera.work
+        cuts = work.cuts if work else ()
+        self.timeline.show_lanes(
+            reference_lanes(rows or self.rows, editor.remarks, editor.spot, cuts)
+        )
+        self.stage.reveal_selected()
+
+    def _show_hints(self) -> None:
+        field = self.form.current
+        self.footer.show_hints(
+            *reference_hints(self.keys, self.editor.spot, field.slot if field else None)
+        )
+
+    def _show_overlay(self) -> None:
+        """The words of the selected subshot or event, while it lasts."""
+        spot, time = self.editor.spot, self.player.time
+        shown = (
+            row.text
+            for row in self.rows
+            if row.spot == spot and spot.track in (ItemTrack.SUBSHOT, ItemTrack.EVENT)
+            if row.times and row.times[0] <= time < row.times[1]
+        )
+        self.picture.show_text(next(shown, ""))
+
+    def _preview(self, start: int, end: int, together: bool) -> None:
+        caption = deepcopy(self.editor.caption)
+        if entry := entry_at(caption, self.editor.spot):
+            entry.set_times(start, end)
+            self._show_lanes(outline_of(caption))
+
+    def _drop(self, start: int, end: int, together: bool) -> None:
+        retime = partial(timing.retime, start=start, end=end, together=together)
+        self.act(partial(self.editor.change_entry, retime))
+        self._show_lanes()
+
+    def _confirm(self) -> None:
+        if self.form.current is None:
+            self.moving.step(1)
+        elif not self.form.take_suggestion():
+            self.form.finish()
+
+    def _tab(self, way: int) -> None:
+        if self.form.current is None:
+            self.moving.change_lane(way)
+        elif way < 0 or not self.form.take_suggestion():
+            self.form.commit()
+            self.form.step(way)
+
+    def _leave(self) -> None:
+        if self.form.suggestions.chosen:
+            self.form.suggestions.hide()
+            return
+        self.form.abandon()
+        self.stage.fill_screen(False)
+        self.footer.clear()
+        self.top.show_saved(self.autosave.failure)
+
+    def _retrace(self, step: Callable[[], None]) -> None:
+        field = self.form.current
+        if field and field.document().isModified():
+            self.form.abandon()
+        else:
+            step()
+
+    def _save(self) -> None:
+        reference = self.editor.reference
+        self.autosave.flush()
+        told = (
+            f"Saved in {reference.path.name}."
+            if reference.path.exists()
+            else "Nothing to save yet."
+        )
+        for page in reference.disputed:
+            self.editor.go(page, self.editor.spot if page is self.editor.page else None)
+            if (ours := keeps_ours(self, page)) is not None and page.rival is not None:
+                told += (
+                    f" The other version of {page.name} is in {reference.settle(page, ours).name}."
+                )
+                self.editor.select(self.editor.spot)
+                self.autosave.flush()
+        if not (reference.unsaved or self.autosave.failure):
+            self.footer.say(told, "good", lasting=True)

@@ -1,0 +1,1 @@
+"""A person correcting references at the footage, without Qt."""
