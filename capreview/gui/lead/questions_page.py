@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QPlainTextEdit
 
@@ -15,7 +15,8 @@ from capreview.gui.lead.question_text import HEADINGS, cells_of, question_html
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.background import BackgroundReader, readers_set_aside
+from capreview.gui.shell.jobs import on_study, on_study_with_progress
 from capreview.gui.shell.window import Commands, Shell
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.page_dialog import PageDialog
@@ -32,6 +33,7 @@ from capreview.gui.widgets.parts import (
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
 from capreview.model.modes import Mode
+from capreview.progress import Progress
 from capreview.study.study import Study
 from capreview.words import count, quoted
 
@@ -45,9 +47,13 @@ KEEP_DRAFTS_MS = 800
 class QuestionsPage(QFrame):
     """It reads the study only while it is shown."""
 
-    def __init__(self, study: Path, shell: Shell) -> None:
+    changed_study = Signal()
+    """On leaving the page, if anything was answered."""
+
+    def __init__(self, study: Path, shell: Shell, reader: BackgroundReader) -> None:
         super().__init__()
-        self._study, self._shell, self._stale = study, shell, True
+        self._study, self._shell, self._reader = study, shell, reader
+        self._stale, self._changed = True, False
         self._all: list[ReviewerQuestion] = []
         self._shown: list[ReviewerQuestion] = []
         self._paths: Mapping[str, Path] = {}
@@ -56,7 +62,7 @@ class QuestionsPage(QFrame):
         self._drafts: dict[str, str] = {}
         self._unkept: set[str] = set()
         self._keeping = QTimer(self, singleShot=True, interval=KEEP_DRAFTS_MS)
-        self._keeping.timeout.connect(lambda: shell.attempt(self._keep_drafts))
+        self._keeping.timeout.connect(self._keep_drafts_soon)
         self.tally, self.everything = ShortLabel("title"), QCheckBox("Show answered ones too")
         self.everything.toggled.connect(lambda: self._fill())
         self.table = TableView("Questions", text_columns=len(HEADINGS), stretch=len(HEADINGS) - 1)
@@ -75,7 +81,7 @@ class QuestionsPage(QFrame):
         """The study may have changed."""
         self._modes, self._stale = seen.settings.modes, True
         if self.isVisible():
-            self._shell.attempt(self._read)
+            self._read()
 
     def release(self) -> None:
         """Keep what is half typed, and let go of the clip."""
@@ -83,11 +89,16 @@ class QuestionsPage(QFrame):
         self.player.close()
 
     def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            QTimer.singleShot(0, self, self._take_keys)
         if self._stale:
-            QTimer.singleShot(0, self, lambda: self._shell.attempt(self._read))
+            self._read()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.player.seek(self.player.time)
+        if self._changed:
+            self._changed = False
+            self.changed_study.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Enter leads from the list to the answer, and saves that. Shift+Enter is a new line."""
@@ -143,7 +154,7 @@ class QuestionsPage(QFrame):
 
     def _read(self) -> None:
         self._stale = False
-        self._take(on_study(self._study, _questions_and_clips))
+        self._reader.ask("questions", _questions_and_clips, self._take)
 
     def _take(self, found: tuple[list[ReviewerQuestion], dict[str, Path]]) -> None:
         self._all, self._paths = found
@@ -161,7 +172,9 @@ class QuestionsPage(QFrame):
         places = (n for n, each in enumerate(self._shown) if at and each.name == at.name)
         self.table.selectRow(next(places, self.table.chosen or 0))
         self._show_chosen()
-        if self.isVisible() and not self.field.hasFocus():
+
+    def _take_keys(self) -> None:
+        if self.isVisible():
             self.table.setFocus()
 
     def _show_chosen(self) -> None:
@@ -198,6 +211,13 @@ class QuestionsPage(QFrame):
             if not self._keeping.isActive():
                 self._keeping.start()
 
+    def _keep_drafts_soon(self) -> None:
+        """Not while the study is being read, which a write would have to cut off."""
+        if self._reader.working or self._shell.busy:
+            self._keeping.start()
+        else:
+            self._shell.attempt(self._keep_drafts)
+
     def _keep_drafts(self) -> None:
         if drafts := {name: self._drafts[name] for name in self._unkept}:
             on_study(self._study, lambda study: study.keep_answer_drafts(drafts))
@@ -217,20 +237,25 @@ class QuestionsPage(QFrame):
     def _write(self, text: str | None, outcome: str) -> None:
         if self._at is None:
             return
-        name = self._at.name
-        self._keeping.stop()
-        self._keep_drafts()
-        warnings = on_study(self._study, lambda study: study.answer(name, text))
-        self._drafts[name] = ""
+        at = self._at
+        self._reader.withdraw("questions")
+        with readers_set_aside():
+            warnings = on_study(self._study, lambda study: study.answer(at.name, text))
+        self._drafts[at.name], self._changed = "", True
+        self._unkept.discard(at.name)
+        # At once, so that the next keys go to the next question.
+        self._all = [each.with_answer(text) if each.name == at.name else each for each in self._all]
         if warnings:
-            # It stays at hand, to be reworded.
-            self.everything.setChecked(True)
+            self.everything.setChecked(True)  # It stays at hand, to be reworded.
+        self._fill()
         self._read()
         self._shell.footer.tell(outcome, warnings)
 
     def _send(self) -> None:
         folder = self._study.resolve().with_name(f"{self._study.stem}-packs")
-        packs, warnings = on_study(self._study, lambda study: study.send_news(folder))
+        packs, warnings = on_study_with_progress(
+            self, "Writing the packs", self._study, lambda study, _: study.send_news(folder)
+        )
         if not packs:
             raise BadValue("Nobody has news: no answer, ruling or change of guidelines is unsent.")
         self._read()
@@ -243,5 +268,7 @@ class QuestionsPage(QFrame):
         converse(PageDialog(self._shell, "Packs", heading + page, folder))
 
 
-def _questions_and_clips(study: Study) -> tuple[list[ReviewerQuestion], dict[str, Path]]:
+def _questions_and_clips(
+    study: Study, _: Progress
+) -> tuple[list[ReviewerQuestion], dict[str, Path]]:
     return study.questions(), study.clip_paths()

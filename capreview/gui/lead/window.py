@@ -95,7 +95,8 @@ class LeadWindow(Shell):
         self.recheck = RecheckPage(study, preferences.player)
         self.recheck.failed.connect(lambda why: self.footer.say(why, "error", lasting=True))
         self.closed.connect(self.recheck.release)
-        self.questions = QuestionsPage(study, self)
+        self.questions = QuestionsPage(study, self, self.reader)
+        self.questions.changed_study.connect(self.reread)
         self.pages, self._tabs = QStackedWidget(), QButtonGroup(self)
         titled = {
             "Progress": self.progress,

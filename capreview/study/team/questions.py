@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from capreview.model.caption import Caption, Pass, Window, stored_caption
@@ -76,6 +76,12 @@ class ReviewerQuestion:
     def what(self) -> str:
         """What the reviewer did, in a few words."""
         return what_was_done(self.kind, self.asked)
+
+    def with_answer(self, text: str | None) -> ReviewerQuestion:
+        """As it stands once `Study.answer` has been given this."""
+        closed = QuestionState.ANSWERED if text else QuestionState.DISMISSED
+        state = QuestionState.OPEN if text is None else closed
+        return replace(self, state=state, answer=(text or "").strip(), draft="")
 
     def record(self) -> dict[str, object]:
         """For JSON."""
