@@ -11,6 +11,8 @@ from capreview.model.identity import reviewer_key
 from capreview.model.repairs import Rewrite, rewrites
 from capreview.model.review import Review, check_sources
 from capreview.model.tasks import Task, natural
+from capreview.store import kinds
+from capreview.store.chains import chain
 from capreview.store.file import StudyFile
 from capreview.store.letters import (
     EARLIER_GUIDELINES,
@@ -144,10 +146,9 @@ def _ruling(file: StudyFile, sent: SentRuling, read: set[str], person: str) -> L
     contents, ruling = file.contents, sent.ruling.review
     caption, own, repairs = contents.captions.get(sent.caption), None, []
     if caption:
-        latest = contents.latest.get((caption.id, sent.which), ())
-        theirs = (s for s in latest if contents.roster.person_named(s.reviewer) == person)
-        own = next((saved.review for saved in theirs if saved.review.has_verdict), None)
-        if own is None:
+        saved = chain(file, kinds.REVIEW, (caption.id, sent.which, person))
+        own = saved.head.content.review if saved else None
+        if own is None or not own.has_verdict:
             return None
         with suppress(BadValue):
             for change in ruling.changes:
