@@ -170,8 +170,9 @@ def in_time_order(windows: Iterable[Window]) -> tuple[Window, ...]:
 
 def joined(windows: Iterable[Window]) -> Window:
     """The windows' texts in time order, over the span that covers them all."""
-    ordered = in_time_order(windows)
-    if len(ordered) <= 1:
-        return ordered[0] if ordered else Window(0, 0, "")
+    given = tuple(windows)
+    if len(given) <= 1:
+        return given[0] if given else Window(0, 0, "")
+    ordered = in_time_order(given)
     times = [time for window in ordered for time in (window.start, window.end)]
     return Window(min(times), max(times), " ".join(w.text for w in ordered if w.text))

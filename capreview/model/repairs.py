@@ -149,6 +149,24 @@ def repair_of(rewrite: Rewrite, limits: Thresholds) -> Repair:
     return Repair(rewrite.sources, rewrite.modes, figures, shared)
 
 
+def repairs_of(originals: Sequence[Window], review: Review, limits: Thresholds) -> list[Repair]:
+    """Each of a review's rewrites, measured."""
+    changes = review.changes
+    rewordings = {
+        change.sources: (originals[change.sources[0]].text, change.text, change.modes)
+        for change in changes
+        if len(change.sources) == 1 and change.start is None and change.end is None
+        if change.text and not change.deletes
+    }
+    if len(rewordings) < len(changes):
+        return [repair_of(rewrite, limits) for rewrite in rewrites(originals, review)]
+    # Most reviews only reword windows where they stand, which leaves nothing to link or to time.
+    return [
+        Repair(sources, tuple(sorted(set(modes))), measure(before, after, limits), None)
+        for sources, (before, after, modes) in rewordings.items()
+    ]
+
+
 def overlap(old: Window, new: Window) -> float:
     """Temporal intersection over union. A backwards or empty span covers no time."""
     both = max(0, min(old.end, new.end) - max(old.start, new.start))

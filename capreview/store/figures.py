@@ -8,7 +8,7 @@ from capreview.edits.measure import METHOD_VERSION, Measure, RepairType, Severit
 from capreview.errors import BadValue
 from capreview.model.caption import Caption, Pass
 from capreview.model.identity import canonical
-from capreview.model.repairs import Repair, repair_of, rewrites
+from capreview.model.repairs import Repair, repairs_of
 from capreview.model.review import Review, check_sources
 from capreview.store.connection import Connection
 
@@ -28,8 +28,7 @@ def figure_rows(
     originals = caption.originals(which)
     for change in review.changes:
         check_sources(change, originals)
-    for position, rewrite in enumerate(rewrites(originals, review)):
-        repair = repair_of(rewrite, limits)
+    for position, repair in enumerate(repairs_of(originals, review, limits)):
         m = repair.measure
         yield (
             number,

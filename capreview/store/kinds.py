@@ -63,7 +63,7 @@ class Kind(Generic[Content]):
 
     def fits(self, key: object) -> bool:
         """Whether a key that came from outside has this kind's shape."""
-        if type(key) is not list or not all(type(part) is str for part in key):
+        if type(key) is not list or not _TEXT.issuperset(map(type, key)):
             return False
         if not self.key:
             return True
@@ -76,7 +76,7 @@ class Kind(Generic[Content]):
 
 
 CAPTION, PASS, CLIP, OWNER, OTHER = Part.CAPTION, Part.PASS, Part.CLIP, Part.OWNER, Part.OTHER
-_PASSES = frozenset(Pass)
+_PASSES, _TEXT = frozenset(Pass), frozenset([str])
 
 REVIEW = Kind(
     "review",

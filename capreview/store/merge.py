@@ -1,6 +1,5 @@
 """Merging as a union of records, so that order, repeats and grouping cannot matter."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -127,7 +126,8 @@ def _measure_new(
 ) -> int:
     """Compute the figures of the reviews that have just arrived, and say how many those are."""
     rows = file.rows(
-        "SELECT number, key, r.content, c.id, clip, c.content FROM revisions r NOT INDEXED"
+        "SELECT number, json_extract(key, '$[1]'), r.content, c.id, clip, c.content"
+        " FROM revisions r NOT INDEXED"
         " LEFT JOIN captions c ON c.id = json_extract(key, '$[0]')"
         f" WHERE number > ? AND kind IN {in_sql(*PASS_KINDS)}",
         [last_before],
@@ -136,7 +136,7 @@ def _measure_new(
     caption: Caption | None = None
     for lot in _in_lots(rows):
         figures: list[Row] = []
-        for number, key, content, identity, clip, written in lot:
+        for number, which, content, identity, clip, written in lot:
             if identity is None:
                 raise Refusal(f"{source.path}: it holds a review of a caption that it lacks.")
             if '"changes"' not in content:
@@ -145,7 +145,7 @@ def _measure_new(
                 caption = stored_caption(identity, clip, None, written, None)
             review = kinds.REVIEW.decoder.decode(content).review
             try:
-                figures += figure_rows(number, caption, Pass(json.loads(key)[1]), review, limits)
+                figures += figure_rows(number, caption, Pass(which), review, limits)
             except BadValue as cause:
                 raise Refusal(f"{source.path}, a review on {quoted(clip)}: {cause}") from None
         store_figures(file, figures)

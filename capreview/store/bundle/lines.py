@@ -1,6 +1,5 @@
 """Records as they travel between studies: one JSON object a line, checked on arrival."""
 
-import json
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
@@ -17,6 +16,11 @@ from capreview.store.records import CaptionRecord
 
 Line = TypeVar("Line")
 _ALTERED = "its id does not fit its content, so it has been altered."
+_CAPTION, _PARENTS = msgspec.json.Decoder(CaptionRecord), msgspec.json.Decoder(list[str])
+# These two give what `canonical` gives, several times faster. Only fractions does msgspec spell
+# in its own way, so each is kept as Python spells it.
+_parse = msgspec.json.Decoder(float_hook=lambda text: msgspec.Raw(canonical(float(text)))).decode
+_write = msgspec.json.Encoder(order="sorted").encode
 
 
 class CaptionLine(NamedTuple):
@@ -83,11 +87,9 @@ def _caption(found: Any) -> CaptionLine:
     identity, clip, model = found["id"], found["clip"], found.get("model")
     if type(clip) is not str or not isinstance(model, str | None):
         raise BadValue("this is not a caption.")
-    _check_shape("caption", found["content"], CaptionRecord)
-    content = canonical(found["content"])
+    content = _in_shape("caption", found["content"], _CAPTION)
     if model is None:
         # Without the model's name the id cannot be checked until the caption meets its study.
-        f"{clip}{content}".encode()
         if len(bytes.fromhex(identity).hex()) != len(identity):
             raise BadValue(_ALTERED)
     elif caption_id(clip, model, content) != identity:
@@ -99,31 +101,27 @@ def _revision(found: Any) -> RevisionLine:
     kind, key, parents, content = found["kind"], found["key"], found["parents"], found["content"]
     if type(kind) is not str or not (rules := kind_named(kind)).fits(key):
         raise BadValue("this is not a revision.")
-    if parents != []:
-        _check_shape(kind, parents, list[str])
-    _check_shape(kind, content, rules.content)
-    key, parents, content = (
-        canonical(key),
-        canonical(parents) if parents else "[]",
-        canonical(content),
-    )
+    parents = "[]" if parents == [] else _in_shape(kind, parents, _PARENTS)
+    key, content = _write(key).decode(), _in_shape(kind, content, rules.decoder)
     if revision_id(kind, key, parents, content) != found["id"]:
         raise BadValue(_ALTERED)
-    notes = [canonical(note) for note in found.get("notes", ()) if type(note) is dict]
-    "".join(notes).encode()
+    notes = [_write(note).decode() for note in found.get("notes", ()) if type(note) is dict]
     return RevisionLine(found["id"], kind, key, parents, content, notes)
 
 
-def _check_shape(kind: str, value: object, shape: Any) -> None:
+def _in_shape(kind: str, value: object, shape: "msgspec.json.Decoder[Any]") -> str:
+    """The value as canonical JSON, if that can be read as this shape."""
+    written = _write(value)
     try:
-        msgspec.convert(value, shape)
+        shape.decode(written)
     except msgspec.ValidationError as error:
         raise BadValue(f"this {kind} record does not have the shape of one ({error}).") from None
+    return written.decode()
 
 
 def _read(line: str, build: Callable[[Any], Line]) -> Line:
-    """`encode()` in the builders raises for a lone surrogate, which SQLite could not store."""
+    """The parser also refuses a lone surrogate, which SQLite could not store."""
     try:
-        return build(json.loads(line))
-    except (ValueError, KeyError, TypeError, RecursionError):
+        return build(_parse(line))
+    except (msgspec.DecodeError, ValueError, KeyError, TypeError, RecursionError):
         raise BadValue("this is not a record.") from None
