@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from capreview.disk.interrupts import past_stopping
@@ -14,6 +15,17 @@ from capreview.errors import Refusal
 
 _under_way: Counter[Path] = Counter()
 """By folder, so that thousands of files written together search it for leftovers only once."""
+_concluding = ContextVar("concluding", default=False)
+
+
+@contextmanager
+def as_the_outcome() -> Iterator[None]:
+    """These files are the job's result: once the first appears, it is too late to stop."""
+    token = _concluding.set(True)
+    try:
+        yield
+    finally:
+        _concluding.reset(token)
 
 
 @contextmanager
@@ -29,6 +41,8 @@ def written_whole(target: Path) -> Iterator[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         yield scratch
         _push_to_disk(scratch)
+        if _concluding.get():
+            past_stopping()
         scratch.replace(target)
     except OSError as error:
         raise unwritable(target, error) from error

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import unicodedata
+from functools import lru_cache
 
 from capreview.errors import BadValue
 
@@ -26,6 +27,7 @@ def tidy_name(name: str) -> str:
     return tidy
 
 
+@lru_cache(maxsize=4096)
 def reviewer_key(name: str) -> str:
     """What two spellings of one reviewer's name have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -74,12 +74,14 @@ def standing(latest: Sequence[SavedReview]) -> Standing | None:
     )
     if not given:
         return None
-    verdicts = tuple(saved for saved in given if not saved.is_ruling)
-    for saved in given:
-        if saved.is_ruling:
-            return Standing(saved, verdicts)
+    for ruling in given:
+        if ruling.is_ruling:
+            return Standing(ruling, tuple(saved for saved in given if not saved.is_ruling))
+    verdicts = tuple(given)
     accepting = [saved for saved in verdicts if saved.accepted]
     rejecting = [saved for saved in verdicts if not saved.accepted]
     if len(accepting) > len(rejecting):
         return Standing(accepting[0], verdicts)
+    if len(rejecting) == 1:
+        return Standing(rejecting[0], verdicts)
     return Standing(min(rejecting, key=lambda saved: (not saved.modes, saved.removed)), verdicts)

@@ -1,6 +1,5 @@
 """Whatever can change is a chain of revisions under a key. One mechanism serves every kind."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from capreview.store.kinds import Content, Key, Kind, kind_named
 from capreview.store.records import Note
 
 _COLUMNS = "SELECT key, number, id, parents, content FROM revisions"
+_TEXTS = msgspec.json.Decoder(tuple[str, ...])
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +125,7 @@ def _where(
 
 
 def _listed(written: str) -> tuple[str, ...]:
-    return () if written == "[]" else tuple(json.loads(written))
+    return () if written == "[]" else _TEXTS.decode(written)
 
 
 def _by_depth(revisions: Sequence[Revision[Content]]) -> tuple[Revision[Content], ...]:

@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from capreview.errors import BadValue, Refusal
 from capreview.model.camera import LEVELS
 from capreview.model.caption import Caption, Failure, Pass, PassKey, stored_caption
 from capreview.model.clip import Footage
+from capreview.model.repairs import Repair
 from capreview.model.review import Review, check_sources
 from capreview.model.roster import Roster
 from capreview.model.settings import Settings
@@ -20,7 +21,7 @@ from capreview.model.standing import SavedReview, Standing, standing
 from capreview.store import kinds
 from capreview.store.chains import Chain, Revision, chains, heads
 from capreview.store.connection import Connection
-from capreview.store.figures import stored_repairs
+from capreview.store.figures import all_stored_repairs, stored_repairs
 from capreview.store.kinds import PASS_KINDS
 from capreview.store.records import FailureRecord, ReviewRecord, RulingRecord
 from capreview.store.settings import settings_from
@@ -28,6 +29,7 @@ from capreview.store.twins import Twins
 from capreview.words import listed, quoted
 
 ReviewChain = Chain[ReviewRecord]
+_pass = cache(Pass)
 
 
 class Entry(NamedTuple):
@@ -192,8 +194,9 @@ class Contents:
     def latest(self) -> dict[PassKey, list[SavedReview]]:
         """Each person's latest revision of each pass, and its ruling. Skips are among them."""
         found: dict[PassKey, list[SavedReview]] = defaultdict(list)
+        repairs = all_stored_repairs(self.file)
         for each in self.review_chains():
-            saved = self.saved(each, each.head)
+            saved = self.saved(each, head := each.head, repairs.get(head.number, ()))
             found[saved.caption, saved.which].append(saved)
         return dict(found)
 
@@ -281,14 +284,20 @@ class Contents:
                 self._one_a_person(found) if kind is kinds.REVIEW and self.roster.aliases else found
             )
 
-    def saved(self, of: ReviewChain, revision: Revision[ReviewRecord]) -> SavedReview:
-        """One revision of a review or ruling, with its figures."""
+    def saved(
+        self,
+        of: ReviewChain,
+        revision: Revision[ReviewRecord],
+        repairs: tuple[Repair, ...] | None = None,
+    ) -> SavedReview:
+        """One revision of a review or ruling, with its figures, unless those are read already."""
         content = revision.content
         caption, which, *reviewer = of.key
         review = content.review
-        repairs = stored_repairs(self.file, revision.number) if review.changes else ()
+        if repairs is None:
+            repairs = stored_repairs(self.file, revision.number) if review.changes else ()
         name = self.roster.name_of(content.by if isinstance(content, RulingRecord) else reviewer[0])
-        return SavedReview(revision.id, caption, Pass(which), name, review, repairs, not reviewer)
+        return SavedReview(revision.id, caption, _pass(which), name, review, repairs, not reviewer)
 
     def require_model(self, name: str) -> None:
         if name not in self.models:

@@ -3,6 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 from capreview.edits.measure import METHOD_VERSION, Measure, RepairType, Severity, Thresholds
 from capreview.errors import BadValue
@@ -17,6 +20,11 @@ Row = tuple[object, ...]
 # Few distinct lists of sources and modes occur, so each is spelt, and read, once.
 _spelt = cache(canonical)
 _read = cache(lambda text: tuple(json.loads(text)))
+_severity, _repair_type = cache(Severity), cache(RepairType)
+_STORED = (
+    "SELECT revision, sources, modes, kept, removed, inserted, retention, severity, repair, overlap"
+    " FROM repairs"
+)
 
 
 def figure_rows(
@@ -53,20 +61,20 @@ def store_figures(file: Connection, rows: Iterable[Row]) -> None:
 
 def stored_repairs(file: Connection, number: int) -> tuple[Repair, ...]:
     """The repairs of the revision `number`, as they were measured."""
-    rows = file.rows(
-        "SELECT sources, modes, kept, removed, inserted, retention, severity, repair, overlap"
-        " FROM repairs WHERE revision = ? ORDER BY position",
-        [number],
-    )
-    return tuple(
-        Repair(
-            _read(sources),
-            _read(modes),
-            Measure(kept, removed, inserted, share, Severity(weight), RepairType(done)),
-            overlap,
-        )
-        for sources, modes, kept, removed, inserted, share, weight, done, overlap in rows
-    )
+    rows = file.rows(f"{_STORED} WHERE revision = ? ORDER BY position", [number])
+    return tuple(map(_repair, rows))
+
+
+def all_stored_repairs(file: Connection) -> dict[int, tuple[Repair, ...]]:
+    """Those of every revision that has any, by its number."""
+    rows = file.rows(f"{_STORED} ORDER BY revision, position")
+    return {number: tuple(map(_repair, own)) for number, own in groupby(rows, itemgetter(0))}
+
+
+def _repair(row: tuple[Any, ...]) -> Repair:
+    _, sources, modes, kept, removed, inserted, share, weight, done, overlap = row
+    figures = Measure(kept, removed, inserted, share, _severity(weight), _repair_type(done))
+    return Repair(_read(sources), _read(modes), figures, overlap)
 
 
 def regrade(file: Connection, limits: Thresholds) -> None:

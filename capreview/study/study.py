@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from capreview.bulk import uncollected
 from capreview.disk.scratch import clear_abandoned
+from capreview.disk.whole import as_the_outcome
 from capreview.progress import Progress, no_progress
 from capreview.store import kinds
 from capreview.store.chains import holds
@@ -204,7 +205,8 @@ class Study:
         """How far each reviewer and model has come."""
         from capreview.study.status.progress import status
 
-        return status(self.file.contents)
+        with uncollected():
+            return status(self.file.contents)
 
     def attention(self) -> list[AttentionItem]:
         """What the lead should look at."""
@@ -216,7 +218,8 @@ class Study:
         """All that the lead's window shows."""
         from capreview.study.status.summary import summary
 
-        return summary(self.file)
+        with uncollected():
+            return summary(self.file)
 
     # Bringing things in
 
@@ -485,7 +488,8 @@ class Study:
         """Write the study, or part of it, in an export format. Returns what, in words."""
         from capreview.study.exports.formats import export
 
-        return export(self.file, target, form, reviewer, model, recipe, clip)
+        with as_the_outcome():
+            return export(self.file, target, form, reviewer, model, recipe, clip)
 
     def export_for_trainer(
         self, folder: Path, wanted: TrainingRequest, progress: Progress = no_progress

@@ -1,0 +1,68 @@
+"""The lead's window with its real other processes."""
+
+import multiprocessing
+import time
+
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from capreview.gui.shell import jobs
+from capreview.study.study import Study
+from capreview.study.worker import Stopped
+from tests.commands import STREET, as_json, fix, make_study, review
+from tests.gui.driver import LEFT, PLAIN, cells_of, click, in_dialog, press, words_on, write
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    monkeypatch.setattr(jobs, "SECONDS_WITHOUT_A_BAR", 0)
+
+
+def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again(app, qtbot):
+    app.lead(make_study(reviews=[review("r1", overview=fix("A woman lifts a cup."))]))
+    lead, table = app.window, app.window.captions.table
+    assert lead.isVisible() and "Reading the study…" in words_on(lead)
+    click(lead, "Stop")
+    qtbot.waitUntil(lambda: not multiprocessing.active_children())
+    click(lead, "Start again")
+    press(lead, "Ctrl+PgDown")
+
+    def listed():
+        qtbot.waitUntil(lambda: not lead.reader.working, timeout=30_000)
+        return [row[:3] for row in cells_of(table)]
+
+    assert len(listed()) == 3 and "1 of 3" in words_on(lead)
+    heading = table.horizontalHeader().rect().center()
+    heading.setX(table.columnViewportPosition(2) + 20)
+    for _ in ("ascending", "descending"):
+        QTest.mouseClick(table.horizontalHeader().viewport(), LEFT, PLAIN, heading)
+    assert [state for *_, state in listed()] == ["rejected", "not reviewed", "not reviewed"]
+    lead.captions.search.setFocus()
+    write(lead, "R1 zebra")
+    assert listed() == [("street", "zebra-model", "rejected")] and "woman" in words_on(lead)
+    lead.close()
+    qtbot.waitUntil(lambda: not multiprocessing.active_children())
+
+
+@pytest.mark.parametrize(
+    "end", [lambda bar: click(bar, "Stop"), lambda _: QApplication.closeAllWindows()]
+)
+def test_stop_or_quitting_ends_a_job_and_undoes_it(app, qtbot, end):
+    def endless(study: Study, tell):
+        with study.as_one_change():
+            study.undo()
+            while True:
+                tell(1, 4)
+                time.sleep(0.01)
+
+    def at_a_quarter(bar):
+        qtbot.waitUntil(lambda: bar.bar.value() == 250, timeout=30_000)
+        end(bar)
+
+    study = make_study(captions=[STREET])
+    app.home()
+    in_dialog(at_a_quarter)
+    with pytest.raises(Stopped):
+        jobs.on_study_with_progress(app.window, "Taking it back", study, endless)
+    assert as_json("status", study)["captions"] == 1

@@ -1,0 +1,61 @@
+"""A merge's quick ways give what the plain ones do."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from capreview.edits.measure import DEFAULT_THRESHOLDS
+from capreview.errors import BadValue
+from capreview.model.caption import Window
+from capreview.model.identity import canonical
+from capreview.model.repairs import repair_of, repairs_of, rewrites
+from capreview.model.review import Change, Outcome, Review
+from capreview.store.bundle.lines import read_revision
+from capreview.store.chains import revision_id
+
+numbers = st.integers(-(2**70), 2**70) | st.floats(allow_nan=False, allow_infinity=False)
+values = st.recursive(
+    st.none() | st.booleans() | numbers | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+def line(content, notes=()):
+    identity = revision_id("later", '["k"]', "[]", canonical(content))
+    record = {"id": identity, "kind": "later", "key": ["k"], "parents": [], "content": content}
+    return json.dumps(record | {"notes": notes})
+
+
+@given(values)
+def test_any_json_arrives_spelt_as_its_id_was_made(value):
+    content = {"z": value, "\U0001f600": "\x00\x1f\x7f\u2028", "\uffff": [1e16, 1e-7, -0.0]}
+    read = read_revision(line(content, [content]))
+    assert [read.content, *read.notes] == [canonical(content)] * 2
+
+
+@pytest.mark.parametrize(
+    "value", ["NaN", "1e999", '"\\ud800"', "[" * 100_000 + "]" * 100_000], ids=len
+)
+def test_what_cannot_be_stored_is_refused(value):
+    with pytest.raises(BadValue, match="not a record"):
+        read_revision(line({}, [{"at": "?"}]).replace('"?"', value))
+
+
+changes = st.builds(
+    Change,
+    sources=st.sampled_from([(0,), (0,), (1,), (1,), (2,), (), (0, 1)]),
+    text=st.sampled_from([None, " ", "A dog sits.", "a dog runs", "Two cats run off."]),
+    start=st.sampled_from([None, None, None, 500]),
+    modes=st.sampled_from([(), ("omission", "camera", "omission")]),
+)
+
+
+@given(st.lists(changes, max_size=3), st.booleans())
+def test_rewordings_are_measured_like_any_other_repair(changes, segmentation):
+    originals = [Window(n * 1000, n * 1000 + 1000, "A dog runs.") for n in range(3)]
+    review = Review(Outcome.REJECTED, tuple(changes), segmentation)
+    plainly = [repair_of(each, DEFAULT_THRESHOLDS) for each in rewrites(originals, review)]
+    assert repairs_of(originals, review, DEFAULT_THRESHOLDS) == plainly

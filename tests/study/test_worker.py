@@ -1,0 +1,80 @@
+"""A job in another process, and what stopping it leaves behind."""
+
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+from capreview.errors import Refusal
+from capreview.study.worker import CutOff, Stopped, StudyWorker
+from tests.commands import as_json, bundled, make_study, review
+from tests.real_window import wait_for
+
+
+def files():
+    return sorted(path for path in Path().rglob("*") if ".user" not in path.parts)
+
+
+def stopped_midway(study, job):
+    """`job` is given a progress that goes no further than its second step."""
+
+    def work(opened, tell):
+        def linger(done, total):
+            while done:
+                tell(done, total)
+                time.sleep(0.01)
+
+        return job(opened, linger)
+
+    worker = StudyWorker(study)
+    future = worker.submit(work)
+    wait_for(lambda: worker.reached[0] or future.done())
+    worker.stop()
+    return future
+
+
+def test_a_stopped_merge_leaves_the_study_as_it_was():
+    bundle = bundled(make_study("b.capreview", reviews=[review("r1", overview="accept")]))
+    study = make_study()
+    before = study.read_bytes(), files()
+    with pytest.raises(Stopped):
+        stopped_midway(study, lambda own, told: own.merge([Path(bundle)], told)).result(30)
+    assert (study.read_bytes(), files()) == before
+
+
+def test_stopping_between_two_packs_leaves_neither_and_assigns_nothing():
+    from capreview.model.sharing import Terms
+
+    study, folder = make_study(), Path("packs")
+    future = stopped_midway(
+        study, lambda own, told: own.assign(["r1", "r2"], Terms(2), folder, progress=told)
+    )
+    with pytest.raises(Stopped):
+        future.result(30)
+    assert not list(folder.glob("*")) and not as_json("status", study)["reviewers"]
+
+
+def test_once_an_export_is_on_disk_it_is_too_late_to_stop():
+    def export(study, tell):
+        written = study.export(Path("out.jsonl"), "captions")
+        for _ in range(30):
+            tell(1, 2)
+            time.sleep(0.01)
+        return written
+
+    worker = StudyWorker(make_study())
+    future = worker.submit(export)
+    wait_for(lambda: worker.reached[0] or future.done())
+    worker.stop()
+    assert future.result(30) == "3 captions"
+
+
+def test_a_refusal_a_fault_and_a_death_each_come_back():
+    worker = StudyWorker(make_study())
+    with pytest.raises(Refusal, match='no model "yak"'):
+        worker.submit(lambda study, _: study.captions_of("street", "yak")).result(30)
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        worker.submit(lambda *_: 1 / 0).result(30)
+    with pytest.raises(CutOff, match="cut off"):
+        worker.submit(lambda *_: os._exit(1)).result(30)
