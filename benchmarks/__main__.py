@@ -21,6 +21,7 @@ NAMES = (
     "carrying",
     "questions",
     "deciding",
+    "watching",
     "importing",
     "camera",
     "captioning",

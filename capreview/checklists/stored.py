@@ -63,6 +63,7 @@ class Checklists:
             v
             for person, v in sorted(self.verdicts.get(key, {}).items())
             if person not in excluded and self._only in (None, person)
+            if (key[0], person) not in self.contents.extra_checks
         ]
 
     def finished_by(self, caption: str) -> set[str]:

@@ -42,6 +42,7 @@ COMMANDS = (
     "practice",
     "prompt",
     "questions",
+    "reassign",
     "recheck",
     "reference",
     "relink",

@@ -11,6 +11,7 @@ from capreview.cli.options import (
     PATH,
     SHARE,
     json_option,
+    name,
     names,
 )
 from capreview.cli.output import (
@@ -29,7 +30,16 @@ from capreview.study.study import Study
 @click.option("--seed", type=int, default=0, help="Another seed shares the clips out otherwise.")
 @click.option("--no-clips", is_flag=True, help="Leave the video out, for reviewers who have it.")
 @click.option("--resend", is_flag=True, help="Also pack what was handed out and is not back.")
-@click.option("-o", "--output", "folder", type=PATH, required=True, metavar="DIR")
+@click.option(
+    "--checks",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Mix N captions that you have answered into each pack, unannounced.",
+)
+@click.option("--by", "lead", type=name, metavar="NAME", help="Whose reviews are those answers.")
+@click.option("--dry-run", is_flag=True, help="Give each one's share and hours, and write nothing.")
+@click.option("-o", "--output", "folder", type=PATH, metavar="DIR", help="Where the packs go.")
 @json_option
 def assign(
     study: Path,
@@ -39,7 +49,10 @@ def assign(
     seed: int,
     no_clips: bool,
     resend: bool,
-    folder: Path,
+    checks: int,
+    lead: str | None,
+    dry_run: bool,
+    folder: Path | None,
     as_json: bool,
 ) -> None:
     """Write one blind pack a reviewer, of the work that nobody has yet.
@@ -50,13 +63,20 @@ def assign(
 
     if not reviewers or not 0 <= share <= 1:
         raise click.UsageError("Name at least one reviewer, and give a --share from 0 to 1.")
-    terms = Terms(overlap or min(Terms().overlap, len(reviewers)), share, seed)
+    if folder is None and not dry_run:
+        raise click.UsageError("Missing option '-o' / '--output': a folder for the packs.")
+    if bool(checks) != bool(lead):
+        raise click.UsageError("Give --checks and --by together: how many, and whose answers.")
+    terms = Terms(overlap or min(Terms().overlap, len(reviewers)), share, seed, checks, lead)
     with Study.open(study) as opened, progress_bar("Packing") as progress:
-        done = opened.assign(
-            reviewers, terms, folder, with_clips=not no_clips, resend=resend, progress=progress
-        )
+        if dry_run or folder is None:
+            done = opened.foresee(reviewers, terms, with_clips=not no_clips, resend=resend)
+        else:
+            done = opened.assign(
+                reviewers, terms, folder, with_clips=not no_clips, resend=resend, progress=progress
+            )
     warn(done.warnings)
     if as_json:
         print_json(asdict(done))
     else:
-        click.echo("\n".join(done.lines()))
+        click.echo("\n".join([*done.lines(), *["A dry run: nothing was written."] * dry_run]))

@@ -65,6 +65,8 @@ def print_attention(attention: list[AttentionItem]) -> None:
 
     if attention:
         click.echo("\n  ".join(["Needs attention:", *attention_lines(attention)]))
+    if any(each.captions for each in attention):
+        click.echo("`capreview reassign STUDY NAME` lists the captions in doubt, or hands them on.")
 
 
 def marked_diff(before: str, after: str) -> str:

@@ -38,7 +38,7 @@ def status(study: Path, as_json: bool) -> None:
         + (f", {count(found.conflicts, 'conflict')}." if found.conflicts else ".")
     )
     if found.reviewers:
-        show_table(tables.REVIEWER_HEADINGS, tables.reviewer_rows(found))
+        show_table(tables.reviewer_headings(found), tables.reviewer_rows(found))
     if found.models:
         show_table(tables.model_headings(found), tables.model_rows(found))
     print_attention(attention)

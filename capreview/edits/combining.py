@@ -53,15 +53,29 @@ class _Pieces:
 def same_places(original: str, first: str, second: str) -> bool:
     """Whether each run of words that one correction changed meets a run that the other changed."""
     old = _Pieces(original)
-    one, other = (
-        [_reach(run) for run in _runs(old, text) if any(s.changes_words for s in run)]
-        for text in (first, second)
-    )
+    one, other = (_places(old, text) for text in (first, second))
     return all(
         any(start <= to and since <= end for since, to in theirs)
         for own, theirs in ((one, other), (other, one))
         for start, end in own
     )
+
+
+def places_met(original: str, first: str, second: str) -> list[bool]:
+    """For each run of words that `first` changed, whether `second` changed that place too.
+
+    Words that were left out may be put in anywhere.
+    """
+    old = _Pieces(original)
+    one, other = (_places(old, text) for text in (first, second))
+    return [
+        any((start <= to and since <= end) or (start == end and since == to) for since, to in other)
+        for start, end in one
+    ]
+
+
+def _places(old: _Pieces, corrected: str) -> list[tuple[int, int]]:
+    return [_reach(run) for run in _runs(old, corrected) if any(s.changes_words for s in run)]
 
 
 def combined(original: str, first: str, second: str) -> str:

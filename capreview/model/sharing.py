@@ -17,6 +17,9 @@ class Terms:
     share: float = 1.0
     """The share of clips that get `overlap` reviewers. The rest get one."""
     seed: int = 0
+    checks: int = 0
+    """How many captions that `lead` has answered go into each pack, unannounced."""
+    lead: str | None = None
 
 
 def share_out(

@@ -40,6 +40,13 @@ class Entry(NamedTuple):
     withdrawn: bool
 
 
+class HiddenCheck(NamedTuple):
+    """Whose review is the answer, and whether the checked review is kept out of the figures."""
+
+    lead: str
+    extra: bool
+
+
 class Contents:
     """A study at one moment, from `file.contents`. Each part is read when first asked for."""
 
@@ -191,6 +198,21 @@ class Contents:
         return found
 
     @cached_property
+    def checks(self) -> dict[tuple[str, str], HiddenCheck]:
+        """By caption and person."""
+        person = self.roster.person
+        return {
+            (caption, person(key)): HiddenCheck(person(lead), content.extra)
+            for (caption, key, lead), content in heads(self.file, kinds.CHECK).items()
+            if caption in self.live
+        }
+
+    @cached_property
+    def extra_checks(self) -> set[tuple[str, str]]:
+        """The captions and people whose reviews are only a test, and count in no figure."""
+        return {key for key, check in self.checks.items() if check.extra}
+
+    @cached_property
     def latest(self) -> dict[PassKey, list[SavedReview]]:
         """Each person's latest revision of each pass, and its ruling. Skips are among them."""
         found: dict[PassKey, list[SavedReview]] = defaultdict(list)
@@ -221,10 +243,16 @@ class Contents:
 
     @cached_property
     def own_standings(self) -> dict[PassKey, Standing]:
-        """The passes that were reviewed themselves: no practice, and no excluded reviewer."""
+        """The passes that were reviewed themselves: no practice, check or excluded reviewer."""
         left_out = {name for name in self.roster.people if self.roster.is_excluded(name)}
+        tests = {(caption, self.roster.name_of(person)) for caption, person in self.extra_checks}
+
+        def counts(saved: SavedReview) -> bool:
+            is_test = (saved.caption, saved.reviewer) in tests and not saved.is_ruling
+            return saved.reviewer not in left_out and not is_test
+
         found = {
-            key: standing([saved for saved in latest if saved.reviewer not in left_out])
+            key: standing(list(filter(counts, latest)))
             for key, latest in self.latest.items()
             if key[0] not in self.practice
         }
@@ -255,6 +283,7 @@ class Contents:
                     review.head.id not in ruling.saw and review.head.content.review.has_verdict
                     for review in chains(self.file, kinds.REVIEW, caption)
                     if review.key[1] == which
+                    and (caption, self.roster.person(review.key[2])) not in self.extra_checks
                 )
             ):
                 found.append((caption, Pass(which)))

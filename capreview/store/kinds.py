@@ -120,6 +120,8 @@ ANSWER = Kind(
     noun=("answer", "answers"),
 )
 LETTER = Kind("letter", records.LetterRecord, (OWNER, Part.LETTER), packed=(OWNER, Part.LETTER))
+CHECK = Kind("check", records.CheckRecord, (CAPTION, OTHER, OWNER))
+"""Its owner is the lead, so that not even an export of the checked reviewer's work holds it."""
 REVIEWER = Kind("reviewer", records.ReviewerRecord, (OWNER,), packed=(OWNER,))
 ALIAS = Kind("alias", records.AliasRecord, (OTHER,))
 EXCLUSION = Kind("exclusion", records.ExclusionRecord, (OTHER,))

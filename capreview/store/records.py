@@ -176,6 +176,13 @@ class AssignmentRecord(Record, frozen=True):
     """Its passes that they must do, though they may have an identical one."""
 
 
+class CheckRecord(Record, frozen=True):
+    """That a reviewer was given a caption as a hidden check. The answer is the lead's review."""
+
+    extra: bool
+    """Whether it is on top of the caption's own reviewers, and so counts in no figure."""
+
+
 class NameRecord(Record, frozen=True):
     """A caption's model, after a renaming."""
 

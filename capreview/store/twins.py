@@ -115,7 +115,9 @@ class Twins:
             for each in contents.review_chains(caption):
                 content, which = each.head.content, Pass(each.key[1])
                 by = content.by if isinstance(content, RulingRecord) else each.key[2]
-                counts = contents.roster.person(by) not in contents.roster.excluded
+                person = contents.roster.person(by)
+                counts = person not in contents.roster.excluded
+                counts = counts and (caption, person) not in contents.extra_checks
                 if counts and (caption, which) in self.sets and content.review.has_verdict:
                     given[which].append(isinstance(content, RulingRecord))
             for which, rulings in given.items():

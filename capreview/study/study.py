@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from capreview.study.team.merging import Merged
     from capreview.study.team.planning import PlanBasis
     from capreview.study.team.questions import ReviewerQuestion
+    from capreview.study.team.reassigning import Doubted
     from capreview.study.team.rulings import Dispute
 
 
@@ -338,16 +340,46 @@ class Study:
     ) -> Assigned:
         """Write one blind pack a reviewer, of the work that nobody has yet."""
         from capreview.study.team.assigning import assign
+        from capreview.study.team.mixing import round_with_checks
 
-        return assign(
-            self.file,
-            reviewers,
-            terms,
-            folder,
-            with_clips=with_clips,
-            resend=resend,
-            progress=progress,
-        )
+        share = partial(round_with_checks, reviewers=reviewers, terms=terms, resend=resend)
+        return assign(self.file, share, folder, with_clips, progress)
+
+    def foresee(
+        self,
+        reviewers: Sequence[str],
+        terms: Terms,
+        *,
+        with_clips: bool = True,
+        resend: bool = False,
+    ) -> Assigned:
+        """The captions and hours that `assign` would give each reviewer. Nothing is written."""
+        from capreview.study.team.assigning import foresee
+        from capreview.study.team.mixing import round_with_checks
+
+        share = partial(round_with_checks, reviewers=reviewers, terms=terms, resend=resend)
+        return foresee(self.file, share, with_clips)
+
+    def doubted(self, reviewer: str, everything: bool = False) -> Doubted:
+        """The captions that a reviewer's attention entry is about, or all that they reviewed."""
+        from capreview.study.team.reassigning import doubted
+
+        return doubted(self.file.contents, reviewer, everything)
+
+    def reassign(
+        self,
+        captions: Sequence[str],
+        reviewers: Sequence[str],
+        folder: Path,
+        with_clips: bool = True,
+        progress: Progress = no_progress,
+    ) -> Assigned:
+        """Write packs that give each of these captions, by id, one more reviewer."""
+        from capreview.study.team.assigning import assign
+        from capreview.study.team.reassigning import second_opinions
+
+        share = partial(second_opinions, captions=captions, reviewers=reviewers)
+        return assign(self.file, share, folder, with_clips, progress)
 
     def amend(self, amendment: Amendment, *names: str) -> str:
         """Mend a mistake about a model or a reviewer. Returns what was done, in words."""

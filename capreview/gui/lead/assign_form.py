@@ -4,54 +4,147 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPushButton, QSpinBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
 
-from capreview.errors import BadValue
+from capreview.errors import BadValue, Refusal
+from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
+from capreview.gui.widgets.parts import column, escaped, framed, label
+from capreview.gui.widgets.tables import TableView
 from capreview.model.identity import tidy_name
 from capreview.model.sharing import Terms
+from capreview.progress import Progress
 from capreview.study.status.progress import Status
+from capreview.study.study import Study
 from capreview.study.team.assigning import Assigned
+from capreview.study.worker import Work
+from capreview.words import hours_in_words
+
+HEADINGS = ("Reviewer", "Captions", "Checks", "Clips", "Time")
+_FORECAST = "forecast"
 
 
-class AssignForm(Form):
-    """Asks who is to review, and where their packs go."""
+class PacksForm(Form):
+    """A form that names some reviewers and a folder, and writes their packs."""
 
-    def __init__(self, parent: QWidget, study: Path, status: Status) -> None:
-        super().__init__(parent, "assign")
+    def __init__(self, parent: QWidget, name: str, study: Path, folder: str) -> None:
+        super().__init__(parent, name)
         self._study = study
-        self.done_so = Assigned()
-        team = [name for name, own in status.reviewers.items() if own.assigned and not own.excluded]
-        self._reviewers = self.part(QLineEdit, "reviewers")
-        self._reviewers.setText(", ".join(team))
+        self.outcome = ""
+        """What was written, as HTML."""
+        self.reviewers = self.part(QLineEdit, "reviewers")
         self._folder = self.part(QLineEdit, "folder")
-        self._folder.setText(str(study.resolve().with_name(f"{study.stem}-packs")))
+        self._folder.setText(str(study.resolve().with_name(f"{study.stem}-{folder}")))
         self.part(QPushButton, "browse").clicked.connect(self._choose_folder)
-        self._reviewers.setFocus()
 
     @property
     def folder(self) -> Path:
         return Path(self._folder.text().strip()).expanduser()
 
-    def submit(self) -> None:
-        names = [tidy_name(part) for part in self._reviewers.text().split(",") if part.strip()]
-        if not names or not self._folder.text().strip():
+    @property
+    def names(self) -> list[str]:
+        return [tidy_name(part) for part in self.reviewers.text().split(",") if part.strip()]
+
+    def write_packs(self, work: Work[Assigned]) -> None:
+        """Do the job that writes them, once the form is filled in."""
+        if not self.names or not self._folder.text().strip():
             raise BadValue("Name the reviewers, with commas between, and a folder for the packs.")
-        overlap, percent, seed = (
-            self.part(QSpinBox, n).value() for n in ("overlap", "share", "seed")
-        )
-        clips, resend = (self.part(QCheckBox, name).isChecked() for name in ("clips", "resend"))
-        terms, folder = Terms(overlap, percent / 100, seed), self.folder
-        self.done_so = on_study_with_progress(
-            self,
-            "Writing the packs",
-            self._study,
-            lambda study, progress: study.assign(
-                names, terms, folder, with_clips=clips, resend=resend, progress=progress
-            ),
-        )
+        done = on_study_with_progress(self, "Writing the packs", self._study, work)
+        lines = [*done.lines(), *(f"⚠ {text}" for text in done.warnings)]
+        page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
+        self.outcome = f"<h3>Send each reviewer their pack</h3>{page}"
 
     def _choose_folder(self) -> None:
         name = QFileDialog.getExistingDirectory(self, "A folder for the packs")
         self._folder.setText(name or self._folder.text())
+
+
+class AssignForm(PacksForm):
+    """Asks who is to review, and shows each one's hours before anything is written."""
+
+    def __init__(
+        self, parent: QWidget, study: Path, status: Status, reader: BackgroundReader
+    ) -> None:
+        super().__init__(parent, "assign", study, "packs")
+        self._reader = reader
+        people = {name: own for name, own in status.reviewers.items() if not own.excluded}
+        self.reviewers.setText(", ".join(name for name, own in people.items() if own.assigned))
+        self._lead = self.part(QComboBox, "lead")
+        # The lead is most likely someone who has reviewed without being handed anything.
+        answered = (name for name, own in people.items() if own.done)
+        self._lead.addItems(sorted(answered, key=lambda name: bool(people[name].assigned)))
+        self._lead.setPlaceholderText("Review some captions first")
+        self.part(QSpinBox, "checks").setEnabled(self._lead.count() > 0)
+        self.hours, self.basis = TableView("Hours for each reviewer"), label("", "small", wrap=True)
+        self.setMinimumWidth(min(self.minimumWidth(), parent.width() - 40))
+        self.hours.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        card = framed(column(self.hours, self.basis, spacing=4), "card", (12, 8))
+        self.part(QWidget, "forecast").setLayout(column(card))
+        self.reviewers.textChanged.connect(self._foresee)
+        self._lead.currentIndexChanged.connect(self._foresee)
+        self.part(QCheckBox, "resend").toggled.connect(self._foresee)
+        for box in self.findChildren(QSpinBox):
+            box.valueChanged.connect(self._foresee)
+        self.finished.connect(lambda: reader.withdraw(_FORECAST))
+        self.reviewers.setFocus()
+        self._foresee()
+
+    def submit(self) -> None:
+        names, terms, folder = self.names, self._terms(), self.folder
+        clips, resend = (self.part(QCheckBox, name).isChecked() for name in ("clips", "resend"))
+        self.write_packs(
+            lambda study, progress: study.assign(
+                names, terms, folder, with_clips=clips, resend=resend, progress=progress
+            )
+        )
+
+    def _terms(self) -> Terms:
+        overlap, percent, seed, checks = (
+            self.part(QSpinBox, name).value() for name in ("overlap", "share", "seed", "checks")
+        )
+        return Terms(overlap, percent / 100, seed, checks, self._lead.currentText() or None)
+
+    def _foresee(self) -> None:
+        terms, resend = self._terms(), self.part(QCheckBox, "resend").isChecked()
+        self._lead.setEnabled(terms.checks > 0)
+        self.hours.setEnabled(False)
+        self.complain("")
+        typed, path = self.reviewers.text(), f"{self._study}: "
+
+        def foresee(study: Study, _: Progress) -> Assigned | str:
+            try:
+                names = [tidy_name(part) for part in typed.split(",") if part.strip()]
+                if not names:
+                    return "Name the reviewers to see their hours."
+                return study.foresee(names, terms, with_clips=False, resend=resend)
+            except (BadValue, Refusal) as cause:
+                return str(cause).removeprefix(path)
+
+        self._reader.ask(_FORECAST, foresee, self._show_hours)
+
+    def _show_hours(self, seen: Assigned | str) -> None:
+        """Or why there are none to show."""
+        rows = [
+            (
+                pack.reviewer,
+                *(f"{number:,}" for number in (pack.captions, pack.checks, pack.clips)),
+                hours_in_words(pack.hours) if pack.captions else "–",
+            )
+            for pack in ([] if isinstance(seen, str) else seen.packs)
+        ]
+        self.hours.show_rows(HEADINGS, rows)
+        self.hours.setEnabled(True)
+        if isinstance(seen, str):
+            self.basis.setText(seen)
+        else:
+            self.basis.setText("\n".join([seen.basis, *(f"⚠ {w}" for w in seen.warnings[:1])]))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QListWidgetItem
 
 from capreview.gui.widgets.parts import column, framed, label, listing, row, set_tone
 from capreview.gui.widgets.tables import TableView
 from capreview.study.status import tables as status_tables
+from capreview.study.status.attention import AttentionItem
 from capreview.study.status.summary import StudySummary
 from capreview.words import count, listed
 
@@ -18,9 +19,12 @@ class ProgressPage(QFrame):
     """How far each reviewer and model has come, and what needs attention."""
 
     wants_caption = Signal(str)
+    wants_evidence = Signal(object)
+    """The attention entry about a reviewer whose captions are to be shown."""
 
     def __init__(self) -> None:
         super().__init__()
+        self._concerns: list[AttentionItem] = []
         self.tiles: list[tuple[QLabel, QLabel]] = [
             (label(role="brand"), label(role="muted")) for _ in range(4)
         ]
@@ -35,8 +39,11 @@ class ProgressPage(QFrame):
         self.attention.setWordWrap(True)
         self.attention.setProperty("role", "wrapped")
         self.attention.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.attention.itemActivated.connect(self._open)
-        self.attention.itemClicked.connect(self._open)
+        # On some desktops one click gives both signals.
+        opening = QTimer(self, singleShot=True, interval=0)
+        opening.timeout.connect(self._open)
+        self.attention.itemActivated.connect(lambda: opening.start())
+        self.attention.itemClicked.connect(lambda: opening.start())
         cards = [
             framed(column(label(title, "heading"), *parts, spacing=2), "card", (14, 10))
             for title, *parts in (
@@ -53,6 +60,8 @@ class ProgressPage(QFrame):
         layout = column(tiles, lower, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self._nobody.hide()
+        self._basis.hide()
 
     def show_summary(self, seen: StudySummary) -> None:
         status = seen.status
@@ -68,7 +77,7 @@ class ProgressPage(QFrame):
                 part.setText(text)
         set_tone(self.tiles[3][0], "ask" if seen.to_settle else "")
         self.reviewers.show_rows(
-            status_tables.REVIEWER_HEADINGS, status_tables.reviewer_rows(status)
+            status_tables.reviewer_headings(status), status_tables.reviewer_rows(status)
         )
         self.reviewers.setVisible(bool(status.reviewers))
         self._basis.setVisible(bool(status.reviewers))
@@ -84,15 +93,23 @@ class ProgressPage(QFrame):
             self.attention.addItem(
                 f"⚠ No file is linked for {count(len(missing), 'clip')}: {listed(missing, most=3)}."
             )
-        for concern in seen.attention[:MOST_CONCERNS]:
-            item = QListWidgetItem(f"⚠ {concern.text}")
-            item.setData(Qt.ItemDataRole.UserRole, concern.caption)
+        self._concerns = seen.attention[:MOST_CONCERNS]
+        for place, concern in enumerate(self._concerns):
+            more = f"\nSee the {count(len(concern.captions), 'caption')} ›" * bool(concern.captions)
+            item = QListWidgetItem(f"⚠ {concern.text}{more}")
+            item.setData(Qt.ItemDataRole.UserRole, place)
             self.attention.addItem(item)
         if rest := seen.attention[MOST_CONCERNS:]:
             self.attention.addItem(f"And {len(rest):,} more.")
         if not self.attention.count():
             self.attention.addItem("✓ Nothing.")
 
-    def _open(self, item: QListWidgetItem) -> None:
-        if caption := item.data(Qt.ItemDataRole.UserRole):
-            self.wants_caption.emit(caption)
+    def _open(self) -> None:
+        item = self.attention.currentItem()
+        if item is None or (place := item.data(Qt.ItemDataRole.UserRole)) is None:
+            return
+        concern = self._concerns[place]
+        if concern.captions:
+            self.wants_evidence.emit(concern)
+        elif concern.caption:
+            self.wants_caption.emit(concern.caption)

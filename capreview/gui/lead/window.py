@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QPushButton, QS
 from capreview.errors import BadValue
 from capreview.gui.home.naming import NameForm
 from capreview.gui.lead.amend_form import AmendForm
-from capreview.gui.lead.assign_form import AssignForm
+from capreview.gui.lead.assign_form import AssignForm, PacksForm
 from capreview.gui.lead.captions_page import CaptionsPage
 from capreview.gui.lead.export_form import ExportForm
 from capreview.gui.lead.merge_form import MergeForm
 from capreview.gui.lead.progress_page import ProgressPage
 from capreview.gui.lead.questions_page import QuestionsPage
+from capreview.gui.lead.reassign_form import ReassignForm
 from capreview.gui.lead.recheck_page import RecheckPage
 from capreview.gui.lead.report.page import ReportPage
 from capreview.gui.lead.settings_form import SettingsForm
@@ -37,7 +38,6 @@ from capreview.gui.widgets.parts import (
     column,
     converse,
     demo_badge,
-    escaped,
     framed,
     label,
     row,
@@ -46,6 +46,7 @@ from capreview.gui.widgets.parts import (
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Caption
 from capreview.progress import Progress
+from capreview.study.status.attention import AttentionItem
 from capreview.study.status.listing import Listed
 from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
@@ -121,6 +122,7 @@ class LeadWindow(Shell):
         self._offer_actions()
         self.listen_to(self.captions.search)
         self.progress.wants_caption.connect(self._show_caption)
+        self.progress.wants_evidence.connect(lambda on: self.attempt(lambda: self._reassign(on)))
         self.restyled.connect(self._show)
         self._turn_to(0)
         self._show()
@@ -271,14 +273,16 @@ class LeadWindow(Shell):
         self.reread(f"Measured and tagged {count(len(tags), 'clip')}.", warnings)
 
     def _assign(self) -> None:
-        form = AssignForm(self, self.study, self.seen.status)
+        self._hand_out(AssignForm(self, self.study, self.seen.status, self.reader))
+
+    def _reassign(self, concern: AttentionItem) -> None:
+        self._hand_out(ReassignForm(self, self.study, self.seen, self.reader, concern))
+
+    def _hand_out(self, form: PacksForm) -> None:
         if converse(form):
             # The form may be deleted while the study is read.
-            folder = form.folder
+            page, folder = form.outcome, form.folder
             self.reread()
-            lines = [*form.done_so.lines(), *(f"⚠ {text}" for text in form.done_so.warnings)]
-            page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
-            page = f"<h3>Send each reviewer their pack</h3>{page}"
             converse(PageDialog(self, "Packs", page, folder))
 
     def _merge(self) -> None:

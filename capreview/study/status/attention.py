@@ -17,6 +17,8 @@ from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.study.team.questions import dealt_with
+from capreview.study.watching.evidence import Observation
+from capreview.study.watching.flags import troubles
 from capreview.words import count, quoted
 
 MOST_LISTED = 12
@@ -27,22 +29,33 @@ class AttentionItem:
     """One thing for the lead to look at."""
 
     kind: str
-    """`fork`, `installations`, `cut`, `skip`, `unsure`, `stale_ruling` or `blind`."""
+    """One of those that docs/leading.md lists."""
     text: str
     caption: str | None = None
     reviewer: str | None = None
+    evidence: tuple[Observation, ...] = ()
+    captions: tuple[str, ...] = ()
+    """Those that the evidence puts in doubt."""
 
 
 def needing_attention(file: StudyFile) -> list[AttentionItem]:
     """Everything that the lead should look at, kind by kind."""
     contents = file.contents
     return [
+        *([] if file.pack_reviewer else about_reviewers(contents)),
         *_forks(contents),
         *_machines_and_cuts(contents),
         *_unanswered(contents),
         *_stale_rulings(contents),
         *([] if file.pack_reviewer else _blind(contents)),
     ]
+
+
+def about_reviewers(contents: Contents) -> Iterator[AttentionItem]:
+    """Those who look careless or out of step, and disagreements in which nobody can be named."""
+    for each in troubles(contents):
+        kind = "reviewer" if each.reviewer else "disagreement"
+        yield AttentionItem(kind, each.text, None, each.reviewer, each.evidence, each.captions)
 
 
 def attention_lines(found: list[AttentionItem]) -> Iterator[str]:

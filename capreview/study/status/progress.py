@@ -13,6 +13,7 @@ from capreview.model.review import Outcome
 from capreview.model.standing import SavedReview
 from capreview.store.contents import Contents
 from capreview.study.status.sittings import BARELY_PLAYED, sittings
+from capreview.study.watching.checks import check_scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,10 @@ class ReviewerStatus:
     excluded: bool
     checklists_done: int
     """Captions whose checklist they have answered, which is a job apart from rewriting."""
+    checks: int
+    """The hidden checks that they were given."""
+    checks_caught: Rate | None
+    """Of the errors in those that have come back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +78,8 @@ class _Tally:
     done: Counter[str | None] = field(default_factory=Counter)
     skipped: int = 0
     checklists: int = 0
+    checks: int = 0
+    caught: list[bool] = field(default_factory=list)
     rejected: list[bool] = field(default_factory=list)
     agreed: list[bool] = field(default_factory=list)
     active_ms: Counter[str] = field(default_factory=Counter)
@@ -92,6 +99,10 @@ def status(contents: Contents) -> Status:
         for person in lists.finished_by(caption.id):
             tallies[roster.name_of(person)].checklists += 1
     _tally_attention(contents, tallies)
+    for _, person in contents.checks:
+        tallies[roster.name_of(person)].checks += 1
+    for name, score in check_scores(contents).items():
+        tallies[name].caught = score.errors
     owed = {
         roster.name_of(p): own - contents.practice.keys() for p, own in contents.assignments.items()
     }
@@ -179,6 +190,8 @@ def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) 
         unplayed_accepts=rate(sum(tally.unplayed), len(tally.unplayed)),
         excluded=contents.roster.is_excluded(name),
         checklists_done=tally.checklists,
+        checks=tally.checks,
+        checks_caught=share(tally.caught),
     )
 
 

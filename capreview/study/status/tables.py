@@ -8,7 +8,7 @@ from capreview.words import count
 
 Rows = list[tuple[str, ...]]
 
-REVIEWER_HEADINGS = (
+_REVIEWER_HEADINGS = (
     "Reviewer",
     "Done",
     "Skipped",
@@ -20,8 +20,13 @@ REVIEWER_HEADINGS = (
 BASIS = "Rejects and Agrees count a caption's verdict: that of its overview, if it has one."
 
 
+def reviewer_headings(status: Status) -> tuple[str, ...]:
+    """They include the hidden checks, once there are any."""
+    return *_REVIEWER_HEADINGS, *["Checks caught"] * _has_checks(status)
+
+
 def reviewer_rows(status: Status) -> Rows:
-    """A row for each reviewer, under `REVIEWER_HEADINGS`."""
+    """A row for each reviewer."""
     return [
         (
             name + (" (excluded)" if own.excluded else ""),
@@ -31,7 +36,8 @@ def reviewer_rows(status: Status) -> Rows:
             _percent(own.rejection),
             _percent(own.agreement),
             "–" if own.seconds_a_caption is None else f"{own.seconds_a_caption:.0f} s",
-            f"{unplayed.k:,} of {unplayed.n:,}" if (unplayed := own.unplayed_accepts) else "–",
+            _part(own.unplayed_accepts),
+            *[_part(own.checks_caught, percent=True)] * _has_checks(status),
         )
         for name, own in status.reviewers.items()
     ]
@@ -56,6 +62,14 @@ def model_rows(status: Status) -> Rows:
         )
         for name, own in status.models.items()
     ]
+
+
+def _has_checks(status: Status) -> bool:
+    return any(own.checks for own in status.reviewers.values())
+
+
+def _part(rate: Rate | None, percent: bool = False) -> str:
+    return f"{rate.k:,} of {rate.n:,}" + f" ({rate.rate:.0%})" * percent if rate else "–"
 
 
 def _passes(number: int) -> str:

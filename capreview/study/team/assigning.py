@@ -3,32 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from capreview.checklists.stored import Checklists
 from capreview.disk.names import safe_name, unused_path
 from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
 from capreview.model.caption import Caption
-from capreview.model.review import Outcome
-from capreview.model.sharing import Terms, share_out
 from capreview.progress import Progress, no_progress
 from capreview.store import kinds
 from capreview.store.bundle.choosing import for_a_pack
 from capreview.store.bundle.lines import caption_lines
 from capreview.store.bundle.writing import write_bundle
+from capreview.store.chains import heads
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.store.records import AssignmentRecord
+from capreview.store.records import AssignmentRecord, CheckRecord
 from capreview.store.writer import Writer
 from capreview.study.status.attention import replaced_clips
+from capreview.study.status.pace import pace_of
 from capreview.study.team.letters import post_letters, write_news_pack
-from capreview.words import count, listed, quoted
+from capreview.study.team.shares import Shares
+from capreview.words import count, hours_in_words, listed, quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +41,19 @@ class Pack:
     clips: int
     news: str = ""
     """What it tells them that their last pack did not, in words."""
+    hours: float = 0.0
+    checks: int = 0
+    """How many of its captions are hidden checks."""
+
+    def __str__(self) -> str:
+        if not self.captions:
+            return f"only {self.news}" if self.news else "nothing new"
+        checks = f" ({count(self.checks, 'hidden check')})" if self.checks else ""
+        return (
+            f"{count(self.captions, 'caption')}{checks} on {count(self.clips, 'clip')}, about "
+            + hours_in_words(self.hours)
+            + (f", with {self.news}" if self.news else "")
+        )
 
 
 @dataclass(slots=True)
@@ -54,6 +66,19 @@ class Assigned:
     identical: int = 0
     """The unreviewed passes that nobody is asked for, since they take another's review."""
     warnings: list[str] = field(default_factory=list)
+    pace: float = 0.0
+    """The seconds that a caption takes someone who has not been timed."""
+    timed: int = 0
+    """The reviews that this rests on. With none, it is a guess."""
+
+    @property
+    def basis(self) -> str:
+        """What the hours rest on."""
+        if self.timed:
+            return (
+                f"Hours are at each one's own pace, or else the team's {self.pace:.0f} s a caption."
+            )
+        return f"Hours are a guess, at {self.pace:.0f} s a caption, until some reviews are timed."
 
     def lines(self) -> Iterator[str]:
         if self.identical:
@@ -62,154 +87,96 @@ class Assigned:
         for name, number in self.released.items():
             yield f"{name}: not named, so {count(number, 'unfinished caption')} went to the others."
         for pack in self.packs:
-            share = f"{count(pack.captions, 'caption')} on {count(pack.clips, 'clip')}"
-            if pack.news:
-                share = f"{share}, with {pack.news}" if pack.captions else f"only {pack.news}"
-            yield f"{pack.reviewer}: " + (
-                f"{share}, in {pack.path}" if pack.path else "nothing new."
-            )
-        if not any(pack.path for pack in self.packs):
+            yield f"{pack.reviewer}: {pack}" + (f", in {pack.path}" if pack.path else ".")
+        if any(pack.captions for pack in self.packs):
+            yield self.basis
+        elif not any(pack.path for pack in self.packs):
             yield "Every caption already has its reviewers. To write lost packs again, resend."
 
 
 def assign(
     file: StudyFile,
-    reviewers: Sequence[str],
-    terms: Terms,
+    share: Callable[[Contents], Shares],
     folder: Path,
-    *,
     with_clips: bool = True,
-    resend: bool = False,
     progress: Progress = no_progress,
 ) -> Assigned:
-    """With `resend`, each pack also holds what its reviewer was given before and still owes."""
-    done = Assigned()
+    """Record the shares that `share` works out, and write their packs."""
+    _require_the_lead_s(file)
     # The packs get their names only once the assignments are on disk.
     with ExitStack() as packs, file.transaction():
-        writer = Writer(file)
-        people = _people(writer, reviewers, terms)
-        new, owed = _share_out(writer, people, terms, done)
-        posted = post_letters(file, {p: bool(new[p] + owed[p] * resend) for p in people}, resend)
-        contents = file.contents
-        for number, person in enumerate(people):
-            progress(number, len(people))
-            name, own = contents.roster.name_of(person), new[person] + owed[person] * resend
-            target = folder / f"{safe_name(name)}.capbundle"
+        shares = share(file.contents)
+        done = _foreseen(file.contents, shares, with_clips)
+        _record(Writer(file), shares)
+        with_work = {person: bool(shares.packed(person)) for person in shares.names}
+        posted = post_letters(file, with_work, shares.resend)
+        for number, person in enumerate(shares.names):
+            progress(number, len(shares.names))
+            pack, own, news = done.packs[number], shares.packed(person), posted[person].news
+            if not (own or news):
+                continue
+            target = folder / f"{safe_name(pack.reviewer)}.capbundle"
+            scratch = packs.enter_context(_beside_the_earlier(target, done))
             if own:
-                scratch = packs.enter_context(_beside_the_earlier(target, done))
                 _write_pack(file, person, own, scratch, with_clips)
-            elif posted[person].news:
-                scratch = packs.enter_context(_beside_the_earlier(target, done))
+            else:
                 write_news_pack(file, person, scratch)
-            clips, news = len({caption.clip for caption in own}), posted[person].news
-            done.packs.append(Pack(name, target if own or news else None, len(own), clips, news))
+            done.packs[number] = replace(pack, path=target, news=news)
             done.warnings += posted[person].warnings
-            if len({caption.model for caption in own}) == 1:
-                done.warnings.append(
-                    f"The pack for {name} holds one model alone, so it is not blind to someone who "
-                    "knows which model that is. Hand out two or more together if you can."
-                )
-        handed = [c for person in people for c in new[person] + owed[person] * resend]
-        done.warnings += _hazards(contents, handed, with_clips)
     return done
 
 
-def _people(writer: Writer, reviewers: Sequence[str], terms: Terms) -> list[str]:
-    contents, study = writer.file.contents, writer.file.path
-    people = list(dict.fromkeys(map(contents.roster.person_named, reviewers)))
-    if writer.file.pack_reviewer or not contents.models:
-        raise Refusal(f"{study}: it has no captions with a model's name. Use the lead's study.")
-    if len(people) < len(reviewers):
-        raise Refusal(f"{study}: one reviewer is named twice in {listed(reviewers, most=20)}.")
-    if len(people) < terms.overlap:
-        raise Refusal(
-            f"{study}: {count(terms.overlap, 'reviewer')} a caption takes at least that many, "
-            f"and {len(people)} named. Name more, or lower the overlap."
-        )
-    for name in reviewers:
-        if contents.roster.is_excluded(name):
-            raise Refusal(
-                f"{study}: {quoted(name)} is excluded from the report, so their work would not "
-                "count. Leave them out, or include them again."
+def foresee(file: StudyFile, share: Callable[[Contents], Shares], with_clips: bool) -> Assigned:
+    """The work that `assign` would hand out. Nothing is written, so no pack has a path."""
+    _require_the_lead_s(file)
+    return _foreseen(file.contents, share(file.contents), with_clips)
+
+
+def _require_the_lead_s(file: StudyFile) -> None:
+    if file.pack_reviewer or not file.contents.models:
+        raise Refusal(f"{file.path}: it has no captions with a model's name. Use the lead's study.")
+
+
+def _foreseen(contents: Contents, shares: Shares, with_clips: bool) -> Assigned:
+    pace = pace_of(contents)
+    released = {contents.roster.name_of(p): len(own) for p, own in shares.released.items()}
+    done = Assigned([], released, shares.identical, [*shares.warnings], pace.seconds, pace.timed)
+    for person, name in shares.names.items():
+        own = shares.packed(person)
+        work = sum(len(contents.twins.to_review(c)) / len(c.passes) for c in own)
+        if own and not contents.assignments.get(person):
+            work += len(contents.practice)
+        clips, checks = len({c.clip for c in own}), len(shares.checks.get(person, ()))
+        hours = round(pace.hours(name, work), 3)
+        done.packs.append(Pack(name, None, len(own), clips, hours=hours, checks=checks))
+        if len({caption.model for caption in own}) == 1:
+            done.warnings.append(
+                f"The pack for {name} holds one model alone, so it is not blind to someone who "
+                "knows which model that is. Hand out two or more together if you can."
             )
-        writer.enrol(name)
-    return sorted(people)
+    handed = [caption for person in shares.names for caption in shares.packed(person)]
+    done.warnings += _hazards(contents, handed, with_clips)
+    return done
 
 
-def _share_out(
-    writer: Writer, people: list[str], terms: Terms, done: Assigned
-) -> tuple[dict[str, list[Caption]], dict[str, list[Caption]]]:
-    """Record the assignments. Returns each person's new captions, and those that they owed."""
+def _record(writer: Writer, shares: Shares) -> None:
     contents = writer.file.contents
-    captions = [c for c in contents.captions.values() if c.id not in contents.practice]
-    lists, twins = Checklists(contents), contents.twins
-    captions = [
-        c for c in captions if c.id in lists.asked or (twins.to_review(c) and not lists.sample)
-    ]
-    done.identical = 0 if lists.sample else len(twins.sources)
-    held, barred = _done_and_skipped(contents, captions)
-    begun: dict[str, set[str]] = {}
-    for identity in lists.asked:
-        judged = lists.finished_by(identity) - contents.roster.excluded
-        # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
-        needs_rewriting = not lists.sample and twins.to_review(contents.captions[identity])
-        rewritten = held[identity] if needs_rewriting else judged
-        held[identity], begun[identity] = judged & rewritten, judged ^ rewritten
-    if lists.sample:
-        done.warnings.append(
-            "An audit is under way, so only its items are handed out. To hand out rewriting, end "
-            "it with `capreview score audit --end`."
-        )
-    owed: dict[str, list[Caption]] = defaultdict(list)
-    for person, own in contents.assignments.items():
-        for caption in captions:
-            if caption.id in own and person not in held[caption.id] | barred[caption.id]:
-                owed[person].append(caption)
-    halves: dict[str, list[Caption]] = defaultdict(list)
-    for person, unfinished in list(owed.items()):
-        if person in people:
-            for caption in unfinished:
-                held[caption.id].add(person)
-            # A pass that they were let off is theirs after all, once it follows no other.
-            again = {c.id for c in unfinished if twins.asked_of(person, c) != twins.to_review(c)}
-            halves[person] = [c for c in unfinished if c.id in again]
-            owed[person] = [c for c in unfinished if c.id not in again]
-            continue
-        done.released[contents.roster.name_of(person)] = len(unfinished)
-        spellings = [key for key in contents.roster.names if contents.roster.person(key) == person]
+    roster = contents.roster
+    records = {c.id: contents.twins.assignment(c) for own in shares.new.values() for c in own}
+    for name in shares.names.values():
+        writer.enrol(name)
+    for person, unfinished in shares.released.items():
+        spellings = [key for key in roster.names if roster.person(key) == person]
         for key in ((caption.id, key) for caption in unfinished for key in spellings):
             writer.revise(kinds.ASSIGNMENT, key, AssignmentRecord(False))
-    for caption in captions:
-        # Whoever has done one of a caption's two jobs is asked for the other.
-        able = begun.get(caption.id, set()).intersection(people) - barred[caption.id]
-        room = max(0, terms.overlap - len(held[caption.id]))
-        for person in sorted(able - held[caption.id])[:room]:
-            held[caption.id].add(person)
-            halves[person].append(caption)
-    shares = share_out(captions, people, terms, held, barred)
-    new = {person: given + halves[person] for person, given in shares.items()}
-    for person, given in new.items():
+    for person, given in shares.new.items():
         for caption in given:
-            writer.revise(kinds.ASSIGNMENT, (caption.id, person), twins.assignment(caption))
-    return new, owed
-
-
-def _done_and_skipped(
-    contents: Contents, captions: list[Caption]
-) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    """An excluded reviewer's work is as good as skipped: someone else must do it."""
-    done: dict[str, set[str]] = defaultdict(set)
-    skipped: dict[str, set[str]] = defaultdict(set)
-    for caption in captions:
-        needed = contents.twins.to_review(caption)
-        for name, reviews in contents.reviews_of(caption).items():
-            person = contents.roster.person_named(name)
-            own = [saved.review for which, saved in reviews.items() if which in needed]
-            if any(review.outcome is Outcome.SKIPPED for review in own):
-                skipped[caption.id].add(person)
-            elif sum(review.has_verdict for review in own) == len(needed):
-                (skipped if person in contents.roster.excluded else done)[caption.id].add(person)
-    return done, skipped
+            writer.revise(kinds.ASSIGNMENT, (caption.id, person), records[caption.id])
+        for identity, extra in shares.checks.get(person, {}).items():
+            writer.revise(kinds.CHECK, (identity, person, shares.lead), CheckRecord(extra))
+    for identity, checked, lead in heads(writer.file, kinds.CHECK):
+        if (identity, roster.person(checked)) in shares.promoted:
+            writer.revise(kinds.CHECK, (identity, checked, lead), CheckRecord(extra=False))
 
 
 @contextmanager

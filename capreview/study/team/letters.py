@@ -111,8 +111,11 @@ def answers_to(contents: Contents, person: str) -> tuple[SentAnswer, ...]:
 def _rulings_by_person(contents: Contents) -> dict[str, list[SentRuling]]:
     """A ruling goes to those whose verdicts it weighed, where they or it differed."""
     found: dict[str, list[SentRuling]] = {}
+    checks = {caption for caption, _ in contents.checks}
     for key, stands in sorted(contents.own_standings.items()):
         ruling, (caption, which) = stands.counted, key
+        if not checks.isdisjoint(contents.twins.sets.get(key, [caption])):
+            continue  # The answer to a hidden check never leaves the study.
         if not ruling.is_ruling or all(each.review == ruling.review for each in stands.verdicts):
             continue
         bare = ReviewRecord.of(replace(ruling.review, note="", unsure=()))

@@ -162,7 +162,8 @@ def basis_of(contents: Contents) -> PlanBasis:
         leading = (found.between(found.best[0], other) for other in found.best[1:])
         ties = [_tie(pair, len(found.ranking)) for pair in leading]
     team = {person for person, own in contents.assignments.items() if own}
-    team = team or set(map(contents.roster.person, contents.roster.names))
+    names = {saved.reviewer for each in contents.own_standings.values() for saved in each.verdicts}
+    team = team or set(map(contents.roster.person_named, names))
     return PlanBasis(
         models=len(contents.models),
         reviewers=len(team - contents.roster.excluded),

@@ -1,0 +1,128 @@
+"""Giving the captions that are in doubt to one more reviewer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from capreview.errors import Refusal
+from capreview.model.caption import Caption
+from capreview.model.sharing import Terms, share_out
+from capreview.store.contents import Contents
+from capreview.study.team.shares import Shares, team_named
+from capreview.study.watching.flags import troubles
+from capreview.words import count, listed, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class DoubtedCaption:
+    """A caption, and what each of its reviewers made of it."""
+
+    id: str
+    clip: str
+    model: str | None
+    accepted_by: list[str]
+    rejected_by: list[str]
+    """Those who rejected either pass."""
+    waiting_for: list[str]
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """Under `HEADINGS`."""
+        people = (self.accepted_by, self.rejected_by, self.waiting_for)
+        return self.clip, self.model or "unnamed", *(", ".join(each) or "–" for each in people)
+
+
+HEADINGS = ("Clip", "Model", "Accepted by", "Rejected by", "Waiting for")
+
+
+@dataclass(frozen=True, slots=True)
+class Doubted:
+    """Some of one reviewer's captions, and why they are in doubt."""
+
+    reviewer: str
+    reasons: list[str]
+    captions: list[DoubtedCaption]
+
+
+def doubted(contents: Contents, reviewer: str, everything: bool) -> Doubted:
+    """Without `everything`, refuses a reviewer who is in no attention entry."""
+    contents.require_reviewer(reviewer)
+    name = contents.roster.name_of(contents.roster.person_named(reviewer))
+    entries = list(troubles(contents))
+    own = [each for each in entries if each.reviewer == name] or [
+        each for each in entries if each.reviewer is None and name in each.evidence[0].others
+    ]
+    if not own and not everything:
+        raise Refusal(
+            f"{contents.file.path}: nothing in the work of {quoted(name)} needs attention. To take "
+            "all that they have reviewed, give --all."
+        )
+    shown = {caption for each in own for caption in each.captions}
+    listing = [
+        _doubted(contents, caption)
+        for caption in contents.captions.values()
+        if caption.id in shown or (everything and caption.id not in contents.practice)
+    ]
+    theirs = [c for c in listing if c.id in shown or name in c.accepted_by + c.rejected_by]
+    return Doubted(name, [each.text for each in own], theirs)
+
+
+def second_opinions(
+    contents: Contents, captions: Sequence[str], reviewers: Sequence[str]
+) -> Shares:
+    """Each caption goes to one of these people who has not met it. No other work changes hands."""
+    shares = Shares(team_named(contents, reviewers, overlap=1))
+    checks = {caption for caption, _ in contents.extra_checks}
+    wanted = [
+        caption
+        for caption in (contents.captions[each] for each in captions if each in contents.live)
+        if caption.id not in contents.practice and contents.twins.to_review(caption)
+    ]
+    answered = [caption for caption in wanted if caption.id in checks]
+    wanted = [caption for caption in wanted if caption.id not in checks]
+    waiting = {caption.id for caption in wanted if _waiting_for(contents, caption)}
+    wanted = [caption for caption in wanted if caption.id not in waiting]
+    met = {c.id: set(map(contents.roster.person_named, contents.reviews_of(c))) for c in wanted}
+    shares.new = share_out(wanted, list(shares.names), Terms(overlap=1), {}, met)
+    left = {
+        f"already reviewed by {listed(shares.names.values())}": len(wanted)
+        - sum(map(len, shares.new.values())),
+        "already waiting for another reviewer": len(waiting),
+        "that the lead has answered as hidden checks": len(answered),
+    }
+    reasons = [f"{count(number, 'caption')} {why}" for why, number in left.items() if number]
+    if not any(shares.new.values()):
+        raise Refusal(
+            f"{contents.file.path}: there is nothing to hand on"
+            + (f", with {listed(reasons)}." if reasons else ".")
+            + " Name someone who has not seen them, or adjudicate."
+        )
+    shares.warnings += [f"Not handed on: {listed(reasons)}."] * bool(reasons)
+    return shares
+
+
+def _doubted(contents: Contents, caption: Caption) -> DoubtedCaption:
+    accepts = {
+        name: all(verdicts)
+        for name, own in sorted(contents.reviews_of(caption).items())
+        if (verdicts := [saved.accepted for saved in own.values() if saved.review.has_verdict])
+    }
+    return DoubtedCaption(
+        caption.id,
+        caption.clip,
+        caption.model,
+        accepted_by=[name for name, accepted in accepts.items() if accepted],
+        rejected_by=[name for name, accepted in accepts.items() if not accepted],
+        waiting_for=_waiting_for(contents, caption),
+    )
+
+
+def _waiting_for(contents: Contents, caption: Caption) -> list[str]:
+    roster, begun = contents.roster, contents.reviews_of(caption)
+    return sorted(
+        roster.name_of(person)
+        for person, own in contents.assignments.items()
+        if caption.id in own and person not in roster.excluded
+        if roster.name_of(person) not in begun
+    )

@@ -1,0 +1,151 @@
+"""Who is to get which captions in a round. Working that out writes nothing."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from capreview.checklists.stored import Checklists
+from capreview.errors import Refusal
+from capreview.model.caption import Caption
+from capreview.model.review import Outcome
+from capreview.model.sharing import Terms, share_out
+from capreview.store.contents import Contents
+from capreview.words import count, listed, quoted
+
+
+@dataclass(slots=True)
+class Shares:
+    """One round of handing out. Each of its mappings is by person."""
+
+    names: dict[str, str]
+    resend: bool = False
+    """Whether each pack also holds what its reviewer was given before and still owes."""
+    new: dict[str, list[Caption]] = field(default_factory=dict)
+    owed: dict[str, list[Caption]] = field(default_factory=dict)
+    released: dict[str, list[Caption]] = field(default_factory=dict)
+    """What is taken back from those who have left."""
+    identical: int = 0
+    lead: str = ""
+    checks: dict[str, dict[str, bool]] = field(default_factory=dict)
+    """The ids of the hidden checks among the new captions, and whether each is an extra."""
+    promoted: set[tuple[str, str]] = field(default_factory=set)
+    """Earlier checks that now count, since their captions need these reviewers after all."""
+    warnings: list[str] = field(default_factory=list)
+
+    def packed(self, person: str) -> list[Caption]:
+        """What goes into someone's pack."""
+        return self.new.get(person, []) + self.owed.get(person, []) * self.resend
+
+
+def team_named(contents: Contents, reviewers: Sequence[str], overlap: int) -> dict[str, str]:
+    """Each person's name as it is to be shown, in order. Refuses a team that cannot do the work."""
+    roster, study = contents.roster, contents.file.path
+    people = {roster.person_named(name): name for name in reviewers}
+    if len(people) < len(reviewers):
+        raise Refusal(f"{study}: one reviewer is named twice in {listed(reviewers, most=20)}.")
+    if len(people) < overlap:
+        raise Refusal(
+            f"{study}: {count(overlap, 'reviewer')} a caption takes at least that many, "
+            f"and {len(people)} named. Name more, or lower the overlap."
+        )
+    for name in filter(roster.is_excluded, reviewers):
+        raise Refusal(
+            f"{study}: {quoted(name)} is excluded from the report, so their work would not "
+            "count. Leave them out, or include them again."
+        )
+    return {person: roster.names.get(person, people[person]) for person in sorted(people)}
+
+
+def missing_work(
+    contents: Contents, reviewers: Sequence[str], terms: Terms, resend: bool = False
+) -> Shares:
+    """The work that nobody has yet, shared among the whole team."""
+    shares = Shares(team_named(contents, reviewers, terms.overlap), resend)
+    people, lists, twins = list(shares.names), Checklists(contents), contents.twins
+    captions = [c for c in contents.captions.values() if c.id not in contents.practice]
+    captions = [
+        c for c in captions if c.id in lists.asked or (twins.to_review(c) and not lists.sample)
+    ]
+    shares.identical = 0 if lists.sample else len(twins.sources)
+    held, barred = _done_and_skipped(contents, captions)
+    begun: dict[str, set[str]] = {}
+    for identity in lists.asked:
+        judged = lists.finished_by(identity) - contents.roster.excluded
+        # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
+        needs_rewriting = not lists.sample and twins.to_review(contents.captions[identity])
+        rewritten = held[identity] if needs_rewriting else judged
+        held[identity], begun[identity] = judged & rewritten, judged ^ rewritten
+    if lists.sample:
+        shares.warnings.append(
+            "An audit is under way, so only its items are handed out. To hand out rewriting, end "
+            "it with `capreview score audit --end`."
+        )
+    halves = _take_stock(contents, shares, captions, held, barred)
+    for identity, person in contents.extra_checks:
+        held[identity].discard(person)
+        begun.get(identity, set()).discard(person)
+    for caption in captions:
+        # Whoever has done one of a caption's two jobs is asked for the other.
+        able = begun.get(caption.id, set()).intersection(people) - barred[caption.id]
+        room = max(0, terms.overlap - len(held[caption.id]))
+        for person in sorted(able - held[caption.id])[:room]:
+            held[caption.id].add(person)
+            halves[person].append(caption)
+    for person, given in share_out(captions, people, terms, held, barred).items():
+        needed = {c.id for c in given if (c.id, person) in contents.extra_checks}
+        shares.promoted.update((identity, person) for identity in needed)
+        have = needed.intersection(contents.assignments.get(person, ()))
+        shares.new[person] = [c for c in given if c.id not in have] + halves[person]
+    if shares.promoted:
+        shares.warnings.append(
+            f"{count(len(shares.promoted), 'hidden check')} will now count in the report, to make "
+            "up the reviewers that a caption needs."
+        )
+    return shares
+
+
+def _take_stock(
+    contents: Contents,
+    shares: Shares,
+    captions: list[Caption],
+    held: dict[str, set[str]],
+    barred: dict[str, set[str]],
+) -> dict[str, list[Caption]]:
+    """Note what is owed, in `shares` and `held`. Returns what must be given to someone again."""
+    twins = contents.twins
+    again: dict[str, list[Caption]] = defaultdict(list)
+    for person, own in contents.assignments.items():
+        unfinished = [
+            c for c in captions if c.id in own and person not in held[c.id] | barred[c.id]
+        ]
+        if person not in shares.names:
+            if unfinished:
+                shares.released[person] = unfinished
+            continue
+        owed = shares.owed[person] = []
+        for caption in unfinished:
+            held[caption.id].add(person)
+            # A pass that they were let off is theirs after all, once it follows no other.
+            whole = twins.asked_of(person, caption) == twins.to_review(caption)
+            (owed if whole else again[person]).append(caption)
+    return again
+
+
+def _done_and_skipped(
+    contents: Contents, captions: list[Caption]
+) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+    """An excluded reviewer's work is as good as skipped: someone else must do it."""
+    done: dict[str, set[str]] = defaultdict(set)
+    skipped: dict[str, set[str]] = defaultdict(set)
+    for caption in captions:
+        needed = contents.twins.to_review(caption)
+        for name, reviews in contents.reviews_of(caption).items():
+            person = contents.roster.person_named(name)
+            own = [saved.review for which, saved in reviews.items() if which in needed]
+            if any(review.outcome is Outcome.SKIPPED for review in own):
+                skipped[caption.id].add(person)
+            elif sum(review.has_verdict for review in own) == len(needed):
+                (skipped if person in contents.roster.excluded else done)[caption.id].add(person)
+    return done, skipped

@@ -1,0 +1,1 @@
+"""Signs that a reviewer is careless or out of step, and the hidden checks that test for it."""

@@ -1,0 +1,89 @@
+"""Accepting text that cannot have been read, or footage that was not played."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from statistics import fmean
+
+from capreview.model.attention import LONGEST_PAUSE_MS
+from capreview.store.contents import Contents
+from capreview.study.status.pace import text_of, words_in
+from capreview.study.status.sittings import BARELY_PLAYED, Sitting, sittings
+from capreview.study.watching.evidence import FEWEST_CLIPS, Observation, Sign
+from capreview.words import count
+
+WORDS_A_MINUTE = 600
+"""Over twice the usual speed of silent reading."""
+GLANCE_MS = 500
+"""Taken off the time to read, so that a few words may be taken in at a glance."""
+FEWEST_CAPTIONS, HABIT = 8, 0.25
+LATEST, LATE_HABIT = 30, 0.5
+"""Someone who tires is judged on their latest captions too."""
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。！？]")
+
+
+def haste(contents: Contents) -> Iterator[tuple[str, Observation]]:
+    """Each sign with its reviewer. Imported reviews have no times or play, and show neither."""
+    by_name: dict[str, list[Sitting]] = defaultdict(list)
+    for each in sittings(contents):
+        by_name[each.reviewer].append(each)
+    for name, own in sorted(by_name.items()):
+        if contents.roster.is_excluded(name):
+            continue
+        signs = {
+            Sign.FAST: (_too_fast(contents, own), "faster than they can be read"),
+            Sign.UNPLAYED: (_unplayed(contents, own), "with their footage unplayed"),
+        }
+        for sign, (captions, how) in signs.items():
+            if evidence := _habit(contents, sign, captions, how):
+                yield name, evidence
+
+
+def _too_fast(contents: Contents, own: list[Sitting]) -> dict[str, bool]:
+    """By accepted caption. A sentence met before on the clip needs no second reading."""
+    read: dict[str, set[str]] = defaultdict(set)
+    found: dict[str, bool] = {}
+    for each in own:
+        caption = contents.captions[each.caption]
+        sentences = set(_SENTENCE_END.split(text_of(caption, each.which))) - read[caption.clip]
+        read[caption.clip] |= sentences
+        if not each.accepted:
+            continue
+        needed = 60_000 * words_in(" ".join(sentences)) / WORDS_A_MINUTE - GLANCE_MS
+        if needed > 0:
+            # Reading with no key pressed is timed only up to the longest pause.
+            hasty = each.active_ms < min(needed, LONGEST_PAUSE_MS)
+            found[each.caption] = found.get(each.caption, False) or hasty
+    return found
+
+
+def _unplayed(contents: Contents, own: list[Sitting]) -> dict[str, bool]:
+    """By accepted caption. Footage that was watched for one caption is watched for them all."""
+    watched: dict[str, float] = {}
+    for each in own:
+        if known := [part for part in each.played if part is not None]:
+            clip = contents.live[each.caption].clip
+            watched[clip] = max(watched.get(clip, 0), fmean(known))
+    return {
+        each.caption: watched[clip] < BARELY_PLAYED
+        for each in own
+        if each.accepted and (clip := contents.live[each.caption].clip) in watched
+    }
+
+
+def _habit(
+    contents: Contents, sign: Sign, shows: Mapping[str, bool], how: str
+) -> Observation | None:
+    """`shows` says of each accepted caption, oldest first, whether it shows the sign."""
+    captions = tuple(caption for caption, shown in shows.items() if shown)
+    clips = {contents.live[caption].clip for caption in captions}
+    if len(captions) < FEWEST_CAPTIONS or len(clips) < FEWEST_CLIPS:
+        return None
+    text = f"accepted {len(captions):,} of {count(len(shows), 'caption')} {how}"
+    if len(captions) < HABIT * len(shows):
+        if (lately := sum(list(shows.values())[-LATEST:])) < LATE_HABIT * LATEST:
+            return None
+        text += f", {lately} of them among the last {LATEST}"
+    return Observation(sign, len(captions), len(shows), text, captions)

@@ -1,0 +1,77 @@
+"""Who accepted and who rejected what. A merge waits for this, so it reads no text or repair."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import msgspec
+
+from capreview.model.caption import Pass
+from capreview.model.review import Outcome
+from capreview.store import kinds
+from capreview.store.chains import chain, heads
+from capreview.store.contents import Contents
+
+_BITS = {which.value: 1 << place for place, which in enumerate(Pass)}
+
+
+class PassVerdicts(NamedTuple):
+    """One person's verdicts on one caption, with a bit for each pass."""
+
+    judged: int = 0
+    rejected: int = 0
+
+    def share_rejected(self, passes: int) -> float:
+        """Of these passes."""
+        return (self.rejected & passes).bit_count() / passes.bit_count()
+
+
+@dataclass(frozen=True, slots=True)
+class TeamVerdicts:
+    """The verdicts that people gave themselves. One that is carried over is not given again."""
+
+    given: Mapping[str, Mapping[str, PassVerdicts]]
+    """By caption, and then by name."""
+    clips: Mapping[str, str]
+    """By caption."""
+    rulings: Mapping[str, PassVerdicts] = field(default_factory=dict)
+
+
+def team_verdicts(contents: Contents) -> TeamVerdicts:
+    """Without practice captions or excluded reviewers."""
+    roster, decode = contents.roster, msgspec.json.Decoder(tuple[str, str, str]).decode
+    names = {key: roster.name_of(key) for key in roster.names}
+    left_out = {key for key in roster.names if roster.person(key) in roster.excluded}
+    clips = {c: entry.clip for c, entry in contents.live.items() if c not in contents.practice}
+    given: dict[str, dict[str, PassVerdicts]] = defaultdict(dict)
+    for written, revisions, outcome in contents.file.rows(
+        "SELECT key, count(*), json_extract(content, '$.outcome') FROM revisions"
+        " WHERE kind = 'review' GROUP BY key"
+    ):
+        caption, which, key = parts = decode(written)
+        if revisions > 1 and (own := chain(contents.file, kinds.REVIEW, parts)):
+            outcome = own.head.content.outcome
+        if caption in clips and key not in left_out:
+            _add(
+                given[caption], names.get(key, key), which, outcome, wins=key not in roster.aliases
+            )
+    rulings: dict[str, PassVerdicts] = {}
+    for (caption, which), ruling in heads(contents.file, kinds.RULING).items():
+        if ruling.by not in left_out:
+            _add(rulings, caption, which, ruling.outcome, wins=True)
+    return TeamVerdicts(given, clips, rulings)
+
+
+def _add(to: dict[str, PassVerdicts], key: str, which: str, outcome: str, wins: bool) -> None:
+    """Where two spellings of a name did one pass, the one that was kept `wins`."""
+    judged, rejected = to.get(key, (0, 0))
+    bit = _BITS[which]
+    if outcome in ("accepted", "rejected") and (wins or not judged & bit):
+        to[key] = _EVERY[judged | bit][rejected & ~bit | bit * (outcome == Outcome.REJECTED)]
+
+
+_EVERY = [[PassVerdicts(judged, rejected) for rejected in range(4)] for judged in range(4)]
+"""Shared, since a large study has hundreds of thousands."""

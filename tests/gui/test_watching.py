@@ -1,0 +1,57 @@
+"""The hours and checks of the Assign form, and the captions behind an entry about a reviewer."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QSpinBox
+
+from tests.commands import as_json
+from tests.gui.driver import cells_of, click, in_dialog, lines_of, press, words_on, write
+from tests.study.teams import Team, stamp
+
+
+def test_the_assign_form_shows_hours_and_mixes_in_checks(app):
+    team = Team(30).review("lead", on=range(6), seconds=120)
+
+    def assign(form):
+        write(form, "r1")
+        assert "takes at least that many" in form.basis.text()
+        write(form, ", r2")
+        form.findChild(QSpinBox, "overlap").setValue(1)
+        assert cells_of(form.hours) == [(name, "12", "0", "12", "24 min") for name in ("r1", "r2")]
+        form.findChild(QSpinBox, "checks").setValue(3)
+        assert cells_of(form.hours)[0] == ("r1", "15", "3", "15", "30 min")
+        assert list(as_json("status", team.study)["reviewers"]) == ["lead"]
+        in_dialog(lambda done: press(done, "Enter"))
+        click(form, "Write the packs")
+
+    app.lead(team.study)
+    in_dialog(assign)
+    press(app.window, "Ctrl+G")
+    assert as_json("status", team.study)["reviewers"]["r2"]["checks"] == 3
+    assert "Checks caught" in app.window.progress.reviewers.words.headings
+
+
+def test_an_entry_opens_its_captions_which_can_be_handed_to_someone_else(app, qtbot):
+    team = Team(36).review("r0", stamp).review("r1")
+
+    def hand_on(form):
+        assert len(cells_of(form.table)) == 12
+        press(form, "Down")
+        assert "Shot 3 " in words_on(form.history) + form.history.toPlainText()
+        form.reviewers.setText("r1")
+        click(form, "Write the packs")
+        assert "already reviewed by r1" in form.problem.text()
+        form.findChild(QCheckBox, "everything").click()
+        form.reviewers.setText("r2")
+        in_dialog(lambda done: press(done, "Enter"))
+        click(form, "Write the packs")
+
+    app.lead(team.study)
+    attention = app.window.progress.attention
+    row = next(n for n, line in enumerate(lines_of(attention)) if "r0 accepted" in line)
+    attention.setCurrentRow(row)
+    attention.setFocus()
+    in_dialog(hand_on)
+    press(app.window, "Enter")
+    qtbot.waitUntil(Path("a-second-opinions/r2.capbundle").exists)
+    assert as_json("status", team.study)["reviewers"]["r2"]["assigned"] == 36
