@@ -160,6 +160,13 @@ def test_a_name_in_an_answer_is_warned_of_and_stays_behind_once_reworded(study, 
     assert sent["warnings"] == [] and words.casefold() not in inside(sent["packs"]["Ines"])
 
 
+def test_answering_about_a_hidden_check_is_warned_of():
+    study = make_study(reviews=[review("lead", overview=fix("A woman drinks."), windows="accept")])
+    run("assign", study, "--reviewers", "Ines", "--checks", 1, "--by", "lead", "-o", "packs")
+    run("merge", save("packs/Ines.capbundle", {STREET_WINDOWS: UNSURE}), "-o", study)
+    assert "hidden check" in answer(study, "mug", "A mug.").stderr
+
+
 def test_packs_opened_out_of_order_show_the_newest_answer(study):
     for folder, words in (("first", "A cup."), ("second", "No, a mug.")):
         answer(study, "mug", words)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from capreview.errors import Refusal
 from capreview.store import kinds
@@ -10,7 +10,7 @@ from capreview.store.file import StudyFile
 from capreview.store.records import AnswerRecord
 from capreview.store.writer import Writer
 from capreview.study.team.blinding import KeptNames
-from capreview.study.team.questions import DRAFT, questions
+from capreview.study.team.questions import DRAFT, ReviewerQuestion, questions
 from capreview.words import quoted
 
 LONGEST_ANSWER = 10_000
@@ -39,15 +39,20 @@ def answer(file: StudyFile, name: str, text: str | None) -> list[str]:
     for key in question.keys:
         writer.revise(kinds.ANSWER, key, content)
     keep_drafts(file, {question.name: ""})
-    if named := KeptNames(file, question.reviewer).found_in(words):
-        return [
-            f"The answer names {named}, and {question.reviewer} would read that. To keep the "
-            "review blind, reword it before the next pack."
-        ]
-    return []
+    return list(_hazards(file, question, words)) if words else []
 
 
 def keep_drafts(file: StudyFile, drafts: Mapping[str, str]) -> None:
     """Call inside a transaction."""
     for name, text in drafts.items():
         file.set_local(DRAFT + name, text)
+
+
+def _hazards(file: StudyFile, question: ReviewerQuestion, words: str) -> Iterator[str]:
+    if named := KeptNames(file, question.reviewer).found_in(words):
+        yield (
+            f"The answer names {named}, and {question.reviewer} would read that. To keep the "
+            "review blind, reword it before the next pack."
+        )
+    if any(caption == question.caption.id for caption, _ in file.contents.checks):
+        yield "This caption is a hidden check. See that your answer does not give away its errors."
