@@ -6,7 +6,6 @@ import pytest
 from capreview.checklists.files import read_checklists
 from capreview.checklists.judging import read_verdict
 from capreview.formats.findings import Findings
-from capreview.servers import chat
 from tests.commands import as_json, call, read_lines, refused, write_lines
 from tests.report.test_figures import matches
 from tests.scoring_samples import checklist_files, judge_server, structured_files
@@ -14,7 +13,7 @@ from tests.scoring_samples import checklist_files, judge_server, structured_file
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(chat, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("capreview.servers.server.FIRST_PAUSE", 0.001)
 
 
 def test_the_authors_aggregation_and_the_real_checklist(shared):
