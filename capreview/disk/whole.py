@@ -29,7 +29,7 @@ def as_the_outcome() -> Iterator[None]:
 
 
 @contextmanager
-def written_whole(target: Path) -> Iterator[Path]:
+def written_whole(target: Path, wait_for_disk: bool = True) -> Iterator[Path]:
     """Yield a scratch path beside `target`, which replaces it only if the block succeeds."""
     scratch, folder = scratch_beside(target), target.parent
     if not _under_way[folder]:
@@ -40,7 +40,8 @@ def written_whole(target: Path) -> Iterator[Path]:
             raise Refusal(f"{target}: this is a folder or a device. Name a file to write.")
         folder.mkdir(parents=True, exist_ok=True)
         yield scratch
-        _push_to_disk(scratch)
+        if wait_for_disk:
+            _push_to_disk(scratch)
         if _concluding.get():
             past_stopping()
         scratch.replace(target)

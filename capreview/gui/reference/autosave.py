@@ -10,8 +10,8 @@ from capreview.errors import Refusal
 from capreview.references.editing.saving import OpenReference
 
 JOURNAL_MS, SAVE_MS, WATCH_MS = 50, 400, 1500
-SHARE_OF_TIME = 0.02
-"""The most that saving takes. A long file waits longer, and the journal covers the wait."""
+SHARE_OF_TIME = 0.05
+"""The most of the processor's time that saving takes. The journal covers any longer wait."""
 
 
 class ReferenceAutosave(QObject):
@@ -27,7 +27,7 @@ class ReferenceAutosave(QObject):
         self.failure: Refusal | None = None
         self._journal, self._save = (QTimer(self, singleShot=True) for _ in range(2))
         self._watch = QTimer(self, interval=WATCH_MS)
-        self._journal.timeout.connect(self.keep_journal)
+        self._journal.timeout.connect(lambda: self.keep_journal(hurried=True))
         self._save.timeout.connect(self.flush)
         self._watch.timeout.connect(self._look)
         self._watch.start()
@@ -40,17 +40,17 @@ class ReferenceAutosave(QObject):
                 timer.start(ms)
         self.changed.emit()
 
-    def keep_journal(self) -> Path | None:
+    def keep_journal(self, hurried: bool = False) -> Path | None:
         """Returns where the unsaved changes are, if there are any and they could be kept."""
         with suppress(Refusal):
-            self._reference.keep_journal()
+            self._reference.keep_journal(hurried)
             return self._reference.journal.path if self._reference.unsaved else None
         return None
 
     def flush(self) -> None:
         """Save now."""
         self._save.stop()
-        began, writes = time.monotonic(), bool(self._reference.unsaved)
+        began, writes = time.thread_time(), bool(self._reference.unsaved)
         try:
             if notices := self._reference.catch_up():
                 self.noticed.emit(notices)
@@ -58,8 +58,9 @@ class ReferenceAutosave(QObject):
             self.failure = None
         except Refusal as refusal:
             self.failure = refusal
+            self.keep_journal()
         if writes:
-            self._wait_ms = max(SAVE_MS, round(1000 * (time.monotonic() - began) / SHARE_OF_TIME))
+            self._wait_ms = max(SAVE_MS, round(1000 * (time.thread_time() - began) / SHARE_OF_TIME))
         self.changed.emit()
 
     def stop(self) -> None:

@@ -76,6 +76,7 @@ class SlotField(QPlainTextEdit):
         self.naming: Naming | None = None
         self.setProperty("role", "slot")
         self.setAccessibleName(slot.label)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(1)
         self._marks = _NameMarks(self)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)

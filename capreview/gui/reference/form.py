@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor
@@ -23,7 +24,8 @@ from capreview.references.editing.items import Spot
 from capreview.references.editing.names import Naming
 from capreview.references.editing.suggestions import suggestions
 
-COLUMNS = 4
+COLUMNS = 20
+"""So that a line of four fields or of five fills the width."""
 _NAMING = (Holds.PROSE, Holds.SPEAKER, Holds.ENTITIES, Holds.EVENTS)
 
 
@@ -160,16 +162,16 @@ class ItemForm(QFrame):
         for box, _, field in self._made.values():
             self._grid.removeWidget(box)
             box.setVisible(field is kept)
-        line = place = 0
-        for slot in slots:
-            box = (self._made.get(slot) or self._make(slot))[0]
-            narrow = slot.choices or slot.holds is Holds.SHOTS or not slot.is_live
-            width = 1 if narrow else COLUMNS
-            if place + width > COLUMNS:
-                line, place = line + 1, 0
-            self._grid.addWidget(box, line, place, 1, width)
-            box.show()
-            place += width
+        lines: list[list[Slot]] = []
+        for narrow, run in groupby(slots, key=_is_narrow):
+            own = list(run)
+            lines += [own] if narrow else [[slot] for slot in own]
+        for number, line in enumerate(lines):
+            width = COLUMNS // max(4, len(line)) if _is_narrow(line[0]) else COLUMNS
+            for place, slot in enumerate(line):
+                box = (self._made.get(slot) or self._make(slot))[0]
+                self._grid.addWidget(box, number, place * width, 1, width)
+                box.show()
         self.fields = [self._made[slot][2] for slot in slots]
 
     def _make(self, slot: Slot) -> tuple[QFrame, QLabel, SlotField]:
@@ -205,3 +207,7 @@ class ItemForm(QFrame):
             before, after = field.around_caret
             found = suggestions(self._editor.caption, field.slot, before + after, len(before))
             self.suggestions.offer(field, *found)
+
+
+def _is_narrow(slot: Slot) -> bool:
+    return bool(slot.choices) or slot.holds is Holds.SHOTS or not slot.is_live

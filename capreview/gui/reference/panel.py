@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from capreview.gui.reference.form import ItemForm
 from capreview.gui.shell.window import Shell
@@ -102,7 +102,13 @@ class ReferencePanel(QFrame):
             "item",
             (10, 8),
         )
-        adders = framed(row(label("ADD", "heading"), 4, *self.adders.values(), STRETCH, spacing=2))
+        timed, lasting = list(self.adders.values())[:-4], list(self.adders.values())[-4:]
+        self._adding = row(
+            row(label("ADD", "heading"), 4, *timed, spacing=2),
+            row(*lasting, STRETCH, spacing=2),
+            spacing=2,
+        )
+        adders = framed(self._adding)
         adders.setMinimumWidth(1)
         layout = column(
             adders, self.outline, self.welcome, self._item, self.tally, self.findings, spacing=6
@@ -119,6 +125,7 @@ class ReferencePanel(QFrame):
             each.setText(
                 literal(f"{key(f'add_{kind}')} {kind.replace('sfx', 'sound').capitalize()}")
             )
+        self._fit_adders()
         faulty = {each.spot for each in editor.remarks}
         chosen = next((n for n, each in enumerate(rows) if each.spot == editor.spot), None)
         self.outline.show_rows([_cells(each, each.spot in faulty) for each in rows], chosen)
@@ -142,6 +149,13 @@ class ReferencePanel(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_form()
+        self._fit_adders()
+
+    def _fit_adders(self) -> None:
+        """On two lines, if one is too short."""
+        wanted = sum(each.sizeHint().width() + 2 for each in self.adders.values()) + scaled(60)
+        ways = QBoxLayout.Direction
+        self._adding.setDirection(ways.LeftToRight if wanted < self.width() else ways.TopToBottom)
 
     def _fit_form(self) -> None:
         self._form_area.setFixedHeight(min(self.form.sizeHint().height(), self.height() // 2))

@@ -234,7 +234,7 @@ class ReferenceWindow(Shell):
             if reference.path.exists()
             else "Nothing to save yet."
         )
-        for page in reference.disputed:
+        for page in (disputed := reference.disputed):
             self.editor.go(page, self.editor.spot if page is self.editor.page else None)
             if (ours := keeps_ours(self, page)) is not None and page.rival is not None:
                 told += (
@@ -243,4 +243,4 @@ class ReferenceWindow(Shell):
                 self.editor.select(self.editor.spot)
                 self.autosave.flush()
         if not (reference.unsaved or self.autosave.failure):
-            self.footer.say(told, "good", lasting=True)
+            self.footer.say(told, "good", lasting=bool(disputed))

@@ -17,6 +17,19 @@ _WRITTEN_AS = {
     "ref_id": Holds.ID,
     "event_id": Holds.ID,
 }
+_BY_THE_SHOTS = "Split, merge or retime a shot, and the given cuts follow."
+_ADVICE = {
+    "undefined_entity": "Name another, or give an entity that id.",
+    "undefined_event": "Name another, or give an event that id.",
+    "unlisted_entity": "Add it to the shot’s entities.",
+    "unlinked_event": "Say which shots it is in, or delete it.",
+    "bad_range": "Set its start and its end.",
+    "scene_timestamp": "Empty that field.",
+    "not_an_object": "Delete it, and add one in its place.",
+    "shot_count": _BY_THE_SHOTS,
+    "shot_boundary": _BY_THE_SHOTS,
+}
+"""Where the rules' own advice is for someone who edits the JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +58,7 @@ def remarks_on(video: Record) -> list[Remark]:
             slot=_slot(caption, entry, problem) if entry else None,
             where=title_of(entry, naming) if entry else "This video",
             cause=with_mentions(problem.cause, lambda id_: _named(naming, id_, problem)),
-            advice=problem.advice,
+            advice=_ADVICE.get(problem.rule, problem.advice),
             is_error=problem.level is Level.ERROR,
         )
 

@@ -10,7 +10,7 @@ import msgspec
 import psutil
 
 from capreview.disk.folders import data_folder
-from capreview.disk.whole import write_text
+from capreview.disk.whole import written_whole
 from capreview.model.identity import digest
 
 
@@ -42,10 +42,13 @@ class Journal:
                     self._taken.append(path)
         return found
 
-    def write(self, videos: list[UnsavedVideo]) -> None:
-        """These are now all that the file lacks."""
+    def write(self, videos: list[UnsavedVideo], hurried: bool) -> None:
+        """These are now all that the file lacks. Hurried, it outlasts a kill but no power cut."""
         if videos:
-            write_text(self.path, json.dumps(list(map(msgspec.structs.asdict, videos))))
+            with written_whole(
+                self.path, wait_for_disk=bool(self._taken) or not hurried
+            ) as scratch:
+                scratch.write_bytes(json.dumps(list(map(msgspec.structs.asdict, videos))).encode())
         for path in {*self._taken, self.path} - ({self.path} if videos else set()):
             with suppress(OSError):
                 path.unlink()

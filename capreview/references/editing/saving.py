@@ -64,9 +64,9 @@ class OpenReference:
         """Those that we and someone else have both changed."""
         return [page for page in self.pages if page.rival is not None]
 
-    def keep_journal(self) -> None:
+    def keep_journal(self, hurried: bool = False) -> None:
         """Store the unsaved videos alone, which is quick however long the file is."""
-        self.journal.write([UnsavedVideo(p.key, p.stored, p.record) for p in self.unsaved])
+        self.journal.write([UnsavedVideo(p.key, p.stored, p.record) for p in self.unsaved], hurried)
 
     def save(self) -> None:
         """Write each change that is not in dispute. It waits for `catch_up` if the file changed."""
