@@ -145,11 +145,7 @@ def _with_clips(file: ReferenceFile, folder: Path) -> list[FileProblem]:
             problem = Problem("no_clip", Place(field="video_path"), str(refusal), advice)
             found.append(FileProblem(problem, line, video))
             continue
-        if (stated := duration_of(video)) and exceeds(abs(stated - seconds), 1):
-            cause = f"It says {stated:g} s, and the clip lasts {seconds:g} s."
-            advice = "Correct it, or check that this is the same cut of the clip."
-            problem = Problem("wrong_duration", Place(field="duration_sec"), cause, advice)
-            found.append(FileProblem(problem, line, video))
+        found += [FileProblem(each, line, video) for each in length_problems(video, seconds)]
     return sorted([*found, *file_problems(file, lengths)], key=lambda each: each.line or 0)
 
 
@@ -165,6 +161,14 @@ def doubts_about(path: Path, videos: list[Record]) -> list[str]:
             )
             break
     return [f"{path}: {doubt[0].lower()}{doubt[1:]}" for doubt in doubts]
+
+
+def length_problems(video: Record, seconds: float) -> Iterator[Problem]:
+    """Check the length that a record gives against its clip's."""
+    if (stated := duration_of(video)) and exceeds(abs(stated - seconds), 1):
+        cause = f"It says {stated:g} s, and the clip lasts {seconds:g} s."
+        advice = "Correct it, or check that this is the same cut of the clip."
+        yield Problem("wrong_duration", Place(field="duration_sec"), cause, advice)
 
 
 def standing(videos: list[Record]) -> Iterator[str]:

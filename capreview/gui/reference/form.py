@@ -109,7 +109,7 @@ class ItemForm(QFrame):
     def finish(self) -> None:
         """Take the field as it reads, which also mends an id or time that was badly spelt."""
         if field := self.current:
-            if field.toPlainText():
+            if field.toPlainText() or field.slot.is_live:
                 self._enter(field)
             else:
                 self.commit()

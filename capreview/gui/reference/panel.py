@@ -103,11 +103,9 @@ class ReferencePanel(QFrame):
             (10, 8),
         )
         timed, lasting = list(self.adders.values())[:-4], list(self.adders.values())[-4:]
-        self._adding = row(
-            row(label("ADD", "heading"), 4, *timed, spacing=2),
-            row(*lasting, STRETCH, spacing=2),
-            spacing=2,
-        )
+        first = row(label("ADD", "heading"), 4, *timed, spacing=2)
+        self._adding = row(first, row(*lasting, STRETCH, spacing=2), spacing=2)
+        self._adding.setAlignment(first, Qt.AlignmentFlag.AlignLeft)
         adders = framed(self._adding)
         adders.setMinimumWidth(1)
         layout = column(

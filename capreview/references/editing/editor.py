@@ -84,7 +84,7 @@ class ReferenceEditor:
     def remarks(self) -> list[Remark]:
         """What the rules find in this video as it is now."""
         if self._remarks[0] is not self.page.record:
-            self._remarks = self.page.record, remarks_on(self.page.record)
+            self._remarks = self.page.record, remarks_on(self.page.record, self.page.seconds)
         return self._remarks[1]
 
     @property
@@ -187,7 +187,7 @@ class ReferenceEditor:
     def mark_checked(self) -> None:
         """Say that this person has been through the video."""
         self.check_ready()
-        video = deepcopy(self.page.record)
+        video = self.page.with_length()
         mark_checked(video, self.person)
         self._put(video, self.spot)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from capreview.formats.captions.structured import tracks_of
 from capreview.formats.parsing.json_text import Record
+from capreview.references.checking import length_problems
 from capreview.references.editing.fields import Holds, Slot, read_slot, slots_of
 from capreview.references.editing.items import ItemTrack, Spot, TrackEntry, entries, text_in
 from capreview.references.editing.names import Naming, with_mentions
@@ -44,8 +45,8 @@ class Remark:
     is_error: bool
 
 
-def remarks_on(video: Record) -> list[Remark]:
-    """Errors first, and otherwise in the order of the editor's list."""
+def remarks_on(video: Record, seconds: float | None) -> list[Remark]:
+    """Errors first, and otherwise in the order of the editor's list. `seconds` is the clip's."""
     caption = tracks_of(video.get(CAPTION))
     naming, every = Naming(caption), {each.spot: each for each in entries(caption)}
     order = {spot: number for number, spot in enumerate(every)}
@@ -62,7 +63,8 @@ def remarks_on(video: Record) -> list[Remark]:
             is_error=problem.level is Level.ERROR,
         )
 
-    found = map(remark, problems_of(video))
+    lengths = length_problems(video, seconds) if seconds else ()
+    found = map(remark, [*lengths, *problems_of(video, seconds)])
     return sorted(
         found, key=lambda each: (not each.is_error, order[each.spot] if each.spot else -1)
     )

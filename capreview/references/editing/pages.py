@@ -40,6 +40,8 @@ class VideoPage:
     """What it began as, if it was not in the file. It joins the file once it differs from this."""
     rival: Record | None = None
     """Someone else's version, written while ours had changes."""
+    seconds: float | None = None
+    """The length of its clip, once that has been opened."""
 
     @property
     def name(self) -> str:
@@ -64,11 +66,17 @@ class VideoPage:
         return "not started" if self.wanted is None else "not checked yet"
 
     def measure(self, clip: Path) -> None:
-        """Give a video that is not in the file its duration. Only open clips are measured."""
-        if self.wanted is None and not self.record.get("duration_sec"):
-            measured = new_video(self.name, clip_seconds(clip))
-            own = {key: value for key, value in self.record.items() if key not in measured}
-            self.record = self.start = measured | {CAPTION: self.record[CAPTION]} | own
+        """Find the clip's length, once. A video that is not in the file takes it at once."""
+        if self.seconds is None:
+            self.seconds = clip_seconds(clip)
+            if self.wanted is None:
+                self.record = self.start = self.with_length()
+
+    def with_length(self) -> Record:
+        """Its record, with the clip's length and bucket where it has none."""
+        measured = new_video(self.name, self.seconds) if self.seconds else {}
+        given = {key: value for key, value in self.record.items() if value or key not in measured}
+        return measured | given
 
 
 def keyed(videos: Iterable[Record]) -> Iterator[tuple[VideoKey, Record]]:

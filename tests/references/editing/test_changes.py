@@ -193,3 +193,11 @@ def test_a_video_with_an_error_cannot_be_marked_as_checked(at):
     with pytest.raises(BadValue, match="Mend"):
         editor.mark_checked()
     assert "checked_by" not in editor.page.record
+
+
+def test_the_clip_s_length_is_held_against_the_record_s_or_stands_in_for_it(at):
+    (remark,) = at(FIRST_SHOT, yard() | {"duration_sec": 4}).remarks
+    assert remark.cause == "It says 4 s, and the clip lasts 6 s."
+    editor = at(FIRST_SHOT, {k: v for k, v in yard().items() if not k.startswith("duration")})
+    editor.mark_checked()
+    assert editor.page.record == yard() | {"labelling": "checked", "checked_by": ["r1"]}
