@@ -52,14 +52,21 @@ def study_of(work: Path, name: str, clips: int, models: int) -> tuple[Path, Path
     """A study whose clips are all `full_hd` and whose captions are long, and its caption file."""
     folder = work / name
     folder.mkdir()
-    spans = windows(*[(n * 2.5, n * 2.5 + 2.5, prose(55)) for n in range(4)])
+    # No two models say the same, or one review would serve for both.
+    said = [
+        {
+            "model": f"m{m}",
+            "overview": f"{prose(198)} Take {m}.",
+            "windows": windows(
+                *[(n * 2.5, n * 2.5 + 2.5, f"{prose(53)} Take {m}.") for n in range(4)]
+            ),
+        }
+        for m in range(models)
+    ]
     rows = []
     for number in range(clips):
         os.link(full_hd(work), folder / f"clip{number}.mp4")
-        rows += [
-            {"clip": f"clip{number}", "model": f"m{m}", "overview": prose(200), "windows": spans}
-            for m in range(models)
-        ]
+        rows += [{"clip": f"clip{number}", **each} for each in said]
     captions, study = write_lines(folder / "captions.jsonl", rows), work / f"{name}.capreview"
     with Study(study) as made:
         made.add_files(Inputs([captions], clips=[folder]))

@@ -28,7 +28,11 @@ class Carrying:
         """Whether a pass follows another, or has come to since this reviewer did its twin."""
         if key in self.following:
             return True
-        return key not in self.standing_alone and self.own_review(key, saved).has_verdict
+        return (
+            key in self.sets
+            and key not in self.standing_alone
+            and self.own_review(key, saved).has_verdict
+        )
 
     def own_review(self, key: PassKey, saved: Saved) -> Review:
         """This reviewer's verdict on an identical pass, or else `WITHDRAWN`."""

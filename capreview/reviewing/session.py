@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from capreview.edits.alignment import Span
 from capreview.model.drafts import editing
@@ -43,9 +44,9 @@ class ReviewSession:
         self._undone: list[Step] = []
         self._last_touch = time.monotonic()
         position = work.position()
-        owed = [t for t in work.tasks if work.state(t) is State.TO_DO]
-        begun = [t for t in work.tasks if " ".join(t.key) == position]
-        resumed = [t for t in begun if t in owed or work.has_draft(t)]
+        owed = list(islice((t for t in work.tasks if work.state(t) is State.TO_DO), 1))
+        begun = [t for t in work.tasks if position and " ".join(t.key) == position]
+        resumed = [t for t in begun if work.state(t) is State.TO_DO or work.has_draft(t)]
         self._arrive((resumed or owed or work.tasks[-1:])[0])
         self.finished = not (resumed or owed)
         """True while the closing page is up, and no task is."""
