@@ -17,9 +17,9 @@ def test_the_assign_form_shows_hours_and_mixes_in_checks(app):
         assert "takes at least that many" in form.basis.text()
         write(form, ", r2")
         form.findChild(QSpinBox, "overlap").setValue(1)
-        assert cells_of(form.hours) == [(name, "12", "0", "12", "24 min") for name in ("r1", "r2")]
+        assert cells_of(form.hours) == [(name, "24 min", "12", "0") for name in ("r1", "r2")]
         form.findChild(QSpinBox, "checks").setValue(3)
-        assert cells_of(form.hours)[0] == ("r1", "15", "3", "15", "30 min")
+        assert cells_of(form.hours)[0] == ("r1", "30 min", "15", "3")
         assert list(as_json("status", team.study)["reviewers"]) == ["lead"]
         in_dialog(lambda done: press(done, "Enter"))
         click(form, "Write the packs")

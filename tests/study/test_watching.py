@@ -97,6 +97,16 @@ def test_of_two_who_disagree_haste_names_one():
     assert flagged(team.study) == {"r0": ["lenient", "fast"]}
 
 
+def test_two_spellings_are_one_person_and_work_that_is_done_again_clears_them():
+    team = Team(30).review("r1").review("Ro", stamp, range(15), seconds=0.3)
+    team.review("r0", stamp, range(15, 30), seconds=0.3)
+    run("amend", team.study, "--alias", "Ro", "r0")
+    assert flagged(team.study) == {"r0": ["lenient", "fast"]}
+    team.review("Ro", lambda n: True, range(15), seconds=20).review("Ro", on=range(15), seconds=9)
+    team.review("r0", lambda n: True, range(15, 30), seconds=20).review("r0", on=range(15, 30))
+    assert not entries(team.study)
+
+
 def test_one_slip_on_a_clip_with_many_captions_is_no_habit():
     team = Team(clips=3, models=10).review("r0", stamp)
     for name in ("r1", "r2"):
@@ -168,6 +178,7 @@ def test_the_captions_in_doubt_are_listed_and_handed_to_someone_who_has_not_met_
     run("merge", "packs/new.capbundle", "-o", "new.capreview")
     assert as_json("status", "new.capreview")["captions"] == 14
     assert as_json("status", team.study)["reviewers"]["new"]["assigned"] == 14
+    assert "40 of 50" in run("status", team.study).stdout
 
 
 def test_a_sound_reviewer_s_captions_are_handed_on_only_when_all_are_asked_for():

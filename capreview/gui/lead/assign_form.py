@@ -30,7 +30,7 @@ from capreview.study.team.assigning import Assigned
 from capreview.study.worker import Work
 from capreview.words import hours_in_words
 
-HEADINGS = ("Reviewer", "Captions", "Checks", "Clips", "Time")
+HEADINGS = ("Reviewer", "Time", "Captions", "Checks")
 _FORECAST = "forecast"
 
 
@@ -137,8 +137,9 @@ class AssignForm(PacksForm):
         rows = [
             (
                 pack.reviewer,
-                *(f"{number:,}" for number in (pack.captions, pack.checks, pack.clips)),
                 hours_in_words(pack.hours) if pack.captions else "–",
+                f"{pack.captions:,}",
+                f"{pack.checks:,}",
             )
             for pack in ([] if isinstance(seen, str) else seen.packs)
         ]

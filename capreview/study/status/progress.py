@@ -23,6 +23,8 @@ class ReviewerStatus:
     assigned: int
     done: int
     """Captions with the reviewer's verdict on each pass that they are asked for."""
+    unassigned: int
+    """Of those done, the ones that they were never handed."""
     spared: int
     """Captions that they need not do, since each pass is identical to another."""
     skipped: int
@@ -76,6 +78,7 @@ class Status:
 @dataclass
 class _Tally:
     done: Counter[str | None] = field(default_factory=Counter)
+    finished: set[str] = field(default_factory=set)
     skipped: int = 0
     checklists: int = 0
     checks: int = 0
@@ -96,6 +99,7 @@ def status(contents: Contents) -> Status:
     for caption in captions:
         for name in _tally_verdicts(contents, caption, tallies):
             tallies[name].done[caption.model] += 1
+            tallies[name].finished.add(caption.id)
         for person in lists.finished_by(caption.id):
             tallies[roster.name_of(person)].checklists += 1
     _tally_attention(contents, tallies)
@@ -181,6 +185,7 @@ def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) 
     return ReviewerStatus(
         assigned=len(assigned),
         done=tally.done.total(),
+        unassigned=len(tally.finished - assigned),
         spared=_spared(contents, name, assigned),
         skipped=tally.skipped,
         done_by_model=dict(sorted((model, n) for model, n in tally.done.items() if model)),

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import zip_longest
+from operator import attrgetter
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import msgspec
 
 from capreview.model.caption import Pass
 from capreview.model.review import Outcome
+from capreview.store import kinds
+from capreview.store.chains import chain
 from capreview.store.contents import Contents
 from capreview.store.records import Note
 
@@ -18,15 +23,14 @@ BARELY_PLAYED = 0.2
 """Footage starts playing by itself, so under this share of it counts as unplayed."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sitting:
+class Sitting(NamedTuple):
     """One reviewer's verdict on one pass, with the time and play of all its revisions."""
 
     reviewer: str
     caption: str
     which: Pass
     accepted: bool
-    changed: frozenset[int]
+    changed: tuple[int, ...]
     """The positions of the windows that were mended."""
     active_ms: int
     played: tuple[float | None, ...]
@@ -35,33 +39,49 @@ class Sitting:
     """When it was first saved."""
 
 
+_known: WeakKeyDictionary[Contents, list[Sitting]] = WeakKeyDictionary()
+
+
 def sittings(contents: Contents) -> list[Sitting]:
     """Oldest first. Practice is left out, and imported reviews have no times."""
-    decode, notes = msgspec.json.Decoder(Note).decode, defaultdict(list)
-    timed = """SELECT revision, note FROM notes WHERE instr(note, '"played"')"""
-    for revision, written in contents.file.rows(timed):
+    if contents not in _known:
+        _known[contents] = sorted(_read(contents), key=attrgetter("at"))
+    return _known[contents]
+
+
+def _read(contents: Contents) -> Iterator[Sitting]:
+    """A merge waits for this, so only a pass that was saved again has its chain built."""
+    file, roster = contents.file, contents.roster
+    read_note, notes = msgspec.json.Decoder(Note).decode, defaultdict(list)
+    timed = """SELECT revision, note FROM notes WHERE instr(note, '"played":[')"""
+    for revision, written in file.rows(timed):
         with suppress(msgspec.DecodeError):
-            notes[revision].append(decode(written))
-    found = []
-    for each in contents.review_chains() if notes else ():
-        record = each.head.content
-        own = [n for r in each.revisions for n in notes.get(r.id, ()) if n.played is not None]
-        if len(each.key) < 3 or each.key[0] in contents.practice or not own:
-            continue
-        if record.outcome in (Outcome.ACCEPTED, Outcome.REJECTED):
-            found.append(
-                Sitting(
-                    reviewer=contents.roster.name_of(each.key[2]),
-                    caption=each.key[0],
-                    which=Pass(each.key[1]),
-                    accepted=record.outcome is Outcome.ACCEPTED,
-                    changed=frozenset(s for c in record.changes or () for s in c.sources),
-                    active_ms=sum(note.active_ms or 0 for note in own),
-                    played=_most_played(own),
-                    at=min(note.at for note in own),
-                )
+            notes[revision].append(read_note(written))
+    if not notes:
+        return
+    read_key = msgspec.json.Decoder(tuple[str, Pass, str]).decode
+    names = {key: roster.name_of(key) for key in roster.names}
+    counted = contents.live.keys() - contents.practice.keys()
+    for written, revisions, identity, content in file.rows(
+        "SELECT key, count(*), id, content FROM revisions WHERE kind = 'review' GROUP BY key"
+    ):
+        caption, which, reviewer = key = read_key(written)
+        own, record = notes.get(identity, []), kinds.REVIEW.decoder.decode(content)
+        if revisions > 1 and (whole := chain(file, kinds.REVIEW, key)):
+            own = [note for each in whole.revisions for note in notes.get(each.id, ())]
+            record = whole.head.content
+        accepted = record.outcome is Outcome.ACCEPTED
+        if own and caption in counted and (accepted or record.outcome is Outcome.REJECTED):
+            yield Sitting(
+                reviewer=names.get(reviewer, reviewer),
+                caption=caption,
+                which=which,
+                accepted=accepted,
+                changed=tuple([s for change in record.changes or () for s in change.sources]),
+                active_ms=sum([note.active_ms or 0 for note in own]),
+                played=_most_played(own),
+                at=min([note.at for note in own]),
             )
-    return sorted(found, key=lambda each: each.at)
 
 
 def _most_played(notes: list[Note]) -> tuple[float | None, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from capreview.figures.rates import Rate
-from capreview.study.status.progress import Status
+from capreview.study.status.progress import ReviewerStatus, Status
 from capreview.words import count
 
 Rows = list[tuple[str, ...]]
@@ -30,7 +30,7 @@ def reviewer_rows(status: Status) -> Rows:
     return [
         (
             name + (" (excluded)" if own.excluded else ""),
-            f"{own.done:,} of {(own.assigned or status.captions - status.practice) - own.spared:,}"
+            f"{own.done:,} of {_theirs(status, own):,}"
             + (f", and {count(own.checklists_done, 'checklist')}" if own.checklists_done else ""),
             f"{own.skipped:,}",
             _percent(own.rejection),
@@ -62,6 +62,12 @@ def model_rows(status: Status) -> Rows:
         )
         for name, own in status.models.items()
     ]
+
+
+def _theirs(status: Status, own: ReviewerStatus) -> int:
+    """Someone who was handed nothing has the whole study."""
+    everything = status.captions - status.practice
+    return (own.assigned + own.unassigned if own.assigned else everything) - own.spared
 
 
 def _has_checks(status: Status) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from statistics import fmean
 
 from capreview.model.attention import LONGEST_PAUSE_MS
 from capreview.store.contents import Contents
@@ -43,20 +42,23 @@ def haste(contents: Contents) -> Iterator[tuple[str, Observation]]:
 
 def _too_fast(contents: Contents, own: list[Sitting]) -> dict[str, bool]:
     """By accepted caption. A sentence met before on the clip needs no second reading."""
+    whole = ((e, text_of(contents.captions[e.caption], e.which)) for e in own if e.accepted)
+    if sum(each.active_ms < _ms_to_read(text) for each, text in whole) < FEWEST_CAPTIONS:
+        return {}  # Most reviewers are cleared without a look at their sentences.
     read: dict[str, set[str]] = defaultdict(set)
     found: dict[str, bool] = {}
     for each in own:
         caption = contents.captions[each.caption]
         sentences = set(_SENTENCE_END.split(text_of(caption, each.which))) - read[caption.clip]
         read[caption.clip] |= sentences
-        if not each.accepted:
-            continue
-        needed = 60_000 * words_in(" ".join(sentences)) / WORDS_A_MINUTE - GLANCE_MS
-        if needed > 0:
-            # Reading with no key pressed is timed only up to the longest pause.
-            hasty = each.active_ms < min(needed, LONGEST_PAUSE_MS)
-            found[each.caption] = found.get(each.caption, False) or hasty
+        if each.accepted and (needed := _ms_to_read(" ".join(sentences))) > 0:
+            found[each.caption] = found.get(each.caption, False) or each.active_ms < needed
     return found
+
+
+def _ms_to_read(text: str) -> float:
+    """At the least. Reading with no key pressed is timed only up to the longest pause."""
+    return min(60_000 * words_in(text) / WORDS_A_MINUTE - GLANCE_MS, LONGEST_PAUSE_MS)
 
 
 def _unplayed(contents: Contents, own: list[Sitting]) -> dict[str, bool]:
@@ -65,7 +67,7 @@ def _unplayed(contents: Contents, own: list[Sitting]) -> dict[str, bool]:
     for each in own:
         if known := [part for part in each.played if part is not None]:
             clip = contents.live[each.caption].clip
-            watched[clip] = max(watched.get(clip, 0), fmean(known))
+            watched[clip] = max(watched.get(clip, 0), sum(known) / len(known))
     return {
         each.caption: watched[clip] < BARELY_PLAYED
         for each in own
