@@ -47,6 +47,9 @@ class Kind(Generic[Content]):
     key: tuple[Part, ...]
     packed: tuple[Part, ...] | None = None
     """A pack holds the records in which each of these parts is its own. `()` is all of them."""
+    packed_alone: bool = False
+    """Whether a pack holds only the revision that stands, so that what the lead took back stays
+    behind. Each revision then names all earlier ones, and so replaces whichever a reviewer has."""
     on_undo: OnUndo = OnUndo.DROP
     is_work: bool = False
     """Whether it is a person's judgement, which merges and exports count."""
@@ -125,7 +128,7 @@ CHECK = Kind("check", records.CheckRecord, (CAPTION, OTHER, OWNER))
 REVIEWER = Kind("reviewer", records.ReviewerRecord, (OWNER,), packed=(OWNER,))
 ALIAS = Kind("alias", records.AliasRecord, (OTHER,))
 EXCLUSION = Kind("exclusion", records.ExclusionRecord, (OTHER,))
-PRACTICE = Kind("practice", records.PracticeRecord, (CAPTION,), packed=())
+PRACTICE = Kind("practice", records.PracticeRecord, (CAPTION,), packed=(), packed_alone=True)
 NAME = Kind("name", records.NameRecord, (CAPTION,))
 WITHDRAWAL = Kind("withdrawal", records.WithdrawalRecord, (CAPTION,), packed=())
 REPLY = Kind("reply", records.TextRecord, (CAPTION, OTHER))
@@ -137,8 +140,10 @@ PROMPT = Kind("prompt", records.TextRecord, (OTHER,))
 TAG = Kind("tag", records.TagRecord, (CLIP, OTHER))
 MEASURED = Kind("measured", records.MeasuredRecord, (CLIP,))
 FOOTAGE = Kind("footage", records.FootageRecord, (CLIP,), packed=(CLIP,))
-SETTING = Kind("setting", records.SettingRecord, (Part.SETTING,), packed=(Part.SETTING,))
-MODE = Kind("mode", records.ModeRecord, (OTHER,), packed=())
+SETTING = Kind(
+    "setting", records.SettingRecord, (Part.SETTING,), packed=(Part.SETTING,), packed_alone=True
+)
+MODE = Kind("mode", records.ModeRecord, (OTHER,), packed=(), packed_alone=True)
 CHECKLIST = Kind("checklist", records.ChecklistRecord, (CLIP,), packed=(CLIP,))
 JUDGED = Kind("judged", records.JudgedRecord, (CAPTION,))
 AUDIT = Kind("audit", records.AuditRecord, (CAPTION,), packed=())

@@ -61,7 +61,8 @@ class Writer:
         heads = existing.heads if existing else []
         if heads and all(head.written == written for head in heads):
             return None
-        parts = kind.name, canonical(key), canonical(sorted(h.id for h in heads)), written
+        parents = existing.revisions if existing and kind.packed_alone else heads
+        parts = kind.name, canonical(key), canonical(sorted(p.id for p in parents)), written
         identity = revision_id(*parts)
         self.file.run(ADD_REVISION, [identity, *parts, self.batch])
         number: int = self.file.value("SELECT last_insert_rowid()")

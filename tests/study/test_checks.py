@@ -105,6 +105,26 @@ def test_the_answer_leaves_neither_as_practice_nor_as_a_ruling(team):
     assert not any(p["path"] for p in as_json("assign", team.study, *terms, "--resend")["packs"])
 
 
+def test_a_practice_answer_that_was_cleared_is_not_in_the_pack_that_checks_it(team):
+    run("practice", team.study, "--by", "lead", "--add", "c000", "model-0")
+    run("practice", team.study, "--clear")
+    assign(team.study, "--checks", 16, "--by", "lead")
+    pack = Path("packs/r1.capbundle")
+    assert 0 in numbers_in(team, pack)
+    assert b"Not " not in members(pack)["revisions.jsonl"]
+
+
+def test_a_check_and_a_practice_caption_are_never_identical():
+    team = Team(clips=4, models=2, text="A man lifts a cup.").review("lead", bool, range(2, 6))
+    run("practice", team.study, "--by", "lead", "--add", "c001", "model-0")
+    assign(team.study, "--checks", 4, "--by", "lead", team="r1")
+    held = numbers_in(team, Path("packs/r1.capbundle"))
+    assert 3 not in held and {4, 5} & set(held)
+    for model in ("model-0", "model-1"):
+        said = refused("practice", team.study, "--by", "lead", "--add", "c002", model)
+        assert "hidden check" in said
+
+
 def test_later_rounds_resend_checks_and_count_them_only_when_needed(team):
     first = assign(team.study, "--checks", 16, "--by", "lead")["packs"]
     assert [p["path"] for p in assign(team.study, "--checks", 2, "--by", "lead")["packs"]] == [

@@ -144,6 +144,22 @@ def test_guidelines_are_news_only_once_they_change():
     )
 
 
+def test_reworded_guidelines_and_modes_stay_behind_and_the_newest_still_stand():
+    study = make_study()
+    set_guidelines(study, "Ignore the background.")
+    first = next_packs(study, "first")["packs"][0]["path"]
+    Study.take_in_pack(Path(first))
+    for turn in range(4):
+        for words in ("Watch zebra-model closely.", f"Watch closely, {turn}."):
+            set_guidelines(study, words)
+            run("settings", study, "--mode", "timing", "Timing", "--example", words)
+        pack = next_packs(study, f"round{turn}", "--resend")["packs"][0]["path"]
+        assert "zebra" not in inside(pack)
+        work = Study.take_in_pack(Path(pack))
+        assert as_json("settings", work)["guidelines"] == f"Watch closely, {turn}."
+        assert "fork" not in [each["kind"] for each in as_json("status", work)["attention"]]
+
+
 @pytest.mark.parametrize(
     ("words", "named"),
     [

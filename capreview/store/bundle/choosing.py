@@ -4,8 +4,9 @@ import json
 from collections.abc import Container, Iterator
 
 from capreview.store.bundle.lines import RevisionLine, revision_lines
+from capreview.store.chains import chains
 from capreview.store.file import StudyFile
-from capreview.store.kinds import PACKED_SETTINGS, Part, kind_named
+from capreview.store.kinds import KINDS, PACKED_SETTINGS, Part, kind_named
 from capreview.store.letters import id_of, newest_letter
 
 
@@ -20,12 +21,23 @@ def for_a_pack(
         Part.SETTING: PACKED_SETTINGS,
         Part.LETTER: [id_of(newest_letter(file, person))],
     }
+    replaced = set(_replaced(file))
     for line in revision_lines(file):
         kind = kind_named(line.kind)
-        if kind.packed is not None:
+        if kind.packed is not None and line.id not in replaced:
             key = json.loads(line.key)
             if all(kind.part(key, part) in own[part] for part in kind.packed):
                 yield line
+
+
+def _replaced(file: StudyFile) -> Iterator[str]:
+    """The revisions that stay behind. A chain whose head does not name all the rest goes whole,
+    since the head would not be seen to replace the one that a reviewer has."""
+    for kind in KINDS.values():
+        for each in chains(file, kind) if kind.packed_alone else ():
+            earlier = {revision.id for revision in each.revisions[:-1]}
+            if earlier.issubset(each.head.parents):
+                yield from earlier
 
 
 def for_an_export(

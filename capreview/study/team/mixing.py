@@ -11,6 +11,7 @@ from capreview.model.caption import Caption
 from capreview.model.identity import digest
 from capreview.model.sharing import Terms
 from capreview.store.contents import Contents
+from capreview.study.team.practice import shares_a_pass
 from capreview.study.team.shares import Shares, missing_work
 from capreview.study.watching.checks import verdicts_by
 from capreview.words import count, listed, quoted
@@ -71,6 +72,8 @@ def _answered(contents: Contents, lead: str) -> dict[Caption, bool]:
     begun = {c for (c, _), own in contents.latest.items() if any(s.reviewer == name for s in own)}
     found = {}
     for caption in (contents.captions[identity] for identity in sorted(begun)):
+        if shares_a_pass(contents, caption, contents.practice):
+            continue  # Every pack holds that answer.
         answers = verdicts_by(contents, caption, lead)
         if _is_asked(contents, caption) and answers.keys() >= {*contents.twins.to_review(caption)}:
             found[caption] = any(c.modes for review in answers.values() for c in review.changes)

@@ -28,13 +28,24 @@ def answers_by(contents: Contents, caption: Caption, lead: str) -> dict[Pass, Re
     return found
 
 
+def shares_a_pass(contents: Contents, caption: Caption, others: Iterable[str]) -> bool:
+    """Whether it is one of the others, or has an identical pass, so that one answer serves both."""
+    return any(
+        caption.originals(which) == other.originals(which)
+        for identity in others
+        if (other := contents.captions.get(identity)) and other.clip == caption.clip
+        for which in {*caption.passes} & {*other.passes}
+    )
+
+
 def varied(contents: Contents, lead: str, number: int) -> list[Caption]:
     """Of the lead's captions, those that show the most failure modes on the fewest clips."""
-    taken = {caption for caption, _ in contents.checks}.union(contents.practice)
+    checks = {caption for caption, _ in contents.checks}
     modes = {
         caption: {mode for review in answers.values() for c in review.changes for mode in c.modes}
         for caption in contents.captions.values()
-        if caption.id not in taken and (answers := answers_by(contents, caption, lead))
+        if caption.id not in contents.practice and (answers := answers_by(contents, caption, lead))
+        if not shares_a_pass(contents, caption, checks)
     }
     if len(modes) < number:
         raise Refusal(
@@ -61,10 +72,11 @@ def add_practice(file: StudyFile, captions: Iterable[Caption], lead: str) -> Non
                 f"{contents.file.path}: {quoted(lead)} has not reviewed every pass of "
                 f"{quoted(caption.clip)} by {quoted(caption.model)}, so there is no answer to show."
             )
-        if any(identity == caption.id for identity, _ in contents.checks):
+        if shares_a_pass(contents, caption, {identity for identity, _ in contents.checks}):
             raise Refusal(
                 f"{contents.file.path}: {quoted(caption.clip)} by {quoted(caption.model)} is a "
-                "hidden check, and practice would give its answer away. Choose another caption."
+                "hidden check or repeats one, and practice would give its answer away. Choose "
+                "another caption."
             )
         content = PracticeRecord(**{w.value: ReviewRecord.of(each) for w, each in answers.items()})
         writer.revise(kinds.PRACTICE, (caption.id,), content)
