@@ -29,7 +29,10 @@ LIMIT_MS = 100
 
 
 class Stopwatch:
-    """Times the gaps between the ticks of a timer, which cannot tick while the window blocks."""
+    """Times the gaps between the ticks of a timer, which cannot tick while the window blocks.
+
+    The time that its thread was ready, but other programs had every core, is told apart.
+    """
 
     def __init__(self, captions: int) -> None:
         self._captions, self._last, self._longest = captions, (0.0, 0.0), (0.0, 0.0)
@@ -46,14 +49,15 @@ class Stopwatch:
         settle()
         took = time.perf_counter() - began
         pause(0.2)
-        stall, working = (1000 * seconds for seconds in self._longest)
-        figure = f"blocks {stall:.0f} ms ({working:.0f} at work), done in {took:.1f} s"
+        whole, stall = (1000 * seconds for seconds in self._longest)
+        figure = f"blocks {stall:.0f} ms ({whole:.0f} with waits for a core), done in {took:.1f} s"
         check(f"{self._captions:,} captions, {what}", figure, f"{LIMIT_MS} ms", stall <= LIMIT_MS)
 
     def _tick(self) -> None:
-        now = time.perf_counter(), time.thread_time()
-        gap, work = now[0] - self._last[0], now[1] - self._last[1]
-        self._last, self._longest = now, (max(self._longest[0], gap), max(self._longest[1], work))
+        queued = int(Path("/proc/thread-self/schedstat").read_bytes().split()[1]) / 1e9
+        now, (whole, own) = time.perf_counter(), self._longest
+        gap, waited = now - self._last[0], queued - self._last[1]
+        self._last, self._longest = (now, queued), (max(whole, gap), max(own, gap - waited))
 
 
 def pause(seconds: float) -> None:
@@ -126,6 +130,13 @@ def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
     with watch.step("the recheck"):
         turn_to(lead, lead.recheck)
     assert lead.recheck.found
+    with watch.step("the Questions page"):
+        turn_to(lead, lead.questions)
+    with watch.step("answering a question"):
+        press(lead, "Enter")
+        write(lead, "It is a cup.")
+        press(lead, "Enter")
+    assert lead.footer.notice.text().startswith("Answered")
     for place in range(lead.pages.count()):
         with watch.step(f"back to {type(lead.pages.widget(place)).__name__}"):
             turn_to(lead, lead.pages.widget(place))
@@ -167,7 +178,12 @@ def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:
 def build(folder: Path, copies: int) -> None:
     """A study that lacks one reviewer's bundle and one model's captions, with its clips."""
     (folder / "clips").mkdir(parents=True)
-    capreview("merge", *bundles(folder / "bundles", copies)[:3], "-o", folder / "made.capreview")
+    capreview(
+        "merge",
+        *bundles(folder / "bundles", copies, unsure=0.02)[:3],
+        "-o",
+        folder / "made.capreview",
+    )
     clip = make_clip(folder / "clip.mp4", frames=300)
     for number in range(CLIPS * copies):
         os.link(clip, folder / "clips" / f"clip{number}.mp4")

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -9,7 +10,7 @@ import msgspec
 from capreview.model.caption import Caption, Pass, Window, new_caption
 from capreview.model.identity import canonical
 from capreview.model.modes import DEFAULT_MODES
-from capreview.model.review import ACCEPTED, Change, Review, review_of
+from capreview.model.review import ACCEPTED, Change, Doubt, Review, review_of
 from capreview.store.bundle.lines import CaptionLine, RevisionLine
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import revision_id
@@ -95,11 +96,14 @@ def _revision(kind: str, key: list[str], content: object, person: str) -> Revisi
     return RevisionLine(revision_id(*parts), *parts, [note])
 
 
-def bundles(folder: Path, copies: int) -> list[Path]:
-    """One for each reviewer. Two of them review each caption, and mostly agree."""
+def bundles(folder: Path, copies: int, unsure: float = 0) -> list[Path]:
+    """One for each reviewer. Two of them review each caption, and mostly agree.
+
+    That share of the reviews is `unsure`, with a note.
+    """
     folder.mkdir()
     every = list(_captions(copies))
-    paths = []
+    paths, doubting = [], random.Random(0)
     for number in range(REVIEWERS):
         person = f"r{number}"
         own = [c for clip, c in every if (clip + number) % REVIEWERS in (0, 1 + clip // 4 % 3)]
@@ -109,7 +113,10 @@ def bundles(folder: Path, copies: int) -> list[Path]:
                 caption.id + person * (random.Random(caption.id).random() < 0.05)
             )
             for which in Pass:
-                content = msgspec.to_builtins(ReviewRecord.of(_review(chance, caption, which)))
+                review = _review(chance, caption, which)
+                if doubting.random() < unsure:
+                    review = replace(review, unsure=(Doubt(sentence(doubting, 12)),))
+                content = msgspec.to_builtins(ReviewRecord.of(review))
                 revisions.append(_revision("review", [caption.id, which, person], content, person))
         revisions += [
             _revision(
