@@ -31,7 +31,7 @@ def main(work: Path) -> None:
     tenth, _ = capreview("merge", *small, "-o", work / "tenth.capreview")
     whole, megabytes = capreview("merge", *large, "-o", work / "whole.capreview")
     baseline = bare(large, work / "bare.sqlite")
-    ratio("merging 229,200 reviews", whole, baseline, "json.loads and executemany", 10)
+    ratio("merging 229,200 reviews", whole, baseline, "json.loads and executemany", 3)
     ratio("merging ten times as much", whole, tenth, "the time", 13)
     check("memory of that merge", f"{megabytes:.0f} MB", f"{LIMIT_MB} MB", megabytes < LIMIT_MB)
 

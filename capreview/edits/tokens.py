@@ -20,6 +20,11 @@ _VARIATION_SELECTOR = re.compile("[\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U
 _ASCII_TOKEN = re.compile(
     r"[a-z0-9]+(?:(?:'(?<=[a-z]')(?=[a-z])|[.,:](?<=[0-9].)(?=[0-9]))[a-z0-9]+)*|[%$+<=>^`|~]"
 )
+# Faster again, where letters alone make the tokens. `!` stands for whatever needs the rule.
+_LETTERS = "".join(
+    c.lower() if c.isalpha() else "!" if c == "'" or _ASCII_TOKEN.match(c) else " "
+    for c in map(chr, range(128))
+).encode() + bytes(128)
 
 
 @cache
@@ -39,7 +44,8 @@ def folded(text: str) -> str:
 def tokens(text: str) -> list[str]:
     """The text's tokens in order, folded for comparison."""
     if text.isascii():
-        return _ASCII_TOKEN.findall(text.lower())
+        words = text.encode().translate(_LETTERS).decode()
+        return _ASCII_TOKEN.findall(text.lower()) if "!" in words else words.split()
     return token_pattern().findall(folded(text))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, Generic
 
@@ -16,7 +17,7 @@ from capreview.store.kinds import Content, Key, Kind, kind_named
 from capreview.store.records import Note
 
 _COLUMNS = "SELECT key, number, id, parents, content FROM revisions"
-_TEXTS = msgspec.json.Decoder(tuple[str, ...])
+_spelt = lru_cache(canonical)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class Chain(Generic[Content]):
 
 def revision_id(kind: str, key: str, parents: str, content: str) -> str:
     """From the canonical JSON of each part."""
-    return digest(f"[{canonical(kind)},{key},{parents},{content}]")
+    return digest(f"[{_spelt(kind)},{key},{parents},{content}]")
 
 
 def chain(file: Connection, kind: Kind[Content], key: Key) -> Chain[Content] | None:
@@ -125,7 +126,7 @@ def _where(
 
 
 def _listed(written: str) -> tuple[str, ...]:
-    return () if written == "[]" else _TEXTS.decode(written)
+    return () if written == "[]" else kinds.key_decoder.decode(written)
 
 
 def _by_depth(revisions: Sequence[Revision[Content]]) -> tuple[Revision[Content], ...]:

@@ -14,6 +14,8 @@ from capreview.store.records import Record
 
 Content = TypeVar("Content", bound=Record, covariant=True)
 Key = tuple[str, ...]
+key_decoder = msgspec.json.Decoder(Key)
+"""Reads a key, or any other list of texts, from its JSON."""
 
 
 class Part(Enum):

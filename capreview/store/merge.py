@@ -78,8 +78,9 @@ def _merge_one(
     captions = known_captions = reviews = 0
     for some in _in_lots(source.captions()):
         captions += len(some)
-        known_captions += _count_known(file, source, some)
-        file.run_many(ADD_CAPTION, [(*record, batch) for record in some])
+        known, named = _known(file, source, some)
+        known_captions += known
+        file.run_many(ADD_CAPTION, [(*r, batch) for r in some if r.id not in named])
         advance(len(some))
     for lot in _in_lots(source.revisions()):
         reviews += sum(record.kind in _PASS_NAMES for record in lot)
@@ -89,7 +90,6 @@ def _merge_one(
         )
         advance(len(lot))
     new_reviews = _measure_new(file, source, last_before, limits, advance)
-    advance(source.size - new_reviews)
     new = "SELECT count(*) FROM revisions WHERE kind = ? AND number > ?"
     verdicts = file.value(new, [kinds.VERDICT.name, last_before])
     if offered := source.links():
@@ -105,42 +105,50 @@ def _merge_one(
     )
 
 
-def _count_known(file: StudyFile, source: MergeSource, records: list[CaptionLine]) -> int:
-    """A blind caption's id proves nothing, so its text is compared with what the study holds."""
+def _known(
+    file: StudyFile, source: MergeSource, records: list[CaptionLine]
+) -> tuple[int, set[str]]:
+    """How many of these the study has, and the ids of those that lack not even a model's name.
+
+    A blind caption's id proves nothing, so its text is compared with what the study holds.
+    """
     arriving = {record.id: record for record in records}
     marks = ",".join("?" * len(arriving))
     known = list(
-        file.rows(f"SELECT id, clip, content FROM captions WHERE id IN ({marks})", [*arriving])
+        file.rows(
+            f"SELECT id, clip, content, model FROM captions WHERE id IN ({marks})", [*arriving]
+        )
     )
-    for identity, clip, content in known:
+    for identity, clip, content, _ in known:
         if (clip, content) != (arriving[identity].clip, arriving[identity].content):
             raise Refusal(
                 f"{source.path}: a caption of the clip {quoted(clip)} differs from the one merged "
                 "earlier under the same id, so one of the two was altered. Ask for it again."
             )
-    return len(known)
+    return len(known), {identity for identity, *_, model in known if model is not None}
 
 
 def _measure_new(
     file: StudyFile, source: MergeSource, last_before: int, limits: Thresholds, advance: Advance
 ) -> int:
     """Compute the figures of the reviews that have just arrived, and say how many those are."""
+    new = f"number > ? AND kind IN {in_sql(*PASS_KINDS)}"
     rows = file.rows(
         "SELECT number, json_extract(key, '$[1]'), r.content, c.id, clip, c.content"
-        " FROM revisions r NOT INDEXED"
-        " LEFT JOIN captions c ON c.id = json_extract(key, '$[0]')"
-        f" WHERE number > ? AND kind IN {in_sql(*PASS_KINDS)}",
+        " FROM revisions r NOT INDEXED LEFT JOIN captions c ON c.id = json_extract(key, '$[0]')"
+        f""" WHERE {new} AND (c.id IS NULL OR instr(r.content, '"changes"'))""",
         [last_before],
     )
-    total = 0
+    total: int = file.value(
+        f"SELECT count(*) FROM revisions NOT INDEXED WHERE {new}", [last_before]
+    )
     caption: Caption | None = None
+    left = source.size
     for lot in _in_lots(rows):
         figures: list[Row] = []
         for number, which, content, identity, clip, written in lot:
             if identity is None:
                 raise Refusal(f"{source.path}: it holds a review of a caption that it lacks.")
-            if '"changes"' not in content:
-                continue
             if caption is None or caption.id != identity:
                 caption = stored_caption(identity, clip, None, written, None)
             review = kinds.REVIEW.decoder.decode(content).review
@@ -149,8 +157,9 @@ def _measure_new(
             except BadValue as cause:
                 raise Refusal(f"{source.path}, a review on {quoted(clip)}: {cause}") from None
         store_figures(file, figures)
-        total += len(lot)
         advance(len(lot))
+        left -= len(lot)
+    advance(left)
     return total
 
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from capreview.edits.measure import DEFAULT_THRESHOLDS
+from capreview.edits.tokens import folded, token_pattern, tokens
 from capreview.errors import BadValue
 from capreview.model.caption import Window
 from capreview.model.identity import canonical
@@ -59,3 +60,9 @@ def test_rewordings_are_measured_like_any_other_repair(changes, segmentation):
     review = Review(Outcome.REJECTED, tuple(changes), segmentation)
     plainly = [repair_of(each, DEFAULT_THRESHOLDS) for each in rewrites(originals, review)]
     assert repairs_of(originals, review, DEFAULT_THRESHOLDS) == plainly
+
+
+def test_every_ascii_character_parts_or_joins_words_as_the_full_rule_says():
+    for character in map(chr, range(128)):
+        for text in (f"Ab{character}c {character}", f"1{character}2"):
+            assert tokens(text) == token_pattern().findall(folded(text))

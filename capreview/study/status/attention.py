@@ -112,21 +112,22 @@ def _machines_and_cuts(contents: Contents) -> Iterator[AttentionItem]:
         yield AttentionItem(
             "cut", f"{text} Put the first one back, or relink to go on with this one."
         )
-    saves: dict[str, Counter[str]] = defaultdict(Counter)
-    revisions: Counter[str] = Counter()
+    saves: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    revisions: dict[str, int] = defaultdict(int)
     other_cut: dict[tuple[str, str], set[str]] = defaultdict(set)
     last = None
-    for number, identity, caption, which, key, machine, cut in file.rows(
-        "SELECT number, id, json_extract(key, '$[0]'), json_extract(key, '$[1]'),"
-        " json_extract(key, '$[2]'), json_extract(note, '$.installation'),"
+    parts_of = kinds.key_decoder.decode
+    for identity, written, machine, cut in file.rows(
+        "SELECT id, key, json_extract(note, '$.installation'),"
         " json_extract(note, '$.footage') FROM revisions NOT INDEXED"
         " CROSS JOIN notes ON notes.revision = id WHERE kind = 'review'"
     ):
-        revisions[key] += number != last
+        caption, which, key = parts_of(written)
+        revisions[key] += identity != last
         saves[key][machine] += 1
-        last, entry = number, contents.live.get(caption)
+        last, entry = identity, cut and contents.live.get(caption)
         # While record and file differ, every review is of other footage than one of the two.
-        if cut and entry and (cuts.get(entry.clip, cut) != cut or entry.clip in replaced):
+        if entry and (cuts.get(entry.clip, cut) != cut or entry.clip in replaced):
             own = chain(file, kinds.REVIEW, (caption, which, key))
             if own and own.head.id == identity:
                 other_cut[roster.name_of(key), entry.clip].add(caption)
