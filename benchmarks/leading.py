@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from benchmarks.processes import capreview
 from benchmarks.replica import CLIPS, MODELS, bundles, sentence_rows
@@ -23,9 +23,10 @@ from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.jobs import JobDialog
 from tests.clips import make_clip
 from tests.commands import write_lines
-from tests.gui.driver import LEFT, PLAIN, press, write
+from tests.gui.driver import LEFT, PLAIN, click, press, write
 
 LIMIT_MS = 100
+TABS = ("Progress", "Captions", "Report", "Recheck", "Questions")
 
 
 class Stopwatch:
@@ -86,13 +87,14 @@ def accept(form: QDialog) -> None:
     form.accept()
 
 
-def turn_to(lead: LeadWindow, page: object) -> None:
-    while lead.pages.currentWidget() is not page:
-        press(lead, "Ctrl+PgDown")
+def turn_to(lead: LeadWindow, page: QWidget) -> None:
+    """By a click on its tab, so that the pages between start no work."""
+    click(lead.header, TABS[lead.pages.indexOf(page)])
+    assert lead.pages.currentWidget() is page
 
 
 def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
-    captions, report = lead.captions, lead.report
+    captions = lead.captions
     with watch.step("the Captions page"):
         turn_to(lead, captions)
     with watch.step("twelve keys in the search box"):
@@ -115,6 +117,19 @@ def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
             pause(0.05)
     with watch.step("reading the study again"):
         press(lead, "F5")
+    with watch.step("the Questions page"):
+        turn_to(lead, lead.questions)
+    with watch.step("answering a question"):
+        press(lead, "Enter")
+        write(lead, "It is a cup.")
+        press(lead, "Enter")
+    assert lead.footer.notice.text().startswith("Answered")
+    with watch.step("back to the Captions page"):
+        turn_to(lead, captions)
+
+
+def compute(lead: LeadWindow, watch: Stopwatch) -> None:
+    report = lead.report
     with watch.step("the report"):
         turn_to(lead, report)
         settle()
@@ -130,17 +145,8 @@ def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
     with watch.step("the recheck"):
         turn_to(lead, lead.recheck)
     assert lead.recheck.found
-    with watch.step("the Questions page"):
-        turn_to(lead, lead.questions)
-    with watch.step("answering a question"):
-        press(lead, "Enter")
-        write(lead, "It is a cup.")
-        press(lead, "Enter")
-    assert lead.footer.notice.text().startswith("Answered")
-    for place in range(lead.pages.count()):
-        with watch.step(f"back to {type(lead.pages.widget(place)).__name__}"):
-            turn_to(lead, lead.pages.widget(place))
-    turn_to(lead, lead.progress)
+    with watch.step("back to the Progress page"):
+        turn_to(lead, lead.progress)
 
 
 def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:
@@ -202,6 +208,7 @@ def walk(folder: Path, copies: int) -> None:
     with watch.step("from showing to the figures"):
         pass
     read_pages(lead, watch)
+    compute(lead, watch)
     do_jobs(lead, watch, folder)
     lead.close()
 

@@ -41,6 +41,11 @@ def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again
     lead.captions.search.setFocus()
     write(lead, "R1 zebra")
     assert listed() == [("street", "zebra-model", "rejected")] and "woman" in words_on(lead)
+    lead.captions.search.clear()
+    listed()
+    table.setFocus()
+    press(lead, "Ctrl+PgDown")
+    assert lead.report.busy.working
     lead.close()
     qtbot.waitUntil(lambda: not multiprocessing.active_children())
 

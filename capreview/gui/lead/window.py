@@ -43,6 +43,7 @@ from capreview.gui.widgets.parts import (
     row,
     scrolling,
 )
+from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Caption
 from capreview.progress import Progress
@@ -120,7 +121,9 @@ class LeadWindow(Shell):
         header: list[Item] = [name, *badge, STRETCH, *self._tabs.buttons(), STRETCH, self.reader]
         self.lay_out(header, framed(body, margins=(12, 10)))
         self._offer_actions()
-        self.listen_to(self.captions.search)
+        # A table would take the key that turns the page for its own.
+        for part in (self.captions.search, *self.pages.findChildren(TableView)):
+            self.listen_to(part)
         self.progress.wants_caption.connect(self._show_caption)
         self.progress.wants_evidence.connect(lambda on: self.attempt(lambda: self._reassign(on)))
         self.restyled.connect(self._show)
