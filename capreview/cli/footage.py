@@ -18,6 +18,7 @@ from capreview.cli.output import (
     show_table,
     warn,
 )
+from capreview.errors import Refusal
 from capreview.model.clock import clock
 from capreview.words import count
 
@@ -32,6 +33,8 @@ def footage(clip: Path, as_json: bool, background: bool) -> None:
 
     if background and sys.platform != "win32":
         os.nice(19)
+    if clip.is_dir():
+        raise Refusal(f"{clip}: this is a folder. Name one clip, or a study to tag all its clips.")
     if clip.suffix.lower() == ".capreview":
         _tag_study(clip, as_json)
         return

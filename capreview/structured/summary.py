@@ -27,10 +27,16 @@ def aligned(
         for v in videos
         if v.path in said.captions
     ]
+    if not said.captions:
+        raise Refusal(
+            f'{said.file}: no line has "status": "success" and a "video_path", so there is nothing '
+            "to score."
+        )
     if not found:
         raise Refusal(
-            f'{said.file}: no line has "status": "success" and a "video_path" that the reference '
-            "has, so there is nothing to score."
+            f'{said.file}: no line has a "video_path" that the reference has, so there is nothing '
+            f"to score. It has {listed(list(said.captions))}, and the reference has "
+            f"{listed([v.path for v in videos]) or 'none'}. They must be written alike."
         )
     return found
 

@@ -55,6 +55,7 @@ def test_an_object_on_a_blank_ground_is_unknown_and_no_pan():
 def test_a_file_that_is_no_clip_is_refused():
     Path("a.mp4").write_text("no")
     assert "cannot be decoded" in refused("footage", "a.mp4")
+    assert "this is a folder" in refused("footage", ".")
 
 
 def test_real_clips(shared):

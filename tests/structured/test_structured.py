@@ -116,6 +116,18 @@ def test_models_side_by_side_and_files_the_wrong_way_round():
     assert "reference file first" in refused("score", "structured", guess, reference)
 
 
+def test_a_prediction_with_nothing_to_score_is_told_why():
+    reference, guess = structured_files()
+    (row,) = read_lines(guess)
+
+    def refusal(**changed):
+        return refused("score", "structured", reference, write_lines("a.jsonl", [row | changed]))
+
+    assert '"status": "success"' in refusal(status="ok")
+    both = f"It has other.mp4, and the reference has {row['video_path']}"
+    assert both in refusal(video_path="other.mp4")
+
+
 def test_a_prediction_saved_as_one_array_scores_the_same():
     reference, prediction = structured_files()
     Path("array.json").write_text(json.dumps(read_lines(prediction), indent=2))
