@@ -11,7 +11,7 @@ import pytest
 
 from capreview.cli import commands
 from capreview.gui.shell.actions import ACTIONS
-from tests.commands import make_study, run
+from tests.commands import add_reviews, fix, make_study, review, run
 from tests.servers.mock import chat_server, says
 
 ROOT = Path(__file__).parents[1]
@@ -90,6 +90,33 @@ def test_the_readme_s_path_from_clips_to_a_report_runs(clips, qapp, monkeypatch)
         for line in blocks("README.md", "shell")[0].splitlines():
             run(*shlex.split(re.sub(r"http://\S+", url, line), comments=True)[1:])
     assert "2 clips" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_the_tutorial_s_commands_run(clips, qapp, monkeypatch):
+    def answer(request):
+        seen = "A bus passes." if request["model"] == "alpha" else "A tiger leaps."
+        return says(f"Overview: {seen}\n0:00 - 0:02: {seen}")
+
+    def review_and_send_back():
+        caption = {"clip": "street", "model": "beta"}
+        r1 = review("r1", caption, overview=fix("A bus passes.", "unsupported"))
+        r2 = review("r2", caption, overview="accept")
+        shutil.copy("study.capreview", "theirs.capreview")
+        add_reviews("theirs.capreview", r1, r2)
+        run("export", "theirs.capreview", "-o", "back/r1-reviews.capbundle")
+
+    monkeypatch.setattr("capreview.gui.app.App.run", lambda app: app.window.close())
+    shutil.copytree(clips, "clips")
+    said = {}
+    with chat_server(answer) as (url, _):
+        for line in "".join(blocks("docs/tutorial.md", "sh")).splitlines():
+            _, command, *rest = shlex.split(re.sub(r"http://\S+", url, line))
+            if command == "merge":
+                review_and_send_back()
+            said[command] = run(command, *rest).stdout
+    clips_needed, hours = re.search(r"(\d+ clips).*is (\S+ h) each", said["plan"], re.S).groups()
+    assert f"{clips_needed}, and {hours} from each" in PAGES[ROOT / "docs/tutorial.md"]
+    assert "Errors repeated" in said["recheck"] and Path("report.html").exists()
 
 
 def test_the_python_example_runs():
