@@ -120,7 +120,9 @@ def read_replies(
     findings = Findings()
     last = _read(clip, model, index, replies[-1], findings)
     if len(questions) == 1:
-        return ReadReplies(last, replies[0].raw, bool(findings.left_out))
+        # A structured reply's entities are in no window by design, and its export has them.
+        structured = isinstance(last, Caption) and any(window.shot for window in last.windows)
+        return ReadReplies(last, replies[0].raw, bool(findings.left_out) and not structured)
     if isinstance(last, Caption) and len(replies) < len(questions):
         return None
     headings = [Window(*q.span, "").span if q.span else "Overview" for q in questions]

@@ -96,9 +96,10 @@ def test_a_picture_gets_an_overview():
 def test_a_structured_reply_gives_its_shots_as_windows(clips):
     subshot = {"sub_shot_time": [0, 2], "sub_shot_content": "A gate opens."}
     shot = {"shot_id": "shot_1", "time_range": [0, 3], "visual_description": [subshot]}
-    reply = json.dumps({"references": [], "events": [], "shots": [shot]})
+    yard = {"ref_id": "SCENE_1", "type": "scene", "semantic_description": "A muddy yard."}
+    reply = json.dumps({"references": [yard], "events": [], "shots": [shot]})
     with chat_server(lambda request: says(f"```json\n{reply}\n```")) as (url, requests):
-        caption(url, copies(clips, 1, "videos"), "--structured")
+        assert "left out" not in caption(url, copies(clips, 1, "videos"), "--structured").stderr
     assert "sub_shot_content" in parts(requests[0])[-1]["text"]
     assert {"start": 0, "end": 2, "text": "A gate opens."} in stored()[0]["windows"]
     truth = write_lines(
