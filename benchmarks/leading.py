@@ -199,9 +199,11 @@ def build(folder: Path, copies: int) -> None:
 
 def walk(folder: Path, copies: int) -> None:
     study = Path(shutil.copy(folder / "made.capreview", folder / "large.capreview"))
-    gc.set_threshold(30_000)  # As the command has it.
     app = App()
     app.lead(study)
+    # As the command has it.
+    gc.set_threshold(30_000)
+    gc.freeze()
     lead, watch = app.window, Stopwatch(CLIPS * MODELS * copies)
     assert isinstance(lead, LeadWindow)
     QTest.qWaitForWindowExposed(lead)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 from collections.abc import Callable
@@ -69,6 +70,8 @@ class App:
         pulse.timeout.connect(lambda: None)
         pulse.start()
         watch_for_faults(self._after_fault)
+        # Searching all that is loaded so far for cycles would hold a window for 40 ms at a time.
+        gc.freeze()
         self._qt.exec()
 
     def _after_fault(self, notice: str) -> None:
@@ -189,6 +192,9 @@ class App:
 
     def get_captions(self, study: Path | None, clips: Path | None) -> None:
         """Ask for the server and the model, and start the run."""
+        from capreview.gui.shell.jobs import load_module
+
+        load_module("capreview.gui.captioning.form")
         from capreview.gui.captioning.form import GetCaptionsForm
         from capreview.gui.captioning.run_window import CaptionRunWindow
 

@@ -12,6 +12,7 @@ from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, label, row
 from capreview.gui.widgets.tables import TableView
+from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Caption
 from capreview.model.modes import Mode
 from capreview.progress import Progress
@@ -93,6 +94,7 @@ class CaptionsPage(QFrame):
         (self._shown, place), self._wanted = found, None
         fit = not self.search.text() or not self.table.words.headings
         self.table.show_rows(HEADINGS, self._shown, fit)
+        self.table.setColumnWidth(2, max(self.table.columnWidth(2), scaled(140)))
         self.tally.setText(count(len(self._shown), "caption"))
         self.table.selectRow(place)
         if not self._shown:

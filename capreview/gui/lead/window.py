@@ -26,7 +26,13 @@ from capreview.gui.lead.settings_form import SettingsForm
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import answer_of, on_study, on_study_with_progress, watched
+from capreview.gui.shell.jobs import (
+    answer_of,
+    load_module,
+    on_study,
+    on_study_with_progress,
+    watched,
+)
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.page_dialog import PageDialog
@@ -42,6 +48,7 @@ from capreview.gui.widgets.parts import (
     label,
     row,
     scrolling,
+    yielding,
 )
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
@@ -118,8 +125,10 @@ class LeadWindow(Shell):
         body = row(self._step_list(), self.pages, spacing=10)
         body.setStretch(1, 1)
         badge = [demo_badge()] if made_up else []
-        header: list[Item] = [name, *badge, STRETCH, *self._tabs.buttons(), STRETCH, self.reader]
-        self.lay_out(header, framed(body, margins=(12, 10)))
+        left, right = framed(row(name, *badge, STRETCH)), framed(row(STRETCH, self.reader))
+        for side in (left, right):
+            yielding(side)  # So that the tabs stay put when the reader's bar comes and goes.
+        self.lay_out([left, *self._tabs.buttons(), right], framed(body, margins=(12, 10)))
         self._offer_actions()
         # A table would take the key that turns the page for its own.
         for part in (self.captions.search, *self.pages.findChildren(TableView)):
@@ -259,6 +268,7 @@ class LeadWindow(Shell):
         return self.captions.chosen
 
     def _add_files(self, files: Sequence[Path] = ()) -> None:
+        load_module("capreview.gui.home.new_study")
         from capreview.gui.home.new_study import NewStudyForm
 
         form = NewStudyForm(self, files, self.study)

@@ -1,9 +1,11 @@
 """Work that the user waits for, while the window goes on painting."""
 
 import math
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -83,6 +85,12 @@ def awaited(work: Callable[[], Result]) -> Result:
         if not wait([future], UNNOTICED_SECONDS).done:
             wait_until(future.done)
     return future.result()
+
+
+def load_module(name: str) -> None:
+    """Import a slow module on a thread, so that importing from it then blocks no window."""
+    if name not in sys.modules:
+        awaited(lambda: import_module(name))
 
 
 def with_progress(over: QWidget, title: str, work: Callable[[Progress], Result]) -> Result:
