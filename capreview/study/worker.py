@@ -54,9 +54,14 @@ class StudyWorker:
         self._pipe, theirs = context.Pipe()
         brake, self._brake = context.Pipe(duplex=False)
         self._process = context.Process(target=_serve, args=(path, theirs, brake), daemon=True)
-        with theirs, brake:
-            self._process.start()
+
+        def start() -> None:
+            with theirs, brake:
+                self._process.start()
+
+        # Whoever starts a process waits for the system to run it, which a window must not.
         self._queue = ThreadPoolExecutor(1)
+        self._queue.submit(start)
 
     def submit(self, work: Work[Result]) -> Future[Result]:
         """Do this after any earlier work."""
@@ -70,7 +75,8 @@ class StudyWorker:
     def kill(self) -> None:
         """End the process at once. Only for one that is not writing."""
         self.stop()
-        self._process.kill()
+        if self._process.pid:  # One that is still starting finds its brake closed.
+            self._process.kill()
         self._queue.shutdown(wait=False, cancel_futures=True)
 
     def _exchange(self, work: bytes) -> Any:
