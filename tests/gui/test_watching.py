@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
+from capreview.gui.widgets.tables import TableView
 from tests.commands import as_json
 from tests.gui.driver import cells_of, click, in_dialog, lines_of, press, words_on, write
 from tests.study.teams import Team, stamp
@@ -55,3 +56,13 @@ def test_an_entry_opens_its_captions_which_can_be_handed_to_someone_else(app, qt
     press(app.window, "Enter")
     qtbot.waitUntil(Path("a-second-opinions/r2.capbundle").exists)
     assert as_json("status", team.study)["reviewers"]["r2"]["assigned"] == 36
+
+
+def test_a_crowded_table_scrolls_and_keeps_its_rows_names_whole(qtbot):
+    qtbot.addWidget(table := TableView("Models"))
+    table.show_rows(["Model", *"abcdef"], [["a-model-7b-instruct", *["1,000 of 2,000"] * 6]])
+    table.resize(400, 200)
+    table.show()
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("a-model-7b-instruct")
+    table.resize(1300, 200)
+    qtbot.waitUntil(lambda: table.horizontalHeader().length() == table.viewport().width() > 1000)

@@ -31,7 +31,9 @@ def reported(study):
 
 
 def test_nothing_reviewed():
-    assert reported(make_study())["findings"][0]["headline"] == "No caption is reviewed yet."
+    study = make_study()
+    assert reported(study)["findings"][0]["headline"] == "No caption is reviewed yet."
+    assert "95% interval" not in run("report", study).stdout
 
 
 def test_one_model_and_one_reviewer():

@@ -55,8 +55,8 @@ class ReassignForm(PacksForm):
         halves = row(
             *(framed(column(part), "card", (12, 8)) for part in (self.table, self.history))
         )
-        halves.setStretch(0, 6)
-        halves.setStretch(1, 5)
+        halves.setStretch(0, 3)
+        halves.setStretch(1, 2)
         self.part(QWidget, "evidence").setLayout(halves)
         self.table.setMinimumHeight(min(scaled(270), parent.height() // 3))
         whole = self.part(QCheckBox, "everything")

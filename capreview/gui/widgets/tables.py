@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from capreview.gui.widgets.theme import scaled
@@ -61,6 +62,7 @@ class TableView(QTableView):
         self.setTabKeyNavigation(False)
         self.words = _Words(self, text_columns)
         self._stretch = stretch
+        self._names_width = 0
         self.setModel(self.words)
         self.setAccessibleName(name)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -90,8 +92,22 @@ class TableView(QTableView):
         self.resizeColumnsToContents()
         for column in range(len(headings)):
             header.resizeSection(column, min(header.sectionSize(column) + 8, scaled(220)))
-        if self._stretch < len(headings) <= 9:
+        stretches = self._stretch < len(headings) <= 9
+        self._names_width = header.sectionSize(0) if stretches and not self._stretch else 0
+        if stretches and self._stretch:
             header.setSectionResizeMode(self._stretch, QHeaderView.ResizeMode.Stretch)
+        self._fill()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fill()
+
+    def _fill(self) -> None:
+        """The first column names the row. It takes spare room, but Qt would also squeeze it."""
+        if self._names_width:
+            header = self.horizontalHeader()
+            spare = self.viewport().width() - header.length() + header.sectionSize(0)
+            header.resizeSection(0, max(self._names_width, spare))
 
     @property
     def chosen(self) -> int | None:

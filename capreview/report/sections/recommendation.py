@@ -63,7 +63,7 @@ def leaderboard_table(report: Report, technical: bool = False) -> Table:
     }
     if technical:
         del columns["Repaired (all its captions)"]
-    shown = {heading: cells for heading, cells in columns.items() if set(cells) - {MISSING}}
+    shown = {heading: cells for heading, cells in columns.items() if set(cells) - {MISSING, ""}}
     note = (
         "The models were not all reviewed on the same parts of a caption, so these rates are not "
         "like for like. The result rests only on the parts that two models share."
