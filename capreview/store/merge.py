@@ -43,7 +43,7 @@ def merge_sources(
     file: StudyFile, sources: Sequence[MergeSource], batch: int, advance: Advance = lambda _: None
 ) -> list[Added]:
     """Call inside a transaction. `advance` is told of twice each source's size, in steps."""
-    file.run("PRAGMA cache_size = -131072")
+    file.run("PRAGMA cache_size = -98304")
     limits = file.contents.settings.thresholds
     added = [_merge_one(file, source, batch, limits, advance) for source in sources]
     if (merged_limits := file.contents.settings.thresholds) != limits:
