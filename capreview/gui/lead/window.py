@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QButtonGroup, QFileDialog, QStackedWidget
 
 from capreview.errors import BadValue
 from capreview.gui.home.naming import NameForm
@@ -23,6 +23,7 @@ from capreview.gui.lead.reassign_form import ReassignForm
 from capreview.gui.lead.recheck_page import RecheckPage
 from capreview.gui.lead.report.page import ReportPage
 from capreview.gui.lead.settings_form import SettingsForm
+from capreview.gui.lead.steps import step_list
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.dropping import accept_files, dropped_files
@@ -38,16 +39,12 @@ from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import (
     STRETCH,
-    Item,
     ShortLabel,
     button,
-    column,
     converse,
     demo_badge,
     framed,
-    label,
     row,
-    scrolling,
     yielding,
 )
 from capreview.gui.widgets.tables import TableView
@@ -63,20 +60,6 @@ from capreview.study.worker import Result, Stopped, Work
 from capreview.words import count
 
 _SUMMARY, _READING = "summary", "Reading the study"
-_STEPS = {
-    "PREPARE": {
-        "add_files": "Add files…",
-        "get_captions": "Get captions…",
-        "settings": "Settings…",
-        "measure": "Measure footage",
-        "review": "Review it myself",
-        "practice_round": "Practice round",
-    },
-    "HAND OUT": {"assign": "Assign packs…"},
-    "COLLECT": {"merge_bundles": "Merge bundles…", "adjudicate": "Adjudicate"},
-    "MEND": {"amend": "Amend…", "take_back": "Take back…", "link_clips": "Relink clips…"},
-    "SHARE": {"export_as": "Export…"},
-}
 
 
 class LeadWindow(Shell):
@@ -119,10 +102,10 @@ class LeadWindow(Shell):
             tab = button(title, partial(self._turn_to, place), "tab")
             tab.setCheckable(True)
             self._tabs.addButton(tab, place)
-        self._steps: dict[str, QPushButton] = {}
+        self._rail, self._steps = step_list(self.run)
         name = ShortLabel("title")
         name.setText(study.stem)
-        body = row(self._step_list(), self.pages, spacing=10)
+        body = row(self._rail, self.pages, spacing=10)
         body.setStretch(1, 1)
         badge = [demo_badge()] if made_up else []
         left, right = framed(row(name, *badge, STRETCH)), framed(row(STRETCH, self.reader))
@@ -178,18 +161,6 @@ class LeadWindow(Shell):
     def dropEvent(self, event: QDropEvent) -> None:
         files = dropped_files(event)
         QTimer.singleShot(0, self, lambda: self.attempt(lambda: self.take(files)))
-
-    def _step_list(self) -> QFrame:
-        items: list[Item] = []
-        for heading, steps in _STEPS.items():
-            items += [*([8] if items else []), label(heading, "heading")]
-            for name, text in steps.items():
-                self._steps[name] = button(text, partial(self.run, name), "mode", focus=True)
-                items.append(self._steps[name])
-        self._rail = framed(
-            column(scrolling(framed(column(*items, STRETCH, spacing=5)))), "card", (12, 12)
-        )
-        return self._rail
 
     def _offer_actions(self) -> None:
         self.offer(

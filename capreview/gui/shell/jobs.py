@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 
+from capreview.bulk import uncollected
 from capreview.errors import Refusal
 from capreview.gui.shell.background import (
     SECONDS_WITHOUT_A_BAR,
@@ -80,7 +81,8 @@ def watched(
 
 def awaited(work: Callable[[], Result]) -> Result:
     """Do a small job on a thread. Returns what `work` returns, or raises what it raises."""
-    with ThreadPoolExecutor(1) as pool:
+    # A collection on that thread would hold this one too.
+    with uncollected(), ThreadPoolExecutor(1) as pool:
         future = pool.submit(work)
         if not wait([future], UNNOTICED_SECONDS).done:
             wait_until(future.done)
