@@ -30,7 +30,10 @@ UNUSED_MODULES = [
     "google",
     "IPython",
     "readline",
-    *(f"PySide6.Qt{name}" for name in ("Qml", "Quick", "Pdf", "MultimediaWidgets", "DBus")),
+    *(
+        f"PySide6.Qt{name}"
+        for name in ("Qml", "Quick", "Pdf", "MultimediaWidgets", "DBus", "OpenGL", "OpenGLWidgets")
+    ),
 ]
 # Qt's plug-ins bring these in. PyAV does all the decoding, and no window uses QML or a network.
 UNUSED_FILES = re.compile(

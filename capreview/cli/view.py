@@ -36,7 +36,6 @@ def view(
     player: str | None,
 ) -> None:
     """Spot-check captions against CLIP, which may also be a folder of clips or a study."""
-    from capreview.media.head_start import begin_opening
     from capreview.reviewing.spot_check import spot_check
 
     if not math.isfinite(at):
@@ -53,8 +52,6 @@ def view(
     check = spot_check(clip, captions, options)
     warn(check.warnings)
     _check_picture(output, [clip, *captions, *(page.path for page in check.pages if page.path)])
-    if check.pages[0].path:
-        begin_opening(check.pages[0].path)
     app = start_app(player, headless=output is not None)
     app.spot_check(check, round(min(at, 1e6) * 1000), output)
     app.run()

@@ -224,6 +224,8 @@ class App:
 
     def spot_check(self, check: SpotCheck, at: int = 0, picture: Path | None = None) -> None:
         """With `picture`, the view is drawn to that file and no window stays open."""
+        if clip := check.pages[0].path:
+            begin_opening(clip)
         from capreview.gui.spot_check.window import SpotWindow
 
         window = SpotWindow(check, self.preferences, self._engine)

@@ -1,4 +1,4 @@
-"""Opening the first clip while Qt is still loading, since FFmpeg can use the other core."""
+"""Opening the first clip while its window is built, since FFmpeg can use the other core."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ _begun: dict[Path, Future[Opened]] = {}
 
 
 def begin_opening(path: Path) -> None:
-    """Start to open a clip on another thread, for `opened` to collect."""
+    """Start to open a clip on another thread, for `opened` to collect.
+
+    Import PySide6 first. It walks `sys.modules`, and aborts if PyAV adds one meanwhile.
+    """
     from capreview.media.index import open_clip
 
     # Each packet read waits for the GIL, which a busy thread otherwise keeps for 5 ms.

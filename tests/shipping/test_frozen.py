@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.commands import read_lines
@@ -85,7 +86,8 @@ def test_the_lead_s_charts_and_the_camera_lane_work(capreview):
     study, environment = "demo/demo.capreview", capreview.environment
     with RealWindow(environment, "lead", study, program=capreview.program) as lead:
         lead.press("ctrl+Next ctrl+Next")
-        wait_for(lambda: "scipy/stats" in Path(f"/proc/{lead.process.pid}/maps").read_text())
+        workers = psutil.Process(lead.process.pid).children
+        wait_for(lambda: any("scipy/stats" in m.path for w in workers() for m in w.memory_maps()))
         lead.quit()
     with RealWindow(environment, "view", study, program=capreview.program) as view:
         wait_for(lambda: list(Path(".user/cache").rglob("*.json")))

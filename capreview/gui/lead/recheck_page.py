@@ -134,7 +134,7 @@ class RecheckPage(QFrame):
             part.setVisible(path is not None)
         self.player.load(path)
         if hit is None:
-            self.title.setText("No hit")
+            self.title.setText("" if self.found is None else "No hit")
             self.detail.show_remark("A hit is a known error repeated, or a known omission covered.")
             return
         self.player.enter(hit.stretch, play=False)
