@@ -14,6 +14,7 @@ from tests.servers.mock import chat_server, fails
 pytestmark = pytest.mark.skipif(
     not any(distributions(name="google-genai")), reason="the gemini extra is not installed"
 )
+pytest.importorskip("pydantic_core", reason="Wine 8 cannot load it", exc_type=ImportError)
 USAGE = {"promptTokenCount": 900, "candidatesTokenCount": 40, "thoughtsTokenCount": 60}
 FILE = {"name": "files/abc", "uri": "files/abc/uri"}
 

@@ -1,6 +1,7 @@
 """Which sentences have a corrected claim in them again."""
 
 import pytest
+import regex
 
 from capreview.model.caption import Pass, Window, new_caption
 from capreview.model.review import ACCEPTED, Change, review_of
@@ -195,14 +196,21 @@ OMISSIONS = [
 ]
 
 
+def needs_words_of(text):
+    if regex.search(r"\p{Han}", text):
+        pytest.importorskip("rjieba", reason="Wine 8 cannot load it", exc_type=ImportError)
+
+
 @pytest.mark.parametrize(("before", "after", "text", "is_there"), each(ERRORS))
 def test_an_error_is_found_by_its_false_content(before, after, text, is_there):
+    needs_words_of(text)
     tried = found([source(before, after)], text)
     assert tried and any(tried) is is_there
 
 
 @pytest.mark.parametrize(("before", "after", "text", "is_there"), each(OMISSIONS))
 def test_an_omission_is_covered_by_its_added_content(before, after, text, is_there):
+    needs_words_of(text)
     assert found([source(before, after, "omission")], text, FactKind.OMISSION) == [is_there]
 
 

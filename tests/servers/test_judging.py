@@ -224,8 +224,10 @@ def tls():
         return subprocess.run(["openssl", *words.split()], check=True, capture_output=True).stdout
 
     Path("own").mkdir()
+    Path("req.cnf").write_text("[req]\ndistinguished_name = none\n[none]\n")
     openssl(
-        "req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out own/cert.pem "
+        "req -config req.cnf -addext basicConstraints=critical,CA:TRUE "
+        "-x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out own/cert.pem "
         "-subj /CN=own -addext subjectAltName=IP:127.0.0.1"
     )
     name = openssl("x509 -hash -noout -in own/cert.pem").decode().strip()

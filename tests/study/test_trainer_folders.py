@@ -1,6 +1,7 @@
 """`export --for`. The shapes are those that tests/trainers/load.py has the trainers load."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -145,10 +146,11 @@ def test_what_is_no_full_answer_is_left_out_and_said_to_be(clips):
 def test_pictures_awkward_names_and_tags_in_captions(clips):
     Path("media").mkdir()
     make_still(Path("media/100% 雨 #1.png"), 7)
-    make_clip(Path("media/con.x.mp4"), frames=5, rotation=90)
+    name = "con2.x" if os.name == "nt" else "con.x"  # Windows can have no file called "con".
+    make_clip(Path(f"media/{name}.mp4"), frames=5, rotation=90)
     captions = [
         {"clip": clip, "model": "m", "overview": "A <video> or <image> tag."}
-        for clip in ("con.x", "100% 雨 #1")
+        for clip in (name, "100% 雨 #1")
     ]
     reviews = [review("r", each, overview="accept") for each in captions]
     study = make_study(captions=captions, reviews=reviews, clips="media")
