@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import TYPE_CHECKING
 
 import click
@@ -15,8 +16,11 @@ if TYPE_CHECKING:
 
 def start_app(player: str | None, headless: bool = False) -> App:
     """Start Qt, or refuse with the reason that it cannot start here."""
+    context = click.get_current_context()
+    gc.disable()  # Until the window is up: loading it makes no garbage to look for.
+    context.call_on_close(gc.enable)
     if reason := why_no_qt() if headless else why_no_window():
         raise Refusal(f"{'Nothing can be drawn' if headless else 'No window can open'}: {reason}")
     from capreview.gui.app import App
 
-    return App(player or click.get_current_context().find_root().params.get("player"), headless)
+    return App(player or context.find_root().params.get("player"), headless)

@@ -48,10 +48,14 @@ class App:
         if headless:
             # The offscreen platform remarks on each thing that only a real window can do.
             qInstallMessageHandler(lambda *_: None)
-        arguments = ["capreview", *(["-platform", "offscreen"] if headless else [])]
+        arguments = [
+            "capreview",
+            "-style",
+            "Fusion",
+            *(["-platform", "offscreen"] if headless else []),
+        ]
         self._qt = QApplication.instance() or QApplication(arguments)
         QApplication.setDesktopFileName("capreview")
-        QApplication.setStyle("Fusion")
         QApplication.setWindowIcon(QIcon(str(shipped("resources/icons/capreview.svg"))))
         self.preferences = Preferences.load()
         self.window: Shell | None = None
@@ -69,6 +73,7 @@ class App:
         pulse = QTimer(interval=250)
         pulse.timeout.connect(lambda: None)
         pulse.start()
+        QTimer.singleShot(500, gc.enable)
         watch_for_faults(self._after_fault)
         # Searching all that is loaded so far for cycles would hold a window for 40 ms at a time.
         gc.freeze()

@@ -21,7 +21,7 @@ def begin_opening(path: Path) -> None:
     from capreview.media.index import open_clip
 
     # Each packet read waits for the GIL, which a busy thread otherwise keeps for 5 ms.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     pool = ThreadPoolExecutor(1)
     _begun.clear()
     _begun[path] = pool.submit(open_clip, path)

@@ -38,6 +38,11 @@ def workers(monkeypatch):
     monkeypatch.setattr(worker, "StudyWorker", WorkerAtOnce)
 
 
+@pytest.fixture(scope="session")
+def qapp_args():
+    return ["capreview", "-style", "Fusion"]
+
+
 @pytest.fixture
 def app(qapp):
     running = App()

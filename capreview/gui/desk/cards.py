@@ -99,9 +99,9 @@ class Cards(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._sheet = QFrame()
         self._sheet.setProperty("role", "plain")
+        self.setViewport(QWidget())
         self.setWidget(self._sheet)
         self._sheet.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
         self._more = label(role="small")
         self._more.setParent(self._sheet)
         self._pool: list[Card] = []

@@ -70,7 +70,6 @@ class Header:
         self.place.setText("" if session.finished else place + again)
         siblings = {t.which: t for t in work.on_clip(task) if t.caption is task.caption}
         for which, step in self.steps.items():
-            step.setVisible(which in siblings and not session.finished)
             name = which.value.capitalize()
             if which is task.which:
                 tally = " {}/{}".format(*window_number(session.draft))
@@ -80,6 +79,7 @@ class Header:
                 done = work.state(siblings[which]) not in (State.TO_DO, State.SKIPPED)
                 step.setText(f"✓ {name}" if done else name)
                 set_tone(step, "good" if done else "")
+            step.setVisible(which in siblings and not session.finished)
         self._show_progress(work, task.practice and not session.finished)
 
     def show_saved(self, text: str, tone: str) -> None:

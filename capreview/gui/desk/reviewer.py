@@ -9,12 +9,12 @@ from capreview.errors import BadValue
 from capreview.gui.desk.hints import Hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.widgets.parts import button, literal
-from capreview.gui.widgets.side_by_side import Side, SideBySide
 from capreview.model.review import Outcome
 from capreview.reviewing.queue import State
 
 if TYPE_CHECKING:
     from capreview.gui.inbox.at_desk import DeskInbox
+    from capreview.gui.widgets.side_by_side import SideBySide
 
 
 class Reviewer:
@@ -48,6 +48,8 @@ class Reviewer:
             return news
         if session.answer is None:
             return None
+        from capreview.gui.widgets.side_by_side import Side, SideBySide
+
         lesson = self._lesson = self._lesson or SideBySide(
             session.work.settings.modes, self._onward
         )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from capreview.gui.player.engine import Engine, Run
 from capreview.gui.player.exact import ExactEngine
@@ -13,6 +13,8 @@ from capreview.media.picture import Picture, Size
 from capreview.media.plans import paused_plan, playing_plan, waiting_plan
 
 SPEEDS = (0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0)
+MS_TO_PAINT = 30
+"""When the next pictures are ready, decoding waits this long, so that painting need not."""
 Span = tuple[int, int]
 
 
@@ -51,6 +53,10 @@ class Player(QObject):
         self._room: Size = (960, 540)
         self._waiting: Feed | None = None
         self._expected: tuple[Path, int] | None = None
+        self._painting = QTimer(self, singleShot=True, interval=MS_TO_PAINT)
+        self._painting.timeout.connect(self._close_the_last)
+        self._painting.timeout.connect(self._plan)
+        self._last: Feed | None = None
         self._fed.connect(self._on_fed, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -89,15 +95,17 @@ class Player(QObject):
         self._halt()
         if self._vlc is not None:
             self._vlc.forget()
-        if self.feed is not None:
-            self.feed.close()
+        self._close_the_last()
+        self._last = self.feed
         self.feed = self.frames = self.picture = self._stand_in = self.span = None
         self.failure, self.time, self.playing, self._probing = failure, 0, False, False
         if self._waiting is not None and self._waiting.path == path:
             self.feed, self._waiting = self._waiting, None
             self.frames = self.feed.index.frames if self.feed.index else None
-        elif path is not None:
-            self.feed = Feed(path, self._fed.emit)
+            self._painting.start()
+        else:
+            self._close_the_last()
+            self.feed = None if path is None else Feed(path, self._fed.emit)
         self._expected = None
         self._fed.emit()
         self.opened.emit()
@@ -111,8 +119,10 @@ class Player(QObject):
     def enter(self, span: Span | None, play: bool = True) -> None:
         """Go to the start of a window and play just that; None is the whole clip."""
         self.span = span
-        self._confined = True
-        self._go(span[0] if span else 0, play)
+        self._confined, start = True, span[0] if span else 0
+        if self.feed and self.frames and self.feed.picture(self.frames.at(start)):
+            self._painting.start()
+        self._go(start, play)
 
     def reshape(self, span: Span | None) -> None:
         """The entered window's times changed. The playhead stays where it is, if it may."""
@@ -180,12 +190,17 @@ class Player(QObject):
     def close(self) -> None:
         self.closed = True
         self._halt()
-        for feed in filter(None, (self.feed, self._waiting)):
+        for feed in filter(None, (self.feed, self._waiting, self._last)):
             feed.close(wait=True)
-        self.feed = self._waiting = self._expected = None
+        self.feed = self._waiting = self._last = self._expected = None
         if self._vlc is not None:
             self._vlc.close()
             self._vlc = None
+
+    def _close_the_last(self) -> None:
+        if self._last is not None:
+            self._last.close()
+        self._last = None
 
     def _window(self) -> range:
         assert self.frames is not None
@@ -225,7 +240,7 @@ class Player(QObject):
         self.changed.emit()
 
     def _plan(self) -> None:
-        if self.feed is None or self.frames is None:
+        if self.feed is None or self.frames is None or self._painting.isActive():
             return
         path, time = self._expected or (None, 0)
         jump = self.frames.at(time) if path == self.feed.path else None

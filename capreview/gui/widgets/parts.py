@@ -105,10 +105,11 @@ def tip(text: str) -> str:
 
 def set_tone(widget: QWidget, tone: str) -> None:
     """Change a widget's `tone`, by which the style sheet colours it."""
-    if widget.property("tone") != tone:
+    if (widget.property("tone") or "") != tone:
         widget.setProperty("tone", tone)
-        widget.style().polish(widget)
-        widget.update()
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().polish(widget)
+            widget.update()
 
 
 def row(*items: Item, spacing: int = 8) -> QBoxLayout:
@@ -133,9 +134,10 @@ def framed(layout: QLayout, role: str = "plain", margins: tuple[int, int] = (0, 
 def scrolling(content: QWidget) -> QScrollArea:
     """A widget in an area that scrolls up and down."""
     area = QScrollArea(widgetResizable=True)
+    # Asking for Qt's own would make PySide load every class of widget, to see which it is.
+    area.setViewport(QWidget())
     area.setWidget(content)
     content.setAutoFillBackground(False)
-    area.viewport().setAutoFillBackground(False)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
