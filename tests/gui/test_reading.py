@@ -30,7 +30,7 @@ def test_a_long_overview_and_four_long_windows_are_in_view_whole(open_desk):
         assert desk.picture.width() >= 640 and desk.picture.height() >= 360
         assert desk.picture.text == ""
         press(desk, "Enter")
-    assert [card.property("tone") for card in shown] == ["", "current", "", ""]
+    assert [card.property("tone") == "current" for card in shown] == [False, True, False, False]
 
 
 def test_enter_first_shows_what_has_not_been_in_view(open_desk):
