@@ -37,7 +37,7 @@ class Preferences:
         found = cls()
         with suppress(OSError, ValueError, AttributeError):
             for name, value in json.loads(_path().read_text(encoding="utf-8")).items():
-                if name in asdict(found) and type(value) is type(getattr(found, name)):
+                if name in vars(found) and type(value) is type(getattr(found, name)):
                     setattr(found, name, value)
         found.keys = {n: [str(k) for k in v] for n, v in found.keys.items() if isinstance(v, list)}
         found.recent = [str(path) for path in found.recent]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
+from av.stream import Discard
 from av.video.reformatter import Colorspace
 from av.video.stream import VideoStream
 
@@ -78,6 +79,9 @@ def open_clip(path: Path) -> Opened:
         stream = video_of(container)
         if stream.codec_context is None:
             raise undecodable(path, "its codec is unknown")
+        for other in container.streams:
+            if other.index != stream.index:
+                other.discard = Discard.all  # Reading a packet costs a wait for the GIL.
         listed: list[_Packet] = []
         first = None
         for number, packet in enumerate(packets(container, stream)):

@@ -1,7 +1,7 @@
 """The desk. It shows a `ReviewSession`, and turns actions into changes to it."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -73,7 +73,7 @@ class Desk(Shell):
         self.autosave = Autosave(self, session)
         self.navigation = Navigation(session, self.player, self.picture)
         self.top = Header(self, work.settings.made_up, work.study.is_pack)
-        self.panel, self.queue = Panel(self, self.mending), QueuePage(work)
+        self.panel = Panel(self, self.mending)
         self.closing_page = ClosingPage(self.run)
         self.editing = Editing(self)
         self.pages = QStackedWidget()
@@ -88,6 +88,15 @@ class Desk(Shell):
         self._connect()
         self.refresh()
         self._show_saved()
+
+    @cached_property
+    def queue(self) -> QueuePage:
+        """It is built when it is first opened, so that the desk starts sooner."""
+        page = QueuePage(self.session.work)
+        self.listen_to(page.search)
+        page.search.installEventFilter(page)  # The last filter has the first look.
+        page.chosen.connect(self._reopen)
+        return page
 
     def settings(self) -> Settings:
         return self.session.work.settings
@@ -191,8 +200,6 @@ class Desk(Shell):
 
     def _connect(self) -> None:
         session, toggle = self.session, self.editing.toggle_mode
-        self.listen_to(self.queue.search)
-        self.queue.search.installEventFilter(self.queue)  # The last filter has the first look.
         session.listeners.append(self._on_changed)
         self.restyled.connect(self.refresh)
         self.player.opened.connect(self._show_lanes)
@@ -203,7 +210,6 @@ class Desk(Shell):
         self.panel.modes.clicked.connect(
             lambda place: self.attempt(partial(self.editing.on_the_text, partial(toggle, place)))
         )
-        self.queue.chosen.connect(self._reopen)
         self.timeline.watched = lambda: session.work.effort.played(session.task.caption.clip)
         self.timeline.picked.connect(self._pick)
         self.timeline.dragged.connect(lambda *drag: self._show_lanes(self._retimed(*drag)))

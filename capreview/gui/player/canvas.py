@@ -111,7 +111,7 @@ def paint_footage(painter: QPainter, layout: Layout, scale: Scale, strip: Strip 
     painter.fillRect(layout.frames, colour("raised"))
     if strip is not None:
         _filmstrip(painter, layout.frames, scale, strip)
-        if layout.sound:
+        if layout.sound and strip.peaks:
             _waveform(painter, layout.sound, scale, strip)
 
 
@@ -184,7 +184,7 @@ def _filmstrip(painter: QPainter, area: QRectF, scale: Scale, strip: Strip) -> N
 
 def _waveform(painter: QPainter, area: QRectF, scale: Scale, strip: Strip) -> None:
     peaks, middle = strip.peaks, area.center().y()
-    loudest = max(3000, max(peaks, default=0))
+    loudest = max(3000, max(peaks))
     lines = []
     for x in range(int(area.left()), int(area.right()), 2):
         first = max(0, scale.time(x) // PEAK_MS)

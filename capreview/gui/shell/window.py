@@ -164,7 +164,8 @@ class Shell(QMainWindow):
 
     def _map_keys(self) -> None:
         offered = (action for action in ACTIONS if action.name in self._commands)
-        labelled = [replace(a, label=self.labels.get(a.name, a.label)) for a in offered]
+        labels = self.labels
+        labelled = [replace(a, label=labels[a.name]) if a.name in labels else a for a in offered]
         self.keys = KeyMap(labelled, self.preferences.keys)
 
     def _fill_menu(self) -> None:
