@@ -13,7 +13,8 @@ from tests.windows_desktop import WindowsDesktop
 def virtual_display(*options, size="1366x768x24"):
     """Yields the environment of a program that is to use it."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset"]
-    command += options
+    # Keys do not repeat. xdotool lets go of Ctrl first, so a stall would type the chord's letter.
+    command += ["-r", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             display = f":{int(server.stdout.readline())}"
