@@ -5,26 +5,20 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from capreview.analysis.grams import LONGEST_GRAM, NEARBY, Grams, grams_of
 from capreview.edits.tokens import tokens
 
-LONGEST_GRAM, SIGMA = 4, 6.0
-NEARBY = 256
-"""Texts come clip by clip, so only the last few are worth remembering."""
-
-
-def _grams_of(words: list[str]) -> list[Counter[tuple[str, ...]]]:
-    shifted = [words[n:] for n in range(LONGEST_GRAM)]
-    return [Counter(zip(*shifted[: n + 1], strict=False)) for n in range(LONGEST_GRAM)]
+SIGMA = 6.0
 
 
 def cider_d(texts: Sequence[str], references: Sequence[Sequence[str]]) -> list[float]:
     """Each text's score. Its references together count as one document for the frequencies."""
 
     @lru_cache(NEARBY)
-    def grams(text: str) -> list[Counter[tuple[str, ...]]]:
-        return _grams_of(tokens(text))
+    def grams(text: str) -> list[Grams]:
+        return grams_of(tokens(text))
 
-    frequency: Counter[tuple[str, ...]] = Counter()
+    frequency: Grams = Counter()
     for own in references:
         frequency.update(set[tuple[str, ...]]().union(*(g for text in own for g in grams(text))))
     rarity = cache(lambda documents: math.log(len(texts) / max(1, documents)))
