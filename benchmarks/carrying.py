@@ -25,14 +25,11 @@ COPIES, ROUNDS, MODELS = 10, 3, 6
 
 
 def seconds(path: Path, job: Callable[[Study], object]) -> float:
-    """Of processor time, the best of a few."""
-    took = []
-    for _ in range(ROUNDS):
-        with Study.open(path) as study:
-            began = time.process_time()
-            job(study)
-            took.append(time.process_time() - began)
-    return min(took)
+    """Of processor time."""
+    with Study.open(path) as study:
+        began = time.process_time()
+        job(study)
+        return time.process_time() - began
 
 
 def large_study(work: Path) -> None:
@@ -52,7 +49,9 @@ def large_study(work: Path) -> None:
         "opening a queue": lambda study: ReviewQueue(study, "r1"),
     }
     for name, job in jobs.items():
-        ratio(f"{name} with twins", seconds(twins, job), seconds(others, job), "without", 1.5)
+        rounds = [(seconds(twins, job), seconds(others, job)) for _ in range(ROUNDS)]
+        with_twins, without = map(min, zip(*rounds, strict=True))
+        ratio(f"{name} with twins", with_twins, without, "without", 1.5)
 
 
 def ms_to_arrive(desk: Desk) -> list[float]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.processes import capreview
 from benchmarks.results import ratio, run
 
-ROUNDS, MODELS, WINDOWS = 2, 4, 4
+ROUNDS, MODELS, WINDOWS = 3, 4, 4
 THINGS = "man woman dog cyclist van bottle chair door sign towel cup shelf car bench lamp box kite"
 COLOURS = "red blue grey green white black small wooden striped tall"
 ACTIONS = "lifts opens carries wipes pushes passes watches follows holds drops"
@@ -52,18 +52,23 @@ def lines(clips: int) -> Iterator[tuple[dict[str, object], dict[str, object]]]:
 
 
 def main(work: Path) -> None:
-    took, studies = {}, {}
+    commands = {}
     for clips in (200, 600):
         files = [work / f"rechecking{clips}-{name}.jsonl" for name in ("captions", "reviews")]
         for file, records in zip(files, zip(*lines(clips), strict=True), strict=True):
             file.write_text("".join(json.dumps(record) + "\n" for record in records))
-        study = studies[clips] = work / f"rechecking{clips}.capreview"
+        study = work / f"rechecking{clips}.capreview"
         capreview("import", study, files[0], "--reviews", files[1])
-        command = "recheck", study, *(f"model-{n}" for n in range(MODELS)), "--json"
-        took[clips] = min(capreview(*command)[0] for _ in range(ROUNDS))
-    report = min(capreview("report", studies[200], "--json")[0] for _ in range(ROUNDS))
-    ratio("a recheck of four models on 200 clips", took[200], report, "the report", 1)
-    ratio("a recheck on three times as many", took[600], took[200], "the time", 3.6)
+        commands["recheck", clips] = study, *(f"model-{n}" for n in range(MODELS))
+    commands["report", 200] = commands["recheck", 200][:1]
+    # They take turns, so that a slow spell of the machine falls on them all.
+    rounds = [
+        [capreview(name, *arguments, "--json")[0] for (name, _), arguments in commands.items()]
+        for _ in range(ROUNDS)
+    ]
+    small, large, report = map(min, zip(*rounds, strict=True))
+    ratio("a recheck of four models on 200 clips", small, report, "the report", 1)
+    ratio("a recheck on three times as many", large, small, "the time", 3.6)
 
 
 if __name__ == "__main__":

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from capreview.bulk import uncollected
 from capreview.cli.judge_options import judge_options, opened_judge
 from capreview.cli.options import PATH, json_option, name
 from capreview.cli.output import marked_diff, print_json, show_table, warn
@@ -64,8 +66,9 @@ def recheck(
         raise click.UsageError("--checklist and --verdicts name the same file.")
     for target in filter(None, (checklist, verdicts)):
         check_replaceable(target, ".jsonl")
-    with Study.open(study) as opened, opened_judge(**server) as judge:
+    with Study.open(study) as opened, opened_judge(**server) as judge, uncollected():
         found = opened.recheck(models, judge)
+        gc.freeze()  # All that was read is needed until the command ends.
     if judge and any(own.left_out.unjudged for own in found.models.values()):
         warn([f"Some questions got no answer. The last time, {judge.trouble}. Run this again."])
     if found.questioning and checklist:
