@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from capreview.analysis.bleu import bleu_4
-from capreview.analysis.cider import cider_d
 from capreview.analysis.judged import Judged
+from capreview.analysis.overlap.bleu import bleu_4
+from capreview.analysis.overlap.cider import cider_d
 from capreview.analysis.sample import Sample
 from capreview.edits.tokens import tokens
 from capreview.figures.bootstrap import Bootstrap, Floats

@@ -14,13 +14,13 @@ from statsmodels.stats.multitest import multipletests
 
 from capreview.analysis.adjustment import adjustment
 from capreview.analysis.agreement import accord
-from capreview.analysis.bleu import bleu_4
-from capreview.analysis.cider import cider_d
 from capreview.analysis.factors import factors
 from capreview.analysis.hard_clips import separating
 from capreview.analysis.head_to_head import family_size
 from capreview.analysis.judged import Judged
 from capreview.analysis.metrics import audit
+from capreview.analysis.overlap.bleu import bleu_4
+from capreview.analysis.overlap.cider import cider_d
 from capreview.analysis.pairs import CORRECT, mcnemar, pairs_on
 from capreview.analysis.power import chance_of_finding, power_of
 from capreview.analysis.reviewer_mix import sign_flip

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from capreview.analysis.grams import LONGEST_GRAM, NEARBY, Grams, grams_of
+from capreview.analysis.overlap.grams import LONGEST_GRAM, NEARBY, Grams, grams_of
 from capreview.edits.tokens import tokens
 
 SIGMA = 6.0

@@ -1,0 +1,1 @@
+"""Scores for how many words a text shares with its references."""
