@@ -65,7 +65,7 @@ def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Ro
                 sheet.close()
             raise OSError("there is no room in the temporary folder") from error
         book.save(zipped)
-        scratch.write_bytes(zipped.getbuffer())
+        scratch.write_bytes(zipped.getvalue())
 
 
 def _cell(value: object) -> object:

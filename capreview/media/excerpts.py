@@ -70,7 +70,7 @@ def _add_sound(container: OutputContainer, frames: Iterator[av.AudioFrame], smal
     audio = container.add_stream("aac", RATE, {"aac_coder": "fast"})
     assert isinstance(audio, av.AudioStream)
     if small:
-        audio.bit_rate = SMALL_SOUND_BITRATE
+        audio.codec_context.bit_rate = SMALL_SOUND_BITRATE
     for frame in frames:
         container.mux(audio.encode(frame))
     container.mux(audio.encode())

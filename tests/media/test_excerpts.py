@@ -35,7 +35,8 @@ def test_a_span_within_one_frame_repeats_it_and_a_fast_clip_is_thinned(tmp_path)
         assert [number_of(frame) for frame in excerpt.decode(video=0)] == [6] * 4
     with cut(path, 0, 1000, room=(125, 125)) as excerpt:
         video = excerpt.streams.video[0]
-        assert (video.frames, video.average_rate, video.width, video.height) == (30, 30, 124, 70)
+        assert (video.frames, video.average_rate) == (30, 30)
+        assert (video.codec_context.width, video.codec_context.height) == (124, 70)
 
 
 def test_a_clip_of_thirty_a_second_is_not_thinned_when_the_span_starts_within_a_frame(tmp_path):

@@ -41,4 +41,5 @@ class InboxWindow(Shell):
             )
             self.footer.say(advice, "", lasting=True)
         inbox.mark_read()
+        self._study = study  # A signal does not keep it alive.
         self.closed.connect(study.close)
