@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QTimer, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -20,8 +20,6 @@ from capreview.disk.folders import shipped
 from capreview.gui.faults import watch_for_faults
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.retrying import SECONDS_TO_BLOCK
-from capreview.gui.shell.window import Shell
-from capreview.gui.widgets.parts import converse
 from capreview.gui.widgets.theme import apply_theme
 from capreview.media.allocator import return_frames_to_the_system
 from capreview.media.files import is_present
@@ -30,6 +28,7 @@ from capreview.media.head_start import begin_opening
 if TYPE_CHECKING:
     from capreview.gui.captioning.run_window import CaptionRunWindow
     from capreview.gui.player.stage import Stage
+    from capreview.gui.shell.window import Shell
     from capreview.references.editing.editor import ReferenceEditor
     from capreview.reviewing.spot_check import SpotCheck
     from capreview.structured.pairing import Pairing
@@ -40,7 +39,10 @@ _QUIET = "qt.multimedia*=false"
 
 
 class App:
-    """Each window's modules are loaded only when it opens, to start quickly."""
+    """Each window's modules are loaded only when it opens, to start quickly.
+
+    So is the name `Qt`, which takes 30 ms to import: by then the first clip is being opened.
+    """
 
     def __init__(self, engine: str | None = None, headless: bool = False) -> None:
         return_frames_to_the_system()
@@ -202,6 +204,7 @@ class App:
         load_module("capreview.gui.captioning.form")
         from capreview.gui.captioning.form import GetCaptionsForm
         from capreview.gui.captioning.run_window import CaptionRunWindow
+        from capreview.gui.widgets.parts import converse
 
         assert self.window is not None
         form = GetCaptionsForm(self.window, self.preferences, clips, study)
@@ -283,6 +286,7 @@ class App:
 
     def _ask_name(self) -> str | None:
         from capreview.gui.home.naming import NameForm
+        from capreview.gui.widgets.parts import converse
 
         form = NameForm(self.window, self.preferences.reviewer)
         if not converse(form):
@@ -291,6 +295,8 @@ class App:
         return form.name
 
     def _switch_to(self, window: Shell) -> None:
+        from PySide6.QtCore import Qt
+
         window.wants_home.connect(self._later(self.home))
         window.wants_review.connect(self._later(self.review))
         window.wants_other_desk.connect(self._later(self.review))

@@ -21,6 +21,7 @@ warnings.filterwarnings("ignore", "The demuxer did not use these options: .'patt
 _LENIENCE: dict[str, Any] = (
     {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
+_WITH_A_HEADER = (".mp4", ".mov", ".m4v")
 
 Packet: TypeAlias = "av.Packet[Any]"
 
@@ -29,13 +30,22 @@ class Undecodable(Refusal):
     """The file is there, but PyAV can get no picture from it."""
 
 
-def open_container(path: Path) -> InputContainer:
-    """Open a clip's file, or refuse one that is missing or has no picture."""
+def open_container(path: Path, quickly: bool = False) -> InputContainer:
+    """Open a clip's file, or refuse one that is missing or has no picture.
+
+    FFmpeg decodes a frame to learn its format. `quickly` spares that where a header tells the
+    rest, for a caller that will decode a frame anyway.
+    """
     if not path.is_file():
         raise Refusal(f"{path}: there is no such clip. Check the name.")
+    probing = {"skip_frame": "all"} if quickly and path.suffix.lower() in _WITH_A_HEADER else {}
     with decoding(path):
         container: InputContainer = av.open(
-            f"file:{path.absolute()}", "r", container_options=dict(_OPTIONS), **_LENIENCE
+            f"file:{path.absolute()}",
+            "r",
+            options=probing,
+            container_options=dict(_OPTIONS),
+            **_LENIENCE,
         )
     # FFmpeg would happily draw a text file as a video.
     if not _footage(container) or container.format.name == "tty":

@@ -75,7 +75,7 @@ def index_clip(path: Path) -> ClipIndex:
 
 def open_clip(path: Path) -> Opened:
     """Index a clip and decode its first frame, or refuse it."""
-    with open_container(path) as container, decoding(path):
+    with open_container(path, quickly=True) as container, decoding(path):
         stream = video_of(container)
         if stream.codec_context is None:
             raise undecodable(path, "its codec is unknown")

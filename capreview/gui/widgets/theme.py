@@ -4,8 +4,7 @@ import json
 from dataclasses import dataclass
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPalette, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
 from capreview.disk.folders import shipped
@@ -63,7 +62,7 @@ def paint_focus(painter: QPainter, widget: QWidget) -> None:
     """A ring round a part that is painted by hand, while it has the keyboard."""
     if widget.hasFocus():
         painter.setPen(QPen(colour("accent"), 4))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setBrush(QBrush())
         painter.drawRect(widget.rect())
 
 
