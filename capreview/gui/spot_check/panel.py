@@ -79,7 +79,7 @@ class ModelColumn(QFrame):
             sections.append((f"And {len(rest):,} more, on the timeline.", Markup("")))
         markup, starts = one_under_another(sections)
         self._starts = starts[first:]
-        self.words.show_markup(markup, pixels)
+        self.words.show_for_reading(markup, pixels)
         if (
             follow
             and same_text

@@ -123,7 +123,7 @@ class SideBySide(QFrame):
                 head.setChecked(place == chosen)
                 set_tone(frame, "current" if place == chosen else "")
                 draft = draft_from(of.originals, of.which, review)
-                text.show_markup(
+                text.show_for_reading(
                     _review_markup(draft, self._modes, beside), 13 if len(sides) > 1 else 14
                 )
 

@@ -85,6 +85,14 @@ class TrackedText(QTextEdit):
         self.markup, self._size, self._stale = markup, pixels, False
         self._render()
 
+    def show_for_reading(self, markup: Markup, pixels: int = 14) -> None:
+        """Another text is shown from its start. Qt would follow the unseen caret to its end."""
+        is_another = markup.text != self.text
+        self.show_markup(markup, pixels)
+        if is_another:
+            self.moveCursor(QTextCursor.MoveOperation.Start)
+            self.verticalScrollBar().setValue(0)
+
     def place_of(self, position: int) -> QRect:
         """Where a position of the plain text is, in this widget."""
         return self.cursorRect(self._cursor_at(self._shown.caret(position)))
