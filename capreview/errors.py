@@ -1,7 +1,8 @@
 """The one error that a user can mend, shown alike in the terminal and the window."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 LISTED_IN_FULL = 20
 
@@ -32,6 +33,16 @@ def unreadable(path: object, error: OSError) -> Refusal:
         return Refusal(f"{path}: there is no such file. Check the name.")
     advice = " Check its permissions, and its folder's." * isinstance(error, PermissionError)
     return Refusal(f"{path}: cannot be read ({error.strerror}).{advice}")
+
+
+def missing(path: Path, what: str, advice: str = "Check the name.") -> Refusal:
+    """The refusal for a path that is no `what`. From Python 3.14, a closed folder looks so too."""
+    with suppress(OSError, ValueError):
+        try:
+            path.stat()
+        except PermissionError as error:
+            return unreadable(path, error)
+    return Refusal(f"{path}: there is no such {what}. {advice}")
 
 
 @contextmanager

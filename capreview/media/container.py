@@ -10,7 +10,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from capreview.errors import Refusal
+from capreview.errors import Refusal, missing
 
 # A playlist posing as a clip could otherwise fetch from the network, and a `%` in a picture's
 # name would be taken for a numbered series.
@@ -37,7 +37,7 @@ def open_container(path: Path, quickly: bool = False) -> InputContainer:
     rest, for a caller that will decode a frame anyway.
     """
     if not path.is_file():
-        raise Refusal(f"{path}: there is no such clip. Check the name.")
+        raise missing(path, "clip")
     probing = {"skip_frame": "all"} if quickly and path.suffix.lower() in _WITH_A_HEADER else {}
     with decoding(path):
         container: InputContainer = av.open(

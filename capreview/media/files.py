@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from capreview.errors import Refusal, unreadable
+from capreview.errors import missing, unreadable
 from capreview.model.clip import CLIP_ENDINGS, PICTURE_ENDINGS, clip_key, loose_key
 
 SAMPLED_BYTES = 64 * 1024
@@ -33,7 +33,7 @@ def files_under(folder: Path, warnings: list[str] | None = None) -> list[Path]:
             warnings.append(f"{unreadable(error.filename, error)} It was left out.")
 
     if not folder.is_dir():
-        raise Refusal(f"{folder}: there is no such folder. Check the name.")
+        raise missing(folder, "folder")
     found: list[Path] = []
     visited: set[str] = set()
     for parent, folders, names in os.walk(folder, onerror=barred, followlinks=True):

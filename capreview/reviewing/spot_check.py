@@ -10,7 +10,7 @@ from pathlib import Path
 
 from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
-from capreview.errors import Refusal
+from capreview.errors import Refusal, missing
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, ReadCaption, read_source
@@ -82,7 +82,7 @@ def spot_check(
     elif target.is_file():
         pages = [_of_clip(target, files, captions, findings)]
     else:
-        raise Refusal(f"{target}: there is no such clip, folder or study. Check the name.")
+        raise missing(target, "clip, folder or study")
     pages = _by_model(target, pages, options.model) if options.model else pages
     doubt_units([s for s in sources if s.unit != "percent"], lambda _: None, findings)
     return SpotCheck(target, tuple(files), pages, findings.all_warnings(), reading, sources)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.errors import Refusal, missing
 from capreview.model.clip import clip_key, loose_key
 from capreview.structured.alignment import Names
 from capreview.structured.caption import Structured
@@ -26,7 +26,7 @@ class Pairing:
 def pairing(clip: Path, reference: Path, prediction: Path, key: str | None) -> Pairing:
     """Find a clip in both files, by `key` or else by its name. Refuses if either lacks it."""
     if not clip.is_file():
-        raise Refusal(f"{clip}: there is no such clip. Name one clip to compare on.")
+        raise missing(clip, "clip", "Name one clip to compare on.")
     videos, said = read_reference(reference, []), read_predictions(prediction)
     wanted = key or clip_key(clip.name)
     own = [video for video in videos if loose_key(clip_key(video.path)) == loose_key(wanted)]
