@@ -52,20 +52,18 @@ def lines(clips: int) -> Iterator[tuple[dict[str, object], dict[str, object]]]:
 
 
 def main(work: Path) -> None:
-    commands = {}
+    studies = []
     for clips in (200, 600):
         files = [work / f"rechecking{clips}-{name}.jsonl" for name in ("captions", "reviews")]
         for file, records in zip(files, zip(*lines(clips), strict=True), strict=True):
             file.write_text("".join(json.dumps(record) + "\n" for record in records))
         study = work / f"rechecking{clips}.capreview"
         capreview("import", study, files[0], "--reviews", files[1])
-        commands["recheck", clips] = study, *(f"model-{n}" for n in range(MODELS))
-    commands["report", 200] = commands["recheck", 200][:1]
+        studies.append(study)
+    models = [f"model-{n}" for n in range(MODELS)]
+    commands = [("recheck", study, *models) for study in studies] + [("report", studies[0])]
     # They take turns, so that a slow spell of the machine falls on them all.
-    rounds = [
-        [capreview(name, *arguments, "--json")[0] for (name, _), arguments in commands.items()]
-        for _ in range(ROUNDS)
-    ]
+    rounds = [[capreview(*command, "--json")[0] for command in commands] for _ in range(ROUNDS)]
     small, large, report = map(min, zip(*rounds, strict=True))
     ratio("a recheck of four models on 200 clips", small, report, "the report", 1)
     ratio("a recheck on three times as many", large, small, "the time", 3.6)

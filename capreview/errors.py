@@ -1,7 +1,7 @@
 """The one error that a user can mend, shown alike in the terminal and the window."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 LISTED_IN_FULL = 20
@@ -37,11 +37,12 @@ def unreadable(path: object, error: OSError) -> Refusal:
 
 def missing(path: Path, what: str, advice: str = "Check the name.") -> Refusal:
     """The refusal for a path that is no `what`. From Python 3.14, a closed folder looks so too."""
-    with suppress(OSError, ValueError):
-        try:
-            path.stat()
-        except PermissionError as error:
-            return unreadable(path, error)
+    try:
+        path.stat()
+    except PermissionError as error:
+        return unreadable(path, error)
+    except (OSError, ValueError):
+        pass
     return Refusal(f"{path}: there is no such {what}. {advice}")
 
 

@@ -71,8 +71,6 @@ class Player(QObject):
     @property
     def shown(self) -> Picture | None:
         """What to paint: during a drag, the nearest picture at hand until the exact one comes."""
-        if self.picture is None and self.feed and (first := self.feed.picture(self.frame)):
-            return first  # Word of it would come only after the window's first paint.
         return self.picture if self.settled else self._stand_in or self.picture
 
     @property

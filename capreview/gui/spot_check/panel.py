@@ -127,8 +127,7 @@ class CaptionPanel(QFrame):
             made.picked.connect(partial(self._on_picked, len(self.columns) - 1))
             self._row.addWidget(made, 1)
         for place, each in enumerate(self.columns):
-            if each.isHidden() == (place < shown):  # Showing a new one would style it twice.
-                each.setVisible(place < shown)
+            each.setVisible(place < shown)
             set_tone(each, "current" if shown > 1 and self._first + place == current else "")
         remark = f"Models {self._first + 1} to {self._first + shown} of {len(texts)}"
         none = "Drop a caption file on this window to see it against the clip."
