@@ -98,6 +98,7 @@ def test_a_time_set_on_a_frame_at_23_976_comes_back_on_that_frame(open_desk, app
     cuts = range(1, 40)
     caption = {"clip": "street", "model": "m", "windows": windows(*[(0, 3, f"w{n}") for n in cuts])}
     desk = open_desk(caption, folder=folder)
+    press(desk, "R Space")  # It began to play on opening, and the steps count from the first frame.
     for cut in cuts:
         press(desk, "Right " * cut + "Shift+I 4 Enter")
         if cut < cuts[-1]:
