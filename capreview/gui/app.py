@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import gc
 import os
 import signal
@@ -38,6 +39,11 @@ BUSY_POLL_MS = 30
 _QUIET = "qt.multimedia*=false"
 
 
+def _import_plainly() -> None:
+    """PySide reads the source of every module imported after it, for an option we do not use."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+
+
 class App:
     """Each window's modules are loaded only when it opens, to start quickly.
 
@@ -46,6 +52,7 @@ class App:
 
     def __init__(self, engine: str | None = None, headless: bool = False) -> None:
         return_frames_to_the_system()
+        _import_plainly()
         os.environ.setdefault("QT_LOGGING_RULES", _QUIET)
         if headless:
             # The offscreen platform remarks on each thing that only a real window can do.
