@@ -211,7 +211,7 @@ class App:
         load_module("capreview.gui.captioning.form")
         from capreview.gui.captioning.form import GetCaptionsForm
         from capreview.gui.captioning.run_window import CaptionRunWindow
-        from capreview.gui.widgets.parts import converse
+        from capreview.gui.widgets.dialogs import converse
 
         assert self.window is not None
         form = GetCaptionsForm(self.window, self.preferences, clips, study)
@@ -293,7 +293,7 @@ class App:
 
     def _ask_name(self) -> str | None:
         from capreview.gui.home.naming import NameForm
-        from capreview.gui.widgets.parts import converse
+        from capreview.gui.widgets.dialogs import converse
 
         form = NameForm(self.window, self.preferences.reviewer)
         if not converse(form):

@@ -10,8 +10,9 @@ from capreview.errors import BadValue
 from capreview.gui.desk.hints import Hints, text_hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.shell.actions import MODE_KEYS
+from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.history import HistoryDialog
-from capreview.gui.widgets.parts import button, converse, literal, set_tone
+from capreview.gui.widgets.parts import button, literal, set_tone
 from capreview.gui.widgets.side_by_side import Side, SideBySide
 from capreview.model.drafts.draft import Draft, draft_of
 from capreview.model.review import ACCEPTED, WITHDRAWN, Review

@@ -23,11 +23,11 @@ from capreview.gui.widgets.parts import (
     escaped,
     framed,
     label,
-    listing,
     literal,
     row,
     set_tone,
 )
+from capreview.gui.widgets.tables import listing
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Caption
 from capreview.study.study import Study

@@ -5,8 +5,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QDir, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QWidget
 
 from capreview.disk.folders import data_folder
 from capreview.disk.whole import write_text
@@ -16,6 +16,8 @@ from capreview.reviewing.queue import ReviewQueue
 
 def rescue(work: ReviewQueue) -> Path | None:
     """Put the unsaved words in a text file, on any disk that takes it."""
+    from PySide6.QtCore import QDir
+
     if words := _words(work):
         name = f"capreview-unsaved-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.txt"
         for folder in (data_folder(), Path(QDir.tempPath())):
@@ -27,6 +29,8 @@ def rescue(work: ReviewQueue) -> Path | None:
 
 def may_close_unsaved(parent: QWidget, work: ReviewQueue, failure: str, copy: Path | None) -> bool:
     """Ask whether to close with words that are not in the study."""
+    from PySide6.QtWidgets import QMessageBox
+
     box = QMessageBox(parent)
     box.setWindowTitle("Not saved")
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -1,22 +1,22 @@
 """The desk. It shows a `ReviewSession`, and turns actions into changes to it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from capreview.errors import BadValue, Busy
 from capreview.gui.desk.autosave import Autosave
-from capreview.gui.desk.closing_page import ClosingPage
 from capreview.gui.desk.commands import Editing
 from capreview.gui.desk.header import Header
 from capreview.gui.desk.hints import Hints, queue_hints, text_hints
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
-from capreview.gui.desk.queue import QueuePage
 from capreview.gui.desk.rescue import may_close_unsaved, rescue
 from capreview.gui.desk.wording import OWN_LANE, lanes_of, state_of
 from capreview.gui.player.lanes import event_lanes
@@ -32,6 +32,10 @@ from capreview.model.tasks import Task
 from capreview.reviewing.finding import hits
 from capreview.reviewing.mending import Mending
 from capreview.reviewing.session import ReviewSession
+
+if TYPE_CHECKING:
+    from capreview.gui.desk.closing_page import ClosingPage
+    from capreview.gui.desk.queue import QueuePage
 
 SECONDS_TO_WAIT_ON_CLOSING = 5
 
@@ -58,7 +62,7 @@ class Desk(Shell):
     def __init__(
         self,
         session: ReviewSession,
-        role: Callable[["Desk"], Role],
+        role: Callable[[Desk], Role],
         preferences: Preferences,
         engine: str | None = None,
     ) -> None:
@@ -74,7 +78,6 @@ class Desk(Shell):
         self.navigation = Navigation(session, self.player, self.picture)
         self.top = Header(self, work.settings.made_up, work.study.is_pack)
         self.panel = Panel(self, self.mending)
-        self.closing_page = ClosingPage(self.run)
         self.editing = Editing(self)
         self.pages = QStackedWidget()
         self.pages.setProperty("role", "card")
@@ -91,12 +94,20 @@ class Desk(Shell):
 
     @cached_property
     def queue(self) -> QueuePage:
-        """It is built when it is first opened, so that the desk starts sooner."""
+        """This and the closing page are built when first wanted, so that the desk starts sooner."""
+        from capreview.gui.desk.queue import QueuePage
+
         page = QueuePage(self.session.work)
         self.listen_to(page.search)
         page.search.installEventFilter(page)  # The last filter has the first look.
         page.chosen.connect(self._reopen)
         return page
+
+    @cached_property
+    def closing_page(self) -> ClosingPage:
+        from capreview.gui.desk.closing_page import ClosingPage
+
+        return ClosingPage(self.run)
 
     def settings(self) -> Settings:
         return self.session.work.settings
@@ -330,6 +341,8 @@ class Desk(Shell):
             self.panel.reveal_selection()
 
     def _link_clips(self) -> None:
+        from PySide6.QtWidgets import QFileDialog
+
         from capreview.gui.shell.jobs import on_study
 
         work = self.session.work

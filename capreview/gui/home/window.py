@@ -13,16 +13,9 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited
 from capreview.gui.shell.window import Shell
-from capreview.gui.widgets.parts import (
-    STRETCH,
-    button,
-    column,
-    converse,
-    framed,
-    label,
-    listing,
-    row,
-)
+from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.parts import STRETCH, button, column, framed, label, row
+from capreview.gui.widgets.tables import listing
 from capreview.media.files import is_clip, is_present
 
 if TYPE_CHECKING:

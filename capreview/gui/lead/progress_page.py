@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QListWidgetItem
 
-from capreview.gui.widgets.parts import column, framed, label, listing, row, set_tone
-from capreview.gui.widgets.tables import TableView
+from capreview.gui.widgets.parts import column, framed, label, row, set_tone
+from capreview.gui.widgets.tables import TableView, listing
 from capreview.study.status import tables as status_tables
 from capreview.study.status.attention import AttentionItem
 from capreview.study.status.summary import StudySummary

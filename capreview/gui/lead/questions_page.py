@@ -19,17 +19,9 @@ from capreview.gui.shell.background import BackgroundReader, readers_set_aside
 from capreview.gui.shell.jobs import on_study, on_study_with_progress
 from capreview.gui.shell.window import Commands, Shell
 from capreview.gui.widgets.changes import DiffView
+from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.page_dialog import PageDialog
-from capreview.gui.widgets.parts import (
-    STRETCH,
-    ShortLabel,
-    button,
-    column,
-    converse,
-    escaped,
-    framed,
-    row,
-)
+from capreview.gui.widgets.parts import STRETCH, ShortLabel, button, column, escaped, framed, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
 from capreview.model.modes import Mode

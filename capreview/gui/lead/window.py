@@ -35,13 +35,13 @@ from capreview.gui.shell.jobs import (
     watched,
 )
 from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import (
     STRETCH,
     ShortLabel,
     button,
-    converse,
     demo_badge,
     framed,
     row,

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from capreview.disk.builds import is_reviewers_build, require_full_build
 from capreview.disk.program import own_command
@@ -14,6 +15,9 @@ from capreview.errors import BadValue
 from capreview.gui.player.lanes import Block, Lane
 from capreview.gui.player.player import Player
 from capreview.model.camera import Camerawork, Motion, camerawork_of
+
+if TYPE_CHECKING:
+    from PySide6.QtCore import QProcess
 
 MS_TO_HOLD_BACK = 400
 """So that the first picture comes first, and paging through clips starts nothing."""
@@ -103,6 +107,8 @@ class CameraWatch(QObject):
         self.changed.emit()
 
     def _start(self) -> None:
+        from PySide6.QtCore import QProcess
+
         assert self._path is not None
         process = self._process = QProcess(self)
         process.finished.connect(self._finish)

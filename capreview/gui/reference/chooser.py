@@ -7,7 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from capreview.gui.reference.panel import Cell, LineList
-from capreview.gui.widgets.parts import column, converse, label
+from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.parts import column, label
 from capreview.gui.widgets.theme import scaled
 
 

@@ -9,7 +9,7 @@ from capreview.gui.home.naming import NameForm
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.reference.panel import ADDABLE
 from capreview.gui.shell.window import Commands
-from capreview.gui.widgets.parts import converse
+from capreview.gui.widgets.dialogs import converse
 from capreview.model.clock import clock
 from capreview.references.editing import entities, timing
 from capreview.references.editing.fields import SEEN_AT, naming_for

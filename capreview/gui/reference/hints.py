@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from capreview.disk.folders import shipped
 from capreview.gui.shell.keys import KeyMap
+from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.page_dialog import PageDialog
-from capreview.gui.widgets.parts import converse
 from capreview.references.editing.fields import Holds, Slot
 from capreview.references.editing.items import ItemTrack, Spot
 

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QPushButton
 from capreview.errors import Refusal
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.shell.window import Shell
+from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.forms import Question
-from capreview.gui.widgets.parts import STRETCH, Item, ShortLabel, button, converse, label, set_tone
+from capreview.gui.widgets.parts import STRETCH, Item, ShortLabel, button, label, set_tone
 from capreview.references.editing.editor import ReferenceEditor
 from capreview.references.editing.pages import VideoPage
 from capreview.references.record import checkers, is_model_labelled

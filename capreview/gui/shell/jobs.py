@@ -19,7 +19,8 @@ from capreview.gui.shell.background import (
     readers_set_aside,
     show_reached,
 )
-from capreview.gui.widgets.parts import STRETCH, button, column, converse, label, row
+from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.parts import STRETCH, button, column, label, row
 from capreview.gui.widgets.theme import scaled
 from capreview.progress import Progress
 from capreview.study import worker

@@ -23,7 +23,7 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.shell.actions import ACTIONS
 from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.keys import KeyMap
-from capreview.gui.widgets.parts import Item, button, column, converse, framed, literal, row
+from capreview.gui.widgets.parts import Item, button, column, framed, literal, row
 from capreview.gui.widgets.theme import TEXT_PERCENTS, apply_theme
 from capreview.model.settings import Settings
 
@@ -181,11 +181,13 @@ class Shell(QMainWindow):
 
     def _show_guide(self) -> None:
         from capreview.gui.shell.guide import Guide
+        from capreview.gui.widgets.dialogs import converse
 
         converse(Guide(self, self.settings()))
 
     def _show_keys(self) -> None:
         from capreview.gui.shell.key_list import KeyList
+        from capreview.gui.widgets.dialogs import converse
 
         converse(KeyList(self, list(self.keys.actions.values()), self.preferences))
         self._map_keys()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from capreview.gui.widgets.parts import STRETCH, button, column, framed, row, show_folder
+from capreview.gui.widgets.dialogs import show_folder
+from capreview.gui.widgets.parts import STRETCH, button, column, framed, row
 from capreview.gui.widgets.theme import scaled
 
 

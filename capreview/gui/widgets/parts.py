@@ -2,18 +2,15 @@
 
 import html
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QListWidget,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -77,17 +74,6 @@ def button(
     return made
 
 
-def listing(name: str, focus: bool = False) -> QListWidget:
-    """A list that scrolls only up and down."""
-    made = QListWidget()
-    made.setAccessibleName(name)
-    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-    if not focus:
-        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return made
-
-
 def literal(text: str) -> str:
     """For a button or menu, where `&` would underline the next letter."""
     return text.replace("&", "&&")
@@ -143,18 +129,6 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def converse(dialog: QDialog) -> bool:
-    """Run a dialog. The keys go to it and come back, even with no window manager."""
-    dialog.setModal(True)
-    dialog.show()
-    dialog.activateWindow()
-    accepted = dialog.exec() == QDialog.DialogCode.Accepted
-    if parent := dialog.parentWidget():
-        parent.activateWindow()
-    dialog.deleteLater()
-    return accepted
-
-
 def yielding(widget: QWidget) -> None:
     """Let the layout, not the widget's text, decide its width."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
@@ -173,8 +147,3 @@ def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> QBoxLa
         else:
             layout.addWidget(item)
     return layout
-
-
-def show_folder(folder: Path) -> None:
-    """Open a folder in the system's file manager."""
-    QDesktopServices.openUrl(QUrl.fromLocalFile(folder.absolute()))

@@ -1,4 +1,4 @@
-"""A table of words, quick for any number of rows."""
+"""A table of words, quick for any number of rows, and a plain list."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QListWidget, QTableView
 
 from capreview.gui.widgets.theme import scaled
 
@@ -113,3 +113,14 @@ class TableView(QTableView):
     def chosen(self) -> int | None:
         rows = self.selectionModel().selectedRows()
         return rows[0].row() if rows else None
+
+
+def listing(name: str, focus: bool = False) -> QListWidget:
+    """A list that scrolls only up and down."""
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    if not focus:
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made

@@ -19,12 +19,12 @@ from capreview.gui.lead.report.evidence import Evidence
 from capreview.gui.lead.report.filters import Filters
 from capreview.gui.lead.report.plot import Plot
 from capreview.gui.shell.background import BackgroundReader
+from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.parts import (
     STRETCH,
     ShortLabel,
     button,
     column,
-    converse,
     framed,
     literal,
     row,
