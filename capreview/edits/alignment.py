@@ -7,10 +7,11 @@ with their ends at the ends of sentences.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from capreview.edits.tokens import is_edit, token_spans, tokens
 
@@ -68,8 +69,7 @@ class Match(NamedTuple):
     size: int
 
 
-@dataclass(frozen=True, slots=True)
-class TextDifference:
+class TextDifference(Struct, frozen=True):
     """One place where the texts differ, as a span of each."""
 
     old: Span

@@ -1,7 +1,8 @@
 """A word diff, for the terminal and the report."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from capreview.edits.alignment import WordAlignment
 
@@ -14,8 +15,7 @@ class Fate(StrEnum):
     INSERTED = "inserted"
 
 
-@dataclass(frozen=True, slots=True)
-class DiffRun:
+class DiffRun(Struct, frozen=True):
     """A run of text that was all kept, all removed or all inserted."""
 
     fate: Fate

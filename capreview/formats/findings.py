@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from capreview.errors import BadValue, Refusal, refuse_all
 from capreview.words import count, listed, quoted
@@ -13,8 +14,7 @@ MOST_QUOTED, MOST_PIECES, LONGEST_QUOTE = 10, 50, 2000
 IMPORT_REFERENCES = " If that is the ground truth, import the same file with --references."
 
 
-@dataclass
-class Findings:
+class Findings(Struct):
     """The bad records and the warnings of one reading, of any number of files."""
 
     problems: list[tuple[str, str]] = field(default_factory=list)

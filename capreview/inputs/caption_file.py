@@ -1,8 +1,9 @@
 """A caption file as captions, each with its clip, its model and its times."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
@@ -21,8 +22,7 @@ CAPTION_ENDINGS = ENDINGS
 _ROLE_ORDER = ("clip", "model", "windows", "start", "end", "time", "text", "overview", "reply")
 
 
-@dataclass(frozen=True, slots=True)
-class ReadCaption:
+class ReadCaption(Struct, frozen=True):
     """A caption, with where it was read and what else its file said of it."""
 
     place: str
@@ -36,8 +36,7 @@ class ReadCaption:
     """With `Options.keeps_spans`, if they are in seconds."""
 
 
-@dataclass(slots=True)
-class CaptionFile:
+class CaptionFile(Struct):
     """One file, and what was understood of it."""
 
     path: Path

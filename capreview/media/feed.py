@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import av
+from msgspec import Struct
 
 from capreview.disk.log import log_fault
 from capreview.errors import Refusal
@@ -25,8 +25,7 @@ MOST_MOVING_HDR_PIXELS = 1024 * 576
 """Converting HDR costs by the pixel, so a larger picture is made only when playback pauses."""
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """The frames to hold, by number. Every other frame is let go."""
 
     now: tuple[int, ...] = ()

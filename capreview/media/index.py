@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +11,7 @@ import av
 from av.stream import Discard
 from av.video.reformatter import Colorspace
 from av.video.stream import VideoStream
+from msgspec import Struct
 
 from capreview.media.colour import is_hdr, plain_matrix
 from capreview.media.container import (
@@ -30,8 +30,7 @@ UPRIGHT: Turn = (1, 0, 0, 1)
 PACKETS_TO_TRY = 600
 
 
-@dataclass(frozen=True, slots=True)
-class ClipIndex:
+class ClipIndex(Struct, frozen=True):
     """What is needed to find and show any frame of a clip."""
 
     path: Path

@@ -1,8 +1,7 @@
 """A decoded frame, scaled and ready to paint."""
 
-from dataclasses import dataclass
-
 import av
+from msgspec import Struct
 
 from capreview.media.colour import Converter
 from capreview.media.index import UPRIGHT, ClipIndex, Turn
@@ -10,8 +9,7 @@ from capreview.media.index import UPRIGHT, ClipIndex, Turn
 Size = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(Struct, frozen=True):
     """One frame's pixels, with the turn that shows them upright."""
 
     number: int

@@ -1,13 +1,12 @@
 """How long a pass held the reviewer, and how much of its footage they played."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 LONGEST_PAUSE_MS = 60_000
 """A longer wait between two key presses is a break, and counts as only this much."""
 
 
-@dataclass(frozen=True, slots=True)
-class Attention:
+class Attention(Struct, frozen=True):
     """The time spent on a pass, and the parts of its clip that were played."""
 
     active_ms: int = 0

@@ -1,11 +1,12 @@
 """What one model said about one clip."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import starmap
 from typing import Any
+
+from msgspec import Struct, json
 
 from capreview.model.clock import clock
 from capreview.model.identity import canonical, digest
@@ -68,7 +69,7 @@ class Caption:
     @property
     def inferred_ends(self) -> bool:
         """Whether the model gave only starts."""
-        return self.open_times and bool(json.loads(self.content).get("inferred"))
+        return self.open_times and bool(json.decode(self.content).get("inferred"))
 
     @property
     def summary(self) -> str:
@@ -86,8 +87,7 @@ class Caption:
         return self.windows if which is Pass.WINDOWS else (Window(0, 0, self.overview or ""),)
 
 
-@dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(Struct, frozen=True):
     """A clip on which a model refused or returned nothing. It needs no review."""
 
     clip: str
@@ -111,7 +111,7 @@ def stored_caption(
     identity: str, clip: str, model: str | None, content: str, duration: int | None
 ) -> Caption:
     """A caption from the content that a study holds, under the id that it was saved with."""
-    return _caption(identity, clip, model, content, json.loads(content), duration)
+    return _caption(identity, clip, model, content, json.decode(content), duration)
 
 
 def fitted(caption: Caption, duration: int | None) -> Caption:

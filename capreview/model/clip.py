@@ -1,7 +1,8 @@
 """A clip's key, and what a study knows of its file."""
 
 import unicodedata
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 VIDEO_ENDINGS = frozenset(
     {"mp4", "m4v", "mov", "mkv", "webm", "avi", "mpg", "mpeg", "ts", "mts", "m2ts"}
@@ -11,8 +12,7 @@ PICTURE_ENDINGS = frozenset({"jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff"}
 CLIP_ENDINGS = VIDEO_ENDINGS | PICTURE_ENDINGS
 
 
-@dataclass(frozen=True, slots=True)
-class Footage:
+class Footage(Struct, frozen=True):
     """One cut of a clip. The fingerprint finds its file again, whatever it is called."""
 
     fingerprint: str

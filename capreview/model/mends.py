@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from capreview.edits.alignment import Span, WordAlignment, Words
 from capreview.edits.tokens import tokens
@@ -19,8 +20,7 @@ FEWEST_SHARED = 2
 """One word in common, such as "the", does not make a sentence the rewrite of another."""
 
 
-@dataclass(frozen=True, slots=True)
-class Mend:
+class Mend(Struct, frozen=True):
     """What became of one sentence, or of a few that were rewritten together."""
 
     sentences: tuple[Wording, ...]

@@ -1,13 +1,13 @@
 """Who a study's reviewers are."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from capreview.model.identity import reviewer_key
 
 
-@dataclass(frozen=True, slots=True)
-class Roster:
+class Roster(Struct, frozen=True):
     """A *person* is the key under which all the spellings of one reviewer are counted."""
 
     names: Mapping[str, str]

@@ -1,7 +1,8 @@
 """Which of a reviewer's passes take the review of an identical one, as they go on working."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from capreview.model.caption import PassKey
 from capreview.model.review import WITHDRAWN, Review
@@ -11,8 +12,7 @@ Saved = Mapping[PassKey, Review]
 """One reviewer's own reviews. Nobody else's is ever looked at here."""
 
 
-@dataclass(frozen=True, slots=True)
-class Carrying:
+class Carrying(Struct, frozen=True):
     """The study's twins as they were when the desk opened. By default there are none."""
 
     sets: Mapping[PassKey, tuple[str, ...]] = field(default_factory=dict)

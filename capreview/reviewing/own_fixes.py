@@ -1,7 +1,8 @@
 """The offer of a reviewer's own fix, where a sentence that they have mended comes up again."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from capreview.edits.alignment import Span
 from capreview.edits.tokens import tokens
@@ -14,8 +15,7 @@ MOST_WINDOWS = 20
 """Of this pass's own repairs, only the nearest are looked through, so that a long pass is quick."""
 
 
-@dataclass(frozen=True, slots=True)
-class OwnFix:
+class OwnFix(Struct, frozen=True):
     """A stretch of the current piece, and how this reviewer mended the same words before."""
 
     span: Span

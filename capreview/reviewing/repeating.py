@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec import Struct
+
 from capreview.edits.alignment import Span
 from capreview.edits.repeats import Replacement, whole_words
 from capreview.model.drafts.draft import Draft
@@ -11,8 +13,7 @@ from capreview.model.drafts.fixing import changed_everywhere
 from capreview.model.drafts.piece import Piece
 
 
-@dataclass(frozen=True, slots=True)
-class Typing:
+class Typing(Struct, frozen=True):
     """What has been typed at one place, without moving the caret away."""
 
     original: str

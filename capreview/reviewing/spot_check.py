@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from msgspec import Struct
+
 from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
 from capreview.errors import Refusal, missing
@@ -28,8 +30,7 @@ LARGEST_UNASKED = 4 * 2**20
 """A larger file is not searched for a clip's captions unless it is named."""
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     """One clip with its captions."""
 
     clip: str

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, Generic
 
 import msgspec
+from msgspec import Struct
 
 from capreview.errors import Refusal
 from capreview.model.identity import canonical, digest
@@ -20,8 +20,7 @@ _COLUMNS = "SELECT key, number, id, parents, content FROM revisions"
 _spelt = lru_cache(canonical)
 
 
-@dataclass(frozen=True, slots=True)
-class Revision(Generic[Content]):
+class Revision(Struct, Generic[Content], frozen=True):
     """One saving of one record."""
 
     number: int
@@ -33,8 +32,7 @@ class Revision(Generic[Content]):
     content: Content
 
 
-@dataclass(frozen=True, slots=True)
-class Chain(Generic[Content]):
+class Chain(Struct, Generic[Content], frozen=True):
     """Every revision under one key."""
 
     key: Key

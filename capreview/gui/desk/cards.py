@@ -1,8 +1,8 @@
 """All the windows of a pass, a card each, with the current one marked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
@@ -18,8 +18,7 @@ MOST_CARDS = 20
 SCROLL_BAR, SPACE = 11, 5
 
 
-@dataclass(frozen=True, slots=True)
-class CardContent:
+class CardContent(Struct, frozen=True):
     """What a card shows."""
 
     piece: int

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPen
 
@@ -28,8 +28,7 @@ _TICKS = (
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
-@dataclass(frozen=True, slots=True)
-class Placed:
+class Placed(Struct, frozen=True):
     """A block, and where it is painted."""
 
     lane: int
@@ -37,8 +36,7 @@ class Placed:
     area: QRectF
 
 
-@dataclass
-class Layout:
+class Layout(Struct):
     """Where each part of a timeline is painted."""
 
     frames: QRectF

@@ -1,8 +1,9 @@
 """A window being dragged by an edge or as a whole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from capreview.media.frames import Frames
 
@@ -15,8 +16,7 @@ class Hold(Enum):
     WHOLE = "whole"
 
 
-@dataclass(frozen=True, slots=True)
-class Drag:
+class Drag(Struct, frozen=True):
     """A drag in progress, which snaps to frames and to other edges."""
 
     hold: Hold

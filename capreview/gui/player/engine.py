@@ -1,8 +1,8 @@
 """What the player needs of something that plays."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
 
 from capreview.media.feed import Feed
@@ -10,8 +10,7 @@ from capreview.media.frames import Frames
 from capreview.media.picture import Size
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(Struct, frozen=True):
     """One stretch of playing."""
 
     feed: Feed

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from capreview.model.caption import Caption, Window
 from capreview.model.clock import clock
 from capreview.model.flags import Flag, flags
@@ -43,8 +45,7 @@ class Block:
         return "   ".join(filter(None, parts)) + f"\n{self.text}"
 
 
-@dataclass(frozen=True, slots=True)
-class Lane:
+class Lane(Struct, frozen=True):
     """One row of the timeline."""
 
     title: str

@@ -1,9 +1,9 @@
 """Each model's caption in words, side by side."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
@@ -20,8 +20,7 @@ MOST_COLUMNS = 3
 MOST_WINDOWS = 200
 
 
-@dataclass(frozen=True, slots=True)
-class ModelText:
+class ModelText(Struct, frozen=True):
     """What a column shows."""
 
     caption: Caption

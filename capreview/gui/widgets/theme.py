@@ -1,9 +1,9 @@
 """Colours and text size, for the style sheet and for what is painted by hand."""
 
 import json
-from dataclasses import dataclass
 from string import Template
 
+from msgspec import Struct
 from PySide6.QtGui import QBrush, QColor, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -15,8 +15,7 @@ MARKS = {Severity.NONE: "✓", Severity.MINOR: "◆", Severity.MODERATE: "●", 
 """A shape for each severity, so that colour is never the only sign."""
 
 
-@dataclass
-class _Look:
+class _Look(Struct):
     colours: dict[str, str]
     scale: float = 1.0
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from msgspec import Struct
+
 from capreview.edits.alignment import Span, WordAlignment, aligned
 from capreview.edits.measure import Measure, Thresholds, measure_counts
 from capreview.edits.tokens import is_edit, tokens
@@ -16,8 +18,7 @@ TIMES = -1
 """Stands beside the fixes' numbers, for a change of times or of division."""
 
 
-@dataclass(frozen=True, slots=True)
-class TrackedChange:
+class TrackedChange(Struct, frozen=True):
     """One difference from the model's text, placed in a piece's text."""
 
     piece: int
