@@ -299,6 +299,7 @@ class App:
         if not converse(form):
             return None
         self.preferences.reviewer = form.name
+        self.preferences.save()
         return form.name
 
     def _switch_to(self, window: Shell) -> None:

@@ -48,11 +48,12 @@ class Preferences:
             write_text(_path(), json.dumps(asdict(self), indent=1))
 
     def remember(self, study: Path, at_desk: bool) -> None:
-        path = str(study.resolve())
+        path, was = str(study.resolve()), (self.recent, self.reviewing)
         self.recent = [path, *(other for other in self.recent if other != path)][:MOST_RECENT]
         kept = [other for other in self.reviewing if other in self.recent[1:]]
         self.reviewing = [path, *kept] if at_desk else kept
-        self.save()
+        if was != (self.recent, self.reviewing):
+            self.save()
 
     def remember_server(self, url: str, api: str) -> None:
         """Not an address that may hold a key."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -15,6 +15,8 @@ from capreview.gui.widgets.theme import look, scaled
 
 MOST_CARDS = 20
 """A longer pass is shown this many windows at a time."""
+CARDS_IN_HAND, MS_BETWEEN_SPARES = 8, 60
+"""Spare cards are made in idle moments, so that the first pass of windows comes as fast as any."""
 SCROLL_BAR, SPACE = 11, 5
 
 
@@ -108,12 +110,13 @@ class Cards(QScrollArea):
         self._seen_to = 0
         """How far down the current card has been in view, without a break."""
         self.verticalScrollBar().valueChanged.connect(self.viewed)
+        self._spares = QTimer(self, interval=MS_BETWEEN_SPARES)
+        self._spares.timeout.connect(self._add_spare)
 
     def show_contents(self, contents: Sequence[CardContent], more: str) -> None:
         """`more` says what lies beyond them."""
         while len(self._pool) < len(contents):
-            self._pool.append(Card(self._sheet))
-            self.made.emit(self._pool[-1])
+            self._add_card()
         for card in self.shown[len(contents) :]:
             card.hide()
         self.shown = self._pool[: len(contents)]
@@ -162,9 +165,23 @@ class Cards(QScrollArea):
             self.viewed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._spares.start()
         if self.shown:
             self._lay_out()
             self.viewed.emit()
+
+    def _add_card(self) -> Card:
+        self._pool.append(card := Card(self._sheet))
+        self.made.emit(card)
+        return card
+
+    def _add_spare(self) -> None:
+        if len(self._pool) >= CARDS_IN_HAND:
+            self._spares.stop()
+            return
+        card = self._add_card()
+        card.hide()
+        card.ensurePolished()
 
     def _reveal(self, area: QRect) -> None:
         bar = self.verticalScrollBar()

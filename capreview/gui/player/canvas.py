@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from capreview.gui.player.images import paint_picture, upright_size
 from capreview.gui.player.lanes import Block, Lane, Scale, stacked
@@ -15,6 +15,8 @@ from capreview.model.clock import clock
 
 NARROWEST_MS_SHARE = 1 / 110
 """A block that covers no time of the clip still takes this share of the view, to be clicked."""
+NARROWEST_LETTERS = 3
+"""In pixels: no text averages less for each of its characters."""
 MOST_ROWS = 5
 """Further windows that overlap share the last row."""
 _TICKS = (
@@ -106,7 +108,7 @@ def paint_footage(painter: QPainter, layout: Layout, scale: Scale, strip: Strip 
     _ruler(painter, layout, scale)
     titles = [("Frames", layout.frames), *([("Sound", layout.sound)] if layout.sound else [])]
     _title_and_clip(painter, titles, layout, scale)
-    painter.fillRect(layout.frames, colour("raised"))
+    fill(painter, layout.frames, "raised")
     if strip is not None:
         _filmstrip(painter, layout.frames, scale, strip)
         if layout.sound and strip.peaks:
@@ -125,6 +127,13 @@ def paint_lanes(painter: QPainter, layout: Layout, scale: Scale) -> None:
     painter.setPen(QPen(colour("moderate"), 2))
     for line in layout.cuts:
         painter.drawLine(line)
+
+
+def fill(painter: QPainter, area: QRectF, role: str) -> None:
+    """Not by `fillRect`, for which PySide first spends 4 ms on loading gradients."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour(role))
+    painter.drawRect(area)
 
 
 def _title_and_clip(
@@ -196,25 +205,25 @@ def _waveform(painter: QPainter, area: QRectF, scale: Scale, strip: Strip) -> No
 def _block(painter: QPainter, block: Block, area: QRectF, scale: Scale) -> None:
     quiet = block.tone in ("waiting", "gap")
     if block.tone == "plain":
-        edge, fill = "moderate" if block.warning else "line", QBrush(colour("raised"))
+        edge, inside = "moderate" if block.warning else "line", "raised"
     elif quiet:
-        edge, fill = "line", QBrush(colour("panel"))
+        edge, inside = "line", "panel"
     else:
-        edge, fill = block.tone, QBrush(colour(f"{block.tone}_soft"))
+        edge, inside = block.tone, f"{block.tone}_soft"
     if block.selected and (quiet or block.tone == "plain"):
-        fill = QBrush(colour("accent_soft"))
+        inside = "accent_soft"
     pen = QPen(colour("accent" if block.selected else edge), 2 if block.selected else 1)
     if block.tone == "gap":
         pen = QPen(
             colour("accent" if block.selected else "muted"), pen.width(), Qt.PenStyle.DashLine
         )
     painter.setPen(pen)
-    painter.setBrush(fill)
+    painter.setBrush(colour(inside))
     painter.drawRoundedRect(area, 4, 4)
     if block.selected and block.movable and area.width() > 16:
         for x in (area.left(), area.right()):
             grip = QRectF(x - 2.5, area.top() + area.height() / 4, 5, area.height() / 2)
-            painter.fillRect(grip, colour("accent"))
+            fill(painter, grip, "accent")
     room = area.adjusted(7, 0, -6, 0)
     room.setLeft(max(room.left(), scale.left + 4))
     if block.warning:
@@ -226,7 +235,8 @@ def _block(painter: QPainter, block: Block, area: QRectF, scale: Scale) -> None:
         _words(painter, QRectF(left, room.top(), width, room.height()), text, "moderate")
         room.setRight(left - 6)
     if room.width() > 12:
-        words = " ".join(block.text[:400].split())
+        # Every character is measured, even past the ellipsis.
+        words = " ".join(block.text[:400].split())[: int(room.width() / NARROWEST_LETTERS)]
         _words(painter, room, words, "muted" if quiet and not block.selected else "text")
 
 

@@ -17,7 +17,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from capreview.gui.player.canvas import Placed, filmstrip_slots, lay_out, paint_footage, paint_lanes
+from capreview.gui.player.canvas import (
+    Placed,
+    fill,
+    filmstrip_slots,
+    lay_out,
+    paint_footage,
+    paint_lanes,
+)
 from capreview.gui.player.dragging import Drag, Hold
 from capreview.gui.player.lanes import Lane, Scale
 from capreview.gui.player.player import Player
@@ -110,7 +117,8 @@ class Timeline(QWidget):
                     painter.drawLine(QLineF(x, self.places.frames.top() - 3, x, self.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
+        if event.size().width() != event.oldSize().width():
+            self.refresh()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -267,7 +275,7 @@ class Timeline(QWidget):
         band = self.places.frames.adjusted(0, self.places.frames.height() + 1, 0, 4)
         for start, end in self.watched():
             left, right = self.scale.x(start), self.scale.x(end)
-            painter.fillRect(QRectF(left, band.top(), right - left, 3) & band, colour("good"))
+            fill(painter, QRectF(left, band.top(), right - left, 3) & band, "good")
 
     def _redraw_soon(self) -> None:
         if not self._redraw.isActive():

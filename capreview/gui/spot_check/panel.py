@@ -126,7 +126,8 @@ class CaptionPanel(QFrame):
             made.picked.connect(partial(self._on_picked, len(self.columns) - 1))
             self._row.addWidget(made, 1)
         for place, each in enumerate(self.columns):
-            each.setVisible(place < shown)
+            if each.isHidden() == (place < shown):  # Or it is styled now, and again for its tone.
+                each.setVisible(place < shown)
             set_tone(each, "current" if shown > 1 and self._first + place == current else "")
         remark = f"Models {self._first + 1} to {self._first + shown} of {len(texts)}"
         none = "Drop a caption file on this window to see it against the clip."

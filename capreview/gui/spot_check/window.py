@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog
 
 from capreview.errors import BadValue
 from capreview.gui.player.lanes import Block, Lane, event_lanes, warnings_of
@@ -123,6 +122,8 @@ class SpotWindow(Shell):
         self.attempt(lambda: self._add(dropped_files(event)))
 
     def _choose_captions(self) -> None:
+        from PySide6.QtWidgets import QFileDialog
+
         start = str(self.check.target.absolute().parent)
         if names := QFileDialog.getOpenFileNames(self, "Caption files", start)[0]:
             self._add(list(map(Path, names)))

@@ -52,8 +52,9 @@ class ShortLabel(QLabel):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.contentsRect()
-        text = self.fontMetrics().elidedText(self.text(), self._elide, area.width() + 1)
+        area, text = self.contentsRect(), self.text()
+        if self.sizeHint().width() > self.width():
+            text = self.fontMetrics().elidedText(text, self._elide, area.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
