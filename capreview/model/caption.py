@@ -1,12 +1,12 @@
 """What one model said about one clip."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import starmap
 from typing import Any
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from capreview.model.clock import clock
 from capreview.model.identity import canonical, digest
@@ -26,15 +26,25 @@ PassKey = tuple[str, Pass]
 """A caption's id, and one of its passes."""
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(Struct, frozen=True):
     """Covers `start <= t < end`. A model's window may be backwards or empty, and is kept so."""
 
     start: int
     end: int
     text: str
-    shot: bool = field(default=False, compare=False)
-    """A structured caption's shot, which other windows lie within."""
+    shot: bool = False
+    """A structured caption's shot, which other windows lie within. Equality leaves it out."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Window):
+            return NotImplemented
+        return (self.start, self.end, self.text) == (other.start, other.end, other.text)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.start, self.end, self.text))
 
     @property
     def span(self) -> str:
@@ -42,8 +52,7 @@ class Window:
         return f"{clock(self.start)}–{clock(self.end)}" if self.start or self.end else ""
 
 
-@dataclass(frozen=True, slots=True)
-class Caption:
+class Caption(Struct, frozen=True):
     """One model's overview and windows for one clip, with an id made from them."""
 
     id: str
@@ -54,7 +63,7 @@ class Caption:
     windows: tuple[Window, ...]
     events: tuple[Window, ...] = ()
     """A structured caption's sounds and dialogue. They are shown, and not reviewed."""
-    content: str = field(default="", repr=False)
+    content: str = ""
     """The canonical JSON that is both stored and hashed."""
     open_times: bool = False
     """Whether any time depends on the clip's length."""

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from msgspec import structs
+
 from capreview.edits.tokens import is_edit
 from capreview.errors import BadValue
 from capreview.model.caption import Caption, Pass, Window, in_time_order, joined
@@ -147,8 +149,8 @@ def with_review(caption: Caption, which: Pass, review: Review) -> Caption:
     """The caption with one pass corrected as the review says."""
     result = corrected(caption.originals(which), review)
     if which is Pass.OVERVIEW:
-        return replace(caption, overview=joined(result).text)
-    return replace(caption, windows=result)
+        return structs.replace(caption, overview=joined(result).text)
+    return structs.replace(caption, windows=result)
 
 
 def _without_idle_deletions(changes: list[Change]) -> list[Change]:

@@ -1,8 +1,9 @@
 """A draft in the words and lanes that the desk shows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from capreview.edits.measure import RepairType, Severity
 from capreview.gui.player.lanes import Block, Lane, warnings_of

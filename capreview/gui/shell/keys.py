@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 
 from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -44,7 +43,6 @@ class KeyMap:
         return native_name(working[0]) if working else ""
 
 
-@cache
 def native_name(key: str) -> str:
     """A key's portable name as this system writes it: on a Mac, Ctrl+Z is ⌘Z."""
     # A Mac's symbol for Enter is that of the keypad's key.
