@@ -3,11 +3,11 @@
 import statistics
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import cv2
+from msgspec.structs import replace
 
 from capreview.camera.cuts import CutFinder
 from capreview.camera.frames import SmallFrame, small_frames

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
+
+from msgspec import Struct
 
 from capreview.model.clock import seconds
 
@@ -40,8 +41,7 @@ class Motion(StrEnum):
         return "_" in self
 
 
-@dataclass(frozen=True, slots=True)
-class Stretch:
+class Stretch(Struct, frozen=True):
     """A span of a clip in which the camera does one thing."""
 
     start: int
@@ -49,8 +49,7 @@ class Stretch:
     motion: Motion
 
 
-@dataclass(frozen=True, slots=True)
-class Camerawork:
+class Camerawork(Struct, frozen=True):
     """A clip's cuts and camera motion, and the tags that follow from them."""
 
     duration: int

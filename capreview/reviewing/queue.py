@@ -74,9 +74,10 @@ class ReviewQueue:
         for task in self.tasks:
             self._on_clip.setdefault((task.caption.clip, task.practice), []).append(task)
         self._windows_shown: set[str] = set()
-        asked = [task for task in self.tasks if self.state(task) is not State.CARRIED]
-        self._passes, self._captions = len(asked), {task.caption.id for task in asked}
-        self._find_owed()
+        states = {task.key: self.state(task) for task in self.tasks}
+        asked = [key for key, state in states.items() if state is not State.CARRIED]
+        self._passes, self._captions = len(asked), {caption for caption, _ in asked}
+        self._owed = {key for key, state in states.items() if state is State.TO_DO}
 
     def read_links(self) -> None:
         """Find out again where the clips are, and how long."""

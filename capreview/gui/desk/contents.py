@@ -1,7 +1,8 @@
 """From the draft and where the reviewer is in it, to what each card shows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from capreview.edits.alignment import Span
 from capreview.gui.desk.cards import MOST_CARDS, CardContent

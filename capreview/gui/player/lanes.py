@@ -1,7 +1,6 @@
 """What a timeline shows, and where: lanes of blocks, and the scale from time to pixels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -12,8 +11,7 @@ from capreview.model.flags import Flag, flags
 CLOSEST_MS = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True):
     """A span of time on a lane, with its words."""
 
     id: int
@@ -89,8 +87,7 @@ def stacked(spans: Sequence[tuple[float, float]], most: int) -> list[int]:
     return rows
 
 
-@dataclass
-class Scale:
+class Scale(Struct):
     """The stretch of the clip that is in view, and its place in pixels."""
 
     left: float = 0

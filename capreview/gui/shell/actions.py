@@ -1,12 +1,11 @@
 """Everything that can be done in a window: one table for the keys, the menus and the help."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 MODE_KEYS = 9
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(Struct, frozen=True):
     """One thing that a key or a menu entry can do."""
 
     name: str

@@ -1,8 +1,8 @@
 """The spot-check window: each model a lane, under one playhead."""
 
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from capreview.errors import BadValue

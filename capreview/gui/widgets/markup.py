@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import IntFlag, auto
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from capreview.edits.alignment import Span
 from capreview.edits.repeats import is_word_edge
@@ -46,8 +47,7 @@ Paragraph = tuple[Run, ...]
 _BADGE = int(Style.BADGE)
 
 
-@dataclass(frozen=True, slots=True)
-class Markup:
+class Markup(Struct, frozen=True):
     """A plain text, and how to show it."""
 
     text: str
