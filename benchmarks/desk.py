@@ -4,8 +4,10 @@ import random
 import time
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QRectF, QTimer
+from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -13,6 +15,8 @@ from benchmarks.footage import RATE, SECONDS, study_of
 from benchmarks.results import check, p95, run
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
+from capreview.gui.player import screen
+from capreview.media.picture import Picture
 from tests.gui.driver import LEFT, PLAIN, on_timeline, press
 
 LIMIT_MS, ENTER_LIMIT_MS = 50, 20
@@ -111,16 +115,40 @@ def dropped_frames(desk: Desk) -> None:
     check("dropped frames at 1080p30", figure, "0, best of three", dropped == 0 and pace < 1.03)
 
 
+def ms_after_enter(desk: Desk) -> tuple[float, float]:
+    """Until the next stop's picture is painted, and until all of the desk is.
+
+    Where the clip just plays on under the next caption, the second is given for both.
+    """
+    paint, painted = screen.paint_picture, []
+
+    def noting(painter: QPainter, picture: Picture, area: QRectF) -> None:
+        paint(painter, picture, area)
+        painted.append((picture, (time.perf_counter() - began) * 1000))
+
+    with patch.object(screen, "paint_picture", noting):
+        began = time.perf_counter()
+        press(desk, "Enter")
+        until(lambda: desk.player.settled)
+        wanted = desk.player.picture
+        QApplication.processEvents()
+        whole = (time.perf_counter() - began) * 1000
+    return next((ms for picture, ms in painted if picture is wanted), whole), whole
+
+
 def enters(desk: Desk, bare: float) -> None:
     """A reviewer who takes a second over each stop."""
-    waits: dict[str, list[float]] = {"caption": [], "window": []}
+    waits: dict[str, list[tuple[float, float]]] = {"caption": [], "window": []}
     while not desk.session.finished:
         idle(1000)
         task = desk.session.task
-        wait = ms_to_picture(desk, "Enter")
+        wait = ms_after_enter(desk)
         waits["window" if desk.session.task is task else "caption"].append(wait)
-    for name, each in waits.items():
-        report(f"Enter to the next {name}'s picture", each, bare, ENTER_LIMIT_MS)
+    pictures, wholes = map(list, zip(*waits["caption"], strict=True))
+    report("Enter to the next caption's picture", pictures, bare, ENTER_LIMIT_MS)
+    report("and to its text, with the last one saved", wholes, bare)
+    windows = [whole for _, whole in waits["window"]]
+    report("Enter to the next window's picture and text", windows, bare, ENTER_LIMIT_MS)
 
 
 def main(work: Path) -> None:

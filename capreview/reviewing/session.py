@@ -84,6 +84,13 @@ class ReviewSession:
         self._arrive(task)
         self._tell()
 
+    @property
+    def about_to_move_on(self) -> bool:
+        """Whether `confirm` would save this pass and go straight to another."""
+        draft = self.draft
+        held = editing.lack_of(draft, draft.current) or editing.next_stop(draft)
+        return not (held or self.task.practice)
+
     def confirm(self) -> Lack | None:
         """Accept this stop and go on, saving the pass after its last. Or say what is lacking."""
         if self.answer is not None:

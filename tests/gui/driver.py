@@ -100,9 +100,13 @@ def click(window, text):
     QTest.mouseClick(found, LEFT)
 
 
-def frame_on(screen):
-    """The number that is painted on the screen."""
-    image, area = screen.grab().toImage(), screen.picture_area()
+def frame_on(screen, afresh=True):
+    """The number that is painted on the screen; or without `afresh`, that was last painted."""
+    image, area = screen.grab().toImage() if afresh else None, screen.picture_area()
+    if image is None:
+        window = screen.window()
+        image = window.screen().grabWindow(window.winId()).toImage()
+        area.translate(screen.mapTo(window, QPointF()))
 
     def colour_at(across, down):
         x, y = area.left() + across * area.width(), area.top() + down * area.height()

@@ -10,8 +10,18 @@ from PySide6.QtWidgets import QCheckBox
 
 from capreview.study.study import Study
 from tests.bundles import records
-from tests.commands import STREET, STREET_TOO, YARD, as_json, exported, make_study, run, write_lines
-from tests.gui.driver import click, drop, in_dialog, press, rewrite, words_on, write
+from tests.commands import (
+    STREET,
+    STREET_TOO,
+    YARD,
+    as_json,
+    exported,
+    make_study,
+    run,
+    windows,
+    write_lines,
+)
+from tests.gui.driver import click, drop, frame_on, in_dialog, press, rewrite, words_on, write
 from tests.processes import locked, posix_only, without_root
 from tests.scoring_samples import checklist_files
 
@@ -27,6 +37,20 @@ def test_the_desk_waits_for_a_lock_and_then_saves(open_desk, qtbot, how):
     qtbot.waitUntil(lambda: desk.top.saved.text() == "✓ Saved")
     assert desk.panel.title.text() == "Window 1" and "another program" not in words_on(desk)
     assert [row["after"] for row in exported("a.capreview", "repairs")] == ["A woman."]
+
+
+def test_the_next_picture_comes_before_the_save_and_goes_if_that_fails(open_desk, qtbot, settle):
+    desk = open_desk({**STREET, "windows": windows((2.0, 3.0, "A dog runs past."))})
+    press(desk, "Space")
+    desk.player.seek(1000)
+    settle(desk)
+    here, there = desk.player.frame, desk.player.frames.at(2000)
+    qtbot.waitUntil(lambda: desk.player.feed.picture(there) is not None)
+    with locked("a.capreview"):
+        press(desk, "Enter")
+        assert frame_on(desk.picture, afresh=False) == there
+        qtbot.waitUntil(lambda: frame_on(desk.picture, afresh=False) == here)
+    qtbot.waitUntil(lambda: desk.panel.title.text() == "Window 1")
 
 
 def test_typing_on_while_a_save_waits_keeps_the_words_and_says_what_is_owed(open_desk, qtbot):

@@ -75,6 +75,7 @@ class Editing:
         else:
             desk.take_keys()
             mending.take_suggestions()
+            desk.navigation.show_next_picture()
             if lack := desk.autosave.write(self._session.confirm):
                 desk.stage.fill_screen(False)
                 mending.ask(lack)

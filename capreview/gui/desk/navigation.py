@@ -69,16 +69,25 @@ class Navigation:
                 player.load(path, "" if path else self._missing(task))
             if not (last and _carries_on(last[0], task) and last[2] == session.finished):
                 player.enter(span, play=not session.finished)
-            self._look_ahead()
+            if coming := self._coming():
+                player.expect(*coming)
         self.show_text()
 
-    def _look_ahead(self) -> None:
+    def show_next_picture(self) -> None:
+        """As a pass is about to be saved: waiting for a disk can take longer than all the rest."""
+        coming = self._session.about_to_move_on and self._coming()
+        if coming and (picture := self._player.picture_at(*coming)):
+            self._screen.show_ahead(picture)
+
+    def _coming(self) -> tuple[Path | None, int] | None:
+        """The clip and the time that Enter will jump to, if it will jump."""
         session = self._session
         task, piece = session.task, next_stop(session.draft)
         if piece is None and (following := session.next_task()):
             task, piece = following, session.work.draft(following).current
-        if piece is not None and not (task is not session.task and _carries_on(session.task, task)):
-            self._player.expect(self._path(task), (_span(task, piece) or (0, 0))[0])
+        if piece is None or (task is not session.task and _carries_on(session.task, task)):
+            return None
+        return self._path(task), (_span(task, piece) or (0, 0))[0]
 
     def _path(self, task: Task) -> Path | None:
         path = self._session.work.paths.get(task.caption.clip)

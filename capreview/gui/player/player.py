@@ -116,6 +116,13 @@ class Player(QObject):
         self._expected = (path, time) if path else None
         self._plan()
 
+    def picture_at(self, path: Path | None, time: int) -> Picture | None:
+        """That of a place which was expected, if it is ready."""
+        for feed in (self.feed, self._waiting):
+            if feed is not None and feed.path == path and feed.index is not None:
+                return feed.picture(feed.index.frames.at(time))
+        return None
+
     def enter(self, span: Span | None, play: bool = True) -> None:
         """Go to the start of a window and play just that; None is the whole clip."""
         self.span = span

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from capreview.gui.player.images import paint_picture, upright_size
 from capreview.gui.player.player import Player
 from capreview.gui.widgets.theme import paint_focus, scaled
+from capreview.media.picture import Picture
 
 MOST_MAGNIFIED = 8.0
 MOST_OVERLAID, MOST_LINES = 240, 2
@@ -28,6 +29,7 @@ class Screen(QWidget):
         self._shift = QPointF()
         self._grip: QPointF | None = None
         self._painted: tuple[object, str] = None, ""
+        self._ahead: Picture | None = None
         self.setAccessibleName("Picture")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -42,6 +44,14 @@ class Screen(QWidget):
         if text != self.text:
             self.text = text
             self.setAccessibleDescription(text)
+            self.update()
+
+    def show_ahead(self, picture: Picture) -> None:
+        """Paint a picture now, with no text. It stays only until the window next paints."""
+        if self.magnification == 1:
+            self._ahead = picture
+            self.repaint()
+            self._ahead = None
             self.update()
 
     @property
@@ -66,7 +76,7 @@ class Screen(QWidget):
         self._refit()
 
     def picture_area(self) -> QRectF:
-        picture = self._player.shown
+        picture = self._ahead or self._player.shown
         if picture is None:
             return QRectF()
         room = QSizeF(self.size())
@@ -88,13 +98,13 @@ class Screen(QWidget):
             font = self.font()
             font.setPixelSize(scaled(max(15, min(26, self.height() / 30))))
             painter.setFont(font)
-            if self._player.shown is not None:
-                paint_picture(painter, self._player.shown, self.picture_area())
+            if picture := self._ahead or self._player.shown:
+                paint_picture(painter, picture, self.picture_area())
             elif self._player.failure:
                 painter.setPen(QColor(214, 219, 228))
                 words = f"{self._player.failure}\n\n{self.advice}".strip()
                 painter.drawText(self.rect().adjusted(48, 0, -48, -40), _WRAPPED, words)
-            if self.overlaid and self.text.strip():
+            if self.overlaid and self.text.strip() and not self._ahead:
                 self._paint_text(painter)
             paint_focus(painter, self)
 
