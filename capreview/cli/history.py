@@ -38,9 +38,9 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
             if not failed:
                 raise
             found = []
-        replies = [text for caption, _ in found for text in opened.replies(caption)] + failed
+        replies = [(each.model or "", text) for each, _ in found for text in opened.replies(each)]
     if reply:
-        print_json(replies) if as_json else click.echo("\n\n".join(replies) or "None was kept.")
+        _print_replies(replies + failed, as_json)
         return
     if as_json:
         print_json([event.record(caption) for caption, events in found for event in events])
@@ -56,3 +56,13 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
                     click.echo(f"      ? {doubt}")
                 for line in diff_lines(event.rewrites):
                     click.echo(line)
+
+
+def _print_replies(replies: list[tuple[str, str]], as_json: bool) -> None:
+    """Each comes with its model, which is named where there are several."""
+    if as_json:
+        print_json([text for _, text in replies])
+        return
+    several = len({model for model, _ in replies}) > 1
+    texts = (f"── {model} ──\n{text}" if several else text for model, text in replies)
+    click.echo("\n\n".join(texts) or "None was kept.")

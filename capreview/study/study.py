@@ -197,8 +197,8 @@ class Study:
         """The model's raw replies that a caption was read from."""
         return self.file.contents.replies_of(caption.id)
 
-    def failed_replies(self, clip: str, model: str | None = None) -> list[str]:
-        """The raw replies about a clip that held no caption."""
+    def failed_replies(self, clip: str, model: str | None = None) -> list[tuple[str, str]]:
+        """The raw replies about a clip that held no caption, each after its model."""
         from capreview.study.status.history import failed_replies
 
         return failed_replies(self.file.contents, clip, model)

@@ -208,3 +208,6 @@ def test_a_batch_names_its_clips_and_the_raw_reply_is_kept():
         ("b", "m-1", THREE),
     ]
     assert run("history", "read.capreview", "a", "--reply").stdout == SHAPES["fence"] + "\n"
+    run("import", "read.capreview", saved(line("a.mp4").replace("m-1", "m-2"), "more.jsonl"))
+    both = run("history", "read.capreview", "a", "--reply").stdout
+    assert both == f"── m-1 ──\n{SHAPES['fence']}\n\n── m-2 ──\n{SHAPES['fence']}\n"

@@ -52,7 +52,9 @@ class Transport(QFrame):
         self._sound.setText("No sound" if silent else "Muted" if player.muted else "Sound on")
         self._speed.setText(f"{player.speed:g}×")
         if frames is None or frames.last == 0:
+            self.position.brief = ""
             self.position.setText("still picture" if frames else "")
         else:
-            times = f"{precise_clock(player.time)} / {precise_clock(frames.duration)}"
-            self.position.setText(f"{times}     frame {player.frame}")
+            time, frame = precise_clock(player.time), f"frame {player.frame}"
+            self.position.brief = f"{time}  {frame}"
+            self.position.setText(f"{time} / {precise_clock(frames.duration)}     {frame}")

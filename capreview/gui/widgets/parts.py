@@ -46,6 +46,8 @@ class ShortLabel(QLabel):
     ) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self._elide = elide
+        self.brief = ""
+        """What to show where the text does not fit, if not just its start."""
         self.setProperty("role", role)
 
     def minimumSizeHint(self) -> QSize:
@@ -54,7 +56,7 @@ class ShortLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         area, text = self.contentsRect(), self.text()
         if self.sizeHint().width() > self.width():
-            text = self.fontMetrics().elidedText(text, self._elide, area.width() + 1)
+            text = self.fontMetrics().elidedText(self.brief or text, self._elide, area.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, text)
 

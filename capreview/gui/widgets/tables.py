@@ -61,7 +61,7 @@ class TableView(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.words = _Words(self, text_columns)
-        self._stretch = stretch
+        self._text_columns, self._stretch = text_columns, stretch
         self._names_width = 0
         self.setModel(self.words)
         self.setAccessibleName(name)
@@ -91,7 +91,8 @@ class TableView(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.resizeColumnsToContents()
         for column in range(len(headings)):
-            header.resizeSection(column, min(header.sectionSize(column) + 8, scaled(220)))
+            most = scaled(220 if column < self._text_columns else 420)
+            header.resizeSection(column, min(header.sectionSize(column) + 8, most))
         stretches = self._stretch < len(headings) <= 9
         self._names_width = header.sectionSize(0) if stretches and not self._stretch else 0
         if stretches and self._stretch:

@@ -95,12 +95,12 @@ def captions_of(contents: Contents, clip: str, model: str | None) -> list[Captio
     return found
 
 
-def failed_replies(contents: Contents, clip: str, model: str | None) -> list[str]:
-    """The kept replies of the failures that count, of a clip or of one model on it."""
+def failed_replies(contents: Contents, clip: str, model: str | None) -> list[tuple[str, str]]:
+    """The models and kept replies of the failures that count, of a clip or of one model on it."""
     key = clip if clip in contents.clips else clip_key(clip)
     failed = {f.model for f in contents.failures if f.clip == key and model in (None, f.model)}
     return [
-        record.reply
+        (record.model or name, record.reply)
         for (own, name), record in contents.failure_records.items()
         if own == key and (record.model or name) in failed and record.reply is not None
     ]
