@@ -59,10 +59,16 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
 
 
 def _print_replies(replies: list[tuple[str, str]], as_json: bool) -> None:
-    """Each comes with its model, which is named where there are several."""
+    """Where there are several models, each is named on stderr, so a pipe gets only replies."""
     if as_json:
         print_json([text for _, text in replies])
         return
     several = len({model for model, _ in replies}) > 1
-    texts = (f"── {model} ──\n{text}" if several else text for model, text in replies)
-    click.echo("\n\n".join(texts) or "None was kept.")
+    for number, (model, text) in enumerate(replies):
+        if number:
+            click.echo()
+        if several:
+            click.echo(f"── {model} ──", err=True)
+        click.echo(text)
+    if not replies:
+        click.echo("None was kept.")

@@ -209,5 +209,6 @@ def test_a_batch_names_its_clips_and_the_raw_reply_is_kept():
     ]
     assert run("history", "read.capreview", "a", "--reply").stdout == SHAPES["fence"] + "\n"
     run("import", "read.capreview", saved(line("a.mp4").replace("m-1", "m-2"), "more.jsonl"))
-    both = run("history", "read.capreview", "a", "--reply").stdout
-    assert both == f"── m-1 ──\n{SHAPES['fence']}\n\n── m-2 ──\n{SHAPES['fence']}\n"
+    both = run("history", "read.capreview", "a", "--reply")
+    assert both.stdout == f"{SHAPES['fence']}\n\n{SHAPES['fence']}\n"
+    assert both.stderr == "── m-1 ──\n── m-2 ──\n"
