@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from capreview.checklists.files import Sheet, warn_of_unlisted
-from capreview.checklists.items import Item
+from capreview.checklists.items import Item, numbered_questions
 from capreview.checklists.stored import Checklists
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
@@ -14,6 +15,8 @@ from capreview.store import kinds
 from capreview.store.file import StudyFile
 from capreview.store.records import Answer, AuditRecord, ChecklistRecord, JudgedRecord
 from capreview.store.writer import Writer
+
+AnyItem = TypeVar("AnyItem", bound=Item)
 
 
 def add_checklists(
@@ -40,11 +43,11 @@ def begin_audit(
     pool = []
     for sheet in sheets:
         caption = captions.get((sheet.clip, sheet.model), "")
-        known = {item.key for item in lists.items.get(caption, ())}
+        known = _by_question(lists.items.get(caption, ()))
         verdicts: dict[str, Answer] = {
-            i.key: sheet.verdicts[i.number].value
-            for i in sheet.items
-            if i.key in known and i.number in sheet.verdicts
+            known[question].key: sheet.verdicts[item.number].value
+            for question, item in _by_question(sheet.items).items()
+            if question in known and item.number in sheet.verdicts
         }
         if verdicts:
             writer.revise(kinds.JUDGED, (caption,), JudgedRecord(verdicts))
@@ -57,6 +60,10 @@ def begin_audit(
     drawn = sorted(pool, key=lambda each: digest(f"{seed} {each[0]} {each[1]}"))[:size]
     set_sample(file, drawn)
     return len(drawn)
+
+
+def _by_question(items: Sequence[AnyItem]) -> dict[tuple[str, int], AnyItem]:
+    return dict(zip(numbered_questions(item.question for item in items), items, strict=True))
 
 
 def set_sample(file: StudyFile, drawn: Sequence[tuple[str, str]]) -> None:

@@ -36,10 +36,8 @@ def audit_of(lists: Checklists) -> JudgeAudit:
     both = []
     for (caption,), content in heads(lists.contents.file, kinds.JUDGED).items():
         for item in lists.items.get(caption, ()):
-            theirs, ours = (
-                content.verdicts.get(item.key),
-                majority(lists.counted((caption, item.key))),
-            )
+            theirs = next(filter(None, map(content.verdicts.get, item.keys)), None)
+            ours = majority(lists.counted((caption, item.key)))
             if theirs and ours:
                 entry = lists.contents.live[caption]
                 both.append(

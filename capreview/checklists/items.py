@@ -1,11 +1,9 @@
 """Questions about a clip, and what a judge says of each from the caption alone."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-
-from capreview.model.identity import canonical, digest
 
 
 class Verdict(StrEnum):
@@ -25,10 +23,26 @@ class Item:
     tags: str
     question: str
 
+
+@dataclass(frozen=True, slots=True)
+class StoredItem(Item):
+    """A question in a study, where each place that it has had in its list gave it a key."""
+
+    keys: tuple[str, ...]
+    """The newest first. Of one judge's verdicts under several, the newest key's stands."""
+
     @property
     def key(self) -> str:
-        """A verdict stays with its question, and never passes to one that takes its place."""
-        return digest(canonical([self.number, self.question]))[:16]
+        """The key under which a verdict is saved."""
+        return self.keys[0]
+
+
+def numbered_questions(questions: Iterable[str]) -> Iterator[tuple[str, int]]:
+    """Each question with how often its list has asked it so far, which tells repeats apart."""
+    asked: Counter[str] = Counter()
+    for question in questions:
+        asked[question] += 1
+        yield question, asked[question]
 
 
 def majority(verdicts: Iterable[Verdict]) -> Verdict | None:

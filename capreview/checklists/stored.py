@@ -1,12 +1,14 @@
 """A study's checklists, and the verdicts on their items."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from functools import cached_property
 
-from capreview.checklists.items import Item, Verdict
+from capreview.checklists.items import StoredItem, Verdict, numbered_questions
+from capreview.model.identity import canonical, digest
 from capreview.store import kinds
-from capreview.store.chains import heads
+from capreview.store.chains import Chain, chains, heads
 from capreview.store.contents import Contents
+from capreview.store.records import ChecklistRecord
 
 ItemKey = tuple[str, str]
 """A caption's id, and the key of one of its clip's items."""
@@ -20,12 +22,9 @@ class Checklists:
         self.contents, self._only = contents, only
 
     @cached_property
-    def items(self) -> dict[str, list[Item]]:
+    def items(self) -> dict[str, list[StoredItem]]:
         """By live caption."""
-        by_clip = {
-            clip: [Item(number, *row) for number, row in enumerate(content.items)]
-            for (clip,), content in heads(self.contents.file, kinds.CHECKLIST).items()
-        }
+        by_clip = {c.key[0]: _items(c) for c in chains(self.contents.file, kinds.CHECKLIST)}
         live = self.contents.live.items() if by_clip else ()
         return {caption: by_clip[entry.clip] for caption, entry in live if by_clip.get(entry.clip)}
 
@@ -36,11 +35,11 @@ class Checklists:
             (caption, item.key)
             for (caption,), content in heads(self.contents.file, kinds.AUDIT).items()
             for item in self.items.get(caption, ())
-            if item.key in content.items
+            if any(key in content.items for key in item.keys)
         }
 
     @cached_property
-    def asked(self) -> dict[str, list[Item]]:
+    def asked(self) -> dict[str, list[StoredItem]]:
         """What people are to judge: everything, or during an audit only its sample."""
         if not self.sample:
             return self.items
@@ -50,11 +49,19 @@ class Checklists:
     @cached_property
     def verdicts(self) -> dict[ItemKey, dict[str, Verdict]]:
         """And then by person."""
-        found: dict[ItemKey, dict[str, Verdict]] = defaultdict(dict)
-        for (caption, item, key), content in heads(self.contents.file, kinds.VERDICT).items():
-            if content.verdict:
-                found[caption, item][self.contents.roster.person(key)] = Verdict(content.verdict)
-        return dict(found)
+        saved: dict[ItemKey, dict[str, str | None]] = defaultdict(dict)
+        for (caption, key, reviewer), content in heads(self.contents.file, kinds.VERDICT).items():
+            saved[caption, key][reviewer] = content.verdict
+        found: dict[ItemKey, dict[str, Verdict]] = {}
+        for caption in {caption for caption, _ in saved}:
+            for item in self.items.get(caption, ()):
+                given = ChainMap(*(saved.get((caption, key), {}) for key in item.keys))
+                found[caption, item.key] = {
+                    self.contents.roster.person(reviewer): Verdict(verdict)
+                    for reviewer, verdict in given.items()
+                    if verdict
+                }
+        return found
 
     def counted(self, key: ItemKey) -> list[Verdict]:
         """The verdicts on one item that count."""
@@ -72,3 +79,21 @@ class Checklists:
             set(self.verdicts.get((caption, item.key), ())) for item in self.asked.get(caption, ())
         ]
         return set.intersection(*each) if each else set()
+
+
+def _items(chain: Chain[ChecklistRecord]) -> list[StoredItem]:
+    """A clip's present questions, each with the keys that it had in every earlier list."""
+    owners: dict[str, tuple[str, int]] = {}
+    places: list[tuple[str, tuple[str, int]]] = []
+    for revision in chain.revisions:
+        questions = numbered_questions(question for _, _, question in revision.content.items)
+        places = [(digest(canonical([n, each[0]]))[:16], each) for n, each in enumerate(questions)]
+        for key, question in places:
+            owners.setdefault(key, question)
+    keys = defaultdict(list)
+    for key, question in reversed(owners.items()):
+        keys[question].append(key)
+    return [
+        StoredItem(number, *chain.head.content.items[number], tuple(keys[question] or [key]))
+        for number, (key, question) in enumerate(places)
+    ]
