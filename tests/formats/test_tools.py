@@ -290,7 +290,7 @@ def test_damaged_parquet_is_refused():
 
 def test_parquet_without_its_extra_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert "capreview[parquet]" in refused("check", saved(b"PAR1\x15\4\0PAR1", "train.parquet"))
+    assert "pip install pyarrow" in refused("check", saved(b"PAR1\x15\4\0PAR1", "train.parquet"))
 
 
 def test_the_challenge_s_submission_holds_one_model_s_corrected_windows():

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import accumulate
 from typing import Any
 
 from capreview.errors import BadValue
@@ -47,34 +48,76 @@ def _rows(file: InputFile) -> Iterator[tuple[str, Any]]:
         import pyarrow.parquet
     except ImportError:
         raise BadValue(
-            "this is a Parquet file, and reading one needs the extra `parquet`. Get it with "
-            'pip install "capreview[parquet]", or save the file as JSON Lines or CSV.'
+            "this is a Parquet file, and reading one needs pyarrow. Get it with "
+            "`pip install pyarrow`, or save the file as JSON Lines or CSV."
         ) from None
     try:
         source = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(file.binary))
-        number = 0
-        for batch in source.iter_batches(ROWS_AT_ONCE, columns=_columns(source), use_threads=False):
+        columns, number = _columns(source), 0
+        _check_size(file.binary, source, columns)
+        paths = [source.schema.column(n).path for n in columns]
+        for batch in source.iter_batches(ROWS_AT_ONCE, columns=paths, use_threads=False):
             for number, row in enumerate(batch.to_pylist(), number + 1):  # noqa: B020
                 yield f"{file.path}, row {number}", _as_json(row)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise BadValue("this Parquet file is damaged or cut short. Get it again.") from error
 
 
-def _columns(source: Any) -> list[str]:
-    """The paths of the columns to read. Refuses too much of them before any is unpacked."""
-    schema, about = source.schema, source.metadata
-    wanted = [
+def _columns(source: Any) -> list[int]:
+    """The numbers of the columns to read."""
+    return [
         n
-        for n in range(len(schema))
-        if "BYTE_ARRAY" not in schema.column(n).physical_type
-        or schema.column(n).logical_type.type != "NONE"
+        for n, column in enumerate(source.schema)
+        if "BYTE_ARRAY" not in column.physical_type or column.logical_type.type != "NONE"
     ]
-    groups = (about.row_group(n) for n in range(about.num_row_groups))
-    size = sum(group.column(n).total_uncompressed_size for group in groups for n in wanted)
-    # One value that is repeated packs to nothing, so the values are counted too.
-    if max(size, 8 * about.num_rows * len(wanted)) > LARGEST_FILE:
+
+
+def _check_size(raw: bytes, source: Any, columns: list[int]) -> None:
+    """Refuse rows that would be too large as JSON. A repeated value packs to almost nothing."""
+    groups = [source.metadata.row_group(n) for n in range(source.num_row_groups)]
+    chunks = {n: [group.column(n) for group in groups] for n in columns}
+    packed = sum(chunk.total_uncompressed_size for own in chunks.values() for chunk in own)
+    names_and_numbers = sum(
+        chunk.num_values * (8 + len(source.schema.column(n).name))
+        for n, own in chunks.items()
+        for chunk in own
+    )
+    texts = (
+        size
+        for n, own in chunks.items()
+        if source.schema.column(n).physical_type == "BYTE_ARRAY"
+        for size in _text_sizes(raw, source.schema.column(n).path, own)
+    )
+    totals = accumulate(texts, initial=names_and_numbers)
+    if packed > LARGEST_FILE or any(total > LARGEST_FILE for total in totals):
         raise BadValue("it unpacks to over 512 MB. Split it into smaller files.")
-    return [schema.column(n).path for n in wanted]
+
+
+def _text_sizes(raw: bytes, path: str, chunks: list[Any]) -> Iterator[int]:
+    """The bytes in a column of text, some rows at a time, without spelling out its repeats."""
+    import pyarrow
+    import pyarrow.compute
+    import pyarrow.parquet
+
+    # Arrow cannot read a delta-encoded column as a dictionary, so it is read in small steps.
+    delta = any(name.startswith("DELTA") for chunk in chunks for name in chunk.encodings)
+    longest = max((chunk.total_uncompressed_size for chunk in chunks), default=0)
+    rows = min(ROWS_AT_ONCE, 1 + LARGEST_FILE // (8 * longest + 1)) if delta else ROWS_AT_ONCE
+    source = pyarrow.parquet.ParquetFile(
+        pyarrow.BufferReader(raw), read_dictionary=None if delta else [path]
+    )
+    for group in range(len(chunks)):
+        for batch in source.iter_batches(rows, [group], [path], use_threads=False):
+            values = batch.column(0)
+            while pyarrow.types.is_nested(values.type):
+                values = (
+                    values.flatten()[0] if pyarrow.types.is_struct(values.type) else values.values
+                )
+            if pyarrow.types.is_dictionary(values.type):
+                lengths = pyarrow.compute.binary_length(values.dictionary).take(values.indices)
+                yield pyarrow.compute.sum(lengths).as_py() or 0
+            else:
+                yield values.nbytes
 
 
 def _as_json(value: Any) -> Any:

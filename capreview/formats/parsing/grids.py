@@ -156,10 +156,11 @@ def _sheets(path: Path, raw: bytes, findings: Findings) -> list[tuple[str, list[
             return f"{minutes // 60}:{minutes % 60:02}"
         return int(found) if isinstance(found, float) and found.is_integer() else found
 
+    too_large = Refusal(f"{path}: it unpacks to over 512 MB. Split it into smaller files.")
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_FILE:
-                raise Refusal(f"{path}: it unpacks to over 512 MB. Split it into smaller files.")
+                raise too_large
             parts = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
             merged = any(b"mergeCell" in archive.read(name) for name in parts)
         with warnings.catch_warnings(action="ignore"):
@@ -172,6 +173,10 @@ def _sheets(path: Path, raw: bytes, findings: Findings) -> list[tuple[str, list[
                     with sheet._get_source() as source:  # type: ignore[attr-defined]
                         _fill_down(rows, source.read())
                 found.append((sheet.title, rows))
+            # A workbook holds a text once, however many cells show it.
+            cells = (cell for _, rows in found for row in rows for cell in row)
+            if sum(len(cell) for cell in cells if isinstance(cell, str)) > LARGEST_FILE:
+                raise too_large
             return found
     except (Refusal, MemoryError):
         raise
@@ -196,5 +201,6 @@ def _fill_down(rows: list[list[Any]], xml: bytes) -> None:
         if (left := left - len(spanned)) < 0:
             raise ValueError("the merged cells overlap")
         for row in spanned[1:]:
-            if column < min(len(row), len(spanned[0])):
+            if column < len(spanned[0]):
+                row += [None] * (column + 1 - len(row))
                 row[column] = spanned[0][column]
