@@ -137,7 +137,7 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([str(PYTHON), str(ROOT / "packaging/build.py")])
     if testing:
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    command = [str(PYTHON), "-m", "capreview", *(arguments or ["demo"])]
+    command = [str(PYTHON), "-P", "-m", "capreview", *(arguments or ["demo"])]
     if os.name != "nt":
         os.execv(PYTHON, command)
     return subprocess.call(command)

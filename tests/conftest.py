@@ -78,6 +78,7 @@ def own_folders(tmp_path, monkeypatch):
     """Each test has its own working folder and its own user folders."""
     monkeypatch.chdir(tmp_path)
     move_user_folders(monkeypatch, tmp_path / ".user")
+    monkeypatch.setenv("PYTHONSAFEPATH", "")  # Starting a worker sets it for good.
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ each hold the interpreter, and so a window, for up to seconds. Nor can a thread 
 import _thread
 import gc
 import multiprocessing
+import os
 import pickle
 import signal
 import threading
@@ -30,6 +31,8 @@ Result = TypeVar("Result")
 Work = Callable[[Study, Progress], Result]
 """It is pickled with all that it refers to, and so is its result. It cannot refer to a widget."""
 SECONDS_BETWEEN_REPORTS = 0.05
+KILLED = -9
+"""The exit code of a process that the system has killed, as it does when memory runs out."""
 
 
 class Stopped(BadValue):
@@ -50,6 +53,8 @@ class StudyWorker:
         self.reached = 0, 0
         """The steps done and in all, of a job that tells."""
         self._path, self._stopped = path, False
+        # Without this, a new Python imports from the working folder before its own library.
+        os.environ["PYTHONSAFEPATH"] = "1"
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         brake, self._brake = context.Pipe(duplex=False)
@@ -87,13 +92,18 @@ class StudyWorker:
         except (EOFError, OSError):
             if self._stopped:
                 raise Stopped from None
-            raise CutOff(
-                f"{self._path}: the work on it was cut off, perhaps for want of memory. "
-                "Close other programs, and try again."
-            ) from None
+            raise CutOff(f"{self._path}: the work on it was cut off, {self._why_ended()}") from None
         if message[0] == "raised":
             raise message[1]
         return message[1]
+
+    def _why_ended(self) -> str:
+        if self._process.pid:
+            self._process.join(1)
+        if (code := self._process.exitcode) == KILLED:
+            return "perhaps for want of memory. Close other programs, and try again."
+        ended = f" with code {code}" if code else ""
+        return f"as its process ended{ended}. Try again, or run `capreview doctor`."
 
 
 def _serve(path: Path, pipe: Connection, brake: Connection) -> None:

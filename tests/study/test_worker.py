@@ -1,6 +1,8 @@
 """A job in another process, and what stopping it leaves behind."""
 
 import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -78,3 +80,24 @@ def test_a_refusal_a_fault_and_a_death_each_come_back():
         worker.submit(lambda *_: 1 / 0).result(30)
     with pytest.raises(CutOff, match="cut off"):
         worker.submit(lambda *_: os._exit(1)).result(30)
+
+
+def test_a_module_in_the_working_folder_is_not_run():
+    study = make_study()
+    for name in ("select", "multiprocessing", "signal", "cloudpickle"):
+        Path(f"{name}.py").write_text("open('ran', 'w')")
+    assert StudyWorker(study).submit(lambda own, _: len(own.captions())).result(30) == 3
+    assert not Path("ran").exists()
+
+
+def test_python_dash_m_does_not_run_one_either():
+    study = make_study()
+    Path("click.py").write_text("open('ran', 'w')")
+    subprocess.run([sys.executable, "-m", "capreview", "status", study], check=True)
+    assert not Path("ran").exists()
+
+
+def test_a_process_that_ends_by_itself_is_not_put_down_to_memory():
+    with pytest.raises(CutOff, match="code 3") as caught:
+        StudyWorker(make_study()).submit(lambda *_: os._exit(3)).result(30)
+    assert "memory" not in str(caught.value)
