@@ -2,6 +2,12 @@
 
 from collections.abc import Iterable
 
+_SIGNS = (
+    {code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"}
+    | {0x7F: 0x2421}
+    | dict.fromkeys(range(0x80, 0xA0), 0xFFFD)
+)
+
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """`1 clip`, `1,200 clips`."""
@@ -25,6 +31,11 @@ def quoted(value: object, most: int = 60) -> str:
     """A user's value as it is shown in a message: quoted, on one line and short."""
     text = "".join(c if c.isprintable() else " " for c in str(value)[: most + 1])
     return f'"{text[:most]}…"' if len(text) > most else f'"{text}"'
+
+
+def printable(text: str) -> str:
+    """With a sign such as ␛ for each control character, which a terminal would act on."""
+    return text.replace("\r\n", "\n").translate(_SIGNS)
 
 
 def shortened(label: str, most: int) -> str:

@@ -78,10 +78,12 @@ found = Analysis(
     datas=[
         (str(ROOT / "ui"), "capreview/ui"),
         (str(ROOT / "resources"), "capreview/resources"),
+        *collect_data_files("anyascii"),
         *collect_data_files("spellchecker"),
         *([] if FOR_REVIEWERS else collect_data_files("sacrebleu")),
     ],
     hiddenimports=[
+        *collect_submodules("anyascii"),
         *collect_submodules("capreview"),
         *([] if FOR_REVIEWERS else collect_submodules("sacrebleu.tokenizers")),
     ],

@@ -1,4 +1,4 @@
-"""The report's tables as CSV, Markdown and LaTeX. A user's text stays text in each."""
+"""The report's tables as CSV and Markdown. A user's text stays text in each."""
 
 import csv
 import io
@@ -11,33 +11,10 @@ from capreview.report.advice import advice
 from capreview.report.notes import MADE_UP, limits, notes, summary
 from capreview.report.sections import findings
 from capreview.report.value import Report
+from capreview.words import printable
 
 _NUMBER = re.compile(r"[+−]?\d[\d,]*(\.\d+)?%?")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~$&!#]")
-_LATEX = str.maketrans(
-    {special: f"\\{special}" for special in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        # At the start of a row, these two would be read as part of the line break before it.
-        "[": "{[}",
-        "*": "{*}",
-        "−": "$-$",
-        "–": "--",
-        "“": "``",
-        "”": "''",
-        "×": r"$\times$",
-        "κ": r"$\kappa$",
-        "α": r"$\alpha$",
-        "χ": r"$\chi$",
-        "²": "$^2$",
-    }
-)
 
 
 def table_csv(table: Table) -> str:
@@ -68,27 +45,6 @@ def table_markdown(table: Table) -> str:
     return "\n".join([f"### {_markdown(table.title)}", "", head, line(rule), *rows, *note, ""])
 
 
-def table_latex(table: Table) -> str:
-    """A `table` environment that needs no package."""
-    head, *rows = (rf"{' & '.join(map(_latex, row))} \\" for row in (table.headings, *table.rows))
-    columns = "l" + ("l" if table.words else "r") * (len(table.headings) - 1)
-    caption = _latex(f"{table.title}. {table.note}".strip())
-    lines = [
-        r"\begin{table}",
-        r"\centering\small",
-        rf"\caption{{{caption}}}",
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\hline",
-        head,
-        r"\hline",
-        *rows,
-        r"\hline",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
 def report_markdown(report: Report, tables: Sequence[Table]) -> str:
     """The report's words and these tables, with no chart."""
     said = advice(report)
@@ -114,8 +70,4 @@ def report_markdown(report: Report, tables: Sequence[Table]) -> str:
 
 
 def _markdown(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
-
-
-def _latex(text: str) -> str:
-    return " ".join(text.split()).translate(_LATEX)
+    return _MARKDOWN.sub(r"\\\g<0>", printable(" ".join(text.split())))

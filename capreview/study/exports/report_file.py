@@ -11,6 +11,7 @@ from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
 from capreview.report.catalogue import every_chart, every_table
 from capreview.report.render import as_tables
+from capreview.report.render.as_latex import tables_latex
 from capreview.report.value import Report
 from capreview.study.exports.outputs import PNG_MARK, WouldOverwrite, check_replaceable
 from capreview.words import listed, quoted
@@ -97,11 +98,11 @@ def _tables(report: Report, target: Path, ending: str, key: str | None) -> str:
     if key is None and ending == ".md":
         return as_tables.report_markdown(report, list(tables.values()))
     if key is None and ending == ".tex":
-        return "\n".join(map(as_tables.table_latex, tables.values()))
+        return tables_latex(tables.values())
     ways = {
         ".csv": as_tables.table_csv,
         ".md": as_tables.table_markdown,
-        ".tex": as_tables.table_latex,
+        ".tex": lambda table: tables_latex([table]),
     }
     return ways[ending](_chosen(target, "table", tables, key))
 
