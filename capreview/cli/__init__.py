@@ -10,6 +10,7 @@ from keyword import iskeyword
 import click
 
 from capreview.cli.options import player_option
+from capreview.cli.output import echo
 from capreview.cli.windows import start_app
 from capreview.disk.builds import (
     REVIEWERS_COMMANDS,
@@ -81,7 +82,7 @@ class _Commands(click.Group):
             with refusing_bad_paths():
                 return super().invoke(ctx)
         except Refusal as refusal:
-            click.echo(str(refusal), err=True)
+            echo(str(refusal), err=True)
             ctx.exit(1)
 
 

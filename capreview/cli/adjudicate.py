@@ -16,6 +16,7 @@ from capreview.cli.options import (
 )
 from capreview.cli.output import (
     diff_lines,
+    echo,
     print_json,
 )
 from capreview.cli.windows import start_app
@@ -48,12 +49,12 @@ def adjudicate(
         if as_json:
             print_json(list(map(_record, opened.disputes())))
         elif listing:
-            click.echo("\n".join(_lines(opened.disputes())))
+            echo("\n".join(_lines(opened.disputes())))
         elif take:
-            click.echo(f"{take[0]}: ruled for {opened.rule_for(*take, lead)}.")
+            echo(f"{take[0]}: ruled for {opened.rule_for(*take, lead)}.")
         elif withdraw:
             opened.withdraw_ruling(withdraw, lead)
-            click.echo(f"{withdraw}: ruling withdrawn.")
+            echo(f"{withdraw}: ruling withdrawn.")
     if not (as_json or listing or take or withdraw):
         app = start_app(player)
         app.adjudicate(study, lead)

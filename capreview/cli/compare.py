@@ -19,7 +19,7 @@ from capreview.cli.output import (
     print_json,
     show,
 )
-from capreview.cli.report import save
+from capreview.cli.report import save, scope_to_save
 from capreview.errors import Refusal
 from capreview.study.study import Study
 
@@ -41,7 +41,7 @@ def compare(
     output: Path | None,
     tags: tuple[tuple[str, str], ...],
     reviewer: str | None,
-    anonymous: bool,
+    anonymous: bool | None,
 ) -> None:
     """Say what got better or worse from the model BEFORE to the model AFTER, and on which clips."""
     from capreview.analysis.sample import Scope
@@ -51,8 +51,9 @@ def compare(
 
     if before == after:
         raise click.UsageError("Name two different models.")
+    scope = Scope((before, after), dict(tags), reviewer, anonymous=bool(anonymous))
     with Study.open_work(study) as opened:
-        value = opened.report(Scope((before, after), dict(tags), reviewer, anonymous=anonymous))
+        value = opened.report(scope)
         if not (value.comparison and value.comparison.shared_clips):
             raise Refusal(
                 f"{study}: no clip is reviewed for both {before} and {after}. Review some."
@@ -62,7 +63,8 @@ def compare(
             table, chart = (
                 "changes" if ending in own else None for own in ((".csv", ".tex"), CHART_ENDINGS)
             )
-            save(opened, value, output, table, chart)
+            saved = scope_to_save(scope, output, anonymous)
+            save(opened, value if saved == scope else opened.report(saved), output, table, chart)
     if as_json:
         print_json(comparison_json(value))
     else:

@@ -9,9 +9,10 @@ import click
 
 from capreview.cli.options import (
     PATH,
+    anonymous_option,
     name,
 )
-from capreview.cli.output import progress_bar, warn
+from capreview.cli.output import echo, progress_bar, warn
 from capreview.edits.measure import Severity
 from capreview.study.exports.formats import EXPORTS, TRAINING
 from capreview.study.exports.trainers.rows import TrainingRequest
@@ -49,6 +50,7 @@ SEVERITY = click.Choice([weight.value for weight in Severity])
     help="Hold out this share of the clips, writing FILE-train and FILE-test.",
 )
 @click.option("--seed", type=int, default=0, help="Of that split.")
+@anonymous_option
 def export(
     study: Path,
     output: Path,
@@ -57,6 +59,7 @@ def export(
     reviewer: str | None,
     model: str | None,
     clip: str | None,
+    anonymous: bool | None,
     **recipe: Any,
 ) -> None:
     """Write a bundle to send to the lead, or the study's contents for other tools.
@@ -68,9 +71,13 @@ def export(
         raise click.UsageError("Filters and a split, from 0 to 1, go with pairs or examples.")
     if trainer and form not in TRAINING:
         raise click.UsageError("--for goes with --format pairs or --format examples.")
+    if anonymous and not trainer:
+        raise click.UsageError("--anonymous goes with --for. Other exports say who reviewed what.")
     with Study.open_work(study) as opened:
         if trainer:
-            request = TrainingRequest(form, trainer, wanted, reviewer, model, clip)
+            request = TrainingRequest(
+                form, trainer, wanted, reviewer, model, clip, anonymous=anonymous is not False
+            )
             with progress_bar("Cutting the footage") as progress:
                 written, warnings = opened.export_for_trainer(output, request, progress)
             warn(warnings)
@@ -78,4 +85,4 @@ def export(
             written = opened.export(
                 output, form, reviewer=reviewer, model=model, clip=clip, recipe=wanted
             )
-    click.echo(f"{output}: {written}.")
+    echo(f"{output}: {written}.")

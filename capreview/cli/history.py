@@ -13,6 +13,7 @@ from capreview.cli.options import (
 )
 from capreview.cli.output import (
     diff_lines,
+    echo,
     print_json,
 )
 from capreview.errors import Refusal
@@ -48,14 +49,14 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
     for caption, events in found:
         for which in caption.passes:
             named = f"{caption.clip} by {caption.model or 'an unnamed model'}"
-            click.echo(f"{named}, {which} ({pass_name((caption.id, which))})")
+            echo(f"{named}, {which} ({pass_name((caption.id, which))})")
             for event in (event for event in events if event.saved.which is which):
                 note = f" {quoted(event.saved.review.note, 300)}" if event.saved.review.note else ""
-                click.echo(f"  {event.at}  {event.heading}{note}")
+                echo(f"  {event.at}  {event.heading}{note}")
                 for doubt in event.saved.review.unsure:
-                    click.echo(f"      ? {doubt}")
+                    echo(f"      ? {doubt}")
                 for line in diff_lines(event.rewrites):
-                    click.echo(line)
+                    echo(line)
 
 
 def _print_replies(replies: list[tuple[str, str]], as_json: bool) -> None:
@@ -66,9 +67,9 @@ def _print_replies(replies: list[tuple[str, str]], as_json: bool) -> None:
     several = len({model for model, _ in replies}) > 1
     for number, (model, text) in enumerate(replies):
         if number:
-            click.echo()
+            echo()
         if several:
-            click.echo(f"── {model} ──", err=True)
-        click.echo(text)
+            echo(f"── {model} ──", err=True)
+        echo(text)
     if not replies:
-        click.echo("None was kept.")
+        echo("None was kept.")

@@ -52,5 +52,8 @@ report_file_option = click.option(
     ".svg or .png.",
 )
 anonymous_option = click.option(
-    "--anonymous", is_flag=True, help="Leave out the reviewers' names and notes."
+    "--anonymous/--names",
+    default=None,
+    help="Leave out the reviewers' names and notes, or keep them. Unless told, a saved report or "
+    "data card has none, and the terminal and JSON have them.",
 )

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from capreview.words import printable
+
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
@@ -17,25 +19,32 @@ if TYPE_CHECKING:
     from capreview.study.status.attention import AttentionItem
 
 
+def echo(text: object = "", err: bool = False) -> None:
+    """Print a line. A caption or a reply in it cannot send the terminal an escape code."""
+    click.echo(printable(str(text)), err=err)
+
+
 def warn(warnings: Iterable[str]) -> None:
     """Print each warning on standard error."""
     for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
+        echo(f"Warning: {warning}", err=True)
 
 
 def print_json(value: object) -> None:
     """Print a result for scripts."""
-    click.echo(json.dumps(value, indent=1, allow_nan=False, default=str))
+    echo(json.dumps(value, indent=1, allow_nan=False, default=str))
 
 
 def show(renderable: RenderableType) -> None:
     """Print what rich can draw, taking none of its text for markup."""
     from rich.console import Console
 
+    from capreview.figures.terminal import Printable
+
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 120
-    console.print(renderable)
+    console.print(Printable(renderable))
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -64,9 +73,9 @@ def print_attention(attention: list[AttentionItem]) -> None:
     from capreview.study.status.attention import attention_lines
 
     if attention:
-        click.echo("\n  ".join(["Needs attention:", *attention_lines(attention)]))
+        echo("\n  ".join(["Needs attention:", *attention_lines(attention)]))
     if any(each.captions for each in attention):
-        click.echo("`capreview reassign STUDY NAME` lists the captions in doubt, or hands them on.")
+        echo("`capreview reassign STUDY NAME` lists the captions in doubt, or hands them on.")
 
 
 def marked_diff(before: str, after: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from capreview.cli.options import (
     tag_option,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     show,
 )
@@ -25,6 +27,7 @@ from capreview.cli.windows import start_app
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
+    from capreview.analysis.sample import Scope
     from capreview.report.value import Report
 
 
@@ -51,7 +54,7 @@ def report(
     table: str | None = None,
     chart: str | None = None,
     listing: bool = False,
-    anonymous: bool = False,
+    anonymous: bool | None = None,
 ) -> None:
     """Say which model is best, how each one fails, and what data would fix it."""
     from capreview.analysis.sample import Scope
@@ -62,19 +65,29 @@ def report(
         raise click.UsageError("Give --table or --chart, not both.")
     if (table, chart) != (None, None) and not output:
         raise click.UsageError("Say where to write it, as in -o table.csv or -o chart.svg.")
+    scope = Scope(tuple(models or ()), dict(tags), reviewer, seed, bool(anonymous))
     with Study.open_work(study) as opened:
-        value = opened.report(Scope(tuple(models or ()), dict(tags), reviewer, seed, anonymous))
+        value = opened.report(scope_to_save(scope, output, anonymous) if output else scope)
         if output:
             save(opened, value, output, table, chart)
+        if as_json and value.scope.anonymous != scope.anonymous:
+            value = opened.report(scope)
     if as_json:
         print_json(report_json(value))
     elif listing:
         _list_keys(value)
     elif output:
         what = {".csv": "table", ".svg": "chart", ".png": "chart"}.get(output.suffix.lower())
-        click.echo(f"The {'table' if table else what or 'report'} is {output}")
+        echo(f"The {'table' if table else what or 'report'} is {output}")
     else:
         show(report_text(value))
+
+
+def scope_to_save(scope: Scope, output: Path, anonymous: bool | None) -> Scope:
+    """A saved report is handed on, so it is anonymous unless told. JSON is for scripts."""
+    return (
+        replace(scope, anonymous=output.suffix.lower() != ".json") if anonymous is None else scope
+    )
 
 
 def save(
@@ -98,4 +111,4 @@ def _list_keys(value: Report) -> None:
 
     for option, found in (("--table", every_table(value)), ("--chart", every_chart(value))):
         for key, each in found.items():
-            click.echo(f"{option} {shlex.quote(key):<22} {each.title}")
+            echo(f"{option} {shlex.quote(key):<22} {each.title}")

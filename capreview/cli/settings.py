@@ -14,6 +14,7 @@ from capreview.cli.options import (
     name,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     warn,
 )
@@ -87,17 +88,15 @@ def settings(
     if as_json:
         print_json(asdict(new))
         return
-    click.echo(
-        f"Critical below {new.thresholds.critical:g}, moderate below {new.thresholds.moderate:g}."
-    )
-    click.echo(f"Reviewers {'do not see' if new.hide_severity else 'see'} the severity.")
-    click.echo(f"Their Camera lane is {'on' if new.camera_lane else 'off'}.")
+    echo(f"Critical below {new.thresholds.critical:g}, moderate below {new.thresholds.moderate:g}.")
+    echo(f"Reviewers {'do not see' if new.hide_severity else 'see'} the severity.")
+    echo(f"Their Camera lane is {'on' if new.camera_lane else 'off'}.")
     for place, each in enumerate(new.modes, 1):
-        click.echo(f"  {place} {each.id}: {each.label}. {each.definition}")
-    click.echo(f"Guidelines: {new.guidelines or 'none of its own.'}")
+        echo(f"  {place} {each.id}: {each.label}. {each.definition}")
+    echo(f"Guidelines: {new.guidelines or 'none of its own.'}")
     about = {"Title": new.title, "Description": new.description}
     for label, amounts in (("Prices", new.prices), ("Latencies", new.latencies)):
         about[label] = ", ".join(f"{model} {amount:g}" for model, amount in amounts.items())
     for label, text in about.items():
         if text:
-            click.echo(f"{label}: {text}")
+            echo(f"{label}: {text}")

@@ -3,8 +3,22 @@
 from collections.abc import Iterable, Sequence
 
 from rich import box
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
+
+from capreview.words import printable
+
+
+class Printable:
+    """Draws something with a sign in place of each control character in its text."""
+
+    def __init__(self, renderable: RenderableType) -> None:
+        self._renderable = renderable
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for segment in console.render(self._renderable, options):
+            yield segment._replace(text=printable(segment.text))
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
@@ -13,5 +27,5 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     for place, heading in enumerate(headings):
         made.add_column(Text(heading), justify="right" if place else "left", overflow="fold")
     for row in rows:
-        made.add_row(*map(Text, row))
+        made.add_row(*(Text(printable(cell)) for cell in row))
     return made

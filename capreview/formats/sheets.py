@@ -9,8 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from capreview.disk.whole import written_whole
+from capreview.errors import Refusal
+from capreview.words import quoted
 
 Row = Mapping[str, object]
+MOST_IN_A_CELL, MOST_ROWS = 32_767, 1_048_576
+"""Excel's limits. It counts a text in UTF-16 units."""
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -34,12 +38,13 @@ def inert(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
     """Write a workbook of one sheet, in which text is always typed as text."""
     from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
+    _check_fits_a_sheet(path, columns, rows)
     with written_whole(path) as scratch:
         book = Workbook(write_only=True)
         sheet = book.create_sheet(title)
@@ -66,6 +71,20 @@ def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Iterable[Ro
             raise OSError("there is no room in the temporary folder") from error
         book.save(zipped)
         scratch.write_bytes(zipped.getvalue())
+
+
+def _check_fits_a_sheet(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    advice = "Export to a .csv or .jsonl file, which holds it all."
+    if len(rows) >= MOST_ROWS:
+        raise Refusal(f"{path}: a sheet holds only {MOST_ROWS:,} rows. {advice}")
+    for number, row in enumerate(rows, 2):
+        for column in columns:
+            text = str(_cell(row[column]))
+            if len(text.encode("utf-16-le", "replace")) > 2 * MOST_IN_A_CELL:
+                raise Refusal(
+                    f"{path}, row {number}: {column} would be {quoted(text, 40)}, which is longer "
+                    f"than the {MOST_IN_A_CELL:,} characters that a cell holds. {advice}"
+                )
 
 
 def _cell(value: object) -> object:

@@ -44,3 +44,8 @@ class Roster(Struct, frozen=True):
     def people(self) -> list[str]:
         """Their names."""
         return sorted({self.name_of(key) for key in self.names}, key=reviewer_key)
+
+    @property
+    def pseudonyms(self) -> dict[str, str]:
+        """What each person is called in a file that is handed on, by their name."""
+        return {name: f"Reviewer {number}" for number, name in enumerate(self.people, 1)}

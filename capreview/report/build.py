@@ -46,7 +46,7 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
     disputes = sum(contents.standings[key].disputed for key in unsettled)
     carried_over = _carried_over(contents, whole, scope)
     if scope.anonymous:
-        names = {name: f"Reviewer {n}" for n, name in enumerate(contents.roster.people, 1)}
+        names = contents.roster.pseudonyms
         reviewer = scope.reviewer and names[counted_name(contents, scope.reviewer)]
         whole, scope, team = whole.renamed(names), replace(scope, reviewer=reviewer), []
         stamp = replace(stamp, excluded=[names[name] for name in stamp.excluded])

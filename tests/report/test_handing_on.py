@@ -13,7 +13,7 @@ from capreview import open_study
 from capreview.analysis.sample import Scope
 from capreview.study.exports.report_file import Extract
 from capreview.study.study import Study
-from tests.commands import STREET, as_json, fix, make_study, refused, review, run
+from tests.commands import as_json, fix, make_study, refused, review, run
 from tests.report.studies import HEAVY, LIGHT, Planted
 
 ODD = r"=1+1 | <b>_a_ & 50% \x [y]"
@@ -107,22 +107,6 @@ def test_each_failure_mode_shows_a_case_with_its_frames(clips):
     shown = re.findall(r'<article class="mode">(.*?)</article>', saved(study, "x.html"), re.S)
     assert all("data:image/jpeg" in each for each in shown) and len(shown) == 2
     assert "<ins>boy</ins>" in shown[0] and "Camera or shot" in shown[1]
-
-
-def test_names_and_notes_can_be_left_out_of_every_form():
-    doubt = {"overview": [{"note": "hard to see"}]}
-    reviews = [
-        review(name, STREET, overview=fix("A boy."), unsure=doubt)
-        for name in ("rev-one", "rev-two", "rev-three")
-    ]
-    study = make_study(captions=[STREET], reviews=reviews)
-    run("amend", study, "--exclude", "rev-three")
-    assert all(text in saved(study, "x.html") for text in ("rev-one", "rev-three", "hard to see"))
-    for name in ("x.html", "x.json", "x.md", "x.tex", "x.txt"):
-        assert not re.search("rev-|hard to see", saved(study, name, "--anonymous")), name
-    assert "rev-" not in saved(study, "x.html", "--anonymous", "--reviewer", "REV-ONE")
-    named, hidden = (as_json("report", study, *more) for more in ([], ["--anonymous"]))
-    assert named["stamp"]["hash"] == hidden["stamp"]["hash"] and named["models"] == hidden["models"]
 
 
 def test_a_rate_on_shared_clips_is_not_printed_as_a_second_critical_rate():

@@ -200,7 +200,13 @@ def test_a_split_is_that_of_the_plain_export_and_the_card_tells_of_it(clips):
         plain, shaped = ([row["clip"] for row in read_lines(p)] for p in (name, f"out/{name}"))
         assert plain == shaped != []
     card = Path("out/README.md").read_text(encoding="utf-8")
-    for words in ("a.capreview", "model `zebra-model`", "50%", "`ana` (2)", "`` b`o<b> `` (1)"):
+    for words in (
+        "a.capreview",
+        "model `zebra-model`",
+        "50%",
+        "`Reviewer 1` (2)",
+        "`` b`o<b> `` (1)",
+    ):
         assert words in card
     assert "trl dpo" in card and "pairs-train.jsonl" in Path("out/trl.yaml").read_text()
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from capreview.figures.numbers import decimal
 from capreview.figures.table import Table
-from capreview.figures.terminal import table
+from capreview.figures.terminal import Printable, table
 from capreview.report.advice import Advice, advice, comparison_advice
 from capreview.report.notes import MADE_UP, not_computed, notes, summary
 from capreview.report.sections import findings
@@ -58,7 +58,7 @@ def report_text(report: Report) -> RenderableType:
 def plain_text(report: Report) -> str:
     """The same, for a file."""
     written = StringIO()
-    Console(file=written, width=100, color_system=None).print(report_text(report))
+    Console(file=written, width=100, color_system=None).print(Printable(report_text(report)))
     return "".join(f"{line.rstrip()}\n" for line in written.getvalue().splitlines())
 
 

@@ -99,8 +99,9 @@ def svg_of(study: Study, scope: Scope, chart: str | None) -> str:
 
 
 def report_of(study: Study, scope: Scope) -> Report:
-    """The report that the page shows, if this is its process and its scope."""
-    return _report(study, scope).report
+    """The report to save. The one that the page shows is kept, and serves if it is the same."""
+    kept = _kept.get(study)
+    return kept.report if kept and kept.scope == scope else study.report(scope)
 
 
 def rows_behind(

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QMenu
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu
 
 from capreview.analysis.sample import Scope
-from capreview.gui.widgets.parts import button, literal, row, tip
+from capreview.gui.widgets.parts import button, literal, row
 from capreview.gui.widgets.theme import scaled
 from capreview.study.status.summary import StudySummary
 from capreview.words import count
@@ -28,17 +28,14 @@ class Filters(QFrame):
             box.setMaximumWidth(scaled(190))
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(self._tell)
-        self.anonymous = QCheckBox("No names")
-        self.anonymous.setToolTip(tip("Leave out the reviewers' names and notes."))
-        self.anonymous.toggled.connect(self._tell)
-        self.setLayout(row(self._models, self.tag, self.reviewer, self.anonymous))
+        self.setLayout(row(self._models, self.tag, self.reviewer))
 
     @property
     def scope(self) -> Scope:
         models = tuple(entry.data() for entry in self.models.actions() if entry.isChecked())
         tag = self.tag.currentData()
         tags, reviewer = dict([tag]) if tag else {}, self.reviewer.currentData()
-        return Scope(models, tags, reviewer, anonymous=self.anonymous.isChecked())
+        return Scope(models, tags, reviewer)
 
     def offer(self, seen: StudySummary) -> None:
         """What was chosen stays so, if the study still has it."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QStackedWidget, QWidget
 
 from capreview.errors import BadValue, Refusal
 from capreview.gui.lead.report import saving
@@ -29,6 +30,7 @@ from capreview.gui.widgets.parts import (
     literal,
     row,
     scrolling,
+    tip,
 )
 from capreview.study.status.summary import StudySummary
 
@@ -62,6 +64,9 @@ class ReportPage(QFrame):
         self.tables.triggered.connect(lambda entry: self.save(table=entry.data()))
         self._tables = button("Save a table  ▾", lambda: None, focus=True)
         self._tables.setMenu(self.tables)
+        self.anonymous = QCheckBox("Save without names")
+        self.anonymous.setChecked(True)
+        self.anonymous.setToolTip(tip("Leave the reviewers' names and notes out of what is saved."))
         about = button(
             "Describe…", self._describe, name="Title, description and prices", focus=True
         )
@@ -71,7 +76,8 @@ class ReportPage(QFrame):
         body.setStretch(1, 2)
         hint = ShortLabel("muted")
         hint.setText("Click a bar to see the captions behind it.")
-        tools = row(self.filters, 8, self.busy, STRETCH, hint, 8, about, self._tables, save)
+        handing_on = about, self.anonymous, self._tables, save
+        tools = row(self.filters, 8, self.busy, STRETCH, hint, 8, *handing_on)
         layout = column(tools, body, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -100,8 +106,9 @@ class ReportPage(QFrame):
             return
         if self._stale:
             self._start()
+        scope = replace(self.filters.scope, anonymous=self.anonymous.isChecked())
         try:
-            saving.write(self.busy, self.filters.scope, target, table, chart)
+            saving.write(self.busy, scope, target, table, chart)
         except (BadValue, Refusal) as cause:
             self.failed.emit(str(cause))
         else:

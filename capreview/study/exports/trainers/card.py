@@ -27,6 +27,9 @@ def data_card(
     lessons = [row.lesson for row in rows]
     command = " \\\n  ".join(trainer.command(files))
     made_up = " **It is a demo: its footage, captions and reviews are made up.**"
+    roster = study.contents.roster
+    names = roster.pseudonyms if wanted.anonymous else {name: name for name in roster.people}
+    reviewer = wanted.reviewer and names[roster.name_of(roster.person_named(wanted.reviewer))]
     sections = [
         f"# Caption {wanted.form} for {trainer.title}",
         f"Written by capreview {VERSION} from the study {_code(study.path.name)} "
@@ -43,11 +46,11 @@ def data_card(
             *(f"Left out {count(n, wanted.noun)}: {why}." for why, n in left_out.items()),
         ),
         "## Filters",
-        _bullets(*_filters(wanted)),
+        _bullets(*_filters(wanted, reviewer)),
         "## Who labelled it",
         "A model wrote each caption. These reviewers accepted or corrected it, on this many rows: "
-        f"{_tally(name for each in lessons for name in each.reviewers)}. A lead's ruling stands "
-        "alone. With none, the right answer holds every reviewer's catch.",
+        f"{_tally(names[name] for each in lessons for name in each.reviewers)}. A lead's ruling "
+        "stands alone. With none, the right answer holds every reviewer's catch.",
         "## Rows",
         _bullets(*_notes(rows)),
     ]
@@ -66,11 +69,11 @@ def _table(parts: Mapping[str, Sequence[TrainingRow]]) -> Iterator[str]:
         yield f"| `{name}` | {' | '.join(f'{number:,}' for number in numbers)} |"
 
 
-def _filters(wanted: TrainingRequest) -> list[str]:
+def _filters(wanted: TrainingRequest, reviewer: str | None) -> list[str]:
     recipe = wanted.recipe
     chosen = {
         "model": [wanted.model],
-        "reviewer": [wanted.reviewer],
+        "reviewer": [reviewer],
         "clip": [wanted.clip],
         "failure mode": recipe.modes,
         "severity": recipe.severities,

@@ -36,6 +36,8 @@ class TrainingRequest:
     reviewer: str | None = None
     model: str | None = None
     clip: str | None = None
+    anonymous: bool = True
+    """Whether the data card numbers the reviewers, and does not name them."""
 
     @property
     def noun(self) -> str:
