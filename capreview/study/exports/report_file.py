@@ -97,14 +97,11 @@ def _tables(report: Report, target: Path, ending: str, key: str | None) -> str:
     tables = every_table(report)
     if key is None and ending == ".md":
         return as_tables.report_markdown(report, list(tables.values()))
-    if key is None and ending == ".tex":
-        return tables_latex(tables.values())
-    ways = {
-        ".csv": as_tables.table_csv,
-        ".md": as_tables.table_markdown,
-        ".tex": lambda table: tables_latex([table]),
-    }
-    return ways[ending](_chosen(target, "table", tables, key))
+    if ending == ".tex":
+        chosen = tables.values() if key is None else [_chosen(target, "table", tables, key)]
+        return tables_latex(chosen)
+    write = as_tables.table_csv if ending == ".csv" else as_tables.table_markdown
+    return write(_chosen(target, "table", tables, key))
 
 
 def _whole(report: Report, clips: Mapping[str, Path], ending: str) -> str:
