@@ -44,14 +44,14 @@ class Strip(Worker):
         super().__init__(changed)
 
     def want(self, slots: Sequence[range]) -> None:
-        """Ask for one thumbnail from each run of frames."""
+        """Ask for a thumbnail of the middle of each run of frames."""
         if slots != self._slots:
             self._slots = slots
             self._wake.set()
 
     def thumbnail(self, slot: range) -> Picture | None:
         """The picture for a range of frames, if it is ready."""
-        return self._thumbnails.get(self._pick(slot))
+        return self._thumbnails.get(_middle(slot))
 
     def want_previews(self) -> None:
         """Ask for larger pictures all along the clip, to stand in while the playhead is dragged."""
@@ -59,7 +59,7 @@ class Strip(Worker):
             frames = self.index.frames.last + 1
             step = -(-frames // PREVIEWS)
             slots = (range(first, min(first + step, frames)) for first in range(0, frames, step))
-            self._previewed = list(map(self._pick, slots))
+            self._previewed = list(map(self._quickest, slots))
             self._wake.set()
 
     def nearest(self, number: int) -> Picture | None:
@@ -72,9 +72,9 @@ class Strip(Worker):
         """Whether there is nothing more to make."""
         return self._stopped or (self._listening is None and all(map(self.thumbnail, self._slots)))
 
-    def _pick(self, slot: range) -> int:
+    def _quickest(self, slot: range) -> int:
         """A keyframe near the middle of the slot if there is one, since it decodes alone."""
-        keyframes, middle = self.index.keyframes, slot[len(slot) // 2]
+        keyframes, middle = self.index.keyframes, _middle(slot)
         after = bisect_left(keyframes, middle)
         near = [key for key in keyframes[max(0, after - 1) : after + 1] if key in slot]
         return min(near, key=lambda key: abs(key - middle), default=middle)
@@ -92,7 +92,7 @@ class Strip(Worker):
             self._decoder.close()
 
     def _work(self) -> bool:
-        wanted = [self._pick(slot) for slot in self._slots]
+        wanted = list(map(_middle, self._slots))
         if missing := [number for number in wanted if number not in self._thumbnails]:
             for number, frame in self._decoder.step(missing[0]):
                 if number in missing:
@@ -133,3 +133,7 @@ class Strip(Worker):
             pending = pending[whole:]
             if count % 200 == 0:
                 yield True
+
+
+def _middle(slot: range) -> int:
+    return slot[len(slot) // 2]

@@ -145,18 +145,20 @@ def _title_and_clip(
 
 
 def filmstrip_slots(area: QRectF, scale: Scale, strip: Strip) -> list[tuple[QRectF, range]]:
-    """Slots are fixed to the clip's time, so scrolling reuses their thumbnails."""
+    """Each tile, with the one frame that is on screen at its middle.
+
+    Tiles are fixed to the clip's time, so scrolling reuses their thumbnails. The last is cut short.
+    """
     width, height = strip.index.size if strip.index.turn[0] else strip.index.size[::-1]
     shape = max(0.7, min(2.4, width / height))
     step = area.height() * shape * scale.length / scale.width
     frames = strip.index.frames
-    return [
-        (
-            QRectF(scale.x(n * step), area.top(), area.height() * shape, area.height()),
-            frames.within(round(n * step), round((n + 1) * step)),
-        )
-        for n in range(int(scale.first // step), math.ceil((scale.first + scale.length) / step))
-    ]
+    slots = []
+    for n in range(int(scale.first // step), math.ceil((scale.first + scale.length) / step)):
+        middle = round((n * step + min((n + 1) * step, scale.duration)) / 2)
+        tile = QRectF(scale.x(n * step), area.top(), area.height() * shape, area.height())
+        slots.append((tile, frames.within(middle, middle + 1)))
+    return slots
 
 
 def _ruler(painter: QPainter, layout: Layout, scale: Scale) -> None:

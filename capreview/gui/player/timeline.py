@@ -62,7 +62,7 @@ class Timeline(QWidget):
         self._pressed: tuple[QPointF, Placed | None] | None = None
         self._playhead = 0
         self._redraw = QTimer(self, singleShot=True, interval=120)
-        self._redraw.timeout.connect(self._repaint_footage)
+        self._redraw.timeout.connect(self.repaint_footage)
         self._strip_grew.connect(self._redraw_soon, Qt.ConnectionType.QueuedConnection)
         self.setMouseTracking(True)
         self.setAccessibleName("Timeline")
@@ -281,7 +281,8 @@ class Timeline(QWidget):
         if not self._redraw.isActive():
             self._redraw.start()
 
-    def _repaint_footage(self) -> None:
+    def repaint_footage(self) -> None:
+        """Paint the tiles and the sound that are ready by now."""
         self._footage = None
         self._repaint_all()
 

@@ -30,22 +30,31 @@ def draw(window: Shell, stage: Stage, target: Path) -> None:
         while not player.failure:
             window.resize(WIDTH, max(HEIGHT, int(timeline.places.height / TIMELINE_SHARE) + 3))
             QApplication.processEvents()
-            strip_done = timeline.strip is None or timeline.strip.complete
-            if player.settled and strip_done and not stage.camera.measuring:
+            if _is_ready(stage):
                 break
             time.sleep(0.01)
-        if player.failure:
-            raise Refusal(player.failure)
         hidden = [text.verticalScrollBar().maximum() for text in window.findChildren(TrackedText)]
         window.resize(WIDTH, min(TALLEST, window.height() + max(hidden, default=0)))
         timeline.refresh()
         QApplication.processEvents()
+        # At its new size, the window may want another picture and other tiles.
+        while not (player.failure or _is_ready(stage)):
+            time.sleep(0.01)
+            QApplication.processEvents()
+        if player.failure:
+            raise Refusal(player.failure)
+        timeline.repaint_footage()
         form = "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG"
         with written_whole(target) as scratch:
             if not window.grab().save(str(scratch), form):
                 raise OSError("the picture could not be saved")
     finally:
         window.close()
+
+
+def _is_ready(stage: Stage) -> bool:
+    strip = stage.timeline.strip
+    return stage.player.settled and (strip is None or strip.complete) and not stage.camera.measuring
 
 
 def _refuse_other_pictures(target: Path) -> None:
