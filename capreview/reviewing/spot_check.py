@@ -12,13 +12,13 @@ from msgspec import Struct
 
 from capreview.disk.folders import data_folder
 from capreview.disk.names import safe_name, unused_path
-from capreview.errors import Refusal, missing
+from capreview.errors import Refusal, missing, refuse_all
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, ReadCaption, read_source
 from capreview.inputs.doubts import unit_doubt
 from capreview.inputs.gathering import ClipFinder, clip_files, doubt_units, read_sources
-from capreview.media.files import candidates, files_under, is_clip
+from capreview.media.files import candidates, files_under, fingerprint, is_clip
 from capreview.model.caption import Caption, fitted, renamed
 from capreview.model.clip import clip_key, loose_key
 from capreview.model.flags import flags, uncovered
@@ -48,6 +48,8 @@ class SpotCheck:
     warnings: list[str]
     options: Options
     sources: Sequence[CaptionFile] = ()
+    left_out: Sequence[tuple[str, str]] = ()
+    """The records that could not be read, as (place, cause)."""
 
     @property
     def replies(self) -> dict[str, str | None]:
@@ -74,6 +76,7 @@ def spot_check(
     own_fault = is_clip(target) and any(
         quoted(clip_key(target.name)) in cause for _, cause in findings.problems
     )
+    left_out = list(findings.problems) if target.is_dir() else []
     findings.settle(skip_bad=bool(captions) and not own_fault)
     if target.suffix.lower() == STUDY_ENDING:
         pages = _of_study(target, captions)
@@ -86,7 +89,9 @@ def spot_check(
         raise missing(target, "clip, folder or study")
     pages = _by_model(target, pages, options.model) if options.model else pages
     doubt_units([s for s in sources if s.unit != "percent"], lambda _: None, findings)
-    return SpotCheck(target, tuple(files), pages, findings.all_warnings(), reading, sources)
+    return SpotCheck(
+        target, tuple(files), pages, findings.all_warnings(), reading, sources, left_out
+    )
 
 
 def doubt_on(check: SpotCheck, length: int) -> str | None:
@@ -132,6 +137,13 @@ def study_of(check: SpotCheck) -> Path:
     """A new study, in the user's data folder, of the captions that are being spot-checked."""
     from capreview.study.study import Study
 
+    if check.left_out:
+        advice = "Mend the file, or use `capreview import` with --skip-bad."
+        raise refuse_all(
+            list(check.left_out), f"No study was made, since it would lack captions. {advice}"
+        )
+    if check.target.is_dir():
+        _refuse_namesakes(check)
     replies = check.replies
     captions = [
         ReadCaption(page.clip, caption, replies.get(caption.content))
@@ -144,6 +156,18 @@ def study_of(check: SpotCheck) -> Path:
     with Study(unused_path(data_folder() / "studies", stem, STUDY_ENDING)) as study:
         study.add_captions(captions, {p.clip: p.path for p in check.pages if p.path and p.captions})
     return study.path
+
+
+def _refuse_namesakes(check: SpotCheck) -> None:
+    """A guess between two files will do for a look, and not for reviews."""
+    fitting = candidates(list(filter(is_clip, files_under(check.target))))
+    for page in check.pages:
+        fits = fitting(page.clip) if page.captions else []
+        if len(fits) > 1 and len(set(map(fingerprint, fits))) > 1:
+            raise Refusal(
+                f"{check.target}: the clip {quoted(page.clip)} could be {listed(map(str, fits))}, "
+                "so no study was made. Keep one of them in the folder."
+            )
 
 
 def _of_clip(clip: Path, files: Sequence[Path], given: list[Caption], findings: Findings) -> Page:
