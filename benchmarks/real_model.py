@@ -12,6 +12,8 @@ import sys
 from pathlib import Path
 
 from capreview import open_study
+from capreview.model.caption import Pass
+from capreview.reviewing.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.real_window import RealWindow, virtual_display
 from tests.test_end_to_end import UNHURRIED
@@ -46,12 +48,15 @@ def capreview(*arguments: object) -> None:
 
 def review(study: Path) -> None:
     with Study.open(study) as opened:
-        captions = opened.captions()
+        captions, work = opened.captions(), ReviewQueue(opened, REVIEWER)
+        stops = {task.key: work.draft(task).stops for task in work.tasks}
     by_clip = {Path(name).stem: texts for name, texts in CORRECTIONS.items()}
-    fixes = []
+    fixes: list[tuple[str, str] | None] = []
     for caption in captions:
         overview, windows = by_clip[caption.clip]
-        fixes += [overview, *map(windows.get, range(len(caption.windows)))]
+        fixes.append(overview)
+        for stop in stops.get((caption.id, Pass.WINDOWS), ()):
+            fixes.append(None if stop.is_gap else windows.get(stop.sources[0]))
     arguments = ("open", study, "--reviewer", REVIEWER)
     with virtual_display() as display, RealWindow(display, *arguments, program=UNHURRIED) as desk:
         for fix in fixes:

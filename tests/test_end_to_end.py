@@ -21,8 +21,9 @@ UNHURRIED = (
 
 
 def stops_of(caption):
+    """At most: the clip may have a gap at either end."""
     spans = caption["windows"]
-    return len(spans) + sum(b["start"] - a["end"] > 1 for a, b in pairwise(spans))
+    return 2 + len(spans) + sum(b["start"] - a["end"] > 1 for a, b in pairwise(spans))
 
 
 @pytest.mark.parametrize("footage", ["made", "real"])

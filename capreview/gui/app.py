@@ -134,8 +134,8 @@ class App:
         (self.review if at_desk else self.lead)(path)
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
-        """Checklists come first, in a study that has any for this reviewer."""
-        from capreview.reviewing.queue import NothingToReview, ReviewQueue
+        """Checklists come first, if this reviewer has any, and has no unsaved edit."""
+        from capreview.reviewing.queue import NothingToReview, ReviewQueue, has_unsaved_edit
         from capreview.reviewing.session import ReviewSession
 
         def news(opened: Study, name: str, work: bool) -> Shell | None:
@@ -147,7 +147,7 @@ class App:
             return InboxWindow(opened, inbox, self.preferences, work)
 
         def desk(opened: Study, name: str) -> Shell:
-            if checklists and opened.has_checklists:
+            if checklists and opened.has_checklists and not has_unsaved_edit(opened, name):
                 from capreview.gui.checklist.window import ChecklistWindow
 
                 if (judging := opened.checklist_session(name)).steps:

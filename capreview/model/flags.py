@@ -63,8 +63,8 @@ def gaps(windows: Sequence[Window]) -> list[Window]:
 
 def uncovered(windows: Sequence[Window], duration: int | None) -> list[Window]:
     """The gaps, and any such stretch before the first window or after the last."""
-    if not windows:
+    if not windows or duration == 0:
         return []
     ends = [Window(duration, duration, "")] if duration else []
     found = gaps(in_time_order([Window(0, 0, ""), *windows, *ends]))
-    return [gap for gap in found if not duration or gap.start < duration]
+    return [gap for gap in found if gap.end > 0 and (not duration or gap.start < duration)]

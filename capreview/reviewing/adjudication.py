@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from capreview.errors import Refusal
-from capreview.model.caption import Pass, PassKey
+from capreview.model.caption import Pass
 from capreview.model.review import Review
 from capreview.model.standing import SavedReview
 from capreview.model.tasks import Task, tasks_for
 from capreview.reviewing.queue import ReviewQueue, State
 from capreview.store.chains import review_heads
 from capreview.store.contents import Contents
+from capreview.store.own_work import RULINGS, OwnWork
 from capreview.store.writer import Writer
 from capreview.study.study import Study
 from capreview.study.team.rulings import open_disputes
-
-DRAFTS_KEY = "RULING"
-"""Reviewers' keys have no capitals, so this one is nobody's."""
 
 
 class AdjudicationQueue(ReviewQueue):
@@ -50,24 +48,24 @@ class AdjudicationQueue(ReviewQueue):
         self._stale.difference_update(task.key for task in reviews)
         self._find_owed()
 
-    def _read(self, contents: Contents) -> tuple[str, list[Task], dict[PassKey, Review]]:
+    def _read(self, contents: Contents) -> tuple[OwnWork, list[Task]]:
         standings = contents.standings
-        rulings = self._saved_in(contents)
+        work = OwnWork(self._file, RULINGS)
         self._verdicts = {key: each.verdicts for key, each in standings.items()}
         self._stale = set(contents.stale_rulings)
 
-        wanted = {*open_disputes(contents), *rulings, *((c, p) for c in self._also for p in Pass)}
+        wanted = {
+            *open_disputes(contents),
+            *work.saved,
+            *((c, p) for c in self._also for p in Pass),
+        }
         captions = [contents.captions[identity] for identity in {key[0] for key in wanted}]
-        tasks = [task for task in tasks_for(DRAFTS_KEY, captions) if task.key in wanted]
+        tasks = [task for task in tasks_for(RULINGS, captions) if task.key in wanted]
         if not tasks:
             raise Refusal(f"{self._file.path}: there is no dispute to adjudicate.")
         # What a reviewer saves while the lead deliberates must not pass for seen.
         self._saw = {task.key: review_heads(self._file, *task.key) for task in tasks}
-        return DRAFTS_KEY, tasks, rulings
-
-    def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
-        counted = ((key, each.counted) for key, each in contents.own_standings.items())
-        return {key: each.review for key, each in counted if each.is_ruling}
+        return work, tasks
 
     def _write(self, task: Task, review: Review) -> None:
         saw = self._saw[task.key]
@@ -79,7 +77,7 @@ class AdjudicationQueue(ReviewQueue):
     @property
     def progress(self) -> tuple[int, int]:
         """Disputes settled, and disputes in all."""
-        return len(self.tasks) - len(self._owed), len(self.tasks)
+        return len(self.tasks) - len(self._owed | self.edits), len(self.tasks)
 
     @property
     def pace(self) -> None:

@@ -1,7 +1,7 @@
 """One reviewer's share of a study: their tasks, what they have saved, and their drafts."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -10,16 +10,16 @@ from capreview.disk.builds import is_reviewers_build
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint
 from capreview.model.caption import Pass, PassKey
-from capreview.model.drafts.draft import Draft, draft_of
+from capreview.model.drafts.draft import Draft, draft_of, with_gaps
 from capreview.model.review import WITHDRAWN, Outcome, Review
 from capreview.model.tasks import Task, tasks_for
-from capreview.reviewing.carrying import Carrying
 from capreview.reviewing.effort import Effort
 from capreview.store.contents import Contents
-from capreview.store.drafts import drop_draft, keep_draft, kept_drafts
 from capreview.store.letters import has_news
 from capreview.store.links import links
+from capreview.store.own_work import OwnWork
 from capreview.store.records import Note
+from capreview.store.unsaved import unsaved_edits
 from capreview.store.writer import Writer
 from capreview.study.study import Study
 
@@ -47,6 +47,11 @@ class NothingToReview(Refusal):
     """None of a study's captions is this reviewer's."""
 
 
+def has_unsaved_edit(study: Study, reviewer: str) -> bool:
+    """Whether this reviewer has changed a finished pass, and not saved it again."""
+    return bool(unsaved_edits(study.file, study.file.contents.roster.person_named(reviewer)))
+
+
 class ReviewQueue:
     """Drafts are held in memory until `flush`. A write that fails raises, and changes nothing."""
 
@@ -60,13 +65,16 @@ class ReviewQueue:
         self.reviewer = contents.roster.names.get(contents.roster.person_named(reviewer), reviewer)
         self.answers = contents.practice
         """The lead's, to each pass of each practice caption."""
-        self._carrying = Carrying()
-        self._key, self.tasks, self._saved = self._read(contents)
+        self._own, self.tasks = self._read(contents)
+        self._key = self._own.key
         self.read_links()
         self._last_write = file.local(f"last write {self._key}")
         self._overtaken = False
-        kept = kept_drafts(file, self._key, self.tasks)
+        kept = self._own.drafts(self.tasks)
         self._drafts = {key: draft for key, (draft, _) in kept.items()}
+        self.edits: set[PassKey] = set()
+        """The finished passes that have been changed since, and not saved again."""
+        self._weigh(kept)
         begun = [(task, kept[task.key][1]) for task in self.tasks if task.key in kept]
         self.effort = Effort(file, self._key, begun)
         self._unflushed: dict[PassKey, Task] = {}
@@ -92,19 +100,15 @@ class ReviewQueue:
         return wanted and not is_reviewers_build()
 
     def saved(self, task: Task) -> Review:
-        return self._saved.get(task.key, WITHDRAWN)
+        return self._own.review(task.key)
 
     def state(self, task: Task) -> State:
-        state = _STATES[self.saved(task).outcome]
-        if state is State.TO_DO and self._carrying.spares(task.key, self._saved):
-            return State.CARRIED
-        return state
+        carried = self._own.is_carried(task.key)
+        return State.CARRIED if carried else _STATES[self.saved(task).outcome]
 
-    def starting_point(self, task: Task) -> Review:
-        """What is saved; or for a carried-over pass, this reviewer's own review of its twin."""
-        if self.state(task) is State.CARRIED:
-            return self._carrying.own_review(task.key, self._saved)
-        return self.saved(task)
+    def is_owed(self, task: Task) -> bool:
+        """Whether a pass is still to do, or has an edit to save or discard."""
+        return task.key in self._owed or task.key in self.edits
 
     def on_clip(self, task: Task) -> list[Task]:
         """The tasks on the same clip, this one among them."""
@@ -117,13 +121,13 @@ class ReviewQueue:
     @property
     def progress(self) -> tuple[int, int]:
         """Captions with no pass left to do, and captions in all. Practice is counted apart."""
-        owed = {caption for caption, _ in self._owed}.difference(self.answers)
-        total = len(self._captions) - len(self.answers)
+        owed = {caption for caption, _ in self._owed | self.edits}.difference(self.answers)
+        total = len(self._captions | owed) - len(self.answers)
         return total - len(owed), total
 
     @property
     def practice_progress(self) -> tuple[int, int]:
-        owed = {caption for caption, _ in self._owed}.intersection(self.answers)
+        owed = {caption for caption, _ in self._owed | self.edits}.intersection(self.answers)
         return len(self.answers) - len(owed), len(self.answers)
 
     @property
@@ -139,8 +143,14 @@ class ReviewQueue:
         self._captions.update(caption for caption, _ in self._owed)
 
     def draft(self, task: Task) -> Draft:
-        kept = self._drafts.get(task.key)
-        return kept or draft_of(task.caption, task.which, self.starting_point(task))
+        if kept := self._drafts.get(task.key):
+            return with_gaps(kept, self.durations.get(task.caption.clip))
+        return self.draft_of(task)
+
+    def draft_of(self, task: Task, review: Review | None = None) -> Draft:
+        """The pass as a review leaves it: by default, the one that stands for this reviewer."""
+        review = review or self._own.starting_point(task.key)
+        return draft_of(task.caption, task.which, review, self.durations.get(task.caption.clip))
 
     def has_draft(self, task: Task) -> bool:
         return task.key in self._drafts
@@ -161,12 +171,19 @@ class ReviewQueue:
 
     def hold(self, task: Task, draft: Draft) -> None:
         """Merely looking through a finished pass leaves no draft of it."""
-        saved = self.starting_point(task)
-        if saved.has_verdict and _says_no_more(draft, saved):
-            self._drafts.pop(task.key, None)
-        else:
-            self._drafts[task.key] = draft
+        self._drafts[task.key] = draft
+        self._own.note_change(task.key)
+        self._weigh([task.key])
         self._unflushed[task.key] = task
+
+    def _weigh(self, keys: Iterable[PassKey]) -> None:
+        """Find which of these drafts are edits. Any other gives way to a verdict."""
+        for key in keys:
+            self.edits.discard(key)
+            if (draft := self._drafts.get(key)) and self._own.is_edit(key, draft):
+                self.edits.add(key)
+            elif draft and self._own.starting_point(key).has_verdict:
+                del self._drafts[key]
 
     def shown(self, task: Task) -> None:
         """Note that a task has been on screen."""
@@ -193,15 +210,18 @@ class ReviewQueue:
         last = self._file.local(f"last write {self._key}")
         if last == self._last_write:
             return
-        kept = kept_drafts(self._file, self._key, self.tasks)
-        self._saved = self._saved_in(self._file.contents)
+        kept = self._own.drafts(self.tasks)
+        self._own.read()
         typed_here = {
             key: draft
             for key in self._unflushed
-            if (draft := self._drafts.get(key)) and draft.has_work
+            if (draft := self._drafts.get(key)) and (draft.has_work or key in self.edits)
         }
         self._drafts = {key: draft for key, (draft, _) in kept.items()} | typed_here
         self._unflushed = {key: self._unflushed[key] for key in typed_here}
+        for key in typed_here:
+            self._own.note_change(key)
+        self._weigh({*self._drafts, *self.edits})
         self._last_write, self._overtaken = last, True
         self._find_owed()
 
@@ -219,14 +239,17 @@ class ReviewQueue:
             this_write = secrets.token_hex(8) if reviews or self._unflushed else self._last_write
             for task in self._unflushed.values():
                 if draft := self._drafts.get(task.key):
-                    keep_draft(self._file, self._key, task, draft, self.effort.given_to(task))
+                    self._own.keep(task, draft, self.effort.given_to(task))
                 else:
-                    drop_draft(self._file, self._key, task)
+                    self._own.drop(task)
             for task, review in reviews.items():
                 if task not in unchanged:
                     self._write(task, review)
                 if not self._keeps_draft(task, review):
-                    drop_draft(self._file, self._key, task)
+                    self._own.drop(task)
+                elif review.outcome is Outcome.SKIPPED:
+                    given = self.effort.given_to(task)
+                    self._own.keep(task, self._drafts[task.key], given, skipping=True)
             self._remember_name()
             self._file.set_local(f"position {self._key}", " ".join(at.key))
             if this_write:
@@ -239,35 +262,37 @@ class ReviewQueue:
             self._drafts.pop(task.key, None)
         for task, review in reviews.items():
             if task not in unchanged:
-                self._saved[task.key] = review
+                self._own.saved[task.key] = review
+            if review.outcome is Outcome.SKIPPED and task not in closed:
+                self._own.note_skip(task.key, self._drafts[task.key])
         for task in reviews:
             self._recount(task)
 
     def _stays_carried(self, task: Task, review: Review) -> bool:
         """To confirm one's own carried-over review is not to give a second."""
-        own = self.starting_point(task)
+        own = self._own.starting_point(task.key)
         return self.state(task) is State.CARRIED and (review, review.unsure) == (own, own.unsure)
 
     def _recount(self, saved: Task) -> None:
         """Saving a pass, or taking that back, may change how its twins stand too."""
-        twins = self._carrying.sets.get(saved.key, ())
+        twins = self._own.carrying.sets.get(saved.key, ())
         for task in self.on_clip(saved):
             if task.key == saved.key or (task.which is saved.which and task.caption.id in twins):
+                self._weigh([task.key])
                 self._owed.discard(task.key)
                 if self.state(task) is State.TO_DO:
                     self._owed.add(task.key)
                     self._captions.add(task.caption.id)
 
-    def _read(self, contents: Contents) -> tuple[str, list[Task], dict[PassKey, Review]]:
-        """The key of the drafts, the tasks, and what is saved. Unassigned, all is theirs."""
-        person = contents.roster.person_named(self.reviewer)
-        saved = self._saved_in(contents)
-        own = contents.assignments.get(person, contents.live.keys()) | {key[0] for key in saved}
-        twins = contents.twins
-        self._carrying = Carrying.of(twins, person)
+    def _read(self, contents: Contents) -> tuple[OwnWork, list[Task]]:
+        """What is saved, and the tasks. Unassigned, all is theirs."""
+        person, twins = contents.roster.person_named(self.reviewer), contents.twins
+        work = OwnWork(self._file, person)
+        own = contents.assignments.get(person, contents.live.keys()) | {k[0] for k in work.saved}
         # A caption that only repeats theirs is listed too, so that they can reopen it.
         repeating = {caption for (caption, _), source in twins.sources.items() if source in own}
         own |= {each for each in repeating if not twins.to_review(contents.captions[each])}
+        own |= {edit.caption.id for edit in unsaved_edits(self._file, person)}
         captions = [
             c for c in contents.captions.values() if c.id in own and c.id not in self.answers
         ]
@@ -277,15 +302,7 @@ class ReviewQueue:
             raise NothingToReview(
                 f"{self._file.path}: it has no captions for {self.reviewer} to review."
             )
-        return person, tasks, saved
-
-    def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
-        person = contents.roster.person_named(self.reviewer)
-        return {
-            (each.key[0], Pass(each.key[1])): each.head.content.review
-            for each in contents.review_chains()
-            if len(each.key) == 3 and contents.roster.person(each.key[2]) == person
-        }
+        return work, tasks
 
     def _write(self, task: Task, review: Review) -> None:
         note, writer = self._note(task) if review.has_verdict else None, Writer(self._file)
@@ -312,7 +329,7 @@ class ReviewQueue:
         with suppress(KeyError, Refusal):  # A clip that cannot be read must not cost the review.
             footage = fingerprint(self.paths[clip])
         windows = (caption.id, Pass.WINDOWS)
-        seen = caption.id in self._windows_shown or self._saved.get(windows, WITHDRAWN).has_verdict
+        seen = caption.id in self._windows_shown or self._own.review(windows).has_verdict
         return Note(
             active_ms=given.active_ms,
             played=tuple(given.share_played(*span) for span in spans),
@@ -320,9 +337,3 @@ class ReviewQueue:
             after_windows=task.which is Pass.OVERVIEW and seen,
             camera_lane=self.shows_camera(task),
         )
-
-
-def _says_no_more(draft: Draft, saved: Review) -> bool:
-    unfinished = any(not p.sources and not p.is_gap and not p.text for p in draft.pieces)
-    same = draft.review == saved and draft.unsure == saved.unsure
-    return same and not (unfinished or draft.skip_note)

@@ -46,7 +46,8 @@ class QueueSearch:
             if word not in known:
                 rows = [row for row in rows if word in row[2]]
         self._last = sought, rows
-        return [task for task, own, _ in rows if state is None or own is state]
+        edits = self._work.edits if state is State.TO_DO else ()
+        return [task for task, own, _ in rows if state in (None, own) or task.key in edits]
 
     def gist(self, task: Task, sought: str) -> str:
         """The words around the first hit, or else the first words."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from capreview.edits.alignment import Span
+from capreview.errors import BadValue
 from capreview.model.drafts import editing
-from capreview.model.drafts.draft import Draft
+from capreview.model.drafts.draft import Draft, with_gaps
 from capreview.model.drafts.editing import Lack
 from capreview.model.review import Outcome, Review
 from capreview.model.tasks import Task
@@ -31,6 +32,8 @@ class Step:
 class ReviewSession:
     """The open review: the task and draft on screen, and the steps that undo takes back."""
 
+    draft: Draft
+
     def __init__(self, work: ReviewQueue) -> None:
         self.work = work
         self.listeners: list[Callable[[], None]] = []
@@ -44,10 +47,11 @@ class ReviewSession:
         self._undone: list[Step] = []
         self._last_touch = time.monotonic()
         position = work.position()
-        owed = list(islice((t for t in work.tasks if work.state(t) is State.TO_DO), 1))
+        owed = list(islice(filter(work.is_owed, work.tasks), 1))
         begun = [t for t in work.tasks if position and " ".join(t.key) == position]
-        resumed = [t for t in begun if work.state(t) is State.TO_DO or work.has_draft(t)]
-        self._arrive((resumed or owed or work.tasks[-1:])[0])
+        resumed = [t for t in begun if work.is_owed(t) or work.has_draft(t)]
+        edited = [t for t in (*begun, *work.tasks) if t.key in work.edits] if work.edits else []
+        self._arrive((edited or resumed or owed or work.tasks[-1:])[0])
         self.finished = not (resumed or owed)
         """True while the closing page is up, and no task is."""
 
@@ -83,6 +87,31 @@ class ReviewSession:
         """Go to another pass."""
         self._arrive(task)
         self._tell()
+
+    @property
+    def on_an_edit(self) -> bool:
+        """Whether the pass on screen is a finished one that has been changed since."""
+        return self.task.key in self.work.edits
+
+    def go_to_an_edit(self) -> None:
+        """Go to the first unsaved edit, unless one is on screen."""
+        if edited := [t for t in (self.task, *self.work.tasks) if t.key in self.work.edits]:
+            self.go(edited[0])
+
+    def discard_edit(self) -> None:
+        """Put the pass back as it is saved, in a step that can be undone, and go on."""
+        if not self.on_an_edit:
+            raise BadValue("This pass has no unsaved edit.")
+        saved = self.work.draft_of(self.task)
+        self._record(Step(self.task, self.draft, saved))
+        self.work.hold(self.task, saved)
+        self._go_on(self.next_task())
+        self._tell()
+
+    def read_links(self) -> None:
+        """Find the clips again. A clip's length may add a stop after its last window."""
+        self.work.read_links()
+        self.draft = with_gaps(self.draft, self.work.durations.get(self.task.caption.clip))
 
     @property
     def about_to_move_on(self) -> bool:
@@ -163,7 +192,7 @@ class ReviewSession:
         return True
 
     def next_task(self, besides: Mapping[Task, object] | None = None) -> Task | None:
-        """The next one to do, going round to the start if need be."""
+        """The next one that is owed, going round to the start if need be."""
         return self._next_after(self.task, besides or {})
 
     def touch(self) -> None:
@@ -184,6 +213,8 @@ class ReviewSession:
         if behind := self.work.catch_up():
             self._done, self._undone = [], []
             self.draft = self.work.draft(self.task)
+            if self.finished and self.work.edits:
+                self.go_to_an_edit()
             self._tell()
         return behind
 
@@ -191,9 +222,7 @@ class ReviewSession:
         tasks, skip = self.work.tasks, {task.key, *(each.key for each in besides)}
         place = tasks.index(task)
         around = tasks[place:] + tasks[:place]
-        return next(
-            (t for t in around if t.key not in skip and self.work.state(t) is State.TO_DO), None
-        )
+        return next((t for t in around if t.key not in skip and self.work.is_owed(t)), None)
 
     def _save(self, reviews: Mapping[Task, Review]) -> None:
         saves = {task: (self.work.saved(task), review) for task, review in reviews.items()}
@@ -209,7 +238,8 @@ class ReviewSession:
         if step.task.practice and self.work.saved(step.task).has_verdict:
             self.answer = self.work.answers[step.task.caption.id].get(step.task.which)
         if self.answer is None:
-            self._go_on(following)
+            # Saving a pass can make an edit of the draft of its twin.
+            self._go_on(following or self._next_after(step.task, step.saves))
 
     def _go_on(self, following: Task | None) -> None:
         self._arrive(following or self.task)

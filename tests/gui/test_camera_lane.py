@@ -44,7 +44,7 @@ def test_reviewers_get_it_only_in_the_window_pass_and_only_if_the_lead_says(open
     qtbot.waitUntil(lambda: "→ pan right" in words_on(desk), timeout=60_000)
     assert "is measured" not in words_on(desk)
     drag(desk, 1495, 1984)
-    press(desk, "4 Enter")
+    press(desk, "4 Enter Enter")
     assert exported("a.capreview", "corrected")[0]["windows"][0]["end"] == 2
     report = as_json("report", "a.capreview")
     assert report["caveats"]["camera_lane"] and report["caveats"]["passes_with_camera_lane"] == 1

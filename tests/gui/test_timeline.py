@@ -92,6 +92,7 @@ def test_odd_windows_stack_are_flagged_and_can_be_selected(open_desk):
 
 def test_a_backwards_window_cannot_be_saved_half_mended(open_desk):
     desk = open_desk({**TIMED, "windows": windows((2, 1, "a"))})
+    press(desk, "Enter")  # It covers nothing, so the whole clip is a gap.
     click_timeline(desk, None, 1010)
     press(desk, "Shift+I 4 Enter")
     assert "must end after it starts" in desk.panel.guidance.text()

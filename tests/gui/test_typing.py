@@ -78,7 +78,7 @@ def test_marks_fall_between_words_so_arabic_stays_joined(open_desk):
 
 def test_a_letter_typed_and_deleted_is_no_edit_and_a_real_edit_keeps_odd_spaces(open_desk):
     odd = "Ten\u00a0km.\r\nThen\u2028rain.\n"
-    desk = open_desk({**STREET, "overview": odd, "windows": windows((0, 1, "Ten\u00a0km\non"))})
+    desk = open_desk({**STREET, "overview": odd, "windows": windows((0, 3, "Ten\u00a0km\non"))})
     press(desk, "E X Backspace Enter E")
     write(desk, " foot")
     press(desk, "Ctrl+2 Enter")

@@ -40,11 +40,11 @@ def test_the_desk_waits_for_a_lock_and_then_saves(open_desk, qtbot, how):
 
 
 def test_the_next_picture_comes_before_the_save_and_goes_if_that_fails(open_desk, qtbot, settle):
-    desk = open_desk({**STREET, "windows": windows((2.0, 3.0, "A dog runs past."))})
+    desk = open_desk({**STREET, "windows": windows((1.0, 3.0, "A dog runs past."))})
     press(desk, "Space")
-    desk.player.seek(1000)
+    desk.player.seek(2000)
     settle(desk)
-    here, there = desk.player.frame, desk.player.frames.at(2000)
+    here, there = desk.player.frame, desk.player.frames.at(1000)
     qtbot.waitUntil(lambda: desk.player.feed.picture(there) is not None)
     with locked("a.capreview"):
         press(desk, "Enter")

@@ -14,7 +14,8 @@ from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.history import HistoryDialog
 from capreview.gui.widgets.parts import button, literal, set_tone
 from capreview.gui.widgets.side_by_side import Side, SideBySide
-from capreview.model.drafts.draft import Draft, draft_of
+from capreview.model.drafts.draft import Draft
+from capreview.model.drafts.piece import Piece
 from capreview.model.review import ACCEPTED, WITHDRAWN, Review
 from capreview.model.tasks import Task
 from capreview.reviewing.adjudication import AdjudicationQueue
@@ -103,7 +104,7 @@ class Adjudicator:
     def _arrive(self) -> None:
         session = self.session
         if self._task is not session.task:
-            self._task, self._decided = session.task, False
+            self._task, self._decided = session.task, session.on_an_edit
             self._writing = session.draft.review not in [ACCEPTED, *self._reviews()]
 
     def _confirm(self) -> None:
@@ -144,18 +145,25 @@ class Adjudicator:
         if place < len(sides):
             self._decided, self._place = True, place
             review = replace(sides[place].review, unsure=())
-            draft = draft_of(session.task.caption, session.task.which, review)
+            draft = self._disputes.draft_of(session.task, review)
             session.edit(_at(draft, session.draft))
             self._desk.refresh()
 
     def _look_at_the_difference(self) -> None:
-        """On arriving, play the first window that anyone changed."""
+        """On arriving, play the first window that anyone changed, or gap that anyone filled."""
         session = self.session
         if self._looked_at is session.task or session.finished:
             return
         self._looked_at = session.task
-        changed = {s for review in self._reviews() for c in review.changes for s in c.sources}
-        first = next((p for p in session.draft.stops if changed.intersection(p.sources)), None)
+        changes = [change for review in self._reviews() for change in review.changes]
+        changed = {source for change in changes for source in change.sources}
+        added = [(c.start or 0, c.end or 0) for c in changes if not c.sources]
+        differing = (
+            stop
+            for stop in session.draft.stops
+            if changed.intersection(stop.sources) or any(_lies_at(stop, *span) for span in added)
+        )
+        first = next(differing, None)
         if first is not None and not self._writing:
             session.select(first.id)
 
@@ -177,6 +185,15 @@ class Adjudicator:
 
 
 def _at(draft: Draft, place: Draft) -> Draft:
-    """The draft, with its cursor on the window that `place` is on."""
-    same = (p for p in draft.stops if set(p.sources) & set(place.current.sources))
+    """The draft, with its cursor on the window or gap that `place` is on."""
+    here = place.current
+    if here.sources:
+        same = (p for p in draft.stops if set(p.sources) & set(here.sources))
+    else:
+        same = (p for p in draft.stops if _lies_at(p, here.start, here.end))
     return replace(draft, cursor=next(same, draft.current).id)
+
+
+def _lies_at(stop: Piece, start: int, end: int) -> bool:
+    """Whether a stop is a gap or a new window that overlaps this span."""
+    return not stop.sources and stop.start < end and start < stop.end

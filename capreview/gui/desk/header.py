@@ -33,6 +33,10 @@ class Header:
         self._bar.setAccessibleName("Captions done")
         self.count, self.saved = ShortLabel("muted"), label()
         self.saved.setMinimumWidth(84)
+        about = "Go back to the review as it was saved"
+        self.discard = button("Discard edit", partial(shell.run, "discard_edit"), "quiet", about)
+        about = "Open the pass with the unsaved edit"
+        self.to_edit = button("Go to it", partial(shell.run, "go_to_edit"), "quiet", about)
         self.buttons = [
             *(
                 []
@@ -52,6 +56,8 @@ class Header:
             self.count,
             6,
             self.saved,
+            self.discard,
+            self.to_edit,
             *self.buttons,
         ]
 
@@ -77,6 +83,7 @@ class Header:
                 set_tone(step, "current")
             elif which in siblings:
                 done = work.state(siblings[which]) not in (State.TO_DO, State.SKIPPED)
+                done = done and siblings[which].key not in work.edits
                 step.setText(f"✓ {name}" if done else name)
                 set_tone(step, "good" if done else "")
             step.setVisible(which in siblings and not session.finished)

@@ -54,6 +54,7 @@ class QueueLines(QAbstractListModel):
     def line(self, task: Task) -> str:
         work, state = self._work, self._work.state(task)
         draft = ", draft" if work.has_draft(task) and state is not State.SKIPPED else ""
+        draft = ", unsaved edit" if task.key in work.edits else draft
         unsure = ", unsure" if work.saved(task).unsure else ""
         which = f"{task.caption.clip} · {task.which} {task.place}"
         gist = self.search.gist(task, self._sought)

@@ -102,6 +102,9 @@ class Reviewer:
     def _export(self) -> None:
         desk, work = self._desk, self._session.work
         desk.autosave.flush()
+        if work.edits:
+            desk.run("go_to_edit")
+            raise BadValue(f"Nothing was exported. {desk.saving.advice()}")
         if all(work.state(task) in (State.TO_DO, State.CARRIED) for task in work.tasks):
             raise BadValue("There is nothing to export yet: no pass is saved.")
         path, told = work.study.export_own(work.reviewer)

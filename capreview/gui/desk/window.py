@@ -18,11 +18,11 @@ from capreview.gui.desk.hints import Hints, queue_hints, text_hints
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
 from capreview.gui.desk.rescue import may_close_unsaved, rescue
+from capreview.gui.desk.saving import SavingState
 from capreview.gui.desk.wording import OWN_LANE, lanes_of, state_of
 from capreview.gui.player.lanes import event_lanes
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
-from capreview.gui.shell.retrying import WAITING
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import sentences_of
 from capreview.model.drafts import editing
@@ -83,14 +83,14 @@ class Desk(Shell):
         self.pages.setProperty("role", "card")
         self._stop: tuple[Task, int] | None = None
         self._state = ("", "")
-        self._complaint = ""
+        self.saving = SavingState(self)
         stage.set_side(self.pages, preferences.text_width_percent)
         self._offer_actions()
         self.role = role(self)
         self.lay_out(self.top.items, stage, keeps_focus=True)
         self._connect()
         self.refresh()
-        self._show_saved()
+        self.saving.show()
 
     @cached_property
     def queue(self) -> QueuePage:
@@ -196,6 +196,8 @@ class Desk(Shell):
                 **self.editing.commands(),
                 "confirm": self._confirm,
                 "leave": self.leave,
+                "discard_edit": self.saving.discard_edit,
+                "go_to_edit": self.saving.go_to_edit,
                 "undo": partial(self._retrace, session.undo, "undo"),
                 "redo": partial(self._retrace, session.redo, "redo"),
                 "previous_window": partial(self.navigation.move_stop, -1),
@@ -215,8 +217,6 @@ class Desk(Shell):
         self.restyled.connect(self.refresh)
         self.player.opened.connect(self._show_lanes)
         self.stage.camera.changed.connect(self._show_lanes)
-        self.autosave.changed.connect(self._show_saved)
-        self.autosave.dropped.connect(self._say_dropped)
         self.panel.shown.connect(self._show_hints)
         self.panel.modes.clicked.connect(
             lambda place: self.attempt(partial(self.editing.on_the_text, partial(toggle, place)))
@@ -251,27 +251,6 @@ class Desk(Shell):
             hints = self.role.hints() or text_hints(self.mending, self.keys, self.typing)
         self.footer.show_hints(*hints, (self.keys.hint("keys", self.typing), "all keys"))
 
-    def _say_dropped(self) -> None:
-        again = f"Press {self.keys.hint('confirm')} on it again."
-        self.footer.say(f"You went on before that pass could be saved. {again}", lasting=True)
-
-    def _show_saved(self) -> None:
-        failure, complaint = self.autosave.failure, ""
-        if isinstance(failure, Busy):
-            self.top.show_saved("Waiting…", "ask")
-            self.footer.say(complaint := WAITING, lasting=True)
-        elif failure:
-            self.top.show_saved("⚠ Not saved", "error")
-            complaint = f"Not saved; your text is still here. {failure}"
-            self.footer.say(complaint, "error", lasting=True)
-        elif self.autosave.pending:
-            self.top.show_saved("Saving…", "")
-        else:
-            self.top.show_saved("✓ Saved", "good")
-        if self._complaint and not failure and self._complaint == self.footer.notice.text():
-            self.footer.clear()
-        self._complaint = complaint
-
     def _retimed(self, start: int, end: int, together: bool) -> Draft:
         return editing.retimed(self.session.draft, start, end, pull_neighbours=together)
 
@@ -295,9 +274,8 @@ class Desk(Shell):
 
     def _focus_next_part(self) -> None:
         parts = [self.panel.editor, self.picture, self.timeline, *self.panel.modes.buttons]
-        parts = [
-            part for part in (*parts, *self.top.buttons) if part.isVisible() and part.isEnabled()
-        ]
+        parts += [self.top.discard, self.top.to_edit, *self.top.buttons]
+        parts = [part for part in parts if part.isVisible() and part.isEnabled()]
         place = next((n + 1 for n, part in enumerate(parts) if part is self.focusWidget()), 0)
         if parts[place % len(parts)] is self.panel.editor:
             self.run("edit")
@@ -335,6 +313,8 @@ class Desk(Shell):
             self.session.select(found[0].piece)
         self.leave()
         self.mending.appear()
+        if self.session.on_an_edit:
+            self.saving.go_to_edit()
         if found:
             self.mending.select_sentence_at(found[0].span[0])
             self.panel.refresh()
@@ -348,7 +328,7 @@ class Desk(Shell):
         work = self.session.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
             done = on_study(work.study.path, lambda study: study.relink(Path(folder)))
-            work.read_links()
+            self.session.read_links()
             if any(task.caption.open_times for task in work.tasks):
                 self.wants_review.emit(work.study.path)
             self.navigation.reload()

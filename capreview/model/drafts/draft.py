@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from capreview.model.caption import Caption, Pass, Window, joined
 from capreview.model.drafts.open_repair import OpenRepair
 from capreview.model.drafts.piece import Piece
-from capreview.model.flags import LONGEST_UNREMARKED_GAP, gaps
+from capreview.model.flags import LONGEST_UNREMARKED_GAP, uncovered
 from capreview.model.modes import SEGMENTATION, TIMING
 from capreview.model.repairs import rewrites, runs_with_modes, with_fixes_in_form
 from capreview.model.review import ACCEPTED, Change, Doubt, Outcome, Review, review_of
@@ -192,12 +192,19 @@ class Draft:
         return gap.end - reached > LONGEST_UNREMARKED_GAP
 
 
-def draft_of(caption: Caption, which: Pass, saved: Review | None = None) -> Draft:
-    """A pass as the model wrote it, or as a saved review left it."""
-    return draft_from(caption.originals(which), which, saved)
+def draft_of(
+    caption: Caption, which: Pass, saved: Review | None = None, duration: int | None = None
+) -> Draft:
+    """A pass as the model wrote it, or as a saved review left it. `duration` is the clip's."""
+    return draft_from(caption.originals(which), which, saved, duration)
 
 
-def draft_from(originals: tuple[Window, ...], which: Pass, saved: Review | None = None) -> Draft:
+def draft_from(
+    originals: tuple[Window, ...],
+    which: Pass,
+    saved: Review | None = None,
+    duration: int | None = None,
+) -> Draft:
     """`draft_of`, for the pass's original windows."""
     review = saved or ACCEPTED
     changed = {source for change in review.changes for source in change.sources}
@@ -209,7 +216,7 @@ def draft_from(originals: tuple[Window, ...], which: Pass, saved: Review | None 
         pieces.append(
             Piece(0, change.sources, w.start, w.end, w.text, change.modes, change.deletes)
         )
-    pieces += [Piece(0, (), gap.start, gap.end, "", is_gap=True) for gap in gaps(originals)]
+    pieces += _gaps(originals, which, duration)
     numbered = [
         replace(piece, id=n, seen=seen, accepted=seen) for n, piece in enumerate(_ordered(pieces))
     ]
@@ -218,7 +225,32 @@ def draft_from(originals: tuple[Window, ...], which: Pass, saved: Review | None 
     draft = Draft(
         which, originals, tuple(numbered), 0, review.segmentation, review.note, review.unsure
     )
-    return _with_saved_fixes(draft, review) if review.changes else draft
+    if not review.changes:
+        return draft
+    first = next(p for p in draft.pieces if not p.open_gap or draft._still_open(p))
+    return _with_saved_fixes(replace(draft, cursor=first.id), review)
+
+
+def with_gaps(draft: Draft, duration: int | None) -> Draft:
+    """A stored draft with the gaps that it lacks, as when its clip's length was not yet known."""
+    own = [piece for piece in draft.pieces if piece.is_gap]
+    spans = {(piece.start, piece.end) for piece in own}
+    lacking = [
+        gap
+        for gap in _gaps(draft.originals, draft.which, duration)
+        if (gap.start, gap.end) not in spans
+        and not any(piece.start < gap.end and gap.start < piece.end for piece in own)
+    ]
+    if not lacking:
+        return draft
+    fresh = max(piece.id for piece in draft.pieces) + 1
+    added = (replace(gap, id=identity) for identity, gap in enumerate(lacking, fresh))
+    return draft.with_pieces([*draft.pieces, *added])
+
+
+def _gaps(originals: tuple[Window, ...], which: Pass, duration: int | None) -> list[Piece]:
+    found = uncovered(originals, duration) if which is Pass.WINDOWS else []
+    return [Piece(0, (), gap.start, gap.end, "", is_gap=True) for gap in found]
 
 
 def _with_saved_fixes(draft: Draft, review: Review) -> Draft:

@@ -17,6 +17,7 @@ from capreview.store.bundle.lines import (
 from capreview.store.bundle.reading import CAPTIONS, REVISIONS, Bundle
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
+from capreview.store.unsaved import refuse_unsaved, unsaved_edits
 
 Record = TypeVar("Record")
 
@@ -78,6 +79,7 @@ class _StudySource:
     def __init__(self, path: Path) -> None:
         self.path = path
         with StudyFile.open(path) as file:
+            refuse_unsaved(file, unsaved_edits(file), "merged")
             self.study_id = file.study_id
             self.size = file.value(
                 "SELECT (SELECT count(*) FROM captions) + (SELECT count(*) FROM revisions)"

@@ -16,6 +16,7 @@ from capreview.formats.sheets import write_csv, write_xlsx
 from capreview.store.bundle.reading import ENDING
 from capreview.store.file import StudyFile
 from capreview.store.links import links
+from capreview.store.unsaved import refuse_unsaved, unsaved_edits
 from capreview.study.exports.bundles import export_bundle
 from capreview.study.exports.outputs import WouldOverwrite, check_replaceable
 from capreview.study.exports.predictions import write_predictions
@@ -43,12 +44,26 @@ def export(
 ) -> str:
     """Returns what was written, in words."""
     selection = Selection(file, reviewer, model, clip)
+    if EXPORTS[form].has_reviews:
+        refuse_unsaved_in(selection)
     splitting = recipe and recipe.test_share and form in TRAINING
     for path in split_paths(target) if splitting else [target]:
         check_replaceable(path, _ending(form, target), links(file).values())
     if recipe is None or form not in TRAINING:
         return EXPORTS[form].write(selection, target)
     return TRAINING[form](selection, target, recipe)
+
+
+def refuse_unsaved_in(selection: Selection) -> None:
+    """Refuse to export reviews that have been changed at the desk, and not saved again."""
+    person_named, reviewer = selection.contents.roster.person_named, selection.reviewer
+    edits = [
+        edit
+        for edit in unsaved_edits(selection.file)
+        if selection.takes(edit.caption.clip, edit.caption.model)
+        and (reviewer is None or person_named(reviewer) == person_named(edit.reviewer))
+    ]
+    refuse_unsaved(selection.file, edits, "exported")
 
 
 def _ending(form: str, target: Path) -> str:
@@ -125,6 +140,7 @@ class Export(NamedTuple):
     write: Callable[[Selection, Path], str]
     holds: str
     ending: str = ".jsonl"
+    has_reviews: bool = True
 
 
 TRAINING = {"pairs": write_pairs, "examples": write_examples}
@@ -133,7 +149,7 @@ EXPORTS = {
         partial(export_bundle, with_clips=True), "the whole study, with its clips", ".capbundle"
     ),
     "bundle": Export(export_bundle, "captions and every review, with no video", ".capbundle"),
-    "captions": Export(_captions, "as they were imported"),
+    "captions": Export(_captions, "as they were imported", has_reviews=False),
     "corrected": Export(_corrected, "the captions with every reviewer's catch"),
     "reviews": Export(_reviews, "each reviewer's latest"),
     "repairs": Export(_repairs, "a row a repair, as .xlsx, .csv or .jsonl", ".xlsx"),
@@ -145,7 +161,9 @@ EXPORTS = {
     ),
     "activitynet": Export(write_activitynet, "one model's corrected windows", ".json"),
     "activitynet-submission": Export(write_submission, "the same, for the challenge", ".json"),
-    "omnicapbench": Export(write_predictions, "one model's structured replies, for scoring"),
+    "omnicapbench": Export(
+        write_predictions, "one model's structured replies, for scoring", has_reviews=False
+    ),
     "pairs": Export(partial(write_pairs, recipe=Recipe()), "wrong and right texts, for training"),
     "examples": Export(partial(write_examples, recipe=Recipe()), "whole captions, for training"),
 }

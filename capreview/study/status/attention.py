@@ -16,6 +16,7 @@ from capreview.store.chains import chain, chains, forked_chains
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
+from capreview.store.unsaved import unsaved_edits
 from capreview.study.team.questions import dealt_with
 from capreview.study.watching.evidence import Observation
 from capreview.study.watching.flags import troubles
@@ -43,6 +44,7 @@ def needing_attention(file: StudyFile) -> list[AttentionItem]:
     contents = file.contents
     return [
         *([] if file.pack_reviewer else about_reviewers(contents)),
+        *(AttentionItem("unsaved", str(e), e.caption.id, e.reviewer) for e in unsaved_edits(file)),
         *_forks(contents),
         *_machines_and_cuts(contents),
         *_unanswered(contents),

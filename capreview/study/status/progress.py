@@ -5,6 +5,7 @@ from __future__ import annotations
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import cast
 
 from capreview.checklists.stored import Checklists
 from capreview.figures.rates import Rate, rate, share
@@ -12,6 +13,8 @@ from capreview.model.caption import Caption, Pass
 from capreview.model.review import Outcome
 from capreview.model.standing import SavedReview
 from capreview.store.contents import Contents
+from capreview.store.file import StudyFile
+from capreview.store.unsaved import unsaved_edits
 from capreview.study.status.sittings import BARELY_PLAYED, sittings
 from capreview.study.watching.checks import check_scores
 
@@ -22,7 +25,7 @@ class ReviewerStatus:
 
     assigned: int
     done: int
-    """Captions with the reviewer's verdict on each pass that they are asked for."""
+    """Captions with the reviewer's verdict on each pass asked of them, and no unsaved edit."""
     unassigned: int
     """Of those done, the ones that they were never handed."""
     spared: int
@@ -96,8 +99,12 @@ def status(contents: Contents) -> Status:
     tallies: dict[str, _Tally] = defaultdict(_Tally)
     captions = [c for c in contents.captions.values() if c.id not in contents.practice]
     lists = Checklists(contents)
+    edits = unsaved_edits(cast(StudyFile, contents.file))
+    edited = {(edit.reviewer, edit.caption.id) for edit in edits if not edit.is_ruling}
     for caption in captions:
         for name in _tally_verdicts(contents, caption, tallies):
+            if (name, caption.id) in edited:
+                continue
             tallies[name].done[caption.model] += 1
             tallies[name].finished.add(caption.id)
         for person in lists.finished_by(caption.id):

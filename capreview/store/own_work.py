@@ -1,0 +1,138 @@
+"""What one person has saved in a file, and whether a draft of theirs departs from it."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from capreview.model.attention import Attention
+from capreview.model.caption import Pass, PassKey, Window
+from capreview.model.drafts.draft import Draft, draft_from
+from capreview.model.identity import digest
+from capreview.model.review import ACCEPTED, WITHDRAWN, Doubt, Outcome, Review
+from capreview.model.tasks import Task
+from capreview.store.carrying import Carrying
+from capreview.store.contents import Contents
+from capreview.store.drafts import drop_draft, keep_draft, kept_drafts
+from capreview.store.file import StudyFile
+
+RULINGS = "RULING"
+"""The adjudicator's key. Reviewers' keys have no capitals, so this one is nobody's."""
+
+_Said = tuple[Review, tuple[Doubt, ...], str, bool]
+"""A draft's review, its unsure marks, its skip note, and whether it has a blank new window."""
+
+
+class OwnWork:
+    """One person's reviews and stored drafts; or under `RULINGS`, the adjudicator's.
+
+    An *edit* is a draft of a finished pass that says something else than the pass's review.
+    A draft can be older than that review, so each has a *baseline*, which is no edit either:
+    the model's text if the draft came before any verdict, or the words that a skip left behind.
+    """
+
+    def __init__(self, file: StudyFile, key: str, only: Collection[str] | None = None) -> None:
+        """With `only`, just those captions can be asked about, and less is read."""
+        self._file, self.key, contents = file, key, file.contents
+        self.carrying = Carrying() if key == RULINGS else Carrying.of(contents.twins, key)
+        aliases = contents.roster.aliases
+        self._spellings = [k for k in aliases if k != key and contents.roster.person(k) == key]
+        self._only = only
+        self.read()
+
+    def read(self) -> None:
+        """Take in what the file holds now."""
+        self.saved = self._saved_in(self._file.contents)
+        self._baselines = self._file.locals_under(f"baseline {self.key}\n")
+
+    def review(self, key: PassKey) -> Review:
+        return self.saved.get(key, WITHDRAWN)
+
+    def is_carried(self, key: PassKey) -> bool:
+        """Whether a pass takes the review of an identical one."""
+        unsaved = self.review(key).outcome is Outcome.WITHDRAWN
+        return unsaved and self.carrying.spares(key, self.saved)
+
+    def starting_point(self, key: PassKey) -> Review:
+        """What is saved; or for a carried-over pass, this person's own review of its twin."""
+        if self.is_carried(key):
+            return self.carrying.own_review(key, self.saved)
+        return self.review(key)
+
+    def is_edit(self, key: PassKey, draft: Draft) -> bool:
+        if self.review(key).outcome is Outcome.WITHDRAWN and not self.is_carried(key):
+            return False
+        start, said = self.starting_point(key), _said(draft)
+        usual = "" if self.review(key).has_verdict else _UNTOUCHED
+        return (
+            said != (start, start.unsure, "", False)
+            and said != _said_on_opening(draft.originals, draft.which, start, start.unsure)
+            and _digest(said) != self._baselines.get(" ".join(key), usual)
+        )
+
+    def note_change(self, key: PassKey) -> None:
+        """The draft of this pass has just been worked on."""
+        start = self.starting_point(key)
+        if start.outcome is not Outcome.SKIPPED:
+            self._baselines[" ".join(key)] = "" if start.has_verdict else _UNTOUCHED
+
+    def note_skip(self, key: PassKey, draft: Draft) -> None:
+        """The pass has been skipped with this draft on screen."""
+        self._baselines[" ".join(key)] = _digest(_said(draft))
+
+    def drafts(self, tasks: list[Task]) -> dict[PassKey, tuple[Draft, Attention]]:
+        """The stored ones, those typed under another spelling of the name among them."""
+        found: dict[PassKey, tuple[Draft, Attention]] = {}
+        for key in (*self._spellings, self.key):
+            found |= kept_drafts(self._file, key, tasks)
+        return found
+
+    def keep(self, task: Task, draft: Draft, given: Attention, skipping: bool = False) -> None:
+        """Store a draft with its baseline. With `skipping`, the draft is its own baseline."""
+        name = " ".join(task.key)
+        keep_draft(self._file, self.key, task, draft, given)
+        if (
+            baseline := _digest(_said(draft)) if skipping else self._baselines.get(name)
+        ) is not None:
+            self._file.set_local(f"baseline {self.key}\n{name}", baseline)
+
+    def drop(self, task: Task) -> None:
+        """Remove the stored draft of a pass."""
+        for key in (*self._spellings, self.key):
+            drop_draft(self._file, key, task)
+        name = f"baseline {self.key}\n{' '.join(task.key)}"
+        self._file.run("DELETE FROM local WHERE name = ?", [name])
+
+    def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
+        if self.key == RULINGS:
+            counted = ((key, each.counted) for key, each in contents.own_standings.items())
+            return {key: each.review for key, each in counted if each.is_ruling}
+        wanted: Collection[str | None] = [None]
+        if self._only is not None:
+            sets = self.carrying.sets
+            twins = (twin for c in self._only for p in Pass for twin in sets.get((c, p), ()))
+            wanted = {*self._only, *twins}
+        return {
+            (each.key[0], Pass(each.key[1])): each.head.content.review
+            for caption in wanted
+            for each in contents.review_chains(caption)
+            if len(each.key) == 3 and contents.roster.person(each.key[2]) == self.key
+        }
+
+
+def _said(draft: Draft) -> _Said:
+    blank = any(not p.sources and not p.is_gap and not p.text for p in draft.pieces)
+    return draft.review, draft.unsure, draft.skip_note.strip(), blank
+
+
+@lru_cache(maxsize=1)
+def _said_on_opening(
+    originals: tuple[Window, ...], which: Pass, saved: Review, _: tuple[Doubt, ...]
+) -> _Said:
+    """An imported review may open in another form. Its marks are given too, for the cache."""
+    return _said(draft_from(originals, which, saved))
+
+
+def _digest(said: _Said) -> str:
+    return digest(ascii(said))
+
+
+_UNTOUCHED = _digest((ACCEPTED, (), "", False))
