@@ -25,12 +25,15 @@ from capreview.study.study import Study
 @click.option(
     "-o", "--output", "study", type=PATH, required=True, metavar="STUDY", help="The study."
 )
+@click.option("--combine", is_flag=True, help="Also take inputs from another study.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and write nothing.")
 @json_option
-def merge(inputs: tuple[Path, ...], study: Path, dry_run: bool, as_json: bool) -> None:
+def merge(
+    inputs: tuple[Path, ...], study: Path, combine: bool, dry_run: bool, as_json: bool
+) -> None:
     """Add bundles, studies or folders of them to a study, creating it if need be."""
     with Study(study) as opened, progress_bar("Merging") as progress:
-        merged = opened.merge(inputs, progress, dry_run)
+        merged = opened.merge(inputs, progress, dry_run, combine)
     warn(merged.warnings)
     if as_json:
         print_json(asdict(merged))

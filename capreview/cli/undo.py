@@ -15,6 +15,6 @@ from capreview.study.study import Study
 @click.command()
 @click.argument("study", type=PATH)
 def undo(study: Path) -> None:
-    """Take back the last import or merge."""
+    """Take back the last import or merge, and keep it as a bundle beside the study."""
     with Study.open(study) as opened:
         click.echo(opened.undo())

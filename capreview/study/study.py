@@ -263,12 +263,16 @@ class Study:
         return self.add_files(Inputs(clips=[folder]))
 
     def merge(
-        self, inputs: Sequence[Path], progress: Progress = no_progress, dry_run: bool = False
+        self,
+        inputs: Sequence[Path],
+        progress: Progress = no_progress,
+        dry_run: bool = False,
+        combine: bool = False,
     ) -> Merged:
-        """Add bundles, studies and folders of them, all or nothing."""
+        """Add bundles, studies and folders of them, all or nothing. `combine` takes strays too."""
         from capreview.study.team.merging import merge
 
-        return merge(inputs, self.path, self._changing, progress, dry_run)
+        return merge(inputs, self.path, self._changing, progress, dry_run, combine)
 
     def measure_footage(
         self, progress: Progress = no_progress
@@ -279,7 +283,7 @@ class Study:
         return measure_study(self.file, progress)
 
     def undo(self) -> Undone:
-        """Take back the last import or merge."""
+        """Take back the last import or merge, and keep it as a bundle beside the study."""
         from capreview.store.batches import undo_batch
 
         with self.as_one_change():

@@ -131,15 +131,10 @@ def test_a_kind_that_this_version_does_not_know_is_carried_along(bundle):
 
 def test_two_captions_under_one_clip_and_model_refuse_the_merge_with_the_way_out(bundle):
     lead = make_study("lead.capreview", [{**STREET, "overview": "Something else."}])
-    assert "--rename-model" in refused("merge", bundle, "-o", lead)
+    assert "--rename-model" in refused("merge", bundle, "-o", lead, "--combine")
     run("amend", lead, "--rename-model", "zebra-model", "zebra-old")
-    run("merge", bundle, "-o", lead)
+    run("merge", bundle, "-o", lead, "--combine")
     assert len(as_json("status", lead)["models"]) == 3
-
-
-def test_a_bundle_from_another_study_is_warned_of(bundle):
-    lead = make_study("lead.capreview", [{**YARD, "clip": "lane"}])
-    assert "r1.capbundle: it shares no caption" in run("merge", bundle, "-o", lead).stderr
 
 
 def test_a_fork_and_one_name_on_two_installations_need_attention(bundle, monkeypatch):

@@ -46,17 +46,17 @@ def test_a_bundle_is_merged_however_it_was_wrapped(bundle, send):
     assert list(as_json("status", "all.capreview")["reviewers"]) == ["r1", "r2"]
 
 
-def test_what_may_be_work_and_cannot_be_merged_is_named(bundle):
+def test_what_may_be_work_and_cannot_be_merged_is_not_left_out(bundle):
     raw = bundle.read_bytes()
     shutil.unpack_archive(bundle, "back/r2", "zip")
     zipped("back/both.zip", {"r3.capbundle": raw, "r4.capbundle": raw})
     Path("back/r5.capbundle.zip").write_bytes(raw[:200])
     Path("back/r6.7z").write_bytes(b"7z")
-    told = run("merge", "back", "-o", "all.capreview").stderr
-    for name in ("r2", "both.zip", "r5.capbundle.zip", "r6.7z"):
+    told = refused("merge", "back", "-o", "all.capreview")
+    for name in ("r2", "both.zip", "r5.capbundle.zip"):
         assert f"{Path('back', name)}: " in told
-    Path("back/r1.capbundle").unlink()
-    assert "unpacked" in refused("merge", "back", "-o", "all.capreview")
+        shutil.move(Path("back", name), name)
+    assert "r6.7z" in run("merge", "back", "-o", "all.capreview").stderr
 
 
 def test_reviews_made_after_a_clip_s_file_was_replaced_are_flagged(clips, qapp):

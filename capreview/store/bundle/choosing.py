@@ -1,12 +1,12 @@
-"""Which records go into a pack, and which into a bundle of part of a study."""
+"""Which records go into a pack, a bundle of part of a study, and the bundle of an undo."""
 
 import json
 from collections.abc import Container, Iterator
 
-from capreview.store.bundle.lines import RevisionLine, revision_lines
+from capreview.store.bundle.lines import CaptionLine, RevisionLine, caption_lines, revision_lines
 from capreview.store.chains import chains
 from capreview.store.file import StudyFile
-from capreview.store.kinds import KINDS, PACKED_SETTINGS, Part, kind_named
+from capreview.store.kinds import ASKING, KINDS, PACKED_SETTINGS, REVIEWER, Part, kind_named
 from capreview.store.letters import id_of, newest_letter
 
 
@@ -38,6 +38,25 @@ def _replaced(file: StudyFile) -> Iterator[str]:
             earlier = {revision.id for revision in each.revisions[:-1]}
             if earlier.issubset(each.head.parents):
                 yield from earlier
+
+
+def for_a_batch(file: StudyFile, batch: int) -> tuple[Iterator[CaptionLine], list[RevisionLine]]:
+    """What an import or merge brought, and what that refers to, so that it can be merged alone."""
+
+    def ids(sql: str) -> set[str]:
+        return {identity for (identity,) in file.rows(sql, [batch])}
+
+    brought = ids(
+        "SELECT id FROM revisions WHERE batch = ?1"
+        " UNION SELECT revision FROM notes WHERE batch = ?1"
+    )
+    referred_to = (ASKING.name, REVIEWER.name)
+    lines = [
+        each for each in revision_lines(file) if each.id in brought or each.kind in referred_to
+    ]
+    captions = ids("SELECT id FROM captions WHERE ?1 IN (batch, named_in)")
+    captions.update(json.loads(e.key)[0] for e in lines if kind_named(e.kind).about_a_caption)
+    return (line for line in caption_lines(file) if line.id in captions), lines
 
 
 def for_an_export(

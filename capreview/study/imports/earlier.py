@@ -7,6 +7,7 @@ from capreview.formats.parsing.origins import is_prompt
 from capreview.inputs.caption_file import CaptionFile
 from capreview.model.caption import Caption
 from capreview.model.clip import clip_key
+from capreview.store.batches import only_model_undone
 from capreview.store.contents import Contents
 from capreview.words import quoted
 
@@ -14,11 +15,10 @@ from capreview.words import quoted
 def how_to_replace(contents: Contents, model: str | None) -> str:
     """The commands that take a model's earlier captions out of the study, as advice."""
     study = _typed(str(contents.file.path))
-    return (
-        f"To replace it, run `capreview undo {study}` if it was the last import, or else "
-        f"`capreview amend {study} --withdraw-model {_typed(model or '')}`; then import all of "
-        "that model's files again."
-    )
+    ways = [f"`capreview amend {study} --withdraw-model {_typed(model or '')}`"]
+    if model and model == only_model_undone(contents):
+        ways.insert(0, f"`capreview undo {study}`")
+    return f"To replace it, run {' or '.join(ways)}; then import all of that model's files again."
 
 
 def doubt_earlier(contents: Contents, sources: Sequence[CaptionFile], findings: Findings) -> None:

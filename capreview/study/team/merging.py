@@ -9,13 +9,16 @@ from pathlib import Path
 
 from capreview.errors import Refusal
 from capreview.progress import Progress
-from capreview.store.batches import batch_of
+from capreview.store import kinds
+from capreview.store.batches import batch_of, restore_links, undone_stem
 from capreview.store.bundle.sources import BundleSource, MergeSource, open_source
 from capreview.store.bundle.unpacking import removed_on_failure, unpack_clips
+from capreview.store.chains import holds
 from capreview.store.file import Changing, StudyFile, rehearsing
 from capreview.store.merge import Added, merge_sources
 from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.team.returned import mergeable_in
+from capreview.study.team.strays import StrayInputs, own_terms_standing, strays_among
 from capreview.words import already, count, listed, quoted
 
 STEPS_A_CLIP = 2000
@@ -46,7 +49,12 @@ class Merged:
 
 
 def merge(
-    inputs: Sequence[Path], study: Path, changing: Changing, progress: Progress, dry_run: bool
+    inputs: Sequence[Path],
+    study: Path,
+    changing: Changing,
+    progress: Progress,
+    dry_run: bool,
+    combine: bool,
 ) -> Merged:
     """A dry run does it all on a copy, so it says exactly what the merge would."""
     passed_over: list[str] = []
@@ -56,16 +64,30 @@ def merge(
         removed_on_failure() as made,
         rehearsing(study, study_id) if dry_run else changing(study_id) as file,
     ):
-        established = bool(file.value("SELECT 1 FROM captions"))
-        added = merge_into(file, sources, None if dry_run else made, progress)
-        warnings = [*passed_over, *_strangers(sources, added, established), *_packs(sources)]
+        afresh = not (file.value("SELECT 1 FROM captions") or holds(file, kinds.FAILURE))
+        strays = [] if afresh else strays_among(file, sources)
+        added = merge_into(file, sources, None if dry_run else made, progress, strays, combine)
+        warnings = [
+            *passed_over,
+            *(_strangers(sources, added) if afresh else ()),
+            *(f"{each.path}: combined. This study's own settings stand." for each in strays),
+            *_packs(sources),
+        ]
         return Merged(added, needing_attention(file), warnings, dry_run)
 
 
 def merge_into(
-    file: StudyFile, sources: Sequence[MergeSource], made: list[Path] | None, progress: Progress
+    file: StudyFile,
+    sources: Sequence[MergeSource],
+    made: list[Path] | None,
+    progress: Progress,
+    strays: Sequence[MergeSource] = (),
+    combine: bool = False,
 ) -> list[Added]:
-    """Call inside a transaction. Unpacked clips are noted in `made`; None unpacks none."""
+    """Call inside a transaction. Unpacked clips are noted in `made`; None unpacks none.
+
+    `strays` are those of the sources that come from another study.
+    """
     bundles = [source.bundle for source in sources if isinstance(source, BundleSource)]
     clips = sum(len(bundle.clips) for bundle in bundles)
     total, done = 2 * sum(source.size for source in sources) + STEPS_A_CLIP * clips, 0
@@ -76,8 +98,20 @@ def merge_into(
         progress(done, total)
 
     with batch_of(file, f"merge of {listed(source.path.name for source in sources)}") as batch:
-        added = merge_sources(file, sources, batch, advance)
+        own = [source for source in sources if source not in strays]
+        results = dict(zip(own, merge_sources(file, own, batch, advance), strict=True))
+        if strays:
+            with own_terms_standing(file, batch):
+                results.update(
+                    zip(strays, merge_sources(file, strays, batch, advance), strict=True)
+                )
+            # Only now, so that nobody is advised to combine a damaged file.
+            if not combine:
+                raise StrayInputs(strays)
+        added = [results[source] for source in sources]
         _refuse_rivals(file, added)
+        for bundle in bundles:
+            restore_links(file, bundle.checksum, batch)
         if clips:
             unpack_clips(file, bundles, batch, made, lambda some: advance(some * STEPS_A_CLIP))
     return added
@@ -94,17 +128,19 @@ def _files(inputs: Sequence[Path], study: Path, warnings: list[str]) -> list[Pat
         if not inside:
             nothing = f"{path}: this folder holds no .capbundle or .capreview file."
             raise Refusal("\n".join([*warnings, nothing]))
-        found += inside
+        for each in inside:
+            if each.name.startswith(undone_stem(study)):
+                warnings.append(f"{each}: this was taken back. To merge it, name the file itself.")
+            else:
+                found.append(each)
     return [path for path in found if not (study.exists() and path.resolve() == study.resolve())]
 
 
-def _strangers(
-    sources: Sequence[MergeSource], added: list[Added], established: bool
-) -> Iterator[str]:
-    """Where a study is made afresh, its own packs may well have no caption in common."""
+def _strangers(sources: Sequence[MergeSource], added: list[Added]) -> Iterator[str]:
+    """In a study that is made afresh, no input is more its own than another."""
     for number, (source, own) in enumerate(zip(sources, added, strict=True)):
         kin = number == 0 or any(source.study_id == other.study_id for other in sources[:number])
-        if own.captions and not own.known_captions and (established or not kin):
+        if own.captions and not own.known_captions and not kin:
             yield (
                 f"{own.path}: it shares no caption with the study. If it belongs to another one, "
                 "take the merge back with `capreview undo`."

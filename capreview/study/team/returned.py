@@ -11,15 +11,27 @@ MERGEABLE = (ENDING, ".capreview")
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz")
 
 
+class _SeldomWork(Refusal):
+    """A file that could hold work, though nothing says that it was returned."""
+
+
 def mergeable_in(folder: Path, warnings: list[str]) -> list[Path]:
-    """What can be merged. Whatever else may hold someone's work is named in `warnings`."""
-    found = []
+    """What can be merged. Refuses to leave out a bundle that cannot be read as it is.
+
+    Backups and other archives, which are seldom returned work, are named in `warnings`.
+    """
+    found, unread = [], []
     for path in files_under(folder, warnings):
         try:
             if path.suffix.lower() in MERGEABLE or _is_renamed_bundle(path):
                 found.append(path)
+        except _SeldomWork as doubt:
+            warnings.append(f"{doubt} It was not merged.")
         except Refusal as refusal:
-            warnings.append(f"{refusal} It was not merged.")
+            unread.append(str(refusal))
+    if unread:
+        advice = f"Nothing was merged. To go on without that, move it out of {folder}."
+        raise Refusal("\n".join([*unread, advice]))
     return found
 
 
@@ -42,7 +54,7 @@ def _is_renamed_bundle(path: Path) -> bool:
         return False
     start = first_bytes(path)
     if start.startswith(SQLITE_MAGIC) and ".capreview" in name:
-        raise Refusal(
+        raise _SeldomWork(
             f"{path}: this may be a backup of a study. To merge it, name the file itself."
         )
     if start.startswith(ZIP_MAGIC):
@@ -51,5 +63,6 @@ def _is_renamed_bundle(path: Path) -> bool:
         except NotABundle:
             pass
     if ENDING in name or name.endswith(_OTHER_ARCHIVES):
-        raise Refusal(f"{path}: this is not a bundle as it is. If it holds one, unpack it.")
+        kind = Refusal if ENDING in name else _SeldomWork
+        raise kind(f"{path}: this is not a bundle as it is. If it holds one, unpack it.")
     return False
