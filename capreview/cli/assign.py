@@ -24,12 +24,15 @@ from capreview.study.study import Study
 
 @click.command()
 @click.argument("study", type=PATH)
-@click.option("--reviewers", type=names, required=True, metavar="A,B,C", help="The whole team.")
+@click.option("--reviewers", type=names, required=True, metavar="A,B,C", help="Who gets work.")
+@click.option(
+    "--release", type=name, multiple=True, metavar="NAME", help="Pass their unfinished work on."
+)
 @click.option("--overlap", type=click.IntRange(1), metavar="N", help="Reviewers a caption (2).")
 @click.option("--share", type=SHARE, default=1.0, help="The share of clips with that many (1).")
 @click.option("--seed", type=int, default=0, help="Another seed shares the clips out otherwise.")
 @click.option("--no-clips", is_flag=True, help="Leave the video out, for reviewers who have it.")
-@click.option("--resend", is_flag=True, help="Also pack what was handed out and is not back.")
+@click.option("--resend", is_flag=True, help="Write packs again for those who have nothing new.")
 @click.option(
     "--checks",
     type=click.IntRange(0),
@@ -38,12 +41,14 @@ from capreview.study.study import Study
     help="Mix N captions that you have answered into each pack, unannounced.",
 )
 @click.option("--by", "lead", type=name, metavar="NAME", help="Whose reviews are those answers.")
+@click.option("--allow-names", is_flag=True, help="Write packs even if they hold names.")
 @click.option("--dry-run", is_flag=True, help="Give each one's share and hours, and write nothing.")
 @click.option("-o", "--output", "folder", type=PATH, metavar="DIR", help="Where the packs go.")
 @json_option
 def assign(
     study: Path,
     reviewers: list[str],
+    release: tuple[str, ...],
     overlap: int | None,
     share: float,
     seed: int,
@@ -51,13 +56,14 @@ def assign(
     resend: bool,
     checks: int,
     lead: str | None,
+    allow_names: bool,
     dry_run: bool,
     folder: Path | None,
     as_json: bool,
 ) -> None:
-    """Write one blind pack a reviewer, of the work that nobody has yet.
+    """Write one blind pack a reviewer, of what they still owe and what nobody has yet.
 
-    Whoever had work and is not named has left: what they have not finished goes to the others.
+    Someone who is not named keeps their work, unless you release them.
     """
     from capreview.model.sharing import Terms
 
@@ -67,14 +73,21 @@ def assign(
         raise click.UsageError("Missing option '-o' / '--output': a folder for the packs.")
     if bool(checks) != bool(lead):
         raise click.UsageError("Give --checks and --by together: how many, and whose answers.")
-    terms = Terms(overlap or min(Terms().overlap, len(reviewers)), share, seed, checks, lead)
+    terms = Terms(
+        overlap or min(Terms().overlap, len(reviewers)),
+        share,
+        seed,
+        checks,
+        lead,
+        release,
+        replace_released=overlap is None,
+    )
+    options = {"with_clips": not no_clips, "resend": resend, "allow_names": allow_names}
     with Study.open(study) as opened, progress_bar("Packing") as progress:
         if dry_run or folder is None:
-            done = opened.foresee(reviewers, terms, with_clips=not no_clips, resend=resend)
+            done = opened.foresee(reviewers, terms, folder, **options)
         else:
-            done = opened.assign(
-                reviewers, terms, folder, with_clips=not no_clips, resend=resend, progress=progress
-            )
+            done = opened.assign(reviewers, terms, folder, progress=progress, **options)
     warn(done.warnings)
     if as_json:
         print_json(asdict(done))

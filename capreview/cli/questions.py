@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from capreview.cli.options import PATH, json_option
-from capreview.cli.output import print_json, warn
+from capreview.cli.output import print_json, progress_bar, warn
+from capreview.errors import Refusal
 from capreview.model.clock import clock
 from capreview.study.study import Study
 from capreview.words import count, quoted
@@ -26,7 +27,10 @@ LONGEST_SHOWN = 2000
 @click.option("--answer", type=(str, str), multiple=True, metavar="QUESTION TEXT")
 @click.option("--dismiss", multiple=True, metavar="QUESTION", help="It needs no answer.")
 @click.option("--reopen", multiple=True, metavar="QUESTION", help="Take an answer back.")
-@click.option("--send", "folder", type=PATH, metavar="DIR", help="Write packs of news alone.")
+@click.option(
+    "--send", "folder", type=PATH, metavar="DIR", help="Write a pack for all who have news."
+)
+@click.option("--allow-names", is_flag=True, help="Write packs even if they hold names.")
 @json_option
 def questions(
     study: Path,
@@ -35,6 +39,7 @@ def questions(
     dismiss: tuple[str, ...],
     reopen: tuple[str, ...],
     folder: Path | None,
+    allow_names: bool,
     as_json: bool,
 ) -> None:
     """List the reviewers' notes, unsure marks and skips, and answer them.
@@ -46,12 +51,16 @@ def questions(
     changes = [*answer, *((name, "") for name in dismiss), *((name, None) for name in reopen)]
     packs: dict[str, Path] = {}
     warnings: list[str] = []
-    with Study.open(study) as opened:
+    with Study.open(study) as opened, progress_bar("Packing") as progress:
         if changes:
             with opened.as_one_change():
                 warnings += [warning for change in changes for warning in opened.answer(*change)]
         if folder:
-            packs, hazards = opened.send_news(folder)
+            try:
+                packs, hazards = opened.send_news(folder, allow_names, progress)
+            except Refusal as refusal:
+                saved = "\nYour answers are saved." if changes else ""
+                raise Refusal(f"{refusal}{saved}") from refusal
             warnings += hazards
         found = opened.questions()
     warn(warnings)

@@ -19,6 +19,7 @@ from capreview.words import count
 @click.option("--to", "others", type=names, metavar="A,B", help="Share them among these people.")
 @click.option("--all", "everything", is_flag=True, help="All that NAME has reviewed.")
 @click.option("--no-clips", is_flag=True, help="Leave the video out, for reviewers who have it.")
+@click.option("--allow-names", is_flag=True, help="Write packs even if they hold names.")
 @click.option("-o", "--output", "folder", type=PATH, metavar="DIR", help="Where the packs go.")
 @json_option
 def reassign(
@@ -27,6 +28,7 @@ def reassign(
     others: list[str] | None,
     everything: bool,
     no_clips: bool,
+    allow_names: bool,
     folder: Path | None,
     as_json: bool,
 ) -> None:
@@ -42,7 +44,7 @@ def reassign(
         found, done = opened.doubted(reviewer, everything), None
         if others and folder:
             captions = [caption.id for caption in found.captions]
-            done = opened.reassign(captions, others, folder, not no_clips, progress)
+            done = opened.reassign(captions, others, folder, not no_clips, progress, allow_names)
             warn(done.warnings)
     if as_json:
         print_json(asdict(done or found))

@@ -20,6 +20,10 @@ class Terms:
     checks: int = 0
     """How many captions that `lead` has answered go into each pack, unannounced."""
     lead: str | None = None
+    release: tuple[str, ...] = ()
+    """The reviewers who give up what they have not finished."""
+    replace_released: bool = False
+    """Whether someone takes each released place, even where that is more than `overlap`."""
 
 
 def share_out(
@@ -28,10 +32,12 @@ def share_out(
     terms: Terms,
     held: Mapping[str, Set[str]],
     barred: Mapping[str, Set[str]],
+    least: Mapping[str, int] | None = None,
 ) -> dict[str, list[Caption]]:
     """What each person must take on so that every caption has its reviewers.
 
     By caption id, `held` is who has done it or is to, and `barred` is who must not be asked.
+    `least` is how many reviewers it must have, whatever the terms.
     """
     by_clip: dict[str, list[Caption]] = defaultdict(list)
     for caption in captions:
@@ -45,7 +51,7 @@ def share_out(
         return clip not in doubled, -len(models), models, assigner.tiebreak(clip)
 
     for clip in sorted(by_clip, key=turn):
-        assigner.assign(clip, terms.overlap if clip in doubled else 1, barred)
+        assigner.assign(clip, terms.overlap if clip in doubled else 1, barred, least or {})
     return assigner.given
 
 
@@ -80,10 +86,12 @@ class _Assigner:
 
         return set(sorted(self._by_clip, key=claim)[: round(share * len(self._by_clip))])
 
-    def assign(self, clip: str, wanted: int, barred: Mapping[str, Set[str]]) -> None:
+    def assign(
+        self, clip: str, wanted: int, barred: Mapping[str, Set[str]], least: Mapping[str, int]
+    ) -> None:
         own = self._by_clip[clip]
         while True:
-            short = [caption for caption in own if len(self._holders[caption.id]) < wanted]
+            short = [c for c in own if len(self._holders[c.id]) < max(wanted, least.get(c.id, 0))]
             offers = {
                 person: [
                     c for c in short if person not in {*self._holders[c.id], *barred.get(c.id, ())}

@@ -340,29 +340,32 @@ class Study:
         *,
         with_clips: bool = True,
         resend: bool = False,
+        allow_names: bool = False,
         progress: Progress = no_progress,
     ) -> Assigned:
-        """Write one blind pack a reviewer, of the work that nobody has yet."""
+        """Write one blind pack a reviewer, of what they owe and what nobody has yet."""
         from capreview.study.team.assigning import assign
         from capreview.study.team.mixing import round_with_checks
 
         share = partial(round_with_checks, reviewers=reviewers, terms=terms, resend=resend)
-        return assign(self.file, share, folder, with_clips, progress)
+        return assign(self.file, share, folder, with_clips, allow_names, progress)
 
     def foresee(
         self,
         reviewers: Sequence[str],
         terms: Terms,
+        folder: Path | None = None,
         *,
         with_clips: bool = True,
         resend: bool = False,
+        allow_names: bool = False,
     ) -> Assigned:
         """The captions and hours that `assign` would give each reviewer. Nothing is written."""
         from capreview.study.team.assigning import foresee
         from capreview.study.team.mixing import round_with_checks
 
         share = partial(round_with_checks, reviewers=reviewers, terms=terms, resend=resend)
-        return foresee(self.file, share, with_clips)
+        return foresee(self.file, share, folder, with_clips, allow_names)
 
     def doubted(self, reviewer: str, everything: bool = False) -> Doubted:
         """The captions that a reviewer's attention entry is about, or all that they reviewed."""
@@ -377,13 +380,14 @@ class Study:
         folder: Path,
         with_clips: bool = True,
         progress: Progress = no_progress,
+        allow_names: bool = False,
     ) -> Assigned:
         """Write packs that give each of these captions, by id, one more reviewer."""
         from capreview.study.team.assigning import assign
         from capreview.study.team.reassigning import second_opinions
 
         share = partial(second_opinions, captions=captions, reviewers=reviewers)
-        return assign(self.file, share, folder, with_clips, progress)
+        return assign(self.file, share, folder, with_clips, allow_names, progress)
 
     def amend(self, amendment: Amendment, *names: str) -> str:
         """Mend a mistake about a model or a reviewer. Returns what was done, in words."""
@@ -432,11 +436,14 @@ class Study:
         with self.as_one_change():
             keep_drafts(self.file, drafts)
 
-    def send_news(self, folder: Path) -> tuple[dict[str, Path], list[str]]:
-        """Write a pack with no work for each reviewer who has news. Returns them, and warnings."""
-        from capreview.study.team.letters import send_news
+    def send_news(
+        self, folder: Path, allow_names: bool = False, progress: Progress = no_progress
+    ) -> tuple[dict[str, Path], list[str]]:
+        """Write a pack for each reviewer who has news. Returns them, and any warnings."""
+        from capreview.study.team.assigning import assign, news_for_all
 
-        return send_news(self.file, folder)
+        done = assign(self.file, news_for_all, folder, None, allow_names, progress)
+        return {pack.reviewer: pack.path for pack in done.packs if pack.path}, done.warnings
 
     def has_read_news(self, reviewer: str) -> bool:
         """Whether a reviewer has been shown all that the lead has told them. It reads little."""

@@ -43,7 +43,7 @@ def test_the_lead_sees_a_questions_frame_answers_it_and_sends_that(app, clips, q
     in_dialog(lambda done: press(done, "Enter"))
     click(window, "Send now")
     assert [(q["state"], q["answer"]) for q in questions(study)][-1] == ("sent", "A mug.")
-    assert Path("a-packs/Ines-answers.capbundle").exists()
+    assert Path("a-packs/Ines.capbundle").exists()
 
 
 def test_a_half_typed_answer_is_kept_and_is_not_sent(app, qtbot):
@@ -63,7 +63,7 @@ def test_news_is_shown_once_comes_back_on_a_key_and_leads_to_its_frame(
     answer(study, "mug", "Write <b>mug</b>.")
     rule_for(study, "Tomas")
     run("questions", study, "--send", "out")
-    desk = opened(app, "out/Ines-answers.capbundle")
+    desk = opened(app, "out/Ines.capbundle")
     shown = words_on(desk.pages.currentWidget())
     assert "1 answer and 1 ruling" in shown and "Write <b>mug</b>." in shown and "woman" in shown
     assert not [name for name in ("zebra", "quokka", "Tomas") if name in words_on(desk)]
@@ -71,7 +71,7 @@ def test_news_is_shown_once_comes_back_on_a_key_and_leads_to_its_frame(
     assert "All done" in words_on(desk.pages.currentWidget())
     with monkeypatch.context() as unread:
         unread.setitem(sys.modules, "capreview.study.team.inbox", None)
-        desk = opened(app, "out/Ines-answers.capbundle")
+        desk = opened(app, "out/Ines.capbundle")
     assert "All done" in words_on(desk.pages.currentWidget())
     press(desk, "F3 Tab Enter")
     settle(desk)
@@ -84,7 +84,7 @@ def test_a_rulings_repair_waits_for_the_captions_other_pass(app):
     rule_for(study, "Tomas")
     save("packs/Ines.capbundle", {STREET_WINDOWS: WITHDRAWN})
     run("questions", study, "--send", "out")
-    desk = opened(app, "out/Ines-answers.capbundle")
+    desk = opened(app, "out/Ines.capbundle")
     assert "It needs a repair." in words_on(desk) and "woman" not in words_on(desk)
     press(desk, "Enter Enter Enter Enter F3")
     assert "woman" in words_on(desk.pages.currentWidget())
@@ -97,7 +97,7 @@ def test_the_enter_that_puts_the_news_away_accepts_nothing(app):
     Path("guide.txt").write_text("Mind the dog.")
     run("settings", study, "--guidelines", "guide.txt")
     run("questions", study, "--send", "out")
-    desk = opened(app, "out/r1-answers.capbundle")
+    desk = opened(app, "out/r1.capbundle")
     assert "Mind the dog." in words_on(desk.pages.currentWidget())
     press(desk, "Enter")
     assert desk.pages.currentWidget() is desk.panel
@@ -110,7 +110,7 @@ def test_news_can_be_read_on_a_computer_without_the_earlier_work(app):
     rule_for(study, "Tomas")
     run("questions", study, "--send", "out")
     shutil.rmtree(data_folder() / "packs")
-    shown = words_on(opened(app, "out/Ines-answers.capbundle"))
+    shown = words_on(opened(app, "out/Ines.capbundle"))
     assert "Either word will do." in shown and "A woman lifts a cup." in shown
     assert "not on this computer" in shown
 
@@ -123,7 +123,7 @@ def test_news_comes_before_checklists(app, qtbot):
     Path("guide.txt").write_text("Mind the dog.")
     run("settings", "a.capreview", "--guidelines", "guide.txt")
     run("questions", "a.capreview", "--send", "out")
-    assert "Mind the dog." in words_on(opened(app, "out/r1-answers.capbundle"))
+    assert "Mind the dog." in words_on(opened(app, "out/r1.capbundle"))
     press(app.window, "Enter")
     qtbot.waitUntil(lambda: "A man in a street." in words_on(app.window))
 

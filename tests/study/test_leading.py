@@ -94,15 +94,14 @@ def test_names_return_when_blind_work_meets_the_study_in_either_order(clips):
     assert (own["assigned"], own["done"]) == (3, 3)
 
 
-def test_a_follow_up_pack_holds_only_what_is_new_and_adds_to_the_same_work(clips):
+def test_a_follow_up_pack_holds_what_is_owed_and_adds_to_the_same_work(clips):
     study = make_study(captions=[STREET, YARD], clips=clips)
     assign(study, "r1,r2")
     accept_all("packs/r1.capbundle")
     assert "nothing new" in assign(study, "r1,r2").stdout
     make_study(captions=[STREET_TOO])
     assert "one model alone" in assign(study, "r1,r2").stderr
-    assert len(records("packs/r1.capbundle", "captions.jsonl")) == 1
-    assert len(records("packs/r1 earlier.capbundle", "captions.jsonl")) == 2
+    assert len(records("packs/r1.capbundle", "captions.jsonl")) == 3
     assert len(accept_all("packs/r1.capbundle", stops=0)) == 6
     assert as_json("status", "packs/r1.capbundle")["reviewers"]["r1"]["done"] == 2
 
@@ -111,7 +110,8 @@ def test_what_someone_who_has_left_did_not_finish_goes_to_the_others():
     study = make_study()
     assign(study, "r1,r2")
     add_reviews(study, review("r2", YARD, **DONE))
-    assert "r2: not named, so 2 unfinished captions" in assign(study, "r1,r3", folder="next").stdout
+    said = assign(study, "r1,r3", "--release", "r2", folder="next").stdout
+    assert "r2: released from 2 unfinished captions" in said
     people = as_json("status", study)["reviewers"]
     assert {name: own["assigned"] for name, own in people.items()} == {"r1": 3, "r2": 1, "r3": 2}
     assert [path.name for path in Path("next").iterdir()] == ["r3.capbundle"]

@@ -168,27 +168,31 @@ def test_reworded_guidelines_and_modes_stay_behind_and_the_newest_still_stand():
         ("Ask tomas.", '"Tomas"'),
     ],
 )
-def test_a_name_in_an_answer_is_warned_of_and_stays_behind_once_reworded(study, words, named):
+def test_a_name_in_an_answer_is_refused_and_stays_behind_once_reworded(study, words, named):
     assert named in answer(study, "mug", words).stderr
-    assert named in run("questions", study, "--send", "first").stderr
+    assert named in refused("questions", study, "--send", "first")
+    assert named in run("questions", study, "--send", "first", "--allow-names").stderr
     assert answer(study, "mug", "A mug, Ines. The model is wrong.").stderr == ""
     sent = as_json("questions", study, "--send", "second")
     assert sent["warnings"] == [] and words.casefold() not in inside(sent["packs"]["Ines"])
 
 
-def test_answering_about_a_hidden_check_is_warned_of():
+def test_a_hidden_check_that_an_answer_may_have_given_away_is_not_scored():
     study = make_study(reviews=[review("lead", overview=fix("A woman drinks."), windows="accept")])
     run("assign", study, "--reviewers", "Ines", "--checks", 1, "--by", "lead", "-o", "packs")
-    run("merge", save("packs/Ines.capbundle", {STREET_WINDOWS: UNSURE}), "-o", study)
+    run("merge", save("packs/Ines.capbundle", {STREET_WINDOWS: UNSURE}, ACCEPT), "-o", study)
     assert "hidden check" in answer(study, "mug", "A mug.").stderr
+    assert as_json("status", study)["reviewers"]["Ines"]["checks_caught"]
+    run("questions", study, "--send", "packs")
+    assert not as_json("status", study)["reviewers"]["Ines"]["checks_caught"]
 
 
 def test_packs_opened_out_of_order_show_the_newest_answer(study):
     for folder, words in (("first", "A cup."), ("second", "No, a mug.")):
         answer(study, "mug", words)
         run("questions", study, "--send", folder)
-    news_in("second/Ines-answers.capbundle")
-    news, messages = news_in("first/Ines-answers.capbundle")
+    news_in("second/Ines.capbundle")
+    news, messages = news_in("first/Ines.capbundle")
     assert (news, [each.text for each in messages]) == ("", ["No, a mug."])
 
 

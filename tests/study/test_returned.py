@@ -71,6 +71,5 @@ def test_reviews_made_after_a_clip_s_file_was_replaced_are_flagged(clips, qapp):
     app.window.close()
     flagged = [(c["kind"], c["reviewer"]) for c in as_json("status", study)["attention"]]
     assert flagged == [("cut", None), ("cut", "r1")]
-    assert "will be flagged" in run("assign", study, "--reviewers", "r2,r3", "-o", "packs").stderr
     run("relink", study, "clips")
     assert as_json("status", study)["attention"] == []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -16,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.errors import BadValue, Refusal
+from capreview.gui.lead.going_on import NAMES, DaringWork, asking_if_refused
 from capreview.gui.shell.background import BackgroundReader
-from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, escaped, framed, label
 from capreview.gui.widgets.tables import TableView
@@ -27,11 +28,18 @@ from capreview.progress import Progress
 from capreview.study.status.progress import Status
 from capreview.study.study import Study
 from capreview.study.team.assigning import Assigned
-from capreview.study.worker import Work
 from capreview.words import hours_in_words
 
 HEADINGS = ("Reviewer", "Time", "Captions", "Checks")
 _FORECAST = "forecast"
+
+
+def _names_in(typed: str) -> list[str]:
+    return [tidy_name(part) for part in typed.split(",") if part.strip()]
+
+
+def _releasing(terms: Terms, typed: str) -> Terms:
+    return replace(terms, release=tuple(_names_in(typed)))
 
 
 class PacksForm(Form):
@@ -53,13 +61,13 @@ class PacksForm(Form):
 
     @property
     def names(self) -> list[str]:
-        return [tidy_name(part) for part in self.reviewers.text().split(",") if part.strip()]
+        return _names_in(self.reviewers.text())
 
-    def write_packs(self, work: Work[Assigned]) -> None:
+    def write_packs(self, work: DaringWork[Assigned]) -> None:
         """Do the job that writes them, once the form is filled in."""
         if not self.names or not self._folder.text().strip():
             raise BadValue("Name the reviewers, with commas between, and a folder for the packs.")
-        done = on_study_with_progress(self, "Writing the packs", self._study, work)
+        done, _ = asking_if_refused(self, self._study, NAMES, work)
         lines = [*done.lines(), *(f"⚠ {text}" for text in done.warnings)]
         page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
         self.outcome = f"<h3>Send each reviewer their pack</h3>{page}"
@@ -91,6 +99,8 @@ class AssignForm(PacksForm):
         card = framed(column(self.hours, self.basis, spacing=4), "card", (12, 8))
         self.part(QWidget, "forecast").setLayout(column(card))
         self.reviewers.textChanged.connect(self._foresee)
+        self._release = self.part(QLineEdit, "release")
+        self._release.textChanged.connect(self._foresee)
         self._lead.currentIndexChanged.connect(self._foresee)
         self.part(QCheckBox, "resend").toggled.connect(self._foresee)
         for box in self.findChildren(QSpinBox):
@@ -100,11 +110,18 @@ class AssignForm(PacksForm):
         self._foresee()
 
     def submit(self) -> None:
-        names, terms, folder = self.names, self._terms(), self.folder
+        names, folder = self.names, self.folder
+        terms = _releasing(self._terms(), self._release.text())
         clips, resend = (self.part(QCheckBox, name).isChecked() for name in ("clips", "resend"))
         self.write_packs(
-            lambda study, progress: study.assign(
-                names, terms, folder, with_clips=clips, resend=resend, progress=progress
+            lambda study, told, allowed: study.assign(
+                names,
+                terms,
+                folder,
+                with_clips=clips,
+                resend=resend,
+                allow_names=allowed,
+                progress=told,
             )
         )
 
@@ -119,14 +136,19 @@ class AssignForm(PacksForm):
         self._lead.setEnabled(terms.checks > 0)
         self.hours.setEnabled(False)
         self.complain("")
-        typed, path = self.reviewers.text(), f"{self._study}: "
+        typed, release, path = self.reviewers.text(), self._release.text(), f"{self._study}: "
 
         def foresee(study: Study, _: Progress) -> Assigned | str:
             try:
-                names = [tidy_name(part) for part in typed.split(",") if part.strip()]
-                if not names:
+                if not (names := _names_in(typed)):
                     return "Name the reviewers to see their hours."
-                return study.foresee(names, terms, with_clips=False, resend=resend)
+                return study.foresee(
+                    names,
+                    _releasing(terms, release),
+                    with_clips=False,
+                    resend=resend,
+                    allow_names=True,
+                )
             except (BadValue, Refusal) as cause:
                 return str(cause).removeprefix(path)
 
@@ -148,4 +170,5 @@ class AssignForm(PacksForm):
         if isinstance(seen, str):
             self.basis.setText(seen)
         else:
-            self.basis.setText("\n".join([seen.basis, *(f"⚠ {w}" for w in seen.warnings[:1])]))
+            warnings = (f"⚠ {text}" for text in seen.warnings[:1])
+            self.basis.setText("\n".join([*seen.releases(), seen.basis, *warnings]))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from capreview.gui.lead.going_on import STRAYS, asking_if_refused
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.study.status.attention import attention_lines
@@ -16,11 +17,14 @@ class MergeForm(Form):
     """Shows what a merge would add, before it is made."""
 
     def __init__(self, parent: QWidget, study: Path, inputs: Sequence[Path]) -> None:
-        rehearsed = on_study_with_progress(
-            parent, "Checking", study, lambda own, told: own.merge(inputs, told, dry_run=True)
+        rehearsed, combine = asking_if_refused(
+            parent,
+            study,
+            STRAYS,
+            lambda own, told, both: own.merge(inputs, told, dry_run=True, combine=both),
         )
         super().__init__(parent, "merge")
-        self._study, self._inputs = study, inputs
+        self._study, self._inputs, self._combine = study, inputs, combine
         lines = [*rehearsed.lines(short=True), *(f"⚠ {text}" for text in rehearsed.warnings)]
         if rehearsed.attention:
             lines += ["", "Needs attention:", *attention_lines(rehearsed.attention)]
@@ -28,7 +32,10 @@ class MergeForm(Form):
         self.ok.setFocus()
 
     def submit(self) -> None:
-        inputs = self._inputs
+        inputs, combine = self._inputs, self._combine
         on_study_with_progress(
-            self, "Merging", self._study, lambda study, told: study.merge(inputs, told)
+            self,
+            "Merging",
+            self._study,
+            lambda study, told: study.merge(inputs, told, combine=combine),
         )

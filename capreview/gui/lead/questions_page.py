@@ -11,12 +11,13 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QPlainTextEdit
 
 from capreview.errors import BadValue
+from capreview.gui.lead.going_on import NAMES, asking_if_refused
 from capreview.gui.lead.question_text import HEADINGS, cells_of, question_html
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
 from capreview.gui.shell.background import BackgroundReader, readers_set_aside
-from capreview.gui.shell.jobs import on_study, on_study_with_progress
+from capreview.gui.shell.jobs import on_study
 from capreview.gui.shell.window import Commands, Shell
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.dialogs import converse
@@ -124,7 +125,9 @@ class QuestionsPage(QFrame):
         def doing(command: Callable[[], object]) -> Callable[[], None]:
             return lambda: self._shell.attempt(command)
 
-        send = button("Send now…", doing(self._send), name="Write packs with no work", focus=True)
+        send = button(
+            "Send now…", doing(self._send), name="Write packs for those who have news", focus=True
+        )
         advice = ShortLabel("muted")
         advice.setText("Answers, rulings and changed guidelines go back in the next packs.")
         self._save = button("Answer    Enter", doing(self._answer), "primary", focus=True)
@@ -245,8 +248,11 @@ class QuestionsPage(QFrame):
 
     def _send(self) -> None:
         folder = self._study.resolve().with_name(f"{self._study.stem}-packs")
-        packs, warnings = on_study_with_progress(
-            self, "Writing the packs", self._study, lambda study, _: study.send_news(folder)
+        (packs, warnings), _ = asking_if_refused(
+            self,
+            self._study,
+            NAMES,
+            lambda study, told, allowed: study.send_news(folder, allowed, told),
         )
         if not packs:
             raise BadValue("Nobody has news: no answer, ruling or change of guidelines is unsent.")
@@ -256,7 +262,7 @@ class QuestionsPage(QFrame):
             *(f"⚠ {w}" for w in warnings),
         ]
         page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
-        heading = "<h3>Send each reviewer their pack</h3><p>These hold no new work.</p>"
+        heading = "<h3>Send each reviewer their pack</h3><p>Each replaces their last, and hands out no new work.</p>"
         converse(PageDialog(self._shell, "Packs", heading + page, folder))
 
 

@@ -75,7 +75,11 @@ class ReassignForm(PacksForm):
     def submit(self) -> None:
         captions, names, folder = [each.id for each in self._shown], self.names, self.folder
         clips = self.part(QCheckBox, "clips").isChecked()
-        self.write_packs(lambda study, told: study.reassign(captions, names, folder, clips, told))
+        self.write_packs(
+            lambda study, told, allowed: study.reassign(
+                captions, names, folder, clips, told, allowed
+            )
+        )
 
     def _list(self, captions: list[DoubtedCaption]) -> None:
         self._shown = captions

@@ -309,7 +309,9 @@ class LeadWindow(Shell):
         if batch is None:
             raise BadValue("There is no import or merge to take back.")
         if converse(Question(self, f"Take back the {batch.what}?", "Take it back")):
-            self.reread(str(self._job("Taking it back", lambda study, _: study.undo())))
+            undone = self._job("Taking it back", lambda study, _: study.undo())
+            self.reread()
+            self.footer.tell(str(undone), lasting=True)
 
     def _relink(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):

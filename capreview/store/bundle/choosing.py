@@ -1,17 +1,31 @@
 """Which records go into a pack, a bundle of part of a study, and the bundle of an undo."""
 
 import json
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
+from typing import Any
 
 from capreview.store.bundle.lines import CaptionLine, RevisionLine, caption_lines, revision_lines
 from capreview.store.chains import chains
 from capreview.store.file import StudyFile
-from capreview.store.kinds import ASKING, KINDS, PACKED_SETTINGS, REVIEWER, Part, kind_named
+from capreview.store.kinds import (
+    ASKING,
+    KINDS,
+    PACKED_SETTINGS,
+    REVIEWER,
+    Kind,
+    Part,
+    in_sql,
+    kind_named,
+)
 from capreview.store.letters import id_of, newest_letter
 
 
 def for_a_pack(
-    file: StudyFile, person: str, captions: Container[str], clips: Container[str]
+    file: StudyFile,
+    person: str,
+    captions: Container[str],
+    clips: Container[str],
+    among: Iterable[RevisionLine],
 ) -> Iterator[RevisionLine]:
     """Only what the table of kinds lists for a pack, and of that only this reviewer's share."""
     own: dict[Part, Container[str]] = {
@@ -22,12 +36,21 @@ def for_a_pack(
         Part.LETTER: [id_of(newest_letter(file, person))],
     }
     replaced = set(_replaced(file))
-    for line in revision_lines(file):
+    for line in among:
         kind = kind_named(line.kind)
         if kind.packed is not None and line.id not in replaced:
             key = json.loads(line.key)
             if all(kind.part(key, part) in own[part] for part in kind.packed):
                 yield line
+
+
+def lines_of(file: StudyFile, chosen: Iterable[Kind[Any]]) -> list[RevisionLine]:
+    """The revisions of these kinds, without their notes."""
+    rows = file.rows(
+        f"SELECT id, kind, key, parents, content FROM revisions WHERE kind IN {in_sql(*chosen)}"
+        " ORDER BY kind, key, id"
+    )
+    return [RevisionLine._make([*row, []]) for row in rows]
 
 
 def _replaced(file: StudyFile) -> Iterator[str]:

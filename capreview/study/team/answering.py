@@ -11,7 +11,7 @@ from capreview.store.records import AnswerRecord
 from capreview.store.writer import Writer
 from capreview.study.team.blinding import KeptNames
 from capreview.study.team.questions import DRAFT, ReviewerQuestion, questions
-from capreview.words import quoted
+from capreview.words import listed, quoted
 
 LONGEST_ANSWER = 10_000
 
@@ -49,10 +49,16 @@ def keep_drafts(file: StudyFile, drafts: Mapping[str, str]) -> None:
 
 
 def _hazards(file: StudyFile, question: ReviewerQuestion, words: str) -> Iterator[str]:
-    if named := KeptNames(file, question.reviewer).found_in(words):
+    names, person = KeptNames(file), file.contents.roster.person_named(question.reviewer)
+    if named := [
+        each.who for each in (*names.models_in(words), *names.colleagues_in(words, person))
+    ]:
         yield (
-            f"The answer names {named}, and {question.reviewer} would read that. To keep the "
-            "review blind, reword it before the next pack."
+            f"The answer names {listed(named)}. Reword it: no pack is written with a name unless "
+            "you allow that."
         )
-    if any(caption == question.caption.id for caption, _ in file.contents.checks):
-        yield "This caption is a hidden check. See that your answer does not give away its errors."
+    if (question.caption.id, person) in file.contents.checks:
+        yield (
+            "This caption is a hidden check. Once your answer is sent, it is left out of "
+            f"{question.reviewer}'s checks caught."
+        )

@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from capreview.disk.names import safe_name, unused_path
-from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
-from capreview.model.caption import Caption
 from capreview.progress import Progress, no_progress
 from capreview.store import kinds
-from capreview.store.bundle.choosing import for_a_pack
-from capreview.store.bundle.lines import caption_lines
-from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.store.links import present_links
 from capreview.store.records import AssignmentRecord, CheckRecord
 from capreview.store.writer import Writer
-from capreview.study.status.attention import replaced_clips
 from capreview.study.status.pace import pace_of
-from capreview.study.team.letters import post_letters, write_news_pack
-from capreview.study.team.shares import Shares
-from capreview.words import count, hours_in_words, listed, quoted
+from capreview.study.team.leaks import NamesInPacks
+from capreview.study.team.letters import next_letters, post_letter
+from capreview.study.team.packing import Packer, Parcel, had_clips
+from capreview.study.team.shares import Shares, no_new_work
+from capreview.words import count, hours_in_words, listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +37,17 @@ class Pack:
     hours: float = 0.0
     checks: int = 0
     """How many of its captions are hidden checks."""
+    earlier: int = 0
+    """How many of its captions were handed out before, and are not back."""
 
     def __str__(self) -> str:
         if not self.captions:
             return f"only {self.news}" if self.news else "nothing new"
         checks = f" ({count(self.checks, 'hidden check')})" if self.checks else ""
+        earlier = f", {self.earlier:,} still owed from before" if self.earlier else ""
         return (
-            f"{count(self.captions, 'caption')}{checks} on {count(self.clips, 'clip')}, about "
+            f"{count(self.captions, 'caption')}{checks} on {count(self.clips, 'clip')}{earlier}"
+            + ", about "
             + hours_in_words(self.hours)
             + (f", with {self.news}" if self.news else "")
         )
@@ -62,7 +59,7 @@ class Assigned:
 
     packs: list[Pack] = field(default_factory=list)
     released: dict[str, int] = field(default_factory=dict)
-    """The unfinished captions taken back from each reviewer who was not named."""
+    """The unfinished captions taken back from each reviewer who was released."""
     identical: int = 0
     """The unreviewed passes that nobody is asked for, since they take another's review."""
     warnings: list[str] = field(default_factory=list)
@@ -80,56 +77,82 @@ class Assigned:
             )
         return f"Hours are a guess, at {self.pace:.0f} s a caption, until some reviews are timed."
 
+    def releases(self) -> Iterator[str]:
+        """A line for each reviewer who gave up work."""
+        for name, number in self.released.items():
+            yield f"{name}: released from {count(number, 'unfinished caption')}."
+
     def lines(self) -> Iterator[str]:
         if self.identical:
             passes = count(self.identical, "pass", "passes")
             yield f"Not handed out: {passes}, each taking the review of an identical one."
-        for name, number in self.released.items():
-            yield f"{name}: not named, so {count(number, 'unfinished caption')} went to the others."
+        yield from self.releases()
         for pack in self.packs:
             yield f"{pack.reviewer}: {pack}" + (f", in {pack.path}" if pack.path else ".")
         if any(pack.captions for pack in self.packs):
             yield self.basis
         elif not any(pack.path for pack in self.packs):
-            yield "Every caption already has its reviewers. To write lost packs again, resend."
+            yield (
+                "Every caption already has its reviewers. To pass someone's work on, release them. "
+                "To write lost packs again, resend."
+            )
 
 
 def assign(
     file: StudyFile,
     share: Callable[[Contents], Shares],
     folder: Path,
-    with_clips: bool = True,
+    with_clips: bool | None = True,
+    allow_names: bool = False,
     progress: Progress = no_progress,
 ) -> Assigned:
-    """Record the shares that `share` works out, and write their packs."""
+    """Record the shares that `share` works out, and write their packs.
+
+    With None for `with_clips`, a pack has clips if its reviewer's last one had.
+    """
     _require_the_lead_s(file)
     # The packs get their names only once the assignments are on disk.
     with ExitStack() as packs, file.transaction():
         shares = share(file.contents)
-        done = _foreseen(file.contents, shares, with_clips)
-        _record(Writer(file), shares)
-        with_work = {person: bool(shares.packed(person)) for person in shares.names}
-        posted = post_letters(file, with_work, shares.resend)
-        for number, person in enumerate(shares.names):
-            progress(number, len(shares.names))
-            pack, own, news = done.packs[number], shares.packed(person), posted[person].news
-            if not (own or news):
-                continue
-            target = folder / f"{safe_name(pack.reviewer)}.capbundle"
-            scratch = packs.enter_context(_beside_the_earlier(target, done))
-            if own:
-                _write_pack(file, person, own, scratch, with_clips)
-            else:
-                write_news_pack(file, person, scratch)
-            done.packs[number] = replace(pack, path=target, news=news)
-            done.warnings += posted[person].warnings
+        done, sizes = _foreseen(file.contents, shares)
+        writer = Writer(file)
+        _record(writer, shares)
+        packer = Packer(file, folder)
+        parcels = _parcels(file, shares, packer, with_clips)
+        done.warnings[:0] = _checked(file, parcels, packer, allow_names)
+        places = {parcel.person: packer.place_for(parcel.person) for parcel in parcels}
+        for number, parcel in enumerate(parcels):
+            progress(number, len(parcels))
+            post_letter(writer, parcel.person, parcel.letter)
+            packs.enter_context(packer.writing(parcel))
+        done.packs = _packs(shares, sizes, parcels, places)
     return done
 
 
-def foresee(file: StudyFile, share: Callable[[Contents], Shares], with_clips: bool) -> Assigned:
-    """The work that `assign` would hand out. Nothing is written, so no pack has a path."""
+def foresee(
+    file: StudyFile,
+    share: Callable[[Contents], Shares],
+    folder: Path | None,
+    with_clips: bool,
+    allow_names: bool,
+) -> Assigned:
+    """What `assign` would hand out, or refuse. Nothing is written, so no pack has a path."""
     _require_the_lead_s(file)
-    return _foreseen(file.contents, share(file.contents), with_clips)
+    shares, packer = share(file.contents), Packer(file, folder)
+    done, sizes = _foreseen(file.contents, shares)
+    parcels = _parcels(file, shares, packer, with_clips)
+    done.warnings[:0] = _checked(file, parcels, packer, allow_names)
+    for parcel in parcels if folder else ():
+        packer.place_for(parcel.person)
+    done.packs = _packs(shares, sizes, parcels, {})
+    return done
+
+
+def news_for_all(contents: Contents) -> Shares:
+    """A round in which only those who have news get a pack."""
+    roster = contents.roster
+    people = sorted({*map(roster.person, roster.names)} - roster.excluded)
+    return no_new_work(contents, {person: roster.name_of(person) for person in people})
 
 
 def _require_the_lead_s(file: StudyFile) -> None:
@@ -137,26 +160,82 @@ def _require_the_lead_s(file: StudyFile) -> None:
         raise Refusal(f"{file.path}: it has no captions with a model's name. Use the lead's study.")
 
 
-def _foreseen(contents: Contents, shares: Shares, with_clips: bool) -> Assigned:
-    pace = pace_of(contents)
-    released = {contents.roster.name_of(p): len(own) for p, own in shares.released.items()}
+def _foreseen(contents: Contents, shares: Shares) -> tuple[Assigned, dict[str, Pack]]:
+    """Also, by person, the size of the pack that they would get. Call before recording."""
+    pace, roster = pace_of(contents), contents.roster
+    released = {roster.name_of(person): len(own) for person, own in shares.released.items()}
     done = Assigned([], released, shares.identical, [*shares.warnings], pace.seconds, pace.timed)
-    for person, name in shares.names.items():
-        own = shares.packed(person)
+    sizes = {}
+    for person, name in (
+        {roster.person(k): roster.name_of(k) for k in roster.names} | shares.names
+    ).items():
+        own, new = shares.packed(person), shares.new.get(person, [])
         work = sum(len(contents.twins.to_review(c)) / len(c.passes) for c in own)
         if own and not contents.assignments.get(person):
             work += len(contents.practice)
-        clips, checks = len({c.clip for c in own}), len(shares.checks.get(person, ()))
-        hours = round(pace.hours(name, work), 3)
-        done.packs.append(Pack(name, None, len(own), clips, hours=hours, checks=checks))
-        if len({caption.model for caption in own}) == 1:
+        checks = shares.checks.get(person, {})
+        sizes[person] = Pack(
+            name,
+            None,
+            captions=len(own),
+            clips=len({caption.clip for caption in own}),
+            hours=round(pace.hours(name, work), 3),
+            checks=sum(c.id in checks or (c.id, person) in contents.checks for c in own),
+            earlier=len(own) - len(new),
+        )
+        if len({caption.model for caption in new}) == 1:
             done.warnings.append(
-                f"The pack for {name} holds one model alone, so it is not blind to someone who "
-                "knows which model that is. Hand out two or more together if you can."
+                f"The new work for {name} is by one model alone, so it is not blind to someone "
+                "who knows which model that is. Hand out two or more together if you can."
             )
-    handed = [caption for person in shares.names for caption in shares.packed(person)]
-    done.warnings += _hazards(contents, handed, with_clips)
-    return done
+    return done, sizes
+
+
+def _parcels(
+    file: StudyFile, shares: Shares, packer: Packer, with_clips: bool | None
+) -> list[Parcel]:
+    """For those named who have work or news, and for anyone whose pack must not be sent."""
+    others = sorted(packer.earlier.keys() - shares.names.keys())
+    letters = next_letters(file, shares.names, shares.resend) | next_letters(file, others)
+    found = []
+    for person, letter in letters.items():
+        named = person in shares.names
+        clips = with_clips if named and with_clips is not None else had_clips(file, person)
+        parcel = Parcel(person, shares.packed(person), letter, clips)
+        if (named and (shares.has_work_for(person) or letter.news)) or packer.is_outdated(parcel):
+            found.append(parcel)
+    return found
+
+
+def _checked(
+    file: StudyFile, parcels: list[Parcel], packer: Packer, allow_names: bool
+) -> Iterator[str]:
+    """Refuses packs that should not be written as they are. Yields any warnings."""
+    lacking = packer.check_footage(parcels)
+    leaks = list(dict.fromkeys(leak for parcel in parcels for leak in packer.leaks_in(parcel)))
+    if leaks and not allow_names:
+        raise NamesInPacks(leaks)
+    if leaks:
+        more = f" Names are also in {count(len(leaks) - 1, 'other place')}." if leaks[1:] else ""
+        yield f"{leaks[0]}{more}"
+    if lacking:
+        yield (
+            f"The packs lack {count(len(lacking), 'clip')} with no file linked: {listed(lacking)}. "
+            "Relink and resend, or have the reviewers point at a folder of their own."
+        )
+    guidelines, names = file.contents.settings.guidelines, packer.finder.names
+    if named := {m.who for p in parcels for m in names.colleagues_in(guidelines, p.person)}:
+        yield f"The guidelines name {listed(sorted(named))}."
+
+
+def _packs(
+    shares: Shares, sizes: dict[str, Pack], parcels: list[Parcel], places: dict[str, Path]
+) -> list[Pack]:
+    packs = {person: Pack(name, None, 0, 0) for person, name in shares.names.items()}
+    for each in parcels:
+        size = sizes.get(each.person, Pack(each.person, None, 0, 0))
+        packs[each.person] = replace(size, path=places.get(each.person), news=each.letter.news)
+    return list(packs.values())
 
 
 def _record(writer: Writer, shares: Shares) -> None:
@@ -177,52 +256,3 @@ def _record(writer: Writer, shares: Shares) -> None:
     for identity, checked, lead in heads(writer.file, kinds.CHECK):
         if (identity, roster.person(checked)) in shares.promoted:
             writer.revise(kinds.CHECK, (identity, checked, lead), CheckRecord(extra=False))
-
-
-@contextmanager
-def _beside_the_earlier(target: Path, done: Assigned) -> Iterator[Path]:
-    """An earlier pack may not have been sent yet, and the new one does not repeat it."""
-    with written_whole(target) as scratch:
-        yield scratch
-        if target.exists():
-            aside = unused_path(target.parent, f"{target.stem} earlier", target.suffix)
-            target.rename(aside)
-            done.warnings.append(f"{target} was already there, and is now {aside.name}.")
-
-
-def _write_pack(
-    file: StudyFile, person: str, own: list[Caption], scratch: Path, with_clips: bool
-) -> None:
-    contents = file.contents
-    chosen = {caption.id for caption in own} | contents.practice.keys()
-    clips = {contents.entries[identity].clip for identity in chosen}
-
-    write_bundle(
-        scratch,
-        file.study_id,
-        (record._replace(model=None) for record in caption_lines(file) if record.id in chosen),
-        for_a_pack(file, person, chosen, clips),
-        {c: path for c, path in present_links(file).items() if c in clips and with_clips},
-        contents.roster.name_of(person),
-    )
-
-
-def _hazards(contents: Contents, handed: list[Caption], with_clips: bool) -> Iterator[str]:
-    lacking = sorted({caption.clip for caption in handed} - present_links(contents.file).keys())
-    if lacking and with_clips:
-        yield (
-            f"The packs lack {count(len(lacking), 'clip')} with no file linked: {listed(lacking)}. "
-            "Relink and resend, or have the reviewers point at a folder of their own."
-        )
-    if changed := sorted({caption.clip for caption in handed} & replaced_clips(contents).keys()):
-        yield (
-            f"The file of {listed(changed)} is not the one that the study had, so reviews of it "
-            "will be flagged. Put the first one back and resend, or relink to go on with this one."
-        )
-    texts = [contents.settings.guidelines] if handed else []
-    for caption in {caption.id: caption for caption in handed}.values():
-        texts += [caption.clip, caption.overview or "", *(w.text for w in caption.windows)]
-    everything = "\n".join(texts)
-    for model in contents.models:
-        if len(model) > 2 and re.search(rf"(?<!\w){re.escape(model)}(?!\w)", everything, re.I):
-            yield f"{quoted(model)} is written in a caption, a clip's key or the guidelines."

@@ -2,39 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from capreview.disk.names import safe_name, unused_path
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
 from capreview.model.caption import PassKey
 from capreview.model.identity import digest
 from capreview.store import kinds
-from capreview.store.bundle.choosing import for_a_pack
-from capreview.store.bundle.reading import ENDING
-from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import chain, chains, heads, holds
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.letters import id_of, newest_letter
 from capreview.store.records import LetterRecord, ReviewRecord, SentAnswer, SentRuling
 from capreview.store.writer import Writer
-from capreview.study.team.blinding import KeptNames
-from capreview.words import count, listed, quoted
+from capreview.words import count, listed
 
 
 @dataclass(frozen=True, slots=True)
-class Posted:
-    """What a reviewer's next pack will tell them that the last did not."""
+class NextLetter:
+    """The letter that a reviewer's next pack would hold."""
 
-    news: str = ""
-    """In words. Empty if there is nothing."""
-    warnings: list[str] = field(default_factory=list)
+    content: LetterRecord
+    news: str
+    """What it tells them that the last did not, in words. Empty if there is nothing."""
+    differs: bool
+    """From the last, if only by what has been taken back."""
 
 
 def news_in_words(answers: int, rulings: int, guidelines: bool) -> str:
@@ -43,17 +36,14 @@ def news_in_words(answers: int, rulings: int, guidelines: bool) -> str:
     return listed([*counts, *["changed guidelines"] * guidelines])
 
 
-def post_letters(
-    file: StudyFile, with_work: dict[str, bool], resend: bool = False
-) -> dict[str, Posted]:
-    """Record a letter for each of these people who has news, or gets a pack of work anyway.
-
-    Call inside a transaction. With `resend`, all that a letter holds counts as news.
-    """
-    contents, posted, letters = file.contents, {}, {}
+def next_letters(
+    file: StudyFile, people: Iterable[str], resend: bool = False
+) -> dict[str, NextLetter]:
+    """By person. Nothing is written. With `resend`, all that a letter holds counts as news."""
+    contents, letters = file.contents, {}
     guidelines = contents.settings.guidelines and digest(contents.settings.guidelines)
     rulings = _rulings_by_person(contents) if holds(file, kinds.RULING) else {}
-    for person, has_work in with_work.items():
+    for person in people:
         last = newest_letter(file, person)
         letter = LetterRecord(
             last.number + 1, guidelines, answers_to(contents, person), (*rulings.get(person, ()),)
@@ -64,38 +54,15 @@ def post_letters(
             len({*letter.rulings} - told),
             last.guidelines != guidelines if last.number else _guidelines_are_newer(file, person),
         )
-        hazards = _hazards(file, letter, contents.roster.name_of(person), has_work)
-        posted[person] = Posted(news, list(hazards) if news or has_work else [])
-        if news or (has_work and letter != structs.replace(last, number=letter.number)):
-            letters[person] = letter
-    writer = Writer(file)
-    for person, letter in letters.items():
-        writer.revise(kinds.LETTER, (person, id_of(letter)), letter)
-    return posted
+        differs = letter != structs.replace(last, number=letter.number)
+        letters[person] = NextLetter(letter, news, differs)
+    return letters
 
 
-def write_news_pack(file: StudyFile, person: str, scratch: Path) -> None:
-    """A pack with the newest letter and the settings, and no caption or clip."""
-    name = file.contents.roster.name_of(person)
-    write_bundle(scratch, file.study_id, (), for_a_pack(file, person, (), ()), pack_for=name)
-
-
-def send_news(file: StudyFile, folder: Path) -> tuple[dict[str, Path], list[str]]:
-    """Returns each pack by its reviewer's name, and any warnings. No work changes hands."""
-    if file.pack_reviewer:
-        raise Refusal(f"{file.path}: this is the work on a pack. Use the lead's study.")
-    written, warnings = {}, []
-    # The packs get their names only once the letters are on disk.
-    with ExitStack() as packs, file.transaction():
-        roster = file.contents.roster
-        people = sorted({*map(roster.person, roster.names)} - roster.excluded)
-        for person, posted in post_letters(file, dict.fromkeys(people, False)).items():
-            if posted.news:
-                name = roster.name_of(person)
-                written[name] = unused_path(folder, f"{safe_name(name)}-answers", ENDING)
-                write_news_pack(file, person, packs.enter_context(written_whole(written[name])))
-                warnings += posted.warnings
-    return written, warnings
+def post_letter(writer: Writer, person: str, letter: NextLetter) -> None:
+    """Record the letter of a pack that is being written, unless the last one will do."""
+    if letter.news or letter.differs:
+        writer.revise(kinds.LETTER, (person, id_of(letter.content)), letter.content)
 
 
 def answers_to(contents: Contents, person: str) -> tuple[SentAnswer, ...]:
@@ -166,16 +133,3 @@ def _guidelines_are_newer(file: StudyFile, person: str) -> bool:
         [kinds.ASSIGNMENT.name, person],
     )
     return bool(guidelines and assigned and guidelines.head.number > assigned)
-
-
-def _hazards(file: StudyFile, letter: LetterRecord, name: str, has_work: bool) -> Iterator[str]:
-    kept = KeptNames(file, name)
-    for each in letter.answers:
-        if named := kept.found_in(each.answer.text):
-            yield f"The pack for {name} names {named}, in your answer on {quoted(each.clip)}."
-    changes = (change for each in letter.rulings for change in each.ruling.changes or ())
-    if named := kept.found_in("\n".join(change.text or "" for change in changes), whole=True):
-        yield f"The pack for {name} names {named}, in a ruling."
-    # Handing out work warns of a model in the guidelines once, for all its packs.
-    if named := kept.found_in(file.contents.settings.guidelines, models=not has_work):
-        yield f"The pack for {name} names {named}, in the guidelines."

@@ -9,7 +9,7 @@ from capreview.errors import Refusal
 from capreview.model.caption import Caption
 from capreview.model.sharing import Terms, share_out
 from capreview.store.contents import Contents
-from capreview.study.team.shares import Shares, team_named
+from capreview.study.team.shares import Shares, no_new_work, team_named
 from capreview.study.watching.flags import troubles
 from capreview.words import count, listed, quoted
 
@@ -72,7 +72,7 @@ def second_opinions(
     contents: Contents, captions: Sequence[str], reviewers: Sequence[str]
 ) -> Shares:
     """Each caption goes to one of these people who has not met it. No other work changes hands."""
-    shares = Shares(team_named(contents, reviewers, overlap=1))
+    shares = no_new_work(contents, team_named(contents, reviewers))
     checks = {caption for caption, _ in contents.extra_checks}
     wanted = [
         caption

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from capreview.checklists.stored import Checklists
 from capreview.errors import Refusal
@@ -21,11 +22,11 @@ class Shares:
 
     names: dict[str, str]
     resend: bool = False
-    """Whether each pack also holds what its reviewer was given before and still owes."""
+    """Whether someone with nothing new gets a pack again, of what they still owe."""
     new: dict[str, list[Caption]] = field(default_factory=dict)
     owed: dict[str, list[Caption]] = field(default_factory=dict)
     released: dict[str, list[Caption]] = field(default_factory=dict)
-    """What is taken back from those who have left."""
+    """What is taken back from those who are released."""
     identical: int = 0
     lead: str = ""
     checks: dict[str, dict[str, bool]] = field(default_factory=dict)
@@ -35,21 +36,21 @@ class Shares:
     warnings: list[str] = field(default_factory=list)
 
     def packed(self, person: str) -> list[Caption]:
-        """What goes into someone's pack."""
-        return self.new.get(person, []) + self.owed.get(person, []) * self.resend
+        """What goes into someone's pack: all that is theirs to do."""
+        own = (*self.new.get(person, ()), *self.owed.get(person, ()))
+        return list({caption.id: caption for caption in own}.values())
+
+    def has_work_for(self, person: str) -> bool:
+        """Whether someone gets a pack even with no news."""
+        return bool(self.new.get(person) or (self.resend and self.owed.get(person)))
 
 
-def team_named(contents: Contents, reviewers: Sequence[str], overlap: int) -> dict[str, str]:
-    """Each person's name as it is to be shown, in order. Refuses a team that cannot do the work."""
+def team_named(contents: Contents, reviewers: Sequence[str]) -> dict[str, str]:
+    """Each person's name as it is to be shown, in order. Refuses one who cannot do the work."""
     roster, study = contents.roster, contents.file.path
     people = {roster.person_named(name): name for name in reviewers}
     if len(people) < len(reviewers):
         raise Refusal(f"{study}: one reviewer is named twice in {listed(reviewers, most=20)}.")
-    if len(people) < overlap:
-        raise Refusal(
-            f"{study}: {count(overlap, 'reviewer')} a caption takes at least that many, "
-            f"and {len(people)} named. Name more, or lower the overlap."
-        )
     for name in filter(roster.is_excluded, reviewers):
         raise Refusal(
             f"{study}: {quoted(name)} is excluded from the report, so their work would not "
@@ -58,34 +59,47 @@ def team_named(contents: Contents, reviewers: Sequence[str], overlap: int) -> di
     return {person: roster.names.get(person, people[person]) for person in sorted(people)}
 
 
+def no_new_work(contents: Contents, names: dict[str, str]) -> Shares:
+    """A round for these people in which everyone keeps what they owe, and gets no more."""
+    stock = _take_stock(contents, Checklists(contents))
+    return Shares(names, owed=stock.unfinished)
+
+
 def missing_work(
     contents: Contents, reviewers: Sequence[str], terms: Terms, resend: bool = False
 ) -> Shares:
-    """The work that nobody has yet, shared among the whole team."""
-    shares = Shares(team_named(contents, reviewers, terms.overlap), resend)
+    """The work that nobody has yet, shared among those named. The others keep theirs."""
+    shares = Shares(team_named(contents, reviewers), resend)
+    leaving = _leaving(contents, shares.names, terms)
     people, lists, twins = list(shares.names), Checklists(contents), contents.twins
-    captions = [c for c in contents.captions.values() if c.id not in contents.practice]
-    captions = [
-        c for c in captions if c.id in lists.asked or (twins.to_review(c) and not lists.sample)
-    ]
     shares.identical = 0 if lists.sample else len(twins.sources)
-    held, barred = _done_and_skipped(contents, captions)
-    begun: dict[str, set[str]] = {}
-    for identity in lists.asked:
-        judged = lists.finished_by(identity) - contents.roster.excluded
-        # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
-        needs_rewriting = not lists.sample and twins.to_review(contents.captions[identity])
-        rewritten = held[identity] if needs_rewriting else judged
-        held[identity], begun[identity] = judged & rewritten, judged ^ rewritten
+    captions, held, barred, begun, unfinished = _take_stock(contents, lists)
     if lists.sample:
         shares.warnings.append(
             "An audit is under way, so only its items are handed out. To hand out rewriting, end "
             "it with `capreview score audit --end`."
         )
-    halves = _take_stock(contents, shares, captions, held, barred)
+    halves: dict[str, list[Caption]] = defaultdict(list)
+    for person, own in unfinished.items():
+        if person in leaving:
+            shares.released[person] = own
+        elif person not in contents.roster.excluded:
+            shares.owed[person] = own
+            for caption in own:
+                held[caption.id].add(person)
+                # A pass that they were let off is theirs after all, once it follows no other.
+                if twins.asked_of(person, caption) != twins.to_review(caption):
+                    halves[person].append(caption)
     for identity, person in contents.extra_checks:
         held[identity].discard(person)
         begun.get(identity, set()).discard(person)
+    vacant = Counter(
+        caption.id
+        for person, own in shares.released.items()
+        for caption in own
+        if terms.replace_released and (caption.id, person) not in contents.extra_checks
+    )
+    least = {identity: len(held[identity]) + places for identity, places in vacant.items()}
     for caption in captions:
         # Whoever has done one of a caption's two jobs is asked for the other.
         able = begun.get(caption.id, set()).intersection(people) - barred[caption.id]
@@ -93,7 +107,7 @@ def missing_work(
         for person in sorted(able - held[caption.id])[:room]:
             held[caption.id].add(person)
             halves[person].append(caption)
-    for person, given in share_out(captions, people, terms, held, barred).items():
+    for person, given in share_out(captions, people, terms, held, barred, least).items():
         needed = {c.id for c in given if (c.id, person) in contents.extra_checks}
         shares.promoted.update((identity, person) for identity in needed)
         have = needed.intersection(contents.assignments.get(person, ()))
@@ -106,31 +120,54 @@ def missing_work(
     return shares
 
 
-def _take_stock(
-    contents: Contents,
-    shares: Shares,
-    captions: list[Caption],
-    held: dict[str, set[str]],
-    barred: dict[str, set[str]],
-) -> dict[str, list[Caption]]:
-    """Note what is owed, in `shares` and `held`. Returns what must be given to someone again."""
+def _leaving(contents: Contents, names: dict[str, str], terms: Terms) -> set[str]:
+    """The people who are released. Refuses terms that the rest of the team cannot meet."""
+    roster, study = contents.roster, contents.file.path
+    for name in terms.release:
+        contents.require_reviewer(name)
+        if roster.person_named(name) in names:
+            raise Refusal(f"{study}: {quoted(name)} is both a reviewer and released. Choose one.")
+    leaving = set(map(roster.person_named, terms.release))
+    working = {person for person, own in contents.assignments.items() if own}
+    team = names.keys() | (working - leaving - set(roster.excluded))
+    if len(team) < terms.overlap:
+        raise Refusal(
+            f"{study}: {count(terms.overlap, 'reviewer')} a caption takes at least that many, "
+            f"and the team has {len(team)}. Name more, or lower the overlap."
+        )
+    return leaving
+
+
+class _Stock(NamedTuple):
+    """The captions that are asked for; and by caption id, who has done, skipped or half done it."""
+
+    captions: list[Caption]
+    done: dict[str, set[str]]
+    barred: dict[str, set[str]]
+    begun: dict[str, set[str]]
+    unfinished: dict[str, list[Caption]]
+    """By person, of those that they were handed."""
+
+
+def _take_stock(contents: Contents, lists: Checklists) -> _Stock:
     twins = contents.twins
-    again: dict[str, list[Caption]] = defaultdict(list)
-    for person, own in contents.assignments.items():
-        unfinished = [
-            c for c in captions if c.id in own and person not in held[c.id] | barred[c.id]
-        ]
-        if person not in shares.names:
-            if unfinished:
-                shares.released[person] = unfinished
-            continue
-        owed = shares.owed[person] = []
-        for caption in unfinished:
-            held[caption.id].add(person)
-            # A pass that they were let off is theirs after all, once it follows no other.
-            whole = twins.asked_of(person, caption) == twins.to_review(caption)
-            (owed if whole else again[person]).append(caption)
-    return again
+    captions = [c for c in contents.captions.values() if c.id not in contents.practice]
+    captions = [
+        c for c in captions if c.id in lists.asked or (twins.to_review(c) and not lists.sample)
+    ]
+    done, barred = _done_and_skipped(contents, captions)
+    begun: dict[str, set[str]] = {}
+    for identity in lists.asked:
+        judged = lists.finished_by(identity) - contents.roster.excluded
+        # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
+        needs_rewriting = not lists.sample and twins.to_review(contents.captions[identity])
+        rewritten = done[identity] if needs_rewriting else judged
+        done[identity], begun[identity] = judged & rewritten, judged ^ rewritten
+    unfinished = {
+        person: [c for c in captions if c.id in own and person not in done[c.id] | barred[c.id]]
+        for person, own in contents.assignments.items()
+    }
+    return _Stock(captions, done, barred, begun, {p: own for p, own in unfinished.items() if own})
 
 
 def _done_and_skipped(

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from capreview.model.caption import Caption, Pass, Window
 from capreview.model.repairs import Rewrite, rewrites
 from capreview.model.review import Review
+from capreview.store import kinds
+from capreview.store.chains import heads
 from capreview.store.contents import Contents
 from capreview.study.watching.evidence import Observation, Sign, at_most
 from capreview.words import count
@@ -37,7 +39,17 @@ class CheckScore:
 
 
 def check_scores(contents: Contents) -> dict[str, CheckScore]:
-    """By name. The answers are the lead's reviews as they now stand."""
+    """By name. The answers are the lead's reviews as they now stand.
+
+    A check does not count for someone who has been sent an answer about it.
+    """
+    told = {
+        (each.caption, contents.roster.person(key))
+        for (key, _), letter in (
+            heads(contents.file, kinds.LETTER) if contents.checks else {}
+        ).items()
+        for each in letter.answers
+    }
     found: dict[str, CheckScore] = defaultdict(CheckScore)
     for (identity, person), check in contents.checks.items():
         caption, score = contents.captions[identity], found[contents.roster.name_of(person)]
@@ -48,7 +60,7 @@ def check_scores(contents: Contents) -> dict[str, CheckScore]:
             if which in given
             for each in _caught(caption.originals(which), answer, given[which])
         ]
-        if caught:
+        if caught and (identity, person) not in told:
             score.errors += caught
             score.faulty[identity] = any(caught)
     return dict(found)
