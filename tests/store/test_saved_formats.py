@@ -115,5 +115,5 @@ def test_a_kind_and_a_field_of_a_later_release_are_carried_along_and_kept_out_of
     kept = [(r["kind"], r["key"], r["content"]) for r in records(bundled("s.capreview"))]
     assert all(record in kept for record in later)
     assert "dusk" in as_json("report", "s.capreview")["factors"]["light"]["levels"]
-    run("assign", "s.capreview", "--reviewers", "r5", "-o", "packs")
+    run("assign", "s.capreview", "--reviewers", "r5", "--overlap", 3, "-o", "packs")
     assert "question" not in {r["kind"] for r in records("packs/r5.capbundle")}

@@ -170,5 +170,5 @@ class AssignForm(PacksForm):
         if isinstance(seen, str):
             self.basis.setText(seen)
         else:
-            warnings = (f"⚠ {text}" for text in seen.warnings[:1])
+            warnings = (f"⚠ {text}" for text in seen.warnings[:2])
             self.basis.setText("\n".join([*seen.releases(), seen.basis, *warnings]))

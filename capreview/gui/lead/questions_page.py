@@ -262,7 +262,7 @@ class QuestionsPage(QFrame):
             *(f"⚠ {w}" for w in warnings),
         ]
         page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
-        heading = "<h3>Send each reviewer their pack</h3><p>Each replaces their last, and hands out no new work.</p>"
+        heading = "<h3>Send each reviewer their pack</h3><p>Each replaces their last.</p>"
         converse(PageDialog(self._shell, "Packs", heading + page, folder))
 
 

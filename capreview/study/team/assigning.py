@@ -119,7 +119,7 @@ def assign(
         _record(writer, shares)
         packer = Packer(file, folder)
         parcels = _parcels(file, shares, packer, with_clips)
-        done.warnings[:0] = _checked(file, parcels, packer, allow_names)
+        done.warnings += _checked(file, parcels, packer, allow_names)
         places = {parcel.person: packer.place_for(parcel.person) for parcel in parcels}
         for number, parcel in enumerate(parcels):
             progress(number, len(parcels))
@@ -141,7 +141,7 @@ def foresee(
     shares, packer = share(file.contents), Packer(file, folder)
     done, sizes = _foreseen(file.contents, shares)
     parcels = _parcels(file, shares, packer, with_clips)
-    done.warnings[:0] = _checked(file, parcels, packer, allow_names)
+    done.warnings += _checked(file, parcels, packer, allow_names)
     for parcel in parcels if folder else ():
         packer.place_for(parcel.person)
     done.packs = _packs(shares, sizes, parcels, {})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from capreview.store.bundle.sources import MergeSource
 from capreview.store.chains import heads
 from capreview.store.figures import regrade
 from capreview.store.file import StudyFile
-from capreview.store.records import AliasRecord, ExclusionRecord
+from capreview.store.records import AliasRecord, ExclusionRecord, Record
 from capreview.store.settings import mode_records, setting_records
 from capreview.store.writer import Writer
 
@@ -57,7 +57,7 @@ def own_terms_standing(file: StudyFile, batch: int) -> Iterator[None]:
         prices=merged.prices | ours.prices,
         latencies=merged.latencies | ours.latencies,
     )
-    standing = {
+    standing: dict[str, Mapping[kinds.Key, Record]] = {
         kinds.SETTING.name: setting_records(settings),
         kinds.MODE.name: mode_records(ours.modes),
         kinds.ALIAS.name: {(key,): AliasRecord(roster.aliases.get(key)) for key in roster.names},
