@@ -10,7 +10,6 @@ LEFT_OUT = (
     "cv2",
     "httpx",
     "pandas",
-    "rjieba",
     "sacrebleu",
     "scipy",
     "snowballstemmer",

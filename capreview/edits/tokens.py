@@ -35,6 +35,15 @@ def token_pattern() -> "regex.Pattern[str]":
     return regex.compile(rf"{_UNSPACED}\p{{M}}*|{_RUN}(?:{_JOINER}{_RUN})*|[%\p{{S}}]", regex.V1)
 
 
+def lacks_spaces(text: str) -> bool:
+    """Whether any of the text is in a script that puts no spaces between its words."""
+    if text.isascii():
+        return False
+    import regex
+
+    return regex.search(_UNSPACED, text, regex.V1) is not None
+
+
 def folded(text: str) -> str:
     """The text without the differences of case and Unicode form that do not count as edits."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")

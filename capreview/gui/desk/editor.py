@@ -1,12 +1,20 @@
 """Where the reviewer types. Qt edits the text as shown, and each edit is traced back."""
 
 from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+)
 
 from capreview.edits.alignment import Span, changed_stretch, shared_start
 from capreview.formats.parsing.values import LONGEST_TEXT
 from capreview.gui.widgets.markup import PART_OF_ONE, Markup, soft_breaks
 from capreview.gui.widgets.tracked_text import KEEP_ANCHOR, TrackedText, from_qt
+from capreview.gui.widgets.word_edges import unspaced_word
 
 MS_AFTER_COMPOSING = 40
 """Some input methods confirm a composition and then pass the same Enter on."""
@@ -14,6 +22,10 @@ Keys = QKeySequence.StandardKey
 _DELETES = (Keys.Delete, Keys.DeleteEndOfWord)
 _COMING_BACK = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
+_WORD_ON = (Keys.MoveToNextWord, Keys.SelectNextWord, Keys.DeleteEndOfWord)
+_WORD_BACK = (Keys.MoveToPreviousWord, Keys.SelectPreviousWord, Keys.DeleteStartOfWord)
+_RETRACING = {"edit-undo": "undo", "edit-redo": "redo"}
+"""The entries of Qt's own menu, by name, with the desk's action for each."""
 
 
 class Editor(TrackedText):
@@ -23,6 +35,8 @@ class Editor(TrackedText):
     """A span of the plain text, and the words that take its place."""
     caret_moved = Signal(int)
     focus_changed = Signal(bool)
+    retraced = Signal(str)
+    """The menu's "undo" or "redo" was chosen. The steps are the desk's, and not the document's."""
 
     def __init__(self) -> None:
         super().__init__("Caption text")
@@ -33,6 +47,8 @@ class Editor(TrackedText):
         self.setLineWrapMode(self.LineWrapMode.FixedPixelWidth)
         self._busy = self._edited = self._preedit = False
         self._edit_from: int | None = None
+        self._clicked_word: Span | None = None
+        """That of a double click in a script without spaces, until the button is let go."""
         self._composed = QTimer(self, singleShot=True, interval=MS_AFTER_COMPOSING)
         self._composed.timeout.connect(lambda: self.setProperty("composing", False))
         self.textChanged.connect(self._on_changed)
@@ -60,6 +76,8 @@ class Editor(TrackedText):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.property("composing") and event.text() in ("\r", "\n"):
             return
+        if self._go_by_word(event):
+            return
         forward = any(map(event.matches, _DELETES))
         if (
             forward or event.key() == Qt.Key.Key_Backspace
@@ -73,6 +91,34 @@ class Editor(TrackedText):
             self._step_over(forward=now > place)
             super().keyPressEvent(event)
         self._end_edit()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        super().mouseDoubleClickEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._clicked_word = unspaced_word(self.text, self._letter_under(event))
+            if self._clicked_word:
+                self.select(self._clicked_word)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._clicked_word is None:
+            super().mouseMoveEvent(event)
+            return
+        (start, end), letter = self._clicked_word, self._letter_under(event)
+        first, last = unspaced_word(self.text, letter) or (letter, letter + 1)
+        self.select((end, first) if first < start else (start, max(end, last)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._clicked_word = None
+        super().mouseReleaseEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.createStandardContextMenu()
+        for entry in menu.actions():
+            if action := _RETRACING.get(entry.objectName()):
+                entry.setEnabled(True)
+                entry.triggered.connect(lambda _=False, name=action: self.retraced.emit(name))
+        menu.exec(event.globalPos())
+        menu.deleteLater()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._preedit = bool(event.preeditString())
@@ -104,6 +150,32 @@ class Editor(TrackedText):
             cursor.clearSelection()
             self.setTextCursor(cursor)
         self.focus_changed.emit(False)
+
+    def _go_by_word(self, event: QKeyEvent) -> bool:
+        """Move, select or delete by a word, where Qt would take all up to a space for one."""
+        key = next(filter(event.matches, (*_WORD_ON, *_WORD_BACK)), None)
+        if key is None:
+            return False
+        (anchor, caret), text, forward = self.selection(), self.text, key in _WORD_ON
+        deletes = key in (Keys.DeleteEndOfWord, Keys.DeleteStartOfWord)
+        word = unspaced_word(text, caret if forward else len(text[:caret].rstrip(" ")) - 1)
+        if word is None or (deletes and anchor != caret):
+            return False
+        edge = len(text) - len(text[word[1] :].lstrip(" ")) if forward else word[0]
+        moves = key in (Keys.MoveToNextWord, Keys.MoveToPreviousWord)
+        self.select((edge if moves else anchor, edge))
+        if deletes:
+            self._begin_edit()
+            self.textCursor().removeSelectedText()
+            self._end_edit()
+        return True
+
+    def _letter_under(self, event: QMouseEvent) -> int:
+        """Its place in the plain text."""
+        point = event.position().toPoint()
+        cursor = self.cursorForPosition(point)
+        is_before = point.x() < self.cursorRect(cursor).left()
+        return max(0, min(self.position_of(cursor) - is_before, len(self.text) - 1))
 
     def _step_over(self, forward: bool) -> None:
         """Move the caret past whatever is shown aside where it stands, keeping any selection."""
