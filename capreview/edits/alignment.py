@@ -111,6 +111,11 @@ class WordAlignment:
             found += [*self._between(old, new), *self._within(match)]
         return tuple(found)
 
+    @property
+    def runs(self) -> list[TextDifference]:
+        """The differences in which words changed."""
+        return [each for each in self.differences if each.in_words]
+
     def _gathered(self, matches: list[Match]) -> list[Match]:
         """Join runs that a word such as "the" parts only by chance."""
         old, new = self.old.tokens, self.new.tokens

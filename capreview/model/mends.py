@@ -10,6 +10,7 @@ from msgspec import Struct
 from capreview.edits.alignment import Span, WordAlignment, Words
 from capreview.edits.tokens import tokens
 from capreview.model.modes import SEGMENTATION
+from capreview.model.repairs import fitted
 from capreview.model.review import Fix
 
 Splitter = Callable[[str], list[Span]]
@@ -38,15 +39,14 @@ class Mend(Struct, frozen=True):
 
 @lru_cache(maxsize=512)
 def mends_in(before: str, after: str, fixes: tuple[Fix, ...], split: Splitter) -> tuple[Mend, ...]:
-    """`fixes` has one for each run of changed words. A sentence that was only added mends none."""
+    """`fixes` are the repair's. A sentence that was only added mends none."""
     alignment, old, new = WordAlignment(before, after), split(before), split(after)
-    runs = [each.old for each in alignment.differences if each.in_words]
+    placed = [(each.place.old, each.fix) for each in fitted(alignment, alignment.runs, fixes)[0]]
     found = []
     for was, now in _counterparts(alignment, old, new):
         start, end = old[was[0]][0], old[was[-1]][1]
         text = after[new[now[0]][0] : new[now[-1]][1]] if now else ""
         if tokens(text) != tokens(before[start:end]):
-            placed = zip(runs, fixes, strict=False)
             own = tuple(fix for run, fix in placed if run[0] <= end and run[1] >= start)
             sentences = tuple(tuple(tokens(before[slice(*old[place])])) for place in was)
             found.append(Mend(sentences, text, own))

@@ -1,10 +1,11 @@
 """A review's changes, gathered into the repairs that are measured."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from capreview.edits.alignment import aligned
+from capreview.edits.alignment import TextDifference, WordAlignment, aligned
 from capreview.edits.measure import Measure, Thresholds, measure
+from capreview.edits.replacements import as_one, series_from
 from capreview.edits.tokens import tokens
 from capreview.model.caption import Window, in_time_order, joined
 from capreview.model.modes import SEGMENTATION
@@ -24,17 +25,13 @@ class Rewrite:
 
     @property
     def fixes(self) -> tuple[Fix, ...]:
-        """Each run of changed words. In a review that names none, each has all the modes."""
+        """In a review that names none, each run of changed words is one, with all the modes."""
         return self.named_fixes or self.runs()
 
     def runs(self) -> tuple[Fix, ...]:
         """The fixes as the alignment finds them, each with all the repair's modes."""
-        before, after = self.before, self.after
-        return tuple(
-            Fix(before[slice(*each.old)].strip(), after[slice(*each.new)].strip(), self.modes)
-            for each in aligned(before, after).differences
-            if each.in_words
-        )
+        alignment = aligned(self.before, self.after)
+        return tuple(_fix_at(alignment, run, self.modes) for run in alignment.runs)
 
     @property
     def before(self) -> str:
@@ -69,6 +66,16 @@ class Rewrite:
 
 
 @dataclass(frozen=True, slots=True)
+class PlacedFix:
+    """A fix, and where it stands in the two texts."""
+
+    fix: Fix
+    place: TextDifference
+    runs: range
+    """The places of its runs of changed words, among those that were searched."""
+
+
+@dataclass(frozen=True, slots=True)
 class Repair:
     """The figures of one rewrite. Its texts and its fixes are the `Rewrite`'s."""
 
@@ -94,45 +101,79 @@ def rewrites(originals: Sequence[Window], review: Review) -> list[Rewrite]:
 
 
 def with_fixes_in_form(originals: Sequence[Window], review: Review) -> Review:
-    """The review with its fixes in their one form: a run each, and only where they say more."""
+    """The review with its fixes in their one form, and only where they say more than its runs."""
     if not any(change.fixes for change in review.changes):
         return review
     formed: dict[int, tuple[Fix, ...]] = {}
     for changes, rewrite in zip(_linked(review.changes), rewrites(originals, review), strict=True):
-        fixes = runs_with_modes(rewrite) if rewrite.named_fixes else ()
-        if any(fix.modes != rewrite.modes for fix in fixes):
+        fixes = tuple(each.fix for each in placed_fixes(rewrite)) if rewrite.named_fixes else ()
+        if fixes and fixes != rewrite.runs():
             formed[id(changes[0])] = fixes
     kept = (replace(change, fixes=formed.get(id(change), ())) for change in review.changes)
     return replace(review, changes=tuple(kept))
 
 
+def placed_fixes(rewrite: Rewrite) -> list[PlacedFix]:
+    """The named fixes in order, among any runs of changed words that none of them names."""
+    alignment = aligned(rewrite.before, rewrite.after)
+    return fitted(alignment, alignment.runs, rewrite.named_fixes, rewrite.modes)[0]
+
+
 def runs_with_modes(rewrite: Rewrite) -> tuple[Fix, ...]:
-    """Each run of changed words, with the modes of the named fix that it is, or lies within."""
-    return _fitted(rewrite)[0]
+    """Each run of changed words, with the modes of the fix that it is, or lies within."""
+    modes = [each.fix.modes for each in placed_fixes(rewrite) for _ in each.runs]
+    return tuple(replace(run, modes=own) for run, own in zip(rewrite.runs(), modes, strict=True))
 
 
 def stray_fixes(rewrite: Rewrite) -> list[Fix]:
     """The named fixes that are no change of the rewrite's text."""
-    return _fitted(rewrite)[1] if rewrite.named_fixes else []
+    if not rewrite.named_fixes:
+        return []
+    alignment = aligned(rewrite.before, rewrite.after)
+    return fitted(alignment, alignment.runs, rewrite.named_fixes, rewrite.modes)[1]
 
 
-def _fitted(rewrite: Rewrite) -> tuple[tuple[Fix, ...], list[Fix]]:
-    runs, stray = list(rewrite.runs()), []
-    free = dict(enumerate(map(_words, runs)))
-    for fix in rewrite.named_fixes:
-        wanted = [_words(fix)]
-        if wanted[0] not in free.values():
-            alone = Rewrite((), (Window(0, 0, fix.before),), (Window(0, 0, fix.after),), ())
-            wanted = list(map(_words, alone.runs()))
-        for words in wanted:
-            place = next((place for place, own in free.items() if own == words), None)
-            if place is None:
-                stray.append(fix)
-            else:
-                del free[place]
-                modes = tuple(sorted(set(fix.modes))) or rewrite.modes
-                runs[place] = replace(runs[place], modes=modes)
-    return tuple(runs), stray
+def fitted(
+    alignment: WordAlignment,
+    runs: Sequence[TextDifference],
+    named: Iterable[Fix],
+    modes: tuple[str, ...] = (),
+) -> tuple[list[PlacedFix], list[Fix]]:
+    """These runs as fixes, in order, and the named fixes that are not among them.
+
+    A named fix may have kept words around it. Any fix that names no modes gets `modes`.
+    """
+    free = dict.fromkeys(range(len(runs)))
+    placed, stray = [], []
+
+    def at(series: range, own: tuple[str, ...]) -> PlacedFix:
+        place = as_one(runs[series[0]], runs[series[-1]])
+        return PlacedFix(_fix_at(alignment, place, own), place, series)
+
+    def take(wanted: Fix) -> bool:
+        words, own = _words(wanted), tuple(sorted(set(wanted.modes))) or modes
+        for series in (each for first in free for each in series_from(alignment, runs, first)):
+            if all(n in free for n in series) and _words((found := at(series, own)).fix) == words:
+                placed.append(found)
+                for n in series:
+                    del free[n]
+                return True
+        return False
+
+    for fix in named:
+        if take(fix):
+            continue
+        alone = WordAlignment(fix.before, fix.after)
+        parts = alone.runs
+        if parts and not take(_fix_at(alone, as_one(parts[0], parts[-1]), fix.modes)):
+            stray += [fix for part in parts if not take(_fix_at(alone, part, fix.modes))]
+    placed += [at(range(n, n + 1), modes) for n in free]
+    return sorted(placed, key=lambda each: each.runs.start), stray
+
+
+def _fix_at(alignment: WordAlignment, place: TextDifference, modes: tuple[str, ...]) -> Fix:
+    before, after = alignment.old.text[slice(*place.old)], alignment.new.text[slice(*place.new)]
+    return Fix(before.strip(), after.strip(), modes)
 
 
 def _words(fix: Fix) -> tuple[list[str], list[str]]:

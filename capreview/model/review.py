@@ -25,7 +25,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """One run of changed words within a repair, and what was wrong there."""
+    """One cut, addition or replacement within a repair, and what was wrong there."""
 
     before: str
     after: str
@@ -71,7 +71,7 @@ class Change:
     end: int | None = None
     modes: tuple[str, ...] = ()
     fixes: tuple[Fix, ...] = ()
-    """All of its repair's, on the first change. Left out if each has all the repair's modes."""
+    """All of its repair's, on the first change. Left out if `Rewrite.runs` gives the same."""
 
     @property
     def deletes(self) -> bool:

@@ -12,7 +12,7 @@ from capreview.model.drafts import editing, fixing
 from capreview.model.drafts.draft import Draft
 from capreview.model.drafts.editing import Lack
 from capreview.model.drafts.open_repair import TIMES, OpenRepair
-from capreview.model.modes import Mode
+from capreview.model.modes import SEGMENTATION, Mode
 from capreview.model.review import Doubt
 from capreview.reviewing.finding import Hit, hits
 from capreview.reviewing.own_fixes import OwnFix, OwnFixes
@@ -41,15 +41,21 @@ class Mending:
         self._stop: tuple[object, ...] = ()
         self._text = ""
         self._typing: Typing | None = None
+        self._unbroken: Typing | None = None
+        """What has been typed since the caret was last moved away."""
+        self._typed_to = 0
         self._repeats: tuple[tuple[Draft, int], Repeats | None] | None = None
         self._own_fixes = OwnFixes(session, sentences_of)
         self.sentence: Span | None = None
         self.asked: Lack | None = None
         self.explained: Mode | None = None
         self.parts: tuple[int, ...] = ()
-        """The parts of the repair that the last digit marked, or that the next one will."""
-        self.choosing = self.narrowed = False
-        """Whether Enter has stopped for modes, and whether Tab has since picked one fix."""
+        """The parts of the repair that the next digit marks, outside the editor."""
+        self.choosing = self.held = False
+        """Whether the desk has stopped for modes, and whether Tab holds the digits on one fix."""
+        self.last_mode: str | None = None
+        """That of the last digit, which is suggested for the fixes that still wait."""
+        self.just_cut = False
         self.prompt: Prompt | None = None
         self.hits: list[Hit] = []
         self.skips_one = False
@@ -69,6 +75,11 @@ class Mending:
     @property
     def repair(self) -> OpenRepair | None:
         return self.draft.repair_of(self.draft.current)
+
+    @property
+    def narrowed(self) -> bool:
+        """Whether one of several parts is picked out, as that which a digit marks."""
+        return self.choosing and self.repair is not None and len(self.repair.parts) > 1
 
     @property
     def caret(self) -> int | None:
@@ -96,10 +107,14 @@ class Mending:
         return len(self._text) if caret is None else min(caret, len(self._text))
 
     def type(self, span: Span, words: str) -> None:
+        if self._unbroken is None or not span[0] <= self._typed_to <= span[1]:
+            self._unbroken, self.session.draft = None, fixing.settled(self.draft)
+        self._unbroken = Typing.after(self._unbroken, self._text, span, words)
+        self._typed_to = span[0] + len(words)
         self._typing = Typing.after(self._typing, self._text, span, words)
         self._forget_choosing()
         self._text, self._just_typed = self._typing.text, True
-        self.put_caret(span[0] + len(words))
+        self.put_caret(self._typed_to)
         self.session.type(span, words)
 
     def move_sentence(self, way: int) -> None:
@@ -126,8 +141,8 @@ class Mending:
     def cut_sentence(self) -> None:
         assert self.sentence is not None
         draft, place = fixing.cut(self.draft, self.sentence)
-        self.session.edit(draft)
-        self.put_caret(place)
+        self._made(draft, place)
+        self.just_cut = True
 
     def split(self, time: int) -> Draft:
         """The text is divided at the selected sentence, or else at the caret."""
@@ -164,53 +179,71 @@ class Mending:
         if not (offers := self.own_fixes):
             raise BadValue("No sentence here is one that you have mended on this clip.")
         draft, place = fixing.mended(self.draft, offers[0].span, offers[0].mend)
-        self.session.edit(draft)
-        self.put_caret(place)
+        self._made(draft, place)
 
     # Modes
 
     def marked_by_a_digit(self, typing: bool) -> tuple[int, ...]:
-        """While typing, the fix at the caret. Otherwise all that lack a mode, if any do."""
-        repair = self.repair
+        """While typing, what was just typed or the fix at the caret. Otherwise the next to wait."""
+        repair, cursor = self.repair, self.draft.cursor
         if repair is None or (self.parts and not typing):
             return self.parts if repair else ()
+        if self.sentence and (own := self._fixes_in_sentence(repair, self.sentence)):
+            return (next((part for part in own if part in repair.lacking), own[0]),)
         if repair.lacking and not typing:
-            return repair.lacking
+            return repair.lacking[:1]
+        typed = self._unbroken if typing and self.caret == self._typed_to else None
+        if typed and typed.text == self._text and (own := repair.fixes_at(cursor, typed.span)):
+            return own
         caret = self.sentence[0] if self.sentence else self.caret
-        nearest = None if caret is None else repair.nearest_fix(self.draft.cursor, caret)
+        nearest = None if caret is None else repair.nearest_fix(cursor, caret)
         return repair.parts if nearest is None else (nearest,)
 
     def toggle(self, mode: Mode, typing: bool) -> None:
-        """Straight after typing it takes no mode off: the words may have joined a fix with it."""
+        """Mark a fix, and outside the editor go on to the next that waits for a mode.
+
+        Straight after typing it takes no mode off: the words may have joined a fix with it.
+        """
         parts, repair, draft = self.marked_by_a_digit(typing), self.repair, self.draft
-        has_it = repair and parts and all(mode.id in repair.modes_of(part) for part in parts)
+        has_it = repair and parts and all(mode.id in repair.chosen_for(part) for part in parts)
         if not (has_it and self._just_typed):
-            draft = fixing.toggled(draft, mode.id, parts, alone=self.narrowed)
+            draft = fixing.toggled(draft, mode.id, parts, alone=self.held)
         self._just_typed = False
         self.explained, self.parts = mode, () if typing else parts
+        if not (typing or self.held) and (repair := draft.repair_of(draft.current)):
+            waiting = repair.lacking
+            if waiting and not {*waiting} & {*parts}:
+                self.parts = (next((n for n in waiting if n > parts[0]), waiting[0]),)
+                self.asked, self.choosing, self.sentence = Lack.MODE, True, None
+        self.last_mode = None if has_it or self.held or mode.id == SEGMENTATION else mode.id
         self._choice = draft
         self.session.edit(draft)
 
     def narrow(self, way: int) -> None:
-        """Make the digits mark one fix: the first, and then each in turn."""
+        """Hold the digits on one fix: that which they would mark, and then each in turn."""
         assert self.repair is not None
         every = self.repair.parts
-        if self.narrowed:
+        if self.held or way < 0:
             self.parts = (every[(every.index(self.parts[0]) + way) % len(every)],)
-        else:
-            self.parts = (self.parts[0 if way > 0 else -1],)
-        self.narrowed = True
+        self.held, self.last_mode = True, None
+
+    def suggestions(self) -> set[str | None]:
+        """What Enter would give the parts that wait for a mode. None is for any that gets none."""
+        repair = self.repair
+        if repair is None or self.asked is not Lack.MODE:
+            return set()
+        return {repair.suggestion(part) or self.last_mode for part in repair.lacking}
 
     def take_suggestions(self) -> None:
         """They are taken only once they have been shown."""
         if self.asked is Lack.MODE:
-            self.session.edit(fixing.with_suggestions(self.draft))
+            self.session.edit(fixing.with_suggestions(self.draft, self.last_mode))
 
     def ask(self, lack: Lack) -> None:
         self._forget_choosing()
         self.asked, self.sentence = lack, None
         if lack is Lack.MODE and self.repair:
-            self.choosing, self.parts = True, self.repair.lacking
+            self.choosing, self.parts = True, self.repair.lacking[:1]
 
     # Prompts
 
@@ -270,11 +303,24 @@ class Mending:
     def leave(self) -> None:
         """Drop the selection and any prompt."""
         self.sentence, self.prompt, self.hits = None, None, []
-        self.choosing, self.narrowed, self.parts = False, False, ()
+        self.choosing, self.held, self.parts, self.just_cut = False, False, (), False
+        self._unbroken = None
 
     @property
     def _has_repairs(self) -> bool:
         return next(self.draft.repairs(), None) is not None
+
+    def _made(self, draft: Draft, place: int) -> None:
+        """One key made a fix that ends here. The next digit is for that fix."""
+        self.session.edit(draft)
+        self.put_caret(place)
+        if (repair := self.repair) and (
+            part := repair.nearest_fix(draft.cursor, place)
+        ) is not None:
+            self.parts, self._choice = (part,), self.draft
+
+    def _fixes_in_sentence(self, repair: OpenRepair, sentence: Span) -> tuple[int, ...]:
+        return repair.fixes_at(self.draft.cursor, (sentence[0] + 1, sentence[1] - 1))
 
     def _about(self) -> str:
         repair, caret = self.repair, self.caret
@@ -289,7 +335,8 @@ class Mending:
 
     def _forget_choosing(self) -> None:
         self.asked, self.explained, self._just_typed = None, None, False
-        self.choosing, self.narrowed, self.parts = False, False, ()
+        self.choosing, self.held, self.parts = False, False, ()
+        self.last_mode, self.just_cut = None, False
 
     def _follow(self) -> None:
         """Let go of whatever the session's last change has made stale."""
@@ -308,7 +355,7 @@ class Mending:
             if draft.current.text != self._text:
                 if self.caret is not None:
                     self.put_caret(_after_change(self._text, draft.current.text, self.caret))
-                self._text, self.sentence = draft.current.text, None
+                self._text, self.sentence, self._unbroken = draft.current.text, None, None
         if self.asked and self.asked is not editing.lack_of(draft, draft.current):
             self.asked = None
 

@@ -8,7 +8,7 @@ from capreview.edits.alignment import Span
 from capreview.edits.tokens import tokens
 from capreview.model.drafts.draft import Draft
 from capreview.model.mends import Mend, Splitter, Wording, mends_in
-from capreview.model.repairs import rewrites, runs_with_modes
+from capreview.model.repairs import rewrites
 from capreview.reviewing.session import ReviewSession
 
 MOST_WINDOWS = 20
@@ -63,8 +63,7 @@ class OwnFixes:
             saved = session.work.saved(task)
             if task.which is session.task.which and saved.has_verdict:
                 for rewrite in rewrites(task.caption.originals(task.which), saved):
-                    fixes = runs_with_modes(rewrite)
-                    yield from mends_in(rewrite.before, rewrite.after, fixes, self._split)
+                    yield from mends_in(rewrite.before, rewrite.after, rewrite.fixes, self._split)
 
     def _matches(self, draft: Draft, known: dict[Wording, list[Mend]]) -> Iterator[OwnFix]:
         text, original = draft.current.text, draft.was(draft.current).text

@@ -95,14 +95,10 @@ class Repeats:
 
     def applied(self) -> Draft:
         """The draft with them all changed."""
-        draft, (start, end) = self.draft, self.span
+        draft = self.draft
         repair = draft.repair_of(draft.current)
         assert repair is not None
-        first = [
-            number
-            for number, fix in enumerate(repair.fixes)
-            if fix.piece == draft.cursor and fix.reach[0] <= end and fix.reach[1] >= start
-        ]
+        first = repair.fixes_at(draft.cursor, self.span)
         places = {
             piece.id: [(span, self._words(piece, span)) for span in spans]
             for piece in draft.pieces

@@ -65,6 +65,16 @@ class Spelling:
         return {}
 
 
+def is_rest_of_a_word(start: str, rest: str, odds: int = 1) -> bool:
+    """Whether these letters are likelier in English after `start` than as a word of their own.
+
+    `odds` weighs the first reading. It waits for the dictionary to load.
+    """
+    english = _dictionary("en").result()
+    assert english is not None
+    return odds * english[(start + rest).lower()] > english[rest]
+
+
 def words_in(text: str) -> Iterator[tuple[str, Span]]:
     """The words that can be spelt wrongly: no number, sign in capitals or lone letter."""
     found = ((match.group(), match.span()) for match in _WORD.finditer(text))

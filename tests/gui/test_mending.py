@@ -149,15 +149,15 @@ def test_an_obvious_mode_is_suggested_and_a_second_enter_takes_it(desk, keys, la
     assert [row["modes"] for row in repairs()] == [[mode]]
 
 
-def test_a_digit_replaces_the_suggestion_for_all_that_lack_one_and_tab_narrows_it(desk):
+def test_a_digit_replaces_the_suggestion_and_tab_holds_the_digits_on_one_fix(desk):
     replace(desk, "shelf", "table")
     press(desk, "Ctrl+3")
     replace(desk, "overhead", "")
     press(desk, "Backspace Ctrl+End")
     write(desk, " Done.")
-    press(desk, "Enter 5 4 Tab Tab")
+    press(desk, "Enter Tab 5 4 Tab")
     assert "«{+ Done.+}»" in marked(desk.panel.editor)
-    press(desk, "5 2 Enter")
+    press(desk, "4 2 Enter")
     assert fixes() == [
         ("shelf", "table", "wrong_detail"),
         ("overhead", "", "camera", "timing"),

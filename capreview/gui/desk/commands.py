@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from capreview.errors import BadValue
+from capreview.gui.desk.stray_typing import StrayTyping
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.window import Commands
 from capreview.model.drafts import editing
@@ -22,6 +23,7 @@ class Editing:
         self._desk, self._panel, self._player = desk, desk.panel, desk.player
         self._session, self._mending = desk.session, desk.mending
         self._was_editing = False
+        desk.holds_back = StrayTyping(desk).holds_back
 
     def commands(self) -> Commands:
         """Each does nothing unless the text is at hand."""
@@ -45,7 +47,7 @@ class Editing:
             "move_end": partial(self._retime, closing=True, together=True),
             "split": lambda: self._session.edit(self._mending.split(self._player.edge())),
             "merge": partial(self._edit, editing.merged),
-            "delete": partial(self._edit, editing.deleted),
+            "delete": self._delete,
             "insert": self._insert,
         }
         return {name: partial(self.on_the_text, command) for name, command in own.items()}
@@ -125,6 +127,19 @@ class Editing:
                 f"Select a sentence first, with {self._desk.keys.hint('next_sentence')}."
             )
         self._mending.cut_sentence()
+
+    def _delete(self) -> None:
+        """The selected sentence, or else the window. A second press after a cut takes neither."""
+        if self._mending.sentence:
+            self._mending.cut_sentence()
+        elif self._mending.just_cut:
+            key = self._desk.keys.hint
+            raise BadValue(
+                f"Select another sentence with {key('next_sentence')}. To delete the whole "
+                f"window, press {key('leave')} and then {key('delete')}."
+            )
+        else:
+            self._edit(editing.deleted)
 
     def _begin_find(self) -> None:
         self._mending.begin_find()

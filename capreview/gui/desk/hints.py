@@ -29,8 +29,12 @@ def text_hints(mending: Mending, keys: KeyMap, typing: bool) -> Hints:
             *named(("leave", "leave the editor")),
         ]
     if mending.choosing:
-        rest = named(("next_sentence", "one fix at a time"), ("confirm", "save"), ("edit", "edit"))
-        return [(digits, "failure mode"), *rest]
+        rest = named(("confirm", "save"), ("edit", "edit"))
+        if not mending.narrowed:
+            return [(digits, "failure mode"), *rest]
+        tab = "next fix" if mending.held else "stay on it, for several modes"
+        moves = named(("next_sentence", tab), ("previous_sentence", "previous fix"))
+        return [(digits, "mode of the selected fix"), *moves, *rest]
     return [
         *named(("confirm", "save" if mending.repair else "accept"), ("next_sentence", "sentence")),
         *named(("cut_sentence", "cut it") if mending.sentence else ("find", "find a word")),

@@ -24,7 +24,6 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.theme import scaled
 from capreview.model.caption import Pass
-from capreview.model.drafts.editing import Lack
 from capreview.model.modes import SEGMENTATION
 from capreview.reviewing.mending import Mending, Prompt
 from capreview.reviewing.spelling import Spelling, words_in
@@ -152,6 +151,7 @@ class Panel(QFrame):
         card.clicked.connect(partial(self._enter, card))
         card.editor.focus_changed.connect(partial(self._on_focus, card))
         card.editor.typed.connect(self._on_typed)
+        card.editor.retraced.connect(self._shell.run)
         card.editor.caret_moved.connect(self._on_caret)
 
     def _enter(self, card: Card) -> None:
@@ -242,14 +242,13 @@ class Panel(QFrame):
         return next((word for word in added if word in self._misspelt), "")
 
     def _show_modes(self) -> None:
-        """Ticked are those that a digit would take off."""
+        """Ticked are those of the fix that a digit would mark."""
         mending, draft, repair = self._mending, self._session.draft, self._mending.repair
         parts = mending.marked_by_a_digit(self.editing)
-        chosen, suggested = set(draft.modes_of(draft.current)), set()
+        chosen = set(draft.modes_of(draft.current))
         if repair and parts:
             chosen = set.intersection(*({*repair.modes_of(part)} for part in parts))
-        if repair and mending.asked is Lack.MODE:
-            suggested = {repair.suggestion(part) or "" for part in repair.lacking}
+        suggested = set(filter(None, mending.suggestions()))
         chosen |= {SEGMENTATION} if draft.segmentation else set()
         self.modes.show_modes(chosen, suggested, self._shell.keys, draft.which is Pass.WINDOWS)
 

@@ -14,7 +14,7 @@ from capreview.model.caption import Pass, Window
 from capreview.model.clock import clock
 from capreview.model.drafts.draft import Draft
 from capreview.model.drafts.editing import Lack
-from capreview.model.drafts.open_repair import OpenRepair
+from capreview.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.model.drafts.piece import Piece
 from capreview.model.modes import Mode
 from capreview.model.review import Fix
@@ -108,12 +108,21 @@ def _ask_for_modes(mending: Mending, keys: KeyMap, modes: Sequence[Mode]) -> str
     key, repair = keys.hint, mending.repair
     assert repair is not None
     digits = f"{key('mode_1')}–{key(f'mode_{min(len(modes), MODE_KEYS)}')}"
-    suggested = {repair.suggestion(part) for part in repair.lacking}
+    suggested, marked = mending.suggestions(), ""
+    if mending.narrowed:
+        part = mending.parts[0]
+        marked = (
+            "the times" if part == TIMES else quoted(_fix_words(repair.fixes[part].fix), most=60)
+        )
     if None not in suggested:
         labels = " and ".join(mode.label for mode in modes if mode.id in suggested)
-        return f"{labels}? {key('confirm')} takes that, or pick another mode ({digits})."
-    one = f" {key('next_sentence')} picks one fix." if len(repair.parts) > 1 else ""
-    return f"What was wrong? Pick a failure mode ({digits}), then press {key('confirm')}.{one}"
+        rest = f" for the other {len(repair.lacking)}" if len(repair.lacking) > 1 else ""
+        other = f"another mode ({digits}) for {marked}" if marked else f"another mode ({digits})"
+        too = rest if mending.last_mode else ""
+        return f"{labels}{too}? {key('confirm')} takes that, or pick {other}."
+    if marked:
+        return f"What was wrong with {marked}? Pick a failure mode ({digits})."
+    return f"What was wrong? Pick a failure mode ({digits}), then press {key('confirm')}."
 
 
 def own_fix_offer(offers: Sequence[OwnFix], keys: KeyMap) -> str:

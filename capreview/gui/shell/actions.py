@@ -141,7 +141,11 @@ ACTIONS = (
         ("split", "Split at the playhead and the caret", "Shift+S Ctrl+Shift+S"),
         ("merge", "Merge with the next window", "Shift+M"),
         ("insert", "New window", "Shift+N"),
-        ("delete", "Delete the window, or bring it back", "Del Shift+Backspace"),
+        (
+            "delete",
+            "Delete the selected sentence or the window, or bring it back",
+            "Del Shift+Backspace",
+        ),
         ("zoom_in", "Zoom in", "+ ="),
         ("zoom_out", "Zoom out", "-"),
         ("zoom_all", "Show the whole clip", "0"),

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from capreview.errors import BadValue, Refusal, refusing_bad_paths
 from capreview.gui.preferences import Preferences
-from capreview.gui.shell.actions import ACTIONS
+from capreview.gui.shell.actions import ACTIONS, Action
 from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.parts import Item, button, column, framed, literal, row
@@ -54,6 +54,8 @@ class Shell(QMainWindow):
         self.preferences = preferences
         self.footer = Footer()
         self.keys = KeyMap((), {})
+        self.holds_back: Callable[[QKeyEvent, Action | None], bool] = lambda event, action: False
+        """Sees each key before its action runs, and says whether the key is to do nothing."""
         self._commands: dict[str, Callable[[], object]] = {}
         self._commands_running = 0
         self._menu = QMenu(self)
@@ -155,6 +157,8 @@ class Shell(QMainWindow):
 
     def route(self, event: QKeyEvent) -> bool:
         action = self.keys.action_for(event, self.typing)
+        if self.holds_back(event, action):
+            return True
         if action and (action.repeats or not event.isAutoRepeat()):
             self.run(action.name)
         return action is not None

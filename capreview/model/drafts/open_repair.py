@@ -1,17 +1,19 @@
 """A repair while it is being made: its tracked changes, and which of them still need a mode."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from msgspec import Struct
 
-from capreview.edits.alignment import Span, WordAlignment, aligned
+from capreview.edits.alignment import Span, TextDifference, WordAlignment, aligned
 from capreview.edits.measure import Measure, Thresholds, measure_counts
+from capreview.edits.replacements import gathered
 from capreview.edits.tokens import is_edit, tokens
 from capreview.model.caption import Window, joined
 from capreview.model.drafts.piece import Choice, Piece
 from capreview.model.modes import OMISSION, SEGMENTATION, TIMING, UNSUPPORTED
+from capreview.model.repairs import PlacedFix
 from capreview.model.review import Fix
 
 TIMES = -1
@@ -31,6 +33,10 @@ class TrackedChange(Struct, frozen=True):
     """False for case or punctuation, and for the tail of a fix that began in another piece."""
     modes: tuple[str, ...] = ()
     family: int = 0
+    preset: tuple[str, ...] = ()
+    """Those of its modes that the reviewer did not choose."""
+    whole: Span = (0, 0)
+    """`span`, with any tail that lies beyond the piece."""
 
     @property
     def fix(self) -> Fix:
@@ -110,6 +116,20 @@ class OpenRepair:
         timing = [TIMING] if any(TIMING in fix.modes for fix in self.fixes) else []
         return tuple(sorted({*self.modes, *covered, *timing}))
 
+    def chosen_for(self, part: int) -> set[str]:
+        """A part's own modes, without any that are only preset."""
+        if part == TIMES:
+            return {*self.modes}
+        return {*self.fixes[part].modes} - {*self.fixes[part].preset}
+
+    def fixes_at(self, piece: int, span: Span) -> tuple[int, ...]:
+        """The numbers of the fixes that a stretch of a piece's text touches."""
+        return tuple(
+            number
+            for number, fix in enumerate(self.fixes)
+            if fix.piece == piece and fix.reach[0] <= span[1] and fix.reach[1] >= span[0]
+        )
+
     @cached_property
     def lacking(self) -> tuple[int, ...]:
         """The parts that have no mode yet."""
@@ -130,14 +150,21 @@ class OpenRepair:
         return min(ranked)[2] if self.fixes else None
 
     def measure(self, limits: Thresholds) -> Measure:
-        alignment = self._alignment
+        alignment = self.alignment
         kept, old, new = alignment.kept, len(alignment.old.tokens), len(alignment.new.tokens)
         return measure_counts(kept, old - kept, new - kept, limits, edited=self.edited)
 
     def with_modes(
-        self, modes: Mapping[int, tuple[str, ...]], families: Mapping[int, int] | None = None
+        self,
+        modes: Mapping[int, tuple[str, ...]],
+        families: Mapping[int, int] | None = None,
+        *,
+        as_preset: bool = False,
     ) -> list[Piece]:
-        """Its pieces, with these parts given these modes, and each other fix keeping its own."""
+        """Its pieces, with these parts given these modes, and each other fix keeping its own.
+
+        With `as_preset`, those that the reviewer had not already chosen are only preset.
+        """
         chosen = [modes.get(n, fix.modes) for n, fix in enumerate(self.fixes)]
         if not self.results and self.pieces[0].deleted:
             own = tuple(sorted({*modes.get(TIMES, ())}.union(*chosen)))
@@ -145,7 +172,10 @@ class OpenRepair:
         choices: dict[int, list[Choice]] = {piece.id: [] for piece in self.pieces}
         for n, fix in enumerate(self.fixes):
             family = (families or {}).get(n, fix.family)
-            choices[fix.piece].append(Choice(*fix.span, chosen[n], family))
+            preset = fix.preset
+            if n in modes:
+                preset = tuple(sorted({*modes[n]} - self.chosen_for(n))) if as_preset else ()
+            choices[fix.piece].append(Choice(*fix.whole, chosen[n], family, preset))
         return [
             replace(
                 piece,
@@ -155,27 +185,54 @@ class OpenRepair:
             for piece in self.pieces
         ]
 
+    def with_fixes(self, fixes: Iterable[PlacedFix]) -> "OpenRepair":
+        """The repair with the runs of each of these fixes taken as one. It sets no mode."""
+        more: dict[int, list[Choice]] = {piece.id: [] for piece in self.pieces}
+        for start, end in (each.place.new for each in fixes if len(each.runs) > 1):
+            piece, at, _ = next(each for each in reversed(self._placed) if each[1] <= start)
+            more[piece.id].append(Choice(start - at, end - at, (), only_typed=True))
+        pieces = (replace(p, choices=(*p.choices, *more[p.id])) for p in self.pieces)
+        return replace(self, pieces=tuple(pieces))
+
+    def runs_at(self, piece: int, span: Span) -> list[TextDifference]:
+        """The runs of changed words that a stretch of a piece's text touches."""
+        at = next((start for own, start, _ in self._placed if own.id == piece), 0)
+        start, end = at + span[0], at + span[1]
+        return [run for run in self.alignment.runs if run.new[0] <= end and run.new[1] >= start]
+
     @property
-    def _alignment(self) -> WordAlignment:
+    def alignment(self) -> WordAlignment:
         return aligned(self.before, self.after)
 
-    def _tracked(self) -> Iterator[TrackedChange]:
+    @cached_property
+    def _placed(self) -> list[tuple[Piece, int, int]]:
+        """The pieces that hold its text, with where each starts and ends in `after`."""
         placed, offset = [], 0
         for piece in [p for p in self.results if p.text] or self.pieces[:1]:
             placed.append((piece, offset, offset + len(piece.text) * bool(self.after)))
             offset += len(piece.text) + 1
+        return placed
+
+    def _tracked(self) -> Iterator[TrackedChange]:
+        placed = self._placed
         choices = [c.moved(at) for p, at, _ in placed if not p.deleted for c in p.choices]
-        for each in self._alignment.differences:
+
+        def made_together(run: TextDifference, following: TextDifference) -> bool:
+            return any(c.touches(run.reach) and c.touches(following.reach) for c in choices)
+
+        for each in gathered(self.alignment, made_together):
             removed, added = self.before[slice(*each.old)], self.after[slice(*each.new)]
-            own = [choice for choice in choices if choice.touches(each.reach)]
+            own = [c for c in choices if c.touches(each.reach) and not c.only_typed]
             modes = self._fix_modes(own) if each.in_words else ()
+            preset = _only_preset(own)
             family = max((choice.family for choice in own), default=0)
             is_fix = each.in_words
             for piece, start, end in placed:
                 if each.new[0] <= end and each.new[1] >= start:
                     span, reach = (_within(s, start, end) for s in (each.new, each.reach))
+                    whole = span[0], each.new[1] - start
                     yield TrackedChange(
-                        piece.id, span, reach, removed, added, is_fix, modes, family
+                        piece.id, span, reach, removed, added, is_fix, modes, family, preset, whole
                     )
                     removed, is_fix = "", False
 
@@ -189,6 +246,11 @@ class OpenRepair:
         if not (self.divided and self.segmentation):
             found.discard(SEGMENTATION)
         return tuple(sorted(found))
+
+
+def _only_preset(choices: Sequence[Choice]) -> tuple[str, ...]:
+    chosen = {mode for choice in choices for mode in choice.modes if mode not in choice.preset}
+    return tuple(sorted({mode for choice in choices for mode in choice.preset} - chosen))
 
 
 def _within(span: Span, start: int, end: int) -> Span:
