@@ -65,6 +65,10 @@ class Rewrite:
         return not self.modes and (self.moved or tokens(self.before) != tokens(self.after))
 
 
+class SameFix(tuple[str, ...]):
+    """The modes of a run of changed words that is part of the same fix as the run before it."""
+
+
 @dataclass(frozen=True, slots=True)
 class PlacedFix:
     """A fix, and where it stands in the two texts."""
@@ -121,7 +125,11 @@ def placed_fixes(rewrite: Rewrite) -> list[PlacedFix]:
 
 def runs_with_modes(rewrite: Rewrite) -> tuple[Fix, ...]:
     """Each run of changed words, with the modes of the fix that it is, or lies within."""
-    modes = [each.fix.modes for each in placed_fixes(rewrite) for _ in each.runs]
+    modes = [
+        each.fix.modes if run == each.runs.start else SameFix(each.fix.modes)
+        for each in placed_fixes(rewrite)
+        for run in each.runs
+    ]
     return tuple(replace(run, modes=own) for run, own in zip(rewrite.runs(), modes, strict=True))
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from capreview.formats.parsing.values import LONGEST_TEXT
 from tests.commands import STREET
 from tests.gui.driver import LEFT, PLAIN, press, write
 
@@ -75,3 +76,11 @@ def test_the_right_click_menu_undoes_and_redoes(open_desk):
     assert editor.text == STREET["overview"]
     choose("Redo")
     assert editor.text == STREET["overview"] + " Rain"
+
+
+def test_a_paste_that_is_too_long_is_refused_aloud(open_desk):
+    desk = open_desk()
+    QApplication.clipboard().setText("x" * LONGEST_TEXT)
+    press(desk, "E Ctrl+V")
+    assert desk.panel.editor.text == STREET["overview"]
+    assert f"{LONGEST_TEXT:,}" in desk.footer.notice.text()

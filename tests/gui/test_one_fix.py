@@ -162,3 +162,16 @@ def test_the_fix_that_the_next_digit_marks_is_selected_and_named(open_desk):
         assert marked(desk.panel.editor).count("«{+") == 1
         assert f"{old} → {new}" in desk.panel.guidance.text()
     assert "Camera or shot" in desk.panel.guidance.text()
+
+
+def test_a_reopened_review_shows_one_fix_and_is_no_edit(open_desk):
+    desk = open_desk(PAN)
+    replace(desk, *TURNED[:2])
+    press(desk, "Ctrl+5 Enter")
+    desk = open_desk(PAN)
+    press(desk, "PgUp")
+    assert "[-right to left-] {+left to right+}" in marked(desk.panel.editor)
+    assert desk.session.draft.review == desk.session.work.saved(desk.session.task)
+    replace(desk, "dog", "cat")
+    press(desk, "Ctrl+3 Enter")
+    assert fixes() == [TURNED, ("dog", "cat", "wrong_detail")]

@@ -35,6 +35,7 @@ class Editor(TrackedText):
     """A span of the plain text, and the words that take its place."""
     caret_moved = Signal(int)
     focus_changed = Signal(bool)
+    refused = Signal(str)
     retraced = Signal(str)
     """The menu's "undo" or "redo" was chosen. The steps are the desk's, and not the document's."""
 
@@ -132,10 +133,15 @@ class Editor(TrackedText):
         self._end_edit()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if len(self.text) + len(source.text()) <= LONGEST_TEXT:
-            self._begin_edit()
-            super().insertFromMimeData(source)
-            self._end_edit()
+        start, end = sorted(self.selection())
+        if len(self.text) - (end - start) + len(source.text()) > LONGEST_TEXT:
+            self.refused.emit(
+                f"Nothing was pasted: a text holds up to {LONGEST_TEXT:,} characters."
+            )
+            return
+        self._begin_edit()
+        super().insertFromMimeData(source)
+        self._end_edit()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

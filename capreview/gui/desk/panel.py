@@ -151,6 +151,7 @@ class Panel(QFrame):
         card.clicked.connect(partial(self._enter, card))
         card.editor.focus_changed.connect(partial(self._on_focus, card))
         card.editor.typed.connect(self._on_typed)
+        card.editor.refused.connect(self._shell.footer.say)
         card.editor.retraced.connect(self._shell.run)
         card.editor.caret_moved.connect(self._on_caret)
 

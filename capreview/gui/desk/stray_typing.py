@@ -72,17 +72,25 @@ class StrayTyping:
                 self._take_back(burst)
                 return self._follow_prose(burst, event, name)
             return False
-        if not character or desk.pages.currentWidget() is not desk.panel:
+        if not character or desk.in_queue or desk.session.finished:
             return False
         if burst is None or burst.inside:
             burst = _Burst(desk.session.task, desk.session.draft, desk.mending.sentence)
-        # A new window has nothing to do with a selected sentence, so that key starts a word.
-        if character.isalpha() and (not name or (name == "insert" and desk.mending.sentence)):
+        if character.isalpha() and not self._may_be_meant(name):
             self._take_back(burst)
             return self._follow_prose(burst, event, name)
         burst.outside += character
         self._burst = burst
         return False
+
+    def _may_be_meant(self, action: str) -> bool:
+        """Whether a letter with this action, or with none, can be taken for a command here."""
+        desk = self._desk
+        if action == "insert":  # A new window has nothing to do with a selected sentence.
+            return desk.mending.sentence is None
+        if action == "withdraw_ruling":  # It is saved at once, so it could not be taken back.
+            return desk.pages.currentWidget() is not desk.panel
+        return bool(action)
 
     def _going_on(self) -> _Burst | None:
         burst, desk = self._burst, self._desk

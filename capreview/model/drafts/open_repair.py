@@ -13,7 +13,7 @@ from capreview.edits.tokens import is_edit, tokens
 from capreview.model.caption import Window, joined
 from capreview.model.drafts.piece import Choice, Piece
 from capreview.model.modes import OMISSION, SEGMENTATION, TIMING, UNSUPPORTED
-from capreview.model.repairs import PlacedFix
+from capreview.model.repairs import PlacedFix, SameFix
 from capreview.model.review import Fix
 
 TIMES = -1
@@ -170,7 +170,14 @@ class OpenRepair:
             own = tuple(sorted({*modes.get(TIMES, ())}.union(*chosen)))
             return [replace(piece, modes=own, choices=()) for piece in self.pieces]
         choices: dict[int, list[Choice]] = {piece.id: [] for piece in self.pieces}
+        starts = {piece.id: start for piece, start, _ in self._placed}
+        holder = self.pieces[0].id
         for n, fix in enumerate(self.fixes):
+            if isinstance(chosen[n], SameFix):
+                end = fix.whole[1] + starts[fix.piece] - starts[holder]
+                choices[holder][-1] = replace(choices[holder][-1], end=end)
+                continue
+            holder = fix.piece
             family = (families or {}).get(n, fix.family)
             preset = fix.preset
             if n in modes:
