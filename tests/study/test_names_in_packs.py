@@ -112,6 +112,18 @@ def test_a_model_s_earlier_names_count():
         assert name in refused(*assign(study))
 
 
+def test_an_earlier_wording_that_would_travel_is_found_until_the_next_change():
+    study, other = (make_study(name, [QWEN]) for name in ("a.capreview", "b.capreview"))
+    guide(study, "Qwen is wordy.")
+    guide(study, "Be brief.")
+    guide(other, "Be exact.")
+    run("merge", other, "-o", study)
+    assert "earlier wording of the guidelines" in refused(*assign(study))
+    guide(study, "Be brief and exact.")
+    run(*assign(study))
+    assert b"Qwen" not in in_folder()
+
+
 def test_the_server_s_name_for_a_model_counts(clips):
     reply = says('{"overview": "As Qwen, I see.", "windows": []}')
     with chat_server(lambda _: reply) as (url, _):

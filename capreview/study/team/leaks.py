@@ -70,7 +70,9 @@ class LeakFinder:
                 place = f"An earlier wording of t{place[1:]}, which the pack holds too"
             # A mode's id keeps the words of its first label.
             found = self._in(place, _texts(json.loads(line.content)))
-            yield from found or self._in(f"{place}, in its id", key * (line.kind == "mode"))
+            yield from found or self._in(
+                f"{place}, in its id", key * (line.kind == kinds.MODE.name)
+            )
         for caption in captions:
             if caption.id not in self._in_captions:
                 self._in_captions[caption.id] = [
@@ -95,7 +97,10 @@ class LeakFinder:
             yield from self._in(f"The ruling on the {self._caption(sent.caption)}", texts)
 
     def _in(self, place: str, texts: Iterable[str]) -> list[Leak]:
-        return [Leak(place, found) for found in self.names.models_in("\n".join(texts))]
+        """Line by line, once a search of them all together has found something."""
+        whole, found_in = "\n".join(texts), self.names.models_in
+        lines = whole.splitlines() if any(found_in(whole)) else []
+        return [Leak(place, found) for line in lines for found in found_in(line)]
 
     def _place(self, line: RevisionLine) -> str:
         first = json.loads(line.key)[0]
