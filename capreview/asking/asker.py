@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from capreview.asking.options import KEY_VARIABLE, ServerOptions
+from capreview.asking.options import KEY_VARIABLE, OTHER_KEY_VARIABLE, ServerOptions
 from capreview.errors import BadValue, Refusal
 from capreview.servers.chat import ChatServer
-from capreview.servers.connection import checked_key, key_in
+from capreview.servers.keys import KeySource, ServerKey
 from capreview.servers.messages import MessagePart, Reply
 from capreview.servers.server import ModelServer
 
@@ -60,12 +60,20 @@ def server_name(options: ServerOptions) -> str:
         return server.name
 
 
+def key_for(options: ServerOptions) -> ServerKey:
+    """The key that would go to the server, if any would."""
+    with closing(_server(options)) as server:
+        return server.key
+
+
 def _server(options: ServerOptions) -> ModelServer:
     kind = _gemini() if options.api == "gemini" else ChatServer
-    key_name = "the key" if options.key else KEY_VARIABLE
-    key = checked_key(options.key, "The key") or key_in(KEY_VARIABLE)
+    if options.is_other:
+        key = KeySource(OTHER_KEY_VARIABLE, options.key_env, option="--other-key-env")
+    else:
+        key = KeySource(KEY_VARIABLE, options.key_env, options.key)
     try:
-        return kind(options.url.strip(), options.model, key, key_name, options.timeout)
+        return kind(options.url.strip(), options.model, key, options.timeout)
     except BadValue as cause:
         raise Refusal(str(cause)) from cause
 

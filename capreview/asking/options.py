@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from capreview.errors import BadValue
 from capreview.words import quoted
 
-KEY_VARIABLE = "CAPREVIEW_API_KEY"
+KEY_VARIABLE, OTHER_KEY_VARIABLE = "CAPREVIEW_API_KEY", "CAPREVIEW_OTHER_API_KEY"
 APIS, WAYS_TO_SEND = ("openai", "gemini"), ("frames", "video")
 USUAL_FPS, USUAL_MAX_FRAMES, USUAL_JOBS, USUAL_TIMEOUT = 2.0, 32, 4, 300.0
 
@@ -53,8 +53,12 @@ class ServerOptions:
     jobs: int = USUAL_JOBS
     timeout: float = USUAL_TIMEOUT
     price: TokenPrice | None = None
-    key: str = field(default="", repr=False)
-    """One that was typed in the app. Otherwise it comes from the environment."""
+    key: str | None = field(default=None, repr=False)
+    """What stands under Key in the app. If that is nothing, the key comes from the environment."""
+    key_env: str | None = None
+    """The variable that the user named as holding this server's key."""
+    is_other: bool = False
+    """Whether it is a further server of the run, which never gets the first one's key."""
 
     @property
     def sends_video(self) -> bool:

@@ -1,14 +1,16 @@
-"""A clip as a video that a server will take: the file itself, or else a small MP4 made from it."""
+"""A clip as a video that a server will take: the file less its tags, or else a small MP4."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
+from capreview.disk.pieces import Pieces
 from capreview.errors import Refusal
 from capreview.media.container import decoding, open_container, video_of
 from capreview.media.excerpts import SMALL_SOUND_BITRATE, write_excerpt
 from capreview.media.index import UPRIGHT, ClipIndex
+from capreview.media.stripping.copies import Unstrippable, stripped
 
 MOST_BYTES = {"openai": 7_000_000, "gemini": 2_000_000_000}
 """DashScope takes under 10 MB of base64, and a free Gemini account 2 GB."""
@@ -39,13 +41,14 @@ class _StoppableFile(BytesIO):
 
 def video_for(
     index: ClipIndex, api: str, span: tuple[int, int] | None, stopped: Callable[[], bool]
-) -> tuple[Path | bytes, str]:
+) -> tuple[Pieces, str]:
     """The video and its MIME type. Refuses one that cannot be made small enough."""
     limit, path = MOST_BYTES[api], index.path
     with decoding(path):
         mime_type = _TYPES[api].get(path.suffix.lower())
         if mime_type and not span and path.stat().st_size <= limit and _is_plain(index, api):
-            return path, mime_type
+            with suppress(Unstrippable):  # Encoding leaves the tags behind too.
+                return stripped(path), mime_type
         start, end = span or (0, index.frames.duration)
         for share in SHARES_OF_THE_LIMIT:
             bitrate = share * limit * 8000 / (end - start) - SMALL_SOUND_BITRATE * index.has_sound
@@ -53,7 +56,7 @@ def video_for(
                 file = _StoppableFile(stopped)
                 write_excerpt(index, start, end, ROOM, file, round(min(bitrate, BEST_BITRATE)))
                 if len(data := file.getvalue()) <= limit:
-                    return data, "video/mp4"
+                    return Pieces(data), "video/mp4"
     raise Refusal(f"{path}: it is too long to fit in {limit / 1e6:,.0f} MB. Send it as frames.")
 
 

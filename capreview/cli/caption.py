@@ -48,8 +48,8 @@ def caption(
 ) -> None:
     """Ask a model for a caption of each clip, and add them to STUDY, creating it if need be.
 
-    The key comes from CAPREVIEW_API_KEY. Each reply is kept as it arrives, and the same command
-    carries on from where it stopped.
+    The key comes from CAPREVIEW_API_KEY, and goes only to the first server that accepts it. Each
+    reply is kept as it arrives, and the same command carries on from where it stopped.
     """
     from capreview.asking.captions import CaptionOrder, prompt_in
     from capreview.study.captioning.plan import forecast

@@ -26,6 +26,7 @@ def judge_options(command: Callable[..., None]) -> Callable[..., None]:
             help="Seconds for an answer.",
         ),
         click.option("--jobs", type=click.IntRange(1, 64), default=4, help="Requests at a time."),
+        click.option("--key-env", metavar="NAME", help="The variable with the judge's key."),
         click.option("--judge-model", metavar="NAME", help="The model to ask there."),
         click.option(
             "--judge", metavar="URL", help="An OpenAI-compatible server. Texts are sent to it."
@@ -37,7 +38,7 @@ def judge_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def opened_judge(
-    judge: str | None, judge_model: str | None, jobs: int, timeout: float
+    judge: str | None, judge_model: str | None, jobs: int, timeout: float, key_env: str | None
 ) -> Iterator[Judge | None]:
     """The judge that the options name, if any, with a progress bar."""
     if bool(judge) != bool(judge_model):
@@ -49,6 +50,6 @@ def opened_judge(
 
     with (
         progress_bar("Judging") as progress,
-        closing(Judge(judge, judge_model, jobs, timeout, progress)) as opened,
+        closing(Judge(judge, judge_model, jobs, timeout, progress, key_env)) as opened,
     ):
         yield opened

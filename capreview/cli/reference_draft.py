@@ -28,6 +28,7 @@ _FURTHER = "NAME[@URL]"
 @click.option("--evaluator", multiple=True, metavar=_FURTHER, help="Each must approve each round.")
 @click.option("--rewriter", multiple=True, metavar=_FURTHER, help="Each rewords each round.")
 @click.option("--chooser", metavar=_FURTHER, help="Picks the best wording; --model unless told.")
+@click.option("--other-key-env", metavar="NAME", help="The variable with the key for each @URL.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N clips.")
 @click.option("--retry-failed", is_flag=True, help="Ask again where the models failed.")
 @click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
@@ -39,14 +40,15 @@ def draft(
     evaluator: tuple[str, ...],
     rewriter: tuple[str, ...],
     chooser: str | None,
+    other_key_env: str | None,
     limit: int | None,
     retry_failed: bool,
     dry_run: bool,
 ) -> None:
     """Have a model draft a reference for each clip, for a person to correct.
 
-    The key comes from CAPREVIEW_API_KEY. Each reply is kept in FILE.replies as it arrives, and the
-    same command carries on from where it stopped.
+    The key comes from CAPREVIEW_API_KEY, and goes only to the first server that accepts it. Each
+    reply is kept in FILE.replies as it arrives, and the same command carries on from there.
     """
     from capreview.references.drafting.order import DraftOrder, NamedModel
     from capreview.references.drafting.plan import forecast_drafts, plan_drafts
@@ -60,9 +62,9 @@ def draft(
         clips,
         output,
         writer,
-        evaluators=_further(writer, "--evaluator", *evaluator),
-        rewriters=_further(writer, "--rewriter", *rewriter),
-        chooser=_further(writer, "--chooser", chooser)[0] if chooser else None,
+        evaluators=_further(writer, other_key_env, "--evaluator", *evaluator),
+        rewriters=_further(writer, other_key_env, "--rewriter", *rewriter),
+        chooser=_further(writer, other_key_env, "--chooser", chooser)[0] if chooser else None,
         limit=limit,
         retry_failed=retry_failed,
     )
@@ -76,9 +78,9 @@ def draft(
         _run(plan)
 
 
-def _further(writer: NamedModel, option: str, *names: str) -> list[NamedModel]:
+def _further(writer: NamedModel, key_env: str | None, option: str, *names: str) -> list[NamedModel]:
     try:
-        return list(dict.fromkeys(map(writer.colleague, names)))
+        return list(dict.fromkeys(writer.colleague(name, key_env) for name in names))
     except BadValue as cause:
         raise click.BadParameter(str(cause), param_hint=option) from None
 

@@ -46,6 +46,7 @@ _OPTIONS = (
         help="What the server speaks. Most speak OpenAI's chat API.",
     ),
     click.option("--server-model", type=name, metavar="ID", help="Its name there, if another."),
+    click.option("--key-env", metavar="NAME", help="The variable with this server's key."),
     click.option(
         "--send",
         type=click.Choice(options.WAYS_TO_SEND, case_sensitive=False),
@@ -74,7 +75,7 @@ _OPTIONS = (
     ),
     click.option("--price", type=_price, metavar="IN,OUT", help="Of a million tokens in and out."),
 )
-_FIELDS = ("url", "api", "send", "fps", "max_frames", "jobs", "timeout", "price")
+_FIELDS = ("url", "api", "send", "fps", "max_frames", "jobs", "timeout", "price", "key_env")
 
 
 def server_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from capreview.disk.folders import settings_folder
 from capreview.disk.whole import write_text
 from capreview.errors import Refusal
+from capreview.model.address import public_address
 
 MOST_RECENT = 12
 
@@ -41,6 +42,7 @@ class Preferences:
                     setattr(found, name, value)
         found.keys = {n: [str(k) for k in v] for n, v in found.keys.items() if isinstance(v, list)}
         found.recent = [str(path) for path in found.recent]
+        found.server = _without_a_key(found.server)
         return found
 
     def save(self) -> None:
@@ -57,9 +59,13 @@ class Preferences:
 
     def remember_server(self, url: str, api: str) -> None:
         """Not an address that may hold a key."""
-        if not {"@", "?"} & set(url):
-            self.server, self.server_api = url, api
-            self.save()
+        self.server, self.server_api = _without_a_key(url), api
+        self.save()
+
+
+def _without_a_key(url: str) -> str:
+    """The address, or nothing: one with a part left out would lead nowhere."""
+    return url if public_address(url) == url else ""
 
 
 def _path() -> Path:

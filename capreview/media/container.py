@@ -1,10 +1,10 @@
 """Opening a clip's file with PyAV."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import av
 from av.container import InputContainer
@@ -30,11 +30,13 @@ class Undecodable(Refusal):
     """The file is there, but PyAV can get no picture from it."""
 
 
-def open_container(path: Path, quickly: bool = False) -> InputContainer:
+def open_container(
+    path: Path, quickly: bool = False, options: Mapping[str, str] | None = None
+) -> InputContainer:
     """Open a clip's file, or refuse one that is missing or has no picture.
 
     FFmpeg decodes a frame to learn its format. `quickly` spares that where a header tells the
-    rest, for a caller that will decode a frame anyway.
+    rest, for a caller that will decode a frame anyway. `options` are for the demuxer.
     """
     if not path.is_file():
         raise missing(path, "clip")
@@ -44,7 +46,7 @@ def open_container(path: Path, quickly: bool = False) -> InputContainer:
             f"file:{path.absolute()}",
             "r",
             options=probing,
-            container_options=dict(_OPTIONS),
+            container_options={**_OPTIONS, **(options or {})},
             **_LENIENCE,
         )
     # FFmpeg would happily draw a text file as a video.
@@ -54,6 +56,18 @@ def open_container(path: Path, quickly: bool = False) -> InputContainer:
         raise undecodable(
             path, "it has no picture" + (" but its cover art" if only_a_cover else "")
         )
+    return container
+
+
+def open_bytes(
+    file: BinaryIO, kind: str | None = None, options: Mapping[str, str] | None = None
+) -> InputContainer:
+    """Open a clip that is in memory. `kind` is FFmpeg's name for its format."""
+    demuxing = {"protocol_whitelist": "file", **(options or {})}
+    probing = {"skip_frame": "all"} if kind == "mov" else {}
+    container: InputContainer = av.open(
+        file, "r", kind, options=probing, container_options=demuxing, **_LENIENCE
+    )
     return container
 
 

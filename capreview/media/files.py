@@ -5,12 +5,17 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from capreview.errors import missing, unreadable
 from capreview.model.clip import CLIP_ENDINGS, PICTURE_ENDINGS, clip_key, loose_key
 
 SAMPLED_BYTES = 64 * 1024
+_MARK, _MOST_AFTER_MARK = b"capreview copy of ", 16
+UNSEALED_MARK = _MARK + b"0" * 64
+"""Near a stripped copy's end, it keeps room for the original's fingerprint and a seal."""
 
 
 def is_clip(path: Path) -> bool:
@@ -63,14 +68,52 @@ def candidates(files: Iterable[Path]) -> Callable[[str], list[Path]]:
 
 
 def fingerprint(path: Path) -> str:
-    """A hash of the file's size, start, middle and end: quick even for a long film."""
+    """A hash of the file's size, start, middle and end: quick even for a long film.
+
+    A copy that was stripped of its tags for a pack has the fingerprint of its original.
+    """
     try:
-        size = path.stat().st_size
-        checksum = hashlib.sha256(str(size).encode())
         with path.open("rb") as file:
-            for offset in (0, size // 2, max(0, size - SAMPLED_BYTES)):
-                file.seek(offset)
-                checksum.update(file.read(SAMPLED_BYTES))
+            return fingerprint_of(file)
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def fingerprint_of(file: BinaryIO) -> str:
+    """The fingerprint of an open file."""
+    size = file.seek(0, os.SEEK_END)
+    if found := _mark_in(file):
+        original, seal, before = found
+        if seal == _sampled(file, size, before):
+            return original
+    return _sampled(file, size, size)
+
+
+def sealed_mark(copy: BinaryIO, original: str) -> bytes:
+    """What takes the place of a copy's `UNSEALED_MARK`. It holds only while the copy is whole."""
+    found = _mark_in(copy)
+    assert found
+    return _MARK + (original + _sampled(copy, copy.seek(0, os.SEEK_END), found[2])).encode()
+
+
+def is_stripped_copy(path: Path) -> bool:
+    """Whether the file came from a pack, and so has lost its original's tags."""
+    with suppress(OSError), path.open("rb") as file:
+        return _mark_in(file) is not None
+    return False
+
+
+def _mark_in(file: BinaryIO) -> tuple[str, str, int] | None:
+    """The original's fingerprint, the seal, and where the mark that gives them starts."""
+    start = file.seek(max(0, file.seek(0, os.SEEK_END) - len(UNSEALED_MARK) - _MOST_AFTER_MARK))
+    found = re.search(_MARK + rb"([0-9a-f]{32})([0-9a-f]{32})", file.read())
+    return (found[1].decode(), found[2].decode(), start + found.start()) if found else None
+
+
+def _sampled(file: BinaryIO, size: int, end: int) -> str:
+    """A hash of the size, and of three stretches of what lies before `end`."""
+    checksum = hashlib.sha256(str(size).encode())
+    for offset in (0, end // 2, max(0, end - SAMPLED_BYTES)):
+        file.seek(offset)
+        checksum.update(file.read(min(SAMPLED_BYTES, end - offset)))
     return checksum.hexdigest()[:32]

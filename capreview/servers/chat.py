@@ -8,6 +8,7 @@ import httpx
 
 from capreview.servers.connection import base_address, open_client
 from capreview.servers.error_responses import ErrorResponse, read_error
+from capreview.servers.keys import KeySource
 from capreview.servers.messages import Content, JpegPart, MessagePart, Reply, VideoPart
 from capreview.servers.server import ANY_LIMIT, ModelServer
 
@@ -15,11 +16,13 @@ from capreview.servers.server import ANY_LIMIT, ModelServer
 class ChatServer(ModelServer):
     """A model behind a `chat/completions` endpoint."""
 
-    def __init__(self, url: str, model: str, key: str, key_name: str, timeout: float) -> None:
+    def __init__(self, url: str, model: str, key: KeySource, timeout: float) -> None:
         address = base_address(url)
-        super().__init__(address, model, key, key_name)
+        super().__init__(address, model, key)
+        if address.userinfo:  # They go in the header that a key would.
+            self.key.give_way()
         self.endpoint = address.copy_with(path=f"{address.path}/chat/completions")
-        self._client = open_client(address, key, timeout)
+        self._client = open_client(address, self.key.value, timeout)
 
     def close(self) -> None:
         super().close()
@@ -63,7 +66,7 @@ def _part(part: MessagePart, without: frozenset[str]) -> dict[str, object]:
         return {"type": "text", "text": part}
     if isinstance(part, JpegPart):
         return {"type": "image_url", "image_url": {"url": _data_url("image/jpeg", part.data)}}
-    with part.open() as file:
+    with part.source.open() as file:
         url = _data_url(part.mime_type, file.read())
     rate = {"fps": part.fps} if part.fps and "fps" not in without else {}  # DashScope's.
     return {"type": "video_url", "video_url": {"url": url}, **rate}

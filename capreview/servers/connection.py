@@ -3,14 +3,18 @@
 import os
 import re
 import ssl
+from base64 import b64encode
+from collections.abc import Iterable
+from urllib.parse import unquote, unquote_plus
 
 import httpx
 
 from capreview.errors import BadValue, Refusal
+from capreview.model.address import is_usual, public_address
 from capreview.words import quoted
 
 SHORTEST_SECRET = 8
-"""A shorter value in an address's query is a setting, such as a version."""
+"""Anything shorter may well be a setting, such as a version, or a stand-in for a key."""
 
 
 def base_address(url: str) -> httpx.URL:
@@ -20,37 +24,49 @@ def base_address(url: str) -> httpx.URL:
     except httpx.InvalidURL:
         address = httpx.URL()
     if address.scheme not in ("http", "https") or not address.host:
-        public = re.sub(r"[^/]*@|\?.*", "", url)
+        public = public_address(re.sub(r"^(\w+://)?.*@", r"\1", url, flags=re.DOTALL))
         raise BadValue(f"{quoted(public)} is not a server. Write it like http://localhost:8080/v1.")
     return address.copy_with(
         path=address.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
     )
 
 
-def key_in(variable: str) -> str:
-    """The key that an environment variable holds, or an empty text."""
-    return checked_key(os.environ.get(variable, ""), variable)
+def secrets_of(address: httpx.URL) -> set[str]:
+    """Whatever in the address may be a token, as it is written and as a server reads it."""
+    path, _, query = address.raw_path.decode().partition("?")
+    found = {part for part in path.split("/") if not is_usual(part)}
+    found |= {query, *(pair.partition("=")[2] or pair for pair in query.split("&"))}
+    if address.userinfo:
+        sent = b64encode(f"{address.username}:{address.password}".encode()).decode()
+        found |= {sent, *address.userinfo.decode().split(":", 1)}
+    return {spelt for each in found for spelt in (each, unquote(each), unquote_plus(each)) if spelt}
 
 
-def checked_key(given: str, name: str) -> str:
-    """The key without the spaces round it. Refuses one that no header could carry."""
-    key = given.strip()
-    if not key.isascii() or not key.isprintable():
-        raise Refusal(f"{name} holds a character that no key has. Set it again.")
-    return key
-
-
-def without_secrets(text: str, key: str, address: httpx.URL) -> str:
-    """The text with the key, and any that the address carries, blanked out."""
-    in_query = [value for value in address.params.values() if len(value) >= SHORTEST_SECRET]
-    for secret in filter(None, (key, address.password, *in_query)):
-        text = text.replace(secret, "[key]")
+def without_secrets(text: str, secrets: Iterable[str]) -> str:
+    """The text with each blanked out. A short one is blanked only where it is a whole word."""
+    for secret in sorted(filter(None, secrets), key=lambda secret: (-len(secret), secret)):
+        pattern = re.escape(secret).replace("/", r"\\?/")  # JSON may escape a slash.
+        whole = pattern if len(secret) >= SHORTEST_SECRET else rf"(?<![\w[]){pattern}(?!\w)"
+        text = re.sub(whole, "[key]", text)
     return text
+
+
+def looks_secret(text: str) -> bool:
+    """Whether this could not be a caption's own word, as `EMPTY` or `captions` could."""
+    is_word = text.isalpha() and text.islower() and len(text) < 2 * SHORTEST_SECRET
+    return len(text) >= SHORTEST_SECRET and not is_word
 
 
 def open_client(address: httpx.URL, key: str, timeout: float) -> httpx.Client:
     """It takes no proxy from the environment and follows no redirect: one server gets the data."""
+
+    def stay(request: httpx.Request) -> None:
+        """Gemini's server says where an upload goes."""
+        if (request.url.scheme, request.url.netloc) != (address.scheme, address.netloc):
+            raise httpx.RequestError("it named another server to send to", request=request)
+
     return httpx.Client(
+        event_hooks={"request": [stay]},
         headers={"Authorization": f"Bearer {key}"} if key else {},
         timeout=timeout,
         verify=(address.scheme == "https" and _named_authorities()) or True,

@@ -11,6 +11,7 @@ from google.genai import errors, types
 
 from capreview.servers.connection import base_address, open_client
 from capreview.servers.error_responses import ErrorResponse, read_error
+from capreview.servers.keys import KeySource
 from capreview.servers.messages import Content, JpegPart, MessagePart, NoReply, Reply, VideoPart
 from capreview.servers.server import ANY_LIMIT, TRIES, ModelServer
 
@@ -24,9 +25,9 @@ _NOT_REFUSALS = (None, types.FinishReason.STOP, types.FinishReason.MAX_TOKENS)
 class GeminiServer(ModelServer):
     """A model behind Gemini's own API. What it uploads, it deletes."""
 
-    def __init__(self, url: str, model: str, key: str, key_name: str, timeout: float) -> None:
+    def __init__(self, url: str, model: str, key: KeySource, timeout: float) -> None:
         address = base_address(url)
-        super().__init__(address, model, key, key_name)
+        super().__init__(address, model, key)
         root, _, version = address.path.rpartition("/")
         if not re.fullmatch(r"v\d\w*", version):
             root, version = address.path, "v1"
@@ -39,7 +40,9 @@ class GeminiServer(ModelServer):
             httpx_client=self._http,
         )
         # Given no key, the SDK would send this server one from the environment.
-        self._client = genai.Client(api_key=key or "none", vertexai=False, http_options=options)
+        self._client = genai.Client(
+            api_key=self.key.value or "none", vertexai=False, http_options=options
+        )
 
     def close(self) -> None:
         super().close()
@@ -82,11 +85,11 @@ class GeminiServer(ModelServer):
             return types.Part(text=part)
         if isinstance(part, JpegPart):
             return types.Part.from_bytes(data=part.data, mime_type="image/jpeg")
-        if part.size > LARGEST_INLINE:
+        if part.source.size > LARGEST_INLINE:
             uri = self._upload(part, afterwards)
             video = types.Part.from_uri(file_uri=uri, mime_type=part.mime_type)
         else:
-            with part.open() as file:
+            with part.source.open() as file:
                 video = types.Part.from_bytes(data=file.read(), mime_type=part.mime_type)
         if part.fps and "fps" not in without:
             video.video_metadata = types.VideoMetadata(fps=min(part.fps, HIGHEST_FPS))
@@ -94,7 +97,7 @@ class GeminiServer(ModelServer):
 
     def _upload(self, video: VideoPart, afterwards: ExitStack) -> str:
         """Returns its address, once the server has made it ready."""
-        with video.open() as opened:  # The SDK fails on a path that is not ASCII.
+        with video.source.open() as opened:
             file = self._client.files.upload(file=opened, config={"mime_type": video.mime_type})
         name = file.name or ""
         self.uploads.add(name)

@@ -14,7 +14,7 @@ from capreview.disk.whole import write_text
 from capreview.errors import BadValue, Refusal
 from capreview.model.identity import digest
 from capreview.servers.chat import ChatServer
-from capreview.servers.connection import key_in
+from capreview.servers.keys import KeySource
 from capreview.servers.messages import NoReply, Reply
 
 Answer = TypeVar("Answer")
@@ -44,9 +44,11 @@ class Judge:
         jobs: int = 4,
         timeout: float = 120,
         progress: Callable[[int, int], None] = lambda done, total: None,
+        key_env: str | None = None,
     ) -> None:
+        """`key_env` is the variable that the user named as holding this server's key."""
         try:
-            self._server = ChatServer(url, model, key_in(KEY_VARIABLE), KEY_VARIABLE, timeout)
+            self._server = ChatServer(url, model, KeySource(KEY_VARIABLE, key_env), timeout)
         except BadValue as cause:
             raise Refusal(f"--judge: {cause}") from cause
         self._jobs, self._progress = jobs, progress

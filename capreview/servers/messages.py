@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from io import BufferedIOBase, BytesIO
-from pathlib import Path
+
+from capreview.disk.pieces import Pieces
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,19 +17,10 @@ class JpegPart:
 class VideoPart:
     """A video, with how the user would have the server sample it."""
 
-    source: Path | bytes
+    source: Pieces
     mime_type: str
     fps: float | None = None
     max_frames: int | None = None
-
-    @property
-    def size(self) -> int:
-        """In bytes."""
-        return len(self.source) if isinstance(self.source, bytes) else self.source.stat().st_size
-
-    def open(self) -> BufferedIOBase:
-        """Its bytes, as a file."""
-        return BytesIO(self.source) if isinstance(self.source, bytes) else self.source.open("rb")
 
 
 MessagePart = str | JpegPart | VideoPart

@@ -8,8 +8,16 @@ from dataclasses import replace
 import httpx
 
 from capreview.errors import Refusal
-from capreview.servers.connection import SHORTEST_SECRET, is_untrusted, without_secrets
+from capreview.model.address import public_address
+from capreview.servers.connection import (
+    SHORTEST_SECRET,
+    is_untrusted,
+    looks_secret,
+    secrets_of,
+    without_secrets,
+)
 from capreview.servers.error_responses import ErrorResponse
+from capreview.servers.keys import KeySource, ServerKey
 from capreview.servers.messages import Content, NoReply, Reply
 from capreview.words import quoted
 
@@ -27,10 +35,10 @@ class Halted(Refusal):
 class ModelServer(ABC):
     """One model on one server, for any number of threads. Close it when done."""
 
-    def __init__(self, address: httpx.URL, model: str, key: str, key_name: str) -> None:
-        """`key_name` is what messages call the key."""
-        self.name = str(address.copy_with(userinfo=b"", query=None))
-        """Its address, fit to show."""
+    def __init__(self, address: httpx.URL, model: str, key: KeySource) -> None:
+        self.name = public_address(str(address))
+        """Its address, fit to show and to keep."""
+        self.key = ServerKey(key, address)
         self.model = model
         self.rejected: set[str] = set()
         """The fields that it has turned down by name, which are sent no more."""
@@ -40,7 +48,7 @@ class ModelServer(ABC):
         """Whether anything has come from it, even an error."""
         self.uploads: set[str] = set()
         """The files that it was sent and has not deleted."""
-        self._address, self._key, self._key_name = address, key, key_name
+        self._secrets = (secrets_of(address) - {model}) | {self.key.value}
         self._stopped = threading.Event()
         self._why_stopped: str | None = None
 
@@ -58,6 +66,7 @@ class ModelServer(ABC):
                 continue
             self.has_answered = True
             if isinstance(outcome, Reply):
+                self.key.note_accepted()
                 return replace(outcome, raw=self._fit_to_keep(outcome.raw))
             cause = f"it answered {outcome.status}, {self.quoted(outcome.message)}"
             self._refuse_if_hopeless(outcome, cause)
@@ -69,7 +78,7 @@ class ModelServer(ABC):
 
     def quoted(self, words: str) -> str:
         """The server's words as a message may show them: short, and with no key."""
-        return quoted(without_secrets(words, self._key, self._address), LONGEST_QUOTE)
+        return quoted(without_secrets(words, self._secrets), LONGEST_QUOTE)
 
     def stop(self) -> None:
         """Send nothing more, and wake the requests that are waiting to try again."""
@@ -98,7 +107,7 @@ class ModelServer(ABC):
                 if outcome.ran_out_of_room:
                     outcome = Reply("", cut_off=True)
                 elif outcome.blocks_content:
-                    outcome = Reply(outcome.message, refused=True)
+                    outcome = Reply(without_secrets(outcome.message, self._secrets), refused=True)
                 elif (field := self._blamed(outcome, without)) and self._can_drop(field, without):
                     self.rejected.add(field)
                     continue
@@ -117,8 +126,9 @@ class ModelServer(ABC):
 
     def _fit_to_keep(self, text: str) -> str:
         """A short key is a stand-in such as `EMPTY`, and may be a word of the caption."""
-        if len(self._key) >= SHORTEST_SECRET:
-            text = text.replace(self._key, "[key]")
+        if len(self.key.value) >= SHORTEST_SECRET:
+            text = text.replace(self.key.value, "[key]")
+        text = without_secrets(text, filter(looks_secret, self._secrets))
         return text.encode(errors="replace").decode()
 
     def _cause_of(self, error: httpx.HTTPError) -> str:
@@ -135,9 +145,11 @@ class ModelServer(ABC):
         if failure.quota_is_spent:
             raise self._refusal(f"its quota is spent ({cause}). Run this again when it has more.")
         if failure.denies_access:
-            raise self._refusal(
-                f"{cause}. Check the address, the model's name and {self._key_name}."
-            )
+            check = f"Check the address, the model's name and {self.key.name}."
+            if self.key.why_withheld:
+                wants_a_key = failure.status in (401, 403)
+                check = self.key.excuse if wants_a_key else f"{check} {self.key.excuse}"
+            raise self._refusal(f"{cause}. {check}")
 
     def _refusal(self, why: str) -> Refusal:
         """Every other request ends with the same words, whichever thread is heard first."""

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
+from capreview.model.address import public_address
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
@@ -22,7 +25,10 @@ _SETTINGS = {
 
 def usages(contents: Contents) -> dict[str, Usages]:
     """By model, for the captions and failures that count and that capreview asked for."""
-    ways = heads(contents.file, kinds.ASKING)
+    ways = {  # An older study has whole paths, which may hold a token.
+        key: replace(way, server=public_address(way.server))
+        for key, way in heads(contents.file, kinds.ASKING).items()
+    }
     if not ways:
         return {}
     failed = {(failure.clip, failure.model) for failure in contents.failures}

@@ -58,3 +58,7 @@ def media(request, kind):
 def decoded(data):
     with av.open(BytesIO(data)) as container:
         return list(container.decode(video=0))
+
+
+def pictures_in(data):
+    return [(frame.time, frame.to_ndarray().tobytes()) for frame in decoded(data)]

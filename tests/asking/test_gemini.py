@@ -4,12 +4,14 @@ import json
 import shutil
 from base64 import urlsafe_b64decode
 from importlib.metadata import distributions
+from pathlib import Path
 
 import pytest
 
-from tests.asking.runs import CAPTION, STUDY, caption, stored
+from tests.asking.runs import CAPTION, STUDY, caption, pictures_in, stored
 from tests.commands import as_json
 from tests.servers.mock import chat_server, fails
+from tests.tagged import secrets_in, tagged_clip
 
 pytestmark = pytest.mark.skipif(
     not any(distributions(name="google-genai")), reason="the gemini extra is not installed"
@@ -57,7 +59,8 @@ def test_a_small_video_goes_inline_with_no_key_but_ours(clips, clip, monkeypatch
     with gemini(answers("{", "MAX_TOKENS")) as (url, requests):
         caption(url, clip, "--api", "gemini", "--fps", 2)
     video = requests[0]["contents"][0]["parts"][0]
-    assert urlsafe_b64decode(video["inlineData"]["data"]) == (clips / "street.mp4").read_bytes()
+    sent = urlsafe_b64decode(video["inlineData"]["data"])
+    assert pictures_in(sent) == pictures_in((clips / "street.mp4").read_bytes())
     assert video["videoMetadata"] == {"fps": 2}
     assert "another-service" not in str(requests[0].headers)
     assert [r["generationConfig"]["maxOutputTokens"] for r in requests] == [2048, 8192]
@@ -108,3 +111,19 @@ def test_a_wrong_key_or_a_daily_quota_stops_at_once(clips, response):
 def test_a_page_that_is_not_gemini_s_leaves_the_clip(clip):
     with gemini((200, "<html>Welcome</html>", {})) as (url, _):
         assert "not Gemini's" in caption(url, clip, "--api", "gemini", code=1).stderr
+
+
+def test_an_upload_has_no_tags_and_no_name(uploading):
+    clip = tagged_clip(Path("at-the-clinic.mp4"))
+    with gemini() as (url, requests):
+        caption(url, clip, "--api", "gemini")
+    assert pictures_in(requests[1].data) == pictures_in(clip.read_bytes())
+    assert not any(secrets_in(r.data) or "clinic" in f"{r.headers}{r.data}" for r in requests)
+
+
+def test_an_upload_goes_to_no_other_server(clip, uploading):
+    with chat_server(lambda _: fails(500)) as (elsewhere, strays):
+        answer = 200, {}, {"x-goog-upload-url": f"{elsewhere}/chunks"}
+        with chat_server(lambda _: answer) as (url, _):
+            caption(url, clip, "--api", "gemini", code=1)
+    assert not strays

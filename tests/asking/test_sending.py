@@ -21,6 +21,7 @@ from tests.asking.runs import (
     in_turn,
     media,
     parts,
+    pictures_in,
     stored,
 )
 from tests.clips import make_clip, make_still, number_of
@@ -60,11 +61,11 @@ def test_a_large_clip_is_scaled_and_its_frames_are_capped(server):
     assert [(f.width, f.height, number_of(f)) for f in frames] == [(768, 432, 2), (768, 432, 6)]
 
 
-def test_a_plain_video_goes_as_it_is_and_another_is_made_plain(server, clips, clip_of_kind):
+def test_a_plain_video_keeps_its_frames_and_another_is_made_plain(server, clips, clip_of_kind):
     for clip in (clips / "street.mp4", clip_of_kind("rotated_90"), clip_of_kind("late_start")):
         caption(server[0], clip, "--send", "video")
     plain, *others = (media(request, "video_url")[0] for request in server[1])
-    assert plain == (clips / "street.mp4").read_bytes()
+    assert pictures_in(plain) == pictures_in((clips / "street.mp4").read_bytes())
     for frames in map(decoded, others):
         assert (frames[0].time, number_of(frames[25]), frames[25].time) == (0, 25, 1)
 

@@ -67,3 +67,30 @@ def test_the_lead_s_run_goes_on_in_the_background_and_stops_with_its_reply_kept(
         go_on.set()
         qtbot.waitUntil(lambda: "okapi" in words_on(app.window), timeout=20_000)
     assert len(requests) == 1 and "1 clip left" in words_on(app.runs[0])
+
+
+def test_neither_a_typed_key_nor_the_variable_s_follows_to_another_server(
+    app, clips, qtbot, monkeypatch
+):
+    def tried(form, words, **fields):
+        for name in fields:
+            form.findChild(QLineEdit, name).clear()
+        fill(form, **fields)
+        click(form, "Try one clip")
+        qtbot.waitUntil(lambda: "Waiting" not in words_on(form), timeout=20_000)
+        assert words in words_on(form)
+
+    def get_captions(form):
+        tried(form, "an overview and 2 windows", server=first, key=KEY, model="okapi")
+        tried(form, f"That key was for {first}", server=f"{second}/t0k3n-of-a-path/v1")
+        tried(form, "Type this server's key under Key.")
+        click(form, "Cancel")
+
+    monkeypatch.setenv("CAPREVIEW_API_KEY", KEY)
+    app.lead(make_study(clips=clips))
+    with chat_server(in_turn()) as (first, _), chat_server(lambda _: fails(401)) as (second, asked):
+        in_dialog(get_captions)
+        click(app.window, "Get captions")
+        qtbot.waitUntil(lambda: bool(asked), timeout=60_000)
+    assert [request.headers["Authorization"] for request in asked] == [None]
+    assert not any(b"t0k3n" in path.read_bytes() for path in Path().rglob("*") if path.is_file())

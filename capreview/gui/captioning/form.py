@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.asking import options
-from capreview.asking.asker import server_name
+from capreview.asking.asker import key_for
 from capreview.asking.captions import CaptionOrder
 from capreview.asking.pipeline import Brake
 from capreview.disk.names import unused_path
@@ -53,6 +53,9 @@ class GetCaptionsForm(Form):
         self.plan: CaptionPlan | None = None
         self._preferences = preferences
         self._trial: CaptionTrial | None = None
+        self._tried_key: dict[str | None, str] = {}
+        self._accepted: dict[str | None, str] = {}
+        """The server that a typed key is being tried on, and the one that has accepted each."""
         self._trying: Future[CaptionTrial] | None = None
         self._brake, self._poll = Brake(), QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._show_trial)
@@ -68,7 +71,7 @@ class GetCaptionsForm(Form):
         self.part(QComboBox, "api").setCurrentIndex(int(preferences.server_api == "gemini"))
         self.part(QSpinBox, "jobs").setValue(options.USUAL_JOBS)
         if os.environ.get(options.KEY_VARIABLE):
-            self._field("key").setPlaceholderText(f"From {options.KEY_VARIABLE}")
+            self._field("key").setPlaceholderText(f"{options.KEY_VARIABLE}, if it is this server's")
         self._field("path").setText(str(into or ""))
         self._field("path").setReadOnly(into is not None)
         self._into = into
@@ -101,7 +104,13 @@ class GetCaptionsForm(Form):
 
     def _plan(self) -> CaptionPlan:
         order = self._order()
-        awaited(lambda: server_name(order.server))
+        key = awaited(lambda: key_for(order.server))
+        if (owner := self._accepted.get(order.server.key, key.origin)) != key.origin:
+            del self._accepted[order.server.key]
+            self._field("key").clear()
+            self._field("key").setFocus()
+            raise BadValue(f"That key was for {owner}. Type this server's, if it wants one.")
+        self._tried_key = {order.server.key: key.origin} if order.server.key else {}
         plan = on_study(self.study, lambda study: study.plan_captions(order))
         self._preferences.remember_server(order.server.url, order.server.api)
         return plan
@@ -164,6 +173,7 @@ class GetCaptionsForm(Form):
         except Refusal as refusal:
             self.complain(str(refusal))
         else:
+            self._accepted |= self._tried_key
             self._show(trial.raw, trial.verdict, "good" if trial.is_good else "ask")
 
     def _show(self, reply: str, verdict: str, tone: str) -> None:

@@ -8,10 +8,6 @@ from pathlib import Path
 from capreview.asking.options import ServerOptions
 from capreview.model.identity import canonical, digest, tidy_name
 
-OTHER_KEY_VARIABLE = "CAPREVIEW_OTHER_API_KEY"
-NO_KEY = "EMPTY"
-"""What a server with no key is customarily given."""
-
 
 @dataclass(frozen=True, slots=True)
 class NamedModel:
@@ -20,18 +16,18 @@ class NamedModel:
     name: str
     server: ServerOptions
 
-    def colleague(self, text: str) -> "NamedModel":
-        """Another model, from `NAME` on the same server or `NAME@URL`, shown the same footage."""
-        from capreview.servers.connection import key_in
+    def colleague(self, text: str, key_env: str | None = None) -> "NamedModel":
+        """Another model, from `NAME` on the same server or `NAME@URL`, shown the same footage.
 
+        `key_env` is the variable that the user named as holding another server's key.
+        """
         name, *url = re.split(r"@(?=https?://)", text, maxsplit=1, flags=re.I)
         if (name := tidy_name(name)) == self.name and not url:
             return self
         server = replace(self.server, model=name)
         if url and url[0].strip("/ ") != server.url.strip("/ "):
-            # One server's key must never reach another.
             server = replace(
-                server, url=url[0], key=key_in(OTHER_KEY_VARIABLE) or NO_KEY, price=None
+                server, url=url[0], key=None, key_env=key_env, is_other=True, price=None
             )
         return NamedModel(name, server)
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from capreview.asking.asker import server_name
+from capreview.asking.asker import key_for, server_name
 from capreview.asking.footage import frames_to_send
 from capreview.errors import Refusal
 from capreview.media.files import fingerprint, is_present
@@ -55,8 +55,7 @@ def output_so_far(path: Path) -> ReferenceFile:
 
 def plan_drafts(order: DraftOrder) -> DraftPlan:
     """Nothing is written or sent."""
-    for model in order.models:
-        server_name(model.server)
+    _refuse_a_shared_key(order)
     named = {str(video.get("video_path")) for video in output_so_far(order.output).videos}
     plan = DraftPlan(order, DraftJournal(order.output))
     folder = ClipFolder(order.clips, plan.warnings)
@@ -82,6 +81,18 @@ def plan_drafts(order: DraftOrder) -> DraftPlan:
         else:
             plan.clips[name] = path
     return plan
+
+
+def _refuse_a_shared_key(order: DraftOrder) -> None:
+    """A key that no server has accepted yet could be any one's of several."""
+    keys = [(model.server, key_for(model.server)) for model in order.models]
+    unnamed = [key for server, key in keys if server.is_other and key.value and not server.key_env]
+    if len(origins := dict.fromkeys(key.origin for key in unnamed)) > 1:
+        raise Refusal(
+            f"{unnamed[0].name} would go to {listed(origins)}. Draft a clip with only the server "
+            f"that it is for, and it then goes to no other. If it is for all of them, add "
+            f"--other-key-env {unnamed[0].name}."
+        )
 
 
 def _failed_before(plan: DraftPlan, name: str, path: Path) -> str:
@@ -117,6 +128,7 @@ def forecast_drafts(plan: DraftPlan, progress: Progress = no_progress) -> str:
         begun and f"The replies so far about {count(begun, 'clip')} would not be asked for again.",
         unheard and f"With no sound sent, events would be missing from {count(unheard, 'clip')}.",
         plan.failed and f"{count(len(plan.failed), 'clip')} failed before, and would be left out.",
+        *dict.fromkeys(key_for(model.server).outlook for model in order.models),
         "Nothing was sent.",
     ]
     return " ".join(sentence for sentence in told if isinstance(sentence, str))

@@ -1,17 +1,18 @@
 """Records as they travel between studies: one JSON object a line, checked on arrival."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from capreview.errors import BadValue
+from capreview.model.address import public_address
 from capreview.model.caption import caption_id
 from capreview.model.identity import canonical
 from capreview.store.chains import revision_id
 from capreview.store.connection import Connection
-from capreview.store.kinds import kind_named
+from capreview.store.kinds import ASKING, kind_named
 from capreview.store.records import CaptionRecord
 
 Line = TypeVar("Line")
@@ -73,6 +74,30 @@ def revision_lines(file: Connection) -> Iterator[RevisionLine]:
         yield RevisionLine(identity, kind, key, parents, content, notes)
 
 
+def without_tokens(lines: Iterable[RevisionLine]) -> Iterator[RevisionLine]:
+    """The lines, with each way of asking that has a token in its address replaced."""
+    for kind, group in groupby(lines, key=lambda line: line.kind):
+        if kind != ASKING.name:
+            yield from group
+            continue
+        merged: dict[str, RevisionLine] = {}
+        for line in map(_without_token, group):
+            notes = {*line.notes, *merged.get(line.id, line).notes}
+            merged[line.id] = line._replace(notes=sorted(notes))
+        yield from sorted(merged.values(), key=lambda line: (line.key, line.id))
+
+
+def _without_token(line: RevisionLine) -> RevisionLine:
+    """An older study kept a server's whole path. The revision that travels in place of such a one
+    names it as its parent, and so replaces it in any study where the two meet."""
+    way = _parse(line.content)
+    if (server := public_address(way["server"])) == way["server"]:
+        return line
+    parents, content = canonical([line.id]), _write(way | {"server": server}).decode()
+    identity = revision_id(line.kind, line.key, parents, content)
+    return line._replace(id=identity, parents=parents, content=content)
+
+
 def read_caption(line: str) -> CaptionLine:
     """One line of a bundle's captions, with its shape and id checked."""
     return _read(line, _caption)
@@ -106,7 +131,8 @@ def _revision(found: Any) -> RevisionLine:
     if revision_id(kind, key, parents, content) != found["id"]:
         raise BadValue(_ALTERED)
     notes = [_write(note).decode() for note in found.get("notes", ()) if type(note) is dict]
-    return RevisionLine(found["id"], kind, key, parents, content, notes)
+    line = RevisionLine(found["id"], kind, key, parents, content, notes)
+    return _without_token(line) if rules is ASKING else line
 
 
 def _in_shape(kind: str, value: object, shape: "msgspec.json.Decoder[Any]") -> str:

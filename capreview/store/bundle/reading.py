@@ -112,6 +112,10 @@ class Bundle:
         if checksum.hexdigest() != self._files[name].sha256:
             raise self.damaged(f"{name} has been altered")
 
+    def size_of(self, name: str) -> int:
+        """A file's size in bytes."""
+        return self._files[name].size
+
     def check(self, name: str) -> None:
         for _ in self.blocks(name):
             pass

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from capreview.disk.names import safe_name, unused_path
 from capreview.disk.whole import written_whole
-from capreview.media.files import fingerprint, is_clip
+from capreview.media.files import fingerprint, is_clip, is_stripped_copy
 from capreview.store.bundle.reading import Bundle, PackedClip
 from capreview.store.file import StudyFile
 from capreview.store.links import link, present_links
@@ -45,7 +45,7 @@ def unpack_clips(
         for clip, packed in bundle.clips.items():
             current = clip in footage and footage[clip].fingerprint == packed.fingerprint
             lacking = clip not in present or (
-                current and fingerprint(present[clip]) != packed.fingerprint
+                current and _improves_on(present[clip], bundle, packed)
             )
             if lacking and made is not None:
                 present[clip] = _unpack(bundle, clip, packed, folder)
@@ -54,6 +54,14 @@ def unpack_clips(
                 bundle.check(packed.file)
             advance(1)
     link(file, present, batch)
+
+
+def _improves_on(present: Path, bundle: Bundle, packed: PackedClip) -> bool:
+    """Whether the bundle has other footage, or is an archive with the original of a pack's copy."""
+    if fingerprint(present) != packed.fingerprint:
+        return True
+    may_be_original = not bundle.reviewer and bundle.size_of(packed.file) != present.stat().st_size
+    return may_be_original and is_stripped_copy(present)
 
 
 def _unpack(bundle: Bundle, clip: str, packed: PackedClip, folder: Path) -> Path:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from capreview.media.files import fingerprint, is_clip
-from capreview.store.bundle.lines import CaptionLine, RevisionLine
+from capreview.store.bundle.lines import CaptionLine, RevisionLine, without_tokens
 from capreview.store.bundle.reading import BLOCK, CAPTIONS, FORMAT_NAME, MANIFEST, REVISIONS
 from capreview.store.schema import FORMAT_VERSION
 
@@ -23,7 +23,10 @@ def write_bundle(
     clips: Mapping[str, Path] | None = None,
     pack_for: str | None = None,
 ) -> None:
-    """`path` is a scratch file. Clips are numbered, since their file names might name a model."""
+    """`path` is a scratch file. Clips are numbered, since their file names might name a model.
+
+    A pack's clips are stripped of their tags, and an archive's are kept as they are.
+    """
     counts = {"captions": 0, "revisions": 0}
 
     def lines(name: str, records: Iterator[CaptionLine | RevisionLine]) -> Iterator[bytes]:
@@ -34,13 +37,15 @@ def write_bundle(
     with zipfile.ZipFile(path, "w") as archive:
         files = {
             CAPTIONS: _add(archive, CAPTIONS, lines("captions", iter(captions))),
-            REVISIONS: _add(archive, REVISIONS, lines("revisions", iter(revisions))),
+            REVISIONS: _add(archive, REVISIONS, lines("revisions", without_tokens(revisions))),
         }
         packed = {}
         for number, (clip, source) in enumerate(sorted((clips or {}).items()), 1):
             name = f"clips/{number:05}{source.suffix.lower() if is_clip(source) else '.mp4'}"
             packed[clip] = {"file": name, "fingerprint": fingerprint(source)}
-            files[name] = _add(archive, name, _blocks(source), zipfile.ZIP_STORED)
+            files[name] = _add(
+                archive, name, _blocks(source, pack_for is not None), zipfile.ZIP_STORED
+            )
         manifest = {
             "format": FORMAT_NAME,
             "version": FORMAT_VERSION,
@@ -53,8 +58,10 @@ def write_bundle(
         _add(archive, MANIFEST, [json.dumps(manifest, indent=1, ensure_ascii=False).encode()])
 
 
-def _blocks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
+def _blocks(path: Path, strip: bool) -> Iterator[bytes]:
+    from capreview.media.stripping.copies import stripped_as_the_same
+
+    with stripped_as_the_same(path).open() if strip else path.open("rb") as file:
         while block := file.read(BLOCK):
             yield block
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from capreview.asking.asker import server_name
+from capreview.asking.asker import key_for, server_name
 from capreview.asking.captions import CaptionOrder, questions_about
 from capreview.errors import Refusal
 from capreview.inputs.gathering import clip_files
@@ -88,7 +88,7 @@ def forecast(plan: CaptionPlan, progress: Progress = no_progress) -> str:
     load += [count(videos, "video")] * bool(videos)
     return (
         f"{count(requests, 'request')} with {listed(load)}, about {count(clips, 'clip')}, would "
-        f"go to {quoted(server.model, 200)} at {where}. Nothing was sent."
+        f"go to {quoted(server.model, 200)} at {where}. {key_for(server).outlook} Nothing was sent."
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
-from capreview.media.files import candidates, fingerprint, is_clip
+from capreview.media.files import candidates, fingerprint, is_clip, is_stripped_copy
 from capreview.model.clip import Footage
 from capreview.store import kinds
 from capreview.store.links import link
@@ -61,7 +61,16 @@ def link_paths(writer: Writer, paths: Mapping[str, Path], findings: Findings) ->
 def _with_mark(
     mark: str, likely: list[Path], others: list[Path], mark_of: Callable[[Path], str | None]
 ) -> Path | None:
-    return next((p for group in (likely, others) for p in group if mark_of(p) == mark), None)
+    """An original goes before a pack's copy of it that fits as well."""
+    for group in (likely, others):
+        copy = None
+        for path in (path for path in group if mark_of(path) == mark):
+            if not is_stripped_copy(path):
+                return path
+            copy = copy or path
+        if copy:
+            return copy
+    return None
 
 
 def _record_footage(

@@ -1,0 +1,5 @@
+"""A clip without its tags: its position, author, comments, dates, cover art and data tracks.
+
+A video is not muxed again, since a muxer rewrites edit lists and timestamps. Each module knows
+one container, keeps the parts that playing needs, and turns the rest into padding where it lies.
+"""
