@@ -1,7 +1,9 @@
 """A token in a server's address reaches that server, and nothing that is kept or shown."""
 
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -49,7 +51,11 @@ def test_nor_in_the_refusal_of_a_mistyped_address(clips, address):
 
 @pytest.fixture
 def released():
-    return Path(shutil.copy(FIXTURE / "study.capreview", STUDY))
+    """Without its unsaved edits, which would hold up an export."""
+    study = Path(shutil.copy(FIXTURE / "study.capreview", STUDY))
+    with closing(sqlite3.connect(study)) as file, file:
+        file.execute("DELETE FROM drafts")
+    return study
 
 
 def test_an_older_study_s_token_stays_in_its_own_file(released):
