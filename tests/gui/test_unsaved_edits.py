@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from capreview.errors import Refusal
+from capreview.gui.lead.export_form import ExportForm
 from capreview.study.exports.formats import EXPORTS
 from capreview.study.study import Study
 from tests.commands import (
@@ -227,3 +229,11 @@ def test_the_release_s_edit_stops_a_merge_until_it_is_saved(app):
     assert [row["after"] for row in rows] == [
         "A blue bus turns from right to left. A dog runs off."
     ]
+
+
+def test_the_lead_s_form_refuses_too(left, app):
+    app.lead(Path(STUDY).absolute())
+    with Study.open(Path(STUDY)) as study:
+        form = ExportForm(app.window, study.path, study.summary())
+    with pytest.raises(Refusal, match="r1 has an unsaved edit"):
+        form.submit()
