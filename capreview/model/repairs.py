@@ -160,12 +160,17 @@ def fitted(
 
     def take(wanted: Fix) -> bool:
         words, own = _words(wanted), tuple(sorted(set(wanted.modes))) or modes
-        for series in (each for first in free for each in series_from(alignment, runs, first)):
-            if all(n in free for n in series) and _words((found := at(series, own)).fix) == words:
-                placed.append(found)
-                for n in series:
-                    del free[n]
-                return True
+        for first in free:
+            for series in series_from(alignment, runs, first):
+                so_far = _words((found := at(series, own)).fix)
+                begun = (whole[: len(part)] for whole, part in zip(words, so_far, strict=True))
+                if series[-1] not in free or tuple(begun) != so_far:
+                    break
+                if so_far == words:
+                    placed.append(found)
+                    for n in series:
+                        del free[n]
+                    return True
         return False
 
     for fix in named:
