@@ -10,6 +10,7 @@ from capreview.cli.options import (
     PATH,
     name,
 )
+from capreview.cli.output import echo
 from capreview.study.study import Study
 
 Pairs = tuple[tuple[str, str], ...]
@@ -53,4 +54,4 @@ def amend(
         done = [opened.amend(amendment, *given) for amendment, given in wanted]
     if not done:
         raise click.UsageError("Say what to amend.")
-    click.echo("\n".join(done))
+    echo("\n".join(done))

@@ -15,6 +15,7 @@ from capreview.cli.options import (
     names,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     progress_bar,
     warn,
@@ -92,4 +93,4 @@ def assign(
     if as_json:
         print_json(asdict(done))
     else:
-        click.echo("\n".join([*done.lines(), *["A dry run: nothing was written."] * dry_run]))
+        echo("\n".join([*done.lines(), *["A dry run: nothing was written."] * dry_run]))

@@ -12,7 +12,7 @@ import click
 
 from capreview.asking.options import ServerOptions
 from capreview.cli.options import PATH
-from capreview.cli.output import progress_bar, warn
+from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.server_options import braking, server_options
 from capreview.errors import Refusal
 from capreview.study.study import Study
@@ -64,7 +64,7 @@ def caption(
             with progress_bar("Counting") as progress:
                 told = forecast(plan, progress)
             warn(plan.warnings)
-            click.echo(f"{told} {plan.done_before}".strip())
+            echo(f"{told} {plan.done_before}".strip())
         else:
             _run(opened, plan)
 
@@ -74,9 +74,9 @@ def _run(study: Study, plan: CaptionPlan) -> None:
         tally = study.get_captions(plan, brake, told)
     warn(tally.warnings)
     if study.path.exists():
-        click.echo(f"{study.path}: {tally.summary()} {plan.done_before}".strip())
+        echo(f"{study.path}: {tally.summary()} {plan.done_before}".strip())
     if tally.failures or plan.failed:
-        click.echo("--retry-failed asks again where the model failed.")
+        echo("--retry-failed asks again where the model failed.")
     if tally.fatal:
         raise Refusal(tally.fatal)
     if tally.left:

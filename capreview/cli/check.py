@@ -11,6 +11,7 @@ from capreview.cli.options import (
     json_option,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     progress_bar,
     show_table,
@@ -42,19 +43,19 @@ def check(
         print_json(done.record())
     elif done.files:
         for file in done.files[:MOST_FILES]:
-            click.echo(f"{file.source.path}: {file.understood}")
+            echo(f"{file.source.path}: {file.understood}")
             for first in [w for caption in file.captions[:1] for w in caption.windows[:1]]:
-                click.echo(f"  It begins {first.span} {quoted(first.text)}")
+                echo(f"  It begins {first.span} {quoted(first.text)}")
         if rest := done.files[MOST_FILES:]:
-            click.echo(f"And {count(len(rest), 'more file')}, which --json lists.")
+            echo(f"And {count(len(rest), 'more file')}, which --json lists.")
         show_table(
             ["Model", *map(str.capitalize, checking.COUNTS)],
             [[m, *(f"{n:,}" for n in tally.values())] for m, tally in done.models.items()],
         )
         for hint in done.hints:
             where = "overview" if hint.start is None else f"{hint.start:g} to {hint.end:g} s"
-            click.echo(f"Hint: {hint.clip} by {hint.model}, {where}: {hint.hint}.")
+            echo(f"Hint: {hint.clip} by {hint.model}, {where}: {hint.hint}.")
         if missing := done.missing_clips:
-            click.echo(f"No file was found for {count(len(missing), 'clip')}: {listed(missing)}.")
+            echo(f"No file was found for {count(len(missing), 'clip')}: {listed(missing)}.")
     if problems := done.findings.problems:
         raise refuse_all(problems, f"{count(len(problems), 'record')} would stop an import.")

@@ -10,6 +10,7 @@ from capreview.cli.options import (
     PATH,
     player_option,
 )
+from capreview.cli.output import echo
 from capreview.cli.windows import start_app
 from capreview.gui.display import why_no_window
 
@@ -24,12 +25,12 @@ def demo(folder: Path | None, no_window: bool, player: str | None) -> None:
     from capreview.demo.building import build_demo
 
     study = build_demo(folder)
-    click.echo(f"The demo is {study}")
+    echo(f"The demo is {study}")
     reason = None if no_window else why_no_window()
     if no_window or reason:
         click.get_current_context().invoke(report, study=study)
         if reason:
-            click.echo(f"No window opened: {reason}", err=True)
+            echo(f"No window opened: {reason}", err=True)
         return
     app = start_app(player)
     app.demo(study)

@@ -10,6 +10,7 @@ from capreview.cli.options import (
     json_option,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
 )
 from capreview.version import VERSION
@@ -29,8 +30,8 @@ def doctor(probe: str | None, as_json: bool) -> None:
     if as_json:
         print_json({"version": VERSION, "checks": {n: asdict(c) for n, c in checks.items()}})
         return
-    click.echo(f"capreview {VERSION}")
+    echo(f"capreview {VERSION}")
     for name, check in checks.items():
-        click.echo(f"{'ok ' if check.ok else 'NO '} {name:<9} {check.found}")
+        echo(f"{'ok ' if check.ok else 'NO '} {name:<9} {check.found}")
         if check.mend:
-            click.echo(f"{'':<13} To mend: {check.mend}")
+            echo(f"{'':<13} To mend: {check.mend}")

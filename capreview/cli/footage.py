@@ -13,6 +13,7 @@ from capreview.cli.options import (
     json_option,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     progress_bar,
     show_table,
@@ -42,7 +43,7 @@ def footage(clip: Path, as_json: bool, background: bool) -> None:
     if as_json:
         print_json(work.record())
         return
-    click.echo(f"{clip}: {clock(work.duration)} long, with {count(len(work.cuts), 'cut')}.")
+    echo(f"{clip}: {clock(work.duration)} long, with {count(len(work.cuts), 'cut')}.")
     rows = [
         (
             f"{clock(s.start)} to {clock(s.end)}",
@@ -53,7 +54,7 @@ def footage(clip: Path, as_json: bool, background: bool) -> None:
     ]
     if rows:
         show_table(("Time", "Camera", "Begins with"), rows)
-    click.echo("; ".join(f"{tag}: {level}" for tag, level in work.tags.items()))
+    echo("; ".join(f"{tag}: {level}" for tag, level in work.tags.items()))
 
 
 def _tag_study(study: Path, as_json: bool) -> None:
@@ -65,4 +66,4 @@ def _tag_study(study: Path, as_json: bool) -> None:
     if as_json:
         print_json({"clips": {clip: {"tags": own} for clip, own in tags.items()}})
     else:
-        click.echo(f"{study}: {count(len(tags), 'clip')} measured and tagged.")
+        echo(f"{study}: {count(len(tags), 'clip')} measured and tagged.")

@@ -10,6 +10,7 @@ from capreview.cli.options import (
     PATH,
 )
 from capreview.cli.output import (
+    echo,
     warn,
 )
 from capreview.cli.reading_options import reading_options
@@ -58,6 +59,6 @@ def import_(
     with Study(study) as opened:
         done = opened.add_files(inputs)
     warn(done.warnings)
-    click.echo(f"{study}: {done.summary(inputs)}")
+    echo(f"{study}: {done.summary(inputs)}")
     for reading in done.readings:
-        click.echo(reading)
+        echo(reading)

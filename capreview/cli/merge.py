@@ -12,6 +12,7 @@ from capreview.cli.options import (
     json_option,
 )
 from capreview.cli.output import (
+    echo,
     print_attention,
     print_json,
     progress_bar,
@@ -38,6 +39,6 @@ def merge(
     if as_json:
         print_json(asdict(merged))
         return
-    click.echo("\n".join(merged.lines()))
+    echo("\n".join(merged.lines()))
     print_attention(merged.attention)
-    click.echo("A dry run: nothing was written." if dry_run else f"Merged into {study}.")
+    echo("A dry run: nothing was written." if dry_run else f"Merged into {study}.")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def echo(text: object = "", err: bool = False) -> None:
     """Print a line. A caption or a reply in it cannot send the terminal an escape code."""
-    click.echo(printable(str(text)), err=err)
+    click.echo(printable(str(text)), err=err)  # noqa: TID251
 
 
 def warn(warnings: Iterable[str]) -> None:

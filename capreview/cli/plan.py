@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from capreview.cli.options import PATH, SHARE, json_option
-from capreview.cli.output import print_json, warn
+from capreview.cli.output import echo, print_json, warn
 from capreview.study.study import Study
 
 USUAL_GAP = 10
@@ -65,4 +65,4 @@ def plan(study: Path | None, gap: float | None, as_json: bool, **given: Any) -> 
     if as_json:
         print_json(asdict(found))
     else:
-        click.echo("\n".join(found.lines()))
+        echo("\n".join(found.lines()))

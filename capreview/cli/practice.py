@@ -10,6 +10,7 @@ from capreview.cli.options import (
     PATH,
     name,
 )
+from capreview.cli.output import echo
 from capreview.study.study import Study
 from capreview.words import count
 
@@ -33,6 +34,6 @@ def practice(
             named = [caption for each in add for caption in opened.captions_of(*each)]
             opened.add_practice(lead, named, pick or 0)
         chosen = opened.practice()
-    click.echo(f"{study}: {count(len(chosen), 'practice caption')}.")
+    echo(f"{study}: {count(len(chosen), 'practice caption')}.")
     for caption in chosen:
-        click.echo(f"  {caption.clip} by {caption.model}")
+        echo(f"  {caption.clip} by {caption.model}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from capreview.cli.options import PATH, json_option
-from capreview.cli.output import print_json, progress_bar, warn
+from capreview.cli.output import echo, print_json, progress_bar, warn
 from capreview.errors import Refusal
 from capreview.model.clock import clock
 from capreview.study.study import Study
@@ -70,19 +70,17 @@ def questions(
         print_json({"questions": records, "packs": packs, "warnings": warnings})
         return
     for name, text in changes:
-        click.echo(
-            f"{name}: {'open again' if text is None else 'answered' if text else 'dismissed'}."
-        )
+        echo(f"{name}: {'open again' if text is None else 'answered' if text else 'dismissed'}.")
     for name, path in packs.items():
-        click.echo(f"{name}: {path}")
+        echo(f"{name}: {path}")
     if folder and not packs:
-        click.echo("Nobody has news, so no pack was written.")
+        echo("Nobody has news, so no pack was written.")
     if not (changes or folder):
         for each in waiting if only_open else found:
-            click.echo("\n".join(_lines(each)))
+            echo("\n".join(_lines(each)))
     unsent = sum(each.state == "answered" for each in found)
     rest = f" {count(unsent, 'answer')} will go in the next packs." if unsent else ""
-    click.echo(f"{count(len(waiting), 'open question')}.{rest}")
+    echo(f"{count(len(waiting), 'open question')}.{rest}")
 
 
 def _lines(each: ReviewerQuestion) -> Iterator[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from capreview.cli.options import PATH, json_option, name, names
-from capreview.cli.output import print_json, progress_bar, show_table, warn
+from capreview.cli.output import echo, print_json, progress_bar, show_table, warn
 from capreview.study.study import Study
 from capreview.words import count
 
@@ -49,8 +49,8 @@ def reassign(
     if as_json:
         print_json(asdict(done or found))
     elif done:
-        click.echo("\n".join(done.lines()))
+        echo("\n".join(done.lines()))
     else:
-        click.echo("\n".join([*found.reasons, f"{count(len(found.captions), 'caption')}:"]))
+        echo("\n".join([*found.reasons, f"{count(len(found.captions), 'caption')}:"]))
         show_table(HEADINGS, [caption.cells for caption in found.captions])
-        click.echo("To hand them on, add --to NAME -o DIR.")
+        echo("To hand them on, add --to NAME -o DIR.")

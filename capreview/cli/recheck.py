@@ -11,7 +11,7 @@ import click
 from capreview.bulk import uncollected
 from capreview.cli.judge_options import judge_options, opened_judge
 from capreview.cli.options import PATH, json_option, name
-from capreview.cli.output import marked_diff, print_json, show_table, warn
+from capreview.cli.output import echo, marked_diff, print_json, show_table, warn
 from capreview.errors import Refusal
 from capreview.study.study import Study
 
@@ -113,13 +113,13 @@ def _print(found: Recheck, most: int | None) -> None:
                 f"Fixed: {marked_diff(fix.before, fix.after)} ({fix.model}, by {fix.reviewer})",
                 f"Frame: {clock(hit.time)} of {hit.path or hit.clip}",
             ]
-            click.echo("\n  ".join(map(_printable, lines)))
+            echo("\n  ".join(map(_printable, lines)))
         if rest := len(hits) - len(hits[:most]):
-            click.echo(f"{model} has {rest:,} more. List them with --all-hits.")
+            echo(f"{model} has {rest:,} more. List them with --all-hits.")
     for table in (wording.rates_table(found), *wording.detail_tables(found)):
-        click.echo(f"\n{table.title}")
+        echo(f"\n{table.title}")
         show_table(table.headings, table.rows)
-    click.echo("\n".join([*wording.gaps(found), *wording.CAUTIONS]))
+    echo("\n".join([*wording.gaps(found), *wording.CAUTIONS]))
 
 
 def _printable(line: str) -> str:

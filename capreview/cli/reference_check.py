@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from capreview.cli.options import PATH, json_option
-from capreview.cli.output import print_json, warn
+from capreview.cli.output import echo, print_json, warn
 from capreview.cli.reading_options import encoding_option
 
 
@@ -29,6 +29,6 @@ def check(
     if as_json:
         print_json(found.as_json())
     else:
-        click.echo("\n".join(found.lines()))
+        echo("\n".join(found.lines()))
     if found.levels[Level.ERROR] or (strict and found.problems):
         raise SystemExit(1)

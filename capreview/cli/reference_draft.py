@@ -9,7 +9,7 @@ import click
 
 from capreview.asking.options import ServerOptions
 from capreview.cli.options import PATH
-from capreview.cli.output import progress_bar, warn
+from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.server_options import braking, server_options
 from capreview.errors import BadValue, Refusal
 
@@ -73,7 +73,7 @@ def draft(
         with progress_bar("Counting") as progress:
             told = forecast_drafts(plan, progress)
         warn(plan.warnings)
-        click.echo(f"{output}: {told} {plan.done_before}".strip())
+        echo(f"{output}: {told} {plan.done_before}".strip())
     else:
         _run(plan)
 
@@ -92,9 +92,9 @@ def _run(plan: DraftPlan) -> None:
     with progress_bar("Drafting") as progress, braking() as brake:
         tally = draft_references(plan, brake, progress)
     warn(tally.warnings)
-    click.echo(f"{plan.order.output}: {tally.summary()} {plan.done_before}".strip())
+    echo(f"{plan.order.output}: {tally.summary()} {plan.done_before}".strip())
     for line in (*tally.details(), *standing(tally.drafted)):
-        click.echo(line)
+        echo(line)
     if tally.fatal:
         raise Refusal(tally.fatal)
     if tally.left:

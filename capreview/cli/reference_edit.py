@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from capreview.cli.options import PATH, name, player_option
-from capreview.cli.output import warn
+from capreview.cli.output import echo, warn
 from capreview.cli.reading_options import encoding_option
 from capreview.cli.windows import start_app
 
@@ -47,4 +47,4 @@ def edit(
     videos = [page.stored for page in reference.pages if page.stored]
     checked = sum(bool(checkers(video)) for video in videos)
     told = f"{count(len(videos), 'video')}, {checked:,} checked" if videos else "no video was begun"
-    click.echo(f"{file}: {told}.")
+    echo(f"{file}: {told}.")

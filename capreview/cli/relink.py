@@ -10,6 +10,7 @@ from capreview.cli.options import (
     PATH,
 )
 from capreview.cli.output import (
+    echo,
     warn,
 )
 from capreview.study.study import Study
@@ -24,4 +25,4 @@ def relink(study: Path, folder: Path) -> None:
     with Study.open_work(study) as opened:
         done = opened.relink(folder)
     warn(done.warnings)
-    click.echo(f"{study}: {count(done.clips, 'clip')} found.")
+    echo(f"{study}: {count(done.clips, 'clip')} found.")

@@ -11,6 +11,7 @@ from capreview.cli.options import (
     json_option,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     warn,
 )
@@ -56,18 +57,16 @@ def audit(
         print_json(shaped(found))
         return
     if found.sampled:
-        click.echo(
-            f"{count(found.sampled, 'item')} drawn. People judge them with `capreview open`."
-        )
+        echo(f"{count(found.sampled, 'item')} drawn. People judge them with `capreview open`.")
     if isinstance(found.same, Unavailable):
-        click.echo(found.same.reason)
+        echo(found.same.reason)
         return
-    click.echo(
+    echo(
         f"They agree on {of(found.same)}: {percent(found.same)} ({span(found.same)}), "
         f"κ = {decimal(found.kappa)}."
     )
     for each in found.differences:
-        click.echo(
+        echo(
             f"  {each.clip} by {each.model}: {each.question} "
             f"Judge: {each.judge}. People: {each.people}."
         )

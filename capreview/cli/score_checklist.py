@@ -14,6 +14,7 @@ from capreview.cli.options import (
     name,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     show_table,
     warn,
@@ -97,10 +98,10 @@ def checklist(
     else:
         for table in (table for table in checklist_tables(scores)[: 2 + by_tag] if table.rows):
             show_table(table.headings, table.rows)
-        click.echo("\n".join(scores.advice))
+        echo("\n".join(scores.advice))
 
 
 def _list_items(sheets: list[Sheet], verdict: str) -> None:
     for sheet in (sheet for sheet in sheets if sheet.ok):
         for item in (item for item in sheet.items if sheet.verdicts.get(item.number) == verdict):
-            click.echo(f"{sheet.model}\t{sheet.clip}\t{item.tags}\t{item.question}")
+            echo(f"{sheet.model}\t{sheet.clip}\t{item.tags}\t{item.question}")

@@ -9,7 +9,7 @@ import click
 
 from capreview.bulk import uncollected
 from capreview.cli.options import PATH, json_option, name
-from capreview.cli.output import print_json, show_table, warn
+from capreview.cli.output import echo, print_json, show_table, warn
 from capreview.cli.reading_options import reading_options
 from capreview.formats.options import Options
 
@@ -65,5 +65,5 @@ def dense(
         print_json(shaped(results))
         return
     for table in dense_tables(results):
-        click.echo(table.title)
+        echo(table.title)
         show_table(table.headings, table.rows)

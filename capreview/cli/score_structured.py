@@ -13,6 +13,7 @@ from capreview.cli.options import (
     json_option,
 )
 from capreview.cli.output import (
+    echo,
     print_json,
     show_table,
     warn,
@@ -51,5 +52,5 @@ def structured(
         print_json({"models": results} if len(results) > 1 else next(iter(results.values())))
         return
     for table in structured_tables(results, with_pairs=video is not None):
-        click.echo(table.title)
+        echo(table.title)
         show_table(table.headings, table.rows)

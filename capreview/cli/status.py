@@ -12,6 +12,7 @@ from capreview.cli.options import (
     json_option,
 )
 from capreview.cli.output import (
+    echo,
     print_attention,
     print_json,
     show_table,
@@ -32,7 +33,7 @@ def status(study: Path, as_json: bool) -> None:
     if as_json:
         print_json(asdict(found) | {"attention": list(map(asdict, attention))})
         return
-    click.echo(
+    echo(
         f"{count(found.clips, 'clip')}, {count(found.captions, 'caption')}, "
         f"{count(found.reviews, 'review')}, {count(found.disputes, 'dispute')}"
         + (f", {count(found.conflicts, 'conflict')}." if found.conflicts else ".")

@@ -9,6 +9,7 @@ import click
 from capreview.cli.options import (
     PATH,
 )
+from capreview.cli.output import echo
 from capreview.study.study import Study
 
 
@@ -17,4 +18,4 @@ from capreview.study.study import Study
 def undo(study: Path) -> None:
     """Take back the last import or merge, and keep it as a bundle beside the study."""
     with Study.open(study) as opened:
-        click.echo(opened.undo())
+        echo(opened.undo())

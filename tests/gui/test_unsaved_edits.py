@@ -94,6 +94,11 @@ def test_no_format_that_holds_reviews_is_written(left, form):
     assert f"capreview open {STUDY} --reviewer r1" in told and "zebra" not in told
 
 
+def test_no_trainer_s_folder_is_written(left):
+    told = refused("export", STUDY, "-o", "out", "--format", "examples", "--for", "trl")
+    assert f"capreview open {STUDY} --reviewer r1" in told and not Path("out").exists()
+
+
 def test_an_export_that_the_edit_is_no_part_of_is_written(left):
     add_reviews(STUDY, review("r2", CUP, overview="accept"))
     assert len(exported(STUDY, "captions")) == 2

@@ -71,6 +71,11 @@ def test_a_split_divides_the_text_at_a_sentence_and_merging_back_is_no_edit():
     assert editing.merged(halves).review.outcome == "accepted"
 
 
+def test_a_split_with_a_mode_on_one_half_is_the_same_review_when_reopened():
+    draft = marked(retyped(editing.split(draft_of(CAPTION, Pass.WINDOWS), 500), "New"), "timing")
+    assert draft_of(CAPTION, Pass.WINDOWS, draft.review).review == draft.review
+
+
 def test_a_gap_that_the_reviewer_covers_is_no_longer_a_stop():
     draft = editing.selected(draft_of(CAPTION, Pass.WINDOWS), 1)
     assert [stop.is_gap for stop in draft.stops] == [False, False, True, False]

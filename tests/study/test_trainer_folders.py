@@ -195,7 +195,7 @@ def test_a_split_is_that_of_the_plain_export_and_the_card_tells_of_it(clips):
     reviews = [MENDED, review("b`o<b>", YARD, overview=fix("A door opens."))]
     study, options = make_study(reviews=reviews, clips=clips), ("--test-share", 0.5)
     run("export", study, "--format", "pairs", "-o", "pairs.jsonl", *options)
-    export(study, "pairs", "trl", "--model", "zebra-model", *options)
+    export(study, "pairs", "trl", "--model", "zebra-model", "--names", *options)
     for name in ("pairs-train.jsonl", "pairs-test.jsonl"):
         plain, shaped = ([row["clip"] for row in read_lines(p)] for p in (name, f"out/{name}"))
         assert plain == shaped != []
@@ -204,7 +204,7 @@ def test_a_split_is_that_of_the_plain_export_and_the_card_tells_of_it(clips):
         "a.capreview",
         "model `zebra-model`",
         "50%",
-        "`Reviewer 1` (2)",
+        "`ana` (2)",
         "`` b`o<b> `` (1)",
     ):
         assert words in card

@@ -31,6 +31,7 @@ ACTIONS = (
         ("edit", "Edit the text", "E F2"),
         ("leave", "Leave the editor, or go back", "Esc"),
         ("revert", "Revert to the model’s version", "Shift+X"),
+        ("discard_edit", "Discard the edit, and keep the saved review", "Ctrl+Shift+X"),
         ("skip", "Skip, with a note for the lead", "Shift+F"),
         ("unsure", "Mark as unsure, with a note for the lead", "U Ctrl+U"),
         ("sure", "Take off the unsure mark", "Shift+U Ctrl+Shift+U"),

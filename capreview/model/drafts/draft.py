@@ -148,7 +148,8 @@ class Draft:
         was = self.originals[piece.sources[0]]
         if (piece.start, piece.end) == (was.start, was.end):
             return ()
-        timed = [other for other in self.changed if TIMING in other.modes]
+        others = (other for other in self.changed if piece.sources[0] not in other.sources)
+        timed = [other for other in others if TIMING in other.modes]
         start_follows = piece.start == was.start or any(o.end == piece.start for o in timed)
         end_follows = piece.end == was.end or any(o.start == piece.end for o in timed)
         return (TIMING,) if start_follows and end_follows else ()

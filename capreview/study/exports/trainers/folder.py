@@ -10,6 +10,7 @@ from capreview.model.clock import seconds
 from capreview.progress import Progress
 from capreview.store.file import StudyFile
 from capreview.store.links import links
+from capreview.study.exports.formats import refuse_unsaved_in
 from capreview.study.exports.rows import Selection
 from capreview.study.exports.trainers.card import data_card
 from capreview.study.exports.trainers.cutting import Cutting, TrainingRow
@@ -31,6 +32,7 @@ def write_training_folder(
 ) -> tuple[str, list[str]]:
     """Returns what was written, in words, and any warnings."""
     selection = Selection(file, wanted.reviewer, wanted.model, wanted.clip)
+    refuse_unsaved_in(selection)
     trainer, kind = TRAINERS[wanted.trainer], f"{wanted.form} for {wanted.trainer}"
     found, left_out = lessons(selection, wanted)
     earlier = _replaceable(folder, kind, file)
