@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from capreview.media.files import fingerprint
 from capreview.reviewing.queue import ReviewQueue
 from capreview.reviewing.session import ReviewSession
 from capreview.store.file import StudyFile
@@ -73,7 +74,8 @@ def test_a_pack_holds_clips_but_no_name_path_tag_or_other_persons_review(clips):
         "more/",
     ):
         assert secret.encode() not in everything
-    assert (clips / "street.mp4").read_bytes() in inside.values()
+    Path("packed.mp4").write_bytes(inside["clips/00001.mp4"])
+    assert fingerprint(Path("packed.mp4")) == fingerprint(clips / "street.mp4")
     ids = [record["id"] for record in records("packs/ann-1.capbundle", "captions.jsonl")]
     assert len(ids) == 3 and ids == sorted(ids)
 
