@@ -11,6 +11,7 @@ from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, no_clips, read_source
 from capreview.inputs.doubts import unit_doubt
+from capreview.inputs.languages import drop_languages
 from capreview.inputs.namesakes import both_names, rival_folders
 from capreview.inputs.timing import FrameEdges
 from capreview.media.files import candidates, files_under
@@ -73,6 +74,7 @@ def read_sources(
                 found.append(read_source(file, choices(path), findings, edges, path))
             except Refusal as refusal:
                 findings.add_refusal(file, refusal)
+    drop_languages(found, edges)
     if sum(source.named_by_stem for source in found) > 2:
         findings.warnings.append(
             "Each file's name was taken for both its clip and its model. Give --model, or name "

@@ -7,8 +7,9 @@ from msgspec import Struct
 VIDEO_ENDINGS = frozenset(
     {"mp4", "m4v", "mov", "mkv", "webm", "avi", "mpg", "mpeg", "ts", "mts", "m2ts"}
     | {"ogv", "flv", "wmv", "3gp", "gif"}
+    | {"mxf", "m2t", "vob", "asf", "f4v", "3g2", "ogm"}
 )
-PICTURE_ENDINGS = frozenset({"jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff"})
+PICTURE_ENDINGS = frozenset({"jpg", "jpeg", "jfif", "png", "webp", "bmp", "tif", "tiff"})
 CLIP_ENDINGS = VIDEO_ENDINGS | PICTURE_ENDINGS
 
 
