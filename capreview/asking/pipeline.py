@@ -16,8 +16,6 @@ Job = TypeVar("Job")
 Ready = TypeVar("Ready")
 News = TypeVar("News")
 SECONDS_TO_NOTICE = 0.1
-UNANSWERED_IN_A_ROW = 8
-"""Clips, before the server is taken to be down."""
 
 
 class Brake:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +10,13 @@ import click
 from capreview.asking.options import ServerOptions
 from capreview.cli.options import PATH
 from capreview.cli.output import echo, progress_bar, warn
+from capreview.cli.runs import refuse_if_unfinished, run_bar
 from capreview.cli.server_options import braking, server_options
 from capreview.errors import Refusal
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.study.captioning.plan import CaptionPlan
-    from capreview.study.captioning.running import RunTally
+    from capreview.asking.captions import CaptionOrder
 
 
 @click.command()
@@ -59,44 +56,28 @@ def caption(
     words = prompt_in(prompt) if prompt else None
     order = CaptionOrder(clips, model, server, words, structured, each_window, limit, retry_failed)
     with Study(study) as opened:
-        plan = opened.plan_captions(order)
         if dry_run:
+            plan = opened.plan_captions(order, even_if_running=True)
             with progress_bar("Counting") as progress:
                 told = forecast(plan, progress)
             warn(plan.warnings)
             echo(f"{told} {plan.done_before}".strip())
         else:
-            _run(opened, plan)
+            _run(opened, order)
 
 
-def _run(study: Study, plan: CaptionPlan) -> None:
-    with _run_bar() as told, braking() as brake:
-        tally = study.get_captions(plan, brake, told)
+def _run(study: Study, order: CaptionOrder) -> None:
+    from capreview.study.captioning.run import caption_summary
+
+    with study.captioning(order) as plan:
+        warn(plan.warnings)
+        with run_bar("Captioning") as told, braking() as brake:
+            tally = study.get_captions(plan, brake, told)
     warn(tally.warnings)
     if study.path.exists():
-        echo(f"{study.path}: {tally.summary()} {plan.done_before}".strip())
+        echo(f"{study.path}: {caption_summary(tally)} {plan.done_before}".strip())
     if tally.failures or plan.failed:
         echo("--retry-failed asks again where the model failed.")
-    if tally.fatal:
-        raise Refusal(tally.fatal)
-    if tally.left:
-        raise Refusal("Not every clip was captioned. Run the same command to carry on.")
-    if not (tally.captions or tally.failures or plan.done_before):
+    refuse_if_unfinished(tally, "captioned")
+    if not (tally.added or tally.failures or plan.done_before):
         raise Refusal(f"{study.path}: no clip could be sent.")
-
-
-@contextmanager
-def _run_bar() -> Iterator[Callable[[RunTally], None]]:
-    """On standard error, and only where that is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda tally: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-    columns = ("Captioning", BarColumn(), MofNCompleteColumn(), "{task.description}")
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda tally: bar.update(
-            task, completed=tally.done, total=tally.clips, description=tally.outlook
-        )

@@ -10,12 +10,12 @@ import click
 from capreview.asking.options import ServerOptions
 from capreview.cli.options import PATH
 from capreview.cli.output import echo, progress_bar, warn
+from capreview.cli.runs import refuse_if_unfinished, run_bar
 from capreview.cli.server_options import braking, server_options
 from capreview.errors import BadValue, Refusal
 
 if TYPE_CHECKING:
-    from capreview.references.drafting.order import NamedModel
-    from capreview.references.drafting.plan import DraftPlan
+    from capreview.references.drafting.order import DraftOrder, NamedModel
 
 MOST_REWRITERS = 5
 _FURTHER = "NAME[@URL]"
@@ -68,14 +68,14 @@ def draft(
         limit=limit,
         retry_failed=retry_failed,
     )
-    plan = plan_drafts(order)
     if dry_run:
+        plan = plan_drafts(order)
         with progress_bar("Counting") as progress:
             told = forecast_drafts(plan, progress)
         warn(plan.warnings)
         echo(f"{output}: {told} {plan.done_before}".strip())
     else:
-        _run(plan)
+        _run(order)
 
 
 def _further(writer: NamedModel, key_env: str | None, option: str, *names: str) -> list[NamedModel]:
@@ -85,21 +85,24 @@ def _further(writer: NamedModel, key_env: str | None, option: str, *names: str) 
         raise click.BadParameter(str(cause), param_hint=option) from None
 
 
-def _run(plan: DraftPlan) -> None:
+def _run(order: DraftOrder) -> None:
+    from capreview.asking.lock import run_lock
     from capreview.references.checking import standing
-    from capreview.references.drafting.running import draft_references
+    from capreview.references.drafting.plan import plan_drafts
+    from capreview.references.drafting.run import DraftRun
 
-    with progress_bar("Drafting") as progress, braking() as brake:
-        tally = draft_references(plan, brake, progress)
+    with run_lock(order.output):
+        plan = plan_drafts(order)
+        warn(plan.warnings)
+        with run_bar("Drafting") as told, braking() as brake:
+            run = DraftRun(plan, brake)
+            tally = run.run(told)
     warn(tally.warnings)
-    echo(f"{plan.order.output}: {tally.summary()} {plan.done_before}".strip())
-    for line in (*tally.details(), *standing(tally.drafted)):
+    echo(f"{order.output}: {run.summary()} {plan.done_before}".strip())
+    for line in (*run.details(), *standing(run.drafted)):
         echo(line)
-    if tally.fatal:
-        raise Refusal(tally.fatal)
-    if tally.left:
-        raise Refusal("Not every clip was drafted. Run the same command to carry on.")
-    if tally.failed:
+    refuse_if_unfinished(tally, "drafted")
+    if run.failed:
         raise Refusal(f"The replies are in {plan.journal.path}. --retry-failed asks again.")
-    if not (tally.drafted or plan.present):
-        raise Refusal(f"{plan.order.clips}: no clip could be sent.")
+    if not (run.drafted or plan.present):
+        raise Refusal(f"{order.clips}: no clip could be sent.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from capreview.analysis.sample import Scope
     from capreview.asking.captions import CaptionOrder
     from capreview.asking.pipeline import Brake
+    from capreview.asking.runner import Told
+    from capreview.asking.tally import RunTally
     from capreview.checklists.answering import ChecklistSession
     from capreview.checklists.audit import JudgeAudit
     from capreview.checklists.files import Sheet
@@ -36,7 +38,6 @@ if TYPE_CHECKING:
     from capreview.servers.judge import Judge
     from capreview.store.batches import Undone
     from capreview.study.captioning.plan import CaptionPlan
-    from capreview.study.captioning.running import RunTally
     from capreview.study.exports.report_file import Extract
     from capreview.study.exports.trainers.rows import TrainingRequest
     from capreview.study.exports.training import Recipe
@@ -241,20 +242,29 @@ class Study:
         with self._changing() as file:
             add_with_clips(file, captions, clips)
 
-    def plan_captions(self, order: CaptionOrder) -> CaptionPlan:
+    def plan_captions(self, order: CaptionOrder, even_if_running: bool = False) -> CaptionPlan:
         """The clips that a model is still to be asked about. Nothing is sent or written."""
+        from capreview.asking.lock import refuse_if_running
         from capreview.study.captioning.plan import plan_captions
 
+        if not even_if_running:
+            refuse_if_running(self.path, order.model)
         return plan_captions(self.file if self.path.exists() else None, order)
 
-    def get_captions(
-        self, plan: CaptionPlan, brake: Brake, told: Callable[[RunTally], None]
-    ) -> RunTally:
+    @contextmanager
+    def captioning(self, order: CaptionOrder) -> Iterator[CaptionPlan]:
+        """The plan for `get_captions`. Until the block ends, no other run can add to this model."""
+        from capreview.asking.lock import run_lock
+
+        with run_lock(self.path, order.model):
+            yield self.plan_captions(order, even_if_running=True)
+
+    def get_captions(self, plan: CaptionPlan, brake: Brake, told: Told) -> RunTally:
         """Ask the model, and keep each reply as it arrives, in a transaction of its own."""
         from capreview.study.captioning.keeping import ReplyStore
-        from capreview.study.captioning.running import get_captions
+        from capreview.study.captioning.run import CaptionRun
 
-        return get_captions(ReplyStore(self.path, lambda: self.file, plan), plan, brake, told)
+        return CaptionRun(ReplyStore(self.path, lambda: self.file, plan), plan, brake).run(told)
 
     def relink(self, folder: Path) -> Imported:
         """Find the clips again in a folder, renamed ones too."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from tests.asking.runs import GOOD, copies, in_turn
-from tests.commands import as_json, make_study
+from tests.commands import as_json, call, make_study
 from tests.gui.driver import click, drop, in_dialog, words_on, write
 from tests.servers.mock import chat_server, fails
 
@@ -94,3 +94,41 @@ def test_neither_a_typed_key_nor_the_variable_s_follows_to_another_server(
         qtbot.waitUntil(lambda: bool(asked), timeout=60_000)
     assert [request.headers["Authorization"] for request in asked] == [None]
     assert not any(b"t0k3n" in path.read_bytes() for path in Path().rglob("*") if path.is_file())
+
+
+def test_the_app_and_the_command_share_a_lock_and_refuse_another_model(app, clips, qtbot):
+    go_on = threading.Event()
+
+    def start(form):
+        fill(form, server=url, model="okapi")
+        form.findChild(object, "jobs").setValue(1)
+        click(form, "Get captions")
+
+    def refused(words, **fields):
+        def attempt(form):
+            form.findChild(QLineEdit, "server").clear()
+            fill(form, server=url, **fields)
+            for name in ("Try one clip", "Get captions"):
+                click(form, name)
+                assert words in words_on(form)
+            click(form, "Cancel")
+            closed.append(form)
+
+        closed = []
+        in_dialog(attempt)
+        click(app.window, "Get captions")
+        qtbot.waitUntil(lambda: bool(closed), timeout=20_000)
+
+    app.lead(study := make_study(clips=clips))
+    with chat_server(lambda request: go_on.wait(60) and GOOD) as (url, requests):
+        in_dialog(start)
+        click(app.window, "Get captions")
+        qtbot.waitUntil(lambda: bool(requests and app.runs), timeout=20_000)
+        told = call("caption", study, "--clips", clips, "--model", "okapi", "--server", url)
+        assert told.exit_code == 1 and "already" in told.stderr
+        refused("already", model="okapi")
+        click(app.runs[0], "Stop")
+        go_on.set()
+        qtbot.waitUntil(lambda: "okapi" in words_on(app.window), timeout=20_000)
+        refused('"okapi-72b"', model="okapi-72b", name="okapi")
+    assert len(requests) == 1

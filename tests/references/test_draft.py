@@ -1,6 +1,9 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -210,3 +213,73 @@ def test_the_output_replaces_nothing_else(output):
     before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
     assert output in draft([], output=output, code=1)[0].stderr.replace("\\", "/")
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+
+
+def test_a_clip_with_more_shots_than_frames_waits_for_more_frames(cuts):
+    result, _ = draft([], "--max-frames", 1, code=1)
+    assert "--max-frames 2" in result.stderr and not Path("r.jsonl").exists()
+    draft([WHO, SEEN], "--max-frames", 2)
+
+
+@pytest.mark.parametrize("more", [(), ("--dry-run",)])
+@pytest.mark.parametrize("option", ["--model", "--server-model", "--evaluator", "--rewriter"])
+def test_a_file_is_not_carried_on_by_other_models(cuts, option, more):
+    draft([WHO, SEEN])
+    shutil.copy("clips/c00.mp4", "clips/c01.mp4")
+    told = draft([], option, "owl", *more, code=1)[0].stderr
+    assert '"owl"' in told and "-o" in told
+    draft([WHO, SEEN], "--max-frames", 3)
+
+
+def test_without_the_replies_the_file_itself_says_who_drafted_it(cuts):
+    draft([WHO, YES, SEEN, YES], "--evaluator", "owl")
+    shutil.copy("clips/c00.mp4", "clips/c01.mp4")
+    Path("r.jsonl.replies").unlink()
+    assert '"owl"' in draft([], code=1)[0].stderr
+    assert '"zebra"' in draft([], "--model", "okapi", "--evaluator", "owl", code=1)[0].stderr
+    draft([WHO, YES, SEEN, YES], "--evaluator", "owl")
+
+
+def test_a_half_finished_draft_keeps_its_writer_and_may_change_its_evaluator(cuts):
+    draft([WHO, fails(404)], "--evaluator", "mistyped", code=1)
+    assert '"zebra"' in draft([], "--server-model", "okapi", code=1)[0].stderr
+    draft([YES, SEEN, YES], "--evaluator", "owl")
+
+
+def test_another_model_may_try_where_nothing_was_drafted(cuts):
+    draft([says(None, refusal="No.")], code=1)
+    draft([WHO, SEEN], "--model", "okapi")
+
+
+def test_replies_that_name_no_cast_are_carried_on_from(cuts):
+    draft([WHO, fails(401)], code=1)
+    write_lines("r.jsonl.replies", [e for e in read_lines("r.jsonl.replies") if "reply" in e])
+    draft([SEEN])
+
+
+def test_a_clip_that_got_no_reply_goes_last(cuts, monkeypatch):
+    monkeypatch.setattr("capreview.asking.runner.UNANSWERED_IN_A_ROW", 1)
+    for name in ("c01", "c02"):
+        shutil.copy("clips/c00.mp4", f"clips/{name}.mp4")
+    draft([WHO, SEEN, fails(400)], code=1)
+    draft([WHO, SEEN, fails(400)], code=1)
+    assert [row["video_path"][-7:-4] for row in read_lines("r.jsonl")] == ["c00", "c02"]
+
+
+def test_a_second_start_sends_nothing(cuts):
+    reached, go_on = threading.Event(), threading.Event()
+
+    def respond(request):
+        reached.set()
+        go_on.wait(60)
+        return fails(401)
+
+    with chat_server(respond) as (url, _):
+        named = ["--clips", "clips", "--server", url, "--model", "okapi", "-o", "r.jsonl"]
+        with subprocess.Popen([sys.executable, "-m", "capreview", "reference", "draft", *named]):
+            assert reached.wait(60)
+            try:
+                assert "already" in draft([], output="clips/../r.jsonl", code=1)[0].stderr
+            finally:
+                go_on.set()
+    assert not list(Path().glob(".*.lock"))

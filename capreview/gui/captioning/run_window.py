@@ -11,10 +11,11 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDialog, QProgressBar
 
 from capreview.asking.pipeline import Brake
-from capreview.errors import Refusal
+from capreview.asking.tally import RunTally
+from capreview.errors import Refusal, refusing_bad_paths
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set_tone
 from capreview.gui.widgets.theme import scaled
-from capreview.study.captioning.running import RunTally
+from capreview.study.captioning.run import caption_summary
 from capreview.study.study import Study
 from capreview.words import count, shortened
 
@@ -65,15 +66,21 @@ class CaptionRunWindow(QDialog):
         if self._run.done():
             super().reject()
 
-    def _in_the_background(self, plan: CaptionPlan) -> RunTally:
+    def _in_the_background(self, seen: CaptionPlan) -> RunTally:
+        """The plan is made again under the lock, since another run may have come between."""
+
         def note(tally: RunTally) -> None:
             self._tally = tally
 
         try:
-            with Study(self.study) as study:
-                return study.get_captions(plan, self._brake, note)
+            with refusing_bad_paths(), Study(self.study) as study:
+                with study.captioning(seen.order) as plan:
+                    plan.tried = seen.tried
+                    tally = study.get_captions(plan, self._brake, note)
+                tally.warnings[:0] = plan.warnings
+                return tally
         except Refusal as refusal:
-            return RunTally(len(plan.clips), fatal=str(refusal))
+            return RunTally(len(seen.clips), fatal=str(refusal))
 
     def _press_stop(self) -> None:
         if self._run.done():
@@ -97,8 +104,9 @@ class CaptionRunWindow(QDialog):
 
     def _show_progress(self) -> None:
         tally = self._tally
+        self._bar.setMaximum(max(1, tally.clips))
         self._bar.setValue(tally.done)
-        self._open.setEnabled(tally.captions > 0)
+        self._open.setEnabled(tally.added > 0)
         parts = [
             f"{tally.done:,} of {count(tally.clips, 'clip')}",
             count(tally.failures, "failure") if tally.failures else "",
@@ -107,8 +115,8 @@ class CaptionRunWindow(QDialog):
         self._state.setText(" · ".join(filter(None, parts)))
 
     def _show_end(self, tally: RunTally) -> None:
-        again = " Get captions again to carry on." * bool(tally.left)
-        self._state.setText(tally.summary() + again)
+        again = " Get captions again to carry on." if tally.left else ""
+        self._state.setText(caption_summary(tally) + again)
         lines = [tally.fatal, *(f"⚠ {text}" for text in tally.warnings[:MOST_WARNINGS])]
         if rest := tally.warnings[MOST_WARNINGS:]:
             lines.append(f"And {count(len(rest), 'more warning')}.")

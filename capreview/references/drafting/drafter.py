@@ -1,8 +1,6 @@
 """One clip on its way from a file to a draft, from wherever an earlier run left off."""
 
-import threading
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,6 +10,7 @@ from pathlib import Path
 from capreview.asking.asker import Asker, is_last_word
 from capreview.asking.footage import footage_of, frames_to_send, is_picture
 from capreview.asking.options import ServerOptions
+from capreview.asking.tally import Spending
 from capreview.errors import Refusal
 from capreview.formats.captions.structured import TRACKS
 from capreview.formats.parsing.json_text import Record
@@ -23,7 +22,7 @@ from capreview.references.drafting.journal import DraftJournal, JournalEntry
 from capreview.references.drafting.order import DraftOrder, NamedModel
 from capreview.references.drafting.rounds import DraftFailure, DraftRound
 from capreview.references.record import CUTS, LABELLING, MISSING, MODEL_LABELLED, new_video
-from capreview.servers.messages import MessagePart, NoReply, Reply
+from capreview.servers.messages import MessagePart, NoReply
 from capreview.servers.server import ModelServer
 from capreview.words import count
 
@@ -32,9 +31,10 @@ ROUND_NAMES = {"references": "entities", "events": "events", "shots": "shots"}
 
 @dataclass(slots=True)
 class ClipDraft:
-    """In the end it has its `video`, or else one of three reasons why not."""
+    """In the end it has its `video`, or else one of four reasons why not."""
 
-    video_path: str
+    clip: str
+    """Its `video_path`."""
     path: Path
     fingerprint: str = ""
     footage: list[MessagePart] = field(default_factory=list)
@@ -44,7 +44,9 @@ class ClipDraft:
     remarks: list[str] = field(default_factory=list)
     bad_file: str = ""
     failure: str = ""
-    no_reply: tuple[ModelServer, str] | None = None
+    too_few_frames: str = ""
+    no_reply: str = ""
+    silent_server: ModelServer | None = None
 
 
 def index_video(path: Path) -> ClipIndex:
@@ -78,16 +80,14 @@ def frames_of_every_shot(index: ClipIndex, server: ServerOptions, edges: list[in
 
 
 class Drafter:
-    """Carries out an order a clip at a time, on any number of threads. Close it when done."""
+    """Carries out an order a clip at a time, on any number of threads. Close its `servers`."""
 
     def __init__(
         self, order: DraftOrder, journal: DraftJournal, stopped: Callable[[], bool]
     ) -> None:
         self._order, self._journal, self._stopped = order, journal, stopped
         self._askers = {model: Asker(model.server) for model in order.models}
-        self._lock = threading.Lock()
-        self.spent = {model: Counter[str]() for model in order.models}
-        """The `requests` of this run, and their tokens `in` and `out`."""
+        self.spent = {model: Spending(model.server.price) for model in order.models}
 
     @property
     def servers(self) -> list[ModelServer]:
@@ -102,21 +102,22 @@ class Drafter:
             index, draft.fingerprint = index_video(draft.path), fingerprint(draft.path)
             edges = [0, *camerawork(draft.path).cuts, index.frames.duration]
             numbers = frames_of_every_shot(index, server, edges)
+            if 0 < len(numbers) < (shots := len(edges) - 1):
+                draft.too_few_frames = (
+                    f"{draft.path}: it has {count(shots, 'shot')}, and the model must see a frame "
+                    f"of each, so it was not sent. Give --max-frames {shots}, or --send video."
+                )
+                return draft
             draft.footage = footage_of(index, server, stopped=self._stopped, numbers=numbers)
         except Refusal as refusal:
             draft.bad_file = str(refusal)
             return draft
         draft.tracks = tracks_to_ask(index, server)
-        draft.video = new_video(draft.video_path, seconds(edges[-1]))
+        draft.video = new_video(draft.clip, seconds(edges[-1]))
         draft.video[CUTS] = [[seconds(start), seconds(end)] for start, end in pairwise(edges)]
         draft.video[LABELLING] = MODEL_LABELLED
         if "events" not in draft.tracks:
             draft.video[MISSING] = ["events"]
-        if 0 < len(numbers) < (shots := len(edges) - 1):
-            draft.remarks.append(
-                f"it has {count(shots, 'shot')}, and the model saw no frame of "
-                f"{shots - len(numbers)}. Check those with care, or raise --max-frames."
-            )
         return draft
 
     def steps(self, draft: ClipDraft) -> Iterator[ClipDraft]:
@@ -128,9 +129,7 @@ class Drafter:
             except DraftFailure as cause:
                 draft.failure = f"in the round of {ROUND_NAMES[track]}, {cause}"
                 mark = self._order.failure_mark(draft.fingerprint)
-                self._journal.keep(
-                    JournalEntry(draft.video_path, track, mark, failure=draft.failure)
-                )
+                self._journal.keep(JournalEntry(draft.clip, track, mark, failure=draft.failure))
                 break
             except NoReply:
                 break
@@ -139,41 +138,25 @@ class Drafter:
             ]
         yield draft
 
-    def stop(self) -> None:
-        """Send nothing more to any server."""
-        for server in self.servers:
-            server.stop()
-
-    def close(self) -> None:
-        """Hang up."""
-        for asker in self._askers.values():
-            asker.close()
-
     def _ask(self, draft: ClipDraft, track: str, model: NamedModel, prompt: str) -> str:
         asker, mark = (
             self._askers[model],
             self._order.mark(draft.fingerprint, model.server.model, prompt),
         )
-        replies = self._journal.replies(draft.video_path, track, mark)
+        replies = self._journal.replies(draft.clip, track, mark)
         if not (replies and is_last_word(replies[-1])):
             cut_off_at = (replies[-1].room or 0) if replies else 0
             try:
                 for reply in asker.replies(draft.footage, prompt, cut_off_at):
-                    self._journal.keep(
-                        JournalEntry(draft.video_path, track, mark, model.name, reply)
-                    )
-                    self._count(model, reply)
+                    self._journal.note_cast(draft.clip, self._order.cast)
+                    self._journal.keep(JournalEntry(draft.clip, track, mark, model.name, reply))
+                    self.spent[model].add(reply)
                     replies.append(reply)
             except NoReply as cause:
-                draft.no_reply = asker.server, str(cause)
+                draft.silent_server, draft.no_reply = asker.server, str(cause)
                 raise
         if replies[-1].refused:
             raise DraftFailure(f"{model.name} refused.")
         if replies[-1].cut_off:
             raise DraftFailure(f"{model.name}'s reply was cut off, however much room it had.")
         return replies[-1].text
-
-    def _count(self, model: NamedModel, reply: Reply) -> None:
-        with self._lock:
-            tokens = {"in": reply.tokens_in or 0, "out": reply.tokens_out or 0}
-            self.spent[model].update(tokens, requests=1)

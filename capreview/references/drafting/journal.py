@@ -9,11 +9,12 @@ import msgspec
 
 from capreview.disk.whole import unwritable
 from capreview.errors import Refusal
+from capreview.references.drafting.order import Cast
 from capreview.servers.messages import Reply
 
 
 class JournalEntry(msgspec.Struct, omit_defaults=True):
-    """A reply; or the failure of a round; or with neither, a fresh start of that round."""
+    """A reply, a round's failure, or a note on the video. With none, a round's fresh start."""
 
     video: str
     track: str
@@ -21,6 +22,9 @@ class JournalEntry(msgspec.Struct, omit_defaults=True):
     model: str = ""
     reply: Reply | None = None
     failure: str = ""
+    cast: Cast | None = None
+    """Who is drafting the video from here on."""
+    unanswered: bool = False
 
 
 class DraftJournal:
@@ -29,6 +33,9 @@ class DraftJournal:
     def __init__(self, output: Path) -> None:
         self.path = output.with_name(f"{output.name}.replies")
         self.failures: dict[str, JournalEntry] = {}
+        self.casts: dict[str, Cast] = {}
+        self.unanswered: set[str] = set()
+        """The videos whose last request got no reply."""
         self._replies: dict[tuple[str, str], list[JournalEntry]] = defaultdict(list)
         self._lock = threading.Lock()
         text = self.path.read_bytes() if self.path.exists() else b""
@@ -59,6 +66,16 @@ class DraftJournal:
             self._unended = False
             self._take_in(entry)
 
+    def note_cast(self, video: str, cast: Cast) -> None:
+        """Record who is drafting the video, unless that is known."""
+        if self.casts.get(video) != cast:
+            self.keep(JournalEntry(video, "", cast=cast))
+
+    def note_unanswered(self, video: str) -> None:
+        """Record that a request got no reply. That alone makes no file."""
+        if self.path.exists() and video not in self.unanswered:
+            self.keep(JournalEntry(video, "", unanswered=True))
+
     def check_writable(self) -> None:
         """Refuse now, and not after a reply has been paid for."""
         existed = self.path.exists()
@@ -77,6 +94,13 @@ class DraftJournal:
             raise unwritable(self.path, error) from error
 
     def _take_in(self, entry: JournalEntry) -> None:
+        if entry.cast:
+            self.casts[entry.video] = entry.cast
+            return
+        if entry.unanswered:
+            self.unanswered.add(entry.video)
+            return
+        self.unanswered.discard(entry.video)
         if entry.failure:
             self.failures[entry.video] = entry
             return

@@ -8,6 +8,9 @@ from pathlib import Path
 from capreview.asking.options import ServerOptions
 from capreview.model.identity import canonical, digest, tidy_name
 
+Cast = dict[str, list[str]]
+"""The models that play each part in a draft, by the option that names them."""
+
 
 @dataclass(frozen=True, slots=True)
 class NamedModel:
@@ -51,6 +54,18 @@ class DraftOrder:
         """Each once, with the writer first."""
         chooser = self.chooser or self.writer
         return list(dict.fromkeys([self.writer, *self.evaluators, *self.rewriters, chooser]))
+
+    @property
+    def cast(self) -> Cast:
+        """Without the servers' addresses, since a model may move."""
+        chooser = self.chooser or self.writer
+        return {
+            "--model": [self.writer.name],
+            "--server-model": [self.writer.server.model],
+            "--evaluator": sorted(model.name for model in self.evaluators),
+            "--rewriter": sorted(model.name for model in self.rewriters),
+            "--chooser": [chooser.name] if self.rewriters else [],
+        }
 
     @property
     def least_requests_a_round(self) -> int:

@@ -13,6 +13,7 @@ from capreview.progress import Progress, no_progress
 from capreview.references.clips import ClipFolder, video_path_of
 from capreview.references.drafting.drafter import index_video, tracks_to_ask
 from capreview.references.drafting.journal import DraftJournal
+from capreview.references.drafting.mixing import refuse_other_models
 from capreview.references.drafting.order import DraftOrder
 from capreview.references.drafting.rounds import ATTEMPTS
 from capreview.references.file import ReferenceFile, read_reference_file
@@ -54,10 +55,10 @@ def output_so_far(path: Path) -> ReferenceFile:
 
 
 def plan_drafts(order: DraftOrder) -> DraftPlan:
-    """Nothing is written or sent."""
+    """Refuses to add other models' drafts to the output. Nothing is written or sent."""
     _refuse_a_shared_key(order)
-    named = {str(video.get("video_path")) for video in output_so_far(order.output).videos}
-    plan = DraftPlan(order, DraftJournal(order.output))
+    earlier, plan = output_so_far(order.output).videos, DraftPlan(order, DraftJournal(order.output))
+    named = {str(video.get("video_path")) for video in earlier}
     folder = ClipFolder(order.clips, plan.warnings)
     videos = [path for path in folder.files if path.suffix[1:].lower() in VIDEO_ENDINGS]
     if not videos:
@@ -80,6 +81,7 @@ def plan_drafts(order: DraftOrder) -> DraftPlan:
             plan.failed[name] = cause
         else:
             plan.clips[name] = path
+    refuse_other_models(order, earlier, plan.journal)
     return plan
 
 

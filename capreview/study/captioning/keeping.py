@@ -12,6 +12,7 @@ from capreview.asking.footage import is_picture
 from capreview.disk.whole import written_whole
 from capreview.errors import Refusal
 from capreview.model.caption import Caption
+from capreview.model.clip import Footage
 from capreview.model.identity import canonical, digest
 from capreview.servers.messages import Reply
 from capreview.servers.server import ModelServer
@@ -30,10 +31,10 @@ from capreview.store.records import (
     UsageRecord,
     WithdrawalRecord,
 )
-from capreview.store.usage import differences, usages
 from capreview.store.writer import Writer
-from capreview.study.captioning.plan import CaptionPlan
-from capreview.words import listed, quoted
+from capreview.study.captioning.mixing import begun_way_name
+from capreview.study.captioning.plan import CaptionPlan, refuse_other_files
+from capreview.words import quoted
 
 SECONDS_TO_WAIT_FOR_A_LOCK = 120
 """A reply is paid for, so it outwaits a long merge."""
@@ -53,19 +54,21 @@ class ReplyStore:
     def __init__(self, path: Path, opened: Callable[[], StudyFile], plan: CaptionPlan) -> None:
         """Refuses a study that cannot be written, before anything is paid for."""
         self._path, self._opened, self._order = path, opened, plan.order
-        self._prefix = f"asking {canonical(plan.order.model)} "
+        names = (*plan.former_names, plan.order.model)
+        self._prefixes = [f"asking {canonical(name)} " for name in names]
+        """Of the local values with unfinished clips' replies. New ones go under the last."""
         self._batch: Batch | None = None
         self._others_writes: int | None = None
         self._captioned: set[str] = set()
         self._known_clips: set[str] = set()
         self._linked: dict[str, Path] = {}
-        self._earlier_ways: set[AskingRecord] = set()
+        self._footage: dict[str, Footage] = {}
+        self._has_results = False
         self.warnings: list[str] = []
         if path.exists():
             opened().check_writable()
             opened().wait_at_most(SECONDS_TO_WAIT_FOR_A_LOCK)
-            own = usages(opened().contents).get(plan.order.model, {})
-            self._earlier_ways = {asking for asking, _ in own.values()}
+            self._has_results = plan.order.model in opened().contents.models
         else:
             with suppress(_OnlyTrying), written_whole(path) as scratch:
                 scratch.touch()
@@ -73,7 +76,9 @@ class ReplyStore:
 
     def unfinished(self) -> dict[str, Paid]:
         """The clips that an earlier run began, with the replies that it got."""
-        kept = self._opened().locals_under(self._prefix) if self._path.exists() else {}
+        kept: dict[str, str] = {}
+        for prefix in self._prefixes if self._path.exists() else ():
+            kept |= self._opened().locals_under(prefix)
         return {clip: msgspec.json.decode(paid, type=Paid) for clip, paid in kept.items()}
 
     def rejected_by(self, server: ModelServer) -> list[str]:
@@ -87,14 +92,22 @@ class ReplyStore:
             if not work.paid:
                 return
             self._create()
-        file, name = self._opened(), self._prefix + work.clip
+        file, begun_way = self._opened(), begun_way_name(self._order.model)
+        names = [prefix + work.clip for prefix in self._prefixes]
         with file.transaction():
             file.set_local(_rejected_name(server), ",".join(sorted(server.rejected.copy())))
             if work.read is None:
-                file.set_local(name, msgspec.json.encode(work.paid).decode())
+                file.set_local(names[-1], msgspec.json.encode(work.paid).decode())
+                if work.paid and not self._has_results:
+                    way = self._asking(work, server)
+                    file.set_local(begun_way, msgspec.json.encode(way).decode())
                 return
-            file.run("DELETE FROM local WHERE name = ?", [name])
             self._catch_up(file)
+            if (known := self._footage.get(work.clip)) and known.fingerprint != work.fingerprint:
+                raise refuse_other_files([(work.clip, work.path)])
+            for name in (*names, begun_way):
+                file.run("DELETE FROM local WHERE name = ?", [name])
+            self._has_results = True
             if work.clip in self._captioned:
                 self.warnings.append(
                     f"Another program captioned {quoted(work.clip)} meanwhile, and that stands."
@@ -118,6 +131,7 @@ class ReplyStore:
             self._others_writes, live = file.edition[0], file.contents.live.values()
             self._captioned = {entry.clip for entry in live if entry.model == self._order.model}
             self._known_clips, self._linked = {entry.clip for entry in live}, links(file)
+            self._footage = file.contents.footage
 
     @contextmanager
     def _in_batch(self, file: StudyFile) -> Iterator[int]:
@@ -133,7 +147,6 @@ class ReplyStore:
         asking, model = self._asking(work, server), self._order.model
         key = digest(canonical(msgspec.to_builtins(asking)))
         writer.revise(kinds.ASKING, (key,), asking)
-        self._doubt_a_change(asking)
         usage = self._usage(key, [reply for own in work.paid.values() for reply in own])
         if isinstance(caption := read.result, Caption):
             writer.add_captions([caption])
@@ -182,14 +195,6 @@ class ReplyStore:
         price, seconds = self._order.server.price, round(sum(r.seconds for r in replies), 3)
         cost = price.cost(tokens_in, tokens_out) if price else None
         return UsageRecord(asking, len(replies), seconds, tokens_in, tokens_out, cost)
-
-    def _doubt_a_change(self, asking: AskingRecord) -> None:
-        if changed := differences([*self._earlier_ways, asking], of_one_model=True):
-            self._earlier_ways.clear()
-            self.warnings.append(
-                f"The earlier captions by {quoted(self._order.model)} were asked for in another "
-                f"way: they differ in {listed(changed)}. To compare two ways, give each a name."
-            )
 
 
 def _rejected_name(server: ModelServer) -> str:

@@ -1,12 +1,13 @@
 """Which clips a model is still to be asked about, and what asking would send."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from capreview.asking.asker import key_for, server_name
 from capreview.asking.captions import CaptionOrder, questions_about
-from capreview.errors import Refusal
+from capreview.errors import Refusal, refuse_all
 from capreview.inputs.gathering import clip_files
 from capreview.media.files import candidates, fingerprint, is_clip
 from capreview.model.clip import clip_key
@@ -14,6 +15,7 @@ from capreview.progress import Progress, no_progress
 from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile
 from capreview.store.links import links
+from capreview.study.captioning import mixing
 from capreview.words import count, listed, quoted
 
 
@@ -27,6 +29,8 @@ class CaptionPlan:
     captioned: int = 0
     failed: int = 0
     """These two count the clips that are done, and so are not asked about."""
+    former_names: list[str] = field(default_factory=list)
+    """What the model was called before it was renamed."""
     warnings: list[str] = field(default_factory=list)
     tried: dict[str, dict[str, list[Reply]]] = field(default_factory=dict)
     """By clip, the replies that a trial has paid for."""
@@ -40,7 +44,7 @@ class CaptionPlan:
 
 
 def plan_captions(file: StudyFile | None, order: CaptionOrder) -> CaptionPlan:
-    """`file` is None for a study that is yet to be made."""
+    """Refuses what would mix models, prompts or footage. `file` is None for a study yet to be."""
     plan = CaptionPlan(order)
     found = list(_clips(file, order, plan.warnings).items())[: order.limit]
     if file is None:
@@ -48,22 +52,33 @@ def plan_captions(file: StudyFile | None, order: CaptionOrder) -> CaptionPlan:
         return plan
     _refuse_unfit(file, order.model)
     contents = file.contents
+    _refuse_other_footage(file, found)
     captioned = {entry.clip for entry in contents.live.values() if entry.model == order.model}
     failed = {failure.clip for failure in contents.failures if failure.model == order.model}
     for clip, path in found:
-        known = contents.footage.get(clip)
         if clip in captioned:
             plan.captioned += 1
         elif clip in failed and not order.retry_failed:
             plan.failed += 1
-        elif known and _mark_of(path) not in (None, known.fingerprint):
-            plan.warnings.append(
-                f"{path}: this is not the file that the study has as {quoted(clip)}, so it was "
-                "left out. Rename it, or put it in the other's place with `capreview relink`."
-            )
         else:
             plan.clips[clip] = path
+    if earlier := mixing.earlier_ways(file, order.model):
+        fitted = mixing.refuse_a_mix(file.path, order, earlier, (path for _, path in found))
+        if fitted and plan.clips:
+            plan.warnings.append(mixing.fitting_remark(order.model, fitted))
+    elif plan.clips and (captioned or failed):
+        raise mixing.refuse_imported(file.path, order.model)
+    plan.former_names = sorted(old for old, new in _renamings(file) if new == order.model)
     return plan
+
+
+def refuse_other_files(clips: Iterable[tuple[str, Path]]) -> Refusal:
+    """The refusal for files that have a clip's name and are other footage."""
+    return refuse_all(
+        [(str(p), f"this is not the file that the study has as {quoted(c)}.") for c, p in clips],
+        "Every model must see the same footage. Rename the file, or put it in the other's place "
+        "with `capreview relink`.",
+    )
 
 
 def forecast(plan: CaptionPlan, progress: Progress = no_progress) -> str:
@@ -124,17 +139,30 @@ def _mark_of(path: Path) -> str | None:
     return None
 
 
+def _refuse_other_footage(file: StudyFile, clips: list[tuple[str, Path]]) -> None:
+    known = file.contents.footage
+    if others := [
+        (clip, path)
+        for clip, path in clips
+        if clip in known and _mark_of(path) not in (None, known[clip].fingerprint)
+    ]:
+        raise refuse_other_files(others)
+
+
 def _refuse_unfit(file: StudyFile, model: str) -> None:
     if file.pack_reviewer:
         raise Refusal(f"{file.path}: this is a reviewer's pack. Name the lead's study.")
+    if names := sorted(new for old, new in _renamings(file) if old == model):
+        raise Refusal(
+            f"{file.path}: {quoted(model)} has been renamed {listed(map(quoted, names))}. "
+            "Give that name to carry on, or a new one to begin again."
+        )
+
+
+def _renamings(file: StudyFile) -> set[tuple[str, str]]:
+    """Each name that is no longer in use, with the name that its results now have."""
     contents = file.contents
-    if model not in contents.models:
-        stored = file.rows("SELECT id FROM captions WHERE model = ?", [model])
-        names = {
-            contents.live[identity].model for (identity,) in stored if identity in contents.live
-        }
-        if names:
-            raise Refusal(
-                f"{file.path}: {quoted(model)} has been renamed {listed(map(quoted, names))}. "
-                "Give that name to carry on, or a new one to begin again."
-            )
+    stored = file.rows("SELECT id, model FROM captions")
+    names = {(old, contents.live[key].model) for key, old in stored if key in contents.live}
+    names |= {(old, r.model) for (_, old), r in contents.failure_records.items() if not r.withdrawn}
+    return {(old, new) for old, new in names if old and new and old not in contents.models}

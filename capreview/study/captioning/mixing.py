@@ -1,0 +1,119 @@
+"""Keeping one name to one model's answers to one prompt."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from capreview.asking.captions import CaptionOrder
+from capreview.disk.folders import shipped
+from capreview.errors import Refusal
+from capreview.model.clip import PICTURE_ENDINGS
+from capreview.model.identity import canonical
+from capreview.store.file import StudyFile
+from capreview.store.records import AskingRecord
+from capreview.store.usage import differences, usages
+from capreview.words import listed, quoted
+
+_OUR_PROMPTS = {
+    "prompt": "the usual one",
+    "asking/structured": "that of --structured",
+    "asking/window": "that of --each-window",
+    "asking/picture": "the usual one",
+}
+
+
+def begun_way_name(model: str) -> str:
+    """The local value with how a model was asked, while it has replies and no finished clip."""
+    return f"begun {canonical(model)}"
+
+
+def earlier_ways(file: StudyFile, model: str) -> list[AskingRecord]:
+    """How the model's captions and failures were asked for; or with none, its replies so far."""
+    if own := usages(file.contents).get(model):
+        return list(dict.fromkeys(asking for asking, _ in own.values()))
+    begun = file.local(begun_way_name(model))
+    return [msgspec.json.decode(begun, type=AskingRecord)] if begun else []
+
+
+def refuse_a_mix(
+    study: Path, order: CaptionOrder, earlier: Collection[AskingRecord], clips: Iterable[Path]
+) -> list[str]:
+    """Refuse another model or prompt. Returns what else differs, which only fits the request.
+
+    Pictures are held to pictures, and videos to videos. A name that already has several ways
+    may carry on in any of them.
+    """
+    fitted: list[str] = []
+    for still in sorted({path.suffix[1:].lower() in PICTURE_ENDINGS for path in clips}):
+        alike = [way for way in earlier if (way.send == "picture") is still]
+        clashes = {way: _clashes(way, order, bool(alike)) for way in alike or earlier}
+        if all(clashes.values()):
+            raise Refusal(
+                f"{study}: {quoted(order.model)} was asked in another way before: "
+                f"{'; '.join(min(clashes.values(), key=len))}. Nothing was sent. Ask as before to "
+                "carry on, or give this run another name (--model, or Name in the app)."
+            )
+        if alike and not still:
+            fitted = min((_fitted(way, order) for way in alike if not clashes[way]), key=len)
+    return fitted
+
+
+def refuse_imported(study: Path, model: str) -> Refusal:
+    """The refusal for adding a server's captions to a name whose own came from files."""
+    return Refusal(
+        f"{study}: the captions by {quoted(model)} were imported, so this may be another model or "
+        "prompt. Nothing was sent. Give this run another name (--model, or Name in the app). If "
+        "both are the same, caption only the missing clips under that name, and join the two with "
+        "`capreview amend --rename-model`."
+    )
+
+
+def fitting_remark(model: str, settings: list[str]) -> str:
+    """Says that a run carries on with its request fitted in another way."""
+    return (
+        f"This run differs from the earlier ones of {quoted(model)} in {listed(settings)}. "
+        "The report will say so."
+    )
+
+
+def _clashes(way: AskingRecord, order: CaptionOrder, same_kind_of_clip: bool) -> list[str]:
+    found = []
+    if way.server_model != order.server.model:
+        before, now = quoted(way.server_model, 200), quoted(order.server.model, 200)
+        found.append(f"the model on the server (--server-model) was {before}, and is now {now}")
+    if not same_kind_of_clip:
+        return found
+    still = way.send == "picture"
+    prompt = order.prompt or _our_prompt(order, still)
+    if way.prompt != prompt:
+        before, now = _prompt_in_words(way.prompt), _prompt_in_words(prompt)
+        change = f"was {before}, and is now {now}" if before != now else f"{now} has been edited"
+        found.append(f"the prompt {change}")
+    if not still and way.each_window != order.each_window:
+        found.append(f"it was {'' if way.each_window else 'not '}asked window by window")
+    return found
+
+
+def _fitted(way: AskingRecord, order: CaptionOrder) -> list[str]:
+    fps, max_frames = order.server.sampling
+    send = "video" if order.server.sends_video else "frames"
+    return differences([way, replace(way, send=send, fps=fps, max_frames=max_frames)])
+
+
+def _our_prompt(order: CaptionOrder, still: bool) -> str:
+    if still:
+        return _text_of("asking/picture")
+    if order.each_window:
+        return _text_of("asking/window")
+    return _text_of("asking/structured" if order.structured else "prompt")
+
+
+def _prompt_in_words(prompt: str) -> str:
+    ours = (words for name, words in _OUR_PROMPTS.items() if _text_of(name) == prompt)
+    return next(ours, quoted(prompt))
+
+
+def _text_of(name: str) -> str:
+    return shipped(f"resources/{name}.txt").read_text(encoding="utf-8").strip()
