@@ -2,6 +2,7 @@
 import json
 import re
 import sys
+from importlib import metadata
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
@@ -79,12 +80,16 @@ found = Analysis(
         (str(ROOT / "ui"), "capreview/ui"),
         (str(ROOT / "resources"), "capreview/resources"),
         *collect_data_files("anyascii"),
+        *collect_data_files("chardet"),
         *collect_data_files("spellchecker"),
         *([] if FOR_REVIEWERS else collect_data_files("sacrebleu")),
     ],
     hiddenimports=[
         *collect_submodules("anyascii"),
         *collect_submodules("capreview"),
+        *collect_submodules("chardet"),
+        # Its compiled modules load one shared library, whose name is a hash.
+        *(f.name.partition(".")[0] for f in metadata.files("chardet") if "__mypyc" in f.name),
         *([] if FOR_REVIEWERS else collect_submodules("sacrebleu.tokenizers")),
     ],
     excludes=[*UNUSED_MODULES, *(LEFT_OUT if FOR_REVIEWERS else ())],

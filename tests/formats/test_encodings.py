@@ -10,10 +10,10 @@ from tests.commands import STREET, as_json, exported, make_study, refused, run
 RUSSIAN = "Считайте чашки на столе и не описывайте фон."
 
 
-def test_guidelines_in_another_encoding_are_refused_until_it_is_named():
+def test_guidelines_are_read_in_the_encoding_that_is_named():
     study = make_study()
     Path("g.txt").write_text(RUSSIAN, encoding="cp1251")
-    assert "--encoding" in refused("settings", study, "--guidelines", "g.txt")
+    assert "line 1" in refused("settings", study, "--guidelines", "g.txt", "--encoding", "utf-8")
     given = as_json("settings", study, "--guidelines", "g.txt", "--encoding", "cp1251")
     assert given["guidelines"] == RUSSIAN
 
@@ -42,22 +42,46 @@ def test_short_utf_8_full_of_signs_is_not_taken_for_anything_else():
     assert exported("s.capreview", "captions")[0]["overview"] == "£5 left ±2 A pans ±2"
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("text", ["Café", "São João não é", "À côté, l’été « déjà » où", "£5 ±2"])
-def test_short_western_text_is_read_with_no_mark(text, encoding):
-    Path("street.txt").write_text(text, encoding=encoding)
-    run("import", "s.capreview", "street.txt")
-    assert exported("s.capreview", "captions")[0]["overview"] == text
+def table(text, encoding, name="street.csv"):
+    Path(name).write_bytes(f"start,end,text\r\n0,3,{text}\r\n".encode(encoding))
+    return name
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("Café", "cp1252"),
+        ("São João não é", "cp1252"),
+        ("À côté l’été « déjà » où", "cp1252"),
+        ("£5 ±2", "cp1252"),
         ("Мужчина сидит", "cp1251"),
         ("一个男人举起杯子", "gbk"),
-        ("男の人がコップを持つ", "shift_jis"),
+        ("一個男人舉起杯子", "cp950"),
+        ("①男の人がコップを持つ", "cp932"),
+        ("남자가 컵을 든다", "cp949"),
     ],
 )
-def test_short_text_in_another_code_page_is_refused(text, encoding):
-    Path("street.txt").write_text(text, encoding=encoding)
-    assert "--encoding" in refused("import", "s.capreview", "street.txt")
+def test_a_code_page_is_read_and_its_words_are_shown(text, encoding):
+    warning = run("import", "s.capreview", table(text, encoding)).stderr
+    assert exported("s.capreview", "captions")[0]["windows"][0]["text"] == text
+    assert text.split()[0] in warning and "--encoding" in warning
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_unicode_is_read_with_no_warning(encoding):
+    warning = run("import", "s.capreview", table("Café 出口", encoding)).stderr
+    assert exported("s.capreview", "captions")[0]["windows"][0]["text"] == "Café 出口"
+    assert "--encoding" not in warning
+
+
+def test_a_foreign_word_far_into_a_file_is_shown_as_it_was_read():
+    rows = "".join(f"{n},{n + 1},{'A man walks by. ' * 20}\r\n" for n in range(1, 1000))
+    warning = run("import", "s.capreview", table(f"Rain.\r\n{rows}1000,1001,出口", "gbk")).stderr
+    assert exported("s.capreview", "captions")[0]["windows"][-1]["text"] in warning
+
+
+def test_a_folder_of_guesses_does_not_give_a_warning_each():
+    Path("alpha").mkdir()
+    for number in range(30):
+        table(f"A man waits by café{number}.", "cp1252", f"alpha/{number}.csv")
+    assert run("import", "s.capreview", "alpha").stderr.count("--encoding") < 15

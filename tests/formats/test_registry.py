@@ -49,4 +49,4 @@ def test_plain_json_is_read_without_loading_the_readers_of_tables_or_replies():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     ours = {name.removeprefix("capreview.formats.") for name in loaded}
     assert "captions.json_captions" in ours
-    assert ours.isdisjoint({"captions.tables", "replies.reply", "openpyxl", "charset_normalizer"})
+    assert ours.isdisjoint({"captions.tables", "replies.reply", "openpyxl", "chardet"})

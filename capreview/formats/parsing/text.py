@@ -3,23 +3,19 @@
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from capreview.disk.databases import is_database
 from capreview.errors import Refusal, unreadable
 from capreview.formats.findings import Findings
+from capreview.words import listed, quoted
 
 LARGEST_FILE = 512 * 2**20
-_ENCODINGS = {
-    "utf_8": "utf-8",
-    "utf_16": "utf-16",
-    "utf_16_le": "utf-16-le",
-    "utf_16_be": "utf-16-be",
-    "utf_32": "utf-32",
-    "cp1252": "windows-1252",
-}
-"""Those that are told without --encoding. With more to choose from, Western text is misread."""
-_ASCII = r"[ \n]|[!-~]{3}"
+MOST_SHOWN = 10
+"""How many files have their own words quoted when their encoding was a guess."""
+_GUESSED = "it is not Unicode, so "
+_REPLY_ENDINGS = (".txt", ".md")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,7 +36,10 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path, findings: Findings, encoding: str | None = None) -> str:
     """A file's text, with every line end as a newline."""
-    return decoded(path, read_bytes(path), findings, encoding)[0]
+    text = decoded(path, read_bytes(path), findings, encoding)[0]
+    if not text.strip():
+        raise _empty(path)
+    return text
 
 
 def decoded(path: Path, raw: bytes, findings: Findings, chosen: str | None) -> tuple[str, str]:
@@ -51,42 +50,59 @@ def decoded(path: Path, raw: bytes, findings: Findings, chosen: str | None) -> t
     controls = len(re.findall(r"[\x01-\x08\x0e-\x1a]", text[:4096]))
     if "\0" in text or controls > min(len(text), 4096) / 50 or text.startswith("%PDF-"):
         raise _not_text(path)
-    if not text.strip():
-        raise Refusal(f"{path}: the file is empty.")
+    # A model's reply may be empty, which is its failure.
+    if not text.strip() and path.suffix.lower() not in _REPLY_ENDINGS:
+        raise _empty(path)
     return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
 def _decoded(path: Path, raw: bytes, findings: Findings, chosen: str | None) -> tuple[str, str]:
     # A byte-order mark outranks --encoding, which is given once for all of a command's files.
     if chosen and not raw.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
-        try:
-            return raw.decode(chosen), chosen.removesuffix("-sig")
-        except UnicodeError as error:
-            line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise Refusal(f"{path}, line {line}: this is not {chosen}. Check --encoding.") from None
-    # Ids are made from the text, and the library can take short UTF-8 like "£5 ±2" for cp1252.
+        return _strictly(path, raw, chosen), chosen.removesuffix("-sig")
+    # Ids are made from the text, so what is valid UTF-8 is never left to a guess.
     with suppress(UnicodeError):
         if b"\0" not in raw:
             return raw.decode(), "utf-8"
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # The library's usual limit on oddness refuses "São João não é". It is needed only against
-    # other alphabets, which show as runs of high bytes.
-    limit = 0.2 if re.search(rb"[\x80-\xff]{4}", raw) else 1.0
-    matches = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=limit)
-    # Nearly any bytes are UTF-16 for something. Real text has some ASCII.
-    likely = (m for m in matches if "utf_16_" not in m.encoding or re.search(_ASCII, str(m)))
-    if (best := next(likely, None)) is None:
+    encoding = chardet.detect(
+        raw, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(raw), prefer_superset=True
+    )["encoding"]
+    if encoding is None:
         raise _not_text(path)
-    encoding = _ENCODINGS[best.encoding]
-    if not best.bom:
-        guess = f"it is not UTF-8, so it was read as {encoding}. If not, give --encoding."
-        findings.gather(guess, str(path))
-    return str(best), encoding
+    encoding = encoding.lower()
+    text = _strictly(path, raw, encoding)
+    if not encoding.startswith("utf"):
+        _tell_of_guess(path, text, encoding, findings)
+    return text, encoding.removesuffix("-sig")
+
+
+def _strictly(path: Path, raw: bytes, encoding: str) -> str:
+    try:
+        return raw.decode(encoding)
+    except UnicodeError as error:
+        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise Refusal(f"{path}, line {line}: this is not {encoding}. Check --encoding.") from None
+
+
+def _tell_of_guess(path: Path, text: str, encoding: str, findings: Findings) -> None:
+    """Show a few words that the guess decides, since only a reader can tell if it was right."""
+    lines = islice((line for line in text.splitlines() if not line.isascii()), 20)
+    words = (word for line in lines for word in re.split(r'[ \t,;|"]', line) if not word.isascii())
+    shown = listed([quoted(word) for word in islice(dict.fromkeys(words), 4)])
+    if sum(warning.startswith(_GUESSED) for warning in findings.gathered) >= MOST_SHOWN:
+        shown = ""
+    sample = f", with words such as {shown}" if shown else ""
+    findings.gather(
+        f"{_GUESSED}it was read as {encoding}{sample}. If that is wrong, give --encoding.",
+        str(path),
+    )
 
 
 def _not_text(path: Path) -> Refusal:
-    return Refusal(
-        f"{path}: this is not a text file in UTF-8, UTF-16 or Windows-1252. "
-        "Save it as one, or give --encoding."
-    )
+    return Refusal(f"{path}: this is not a text file. If it is one, give its --encoding.")
+
+
+def _empty(path: Path) -> Refusal:
+    return Refusal(f"{path}: the file is empty.")
