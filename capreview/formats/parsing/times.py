@@ -11,11 +11,27 @@ from capreview.errors import BadValue
 from capreview.words import quoted
 
 LATEST = 10**9
-DASH = r"(?:-->|->|→|[-‐‑‒–—−~～]{1,2}|to\b|until\b|till\b|through\b|至|到)"
+SECONDS = (
+    r"(?:second(?:[eo]s?|en|i|s)?|secs?|segundos?|segs?|sekund(?:en?|er|y)?|sek|saniye|detik|giây"
+    r"|s|秒[钟鐘]?|초|секунд[аыуе]?(?![а-я])|сек(?![а-я])|с(?![а-я]| [а-я]))"
+)
+MINUTES = r"(?:minut(?:[eo]s?|en|i)|mins?|m|分[钟鐘]?|분|минут[аыуе]?(?![а-я])|мин(?![а-я]))"
+HOURS = r"(?:hours?|hrs?|h|小[时時]|時間|시간)"
+FROM = r"(?:(?:de|du|des?de|dal?|von|van|från|fra|od|с|от|từ|dari|entre|zwischen)\b|[从從在自第])"
+"""What leads into a range in other languages than English."""
+TO = (
+    r"(?:(?<![^\W\d])(?:à|jusqu['’]à|hasta|até|bis|tot|til|do|до|по|đến|sampai|hingga)\b"
+    r"|(?<= )al?(?= \d+:\d\d| \d[\d.,]* ?(?:s? ?[:)\]]|s?$|seg|secondi|minut[oi]))"
+    r"|至|到|から|부터|에서)"
+)
+"""What joins the ends of a range in those languages. "a" is an English word too."""
+UNTIL = r"(?:まで|까지|之[间間])"
+DASH = rf"(?:-->|->|→|[-‐‑‒–—−－~～〜]{{1,2}}|to\b|until\b|till\b|through\b|{TO})"
+AND = r"(?:and|et|und|y|e)"
 _DIGITS = r"(\d{1,12}(?:[.,]\d*)?|\.\d+)"
 _WORDED = (
-    r"(?:(\d{1,9})\s*h(?:ours?|rs?)?\s*)?(?:(\d{1,9}(?:\.\d+)?)\s*m(?:in(?:ute)?s?)?\s*)?"
-    rf"(?:{_DIGITS}\s*(?:s|secs?|seconds?|秒))?"
+    rf"(?:(\d{{1,9}})\s*{HOURS}\s*)?(?:(\d{{1,9}}(?:\.\d+)?)\s*{MINUTES}\s*)?"
+    rf"(?:{_DIGITS}\s*{SECONDS})?"
 )
 _SPREADSHEET_EPOCHS = (datetime(1899, 12, 30), datetime(1904, 1, 1))
 
@@ -87,11 +103,10 @@ def ends_of(value: Any) -> tuple[Any, Any]:
         return value[0], value[1]
     if not isinstance(value, str) or len(value) > 200:
         return value, None
-    text = (
-        _pattern(r"(?i)^(?:from|between|at)\b|[\[\]()*]|<|(?<!-)>").sub("", value.strip()).strip()
-    )
+    around = rf"(?i)^(?:(?:from|between|at)\b|{FROM})|{UNTIL}$|[\[\]()（）【】*]|<|(?<!-)>"
+    text = _pattern(around).sub("", value.strip()).strip()
     parts = _pattern(
-        rf"(?i)(.+?)\s*(?:{DASH}|and\b|[,;] |(?<=\.\d),|(?<=\.\d\d),)\s*(.+)"
+        rf"(?i)(.+?)\s*(?:{DASH}|and\b| {AND} |[,;] |(?<=\.\d),|(?<=\.\d\d),)\s*(.+)"
     ).fullmatch(text)
     if parts is None:
         return text or value, None
@@ -117,16 +132,17 @@ def is_range(value: Any) -> bool:
 
 def with_one_unit(start: str, end: str | None) -> tuple[str, str | None]:
     """In `1-2 min`, the unit is the start's too."""
-    unit = end and _pattern(r"(?i)[\d.]+\s*(m|ms|mins?|minutes?)").fullmatch(end)
-    return start + unit[1] if unit and start.replace(".", "").isdigit() else start, end
+    unit = end and _pattern(rf"(?i)第?[\d.]+\s*(ms|{MINUTES})").fullmatch(end)
+    bare = start.removeprefix("第").replace(".", "").isdigit()
+    return start + unit[1] if unit and bare else start, end
 
 
 def _spelt(value: str) -> Decimal | None:
-    text = value.strip().lower()
-    if len(text) > 60:
+    text = value.strip().lower().removeprefix("第").replace("：", ":").lstrip()
+    if not 0 < len(text) <= 60:
         return None
     if clock := _pattern(
-        rf"(-?)(?:(?:(\d{{1,9}}):)?(\d{{1,9}}):)?{_DIGITS}\s*(?:s|secs?|seconds?)?"
+        rf"(-?)(?:(?:(\d{{1,9}}):)?(\d{{1,9}}):)?{_DIGITS}\s*{SECONDS}?"
     ).fullmatch(text):
         sign, hours, minutes, rest = clock.groups()
         if hours and len(rest) == 3 and rest.isdigit():

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 
 from capreview.formats.parsed import ParsedCaption
+from capreview.formats.parsing.times import AND, FROM, HOURS, MINUTES, SECONDS, TO, UNTIL
 
 _OF_THE_FORM = frozenset(
     {"from", "to", "at", "between", "and", "until", "till", "through", "by", "in", "during"}
     | {"around", "of", "the", "start", "starts", "end", "ends", "stop", "stops", "time", "times"}
     | {"timestamp", "timestamps", "timecode", "range", "frame", "frames", "s", "m", "h", "ms"}
-    | {"sec", "secs", "second", "seconds", "min", "mins", "minute", "minutes", "秒", "至", "到"}
+    | {"sec", "secs", "second", "seconds", "min", "mins", "minute", "minutes"}
     | {"true", "false", "null", "none", "br"}
 )
 """Words that only spell out a time or a value."""
+_TIME_WORDS = rf"(?:{SECONDS}|{MINUTES}|{HOURS}|{FROM}|{TO}|{UNTIL}|{AND}|al?)"
+_UNSPACED = "第从從在自至到小时時間间分秒钟鐘之からまで시간분초부터에서까지"
 _LABEL = re.compile(
     r"(?i)\b(?:scene|shot|segment|event|window|part|clip|step|chapter|section) ?#?\d{1,4}\b"
     r"|\b(?:description|caption|text|event|action|timeline)[*_]{0,2} ?:"
@@ -32,7 +35,8 @@ def leftovers(text: str, caption: ParsedCaption) -> list[str]:
     kept = kept.lower()
     lost.difference_update(_WORD.findall(kept) if _may_hold(kept, lost) else ())
     # Chinese and Japanese have no spaces, so that a time may cut what looks like one word.
-    lost = {word for word in lost if word.isascii() or word.strip("秒至到") not in kept}
+    lost = {word for word in lost if word.isascii() or word.strip(_UNSPACED) not in kept}
+    lost = {word for word in lost if not re.fullmatch(_TIME_WORDS, word)}
     return list(_pieces(text, lost)) if lost else []
 
 

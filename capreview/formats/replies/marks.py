@@ -7,23 +7,34 @@ import regex as re
 
 from capreview.errors import BadValue
 from capreview.formats.parsed import MOST_WINDOWS, too_many_windows
-from capreview.formats.parsing.times import DASH, with_one_unit
+from capreview.formats.parsing.times import (
+    AND,
+    DASH,
+    FROM,
+    HOURS,
+    MINUTES,
+    SECONDS,
+    UNTIL,
+    with_one_unit,
+)
 from capreview.words import quoted
 
 NEAR = 120
-_UNIT = r"(?:seconds?|secs?|ms|s|秒)(?![a-z])"
+_UNIT = rf"(?:ms|{SECONDS})(?![a-z])"
 _TIME = (
-    rf"(?:\d{{1,4}}(?:\.\d{{1,3}})? ?m(?:in(?:ute)?s?)?"
+    rf"(?:第 ?)?(?:(?:\d{{1,2}} ?{HOURS} ?)?\d{{1,4}}(?:\.\d{{1,3}})? ?{MINUTES}"
     rf"(?: ?\d{{1,2}}(?:\.\d{{1,6}})? ?{_UNIT}|(?![a-z]))"
     rf"|\d{{1,9}}+(?::\d{{1,3}}+){{0,3}}+(?:[.,]\d{{1,9}}+)?+(?: {{0,3}}{_UNIT}|%)?+)"
 )
+_WIDE_CLOCK = r"\d\d?(?:：\d\d){1,2}"
 _END = r"(?![a-z\d]|[:.]\d| ?[ap]\.?m\b)"
 _LABEL = r"(?:s? at |(?:[ _]?time(?:stamp)?)?[*\"]{0,2} ?[:=][* ]{0,5})"
 _RANGE = re.compile(
     rf"\bstart{_LABEL}(?P<a>{_TIME})[\s,;|*•-]{{1,20}}(?:and )?"
     rf"(?:end|stop){_LABEL}(?P<b>{_TIME}){_END}"
     r"|(?<![^\n])(?P<i>\d+:\d\d:\d\d\.\d{3}),(?P<j>\d+:\d\d:\d\d\.\d{3})"
-    rf"|\bbetween (?P<c>{_TIME}) and (?P<d>{_TIME}){_END}"
+    rf"|\b(?:between|entre|zwischen) (?P<c>{_TIME}) {AND} (?P<d>{_TIME}){_END}"
+    rf"|(?<!\d)(?P<k>{_WIDE_CLOCK}) ?{DASH} ?(?P<l>{_WIDE_CLOCK})"
     rf"|(?<=[\[(])(?P<e>{_TIME}), ?(?P<f>{_TIME})(?=[\])])"
     rf"|(?<![a-z\d.$])(?<!\d[:,])(?P<g>{_TIME})[\]>*)]{{0,3}} {{0,5}}{DASH} {{0,5}}"
     rf"[\[<*(]{{0,3}}(?P<h>{_TIME}|(?:the )?end\b(?= ?[:\])*]|, )){_END}",
@@ -33,24 +44,34 @@ _POINT = re.compile(rf"(?<![a-z\d.$])(?<!\d[:,])(?P<a>{_TIME}){_END}", re.I)
 _NUMBERED = r"(?:scene|shot|segment|event|window|part|clip|step|chapter|section) ?#?\d{1,4}"
 BULLET = rf"(?:[\s*_#>|•·▪●◦+-]|\d{{1,4}}[.)](?=[\s*])|{_NUMBERED}[.:]?)*+"
 _TIME_LABEL = r"(?:time(?:stamps?|code| ?range| ?frame)?|start(?: time)?)[*]{0,2} ?:"
-_BEFORE_A_TIME = rf"(?:{_TIME_LABEL}|frames?:?|from|at|by|in|during|around|[\s*_\[(<–—-])*+"
-_SURELY_TIME = re.compile(rf":|\d\s*{_UNIT}|\d ?m|start")
+_BEFORE_A_TIME = (
+    rf"(?:{_TIME_LABEL}|frames?:?|from|at|by|in|during|around|{FROM}|[\s*_\[(（【<–—-])*+"
+)
+_SURELY_TIME = re.compile(rf"[:：]|\d\s*{_UNIT}|\d ?{MINUTES}|start")
+_IN_ENGLISH = re.compile(
+    r"(?:\P{L}|between|and|to|until|till|through|the|end|start|stop|at|time|stamp"
+    r"|second|sec|minute|min|hour|hr|[hms])*+"
+)
 _BEFORE_AN_AMOUNT = re.compile(
     r"\b(?:for|every|after|another|within|of|(?:take|last|wait|need|spend|rest|hold)\w{0,3}|took)"
     r"(?: (?:about|around|roughly|approximately|only|just|some|an? \w+))? $",
     re.I,
 )
-_AFTER_AN_AMOUNT = re.compile(r" (?:later|earlier|long|ago|each|per|apart|of)\b")
+_AFTER_AN_AMOUNT = re.compile(
+    r" (?:later|earlier|long|ago|each|per|apart|of|plus tard|después|más tarde|depois|dopo|später"
+    r"|lang|спустя|후)\b|[之以]?[后後]|[间間]"
+)
 _OF_THE_DAY = re.compile(r"\s?[ap]\.?m\b", re.I)
 _OPENS_LINE = re.compile(BULLET + _BEFORE_A_TIME, re.I)
 _OPENS_SENTENCE = re.compile(
-    r"(?:[.!?;:。][\"”']?\s|[。；]|,\s(?=(?:and |then |while )*(?:from|between|$)))\s*+"
+    r"(?:[.!?;:。][\"”']?\s|[。；]|，(?=[从從在]?$)"
+    r"|,\s(?=(?:and |then |while )*(?:from|between|$)))\s*+"
     rf"(?P<lead>(?:(?:and|then|next|finally|later|while),? )*+"
     rf"(?:\d{{1,3}}[.)] )?{_BEFORE_A_TIME})$",
     re.I,
 )
 _TITLE = re.compile(rf"{BULLET}(?P<title>[^.!?\n(\[]{{1,80}}?)[\s*:,–—-]*+[\[(]?", re.I)
-_CLOSERS = re.compile(r"[\])>*_]*+(?P<stop> ?[:：,|]| [–—-](?=\s)|\t)?[*_]*+")
+_CLOSERS = re.compile(rf"{UNTIL}?[\])）】>*_]*+(?P<stop> ?[:：,，、|]| [–—-](?=\s)|\t)?[*_]*+")
 _JOINER = re.compile(r"[\])]?(?:[,;]| and| &|, and) ?(?:from )?[\[(]?")
 _SPOILT = re.compile(
     rf"^(?:[ \t*#>|•+\[(-]|\d{{1,4}}[.)] ){{0,12}}+(?P<a>\d[\w:.]{{0,20}}|nan|inf) ?{DASH} ?"
@@ -113,7 +134,7 @@ def _ranges(text: str) -> list[TimeMark]:
     for number, match in enumerate(_RANGE.finditer(text)):
         if number > 2 * MOST_WINDOWS:
             raise too_many_windows()
-        start, end = (time for time in match.groups() if time is not None)
+        start, end = (time.lstrip("第 ") for time in match.groups() if time is not None)
         if _is_clock(start) and end[0].isdigit() and not (_is_clock(end) or end[-1].isalpha()):
             continue  # "0:05 - 2 men walk by"
         times = with_one_unit(start, end if end[0].isdigit() else None)
@@ -131,7 +152,7 @@ def _is_a_time(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
     """Bare numbers are one only where they are set off as a time would be."""
     written, after = text[begin:finish].lower(), text[finish : finish + 1]
     mark.plain = not _SURELY_TIME.search(written)
-    if ":" not in written and _is_an_amount(mark, text, begin, finish):
+    if ":" not in written and "：" not in written and _is_an_amount(mark, text, begin, finish):
         return False
     if not mark.plain or (text[max(0, begin - 5) : begin].lower() == "from " and after in ",.:;\n"):
         return True
@@ -146,6 +167,10 @@ def _is_an_amount(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
     """As in "rest for 10 to 15 minutes" or "2-3 seconds later"."""
     if mark.bracketed:
         return False
+    # The words that lead into an amount are known in English only.
+    amid = not mark.opens and text[finish : finish + 1] not in "\n:："
+    if amid and not _IN_ENGLISH.fullmatch(text[begin:finish].lower()):
+        return True
     before = not mark.opens and _BEFORE_AN_AMOUNT.search(text[max(0, begin - 30) : begin])
     return bool(before or _AFTER_AN_AMOUNT.match(text, finish))
 
@@ -171,7 +196,7 @@ def _placed(text: str, begin: int, finish: int, times: list[tuple[str, str | Non
     closers = _CLOSERS.match(text, finish)
     assert closers is not None
     mark = TimeMark(times, begin, closers.end(), delimited=bool(closers["stop"]))
-    mark.bracketed = text[finish : finish + 1] in ("]", ")", ">")
+    mark.bracketed = text[finish : finish + 1] in ("]", ")", ">", "）", "】")
     whole_line = bool(line) or not reach
     if whole_line and _OPENS_LINE.fullmatch(before):
         mark.opens, mark.begin = "line", line
@@ -180,7 +205,9 @@ def _placed(text: str, begin: int, finish: int, times: list[tuple[str, str | Non
     elif whole_line and (titled := _TITLE.fullmatch(before)):
         heading = before.lstrip("0123456789.)-• ").startswith(("#", "**"))
         alone = not text[mark.finish : mark.finish + NEAR].partition("\n")[0].strip()
-        if (mark.delimited and closers["stop"].strip() != ",") or (heading and alone):
+        if (mark.delimited and closers["stop"].strip() not in (",", "，", "、")) or (
+            heading and alone
+        ):
             mark.opens, mark.begin, mark.title = "title", line, titled["title"].strip(" *_")
     return mark
 

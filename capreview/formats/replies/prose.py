@@ -32,7 +32,9 @@ _BULLET = re.compile(r"^[ \t]*+(?:[*•·▪●◦+>|-]|\d{1,4}[.)]|#++)[ \t]++"
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _LETTER = re.compile(r"\p{L}")
 _SENTENCE_END = re.compile(r"[.!?][\"”']?(?=\s|$)|[。！？]|\n")
-_LEADS_IN = re.compile(r"(?:[\s,*_\[(<–—-]|\b(?:from|at|during|in|time(?:stamp)?:)){0,12}$", re.I)
+_LEADS_IN = re.compile(
+    r"(?:[\s,*_\[(（【<–—-]|\b(?:from|at|during|in|time(?:stamp)?:)){0,12}$", re.I
+)
 _SIGN_OFF = re.compile(
     r"\W{0,4}(?:let me know|i hope|hope th|would you like|feel free|if you|note:)", re.I
 )

@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex as re
 
 from capreview.errors import BadValue
-from capreview.formats.parsing.times import time_of
+from capreview.formats.parsing.times import MINUTES, time_of
 from capreview.formats.replies.marks import TimeMark
 
 MOST_LEFT = 1 / 3
@@ -61,7 +61,7 @@ def _is_set_off(text: str, mark: TimeMark) -> bool:
 
 def _in_minutes(mark: TimeMark) -> bool:
     """Minutes in a sentence are nearly always how long something takes."""
-    return all(re.fullmatch(r"[\d.]+ ?m(?!s)[a-z]*", time or "1m", re.I) for time in mark.times[0])
+    return all(re.fullmatch(rf"第?[\d.]+ ?{MINUTES}", time or "1m", re.I) for time in mark.times[0])
 
 
 def _closes_line(text: str, mark: TimeMark) -> bool:
