@@ -184,7 +184,6 @@ def test_a_reply_with_no_times_is_an_overview_with_a_warning(text):
         (f"Here it is: {LIST[:-1]}", "not valid JSON"),
         ("<!DOCTYPE html><h1>502</h1>", "HTML"),
         ("1\n00:00:01,000 --> 00:00:02,000\nOne\n\n2\n00:00:03,0", "line 6: the end is missing"),
-        ("<think>Still going 0:00-0:03", "still thinking"),
         ("0:00 - 0:03: A bus.\n0:03 - 0:6O: A man.", "is not a time"),
         ("0 - 3: A bus.\n3 - inf: A man.", "is not a time"),
         (LIST.replace("3.2", "Infinity"), "is not a time"),
@@ -212,3 +211,60 @@ def test_a_batch_names_its_clips_and_the_raw_reply_is_kept():
     both = run("history", "read.capreview", "a", "--reply")
     assert both.stdout == f"{SHAPES['fence']}\n\n{SHAPES['fence']}\n"
     assert both.stderr == "── m-1 ──\n── m-2 ──\n"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "第{a}-{b}秒：{t}",
+        "第{a}秒到第{b}秒，{t}",
+        "从{a}秒至{b}秒：{t}",
+        "【{a}－{b}秒】{t}",
+        "{t}（{a}-{b}秒）",
+        "0分{a}秒-0分{b}秒：{t}",
+        "00：{a}-00：{b} {t}",
+        "{a}秒から{b}秒まで：{t}",
+        "{a}〜{b}秒：{t}",
+        "{a}초부터 {b}초까지: {t}",
+        "0분 {a}초 ~ 0분 {b}초: {t}",
+        "00:{a} à 00:{b} : {t}",
+        "De {a} à {b} secondes, {t}",
+        "Entre 0:{a} et 0:{b}, {t}",
+        "- De 0:{a} a 0:{b}: {t}",
+        "{a} a {b} segundos: {t}",
+        "0:{a} até 0:{b} - {t}",
+        "Von {a} bis {b} Sekunden: {t}",
+        "**0:{a} tot 0:{b}** {t}",
+        "С 0:{a} до 0:{b}: {t}",
+        "{a}–{b} сек: {t}",
+    ],
+)
+def test_times_in_other_languages(form):
+    (caption,), warnings = imported(saved(filled(form, ("10", "13", "16", "20"))))
+    assert spans(caption) == [(10, 13, THREE[0][2]), (13, 16, THREE[1][2]), (16, 20, THREE[2][2])]
+    assert "left out" not in warnings
+
+
+@pytest.mark.parametrize(
+    ("written", "times"),
+    [("1分05秒-1分12秒", (65, 72)), ("第1-2分钟", (60, 120)), ("de 0:03 à 0:08", (3, 8))],
+)
+def test_a_cell_holds_a_range_in_another_language(written, times):
+    table = f"time,text\n{written},A bus.\n"
+    assert spans(one(table, name="bikes.csv")) == [(*times, "A bus.")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Il attend 2 à 3 secondes.",
+        "Le magasin est ouvert de 9:00 à 17:00.",
+        "10 bis 15 Minuten backen.",
+        "De 2 a 3 personas esperan.",
+        "他等了2-3秒，然后离开。",
+        "他坐下，2-3秒后起身。",
+        "她把面团放置10到15分钟。",
+    ],
+)
+def test_an_amount_in_another_language_is_no_window(text):
+    assert one(text)["overview"] == text

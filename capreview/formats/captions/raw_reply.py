@@ -1,9 +1,12 @@
 """A file that holds one model's raw reply."""
 
+from capreview.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
-from capreview.formats.parsed import ParsedFile
+from capreview.formats.parsed import ParsedCaption, ParsedFile
+from capreview.formats.replies.outcome import failure_in, is_harness_error
 from capreview.formats.replies.reply import read_reply
+from capreview.words import quoted
 
 SAMPLE = """\
 Here are the events:
@@ -19,7 +22,15 @@ def claims(file: InputFile) -> bool:
 
 
 def read(file: InputFile, findings: Findings) -> ParsedFile:
-    """One caption. Bare prose under another format's ending is a broken file, and is refused."""
+    """One caption or failure. Bare prose under another format's ending is a broken file."""
+    if file.options.kind or not file.named_as_structured:
+        if is_harness_error(file.text):
+            raise BadValue(
+                f"{quoted(file.first_line, 100)} is an error of the program that ran the model, "
+                "and no caption. Run that clip again."
+            )
+        if reason := failure_in(file.text):
+            return ParsedFile([ParsedCaption(str(file.path), failed=reason)])
     caption = read_reply(str(file.path), file.text, file.options, findings)
     bare = not caption.spans and caption.overview == file.text.strip()
     if bare and file.named_as_structured and not file.options.kind:

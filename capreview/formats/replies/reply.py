@@ -12,6 +12,7 @@ from capreview.formats.parsing.columns import columns_of
 from capreview.formats.parsing.json_text import loose_values
 from capreview.formats.replies.leftovers import leftovers
 from capreview.formats.replies.prose import read_prose, split_overview
+from capreview.formats.replies.scaffolding import peeled
 from capreview.formats.shapes.cues import cues, is_subtitles
 from capreview.formats.shapes.fences import fenced_table
 from capreview.formats.shapes.json_collection import JsonCollection
@@ -19,11 +20,7 @@ from capreview.formats.shapes.markdown import markdown_table, table_caption
 from capreview.formats.shapes.narrowing import within
 from capreview.formats.shapes.table import header_rate
 
-_THOUGHT = r"(?:think|thinking|thought|reasoning)"
-_THOUGHT_END = re.compile(rf"</{_THOUGHT}>|◁/think▷", re.I)
-_THOUGHT_START = re.compile(rf"\s*+(?:<{_THOUGHT}>|◁think▷)", re.I)
-_MARKERS = re.compile(r"</?answer>|<\|\w{1,30}\|>|```[\w-]{0,20}+(?=\s|[\[{]|$)|```", re.I)
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_FENCES = re.compile(r"```[\w-]{0,20}+(?=\s|[\[{]|$)|```")
 _FOREIGN = re.compile(
     r"""\s*+(?:<\?xml|<!doctype|<html|<\w++ [\w:]++=["']|\[Script Info\])""", re.I
 )
@@ -39,10 +36,10 @@ def read_reply(place: str, reply: str, options: Options, findings: Findings) -> 
         raise BadValue(
             "this is HTML, XML or ASS subtitles, which are not read. Save it as SRT or JSON."
         )
-    *thoughts, answer = _THOUGHT_END.split(_COLOUR.sub("", reply).replace("\r\n", "\n"))
-    if _THOUGHT_START.match(answer):
+    answer, thought = peeled(reply.replace("\r\n", "\n"))
+    if thought and not answer:
         raise BadValue("the reply ends while the model is still thinking, so it has no answer.")
-    if any(_THOUGHT_START.sub("", each).strip() for each in thoughts):
+    if thought:
         findings.gather("the model's thinking was left out. `history --reply` shows it.", place)
     caption, said = _answer(place, answer, options, findings)
     findings.leave_out(place, leftovers(said, caption))
@@ -54,7 +51,7 @@ def _answer(
     place: str, answer: str, options: Options, findings: Findings
 ) -> tuple[ParsedCaption, str]:
     """The caption, and all that the answer says apart from its keys, headers and markup."""
-    text = _MARKERS.sub("\n", answer)
+    text = _FENCES.sub("\n", answer)
     if _JSON.search(text) or "```json" in answer[:100_000].lower() or text.lstrip().startswith("{"):
         return _json(place, text, options, findings)
     if is_subtitles(text):
