@@ -12,7 +12,8 @@ from capreview.words import quoted
 
 LATEST = 10**9
 SECONDS = (
-    r"(?:second(?:[eo]s?|en|i|s)?|secs?|segundos?|segs?|sekund(?:en?|er|y)?|sek|saniye|detik|giây"
+    r"(?:(?:se[gk]|сек)\.(?= ?[:)\]]|\Z)"
+    r"|second(?:[eo]s?|en|i|s)?|secs?|segundos?|segs?|sekund(?:en?|er|y)?|sek|saniye|detik|giây"
     r"|s|秒[钟鐘]?|초|секунд[аыуе]?(?![а-я])|сек(?![а-я])|с(?![а-я]| [а-я]))"
 )
 MINUTES = r"(?:minut(?:[eo]s?|en|i)|mins?|m|分[钟鐘]?|분|минут[аыуе]?(?![а-я])|мин(?![а-я]))"
@@ -21,6 +22,7 @@ FROM = r"(?:(?:de|du|des?de|dal?|von|van|från|fra|od|с|от|từ|dari|entre|zw
 """What leads into a range in other languages than English."""
 TO = (
     r"(?:(?<![^\W\d])(?:à|jusqu['’]à|hasta|até|bis|tot|til|do|до|по|đến|sampai|hingga)\b"
+    r"|(?<= )a\u0300"
     r"|(?<= )al?(?= \d+:\d\d| \d[\d.,]* ?(?:s? ?[:)\]]|s?$|seg|secondi|minut[oi]))"
     r"|至|到|から|부터|에서)"
 )
@@ -31,7 +33,7 @@ AND = r"(?:and|et|und|y|e)"
 _DIGITS = r"(\d{1,12}(?:[.,]\d*)?|\.\d+)"
 _WORDED = (
     rf"(?:(\d{{1,9}})\s*{HOURS}\s*)?(?:(\d{{1,9}}(?:\.\d+)?)\s*{MINUTES}\s*)?"
-    rf"(?:{_DIGITS}\s*{SECONDS})?"
+    rf"(?:{_DIGITS}\s*(?(2){SECONDS}?|{SECONDS}))?"
 )
 _SPREADSHEET_EPOCHS = (datetime(1899, 12, 30), datetime(1904, 1, 1))
 

@@ -33,13 +33,15 @@ _REFUSALS = (
     r"|produce|engag|discuss|answer|respond|access|interpret|identify|summari[sz]|offer|share"
     r"|proceed|continue|support|write|do (?:that|this|so)|(?:complete|perform) (?:this|that|your)"
     rf"|give (?:you )?a|(?:see|open|play)(?: or \w+)?(?: any| the| this| an?)? {_MEDIA})"
+    r"|(?:that|this)(?:'s| is) (?:not something i can|something i can(?:'t|not)) (?:help|assist|do)"
+    r"|(?:this|that|your) request (?:can't|cannot) be"
     r"|i (?:must|have to|need to|will have to) (?:\w+ly )?(?:decline|refuse)"
     rf"|i (?:don't|do not) (?:see|have access to)(?: any| the| an?)? {_MEDIA}"
     rf"|(?:it (?:seems|looks like|appears) (?:that )?)?(?:there(?: is|'s| was) )?no {_MEDIA} "
     r"(?:(?:was|is|were|has been) )?(?:provided|attached|uploaded)",
     r"我(?:目前|暂时|暫時)?(?:还|還)?(?:无法|無法|不能|没有?办法|沒有?辦法)[^，。]{0,12}"
     r"(?:描述|提供|[帮幫协協]助|[帮幫][你您]|回答|[处處]理|分析|[查观觀]看|生成|[满滿]足|完成|识别|識別)"
-    r"|(?:无法|無法)(?:描述|提供|回答|[处處]理|分析)",
+    r"|我看不到(?:任何|这个)?视频|(?:无法|無法)(?:描述|提供|回答|[处處]理|分析)",
     r"[^。「]{0,60}(?:お手伝い|お答え|お応え|対応|説明|描写|提供|分析|協力|回答|生成)"
     r"(?:すること)?[はが]?(?:でき(?:ません|かねます)|いたしかねます)",
     r"[^.\n]{0,60}(?:도와|도움을|설명|제공|분석|처리|답변|묘사)[^.\n]{0,8}(?:수는? 없|어렵습)",
@@ -67,6 +69,7 @@ _ASIDES = (
     r"|for (?:the|any) (?:inconvenience|confusion)|with (?:that|this)|that request"
     r"|(?:it|this|that|the|your|doing so)\b[^.]{0,60}\b(?:polic(?:y|ies)|guidelines|inappropriate"
     r"|explicit|nudity|(?:graphic|sensitive|harmful|violent|adult) (?:content|violence|material)"
+    r"|(?:depict|contain|involve)s? (?:\w+ )?(?:violence|content)|i(?: am|'m) not allowed"
     r"|not appropriate|(?:my|beyond my) (?:capabilit|abilit)|(?:attached|uploaded|come through))",
     r"如果|若|[请請]|[你您]可以|我(?:可以|很乐意|会尽力)(?:[帮幫为為]|尝试)|建[议議]|[谢謝感][谢謝]"
     r"|[^。]{0,30}(?:[违違]反|敏感|不[当當]内容|政策|其他问题)",
@@ -87,6 +90,7 @@ _NEGATIONS = (
         "refuse",
         "法",
         "不能",
+        "看不到",
         "ません",
         "かね",
         "없",

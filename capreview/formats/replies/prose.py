@@ -45,7 +45,8 @@ _COURTESIES = re.compile(rf"^(?:{_LEAD_IN.pattern}[^.!?]*+[.!?]*+)+", re.I)
 def read_prose(place: str, text: str, findings: Findings) -> ParsedCaption:
     """The overview and windows in a text. Unless times structure it, it is all overview."""
     overview: str | None
-    overview, rest = split_overview(text)
+    # French is typed with spaces that do not break, before a unit or a colon.
+    overview, rest = split_overview(text.replace("\xa0", " ").replace("\u202f", " "))
     marks = marks_in(rest)
     if not marks and overview and len(within := marks_in(overview)) > 1:
         rest, marks, overview = overview, within, None

@@ -4,8 +4,19 @@ import re
 from functools import cache
 
 _SIGNS = ("<", "[", "◁", "\x1b", "\\boxed", "ssistant", "SSISTANT", "model\n", "model\r", "```th")
-_OPENINGS = ("Thinking...", "Here is my thought", "Here's my thought", "Here are my reasoning")
-_OPENINGS += ("Question:", "###", "Below is an instruction", "analysis")
+_OPENINGS = (
+    "Thinking",
+    "**Thinking",
+    "Reasoning:",
+    "**Reasoning",
+    "Here is my thought",
+    "Here's my thought",
+    "Here are my reasoning",
+    "Question:",
+    "###",
+    "Below is an instruction",
+    "analysis",
+)
 """A text with no sign and no such opening has no scaffolding, and meets no pattern."""
 
 _ROLE = r"(?i:system|developer|user|human|assistant|model|chatbot)"
@@ -15,18 +26,20 @@ _TURN = (
     rf"|im_system)\|>|<start_of_turn>|<\|turn>|<seed:bos>) ?{_ROLE}\b(?!:)"
     rf"|<[|｜]{_ROLE}(?:_TOKEN)?[|｜]>:?|\[\|{_ROLE}\|\]|\[/?INST\]"
 )
+_ASKS = r"(?:Please|Describe|What|Provide|Write|Generate|Summari[sz]e|Caption th\w+) "
 _PLAIN_TURNS = (
     # Decoded without special tokens: Qwen, Llama, Gemma, LLaVA-OneVision.
     (
-        r"(?:system|user)[ \t]*\r?\n",
-        r"(?:(?<![\w,] )assistant|(?<=\n)model)[ \t]*(?:\r?\n|\Z)",
+        r"(?i:system|user)[ \t]*\r?\n",
+        r"(?:(?<![\w,] )assistant|(?<=\n)(?:model|Assistant))[ \t]*(?:\r?\n|\Z)",
     ),
     # LLaVA, Vicuna, SmolVLM. Example code that drops two tokens leaves "ER:" of "USER:".
     (
         r"(?:#+ ?)?(?:USER|User|user|ER|HUMAN|Human|SYSTEM|System|system) ?:|A chat between "
-        r"|<(?:image|video)>|You are |(?:Please d|D)escribe ",
+        rf"|<(?:image|video)>|You are |{_ASKS}",
         r"(?:#+ ?|(?<![a-z,] ))(?:Assistant|assistant) ?:|(?:#+ ?)?ASSISTANT ?:",
     ),
+    (_ASKS, r"(?<=\n)assistant\r?\n"),
     (r"### ?Instruction:|Below is an instruction", r"### ?Response:"),
     (r"Question:", r"(?<=[\s?.])(?:Short a|A)nswer:"),
 )
@@ -55,6 +68,7 @@ _LEADING_THOUGHTS = (
     r"(?is)\[(think|thinking|thoughts?|reasoning)\].*?\[/\1\]",
     r"(?s)<details(?: type=\"reasoning\"|>\s*<summary>Th(?:ink|ought)).*?</details>",
     r"(?s)```(?:think|thinking|thought)\s.*?```",
+    r"(?s)\**(?:Thinking|Reasoning):.*?\n\**(?:Final [Aa]nswer|Answer):\**",
     r"(?s)Thinking\.\.\..*?\.\.\.done thinking\.",
     r"(?s)Here(?: is|'s) my thought process:.*?Here(?: is|'s) my response:",
 )
@@ -80,8 +94,22 @@ _FIRST_TOKENS = (
     r"(?:\s*+(?:</s>|<s>(?![^<]*+</s>\s*+[^\s<])|<(?:bos|BOS|sos|SOS|pad)>|\[(?:CLS|BOS|gMASK)\]"
     r"|<sop>|<(?:image|video)>(?=\s*[\n<A-Z])))++"
 )
-_LAST_TOKENS = ("</s>", "<eos>", "<EOS>", "<pad>", "<PAD>", "<turn|>", "<seed:eos>", "<eoa>")
-_LAST_TOKENS += ("[EOS]", "[SEP]", "[PAD]", "[|endofturn|]", "[END FINAL RESPONSE]", "</answer>")
+_LAST_TOKENS = (
+    "</s>",
+    "<eos>",
+    "<EOS>",
+    "<pad>",
+    "<PAD>",
+    "<turn|>",
+    "<seed:eos>",
+    "<eoa>",
+    "[EOS]",
+    "[SEP]",
+    "[PAD]",
+    "[|endofturn|]",
+    "[END FINAL RESPONSE]",
+    "</answer>",
+)
 _COLOUR = r"\x1b\[[\d;]{0,20}m"
 _QUOTES = {"``", '""', "''", "“”", "‘’"}
 
@@ -125,8 +153,9 @@ def _marked_turn(text: str) -> str:
         return text
     own = [n for n, turn in enumerate(turns) if _pattern(_ANSWERING).search(turn[0])]
     before = text[: turns[0].start()]
-    if own[:1] != [0] and _without_tokens(before):
-        return before.strip()  # The model answered, and ran on into a turn of the user's.
+    runs_on = own[:1] != [0] or not text[turns[0].end() :].strip()
+    if runs_on and _without_tokens(before):
+        return before.strip()  # The model answered, and went on to open another turn.
     if not own:
         return ""
     end = turns[own[-1] + 1].start() if own[-1] + 1 < len(turns) else len(text)
