@@ -27,8 +27,9 @@ def refuse_other_models(order: DraftOrder, videos: Sequence[Record], journal: Dr
     now = order.cast
     clashes = [_clashes(cast, now) for cast in earlier]
     if clashes and all(clashes):
+        nearest = min(clashes, key=len)
         raise Refusal(
-            f"{order.output}: it was begun with other models: {'; '.join(min(clashes, key=len))}. "
+            f"{order.output}: it was begun with other models: {'; '.join(nearest)}. "
             f"Nothing was sent. Name the same models to carry on, {way_on}."
         )
 

@@ -50,9 +50,10 @@ def refuse_a_mix(
         alike = [way for way in earlier if (way.send == "picture") is still]
         clashes = {way: _clashes(way, order, bool(alike)) for way in alike or earlier}
         if all(clashes.values()):
+            nearest = min(clashes.values(), key=len)
             raise Refusal(
                 f"{study}: {quoted(order.model)} was asked in another way before: "
-                f"{'; '.join(min(clashes.values(), key=len))}. Nothing was sent. Ask as before to "
+                f"{'; '.join(nearest)}. Nothing was sent. Ask as before to "
                 "carry on, or give this run another name (--model, or Name in the app)."
             )
         if alike and not still:
