@@ -254,6 +254,7 @@ def test_another_model_may_try_where_nothing_was_drafted(cuts):
 def test_replies_that_name_no_cast_are_carried_on_from(cuts):
     draft([WHO, fails(401)], code=1)
     write_lines("r.jsonl.replies", [e for e in read_lines("r.jsonl.replies") if "reply" in e])
+    assert '"zebra"' in draft([], "--model", "okapi", code=1)[0].stderr
     draft([SEEN])
 
 

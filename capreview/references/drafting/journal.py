@@ -12,6 +12,9 @@ from capreview.errors import Refusal
 from capreview.references.drafting.order import Cast
 from capreview.servers.messages import Reply
 
+FIRST_TRACK = "references"
+"""The track that a draft begins with."""
+
 
 class JournalEntry(msgspec.Struct, omit_defaults=True):
     """A reply, a round's failure, or a note on the video. With none, a round's fresh start."""
@@ -57,7 +60,14 @@ class DraftJournal:
 
     def has_begun(self, video: str) -> bool:
         """Whether any reply about the video is kept."""
-        return bool(self._replies.get((video, "references")))
+        return bool(self._replies.get((video, FIRST_TRACK)))
+
+    def begun_by(self) -> dict[str, Cast]:
+        """By video, its cast; or where none was noted, the model of its first reply."""
+        first = {
+            v: own[0] for (v, track), own in self._replies.items() if track == FIRST_TRACK and own
+        }
+        return {video: {"--model": [entry.model]} for video, entry in first.items()} | self.casts
 
     def keep(self, entry: JournalEntry) -> None:
         """Write it through to the disk."""

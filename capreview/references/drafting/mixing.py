@@ -21,7 +21,7 @@ def refuse_other_models(order: DraftOrder, videos: Sequence[Record], journal: Dr
     earlier = [cast for video in videos if (cast := _cast_of(video, journal))]
     way_on = "or name another file with -o"
     if not earlier:
-        begun = (cast for name, cast in journal.casts.items() if name not in journal.failures)
+        begun = (cast for name, cast in journal.begun_by().items() if name not in journal.failures)
         earlier = [{part: cast[part] for part in _WRITING if part in cast} for cast in begun]
         way_on = f"name another file with -o, or delete {journal.path} to begin again"
     now = order.cast

@@ -54,7 +54,7 @@ def refuse_a_mix(
             raise Refusal(
                 f"{study}: {quoted(order.model)} was asked in another way before: "
                 f"{'; '.join(nearest)}. Nothing was sent. Ask as before to "
-                "carry on, or give this run another name (--model, or Name in the app)."
+                "carry on, or give this run another name in the study (--model)."
             )
         if alike and not still:
             fitted = min((_fitted(way, order) for way in alike if not clashes[way]), key=len)
@@ -65,7 +65,7 @@ def refuse_imported(study: Path, model: str) -> Refusal:
     """The refusal for adding a server's captions to a name whose own came from files."""
     return Refusal(
         f"{study}: the captions by {quoted(model)} were imported, so this may be another model or "
-        "prompt. Nothing was sent. Give this run another name (--model, or Name in the app). If "
+        "prompt. Nothing was sent. Give this run another name in the study (--model). If "
         "both are the same, caption only the missing clips under that name, and join the two with "
         "`capreview amend --rename-model`."
     )
@@ -93,7 +93,7 @@ def _clashes(way: AskingRecord, order: CaptionOrder, same_kind_of_clip: bool) ->
         change = f"was {before}, and is now {now}" if before != now else f"{now} has been edited"
         found.append(f"the prompt {change}")
     if not still and way.each_window != order.each_window:
-        found.append(f"it was {'' if way.each_window else 'not '}asked window by window")
+        found.append(f"asking window by window was {'on' if way.each_window else 'off'}")
     return found
 
 
