@@ -9,6 +9,7 @@ from functools import cached_property
 from capreview.analysis.judged import Judged, failed_caption, judged_captions
 from capreview.errors import Refusal
 from capreview.figures.rates import Rate, rate
+from capreview.model.tags import tag_key, usual_spellings
 from capreview.store.contents import Contents
 from capreview.words import listed, quoted
 
@@ -107,12 +108,10 @@ def sample_of(contents: Contents, scope: Scope) -> Sample:
     for name in scope.models:
         contents.require_model(name)
     reviewer = None if scope.reviewer is None else counted_name(contents, scope.reviewer)
-    for tag, level in scope.tags.items():
-        _require_level(contents, tag, level)
+    tags = [_as_spelt(contents, tag, level) for tag, level in scope.tags.items()]
     models = list(dict.fromkeys(scope.models)) or contents.models
 
     def wanted(clip: str, model: str | None) -> bool:
-        tags = scope.tags.items()
         return model in models and all(contents.tags[tag].get(clip) == level for tag, level in tags)
 
     failures = [failed_caption(each) for each in contents.failures if wanted(each.clip, each.model)]
@@ -151,12 +150,15 @@ def counted_name(contents: Contents, reviewer: str) -> str:
     return contents.roster.name_of(contents.roster.person_named(reviewer))
 
 
-def _require_level(contents: Contents, tag: str, level: str) -> None:
+def _as_spelt(contents: Contents, tag: str, level: str) -> tuple[str, str]:
+    """A tag and a level as the study spells them. Refuses one that it lacks."""
+    tag = usual_spellings(contents.tags).get(tag_key(tag), tag)
     if tag not in contents.tags:
         known = listed(sorted(contents.tags), most=20) or "none"
         raise Refusal(f"{contents.file.path}: it has no tag {quoted(tag)}. It has {known}.")
-    if level not in (levels := set(contents.tags[tag].values())):
+    if tag_key(level) not in (levels := usual_spellings(contents.tags[tag].values())):
         raise Refusal(
             f"{contents.file.path}: the tag {quoted(tag)} has no level {quoted(level)}. "
-            f"It has {listed(sorted(levels), most=20)}."
+            f"It has {listed(sorted(levels.values()), most=20)}."
         )
+    return tag, levels[tag_key(level)]

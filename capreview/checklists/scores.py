@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from capreview.checklists.comparing import Captioned, on_the_same_images
 from capreview.checklists.files import Sheet
 from capreview.checklists.items import Verdict, majority
 from capreview.checklists.stored import Checklists
@@ -69,8 +70,11 @@ def tags_of(written: str) -> set[str]:
     return set(filter(None, map(str.strip, re.split("[,，;；|]", written))))
 
 
-def checklist_scores(sheets: Sequence[Sheet], seed: int = 0) -> ChecklistScores:
-    """Score these sheets of verdicts, with intervals from drawing whole images."""
+def checklist_scores(
+    sheets: Sequence[Sheet], seed: int = 0, captioned: Captioned = ()
+) -> ChecklistScores:
+    """Score these sheets of verdicts on the same images, with intervals from drawing whole ones."""
+    sheets, notes = on_the_same_images(sheets, captioned)
     bootstrap = Bootstrap((sheet.clip for sheet in sheets if sheet.ok), seed)
     models, counts = {}, {}
     for model in sorted({sheet.model for sheet in sheets}):
@@ -92,9 +96,8 @@ def checklist_scores(sheets: Sequence[Sheet], seed: int = 0) -> ChecklistScores:
             {name: _tally(group, bootstrap) for name, group in groups.items() if group},
             {tag: _tally(by_tag[tag], bootstrap) for tag in sorted(by_tag)},
         )
-    return ChecklistScores(
-        models, [line for name in USES if (line := _advice(name, counts, bootstrap))]
-    )
+    advice = [line for name in USES if (line := _advice(name, counts, bootstrap))]
+    return ChecklistScores(models, [*advice, *notes])
 
 
 def people_s_sheets(lists: Checklists) -> list[Sheet]:
@@ -148,7 +151,8 @@ def _advice(name: str, counts: dict[str, Counts], bootstrap: Bootstrap) -> str |
     if len(ranked) < 2:
         return None
     best, second = ranked[:2]
-    shared = sorted(counts[best].keys() & counts[second].keys())
+    if not (shared := sorted(counts[best].keys() & counts[second].keys())):
+        return None
     rows = np.hstack([_rows(counts[model][clip] for clip in shared) for model in (best, second)])
     gap = bootstrap.of_sums(shared, rows, lambda both: figure(both[:3]) - figure(both[3:]))
     sure = "It is ahead of" if gap and gap.low > 0 else "It is not distinguished from"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from capreview.checklists.comparing import no_answer
 from capreview.checklists.files import (
     Sheet,
     read_checklists,
@@ -68,6 +69,9 @@ def sheets_by_judge(
             f"The judge gave no readable answer for {count(unjudged, 'item')}. "
             f"The last time, {judge.trouble}. Run this again to ask only for those."
         )
+    answered = {(caption.model, caption.clip) for caption in every}
+    failed = {(each.model, each.clip) for source in sources for each in source.failures} - answered
+    sheets += [no_answer(m, clip, lists[clip]) for m, clip in sorted(failed) if lists.get(clip)]
     return _gathered(checklist, sheets, findings)
 
 

@@ -23,6 +23,7 @@ from capreview.cli.reading_options import encoding_option
 from capreview.formats.options import Options
 
 if TYPE_CHECKING:
+    from capreview.checklists.comparing import Captioned
     from capreview.checklists.files import Sheet
 
 
@@ -76,6 +77,7 @@ def checklist(
     for target, ending in ((output, ".jsonl"), (plot, ".svg")):
         if target:
             check_replaceable(target, ending, [*files, *verdicts])
+    captioned: Captioned = ()
     with opened_judge(**server) as judge:
         if judge:
             options = Options(model, encoding=encoding)
@@ -83,10 +85,11 @@ def checklist(
         elif study:
             with Study.open(study) as opened:
                 sheets, warnings = opened.checklist_sheets()
+                captioned = {(each.model, each.clip) for each in opened.captions()}
         else:
             sheets, warnings = sheets_in_files(verdicts, encoding)
     warn(warnings)
-    scores = checklist_scores(sheets)
+    scores = checklist_scores(sheets, captioned=captioned)
     if output:
         save_sheets(sheets, output)
     if plot:

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from capreview.errors import BadValue
 from capreview.formats.parsing.columns import columns_of, plain
 from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.review_sources import placed_changes
 from capreview.formats.parsing.times import time_of
 from capreview.formats.parsing.values import clip_of, flag_of, name_of, position_of, text_of
-from capreview.model.caption import Caption, Pass
+from capreview.model.caption import Caption, Pass, joined
 from capreview.model.clip import loose_key
 from capreview.model.clock import seconds
 from capreview.model.modes import SEGMENTATION, Mode
@@ -20,6 +21,9 @@ from capreview.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review
 from capreview.words import listed, quoted
 
 _OTHER_NAMES = {"annotator": "reviewer", "rater": "reviewer", "mode": "modes", "source": "sources"}
+_EXPORTED_KEYS = ("sources", "before", "start", "end", "text", "modes", "fixes")
+WrittenOrder = Callable[[Caption], Sequence[int]]
+"""Gives `Caption.written` for a study's caption."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +37,7 @@ class ReviewLine:
 
 
 def read_review(
-    record: Record, captions: Mapping[object, Caption], modes: Sequence[Mode]
+    record: Record, captions: Mapping[object, Caption], modes: Sequence[Mode], order: WrittenOrder
 ) -> ReviewLine:
     """`captions` are the study's, both by id and by clip and model."""
     record = _respelt(record)
@@ -44,7 +48,7 @@ def read_review(
         passes[Pass.OVERVIEW] = _overview(record["overview"], caption, modes)
     segmentation = flag_of(record.get("segmentation"), '"segmentation"')
     if record.get("windows") is not None or segmentation:
-        passes[Pass.WINDOWS] = _windows(record.get("windows"), segmentation, caption, modes)
+        passes[Pass.WINDOWS] = _windows(record, segmentation, caption, modes, order)
     if not passes:
         raise BadValue('there is neither an "overview" nor a "windows" review.')
     for which, review in list(passes.items()):
@@ -61,7 +65,7 @@ def read_review(
     )
 
 
-def review_record(line: ReviewLine) -> Record:
+def review_record(line: ReviewLine, order: WrittenOrder) -> Record:
     """A reviewer's passes as a line of the reviews file."""
     record: Record = {
         "clip": line.caption.clip,
@@ -82,7 +86,8 @@ def review_record(line: ReviewLine) -> Record:
         elif which is Pass.OVERVIEW:
             record["overview"] = {"text": review.changes[0].text, **_faults(review.changes[0])}
         else:
-            record["windows"] = [_entry(change) for change in review.changes]
+            quoting = line.caption if review.changes and order(line.caption) else None
+            record["windows"] = [_entry(change, quoting) for change in review.changes]
             record["segmentation"] = review.segmentation
     return record
 
@@ -111,10 +116,13 @@ def _caption(record: Record, captions: Mapping[object, Caption]) -> Caption:
     return found
 
 
-def _entry(change: Change) -> Record:
+def _entry(change: Change, quoting: Caption | None) -> Record:
+    """With `quoting`, the entry says which text of that caption it mends."""
+    before = quoting and joined(quoting.windows[source] for source in change.sources).text
     times = {"start": change.start, "end": change.end}
     return {
         "sources": list(change.sources),
+        **({"before": before} if before else {}),
         **{name: seconds(time) for name, time in times.items() if time is not None},
         **({} if change.text is None else {"text": change.text}),
         **_faults(change),
@@ -195,11 +203,19 @@ def _overview(value: Any, caption: Caption, modes: Sequence[Mode]) -> Review:
     return _checked(caption, Pass.OVERVIEW, [change], segmentation=False)
 
 
-def _windows(value: Any, segmentation: bool, caption: Caption, modes: Sequence[Mode]) -> Review:
+def _windows(
+    record: Record, segmentation: bool, caption: Caption, modes: Sequence[Mode], order: WrittenOrder
+) -> Review:
+    value = record.get("windows")
     entries = [] if value is None or _accepts(value) else value
     if not isinstance(entries, list):
         raise BadValue(f'the windows are {quoted(value)}. Write "accept", or a list of repairs.')
     changes = [_change(entry, modes) for entry in entries]
+    if changes:
+        befores = [text_of(_respelt(each).get("before") or "", '"before"') for each in entries]
+        changes = placed_changes(
+            changes, befores, caption.windows, order(caption), _is_as_exported(record)
+        )
     uses = Counter(source for change in changes for source in change.sources)
     for change in changes:
         whole = None not in (change.text, change.start, change.end) or change.deletes
@@ -209,6 +225,18 @@ def _windows(value: Any, segmentation: bool, caption: Caption, modes: Sequence[M
             )
     segmentation = segmentation or any(SEGMENTATION in change.modes for change in changes)
     return _checked(caption, Pass.WINDOWS, changes, segmentation)
+
+
+def _is_as_exported(record: Record) -> bool:
+    """Whether a line's window repairs have just the keys of `review_record`, in its order."""
+    return (
+        list(record)[:3] == ["clip", "model", "reviewer"]
+        and list(record)[-2:] == ["windows", "segmentation"]
+        and all(
+            "modes" in entry and list(entry) == [key for key in _EXPORTED_KEYS if key in entry]
+            for entry in record["windows"]
+        )
+    )
 
 
 def _change(entry: Any, modes: Sequence[Mode]) -> Change:

@@ -12,6 +12,7 @@ from capreview.formats.parsing.json_text import is_json, json_records
 from capreview.formats.parsing.signatures import ZIP_START
 from capreview.formats.parsing.text import decoded, read_bytes
 from capreview.formats.parsing.values import clip_of, name_of
+from capreview.model.tags import tag_key
 from capreview.words import quoted
 
 Cells = list[tuple[str, Any]]
@@ -22,6 +23,7 @@ def read_tags(
 ) -> dict[tuple[str, str], str]:
     """Each level, by clip and tag. An empty cell is no level."""
     levels: dict[tuple[str, str], str] = {}
+    names: dict[str, str] = {}
     for place, cells in _rows(path, findings, encoding):
         with findings.record(place):
             column = columns_of(tuple(name for name, _ in cells)).at.get("clip")
@@ -31,9 +33,11 @@ def read_tags(
                 if not name:
                     raise BadValue(f"{quoted(cell)} is in a column that has no name.")
                 tag, level = name_of(name, "tag"), _level(cell)
-                if found.get((clip, tag), levels.get((clip, tag), level)) != level:
+                tag = names.setdefault(tag_key(tag), tag)
+                earlier = found.get((clip, tag), levels.get((clip, tag), level))
+                if tag_key(earlier) != tag_key(level):
                     raise BadValue(f"{quoted(clip)} already has another {tag}.")
-                found[clip, tag] = level
+                found[clip, tag] = earlier
             levels |= found
     return levels
 

@@ -6,6 +6,8 @@ from functools import partial
 from operator import itemgetter
 from typing import Any
 
+from msgspec.structs import replace
+
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
@@ -17,6 +19,7 @@ FrameEdges = Callable[[str], Sequence[int] | None]
 """By clip: when each frame starts, and then when the last one ends. None with no file at hand."""
 Read = Callable[[Any, str], int]
 Row = tuple[int, int | None, str]
+_TIMES = itemgetter(0, 1)
 
 
 def timed_caption(
@@ -30,10 +33,11 @@ def timed_caption(
     """None if each of its rows was a bad record."""
     if parsed.rows:
         overview = _overview(parsed)
-        parsed.rows.sort(key=itemgetter(0, 1))
-        return written_caption(
-            clip, model, {"overview": overview, "unit": "ms", "windows": parsed.rows}
+        ordered = sorted(parsed.rows, key=_TIMES)
+        caption = written_caption(
+            clip, model, {"overview": overview, "unit": "ms", "windows": ordered}
         )
+        return _with_order(caption, parsed.rows, ordered)
     if len(parsed.spans) > MOST_WINDOWS:
         raise too_many_windows()
     unit = options.time_unit or parsed.unit or "seconds"
@@ -42,6 +46,7 @@ def timed_caption(
     if parsed.spans and not timed and not parsed.overview:
         return None
     spans = _with_ends(timed, read, parsed)
+    as_written = [row for row, _ in spans]
     spans.sort(key=lambda each: (each[0][0], float("inf") if each[0][1] is None else each[0][1]))
     rows = [row for row, _ in spans]
     # A model that said nothing at all keeps an empty overview, for a reviewer to fill.
@@ -59,7 +64,16 @@ def timed_caption(
         length := stated_length(parsed)
     ):
         content["duration"] = length
-    return written_caption(clip, model, content)
+    return _with_order(written_caption(clip, model, content), as_written, rows)
+
+
+def _with_order(caption: Caption, as_written: Sequence[Row], ordered: Sequence[Row]) -> Caption:
+    if as_written == ordered:
+        return caption
+    places: dict[Row, list[int]] = {}
+    for place, row in reversed(list(enumerate(ordered))):
+        places.setdefault(row, []).append(place)
+    return replace(caption, written=tuple(places[row].pop() for row in as_written))
 
 
 def _overview(parsed: ParsedCaption) -> str | None:

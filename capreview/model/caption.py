@@ -67,6 +67,8 @@ class Caption(Struct, frozen=True):
     """The canonical JSON that is both stored and hashed."""
     open_times: bool = False
     """Whether any time depends on the clip's length."""
+    written: tuple[int, ...] = ()
+    """On one just read whose windows were not in time order: their places, in the file's order."""
 
     @property
     def passes(self) -> tuple[Pass, ...]:

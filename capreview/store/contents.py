@@ -18,6 +18,7 @@ from capreview.model.review import Review, check_sources
 from capreview.model.roster import Roster
 from capreview.model.settings import Settings
 from capreview.model.standing import SavedReview, Standing, standing
+from capreview.model.tags import tag_key, usual_spellings
 from capreview.store import kinds
 from capreview.store.chains import Chain, Revision, chains, heads
 from capreview.store.connection import Connection
@@ -78,6 +79,11 @@ class Contents:
         return {c.id: c for c in sorted(found, key=lambda c: (c.clip, c.model or "", c.id))}
 
     @cached_property
+    def captioned(self) -> set[tuple[str | None, str]]:
+        """The model and clip of each live caption."""
+        return {(entry.model, entry.clip) for entry in self.live.values()}
+
+    @cached_property
     def failure_records(self) -> dict[kinds.Key, FailureRecord]:
         """Every failure, under its clip and the name that its model was imported with."""
         return heads(self.file, kinds.FAILURE)
@@ -111,30 +117,49 @@ class Contents:
     @cached_property
     def tags(self) -> dict[str, dict[str, str]]:
         """Each tag's level, by clip. A lead's own wins over a measured one."""
-        own, measured = self._own_tags, self.measured_tags
-        return {tag: measured.get(tag, {}) | own.get(tag, {}) for tag in measured | own}
+        found = dict(self.measured_tags)
+        for tag, levels in self._own_tags.items():
+            if tag_key(tag) in self.measured_tags:
+                found[tag_key(tag)] = found[tag_key(tag)] | {
+                    clip: tag_key(level) for clip, level in levels.items()
+                }
+            else:
+                found[tag] = levels
+        return found
 
     @cached_property
     def measured_tags(self) -> dict[str, dict[str, str]]:
-        """Not those for which the lead has levels of their own making."""
+        """Measured tags, without any to which the lead has given levels of another kind."""
         found: dict[str, dict[str, str]] = defaultdict(dict)
         for (clip,), content in heads(self.file, kinds.MEASURED).items():
             for tag, level in content.tags.items():
                 found[tag][clip] = level
-        own = {tag.casefold(): (tag, {*levels.values()}) for tag, levels in self._own_tags.items()}
+        own = {tag_key(tag): {*map(tag_key, by.values())} for tag, by in self._own_tags.items()}
         return {
             tag: levels
             for tag, levels in found.items()
-            if tag not in own or (own[tag][0] == tag and own[tag][1] <= {*LEVELS.get(tag, ())})
+            if own.get(tag, set()) <= {*LEVELS.get(tag, ())}
         }
 
     @cached_property
     def _own_tags(self) -> dict[str, dict[str, str]]:
+        """With one spelling for each name and level. Of two names' levels, the later stands."""
+        records = sorted(chains(self.file, kinds.TAG), key=lambda each: each.head.number)
+        names = usual_spellings(each.key[1] for each in records)
+        latest = {(tag_key(each.key[1]), each.key[0]): each.head.content.level for each in records}
         found: dict[str, dict[str, str]] = defaultdict(dict)
-        for (clip, tag), content in heads(self.file, kinds.TAG).items():
-            if content.level is not None:
-                found[tag][clip] = content.level
+        for (tag, clip), level in sorted(latest.items()):
+            if level is not None:
+                found[names[tag]][clip] = level
+        for levels in found.values():
+            usual = usual_spellings(levels.values())
+            levels.update({clip: usual[tag_key(level)] for clip, level in levels.items()})
         return dict(found)
+
+    @cached_property
+    def written_orders(self) -> dict[str, tuple[int, ...]]:
+        """`Caption.written` by id, for the captions that were imported out of time order."""
+        return {caption: c.written for (caption,), c in heads(self.file, kinds.ORDER).items()}
 
     @cached_property
     def references(self) -> dict[str, list[str]]:

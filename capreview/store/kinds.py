@@ -134,6 +134,7 @@ PRACTICE = Kind("practice", records.PracticeRecord, (CAPTION,), packed=(), packe
 NAME = Kind("name", records.NameRecord, (CAPTION,))
 WITHDRAWAL = Kind("withdrawal", records.WithdrawalRecord, (CAPTION,), packed=())
 REPLY = Kind("reply", records.TextRecord, (CAPTION, OTHER))
+ORDER = Kind("order", records.OrderRecord, (CAPTION,))
 FAILURE = Kind("failure", records.FailureRecord, (CLIP, OTHER))
 ASKING = Kind("asking", records.AskingRecord, (OTHER,))
 USAGE = Kind("usage", records.UsageRecord, (CAPTION,))

@@ -233,6 +233,12 @@ class FailureRecord(Record, frozen=True):
     usage: UsageRecord | None = None
 
 
+class OrderRecord(Record, frozen=True):
+    """Each window's place in time order, in the order in which a caption's file had them."""
+
+    written: tuple[int, ...]
+
+
 class TagRecord(Record, frozen=True, omit_defaults=False):
     """A clip's level of one scene factor."""
 

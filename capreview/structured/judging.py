@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from capreview.servers.judge import Judge, prompt
-from capreview.structured.alignment import Alignment, Names
+from capreview.structured.alignment import Alignment, Names, align
 from capreview.structured.caption import Reference, Shot, Structured, Subshot
 from capreview.structured.files import Predictions, Video
 from capreview.structured.measures import mean, recall_precision_f1
@@ -47,8 +47,13 @@ def matched_references(
     return dict(found), answers.count(None)
 
 
-def semantic_scores(judge: Judge, alignments: Sequence[Alignment]) -> dict[str, dict[str, Any]]:
-    """The judge's scores from 0 to 1, pooled over items. An unreadable answer is unjudged."""
+def semantic_scores(
+    judge: Judge, alignments: Sequence[Alignment], unanswered: Sequence[Structured] = ()
+) -> dict[str, dict[str, Any]]:
+    """The judge's scores from 0 to 1, pooled over items. An unreadable answer is unjudged.
+
+    Each item of the `unanswered` references scores 0, and the judge is not asked about it.
+    """
     tasks = [task for a in alignments for task in _direct(a)]
     subshots = [each for a in alignments for each in _subshots(a)]
     present = judge.ask_all([ask for _, ask, _ in subshots], _read_match, longest=64)
@@ -64,7 +69,14 @@ def semantic_scores(judge: Judge, alignments: Sequence[Alignment]) -> dict[str, 
         by_metric[metric].append(None if score is None else (score - 1) / 4)
     for (metric, _, _), there in zip(subshots, present, strict=True):
         by_metric[metric.replace("subshot", "subshot_match")].append(there)
-    judge.refuse_if_nothing_judged()
+    if alignments:
+        judge.refuse_if_nothing_judged()
+    for perfect in (align(truth, truth, None) for truth in unanswered):
+        for metric, _ in _direct(perfect):
+            by_metric[metric].append(0)
+        for metric, _, _ in _subshots(perfect):
+            by_metric[metric].append(0)
+            by_metric[metric.replace("subshot", "subshot_match")].append(0)
     found = {
         metric: {
             "value": mean(own),

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from capreview.structured.alignment import Alignment
-from capreview.structured.caption import Event, Structured, id_of
+from capreview.structured.alignment import Alignment, align
+from capreview.structured.caption import Event, Structured, id_of, structured
 from capreview.structured.completeness import completeness
 from capreview.structured.measures import (
     Range,
@@ -52,6 +52,15 @@ def metrics_of(a: Alignment) -> Metrics:
     for part in (_references, _matches, _timing, _dialogue, _use, _consistency, _links):
         found |= part(a)
     return found | {alias: found[name] for alias, name in _ALIASES.items()}
+
+
+def metrics_of_no_answer(truth: Structured) -> Metrics:
+    """0 on each metric that a right answer would have a value for. The truth's counts are kept."""
+    empty = metrics_of(align(truth, structured(None), None))
+    return {
+        name: empty[name] if name.startswith(("num_", "gt_")) else None if best is None else 0.0
+        for name, best in metrics_of(align(truth, truth, None)).items()
+    }
 
 
 def _named(names: str, values: Iterable[float | None]) -> Metrics:

@@ -10,7 +10,7 @@ from capreview.bulk import uncollected
 from capreview.errors import Refusal
 from capreview.structured.alignment import Names
 from capreview.structured.files import Doubts, read_predictions, read_reference
-from capreview.structured.summary import aligned, summary
+from capreview.structured.summary import aligned, require_answers, summary
 from capreview.words import count, quoted
 
 if TYPE_CHECKING:
@@ -26,20 +26,29 @@ def score_structured(
     encoding: str | None = None,
     doubts: Doubts | None = None,
 ) -> dict[str, dict[str, Any]]:
-    """By model, which is its file's stem."""
+    """By model, which is its file's stem. Several are each scored on all the videos."""
     warnings: list[str] = []
     with uncollected():
-        videos = [
-            each
-            for each in read_reference(reference, warnings, encoding, doubts)
-            if video in (None, each.path)
-        ]
+        whole = read_reference(reference, warnings, encoding, doubts)
+        videos = [each for each in whole if video in (None, each.path)]
         every = [read_predictions(path, matching, encoding) for path in predictions]
     if not videos:
         raise Refusal(f"{reference}: it has no video_path {quoted(video)}.")
     distinct, results = len({path.stem for path in predictions}) == len(predictions), {}
+    side_by_side = len(every) > 1
     for said in every:
-        said.captions = {path: own for path, own in said.captions.items() if video in (None, path)}
+        # Paths that are written otherwise are the user's to mend, and no failure of the model's.
+        if side_by_side and said.captions:
+            require_answers(whole, said)
+        said.captions = {
+            path: own
+            for path, own in said.captions.items()
+            if video in (None, path)
+            and (not side_by_side or own.references or own.events or own.shots)
+        }
+        if not side_by_side:
+            require_answers(videos, said)
+    for said in every:
         said.warnings[:0] = warnings
         names: dict[str, Names] = {}
         if judge:
@@ -48,9 +57,10 @@ def score_structured(
             names, unanswered = matched_references(judge, videos, said)
         with uncollected():
             scored = aligned(videos, said, names)
-            result = summary(videos, said, scored, names)
+            result = summary(videos, said, scored, names, side_by_side)
         if judge:
-            semantic = result["semantic"] = semantic_scores(judge, [a for _, a in scored])
+            missed = [v.truth for v in videos if side_by_side and v.path not in said.captions]
+            semantic = result["semantic"] = semantic_scores(judge, [a for _, a in scored], missed)
             unjudged = sum(
                 own["unjudged"] for metric, own in semantic.items() if "f1" not in metric
             )

@@ -9,7 +9,7 @@ from typing import Any
 from capreview.errors import Refusal
 from capreview.structured.alignment import Alignment, Names, align
 from capreview.structured.files import Predictions, Video
-from capreview.structured.metrics import HEADLINES, Metrics, metrics_of
+from capreview.structured.metrics import HEADLINES, Metrics, metrics_of, metrics_of_no_answer
 from capreview.words import count, listed
 
 BY_ID = (
@@ -22,23 +22,26 @@ def aligned(
 ) -> list[tuple[Video, Alignment]]:
     """Align each predicted video. References match as a person said, else the judge, else by id."""
     names = {**judged, **said.names}
-    found = [
+    return [
         (v, align(v.truth, said.captions[v.path], names.get(v.path)))
         for v in videos
         if v.path in said.captions
     ]
+
+
+def require_answers(videos: Sequence[Video], said: Predictions) -> None:
+    """Refuse a file that has a prediction for none of these videos."""
     if not said.captions:
         raise Refusal(
             f'{said.file}: no line has "status": "success" and a "video_path", so there is nothing '
             "to score."
         )
-    if not found:
+    if not any(video.path in said.captions for video in videos):
         raise Refusal(
             f'{said.file}: no line has a "video_path" that the reference has, so there is nothing '
             f"to score. It has {listed(list(said.captions))}, and the reference has "
             f"{listed([v.path for v in videos]) or 'none'}. They must be written alike."
         )
-    return found
 
 
 def summary(
@@ -46,20 +49,32 @@ def summary(
     said: Predictions,
     scored: list[tuple[Video, Alignment]],
     judged: Mapping[str, Names],
+    side_by_side: bool = False,
 ) -> dict[str, Any]:
-    """One model's results as JSON: overall, by duration and by video, with warnings."""
-    rows = [(video, metrics_of(alignment)) for video, alignment in scored]
+    """One model's results as JSON: overall, by duration and by video, with warnings.
+
+    A video with no answer is left out, as the authors do, or else `side_by_side` scores 0.
+    """
+    alignments = iter(alignment for _, alignment in scored)
+    rows = [
+        (v, metrics_of(next(alignments)) if answered else metrics_of_no_answer(v.truth))
+        for v in videos
+        if (answered := v.path in said.captions) or side_by_side
+    ]
     buckets: dict[str, list[Metrics]] = defaultdict(list)
     for video, own in rows:
         buckets[video.bucket].append(own)
     spread = _aggregated([own for _, own in rows])
     overall = {name: each["mean"] for name, each in spread.items()}
-    skipped = [video.path for video in videos if video.path not in said.captions]
+    unanswered = [video.path for video in videos if video.path not in said.captions]
+    skipped = [] if side_by_side else unanswered
     return {
         "num_gt_total": len(videos),
         "num_evaluated": len(rows),
         "num_skipped": len(skipped),
         "skipped": skipped,
+        "num_unanswered": len(unanswered),
+        "unanswered": unanswered,
         "overall": overall,
         "main_table": {name: overall[name] for name in HEADLINES},
         "aggregated": spread,
@@ -72,7 +87,8 @@ def summary(
         },
         "per_video": {video.path: own for video, own in rows},
         "alignment": {video.path: _pairs(alignment) for video, alignment in scored},
-        "warnings": said.warnings + _remarks(videos, said, scored, skipped, judged),
+        "warnings": said.warnings
+        + _remarks(videos, said, scored, unanswered, judged, side_by_side),
     }
 
 
@@ -107,15 +123,17 @@ def _remarks(
     videos: Sequence[Video],
     said: Predictions,
     scored: list[tuple[Video, Alignment]],
-    skipped: list[str],
+    unanswered: list[str],
     judged: Mapping[str, Names],
+    side_by_side: bool,
 ) -> list[str]:
+    fate = "scored 0" if side_by_side else "left out and not scored 0"
     strays = sorted(said.captions.keys() - {video.path for video in videos})
     shapeless = [video.path for video, a in scored if not a.prediction.valid]
     told = [
         f"{said.file}: {count(len(paths), 'video')} {what}: {listed(paths)}."
         for paths, what in (
-            (skipped, "with no successful prediction, left out and not scored 0"),
+            (unanswered, f"with no successful prediction, {fate}"),
             (strays, "that the reference lacks, ignored"),
             (shapeless, "without the three lists, scored as far as they go"),
         )

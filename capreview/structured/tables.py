@@ -16,9 +16,11 @@ def structured_tables(
         "Videos scored",
         *(f"{own['num_evaluated']:,} of {own['num_gt_total']:,}" for own in results.values()),
     ]
-    yield Table(
-        "Overall", ["Metric", *results], [counts, *_rows(overall, (*HEADLINES, *STRUCTURAL))]
-    )
+    rows = [counts, *_rows(overall, (*HEADLINES, *STRUCTURAL))]
+    unanswered = [own["num_unanswered"] for own in results.values()]
+    if len(results) > 1 and any(unanswered):
+        rows.insert(1, ["No answer, scored 0", *(f"{number:,}" for number in unanswered)])
+    yield Table("Overall", ["Metric", *results], rows)
     buckets = [
         [
             bucket or "none",

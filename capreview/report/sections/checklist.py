@@ -19,7 +19,9 @@ def _measure(report: Report, contents: Contents) -> ChecklistScores | Unavailabl
         Checklists(contents, reviewer and contents.roster.person_named(reviewer))
     )
     own = [sheet for sheet in sheets if sheet.model in sample.by_model and sheet.clip in clips]
-    return checklist_scores(own, scope.seed) if own else Unavailable("No checklist item is judged.")
+    if not own:
+        return Unavailable("No checklist item is judged.")
+    return checklist_scores(own, scope.seed, contents.captioned)
 
 
 CHECKLIST = Figure("checklist", _measure)

@@ -113,7 +113,11 @@ def _corrected(selection: Selection, target: Path) -> str:
 
 
 def _reviews(selection: Selection, target: Path) -> str:
-    return _lines(target, map(review_record, review_lines(selection)), "review")
+    from capreview.study.imports.written_order import written_order
+
+    order = partial(written_order, selection.contents)
+    records = (review_record(line, order) for line in review_lines(selection))
+    return _lines(target, records, "review")
 
 
 def _repairs(selection: Selection, target: Path) -> str:

@@ -18,6 +18,7 @@ from capreview.store.records import NameRecord, TextRecord, WithdrawalRecord
 from capreview.store.writer import Writer
 from capreview.study.imports.clips import link_paths
 from capreview.study.imports.earlier import how_to_replace
+from capreview.study.imports.written_order import record_orders
 from capreview.words import quoted
 
 _IMPOSSIBLE = (Flag.BACKWARDS, Flag.EMPTY, Flag.OVERRUN)
@@ -56,6 +57,7 @@ def add_captions(writer: Writer, placed: list[ReadCaption], findings: Findings) 
                 )
             accepted.append(caption)
     writer.add_captions(accepted)
+    record_orders(writer, (each.caption for each in placed))
     new = {caption.id for caption in accepted}
     for each in placed:
         if each.reply is not None and each.caption.id in new:

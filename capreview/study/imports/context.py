@@ -6,7 +6,9 @@ from capreview.formats.findings import Findings
 from capreview.model.caption import Caption
 from capreview.model.clip import loose_key
 from capreview.model.identity import canonical, digest
+from capreview.model.tags import tag_key, usual_spellings
 from capreview.store import kinds
+from capreview.store.chains import heads
 from capreview.store.records import TagRecord, TextRecord
 from capreview.store.writer import Writer
 from capreview.words import count, listed
@@ -22,9 +24,23 @@ def add_tags(
         findings.warnings.append(
             f"Kept the tags of {count(len(strays), 'clip')} with no caption: {listed(strays)}."
         )
-    return sum(
-        bool(writer.revise(kinds.TAG, key, TagRecord(level))) for key, level in levels.items()
-    )
+    held = heads(writer.file, kinds.TAG)
+    names = usual_spellings(tag for _, tag in held)
+    spellings = {(tag_key(tag), tag_key(c.level or "")): c.level for (_, tag), c in held.items()}
+    keys: dict[tuple[str, str], list[kinds.Key]] = {}
+    for key in held:
+        keys.setdefault((key[0], tag_key(key[1])), []).append(key)
+    new = 0
+    for (clip, tag), level in levels.items():
+        name = tag_key(tag)
+        spelt = spellings.setdefault((name, tag_key(level)), level)
+        revised = []
+        # A study may hold one clip's tag under several spellings, and each takes the level.
+        for key in keys.get((clip, name), [(clip, names.get(name, tag))]):
+            same = key in held and tag_key(held[key].level or "") == tag_key(level)
+            revised.append(writer.revise(kinds.TAG, key, held[key] if same else TagRecord(spelt)))
+        new += any(revised)
+    return new
 
 
 def add_references(

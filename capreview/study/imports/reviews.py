@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from capreview.formats.findings import Findings
@@ -17,6 +18,7 @@ from capreview.store.chains import chain, review_heads
 from capreview.store.contents import Contents
 from capreview.store.records import Note
 from capreview.store.writer import Writer
+from capreview.study.imports.written_order import written_order
 
 
 def import_reviews(
@@ -46,6 +48,7 @@ def import_reviews(
 def _lines(
     contents: Contents, paths: Sequence[Path], findings: Findings, encoding: str | None
 ) -> Iterator[ReviewLine]:
+    order = partial(written_order, contents)
     for path in paths:
         captions: dict[object, Caption] = {**contents.captions}  # type: ignore[dict-item]
         captions |= {(c.clip, c.model): c for c in contents.captions.values()}
@@ -55,7 +58,7 @@ def _lines(
                 captions[*key, "loosely"] = caption
         for place, record in json_records(path, read_text(path, findings, encoding), findings):
             with findings.record(place):
-                yield read_review(record, captions, contents.settings.modes)
+                yield read_review(record, captions, contents.settings.modes, order)
 
 
 def _saved_before(writer: Writer, line: ReviewLine, which: Pass, review: Review) -> bool:
