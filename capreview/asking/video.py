@@ -8,6 +8,7 @@ from typing import Any
 from capreview.disk.pieces import Pieces
 from capreview.errors import Refusal
 from capreview.media.container import decoding, open_container, video_of
+from capreview.media.decoder import changes_size
 from capreview.media.excerpts import SMALL_SOUND_BITRATE, write_excerpt
 from capreview.media.index import UPRIGHT, ClipIndex
 from capreview.media.stripping.copies import Unstrippable, stripped
@@ -66,4 +67,5 @@ def _is_plain(index: ClipIndex, api: str) -> bool:
         codec = video_of(container).codec_context
         square, known = index.size[0] == codec.width, codec.name in _CODECS[api]
     on_time = abs(index.zero) <= LATEST_START
-    return known and square and on_time and index.turn == UPRIGHT and not index.is_hdr
+    as_stored = index.turn == UPRIGHT and not index.is_hdr
+    return known and square and on_time and as_stored and not changes_size(index)

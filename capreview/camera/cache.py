@@ -10,7 +10,7 @@ from capreview.errors import Refusal
 from capreview.media.files import fingerprint
 from capreview.model.camera import Camerawork, camerawork_of
 
-METHOD = 2
+METHOD = 3
 """Raise it when the measuring changes."""
 
 

@@ -21,7 +21,10 @@ from capreview.words import count
 @click.argument("study", type=PATH)
 @click.argument("folder", type=PATH)
 def relink(study: Path, folder: Path) -> None:
-    """Find the clips of a study or pack again in FOLDER, renamed ones too."""
+    """Find the clips of a study or pack again in FOLDER, renamed ones too.
+
+    A clip whose own file is not there takes any other file of its name.
+    """
     with Study.open_work(study) as opened:
         done = opened.relink(folder)
     warn(done.warnings)

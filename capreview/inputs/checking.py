@@ -162,7 +162,9 @@ def check(
         done.files.append(CheckedFile(source, captions, models))
     doubt_models(done.models, findings)
     if clips:
-        done.missing_clips = sorted({clip for clip, _ in seen if finder.path(clip) is None})
+        absent = {clip for clip, _ in seen if finder.path(clip) is None}
+        done.missing_clips = sorted(absent | finder.cut_short.keys())
+        findings.warnings += finder.cut_short.values()
     if clips and progress:
         every = [caption for file in done.files for caption in file.captions]
         for number, caption in enumerate(every):

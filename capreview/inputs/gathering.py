@@ -16,6 +16,7 @@ from capreview.inputs.namesakes import both_names, rival_folders
 from capreview.inputs.timing import FrameEdges
 from capreview.media.files import candidates, files_under
 from capreview.media.frames import Frames
+from capreview.media.wholeness import CutShort
 
 NOT_CAPTIONS = ("readme", "license", "licence", "prompt", "tags", "reviews", "notes")
 _SPREADSHEET_LOCK = "~$"
@@ -29,6 +30,8 @@ class ClipFinder:
     def __init__(self, files: Sequence[Path], linked: Mapping[str, Path] | None = None) -> None:
         self._find, self._linked = candidates(files), linked or {}
         self.frames = cache(self._frames)
+        self.cut_short: dict[str, str] = {}
+        """What is wrong with each clip that was asked about and found to be cut short."""
 
     def path(self, clip: str) -> Path | None:
         return next(iter(self._find(clip)), None) or self._linked.get(clip)
@@ -47,7 +50,10 @@ class ClipFinder:
         from capreview.media.index import index_clip
 
         with suppress(Refusal):
-            return index_clip(path).frames if (path := self.path(clip)) else None
+            try:
+                return index_clip(path).frames if (path := self.path(clip)) else None
+            except CutShort as refusal:
+                self.cut_short[clip] = str(refusal)
         return None
 
 

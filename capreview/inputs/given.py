@@ -23,6 +23,8 @@ class Inputs:
     checklist: Path | None = None
     own_options: Mapping[Path, Options] = field(default_factory=dict)
     """For the caption files that have their own."""
+    replaces_footage: bool = False
+    """Whether a clip may take another file than the one that the study has, as `relink` allows."""
 
     def options_for(self, path: Path) -> Options:
         return self.own_options.get(path, self.options)

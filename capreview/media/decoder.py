@@ -15,6 +15,15 @@ WORTH_A_SEEK = 8
 """A keyframe fewer frames ahead than this is reached sooner by decoding on."""
 
 
+def changes_size(index: ClipIndex) -> bool:
+    """Whether any keyframe has another size than the first. Each of them is decoded."""
+    with open_container(index.path) as container:
+        stream = video_of(container)
+        keys = (packet for packet in packets(container, stream) if packet.is_keyframe)
+        frames = (frame for packet in chain(keys, [None]) for frame in decoded(stream, packet))
+        return any((frame.width, frame.height) != index.stored_size for frame in frames)
+
+
 class Decoder:
     """Decodes one clip's frames by number."""
 
@@ -105,8 +114,18 @@ class Decoder:
                 stream.codec_context.skip_frame = "NONREF" if skip else "DEFAULT"
                 if skip:
                     self._skipped_to = max(self._skipped_to, number)
-            yield from decoded(stream, packet)
-        yield from decoded(stream, None)
+            yield from (self._in_shape(frame, stream) for frame in decoded(stream, packet))
+        yield from (self._in_shape(frame, stream) for frame in decoded(stream, None))
+
+    def _in_shape(self, frame: av.VideoFrame, stream: av.VideoStream) -> av.VideoFrame:
+        """Every frame is scaled to the first one's shape, so one of another shape gets bars."""
+        index = self._index
+        if (frame.width, frame.height) == index.stored_size:
+            return frame
+        from capreview.media.filters import boxed
+
+        aspect = stream.codec_context.sample_aspect_ratio or 1
+        return boxed(frame, index.stored_size, float(aspect / index.stored_aspect))
 
     def _packets_from(self, key: int) -> Iterator[Packet]:
         """A seek can land past its target, so where it landed is checked."""

@@ -60,7 +60,12 @@ def candidates(files: Iterable[Path]) -> Callable[[str], list[Path]]:
             named[coco[1]].append(path)
 
     def fitting(key: str) -> list[Path]:
-        fits = named.get(loose_key(key), [])
+        # A study may have a key from before its ending was known as a clip's.
+        fits = named.get(loose_key(key)) or [
+            path
+            for path in named.get(loose_key(clip_key(key)), [])
+            if loose_key(path.name) == loose_key(key)
+        ]
         fits = [path for path in fits if path.suffix[1:].lower() not in PICTURE_ENDINGS] or fits
         return [path for path in fits if clip_key(path.name) == key] or fits
 

@@ -17,6 +17,29 @@ def source_for(graph: av.filter.Graph, like: av.VideoFrame) -> FilterContext:
     )
 
 
+def boxed(frame: av.VideoFrame, size: tuple[int, int], stretch: float) -> av.VideoFrame:
+    """The frame at `size`, in its own shape between black bars.
+
+    `stretch` is how much wider its pixels are than those of the result.
+    """
+    scale = min(size[0] / (frame.width * stretch), size[1] / frame.height)
+    inner = frame.width * stretch * scale, frame.height * scale
+    if size[0] - inner[0] < 2 and size[1] - inner[1] < 2:
+        return frame
+    # Colour planes of half the size need even numbers.
+    width, height = (max(2, int(side + 0.5) // 2 * 2) for side in inner)
+    across, down = (side + side % 2 for side in size)
+    graph = av.filter.Graph()
+    graph.threads = 1
+    stages = [
+        graph.add("scale", f"{width}:{height}:interl=-1"),
+        graph.add("pad", f"{across}:{down}:{(across - width) // 2}:{(down - height) // 4 * 2}"),
+    ]
+    graph.link_nodes(source_for(graph, frame), *stages, graph.add("buffersink")).configure()
+    graph.vpush(frame)
+    return graph.vpull()
+
+
 def deinterlaced(frame: av.VideoFrame, height: int) -> av.VideoFrame:
     """The frame at the moment of its first field, good for showing `height` rows high.
 

@@ -1,5 +1,6 @@
 """A clip's frames, indexed from its packets' own timestamps."""
 
+import os
 import struct
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
+from av.container import InputContainer
 from av.stream import Discard
 from av.video.reformatter import Colorspace
 from av.video.stream import VideoStream
@@ -16,6 +18,7 @@ from msgspec import Struct
 from capreview.media.colour import is_hdr, plain_matrix
 from capreview.media.container import (
     Packet,
+    Undecodable,
     audio_of,
     decoding,
     open_container,
@@ -24,10 +27,15 @@ from capreview.media.container import (
     video_of,
 )
 from capreview.media.frames import Frames
+from capreview.media.wholeness import CutShort, ends_blank, lacks_bytes
 
 Turn = tuple[int, int, int, int]
 UPRIGHT: Turn = (1, 0, 0, 1)
 PACKETS_TO_TRY = 600
+SLACK_SECONDS = 0.15
+"""How far a whole clip's picture may end before the length that its header states."""
+_UNPACKED = ("rawvideo", "v210", "r210")
+"""Codecs in which a frame of zeros is a picture."""
 
 
 class ClipIndex(Struct, frozen=True):
@@ -51,6 +59,10 @@ class ClipIndex(Struct, frozen=True):
     is_hdr: bool
     plain_matrix: Colorspace | None
     """The colour matrix, if that is all it takes to show its frames truly."""
+    stored_size: tuple[int, int]
+    """The first frame's, in its own pixels. A later frame of another shape is fitted into it."""
+    stored_aspect: Fraction
+    """The shape of those pixels, as the codec gives it."""
 
     @property
     def has_sound(self) -> bool:
@@ -73,7 +85,16 @@ def index_clip(path: Path) -> ClipIndex:
 
 
 def open_clip(path: Path) -> Opened:
-    """Index a clip and decode its first frame, or refuse it."""
+    """Index a clip and decode its first frame. Refuses one that is undecodable or cut short."""
+    try:
+        return _opened(path)
+    except Undecodable:
+        if lacks_bytes(path):
+            raise CutShort(path) from None
+        raise
+
+
+def _opened(path: Path) -> Opened:
     with open_container(path, quickly=True) as container, decoding(path):
         stream = video_of(container)
         if stream.codec_context is None:
@@ -93,7 +114,14 @@ def open_clip(path: Path) -> Opened:
             raise undecodable(path, "no frame could be read")
         tick = Fraction(stream.time_base or Fraction(1, 1000))
         # AVI numbers its packets in decoding order, which with B-frames is not the order shown.
-        reordered = container.format.name == "avi" and stream.codec_context.has_b_frames
+        # So does an MXF of H.264 whose index does not say how its frames are reordered.
+        reordered = stream.codec_context.has_b_frames and (
+            container.format.name == "avi"
+            or (
+                (container.format.name, stream.codec_context.name) == ("mxf", "h264")
+                and all((a.stamp or 0) < (b.stamp or 0) for a, b in pairwise(listed))
+            )
+        )
         trusted = not reordered and first.pts is not None and _in_order(listed)
         order = {p.stamp: place for place, p in enumerate(listed) if p.stamp is not None}
         stamps = sorted(s for s in order if s >= (first.pts or 0)) if trusted else []
@@ -119,8 +147,41 @@ def open_clip(path: Path) -> Opened:
             sound_track=None if audio is None else container.streams.audio.index(audio),
             is_hdr=is_hdr(first),
             plain_matrix=plain_matrix(first),
+            stored_size=(first.width, first.height),
+            stored_aspect=Fraction(stream.codec_context.sample_aspect_ratio or 1),
         )
+        _require_whole(index, container, stream)
         return index, first
+
+
+def _require_whole(index: ClipIndex, container: InputContainer, stream: VideoStream) -> None:
+    """Lengths alone cannot tell, as sound may outlast the picture: bytes must be missing too."""
+    path, held = index.path, index.frames.duration / 1000
+    stated = (container.duration or 0) / av.time_base
+    if container.format.name.startswith("mov"):
+        is_cut = _lacks_last_frame(path, stream)
+    elif container.format.name == "avi":  # FFmpeg scales its length down to the file's size.
+        stated = float(stream.frames * (stream.time_base or 0))
+        is_cut = held < stated - SLACK_SECONDS and lacks_bytes(path)
+    else:
+        is_cut = index.zero + held < stated - SLACK_SECONDS and (
+            lacks_bytes(path) or (container.format.name.startswith("matroska") and ends_blank(path))
+        )
+    if is_cut:
+        raise CutShort(path, f"it holds {held:,.1f} s of {stated:,.1f} s" if held < stated else "")
+
+
+def _lacks_last_frame(path: Path, stream: VideoStream) -> bool:
+    """Whether an MP4's index points past the file's end, or at room that was never filled."""
+    if not (entries := stream.index_entries):
+        return False
+    last = entries[len(entries) - 1]
+    with path.open("rb") as file:
+        if last.pos + last.size > file.seek(0, os.SEEK_END):
+            return True
+        file.seek(last.pos)
+        start = file.read(min(last.size, 64))
+    return len(start) > 4 and not any(start) and stream.codec_context.name not in _UNPACKED
 
 
 def decoded(stream: VideoStream, packet: "Packet | None") -> list[av.VideoFrame]:

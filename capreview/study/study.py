@@ -270,7 +270,7 @@ class Study:
         """Find the clips again in a folder, renamed ones too."""
         from capreview.inputs.given import Inputs
 
-        return self.add_files(Inputs(clips=[folder]))
+        return self.add_files(Inputs(clips=[folder], replaces_footage=True))
 
     def merge(
         self,

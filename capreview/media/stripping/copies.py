@@ -16,7 +16,7 @@ from capreview.errors import Refusal, unreadable
 from capreview.media.container import Packet, open_bytes, open_container, video_of
 from capreview.media.files import UNSEALED_MARK, fingerprint, fingerprint_of, sealed_mark
 from capreview.media.index import decoded
-from capreview.media.stripping import asf, avi, flv, matroska, mp4, mpeg, ogg, pictures
+from capreview.media.stripping import asf, avi, flv, matroska, mp4, mpeg, mxf, ogg, pictures
 from capreview.media.stripping.frame_tags import frame_stripper
 from capreview.media.stripping.parts import Data, KeptStreams, Span
 
@@ -37,6 +37,7 @@ _CONTAINERS = {
     "mpeg": _Container(mpeg.strip_program, mpeg.program_ending),
     "flv": _Container(flv.strip, flv.ending),
     "asf": _Container(asf.strip, asf.ending),
+    "mxf": _Container(mxf.strip, mxf.ending),
     "ogg": _Container(ogg.strip, ogg.ending),
 }
 """By FFmpeg's name for each."""
@@ -54,6 +55,9 @@ _AS_STORED = {"fflags": "+noparse+nofillin"}
 _PLAIN_TAGS = {
     *("major_brand", "minor_version", "compatible_brands", "language", "vendor_id"),
     *("alpha_mode", "stereo_mode", "timecode", "encoder"),
+    *("operational_pattern_ul", "uid", "generation_uid", "product_uid"),
+    *("material_package_umid", "file_package_umid", "reel_umid", "data_type"),
+    *("product_version_num", "toolkit_version_num"),
 }
 """FFmpeg shows these as tags, though they are a part of the format."""
 

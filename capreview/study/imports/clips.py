@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from capreview.errors import Refusal
 from capreview.formats.findings import Findings
+from capreview.inputs.languages import without_language
 from capreview.media.files import candidates, fingerprint, is_clip, is_stripped_copy
+from capreview.media.wholeness import CutShort, lacks_bytes
 from capreview.model.clip import Footage
 from capreview.store import kinds
 from capreview.store.links import link
@@ -18,10 +20,18 @@ from capreview.store.writer import Writer
 from capreview.words import listed, quoted
 
 
-def link_clips(writer: Writer, files: Sequence[Path], findings: Findings) -> int:
+def link_clips(
+    writer: Writer,
+    files: Sequence[Path],
+    findings: Findings,
+    replaces_footage: bool = False,
+    captioned: Collection[str] = (),
+) -> int:
     """Link each clip to the file that it had, under any name; else to the one that fits its key.
 
-    Returns how many were found.
+    A clip that had another file keeps it, unless `replaces_footage`. If it is among `captioned`,
+    the clips that are getting new captions, that is refused: they may be of the other footage.
+    Returns how many were linked.
     """
     contents = writer.file.contents
 
@@ -36,6 +46,8 @@ def link_clips(writer: Writer, files: Sequence[Path], findings: Findings) -> int
     fitting = candidates(clips)
     for clip in contents.clips:
         fits, known = fitting(clip), contents.footage.get(clip)
+        if not fits and (bare := without_language(clip)):
+            fits = fitting(bare)
         if known and (same := _with_mark(known.fingerprint, fits, clips, mark_of)):
             found[clip] = same
         elif len(fits) > 1 and len(set(map(mark_of, fits))) > 1:
@@ -43,19 +55,31 @@ def link_clips(writer: Writer, files: Sequence[Path], findings: Findings) -> int
                 f"The clip {quoted(clip)} could be {listed(map(str, fits))}, so it was not "
                 "linked. Keep one of them in the folder."
             )
+        elif fits and known and not replaces_footage:
+            cause = f"{fits[0]}: this is not the file that the study has as {quoted(clip)}"
+            way = f"To go on with it, run: capreview relink {writer.file.path} {fits[0].parent}"
+            if clip in captioned:
+                raise Refusal(
+                    f"{cause}, so nothing was imported. If it is another clip, rename it, in the "
+                    f"captions too. To keep the study's file, leave it out of --clips. {way}"
+                )
+            findings.warnings.append(f"{cause}, so it was not linked. {way}")
         elif fits:
             found[clip] = fits[0]
-    link_paths(writer, found, findings)
-    return len(found)
+    return link_paths(writer, found, findings)
 
 
-def link_paths(writer: Writer, paths: Mapping[str, Path], findings: Findings) -> None:
-    """Link each clip to its file, and record which footage that is."""
+def link_paths(writer: Writer, paths: Mapping[str, Path], findings: Findings) -> int:
+    """Link each clip to its file, and record which footage that is. Returns how many were whole."""
     known = writer.file.contents.footage
-    for clip, path in paths.items():
-        _record_footage(writer, clip, path, known.get(clip), findings)
-    link(writer.file, paths, writer.batch)
+    whole = {
+        clip: path
+        for clip, path in paths.items()
+        if _record_footage(writer, clip, path, known.get(clip), findings)
+    }
+    link(writer.file, whole, writer.batch)
     remeasure_open_times(writer.file)
+    return len(whole)
 
 
 def _with_mark(
@@ -75,19 +99,26 @@ def _with_mark(
 
 def _record_footage(
     writer: Writer, clip: str, path: Path, known: Footage | None, findings: Findings
-) -> None:
+) -> bool:
+    """Returns whether the file may be linked. One that only PyAV cannot decode may play in VLC."""
     from capreview.media.index import index_clip
 
     try:
         mark = fingerprint(path)
         if known is not None and known.fingerprint == mark:
-            return
+            if lacks_bytes(path):
+                index_clip(path)
+            return True
         footage = Footage(mark, index_clip(path).frames.duration)
+    except CutShort as refusal:
+        findings.warnings.append(f"{refusal} It was not linked.")
+        return False
     except Refusal as refusal:
         findings.warnings.append(str(refusal))
-        return
+        return True
     if known:
         findings.warnings.append(f"{path}: this is not the file that the study had before.")
     # Which cut of a clip a study is about is the lead's to say, not a pack's reviewer's.
     if not (known and writer.file.pack_reviewer):
         writer.revise(kinds.FOOTAGE, (clip,), FootageRecord(footage.fingerprint, footage.duration))
+    return True

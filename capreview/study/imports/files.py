@@ -1,10 +1,12 @@
 """Bringing captions, clips, tags and reviews into a study, all or nothing."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from capreview.checklists.adding import add_checklists
 from capreview.checklists.files import read_checklists
@@ -14,7 +16,7 @@ from capreview.formats.findings import Findings
 from capreview.formats.parsing.text import read_text
 from capreview.formats.registry import BY_NAME
 from capreview.formats.tags import read_tags
-from capreview.inputs.caption_file import CaptionFile
+from capreview.inputs.caption_file import CaptionFile, ReadCaption
 from capreview.inputs.gathering import (
     ClipFinder,
     clip_files,
@@ -23,8 +25,10 @@ from capreview.inputs.gathering import (
     read_sources,
 )
 from capreview.inputs.given import Inputs
+from capreview.inputs.languages import without_language
 from capreview.inputs.spellings import doubt_models
-from capreview.model.clip import loose_key
+from capreview.model.caption import renamed
+from capreview.model.clip import clip_key, loose_key
 from capreview.store.batches import batch_of
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
@@ -113,7 +117,9 @@ def read_inputs(inputs: Inputs, linked: Mapping[str, Path]) -> ReadInputs:
 def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
     """Call inside a transaction. It is all one batch, which `undo` takes back."""
     inputs, findings, done = read.inputs, read.findings, Imported()
-    placed = [each for source in read.sources for each in source.captions]
+    held = file.contents.live
+    placed = [_as_held(each, source, held) for source in read.sources for each in source.captions]
+    captioned = {each.caption.clip for each in placed if each.caption.id not in held}
     with batch_of(file, f"import of {listed(path.name for path in inputs.paths)}") as batch:
         writer = Writer(file, batch)
         doubt_earlier(file.contents, read.sources, findings)
@@ -136,7 +142,9 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
             models = {each.caption.model or "" for each in placed}
             add_prompt(writer, read.prompt, models, inputs.options.model)
         if read.clip_files:
-            done.clips = link_clips(writer, read.clip_files, findings)
+            done.clips = link_clips(
+                writer, read.clip_files, findings, inputs.replaces_footage, captioned
+            )
         done.passes, done.known_passes = import_reviews(
             writer, inputs.reviews, findings, inputs.options.encoding
         )
@@ -157,6 +165,14 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
     done.warnings = findings.all_warnings()
     done.readings = [*_readings(read.sources, ""), *_readings(read.references, " for references")]
     return done
+
+
+def _as_held(read: ReadCaption, source: CaptionFile, held: Container[str]) -> ReadCaption:
+    """`NAME.en.srt` that was imported with no clip at hand stays the caption of `NAME.en`."""
+    if source.kind != "subtitles" or without_language(source.path.stem) != read.caption.clip:
+        return read
+    earlier = renamed(read.caption, clip_key(source.path.stem), read.caption.model or "")
+    return replace(read, caption=earlier) if earlier.id in held else read
 
 
 def _readings(sources: list[CaptionFile], purpose: str) -> list[str]:
