@@ -33,7 +33,6 @@ def check(
     captions: tuple[Path, ...], clips: tuple[Path, ...], options: Options, as_json: bool
 ) -> None:
     """Say what caption files hold and what is odd about them. Writes nothing."""
-    from capreview.errors import refuse_all
     from capreview.inputs import checking
 
     with progress_bar("Measuring") as progress:
@@ -58,4 +57,4 @@ def check(
         if missing := done.missing_clips:
             echo(f"No file was found for {count(len(missing), 'clip')}: {listed(missing)}.")
     if problems := done.findings.problems:
-        raise refuse_all(problems, f"{count(len(problems), 'record')} would stop an import.")
+        raise done.findings.refusal(f"{count(len(problems), 'record')} would stop an import.")

@@ -1,5 +1,6 @@
 """What went wrong, or looked odd, while files were read."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -11,6 +12,7 @@ from capreview.errors import BadValue, Refusal, refuse_all
 from capreview.words import count, listed, quoted
 
 MOST_QUOTED, MOST_PIECES, LONGEST_QUOTE = 10, 50, 2000
+MOST_CAUSES = 5
 IMPORT_REFERENCES = " If that is the ground truth, import the same file with --references."
 
 
@@ -91,19 +93,32 @@ class Findings(Struct):
         except BadValue as cause:
             self.problems.append((place, str(cause)))
 
+    def refusal(self, advice: str) -> Refusal:
+        """The refusal for the bad records, which gives each cause once, at its first place."""
+        causes: dict[str, list[tuple[str, str]]] = {}
+        few = len(self.problems) <= MOST_CAUSES
+        for place, cause in self.problems:
+            kind = cause if few else re.sub(r'"[^"]*"|\d+', "", cause)
+            causes.setdefault(kind, []).append((place, cause))
+        told = []
+        for (place, cause), *others in islice(causes.values(), MOST_CAUSES):
+            file = place.partition(", ")[0] + ", "
+            places = listed((where.removeprefix(file) for where, _ in others), MOST_CAUSES)
+            told.append((place, f"{cause} Likewise {places}." if others else cause))
+        if rest := len(causes) - len(told):
+            advice = f"And {count(rest, 'more cause')}, which `check --json` lists. {advice}"
+        return refuse_all(told, advice)
+
     def refuse(self) -> None:
         """If any record was bad, where there is no way to skip one."""
         if self.problems:
-            raise refuse_all(
-                self.problems, f"{count(len(self.problems), 'record')} could not be read."
-            )
+            raise self.refusal(f"{count(len(self.problems), 'record')} could not be read.")
 
     def settle(self, skip_bad: bool) -> None:
         """Refuse if any record was bad; or with `skip_bad`, turn each into a warning."""
         if self.problems and not skip_bad:
             them = "it" if len(self.problems) == 1 else "them"
-            raise refuse_all(
-                self.problems,
+            raise self.refusal(
                 f"{count(len(self.problems), 'record')} could not be read, so nothing was written. "
                 f"Mend {them}, or use --skip-bad to leave {them} out.",
             )

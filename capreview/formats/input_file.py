@@ -1,11 +1,12 @@
 """A caption file as each format's module is given it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from capreview.errors import BadValue
 from capreview.formats.options import Options
-from capreview.words import quoted
+from capreview.words import listed, quoted
 
 
 class InputFile(NamedTuple):
@@ -37,6 +38,15 @@ class InputFile(NamedTuple):
             "table's columns with --column text=NAME, and any --column start=NAME, or use "
             "--kind reply if this is a model's reply."
         )
+
+
+def unknown_header(header: Sequence[str]) -> BadValue:
+    """The error for a table whose columns have none of the usual names."""
+    names = listed(map(quoted, filter(None, header)), 20) or "unnamed"
+    return BadValue(
+        f"its columns are {names}, which are not known. Name them with --column text=NAME, and any "
+        "--column clip=NAME, --column start=NAME and --column end=NAME."
+    )
 
 
 def has_reply_markup(text: str) -> bool:

@@ -40,6 +40,8 @@ def read_any(
 
 def _claimant(file: InputFile, findings: Findings) -> CaptionFormat:
     start = file.text[:SEARCHED]
+    if start.startswith('File type = "ooTextFile'):
+        raise BadValue("this is Praat's own file, which is not read. Export it as a table.")
     for each in IN_ORDER:
         if (not each.signs or re.search(each.signs, start)) and each.reader().claims(file):
             return each

@@ -81,6 +81,14 @@ FORMATS = (
         signs=r"(?i)begin.time|\d\W{0,2}[\t,;]\W{0,2}\d",
     ),
     CaptionFormat(
+        name="eaf",
+        words="an ELAN file",
+        endings=(".eaf",),
+        module="eaf",
+        order=8,
+        signs="<ANNOTATION_DOCUMENT",
+    ),
+    CaptionFormat(
         name="label-studio",
         words="Label Studio's export",
         endings=(".json",),
@@ -113,7 +121,7 @@ FORMATS = (
     ),
     CaptionFormat(
         name="lines",
-        words="a window a line",
+        words="a window or a clip a line",
         endings=(".txt",),
         module="lines",
         order=40,

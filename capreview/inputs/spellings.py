@@ -10,10 +10,10 @@ from capreview.words import listed, quoted
 
 
 def doubt_models(models: Iterable[str], findings: Findings) -> None:
-    """Warn of models whose names differ only in letter case, spaces, hyphens or underscores."""
+    """Warn of models whose names differ only in letter case, spaces or punctuation."""
     spellings = defaultdict(list)
     for model in sorted(set(models)):
-        loose = re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", model).casefold())
+        loose = re.sub(r"[\s_.。,;:-]+", "", unicodedata.normalize("NFKC", model).casefold())
         spellings[loose].append(model)
     findings.warnings += [
         f"These count as different models, though nearly alike: {listed(map(quoted, alike))}. "

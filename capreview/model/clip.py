@@ -1,5 +1,6 @@
 """A clip's key, and what a study knows of its file."""
 
+import re
 import unicodedata
 
 from msgspec import Struct
@@ -20,9 +21,23 @@ class Footage(Struct, frozen=True):
     duration: int
 
 
+def without_signature(name: str) -> str:
+    """An address without its password, or any of its query but what names the video."""
+    if "://" not in name[:12] or not re.search(r"[?@#]", name):
+        return name
+    from urllib.parse import unquote
+
+    path, _, query = re.sub(r"(?<=://)[^/]*@", "", name.partition("#")[0], count=1).partition("?")
+    if path.rpartition(".")[2].lower() in CLIP_ENDINGS:
+        return unquote(path) if query else path
+    naming = r"(?i)(?:v|d|(?:video|file|clip|media)?_?(?:id|name)?|path)=.+"
+    kept = "&".join(part for part in query.split("&") if re.fullmatch(naming, part))
+    return f"{path}?{kept}" if kept else path
+
+
 def clip_key(name: str) -> str:
     """The name without its folder or video extension."""
-    base = unicodedata.normalize("NFC", name).replace("\\", "/").rpartition("/")[2].strip()
+    base = unicodedata.normalize("NFC", without_signature(name)).replace("\\", "/").rpartition("/")[2].strip()
     stem, _, ending = base.rpartition(".")
     return stem if stem and ending.lower() in CLIP_ENDINGS else base
 
@@ -34,5 +49,5 @@ def loose_key(key: str) -> str:
 
 def clip_folder(name: str) -> str:
     """The folders that a key leaves out, with `/` between them."""
-    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")[:-1]
+    parts = unicodedata.normalize("NFC", without_signature(name)).replace("\\", "/").split("/")[:-1]
     return "/".join(part.strip() for part in parts if part.strip() not in ("", ".", ".."))

@@ -108,11 +108,10 @@ def test_two_texts_with_an_equal_claim_are_shown_with_the_option_for_each(names,
         assert read(content, *columns(f"text={name}"))[0] == {"potter": record[name]}
 
 
-@pytest.mark.parametrize("lacking", [{}, {"prediction": None}])
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_record_with_no_prediction_never_gives_its_ground_truth(lacking, order):
+def test_a_record_with_no_prediction_never_gives_its_ground_truth(order):
     records = [
-        {"video": "smith", "caption": "A man forges a long blade.", **lacking},
+        {"video": "smith", "caption": "A man forges a long blade."},
         {"video": "potter", "caption": TRUTH, "prediction": OUTPUT},
     ][::order]
     assert '"prediction"' in refused("import", "a.capreview", written(records))

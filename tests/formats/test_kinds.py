@@ -230,14 +230,14 @@ def test_check_counts_a_models_mistakes_and_writes_nothing(clips):
     assert [
         found[k] for k in ("windows", "backwards", "empty", "overrun", "overlap", "repeated")
     ] == [4, 1, 1, 1, 1, 1]
-    result = call("check", path, saved("", "empty.txt"))
+    result = call("check", path, saved("", "empty.json"))
     assert result.exit_code == 1 and "a model's reply" in result.stdout and "empty" in result.stderr
     assert not list(Path().glob("*.capreview"))
 
 
 def test_the_encoding_can_be_named():
     raw = "0-1s: Привет".encode("cp1251")
-    assert "--encoding" in refused("import", "a.capreview", saved(raw))
+    assert "--encoding" in imported(saved(raw))[1]
     assert spans(one(raw, "--encoding", "cp1251")) == [(0, 1, "Привет")]
 
 

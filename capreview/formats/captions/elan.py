@@ -16,7 +16,6 @@ from capreview.formats.parsing.columns import plain, spellings_of
 from capreview.formats.parsing.grids import ROWS_TO_SEARCH, SEPARATORS, first_rows, text_rows
 from capreview.formats.parsing.times import is_time, time_of
 from capreview.formats.parsing.values import text_of
-from capreview.formats.shapes.rivals import TextChooser
 from capreview.formats.shapes.tracks import AnnotatedClip, Track, track_captions
 
 SAMPLE = """\
@@ -70,15 +69,16 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
         ]:
             with findings.record(place):
                 _add(place, cells, layout, clips)
-    chooser = TextChooser(file.options, findings, str(file.path))
     found = [
         AnnotatedClip(str(file.path), clip or next(iter(media), None), list(tracks.values()))
         for clip, tracks in clips.items()
     ]
-    captions = track_captions(found, chooser)
+    parsed = track_captions(found, file, findings)
     places = {"clip": layout.file, "start": layout.start, "end": layout.end}
     roles = {role: layout.names[n] for role, n in places.items() if n is not None}
-    return ParsedFile([replace(each, unit=layout.unit) for each in captions], roles | chooser.roles)
+    return ParsedFile(
+        [replace(each, unit=layout.unit) for each in parsed.captions], roles | parsed.columns
+    )
 
 
 def _add(

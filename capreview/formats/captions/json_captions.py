@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from capreview.formats.captions.native import plain_native
@@ -28,23 +27,26 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
     """The captions in each line, or in the whole document."""
     options = file.options
     text = file.text if options.kind or is_json(file.text) else _unfenced(file.text)
-
-    values = _values(file, text, findings)
-    native: list[tuple[str, Any]] = []
-    for place, value in values:
-        native.append((place, value))
-        if not isinstance(value, ParsedCaption):
-            break
-    else:
-        return _with_native_roles(ParsedFile([caption for _, caption in native]))
+    values = list(_values(file, text, findings))
+    native = [value for _, value in values if isinstance(value, ParsedCaption)]
+    if len(native) == len(values):
+        return _with_native_roles(ParsedFile(native))
     # `view` does not wait for the general reader where every line is in the native form.
-    from capreview.formats.replies.embedded import reply_reader
-    from capreview.formats.shapes.json_collection import read_records
+    from capreview.formats.captions.mapped import read_mapped
+    from capreview.formats.shapes.applying import NATIVE
+    from capreview.formats.shapes.records import json_records
 
-    readings = iter([chain(native, values), _values(file, text, findings)])
-    read_reply = reply_reader(options, findings)
-    parsed = read_records(str(file.path), readings.__next__, options, findings, read_reply)
-    findings.problems[:] = dict.fromkeys(findings.problems)
+    others = (pair for pair in values if not isinstance(pair[1], ParsedCaption))
+    records = json_records(str(file.path), others, options, findings)
+    keys = {key for entry in records.entries for key in entry.record}
+    is_native = native and keys <= {"clip", "model", "overview", "windows", "failed"}
+    no_windows = is_native and not any(entry.record.get("windows") for entry in records.entries)
+    parsed = read_mapped(records, options, findings, NATIVE if no_windows else None)
+    if native:
+        lines = {place: number for number, (place, _) in enumerate(values)}
+        parsed.captions = sorted(
+            [*native, *parsed.captions], key=lambda c: lines.get(c.place, len(values))
+        )
     return _with_native_roles(parsed)
 
 

@@ -12,11 +12,10 @@ from capreview.formats.parsed import ParsedFile, Span
 from capreview.formats.parsing.columns import columns_of
 from capreview.formats.parsing.json_text import Record, first_record, json_records
 from capreview.formats.parsing.paths import value_at
-from capreview.formats.parsing.values import name_of, text_of
-from capreview.formats.shapes.rivals import TextChooser
+from capreview.formats.parsing.values import is_video_name, name_of, text_of
 from capreview.formats.shapes.structured import object_at, objects
 from capreview.formats.shapes.tracks import AnnotatedClip, Track, track_captions
-from capreview.formats.shapes.unnamed import is_video_name
+from capreview.model.clip import without_signature
 
 SAMPLE = """\
 [{"id": 1, "data": {"video": "/data/upload/1/0a1b2c3d-street.mp4"}, "annotations": [{"result": [
@@ -52,7 +51,7 @@ def claims(file: InputFile) -> bool:
 
 def read(file: InputFile, findings: Findings) -> ParsedFile:
     """A caption for each task: its predictions if there are any, or else its annotations."""
-    chooser = TextChooser(file.options, findings, str(file.path))
+    roles: dict[str, str] = {}
     tasks = list(json_records(file.path, file.text, findings))
     clips, both = [], any(objects(task.get("predictions")) for _, task in tasks)
     listed = {key for _, task in tasks for key, value in task.items() if isinstance(value, list)}
@@ -60,18 +59,23 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
         with findings.record(place):
             data = object_at(task, "data") if _is_whole(task) else task
             tracks = _whole(task, both) if _is_whole(task) else _flattened(task, listed)
-            clip = AnnotatedClip(place, _clip(task, data, chooser), list(tracks))
+            own = {key: value for key, value in data.items() if key not in _OF_THE_TASK}
+            shown = {key: str(value) for key, value in own.items() if type(value) in (str, int)}
+            findings.fields |= {key: without_signature(text)[:200] for key, text in shown.items()}
+            key, video = _clip(task, own, file.options.columns.get("clip"))
+            roles |= {"clip": key} if video else {}
+            clip = AnnotatedClip(place, video, list(tracks))
             if name := file.options.columns.get("model"):
                 model = name_of(value_at(task, name) or value_at(data, name), "model")
-                chooser.roles["model"] = name
+                roles["model"] = name
                 for track in clip.tracks:
                     track.model = model
             clips.append(clip)
     _name_annotators(clips)
-    captions = track_captions(clips, chooser)
-    if any(caption.spans for caption in captions):
-        chooser.roles |= {"start": "start", "end": "end"}
-    return ParsedFile(captions, chooser.roles)
+    parsed = track_captions(clips, file, findings)
+    if any(caption.spans for caption in parsed.captions):
+        roles |= {"start": "start", "end": "end"}
+    return ParsedFile(parsed.captions, roles | parsed.columns)
 
 
 def _is_whole(task: Record) -> bool:
@@ -80,20 +84,18 @@ def _is_whole(task: Record) -> bool:
     return isinstance(task.get("data"), dict) and (begun or any("result" in w for w in works))
 
 
-def _clip(task: Record, data: Record, chooser: TextChooser) -> str | None:
-    own = {key: value for key, value in data.items() if key not in _OF_THE_TASK}
-    chooser.findings.fields |= {k: str(v)[:200] for k, v in own.items() if type(v) in (str, int)}
-    if name := chooser.options.columns.get("clip"):
-        if (value := value_at(task, name) or value_at(data, name)) is None:
+def _clip(task: Record, own: Record, name: str | None) -> tuple[str, str | None]:
+    """The key that names a task's clip, which may be the chosen `name`, and the clip."""
+    if name:
+        if (value := value_at(task, name) or value_at(own, name)) is None:
             raise BadValue(f'"{name}" is missing.')
     else:
         files = [key for key, value in own.items() if is_video_name(_file_in(value))]
         usual = columns_of(tuple(own)).place("clip")
         name = list(own)[usual] if usual is not None else next(iter(files), "audio")
         if (value := own.get(name)) is None:
-            return None
-    chooser.roles["clip"] = name
-    return _file_in(value)
+            return name, None
+    return name, _file_in(value)
 
 
 def _file_in(address: Any) -> str:

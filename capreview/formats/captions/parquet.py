@@ -7,12 +7,12 @@ from itertools import accumulate
 from typing import Any
 
 from capreview.errors import BadValue
+from capreview.formats.captions.mapped import read_mapped
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile
 from capreview.formats.parsing.text import LARGEST_FILE
-from capreview.formats.replies.embedded import reply_reader
-from capreview.formats.shapes.json_collection import read_records
+from capreview.formats.shapes.records import json_records
 
 ROWS_AT_ONCE = 2000
 
@@ -38,8 +38,8 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
     """The captions in its rows. Columns of bytes, such as the videos themselves, are not read."""
     if not file.binary:
         raise BadValue("this is not a Parquet file. Leave out --kind.")
-    read_reply = reply_reader(file.options, findings)
-    return read_records(str(file.path), lambda: _rows(file), file.options, findings, read_reply)
+    records = json_records(str(file.path), _rows(file), file.options, findings)
+    return read_mapped(records, file.options, findings)
 
 
 def _rows(file: InputFile) -> Iterator[tuple[str, Any]]:

@@ -1,14 +1,13 @@
 """CSV, TSV and XLSX, a row a window. Columns are found by their names."""
 
+from capreview.formats.captions.mapped import read_mapped
 from capreview.formats.findings import Findings
-from capreview.formats.input_file import InputFile, has_reply_markup
+from capreview.formats.input_file import InputFile, has_reply_markup, unknown_header
 from capreview.formats.parsed import ParsedFile
 from capreview.formats.parsing.grids import Grid, has_header, text_grid, workbook_grids
-from capreview.formats.replies.embedded import reply_reader
 from capreview.formats.shapes.fences import fenced_table
 from capreview.formats.shapes.markdown import clips_grid, is_markdown
-from capreview.formats.shapes.rivals import TextChooser
-from capreview.formats.shapes.table import header_rate, read_grid
+from capreview.formats.shapes.table import header_rate, table_records
 
 SAMPLE = """\
 start,end,text
@@ -41,11 +40,15 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
         grids = [grid]
     else:
         raise file.unrecognised()
-    chooser = TextChooser(file.options, findings, place)
-    read_reply = reply_reader(file.options, findings)
-    return ParsedFile(
-        [c for grid in grids for c in read_grid(grid, chooser, read_reply)], chooser.roles
-    )
+    parsed = ParsedFile([])
+    for grid in grids:
+        records = table_records(grid, file.options, findings)
+        if file.binary and not rate(grid.header):
+            findings.fields = dict.fromkeys(filter(None, grid.header), "")
+            raise unknown_header(grid.header)
+        own = read_mapped(records, file.options, findings)
+        parsed = ParsedFile(parsed.captions + own.captions, parsed.columns | own.columns)
+    return parsed
 
 
 def _pasted(file: InputFile) -> tuple[Grid, str] | None:

@@ -9,7 +9,6 @@ from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile, Span
 from capreview.formats.parsing.json_text import Record, first_record, json_records
 from capreview.formats.parsing.values import text_of
-from capreview.formats.shapes.rivals import TextChooser
 from capreview.formats.shapes.structured import object_at
 from capreview.formats.shapes.tracks import AnnotatedClip, Track, track_captions
 from capreview.words import quoted
@@ -37,15 +36,15 @@ def claims(file: InputFile) -> bool:
 
 def read(file: InputFile, findings: Findings) -> ParsedFile:
     """A caption for each video or picture, from one attribute of its segments or of its whole."""
-    chooser, clips = TextChooser(file.options, findings, str(file.path)), list[AnnotatedClip]()
+    roles, clips = dict[str, str](), list[AnnotatedClip]()
     for place, project in json_records(file.path, file.text, findings):
         of_videos = "file" in project and "metadata" in project
         clips += _videos(place, project, findings) if of_videos else _stills(place, project)
-        chooser.roles["clip"] = "fname" if of_videos else "filename"
-    captions = track_captions(clips, chooser)
-    if any(caption.spans for caption in captions):
-        chooser.roles["time"] = "z"
-    return ParsedFile(captions, chooser.roles)
+        roles["clip"] = "fname" if of_videos else "filename"
+    parsed = track_captions(clips, file, findings)
+    if any(caption.spans for caption in parsed.captions):
+        roles["time"] = "z"
+    return ParsedFile(parsed.captions, roles | parsed.columns)
 
 
 def _objects(record: Record, key: str) -> dict[str, Record]:

@@ -40,7 +40,8 @@ _NAMES = {
     "text": (
         "text caption sentence description narration captiontext desc sentences captions",
         "eventdescription scenedescription visualdescription segmentcaption content subtitle",
-        "event action activity annotation whathappens details transcript query summary",
+        "event action activity behavior behaviour annotation whathappens details transcript"
+        " query summary",
         "label scene title",
     ),
     "overview": ("overview", "summary videosummary overallsummary globalcaption overall"),
@@ -100,11 +101,7 @@ class Columns(NamedTuple):
     def place(self, role: str) -> int | None:
         """A role's place, if it has one. Raises `BadValue` if two names fit equally well."""
         if role in self.rivals:
-            names = self.rivals[role]
-            raise BadValue(
-                f"the {role} could be {either(map(quoted, names))}. "
-                f"Choose with --column {role}=NAME."
-            )
+            raise BadValue(could_be(role, self.rivals[role]))
         return self.at.get(role)
 
     @property
@@ -119,6 +116,11 @@ class Columns(NamedTuple):
     def timed(self) -> bool:
         """Whether there is a start or a time range."""
         return "start" in self.at or "time" in self.at
+
+
+def could_be(role: str, names: Sequence[str]) -> str:
+    """The cause to give where several names fit a role equally well."""
+    return f"the {role} could be {either(map(quoted, names))}. Choose with --column {role}=NAME."
 
 
 def either(names: Iterable[str]) -> str:

@@ -154,6 +154,8 @@ def _sheets(path: Path, raw: bytes, findings: Findings) -> list[tuple[str, list[
                 "cells shown as h:mm were read as they show, in minutes and seconds.", str(path)
             )
             return f"{minutes // 60}:{minutes % 60:02}"
+        if type(found) in (int, float) and abs(found) >= 1e15:
+            return float(found)  # A spreadsheet keeps fifteen digits, so this is no longer an id.
         return int(found) if isinstance(found, float) and found.is_integer() else found
 
     too_large = Refusal(f"{path}: it unpacks to over 512 MB. Split it into smaller files.")

@@ -1,11 +1,12 @@
 """Reaching into nested records by a dotted path, such as `doc.video_id`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from capreview.formats.parsing.columns import plain
+from capreview.formats.parsing.columns import Chosen, plain
 from capreview.formats.parsing.json_text import Record
+from capreview.formats.parsing.origins import is_prose
 
 DEEPEST_PATH, MOST_KEYS = 7, 300
 
@@ -67,9 +68,26 @@ def without_start(path: str, start: str) -> str | None:
     return ".".join(steps[len(first) :]) if through else None
 
 
-def lists_in(record: Record) -> Iterator[tuple[str, list[Record]]]:
+def rebased(chosen: Chosen, start: str) -> Chosen:
+    """The choices as they are seen from inside `start`."""
+    return tuple((role, without_start(name, start) or name) for role, name in chosen)
+
+
+def sample_of(value: Any) -> str:
+    """The first sentence inside a value, or else its longest string."""
+    texts = [
+        text
+        for _, leaf in leaves_of(value)
+        for each in (leaf[:3] if isinstance(leaf, list | tuple) else [leaf])
+        for text in (each[:3] if isinstance(each, list) else [each])
+        if isinstance(text, str)
+    ]
+    return next(filter(is_prose, texts), None) or max(texts, key=len, default="")
+
+
+def lists_in(records: Sequence[Record]) -> Iterator[tuple[str, list[Record]]]:
     """Each path to a list of objects, from the top down, with all the objects that it leads to."""
-    level: dict[str, list[Record]] = {"": [record]}
+    level: dict[str, list[Record]] = {"": list(records)}
     for _ in range(DEEPEST_PATH):
         below: dict[str, list[Record]] = {}
         listed = set()

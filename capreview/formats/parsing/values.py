@@ -1,14 +1,17 @@
 """Single values of a record, each checked and named when it is wrong."""
 
 import re
+from datetime import date
 from typing import Any
 
 from capreview.errors import BadValue
-from capreview.model.clip import clip_folder, clip_key
+from capreview.formats.parsing.origins import is_prose
+from capreview.model.clip import VIDEO_ENDINGS, clip_folder, clip_key, without_signature
 from capreview.model.identity import tidy_name
 from capreview.words import quoted
 
 LONGEST_TEXT = 100_000
+_SPOILT_ID = re.compile(r"#\D{2,12}[?!]|#DIV/0!|#N/A|-?\d(?:[.,]\d+)?[Ee]\+\d+")
 
 
 def text_of(value: Any, what: str) -> str:
@@ -37,10 +40,23 @@ def clip_of(value: Any) -> str:
     """The key of the clip that the value names."""
     if value is None:
         raise BadValue("the clip is missing.")
+    if isinstance(value, date) or _SPOILT_ID.fullmatch(str(value)):
+        raise BadValue(
+            f"the clip {quoted(value)} is what a spreadsheet made of its id. Take the ids from the "
+            "original file, and open that column as text."
+        )
     key = clip_key(text_of(str(value) if type(value) is int else value, "clip"))
     if not key:
         raise BadValue("the clip is empty.")
     return key
+
+
+def is_video_name(value: Any) -> bool:
+    """Whether a value is the name or the address of a video's file."""
+    if not isinstance(value, str) or len(value := without_signature(value)) > 1000:
+        return False
+    stem, _, ending = value.rpartition("/")[2].rpartition(".")
+    return bool(stem) and ending.lower() in VIDEO_ENDINGS and not is_prose(stem)
 
 
 def folder_of(value: Any) -> str:

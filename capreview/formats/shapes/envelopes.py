@@ -1,91 +1,151 @@
-"""A model's text inside the response of an API, or a line of a batch of them."""
+"""A model's answer inside the response of an API, or a line of a batch of them."""
 
+import re
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from capreview.errors import BadValue
 from capreview.formats.parsing.json_text import Record
+from capreview.formats.shapes.structured import object_at, objects
 from capreview.words import quoted
 
-_CUT_OFF = ("length", "max_tokens", "MAX_TOKENS")
-_CONVERSATIONS = ("conversations", "messages")
+
+class Ending(Enum):
+    """How an answer ended, where that was the model's doing or its host's filter's."""
+
+    WHOLE = auto()
+    CUT_OFF = auto()
+    REFUSED = auto()
+    FILTERED = auto()
+
+
+CHOICES, CONVERSATIONS = ("choices", "candidates"), ("conversations", "messages")
 _WRAPPERS = ("response", "body", "result", "message")
-KEYS = frozenset(
-    {"choices", "candidates", "output", "content", "error", "role", *_CONVERSATIONS, *_WRAPPERS}
+KEYS = frozenset({"output", "content", "error", "role", *CHOICES, *CONVERSATIONS, *_WRAPPERS})
+_STOPS = {
+    Ending.WHOLE: "stop end_turn stop_sequence eos eos_token completed",
+    Ending.CUT_OFF: "length max_tokens max_output_tokens",
+    Ending.REFUSED: "refusal",
+    Ending.FILTERED: "content_filter safety recitation blocklist prohibited_content spii"
+    " image_safety image_prohibited_content model_armor",
+}
+_ENDINGS = {stop: ending for ending, stops in _STOPS.items() for stop in stops.split()}
+_BROKEN_OFF = ("abort", "error", "failed", "cancelled", "canceled", "expired", "errored")
+_FILTER_ERROR = (
+    r"(?i)content.?(?:filter|policy|management)|data.?inspection|moderation|usage polic"
+    r"|safety system|prohibited.content"
 )
 
 
-class ApiReply(NamedTuple):
-    """A model's text from a response, and whether the length limit ended it."""
+class Answer(NamedTuple):
+    """A model's text for one clip."""
 
     text: str
-    model: Any
-    cut_off: bool
-    key: str
-    """The record's key that it is under."""
+    is_reply: bool = True
+    """Whether it is raw, so that times in its prose make windows."""
+    ending: Ending = Ending.WHOLE
+    model: Any = None
 
 
-def reply_in(record: Record) -> ApiReply | None:
-    """None if this is no envelope."""
-    for key in ("choices", "candidates"):
-        if isinstance(options := record.get(key), list) and all(
-            isinstance(o, dict) for o in options
-        ):
-            if len(options) != 1:
-                raise BadValue(f"the response holds {len(options)} replies. Keep exactly one.")
-            (only,) = options
-            body = only.get("message") or only.get("content") or only.get("text")
-            stop = only.get("finish_reason") or only.get("finishReason")
-            return _api_reply(record, key, body, stop)
+def own_key(record: Record) -> str | None:
+    """The key that holds the answer, if the record is itself a response or a conversation."""
+    for key in CHOICES:
+        if isinstance(own := record.get(key), list) and len(objects(own)) == len(own):
+            return key
     if record.get("object") == "response":
-        stop = record.get("status") == "incomplete" and "length"
-        return _api_reply(record, "output", record.get("output"), stop)
+        return "output"
     if record.get("role") in ("assistant", "model"):
-        return _api_reply(record, "content", record, record.get("stop_reason"))
-    for key in (key for key in _CONVERSATIONS if isinstance(record.get(key), list)):
-        own = _answers(record[key])
-        if len(own) != 1:
-            raise BadValue(f"the conversation holds {len(own)} replies. Keep exactly one.")
-        return _api_reply(record, key, own[0].get("content") or own[0].get("value"), None)
-    for key in _WRAPPERS:
-        if isinstance(inner := record.get(key), dict) and (reply := reply_in(inner)):
-            return reply._replace(model=reply.model or record.get("model"), key=key)
-    if isinstance(error := record.get("error"), dict):
-        raise BadValue(f"the request failed ({quoted(error.get('message', error), 120)}).")
-    return None
+        return "content"
+    if "promptFeedback" in record or "prompt_feedback" in record:
+        return "candidates"
+    return next((key for key in CONVERSATIONS if objects(record.get(key))), None)
 
 
-def last_text(items: list[Any]) -> str:
-    """What the model said last, in a conversation or in a response's choices."""
-    turns = [each for each in items if isinstance(each, dict)]
-    if any("role" in turn or "from" in turn for turn in turns):
-        turns = _answers(turns)
-    last = turns[-1] if turns else {}
-    return _text(last.get("message") or last.get("value") or last)
+def is_envelope(value: Any) -> bool:
+    """Whether a value is an object with a response in it, or with a request's error."""
+    return isinstance(value, dict) and bool(
+        own_key(value)
+        or isinstance(value.get("error"), dict)
+        or value.get("type") in _BROKEN_OFF
+        or any(is_envelope(value.get(key)) for key in _WRAPPERS)
+    )
 
 
-def _answers(turns: list[Any]) -> list[Record]:
-    return [
-        turn
-        for turn in turns
-        if isinstance(turn, dict) and turn.get("role", turn.get("from")) in ("assistant", "gpt")
-    ]
+def answer_in(record: Record, key: str | None = None) -> Answer:
+    """The answer in an envelope. Raises `BadValue` if the request itself went wrong."""
+    model, key = record.get("model") or record.get("modelVersion"), key or own_key(record)
+    feedback = object_at(record, "promptFeedback") or object_at(record, "prompt_feedback")
+    if feedback.get("blockReason") or feedback.get("block_reason"):
+        return Answer("", ending=Ending.FILTERED, model=model)
+    if key is None or not record.get(key):
+        if inner := next(filter(is_envelope, map(record.get, _WRAPPERS)), None):
+            answer = answer_in(inner)
+            return answer._replace(model=answer.model or model)
+        if failed := failed_request(record):
+            return failed._replace(model=model)
+    if key is None:
+        raise BadValue("the response holds no answer.")
+    body, stop = _body(record, key)
+    text, ending = _text(body), _ENDINGS.get(str(stop).lower())
+    if str(stop).lower() in _BROKEN_OFF or not (ending or text.strip()):
+        raise BadValue(f"the request failed (it ended for {quoted(stop or 'no reason')}).")
+    return Answer(text, True, Ending.REFUSED if _declines(body) else ending or Ending.WHOLE, model)
 
 
-def _api_reply(record: Record, key: str, body: Any, stop: Any) -> ApiReply:
-    text = _text(body)
-    if not text.strip():
-        raise BadValue(
-            "the response holds no text" + (f" (it ended for {quoted(stop)})." if stop else ".")
-        )
-    return ApiReply(text, record.get("model") or record.get("modelVersion"), stop in _CUT_OFF, key)
+def failed_request(record: Record) -> Answer | None:
+    """For a record with no answer. Its error is a bad record, unless it is a filter's."""
+    status, kind = str(record.get("status") or ""), record.get("type")
+    error = record.get("error") or record.get("error_message") or record.get("exception")
+    if not error and re.search(r'(?i)error|fail|time.?out|invalid|bad request|"code"', status):
+        error = status
+    if not error and kind not in _BROKEN_OFF:
+        return None
+    if re.search(_FILTER_ERROR, str(error)):
+        return Answer("", ending=Ending.FILTERED)
+    while isinstance(error, dict) and (inner := error.get("message") or error.get("error")):
+        error = inner
+    cause = quoted(error or kind, 120)
+    raise BadValue(f"the request failed ({cause}), which says nothing of the model. Run it again.")
+
+
+def last_text(value: Any) -> str:
+    """A sample of what the model said in an envelope."""
+    try:
+        return answer_in(value).text
+    except BadValue:
+        return ""
+
+
+def _body(record: Record, key: str) -> tuple[Any, Any]:
+    """What the model said, and why it stopped."""
+    if key == "content":
+        return record, record.get("stop_reason", "stop")
+    if key == "output":
+        cut = object_at(record, "incomplete_details").get("reason")
+        status = record.get("status", "stop")
+        return record.get(key), cut or ("length" if status == "incomplete" else status)
+    own = objects(record.get(key))
+    if key in CONVERSATIONS:
+        own = [turn for turn in own if turn.get("role", turn.get("from")) in ("assistant", "gpt")]
+    if len(own) != 1:
+        what = "conversation" if key in CONVERSATIONS else "response"
+        raise BadValue(f"the {what} holds {len(own)} replies. Keep exactly one.")
+    (only,) = own
+    stops = (only[n] for n in ("finish_reason", "finishReason", "stop_reason") if n in only)
+    return only.get("message") or only.get("value") or only, next(stops, "stop")
+
+
+def _declines(body: Any) -> bool:
+    if isinstance(body, list):
+        return any(map(_declines, body))
+    return isinstance(body, dict) and bool(body.get("refusal") or _declines(body.get("content")))
 
 
 def _text(body: Any) -> str:
     if isinstance(body, list):
         return "".join(map(_text, body))
     if isinstance(body, dict):
-        thought = body.get("thought") or body.get("type") in ("thinking", "reasoning")
-        return (
-            "" if thought else _text(body.get("content") or body.get("parts") or body.get("text"))
-        )
+        if body.get("thought") or body.get("type") in ("thinking", "reasoning"):
+            return ""
+        return _text(body.get("content") or body.get("parts") or body.get("text"))
     return body if isinstance(body, str) else ""

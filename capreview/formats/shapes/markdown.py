@@ -6,10 +6,11 @@ from typing import Any
 
 from capreview.errors import BadValue
 from capreview.formats.options import Options
-from capreview.formats.parsed import ParsedCaption
+from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.columns import VAGUE, columns_of, plain, present
 from capreview.formats.parsing.grids import Grid
-from capreview.formats.shapes.table_rows import add_window
+from capreview.formats.parsing.times import ends_of
+from capreview.formats.parsing.values import text_of
 
 _NUMBERED = r"(?:\w+ )?#?\d*\.?"
 _RULE = re.compile(r"^[ \t]*+\|?[ \t:]*+-{2,}+[ \t:]*+\|[ \t:|-]*+$", re.M)
@@ -57,9 +58,10 @@ def table_caption(
     for cells in rows:
         row: dict[str, Any] = {role: cells[n] for role, n in timing.items() if n < len(cells)}
         extra = range(len(header), len(cells))
-        row["text"] = " | ".join(cells[n] for n in (*told, *extra) if n < len(cells) and cells[n])
-        add_window(caption, row, timing, place)
-    caption.spans = [span._replace(place=None) for span in caption.spans]
+        text = " | ".join(cells[n] for n in (*told, *extra) if n < len(cells) and cells[n])
+        start, end = (row.get("start"), None) if "start" in timing else ends_of(row.get("time"))
+        end = row.get("end", "") if "end" in timing else end
+        caption.spans.append(Span(start, end, text_of(text, "text").strip()))
     return caption, around, "\n".join(cell for row in rows for cell in row)
 
 

@@ -35,17 +35,26 @@ def object_at(record: Record, *keys: str) -> Record:
     return record
 
 
-def read_structured(place: str, row: Record, findings: Findings) -> ParsedCaption | None:
-    """None if its `shots` are only windows by another name."""
+def structured_key(row: Record) -> str | None:
+    """The key that holds a row's structured caption. Plain `shots` are only windows."""
+    if "windows" in row:
+        return None
+    for key in ("mtss_caption", "model_prediction"):
+        if key in row and isinstance(row[key], dict | None):
+            return key
+    subshots = (shot.get("visual_description") for shot in objects(row.get("shots")))
+    return "shots" if any(isinstance(each, list) for each in subshots) else None
+
+
+def read_structured(place: str, row: Record, findings: Findings) -> ParsedCaption:
+    """The caption in a row of a file of structured captions."""
     wrapper = next((key for key in ("mtss_caption", "model_prediction") if key in row), None)
     if wrapper and row.get("status", "success") != "success":
         raise BadValue(f"its status is {quoted(row['status'])}, so it has no caption.")
     tracks = tracks_of(row[wrapper] if wrapper else row)
     shots = objects(tracks.get("shots"))
-    if not wrapper and not any(isinstance(shot.get("visual_description"), list) for shot in shots):
-        return None
-    if not tracks:
-        raise BadValue(f'"{wrapper}" is not an object with "shots".')
+    if not tracks or not (wrapper or shots):
+        raise BadValue(f'"{wrapper or "the record"}" is not an object with "shots".')
     windows = [each for shot in shots for each in _windows(shot)]
     events = [
         (each.get("time_range"), event_text(each), False) for each in objects(tracks.get("events"))

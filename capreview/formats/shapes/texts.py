@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 
 from capreview.formats.parsed import ParsedCaption
-from capreview.formats.parsing.values import text_of
-from capreview.formats.shapes.json_windows import is_window
+from capreview.formats.shapes.windows import is_window
 
 ReadReply = Callable[[str, str], ParsedCaption]
 """Reads a model's reply, given its place and its text."""
@@ -16,15 +15,11 @@ _RANGES = (
 )
 
 
+def is_timeline(text: str) -> bool:
+    """Whether a text is plainly a reply with windows, whatever its field is called."""
+    return bool(re.match(_HAS_TIMES, text[:2000])) or is_window(text)
+
+
 def has_own_times(text: str) -> bool:
     """Whether a text is a timeline, or a reply that holds one, and so no one window's."""
-    return bool(
-        re.match(_HAS_TIMES, text[:2000]) or is_window(text, ()) or re.match(_RANGES, text[:2000])
-    )
-
-
-def text_caption(place: str, text: str, read_reply: ReadReply) -> ParsedCaption:
-    """The text as an overview, or as a reply if it plainly is one."""
-    if re.match(_HAS_TIMES, text[:2000]) or is_window(text, ()):
-        return read_reply(place, text)
-    return ParsedCaption(place, overview=text_of(text, "caption"))
+    return is_timeline(text) or bool(re.match(_RANGES, text[:2000]))

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from capreview.errors import BadValue, Refusal
-from capreview.formats.parsed import ParsedCaption, Span
+from capreview.formats.findings import Findings
+from capreview.formats.input_file import InputFile
+from capreview.formats.parsed import ParsedCaption, ParsedFile, Span
 from capreview.formats.parsing.columns import spellings_of
 from capreview.formats.parsing.origins import TRUTH_WORDS, Origin, is_prose, origin_of, words_of
 from capreview.formats.parsing.values import clip_of, text_of
-from capreview.formats.shapes.rivals import Rival, TextChooser
+from capreview.formats.shapes.claims import Text, best, claim_of, question, tell_left_out, wanted
 from capreview.words import listed, quoted
 
 
@@ -35,33 +37,34 @@ class AnnotatedClip:
     tracks: list[Track] = field(default_factory=list)
 
 
-def track_captions(clips: Sequence[AnnotatedClip], chooser: TextChooser) -> list[ParsedCaption]:
+def track_captions(
+    clips: Sequence[AnnotatedClip], file: InputFile, findings: Findings
+) -> ParsedFile:
     """A caption for each clip, and each model of it, from the same tracks throughout the file."""
     tracks = [track for each in clips for track in each.tracks]
-    rivals = {
-        track.name: Rival(track.name, sample, bool(track.spans), _origin(track))
+    texts = {
+        track.name: Text(track.name, sample, bool(track.spans), _origin(track))
         for track in reversed(tracks)
         if (sample := track.spans[0].text if track.spans else track.text)
     }
-    rivals = dict(reversed(rivals.items()))
-    chooser.findings.fields |= {name: rival.sample[:200] for name, rival in rivals.items()}
+    texts = dict(reversed(texts.items()))
+    findings.fields |= {name: rival.sample[:200] for name, rival in texts.items()}
     typed = {track.name for track in tracks if track.typed}
-    taken = _chosen(rivals, typed, chooser) or _best(rivals, typed, chooser)
-    others = [each for each in rivals.values() if each not in taken]
-    chooser.settle(taken, others, every_record=False)
-    for each in taken:
-        role = "text" if each.timed or len(taken) == 1 else "overview"
-        chooser.roles[role] = each.name
+    taken = _chosen(texts, typed, file) or _best(texts, typed, file)
+    tell_left_out(str(file.path), taken, list(texts.values()), file.options, findings)
+    roles = {"text" if e.timed or len(taken) == 1 else "overview": e.name for e in taken}
+    given = file.options.columns.keys() & {"reply", "overview"}
+    roles |= dict.fromkeys(given - roles.keys(), taken[-1].name)
     captions: list[ParsedCaption] = []
     names = {each.name for each in taken}
     for clip in clips:
-        with chooser.findings.record(clip.place):
+        with findings.record(clip.place):
             own = [track for track in clip.tracks if track.name in names]
             captions += list(_captions(clip, own))
             if not own:
                 which = listed(map(quoted, sorted(names)))
-                chooser.findings.gather(f"it has no {which}, and was left out.", clip.place)
-    return captions
+                findings.gather(f"it has no {which}, and was left out.", clip.place)
+    return ParsedFile(captions, roles)
 
 
 def _origin(track: Track) -> Origin | None:
@@ -74,23 +77,22 @@ def _origin(track: Track) -> Origin | None:
     return Origin.CAPTION if whose is Origin.UNKNOWN and is_prose(track.text or "") else None
 
 
-def _chosen(rivals: dict[str, Rival], typed: set[str], chooser: TextChooser) -> list[Rival]:
+def _chosen(texts: dict[str, Text], typed: set[str], file: InputFile) -> list[Text]:
     found = []
     for role in ("reply", "text", "overview"):
-        if (name := chooser.options.columns.get(role)) is None:
+        if (name := file.options.columns.get(role)) is None:
             continue
-        fits = _fitting(name, list(rivals), lambda own: own)
+        fits = _fitting(name, list(texts), lambda own: own)
         for part in (lambda own: own.rpartition(".")[2], lambda own: own.partition(".")[0]):
-            fits = fits or _fitting(name, list(rivals), part)
+            fits = fits or _fitting(name, list(texts), part)
         if not fits:
-            known = listed(map(quoted, rivals), 20) or "none"
-            raise Refusal(f"{chooser.file}: there is no {quoted(name)}. Its fields are {known}.")
-        own = {each: rivals[each] for each in fits}
-        found += list(own.values()) if len(own) == 1 else _best(own, typed, chooser)
-        chooser.roles[role] = found[-1].name
-    timed = {name: each for name, each in rivals.items() if each.timed}
-    if timed and chooser.options.columns.keys() & {"reply", "text", "overview"} == {"overview"}:
-        found = [*_best(timed, typed, chooser), *found]
+            known = listed(map(quoted, texts), 20) or "none"
+            raise Refusal(f"{file.path}: there is no {quoted(name)}. Its fields are {known}.")
+        own = {each: texts[each] for each in fits}
+        found += list(own.values()) if len(own) == 1 else _best(own, typed, file)
+    timed = {name: each for name, each in texts.items() if each.timed}
+    if timed and file.options.columns.keys() & {"reply", "text", "overview"} == {"overview"}:
+        found = [*_best(timed, typed, file), *found]
     return found
 
 
@@ -98,19 +100,19 @@ def _fitting(name: str, names: list[str], part: Callable[[str], str]) -> list[st
     return [each for each in names if spellings_of(name, [part(each)])]
 
 
-def _best(rivals: dict[str, Rival], typed: set[str], chooser: TextChooser) -> list[Rival]:
+def _best(texts: dict[str, Text], typed: set[str], file: InputFile) -> list[Text]:
     """The best windows and the best overview. What is marked as wanted leaves no room for more."""
-    left = [each for each in rivals.values() if chooser.rank(each) is not None]
-    left = [each for each in left if chooser.is_marked(each)] or left
+    left = [each for each in texts.values() if claim_of(each, file.options) is not None]
+    left = [each for each in left if each.whose is wanted(file.options)] or left
     for unwanted in (Origin.MODEL, Origin.TRUTH, Origin.SPEECH):
-        wanted = [e for e in left if e.whose is not unwanted or chooser.is_marked(e)]
-        left = wanted if any(each.name in typed for each in wanted) else left
+        kept = [e for e in left if e.whose is not unwanted or unwanted is wanted(file.options)]
+        left = kept if any(each.name in typed for each in kept) else left
     left = [each for each in left if each.name in typed] or left
     left = [each for each in left if origin_of(each.name) is not Origin.ASIDE] or left
     windows, wholes = ([each for each in left if each.timed is timed] for timed in (True, False))
-    if len(windows) > 1 or (rivals and not left):
-        raise chooser.question(chooser.file, windows or list(rivals.values()))
-    whole = chooser.best(chooser.file, wholes, "overview" if windows else "text")
+    if len(windows) > 1 or (texts and not left):
+        raise question(str(file.path), windows or list(texts.values()))
+    whole = best(str(file.path), wholes, file.options, role="overview" if windows else "text")
     return [*windows, *filter(None, [whole])]
 
 
