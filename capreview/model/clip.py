@@ -37,7 +37,12 @@ def without_signature(name: str) -> str:
 
 def clip_key(name: str) -> str:
     """The name without its folder or video extension."""
-    base = unicodedata.normalize("NFC", without_signature(name)).replace("\\", "/").rpartition("/")[2].strip()
+    base = (
+        unicodedata.normalize("NFC", without_signature(name))
+        .replace("\\", "/")
+        .rpartition("/")[2]
+        .strip()
+    )
     stem, _, ending = base.rpartition(".")
     return stem if stem and ending.lower() in CLIP_ENDINGS else base
 

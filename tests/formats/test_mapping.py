@@ -202,7 +202,8 @@ def test_an_annotation_of_elan_s_own_file_has_the_times_of_the_one_it_refers_to(
         + tier.format("two", "REF_ANNOTATION", 'ANNOTATION_REF="one"', A)
         + "</ANNOTATION_DOCUMENT>"
     )
-    assert "--column text=two" in refused("import", "a.capreview", path := saved(content, "a.eaf"))
+    path = saved(content, "a.eaf")
+    assert "--column text=two" in refused("import", "a.capreview", path)
     (caption,), _ = imported(path, *columns("text=two"))
     assert (caption["clip"], spans(caption)) == ("my pot", TWO[:1])
     assert "damaged" in call("check", saved(content[:-9], "a.eaf")).stderr

@@ -86,7 +86,7 @@ class TextChoice(NamedTuple):
         tell_left_out(self.records.place, own, texts, self.options, self.findings)
 
     def _chosen_list(self, survey: Survey, chosen: Chosen) -> str | None:
-        """The list, at any depth, whose timed objects have the text or the times that were chosen."""
+        """The list, at any depth, whose timed objects have the chosen text or times."""
         given = dict(chosen)
         role = next((role for role in ("text", "reply", "start", "time") if role in given), None)
         if role is None or any(survey.spelling(given[role]) in r for r in survey.records):

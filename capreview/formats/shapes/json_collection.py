@@ -46,6 +46,7 @@ class JsonCollection:
             for record, is_loose in _records(place, value, chosen):
                 mapping = _mapping(record, chosen)
                 for caption in captions_of(place, record, mapping, self._answer, self._findings):
+                    caption.fps = _frame_rate(record["windows"][0] if is_loose else record)
                     if is_loose and self._captions and self._captions[-1].spans:
                         self._captions[-1].spans += caption.spans
                     else:
@@ -55,6 +56,11 @@ class JsonCollection:
         if answer.is_reply and answer.text:
             return self._read_prose(place, answer.text)
         return ParsedCaption(place, overview=answer.text)
+
+
+def _frame_rate(record: Any) -> Any:
+    place = columns_of(tuple(record)).at.get("fps") if isinstance(record, dict) else None
+    return None if place is None else list(record.values())[place]
 
 
 def _records(place: str, value: Any, chosen: Chosen) -> Iterator[tuple[Record, bool]]:

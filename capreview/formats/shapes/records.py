@@ -108,12 +108,7 @@ def _by_clip(place: str, keyed: Record, shared: Record) -> Iterator[Entry]:
             continue
         if holds_objects(value) and len(value) == 1 and not is_window(value[0]):
             value = value[0]
-        if isinstance(value, dict):
-            record = with_windows(value)
-        elif is_bare_list(value) or holds_objects(value):
-            record = {"segments": value}
-        else:
-            record = {"caption": value}
+        record = with_windows(value) if isinstance(value, dict) else {"captions": value}
         yield Entry(f"{place}, clip {quoted(clip)}", shared | record if shared else record, clip)
 
 

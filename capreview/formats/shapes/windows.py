@@ -36,6 +36,9 @@ def is_window(value: Any, chosen: Chosen = ()) -> bool:
         times = value[names[at.get("start", at.get("time", 0))]]
         if "text" in at and (text := value[names[at["text"]]]) is not None:
             return isinstance(item_of(text), str) and not are_side_by_side(times, text)
+        if "reply" in at:
+            # Beside a reply, a lone time is a date or how long the model took.
+            return is_range([times, value[names[at["end"]]]] if "end" in at else times)
         return "overview" not in at and not any(map(holds_objects, value.values()))
     if isinstance(value, list | tuple):
         return len(value) in (2, 3) and any(isinstance(each, str) for each in (value[0], value[-1]))
