@@ -218,7 +218,7 @@ class TextChoice(NamedTuple):
         self, taken: Text | None, texts: list[Text], survey: Survey, chosen: Chosen
     ) -> bool:
         """Not if the records' times go with a list of texts, or are those of a whole clip."""
-        lists = [each for each in texts if each.timed and each.sample]
+        lists = [each for each in texts if each.timed and survey.first(each.name)]
         if any(not holds_windows(survey.first(each.name), chosen) for each in lists):
             return False
         if taken or self.records.is_table:

@@ -102,8 +102,8 @@ def _text(name: str, values: list[Any], survey: Survey) -> Text | None:
         return Text(name, envelopes.last_text({name: values[0]}), False, whose, nested=True)
     if name != "error" and any(map(envelopes.is_envelope, values)):
         said = (envelopes.last_text(each) for each in values if isinstance(each, dict))
-        whose = Origin.CAPTION if text.whose is Origin.UNKNOWN else None
-        return Text(name, next(filter(None, said), "…"), False, whose, nested=True)
+        origin = Origin.CAPTION if text.whose is Origin.UNKNOWN else None
+        return Text(name, next(filter(None, said), "…"), False, origin, nested=True)
     if isinstance(item_of(values[0]), dict):
         named = text.roles or text.whose not in (Origin.UNKNOWN, Origin.ASIDE)
         return Text(name, sample_of(values[0]), nested=True) if named else None

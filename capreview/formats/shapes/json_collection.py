@@ -100,8 +100,8 @@ def _lists(record: Record, chosen: Chosen) -> list[str]:
 
 def _mapping(record: Record, chosen: Chosen) -> FieldMapping:
     if envelopes.is_envelope(record):
-        inner = (key for key, value in record.items() if envelopes.is_envelope(value))
-        return FieldMapping(reply=envelopes.own_key(record) or next(inner, "response"))
+        holders = (key for key, value in record.items() if envelopes.is_envelope(value))
+        return FieldMapping(reply=envelopes.own_key(record) or next(holders, "response"))
     if key := structured_key(record):
         return FieldMapping(structured=key)
     survey, lists = Survey([record]), _lists(record, chosen)

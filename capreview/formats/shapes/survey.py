@@ -90,7 +90,7 @@ class Survey:
             others = tuple(name for name in self.names if self.apart(start, name))
             place = columns_of(others).at.get("time")
             time = None if place is None else others[place]
-        spellings = {}
+        spellings: dict[str, tuple[str, ...]] = {}
         for role, name in (("start", start), ("end", end), ("time", time), ("text", text)):
             spellings |= self.spellings(role, name, chosen)
         return FieldMapping(

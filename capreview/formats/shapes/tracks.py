@@ -54,7 +54,7 @@ def track_captions(
     tell_left_out(str(file.path), taken, list(texts.values()), file.options, findings)
     roles = {"text" if e.timed or len(taken) == 1 else "overview": e.name for e in taken}
     given = file.options.columns.keys() & {"reply", "overview"}
-    roles |= dict.fromkeys(given - roles.keys(), taken[-1].name)
+    roles |= {role: each.name for role in given - roles.keys() for each in taken[-1:]}
     captions: list[ParsedCaption] = []
     names = {each.name for each in taken}
     for clip in clips:

@@ -113,8 +113,9 @@ def spans_of(entry: Record, mapping: FieldMapping, place: str | None = None) -> 
         mapping.value(entry, n) for n in (mapping.text, mapping.start, mapping.end)
     )
     times = mapping.value(entry, mapping.time) if starts is None else None
-    if are_side_by_side(times if starts is None else starts, texts):
-        return _side_by_side(texts, times if starts is None else _paired(starts, end), place)
+    listed: Any = times if starts is None else starts
+    if are_side_by_side(listed, texts):
+        return _side_by_side(texts, listed if starts is None else _paired(listed, end), place)
     if item_of(texts) is None and mapping.text and not mapping.has(entry, mapping.text):
         raise BadValue(f'"{mapping.text}" is missing.')
     text = "" if item_of(texts) is None and mapping.text else text_of(item_of(texts), "text")
