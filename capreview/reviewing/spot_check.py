@@ -18,6 +18,7 @@ from capreview.formats.options import Options
 from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, ReadCaption, read_source
 from capreview.inputs.doubts import unit_doubt
 from capreview.inputs.gathering import ClipFinder, clip_files, doubt_units, read_sources
+from capreview.inputs.languages import without_language
 from capreview.media.files import candidates, files_under, fingerprint, is_clip
 from capreview.model.caption import Caption, fitted, renamed
 from capreview.model.clip import clip_key, loose_key
@@ -206,7 +207,11 @@ def _of_folder(
 ) -> list[Page]:
     by_clip = _by_clip(captions)
     fitting = candidates(inside)
-    paths = {clip: fits[0] for clip in by_clip if (fits := fitting(clip))}
+    paths = {
+        clip: fits[0]
+        for clip in by_clip
+        if (fits := fitting(clip) or fitting(without_language(clip) or clip))
+    }
     for clip, path in paths.items():
         if any(other.parent != path.parent for other in fitting(clip)):
             findings.gather("another folder has a clip of this name. This one is shown.", str(path))

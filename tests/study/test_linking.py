@@ -6,6 +6,7 @@ import av
 import pytest
 
 from capreview.media.index import index_clip
+from capreview.reviewing.spot_check import spot_check
 from capreview.study.study import Study
 from tests.clips import make_clip, tones
 from tests.commands import STREET, STREET_TOO, call, exported, make_study, refused, run, write_lines
@@ -116,3 +117,11 @@ def test_subtitles_imported_before_their_clip_find_it_and_are_not_added_twice():
     run("import", "a.capreview", "bus.en.srt", "--clips", "clips")
     assert linked() == {"bus.en": "bus.mp4"}
     assert len(exported("a.capreview", "captions")) == 1
+
+
+def test_a_spot_check_of_a_folder_shows_subtitles_with_a_language():
+    clip = make_clip(Path("clips/bus.mp4").absolute(), frames=25)
+    clip.with_name("bus.en.srt").write_text(CUE)
+    assert [(page.path, len(page.captions)) for page in spot_check(clip.parent).pages] == [
+        (clip, 1)
+    ]
