@@ -101,5 +101,7 @@ class Captioner:
 
     def _mark(self, work: ClipWork, question: ClipQuestion) -> str:
         server = self._order.server
-        shown = [work.fingerprint, question.span, server.sends_video, server.sampling]
+        shown: list[object] = [work.fingerprint, question.span, server.sends_video, server.sampling]
+        if server.temperature is not None:
+            shown.append(server.temperature)
         return digest(canonical([server.model, question.prompt, shown]))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +16,7 @@ from capreview.errors import BadValue, Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.text import read_text
+from capreview.formats.replies import outcome
 from capreview.formats.replies.reply import read_reply
 from capreview.inputs.timing import timed_caption
 from capreview.model.caption import Caption, Failure, Window, new_caption
@@ -27,15 +27,6 @@ if TYPE_CHECKING:
 
 SHORTEST_PART, LONGEST_PART = 250, 10_000
 """Milliseconds. A briefer shot joins the one before it, and a longer one is divided evenly."""
-LONGEST_REFUSAL = 400
-_DECLINES = re.compile(
-    r"\W*(?:(?:(?:I'm|I am) (?:\w+ )?sorry|sorry|I apologi[sz]e|unfortunately|as an AI[\w ]*)"
-    r"[,.!]? (?:but )?)?I(?: can't| cannot| won't| will not| must decline to"
-    r"|(?:'m| am) (?:unable|not able) to) (?:help|assist|describe|provide|comply|process|analy[sz]e"
-    r"|view|watch|caption|fulfil|do that|do this|continue|see (?:any|the) (?:video|image))"
-    r"|\W*(?:很)?(?:抱歉|对不起)[，,]?\s*我(?:无法|不能)",
-    re.I,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,11 +130,11 @@ def _read(
     clip: str, model: str, index: ClipIndex, reply: Reply, findings: Findings
 ) -> Caption | Failure:
     if reply.refused:
-        return Failure(clip, model, "refused")
+        return Failure(clip, model, outcome.FILTERED if reply.filtered else outcome.REFUSED)
     if reply.cut_off:
-        return Failure(clip, model, "cut off, however much room it had")
+        return Failure(clip, model, outcome.CUT_OFF)
     if not reply.text:
-        return Failure(clip, model, "empty reply")
+        return Failure(clip, model, outcome.EMPTY)
     options, known = Options(), len(findings.problems)
     try:
         parsed = read_reply(clip, reply.raw, options, findings)
@@ -153,12 +144,11 @@ def _read(
     except BadValue:
         caption = None
     if caption is None or len(findings.problems) > known:
-        return Failure(clip, model, "unreadable reply")
+        return Failure(clip, model, outcome.UNREADABLE)
     if not any(map(str.isalnum, f"{caption.summary}{''.join(w.text for w in caption.windows)}")):
-        return Failure(clip, model, "empty reply")
-    words = caption.summary.replace("’", "'")
-    if not caption.windows and len(words) <= LONGEST_REFUSAL and _DECLINES.match(words):
-        return Failure(clip, model, "refused")
+        return Failure(clip, model, outcome.EMPTY)
+    if not caption.windows and (reason := outcome.failure_in(caption.summary)):
+        return Failure(clip, model, reason)
     return caption
 
 

@@ -1,11 +1,13 @@
 """A clip, or a stretch of it, as the parts of a message."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from capreview.asking.options import ServerOptions
 from capreview.asking.video import video_for
 from capreview.media.excerpts import spread_over
 from capreview.media.index import ClipIndex
+from capreview.media.picture import fitted
 from capreview.media.stills import jpegs
 from capreview.servers.messages import JpegPart, MessagePart, VideoPart
 
@@ -40,11 +42,11 @@ def footage_of(
 ) -> list[MessagePart]:
     """The footage, and a sentence on its length. The prompt goes after these.
 
-    Ollama drops the start of a message that is too long, so the words come last. `numbers` names
-    frames to send in place of the evenly spread ones.
+    `numbers` names frames to send in place of the evenly spread ones.
     """
+    pixels = math.prod(fitted(index, PICTURE_ROOM if is_picture(index) else FRAME_ROOM))
     if is_picture(index):
-        return [JpegPart(data) for data in jpegs(index, [0], PICTURE_ROOM)]
+        return [JpegPart(data, pixels) for data in jpegs(index, [0], PICTURE_ROOM)]
     parts: list[MessagePart] = []
     whole = index.frames.duration
     start, end = span or (0, whole)
@@ -57,7 +59,8 @@ def footage_of(
     else:
         numbers = numbers or frames_to_send(index, options, span)
         for number, data in zip(numbers, jpegs(index, numbers, FRAME_ROOM), strict=True):
-            parts += [f"Frame at {index.frames.times[number] / 1000:.2f} s:", JpegPart(data)]
+            label = f"Frame at {index.frames.times[number] / 1000:.2f} s:"
+            parts += [label, JpegPart(data, pixels)]
     length = f"The video lasts {whole / 1000:.2f} seconds."
     shown = f" This is the part from {start / 1000:.2f} s to {end / 1000:.2f} s." if span else ""
     return [*parts, length + shown]

@@ -2,7 +2,9 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Final, Literal
 
 from capreview.errors import BadValue
 from capreview.words import quoted
@@ -10,6 +12,9 @@ from capreview.words import quoted
 KEY_VARIABLE, OTHER_KEY_VARIABLE = "CAPREVIEW_API_KEY", "CAPREVIEW_OTHER_API_KEY"
 APIS, WAYS_TO_SEND = ("openai", "gemini"), ("frames", "video")
 USUAL_FPS, USUAL_MAX_FRAMES, USUAL_JOBS, USUAL_TIMEOUT = 2.0, 32, 4, 300.0
+SERVERS_OWN: Final = "server"
+HIGHEST_TEMPERATURE = 2
+Temperature = float | Literal["server"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +44,19 @@ def price_of(text: str) -> TokenPrice:
     return TokenPrice(*amounts)
 
 
+def temperature_of(text: str) -> Temperature:
+    """A temperature from a number, or from the word for the server's own."""
+    if text.strip().lower() == SERVERS_OWN:
+        return SERVERS_OWN
+    with suppress(ValueError):
+        if 0 <= float(text) <= HIGHEST_TEMPERATURE:
+            return abs(float(text))
+    raise BadValue(
+        f"{quoted(text)} is not a temperature. Write a number from 0 to {HIGHEST_TEMPERATURE}, "
+        f"or {SERVERS_OWN} for the server's own."
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class ServerOptions:
     """What a user says of the server. None leaves it to the usual."""
@@ -59,6 +77,14 @@ class ServerOptions:
     """The variable that the user named as holding this server's key."""
     is_other: bool = False
     """Whether it is a further server of the run, which never gets the first one's key."""
+    temperature: Temperature | None = None
+
+    @property
+    def wanted_temperature(self) -> float | None:
+        """None is the server's own. That is usual for Gemini, which can loop at a low one."""
+        if self.temperature is None:
+            return None if self.api == "gemini" else 0.0
+        return None if isinstance(self.temperature, str) else self.temperature
 
     @property
     def sends_video(self) -> bool:

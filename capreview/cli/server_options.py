@@ -29,6 +29,13 @@ def _price(value: str) -> TokenPrice:
         raise click.BadParameter(str(cause)) from None
 
 
+def _temperature(value: str) -> options.Temperature:
+    try:
+        return options.temperature_of(value)
+    except BadValue as cause:
+        raise click.BadParameter(str(cause)) from None
+
+
 def _rate(value: str) -> float:
     try:
         return frame_rate_of(value)
@@ -65,17 +72,34 @@ _OPTIONS = (
         help=f"In one request; {options.USUAL_MAX_FRAMES} unless told.",
     ),
     click.option(
+        "--temperature",
+        type=_temperature,
+        metavar=f"X|{options.SERVERS_OWN}",
+        help="0 unless told, and for Gemini the server's own.",
+    ),
+    click.option(
         "--jobs", type=click.IntRange(1, 64), default=options.USUAL_JOBS, help="Requests at a time."
     ),
     click.option(
         "--timeout",
         type=click.FloatRange(0.01, 86400),
         default=options.USUAL_TIMEOUT,
-        help="Seconds for a reply.",
+        help="Seconds for a whole reply.",
     ),
     click.option("--price", type=_price, metavar="IN,OUT", help="Of a million tokens in and out."),
 )
-_FIELDS = ("url", "api", "send", "fps", "max_frames", "jobs", "timeout", "price", "key_env")
+_FIELDS = (
+    "url",
+    "api",
+    "send",
+    "fps",
+    "max_frames",
+    "jobs",
+    "timeout",
+    "price",
+    "key_env",
+    "temperature",
+)
 
 
 def server_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -11,6 +11,7 @@ import httpx
 
 from capreview.errors import BadValue, Refusal
 from capreview.model.address import is_usual, public_address
+from capreview.servers.transport import BoundedTransport
 from capreview.words import quoted
 
 SHORTEST_SECRET = 8
@@ -69,7 +70,7 @@ def open_client(address: httpx.URL, key: str, timeout: float) -> httpx.Client:
         event_hooks={"request": [stay]},
         headers={"Authorization": f"Bearer {key}"} if key else {},
         timeout=timeout,
-        verify=(address.scheme == "https" and _named_authorities()) or True,
+        transport=BoundedTransport((address.scheme == "https" and _named_authorities()) or True),
         trust_env=False,
     )
 

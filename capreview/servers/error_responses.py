@@ -24,7 +24,29 @@ _NO_ACCESS = re.compile(
     r"|\bmodel (?:\S+ )?(?:is |was )?(?:not found|does not exist)|not a valid model",
     re.I,
 )
-_BLOCKED = re.compile(r"data_?inspection_?failed|content_filter|content_policy_violation", re.I)
+_BLOCKED = re.compile(
+    r"data_?inspection_?failed|content[_ ]?filter|content_policy_violation|ResponsibleAIPolicy"
+    r"|content (?:management policy|safety system)|inappropriate content",
+    re.I,
+)
+_FLAGGED = re.compile(r"flagged|moderation|guardrail", re.I)
+_OVERFLOW = re.compile(
+    r"context[ _](?:length|size|window|limit)|maximum model length|max_model_len"
+    r"|(?:prompt|input) is too long|input token count|range of input length|\binput length \(",
+    re.I,
+)
+_TOO_MANY = re.compile(r"(?:too many|at most \d+|maximum (?:number )?of(?: \d+)?) image", re.I)
+_REPLY_TOKENS = re.compile(
+    r"max_?(?:completion_|output_?|new_)?tokens|(?:completion|output) tokens", re.I
+)
+_SHARED_WITH_REPLY = re.compile(rf"{_REPLY_TOKENS.pattern}|requested|completion\b", re.I)
+_NUMBER = re.compile(r"(?<![\w.-])(\d{1,3}(?:,\d{3})+|\d{1,9})(?![\w-])( \(exclusive\))?")
+_CONTEXT = re.compile(r"context (?:length|limit|window) (?:is|of) (?:only )?(\d{1,9})\b")
+_PROMPT = re.compile(
+    r"(?<!at least )\b(\d{1,9}) (?:input tokens|tokens from the input|in the messages)"
+)
+LEAST_ROOM = 256
+"""Tokens. A reply with less room than this is not worth asking for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +84,43 @@ class ErrorResponse:
 
     @property
     def blocks_content(self) -> bool:
-        """Whether this is a refusal of the footage or the prompt, given as an error."""
-        return self.status == 400 and bool(_BLOCKED.search(f"{self.message} {self.codes}"))
+        """Whether the host's filter turned down this one input. OpenRouter's says 403."""
+        words = f"{self.message} {self.codes}"
+        if self.status == 403 and _FLAGGED.search(words):
+            return True
+        return self.status in (400, 403) and bool(_BLOCKED.search(words))
+
+    @property
+    def overflows(self) -> bool:
+        """Whether the request does not fit in the model's context."""
+        is_about_size = self.status in (400, 413, 422, 500)
+        return is_about_size and bool(_OVERFLOW.search(f"{self.message} {self.codes}"))
+
+    @property
+    def is_too_much(self) -> bool:
+        """Whether the request has more bytes or pictures than the server takes."""
+        return self.status == 413 or bool(_TOO_MANY.search(self.message))
+
+    def room_that_fits(self, asked: int) -> int | None:
+        """Less room to ask for, where the prompt and the reply's room overflow together."""
+        if not (self.overflows and _SHARED_WITH_REPLY.search(self.message)):
+            return None
+        context, prompt = _CONTEXT.search(self.message), _PROMPT.search(self.message)
+        # One token is spared, because SGLang will not fill its context to the brim.
+        left = int(context[1]) - int(prompt[1]) - 1 if context and prompt else asked
+        room = left if left < asked else asked // 2
+        return room if room >= LEAST_ROOM else None
+
+    def most_room(self, asked: int) -> int | None:
+        """The most tokens that it gives any reply, where it names that in turning down more."""
+        about_room = _REPLY_TOKENS.search(f"{self.message} {self.field}")
+        if self.status not in (400, 422) or self.overflows or not about_room:
+            return None
+        named = (
+            int(number.replace(",", "")) - bool(exclusive)
+            for number, exclusive in _NUMBER.findall(self.message)
+        )
+        return max((n for n in named if LEAST_ROOM <= n < asked and n != self.status), default=None)
 
     @property
     def ran_out_of_room(self) -> bool:
@@ -74,10 +131,14 @@ class ErrorResponse:
 def read_error(response: httpx.Response) -> ErrorResponse:
     """Read a response that holds no answer."""
     status, error = response.status_code, _error_in(response)
+    if status == 200 and re.fullmatch(r"[45]\d\d", str(error.get("code"))):
+        status = int(error["code"])  # A gateway has sent its 200 before the model is asked.
     message = str(error.get("message") or error.get("detail") or response.text)
     listed = error.get("details")
     details = [d for d in (listed if isinstance(listed, list) else [listed]) if isinstance(d, dict)]
     codes = [error.get("code"), error.get("type"), *(each.get("error_code") for each in details)]
+    if isinstance(more := error.get("metadata"), dict) and "flagged_input" in more:
+        codes.append("flagged")
     # DashScope gives OpenAI's word for a spent quota when it merely throttles.
     throttles = _DASHSCOPE.search(f"{response.url.host} {message}")
     spent = (

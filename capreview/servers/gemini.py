@@ -1,8 +1,10 @@
 """Asking a Gemini model through google-genai, which is an optional extra."""
 
 import re
+import threading
 import time
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from typing import cast
 
 import httpx
@@ -10,16 +12,26 @@ from google import genai
 from google.genai import errors, types
 
 from capreview.servers.connection import base_address, open_client
+from capreview.servers.endings import ended_reply
 from capreview.servers.error_responses import ErrorResponse, read_error
 from capreview.servers.keys import KeySource
-from capreview.servers.messages import Content, JpegPart, MessagePart, NoReply, Reply, VideoPart
+from capreview.servers.messages import (
+    Content,
+    Hopeless,
+    JpegPart,
+    MessagePart,
+    NoReply,
+    Reply,
+    VideoPart,
+)
 from capreview.servers.server import ANY_LIMIT, TRIES, ModelServer
 
 LARGEST_INLINE = 14_000_000
 """In base64 that is under 20 MB, the smaller of the two limits that a request has had."""
 HIGHEST_FPS = 24
 FIRST_POLL, LONGEST_POLL = 0.25, 5.0
-_NOT_REFUSALS = (None, types.FinishReason.STOP, types.FinishReason.MAX_TOKENS)
+STABLE_VERSION = "v1"
+"""Among the rejected fields, where the model is only in `v1beta`, as a preview may be."""
 
 
 class GeminiServer(ModelServer):
@@ -33,16 +45,29 @@ class GeminiServer(ModelServer):
             root, version = address.path, "v1"
         self._timeout = timeout
         self._http = open_client(address, "", timeout)
-        options = types.HttpOptions(
-            base_url=str(address.copy_with(path=root or "/", query=None)),
-            api_version=version,
-            timeout=round(timeout * 1000),
-            httpx_client=self._http,
-        )
-        # Given no key, the SDK would send this server one from the environment.
-        self._client = genai.Client(
-            api_key=self.key.value or "none", vertexai=False, http_options=options
-        )
+        self._root = str(address.copy_with(path=root or "/", query=None))
+        self._version = version
+        self._names_version = httpx.URL(url).path.rstrip("/").endswith(f"/{version}")
+        self._clients: dict[str, genai.Client] = {}
+        self._making_client = threading.Lock()
+
+    @property
+    def _client(self) -> genai.Client:
+        is_preview = STABLE_VERSION in self.rejected and not self._names_version
+        version = "v1beta" if is_preview else self._version
+        with self._making_client:
+            if version not in self._clients:
+                options = types.HttpOptions(
+                    base_url=self._root,
+                    api_version=version,
+                    timeout=round(self._timeout * 1000),
+                    httpx_client=self._http,
+                )
+                # Given no key, the SDK would send this server one from the environment.
+                self._clients[version] = genai.Client(
+                    api_key=self.key.value or "none", vertexai=False, http_options=options
+                )
+            return self._clients[version]
 
     def close(self) -> None:
         super().close()
@@ -55,7 +80,8 @@ class GeminiServer(ModelServer):
     ) -> Reply | ErrorResponse:
         config = types.GenerateContentConfig(
             max_output_tokens=most_tokens,
-            temperature=None if "temperature" in without else 0,
+            temperature=self._temperature(without),
+            automatic_continuation=False,
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         )
         try:
@@ -72,6 +98,8 @@ class GeminiServer(ModelServer):
         return _reply_in(response)
 
     def _blamed(self, failure: ErrorResponse, without: frozenset[str]) -> str | None:
+        if failure.status == 404 and not self._names_version:
+            return STABLE_VERSION
         for field in ("temperature", "fps"):
             if field not in without and failure.rejects(field):
                 return field
@@ -126,15 +154,21 @@ def _reply_in(response: types.GenerateContentResponse) -> Reply:
     first = next(iter(response.candidates or ()), types.Candidate())
     parts = (first.content and first.content.parts) or []
     text = "".join(part.text or "" for part in parts if not part.thought)
+    finish = first.finish_reason or types.FinishReason.FINISH_REASON_UNSPECIFIED
+    if finish == types.FinishReason.PUP_LIMITED_DISABLED:
+        raise Hopeless(f"Google has limited or closed this account ({finish.value}). Use another.")
     blocked = response.prompt_feedback and response.prompt_feedback.block_reason
-    why = blocked or (None if first.finish_reason in _NOT_REFUSALS else first.finish_reason)
+    if blocked == types.BlockedReason.BLOCKED_REASON_UNSPECIFIED:
+        blocked = None
     usage = response.usage_metadata
-    return Reply(
-        f"{text}\n[{why.value}]".strip() if why else text,
-        cut_off=first.finish_reason == types.FinishReason.MAX_TOKENS,
-        refused=bool(why),
+    reply = ended_reply(
+        "content_filter" if blocked else finish.value,
+        text,
         tokens_in=usage.prompt_token_count if usage else None,
         tokens_out=(usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
         if usage
         else None,
     )
+    if reply.filtered:
+        return replace(reply, raw=f"{text}\n[{(blocked or finish).value}]".strip())
+    return reply

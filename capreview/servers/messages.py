@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from capreview.disk.pieces import Pieces
+from capreview.formats.replies.outcome import without_scaffolding
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +12,7 @@ class JpegPart:
     """One frame, or a picture."""
 
     data: bytes
+    pixels: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +45,26 @@ class Reply:
     seconds: float = 0.0
     room: int | None = None
     """The limit on its tokens, or None where the server set its own."""
+    filtered: bool = False
+    """It was `refused` by the host's filter, and not by the model."""
+    had_most_room: bool = False
+    """`room` is the most that the server can give."""
+    tokens_apart: int = 0
+    """Tokens of the prompt, such as cached ones, that the server left out of `tokens_in`."""
 
     @property
     def text(self) -> str:
-        """Without its reasoning."""
-        return self.raw.rpartition("</think>")[2].rpartition("</thinking>")[2].strip()
+        """Without its reasoning or a chat template's tokens."""
+        return without_scaffolding(self.raw).strip()
 
 
 class NoReply(Exception):
     """Why one request got no reply. The next may fare better."""
+
+
+class Unfinished(NoReply):
+    """The server answered, but the model did not get to the end. It is worth trying again."""
+
+
+class Hopeless(Exception):
+    """Why no request of this run could get a true reply, and what to change."""

@@ -18,7 +18,9 @@ from capreview.servers.connection import (
 )
 from capreview.servers.error_responses import ErrorResponse
 from capreview.servers.keys import KeySource, ServerKey
-from capreview.servers.messages import Content, NoReply, Reply
+from capreview.servers.messages import Content, Hopeless, NoReply, Reply, Unfinished
+from capreview.servers.sight import dropped_footage, fewest_tokens, footage_mark
+from capreview.servers.transport import TooLarge
 from capreview.words import quoted
 
 TRIES = 4
@@ -26,6 +28,8 @@ FIRST_PAUSE, LONGEST_PAUSE = 1.0, 60.0
 LONGEST_QUOTE = 300
 ANY_LIMIT = "any limit"
 """Among the rejected fields, where a server would not give as much room as was asked."""
+TO_FIT = "Lower --max-frames, or give the server a larger context"
+TO_LIGHTEN = "If it ran out of context or memory, use --jobs 1 or lower --max-frames"
 
 
 class Halted(Refusal):
@@ -44,6 +48,10 @@ class ModelServer(ABC):
         """The fields that it has turned down by name, which are sent no more."""
         self.may_drop_limit = False
         """Whether a server that will not give the room asked for may set its own limit."""
+        self.wanted_temperature: float | None = 0.0
+        """None leaves it to the server."""
+        self.may_drop_temperature = True
+        """Whether a server that rejects the temperature may use its own."""
         self.has_answered = False
         """Whether anything has come from it, even an error."""
         self.uploads: set[str] = set()
@@ -51,30 +59,46 @@ class ModelServer(ABC):
         self._secrets = (secrets_of(address) - {model}) | {self.key.value}
         self._stopped = threading.Event()
         self._why_stopped: str | None = None
+        self._most_room: int | None = None
+        self._footage_seen: set[int] = set()
+
+    @property
+    def temperature(self) -> float | None:
+        """The temperature that it is sent, as far as is known. None is the server's own."""
+        return self._temperature(frozenset(self.rejected))
 
     def ask(self, content: Content, most_tokens: int) -> Reply:
         """Raises `NoReply` if this request failed, and `Refusal` if every request would."""
-        cause, pause = "", 0.0
+        cause, pause, advice = "", 0.0, ""
         for attempt in range(TRIES):
             self._wait(pause)
             pause = FIRST_PAUSE * 2**attempt
             try:
                 outcome = self._adapting(content, most_tokens)
-            except httpx.HTTPError as error:
+            except Hopeless as why:
+                raise self._refusal(str(why)) from why
+            except (httpx.HTTPError, Unfinished) as error:
                 self.has_answered |= not isinstance(error, httpx.ConnectError)
                 cause = self._cause_of(error)
+                if isinstance(error, TooLarge):
+                    break
+                if isinstance(error, httpx.RemoteProtocolError | httpx.ReadError):
+                    advice = TO_LIGHTEN  # It may have died of this request.
                 continue
             self.has_answered = True
             if isinstance(outcome, Reply):
                 self.key.note_accepted()
+                self._refuse_if_unseen(content, outcome)
                 return replace(outcome, raw=self._fit_to_keep(outcome.raw))
             cause = f"it answered {outcome.status}, {self.quoted(outcome.message)}"
             self._refuse_if_hopeless(outcome, cause)
+            advice = _advice_on(outcome)
             if not outcome.may_pass:
                 break
             if outcome.wait is not None:
                 pause = min(LONGEST_PAUSE, outcome.wait)
-        raise NoReply(cause)
+        has_footage = not isinstance(content, str)
+        raise NoReply(f"{cause}. {advice}" if advice and has_footage else cause)
 
     def quoted(self, words: str) -> str:
         """The server's words as a message may show them: short, and with no key."""
@@ -98,25 +122,55 @@ class ModelServer(ABC):
     def _blamed(self, failure: ErrorResponse, without: frozenset[str]) -> str | None:
         """The field that the server rejects, if a request can do without it."""
 
+    def _temperature(self, without: frozenset[str]) -> float | None:
+        is_dropped = "temperature" in without and self.may_drop_temperature
+        return None if is_dropped else self.wanted_temperature
+
     def _adapting(self, content: Content, most_tokens: int) -> Reply | ErrorResponse:
         while True:
-            without, began = frozenset(self.rejected), time.monotonic()
-            room = None if ANY_LIMIT in without else most_tokens
+            without, began, most = frozenset(self.rejected), time.monotonic(), self._most_room
+            room = None if ANY_LIMIT in without else min(most_tokens, most or most_tokens)
             outcome = self._exchange(content, room, without)
             if isinstance(outcome, ErrorResponse):
                 if outcome.ran_out_of_room:
                     outcome = Reply("", cut_off=True)
                 elif outcome.blocks_content:
-                    outcome = Reply(without_secrets(outcome.message, self._secrets), refused=True)
-                elif (field := self._blamed(outcome, without)) and self._can_drop(field, without):
-                    self.rejected.add(field)
+                    words = without_secrets(outcome.message, self._secrets)
+                    outcome = Reply(words, refused=True, filtered=True)
+                elif room and (fits := outcome.room_that_fits(room)):
+                    most_tokens = fits
+                    continue
+                elif room and (named := outcome.most_room(room)):
+                    self._most_room = named
+                    continue
+                elif self._drops_a_field(outcome, without):
                     continue
                 else:
                     return outcome
-            return replace(outcome, seconds=round(time.monotonic() - began, 3), room=room)
+            seconds = round(time.monotonic() - began, 3)
+            had_most = room is not None and room == most
+            return replace(outcome, seconds=seconds, room=room, had_most_room=had_most)
 
-    def _can_drop(self, field: str, without: frozenset[str]) -> bool:
-        return field not in without and (field != ANY_LIMIT or self.may_drop_limit)
+    def _drops_a_field(self, failure: ErrorResponse, without: frozenset[str]) -> bool:
+        if not self.may_drop_temperature and failure.rejects("temperature"):
+            raise Hopeless(
+                f"it will not take that temperature, {self.quoted(failure.message)}. "
+                "Give another, or use --temperature server."
+            )
+        field = None if failure.overflows else self._blamed(failure, without)
+        if not field or field in without or (field == ANY_LIMIT and not self.may_drop_limit):
+            return False
+        self.rejected.add(field)
+        return True
+
+    def _refuse_if_unseen(self, content: Content, reply: Reply) -> None:
+        """Footage is checked the first time only: a server may not count what it has cached."""
+        mark = footage_mark(content)
+        if mark is None or mark in self._footage_seen or reply.filtered or not reply.tokens_in:
+            return
+        if reply.tokens_in + reply.tokens_apart < fewest_tokens(content):
+            raise self._refusal(dropped_footage(content, reply.tokens_in))
+        self._footage_seen.add(mark)
 
     def _wait(self, seconds: float) -> None:
         if self._stopped.wait(seconds):
@@ -131,7 +185,9 @@ class ModelServer(ABC):
         text = without_secrets(text, filter(looks_secret, self._secrets))
         return text.encode(errors="replace").decode()
 
-    def _cause_of(self, error: httpx.HTTPError) -> str:
+    def _cause_of(self, error: httpx.HTTPError | Unfinished) -> str:
+        if isinstance(error, Unfinished | TooLarge):
+            return without_secrets(str(error), self._secrets)
         if isinstance(error, httpx.TimeoutException):
             return "it timed out"
         if is_untrusted(error):
@@ -156,3 +212,12 @@ class ModelServer(ABC):
         self._why_stopped = f"{self.name}: {why}"
         self.stop()
         return Refusal(self._why_stopped)
+
+
+def _advice_on(failure: ErrorResponse) -> str:
+    """What to change, where the same request would fail in the same way."""
+    if failure.status >= 500:  # llama.cpp's requests share one context.
+        return TO_LIGHTEN if failure.overflows or "memory" in failure.message else ""
+    if failure.overflows:
+        return TO_FIT
+    return "Lower --max-frames" if failure.is_too_much else ""

@@ -23,8 +23,6 @@ def clip(clips):
     ("response", "reason", "reply"),
     [
         (says(None, refusal="Not that."), "refused", "Not that."),
-        (says("A man", "content_filter"), "refused", "A man"),
-        (fails(400, "Inappropriate.", code="DataInspectionFailed"), "refused", "Inappropriate."),
         (says("I’m sorry, but I can’t help."), "refused", "I’m sorry, but I can’t help."),
         (says(" "), "empty reply", " "),
         (says("{}"), "unreadable reply", "{}"),
@@ -60,8 +58,8 @@ def test_a_reply_that_was_cut_off_gets_more_room_and_so_do_later_clips(clips):
 
 
 def test_a_model_that_never_ends_fails_and_no_try_is_repeated(clip):
-    endless = says("and then", "length")
-    with chat_server(in_turn(endless, fails(400), endless, endless)) as (url, requests):
+    first, *later = (says("and then", "length", (1000, n)) for n in (2048, 8192, 32768))
+    with chat_server(in_turn(first, fails(400), *later)) as (url, requests):
         caption(url, clip, code=1)
         caption(url, clip)
     assert [request["max_tokens"] for request in requests] == [2048, 8192, 8192, 32768]
@@ -141,7 +139,7 @@ def test_a_rejected_parameter_is_adapted_once_and_remembered(clips):
 
 
 def test_a_server_that_allows_less_room_sets_its_own_limit(clip):
-    with chat_server(in_turn(fails(400, "Range of max_tokens should be [1, 2000]"))) as (url, sent):
+    with chat_server(in_turn(fails(400, "max_tokens is too large"))) as (url, sent):
         caption(url, clip)
     assert not {"max_tokens", "max_completion_tokens"} & sent[1].keys()
 

@@ -83,10 +83,10 @@ def test_an_upload_is_deleted_whatever_comes_of_it(clip, uploading, responses, p
     "response",
     [(200, {"promptFeedback": {"blockReason": "SAFETY"}}, {}), answers("A man", "RECITATION")],
 )
-def test_a_block_is_the_model_s_failure(clip, response):
+def test_a_block_counts_under_a_reason_of_its_own(clip, response):
     with gemini(response) as (url, _):
         caption(url, clip, "--api", "gemini", "--send", "frames")
-    assert stored()[0]["failed"] == "refused"
+    assert stored()[0]["failed"] == "blocked by the host's filter"
 
 
 def test_throttling_is_waited_out(clip):
@@ -127,3 +127,52 @@ def test_an_upload_goes_to_no_other_server(clip, uploading):
         with chat_server(lambda _: answer) as (url, _):
             caption(url, clip, "--api", "gemini", code=1)
     assert not strays
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        answers("A man wal", "OTHER"),
+        answers("A man wal", "FINISH_REASON_UNSPECIFIED"),
+        answers("A man wal", "MALFORMED_RESPONSE"),
+        (200, {}, {}),
+    ],
+)
+def test_an_ending_that_says_nothing_of_the_model_is_asked_again(clip, response):
+    with gemini(response) as (url, requests):
+        caption(url, clip, "--api", "gemini")
+    assert len(requests) == 2 and stored()[0]["windows"] == CAPTION["windows"]
+
+
+def test_a_continuation_is_a_token_limit_that_the_sdk_does_not_follow(clip):
+    response = answers("{", "CONTINUATION")
+    response[1]["candidates"][0]["continuationToken"] = "YWJj"
+    with gemini(response) as (url, requests):
+        caption(url, clip, "--api", "gemini")
+    assert [r["generationConfig"]["maxOutputTokens"] for r in requests] == [2048, 8192]
+
+
+def test_a_closed_account_stops_the_run(clips):
+    with gemini(answers(" ", "PUP_LIMITED_DISABLED")) as (url, requests):
+        assert "account" in caption(url, clips, "--api", "gemini", code=1).stderr
+    assert len(requests) == 1 and not Path(STUDY).exists()
+
+
+@pytest.mark.parametrize(("options", "sent"), [((), None), (("--temperature", 0), 0)])
+def test_the_temperature_is_gemini_s_own_unless_told(clip, options, sent):
+    with gemini() as (url, requests):
+        caption(url, clip, "--api", "gemini", *options)
+    assert requests[0]["generationConfig"].get("temperature") == sent
+    assert as_json("report", STUDY)["models"]["zebra"]["asked"][0]["temperature"] == sent
+
+
+def test_a_preview_model_is_found_in_v1beta_unless_the_address_names_a_version(clip):
+    with chat_server(lambda r: answers() if "/v1beta/" in r.path else fails(404)) as (url, _):
+        caption(f"{url}/v1", clip, "--api", "gemini", code=1)
+        caption(url, clip, "--api", "gemini")
+    assert stored()[0]["windows"] == CAPTION["windows"]
+
+
+def test_a_huge_reply_is_given_up(clip):
+    with gemini((200, " " * 9_000_000, {})) as (url, _):
+        assert "too large" in caption(url, clip, "--api", "gemini", code=1).stderr

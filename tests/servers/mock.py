@@ -3,13 +3,15 @@
 import json
 import sys
 import threading
+from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def says(text, finish="stop", **message):
+def says(text, finish="stop", tokens=(1000, 50), **message):
     choice = {"message": {"content": text, **message}, "finish_reason": finish}
-    return 200, {"choices": [choice], "usage": {"prompt_tokens": 1000, "completion_tokens": 50}}, {}
+    usage = tokens and {"prompt_tokens": tokens[0], "completion_tokens": tokens[1]}
+    return 200, {"choices": [choice], "usage": usage}, {}
 
 
 def fails(status, message="No.", headers=None, **error):
@@ -29,24 +31,34 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def chat_server(respond, tls=None):
-    """`respond(request)` gives a status, a body and headers. Yields the URL and the requests."""
+def chat_server(respond, tls=None, every_path=False):
+    """`respond(request)` gives a status, a body and headers. Yields the URL and the requests.
+
+    A body that is an iterator of bytes is sent as it comes. Asked whether it is Ollama, the server
+    says 404 and notes nothing, unless `every_path` is for `respond`.
+    """
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
+            if "/api/version" in self.path and not every_path:
+                self.send_error(404)
+                return
             sent = self.rfile.read(int(self.headers["Content-Length"] or 0))
             request = Request(json.loads(sent) if sent.startswith(b"{") else {})
             request.method, request.path = self.command, self.path
             request.headers, request.data = self.headers, sent
             requests.append(request)
             status, body, headers = respond(request)
-            data = (body if isinstance(body, str) else json.dumps(body)).encode()
+            if not isinstance(body, Iterator):
+                data = (body if isinstance(body, str) else json.dumps(body)).encode()
+                body, headers = [data], {**headers, "Content-Length": len(data)}
             self.send_response(status)
-            for name, value in {**headers, "Content-Length": len(data)}.items():
+            for name, value in headers.items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(data)
+            for chunk in body:
+                self.wfile.write(chunk)
 
         do_GET = do_DELETE = do_POST
 

@@ -122,6 +122,7 @@ class GetCaptionsForm(Form):
                 self._field(name).setFocus()
                 raise BadValue(f"Give the {words}.")
         self._suggest_path()
+        temperature = self._typed("temperature")
         server = options.ServerOptions(
             url=self._typed("server"),
             model=tidy_name(self._typed("model")),
@@ -131,6 +132,7 @@ class GetCaptionsForm(Form):
             jobs=self.part(QSpinBox, "jobs").value(),
             price=options.price_of(self._typed("price")) if self._typed("price") else None,
             key=self._typed("key"),
+            temperature=options.temperature_of(temperature) if temperature else None,
         )
         form = self.part(QComboBox, "form").currentIndex()
         return CaptionOrder(
