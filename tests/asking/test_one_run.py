@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,8 @@ from tests.servers.mock import chat_server, fails, says
 OTHER_WAYS = [
     (("--server-model", "zebra-72b"), '"zebra-72b"'),
     (("--prompt", "own.txt"), "Say what you see."),
+    (("--temperature", 0.7), "0.7"),
+    (("--temperature", "server"), "--temperature"),
     (("--structured",), "--structured"),
     (("--each-window",), "--each-window"),
 ]
@@ -61,6 +64,26 @@ def test_settings_that_fit_the_request_to_a_server_carry_on(folder):
         assert "most frames" in caption(second, folder, "--max-frames", 2, "--dry-run").stderr
         caption(second, folder, "--max-frames", 2, "--timeout", 50, "--price", "1,1")
     assert len(stored()) == 3
+
+
+def test_a_server_that_rejected_the_usual_temperature_carries_on_at_another_port(folder):
+    def respond(request):
+        return fails(400, "No.", param="temperature") if "temperature" in request else GOOD
+
+    with chat_server(respond) as (first, _), chat_server(respond) as (second, _):
+        caption(first, folder, "--limit", 1)
+        caption(second, folder)
+    assert len(stored()) == 3
+
+
+@pytest.mark.skipif(not any(distributions(name="google-genai")), reason="needs the gemini extra")
+def test_gemini_that_was_asked_at_zero_carries_on_at_zero(folder):
+    from tests.asking.test_gemini import gemini
+
+    with gemini() as (url, requests):
+        caption(url, folder, "--api", "gemini", "--temperature", 0, "--limit", 1)
+        caption(url, folder, "--api", "gemini")
+    assert [request["generationConfig"]["temperature"] for request in requests] == [0, 0, 0]
 
 
 def test_a_picture_s_prompt_is_not_held_against_a_video_s(folder):

@@ -184,7 +184,7 @@ class ReplyStore:
             send="picture" if still else "video" if options.sends_video else "frames",
             fps=fps,
             max_frames=max_frames,
-            temperature=None if "temperature" in server.rejected else 0.0,
+            temperature=server.temperature,
             each_window=by_parts,
             overview_prompt=work.questions[-1].prompt if by_parts else None,
         )

@@ -1,5 +1,6 @@
 """Keeping one name to one model's answers to one prompt."""
 
+import dataclasses
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from capreview.asking.captions import CaptionOrder
+from capreview.asking.options import SERVERS_OWN
 from capreview.disk.folders import shipped
 from capreview.errors import Refusal
 from capreview.model.clip import PICTURE_ENDINGS
@@ -37,22 +39,34 @@ def earlier_ways(file: StudyFile, model: str) -> list[AskingRecord]:
     return [msgspec.json.decode(begun, type=AskingRecord)] if begun else []
 
 
+def carrying_on(order: CaptionOrder, earlier: Collection[AskingRecord]) -> CaptionOrder:
+    """Gemini's usual temperature is its own, but a name that it was asked under at 0 stays at 0."""
+    server = order.server
+    is_usual = server.api == "gemini" and server.temperature is None
+    if is_usual and {way.temperature for way in earlier} == {0}:
+        return dataclasses.replace(order, server=dataclasses.replace(server, temperature=0.0))
+    return order
+
+
 def refuse_a_mix(
-    study: Path, order: CaptionOrder, earlier: Collection[AskingRecord], clips: Iterable[Path]
+    file: StudyFile, order: CaptionOrder, earlier: Collection[AskingRecord], clips: Iterable[Path]
 ) -> list[str]:
-    """Refuse another model or prompt. Returns what else differs, which only fits the request.
+    """Refuse another model, prompt or temperature. Returns the other settings that differ.
 
     Pictures are held to pictures, and videos to videos. A name that already has several ways
     may carry on in any of them.
     """
     fitted: list[str] = []
+    temperatures = {order.server.wanted_temperature}
+    if order.server.temperature is None and _rejected_temperature(file, order.server.model):
+        temperatures.add(None)
     for still in sorted({path.suffix[1:].lower() in PICTURE_ENDINGS for path in clips}):
         alike = [way for way in earlier if (way.send == "picture") is still]
-        clashes = {way: _clashes(way, order, bool(alike)) for way in alike or earlier}
+        clashes = {way: _clashes(way, order, temperatures, bool(alike)) for way in alike or earlier}
         if all(clashes.values()):
             nearest = min(clashes.values(), key=len)
             raise Refusal(
-                f"{study}: {quoted(order.model)} was asked in another way before: "
+                f"{file.path}: {quoted(order.model)} was asked in another way before: "
                 f"{'; '.join(nearest)}. Nothing was sent. Ask as before to "
                 "carry on, or give this run another name in the study (--model)."
             )
@@ -79,11 +93,23 @@ def fitting_remark(model: str, settings: list[str]) -> str:
     )
 
 
-def _clashes(way: AskingRecord, order: CaptionOrder, same_kind_of_clip: bool) -> list[str]:
+def _rejected_temperature(file: StudyFile, server_model: str) -> bool:
+    return any(
+        msgspec.json.decode(asked)[1] == server_model and "temperature" in fields.split(",")
+        for asked, fields in file.locals_under("rejected ").items()
+    )
+
+
+def _clashes(
+    way: AskingRecord, order: CaptionOrder, temperatures: set[float | None], same_kind_of_clip: bool
+) -> list[str]:
     found = []
     if way.server_model != order.server.model:
         before, now = quoted(way.server_model, 200), quoted(order.server.model, 200)
         found.append(f"the model on the server (--server-model) was {before}, and is now {now}")
+    if way.temperature not in temperatures:
+        before, now = map(_temperature_in_words, (way.temperature, order.server.wanted_temperature))
+        found.append(f"the temperature (--temperature) was {before}, and is now {now}")
     if not same_kind_of_clip:
         return found
     still = way.send == "picture"
@@ -114,6 +140,10 @@ def _our_prompt(order: CaptionOrder, still: bool) -> str:
 def _prompt_in_words(prompt: str) -> str:
     ours = (words for name, words in _OUR_PROMPTS.items() if _text_of(name) == prompt)
     return next(ours, quoted(prompt))
+
+
+def _temperature_in_words(temperature: float | None) -> str:
+    return quoted(SERVERS_OWN) if temperature is None else f"{temperature:g}"
 
 
 def _text_of(name: str) -> str:

@@ -63,7 +63,8 @@ def plan_captions(file: StudyFile | None, order: CaptionOrder) -> CaptionPlan:
         else:
             plan.clips[clip] = path
     if earlier := mixing.earlier_ways(file, order.model):
-        fitted = mixing.refuse_a_mix(file.path, order, earlier, (path for _, path in found))
+        plan.order = mixing.carrying_on(order, earlier)
+        fitted = mixing.refuse_a_mix(file, plan.order, earlier, (path for _, path in found))
         if fitted and plan.clips:
             plan.warnings.append(mixing.fitting_remark(order.model, fitted))
     elif plan.clips and (captioned or failed):
