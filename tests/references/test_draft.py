@@ -113,7 +113,10 @@ def test_after_five_attempts_the_one_with_the_fewest_warnings_is_kept_unmended(c
 
 @pytest.mark.parametrize(
     ("replies", "cause"),
-    [([says(None, refusal="No.")], "refused"), ([says("a a a", "length")] * 3, "cut off")],
+    [
+        ([says(None, refusal="No.")], "refused"),
+        ([says("a a a", "length", (1000, room)) for room in (2048, 8192, 32768)], "cut off"),
+    ],
 )
 def test_a_refusal_or_an_endless_reply_fails_the_clip_at_once(cuts, replies, cause):
     assert cause in draft(replies, code=1)[0].stderr
