@@ -11,8 +11,9 @@ from capreview.formats.parsing.paths import item_of, leaves_of
 from capreview.formats.parsing.times import is_time, time_of
 from capreview.formats.parsing.values import is_video_name
 from capreview.formats.shapes import envelopes, questions
-from capreview.formats.shapes.choosing_texts import TextChoice
 from capreview.formats.shapes.claims import Text, offered, option
+from capreview.formats.shapes.fields import Fields
+from capreview.formats.shapes.layouts import layout_of
 from capreview.formats.shapes.mapping import FieldMapping
 from capreview.formats.shapes.records import Records
 from capreview.formats.shapes.survey import SAMPLES, Survey
@@ -24,13 +25,15 @@ MOST_FIELDS = 200
 
 def choose(records: Records, options: Options, findings: Findings) -> FieldMapping:
     """The mapping that fits the records. Refuses, with what to pass, where none or two do."""
-    survey = Survey([entry.record for entry in records.entries], dict(records.chosen).values())
+    own = [entry.record for entry in records.entries]
+    fields = Fields(records.place, own, records.chosen, options, findings)
+    survey = fields.survey
     _note_fields(survey, findings)
     try:
         for role, name in records.chosen:
             if role in ("clip", "model") and not survey.spelling(name):
                 raise questions.no_such(name, findings)
-        mapping = TextChoice(records, options, findings).mapping(survey, records.chosen)
+        mapping = layout_of(fields, records.is_table)
         side_by_side = isinstance(mapping.value(survey.records[0], mapping.text), list)
         is_row = mapping.timed and not mapping.windows and (records.is_table or not side_by_side)
         clip = _clip(records, survey, is_row, options, findings)
