@@ -37,11 +37,12 @@ def apply(
     """The captions and failures in the records. A bad record is noted and passed."""
     whole: list[ParsedCaption] = []
     rows, opened = CaptionRows(), dict[tuple[str | None, str | None], list[Span]]()
+    mapped = tuple(mapping.shown().values())
     for entry in records.entries:
         place, record = entry.place, entry.record
         try:
             if records.is_table:
-                if not any(mapping.value(record, n) is not None for n in mapping.shown().values()):
+                if not any(mapping.value(record, n) is not None for n in mapped):
                     findings.leave_out(place, (str(cell) for cell in record.values() if cell))
                     continue
                 record = _with_texts(record, mapping)
@@ -171,7 +172,7 @@ def _names(
     if name is None and mapping.clip:
         advice = " Give it on every row." if records.is_table else ""
         raise BadValue(f"the clip is missing.{advice}")
-    is_total = records.is_table and plain(str(name)) in ("total", "sum", "average")
+    is_total = records.is_table and str(name).lower().rstrip(":") in ("total", "sum", "average")
     if (
         is_total
         and mapping.value(record, mapping.text or mapping.reply or mapping.overview) is None
@@ -186,8 +187,8 @@ def _names(
 
 def _with_texts(record: Record, mapping: FieldMapping) -> Record:
     """A row whose cells of text are text, though they look like numbers or have a hard return."""
-    for name in (mapping.text, mapping.overview, mapping.reply):
-        if name is None or isinstance(cell := record.get(name), list | dict | None):
+    for name in filter(None, (mapping.text, mapping.overview, mapping.reply)):
+        if (cell := record.get(name)) is None or type(cell) in (list, dict):
             continue
         text = str(cell)
         if "\r" in text:
@@ -214,7 +215,9 @@ def _row_spans(
 ) -> list[Span]:
     """A row's windows. Any overview in it goes to its caption."""
     caption.unit = mapping.unit
-    if not is_empty(overview := item_of(mapping.value(record, mapping.overview))):
+    if mapping.overview and not is_empty(
+        overview := item_of(mapping.value(record, mapping.overview))
+    ):
         overview = text_of(overview, "overview")
         if is_table and caption.overview not in (None, overview):
             raise BadValue("an earlier row gives this caption another overview.")

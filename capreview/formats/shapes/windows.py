@@ -109,16 +109,16 @@ def spans_of(entry: Record, mapping: FieldMapping, place: str | None = None) -> 
     """An object's window: once for each of its ranges, or for each of its texts and times."""
     if isinstance(entry, RepeatedKeys):
         raise BadValue("a key is there twice.")
-    texts, starts, end = (
-        mapping.value(entry, n) for n in (mapping.text, mapping.start, mapping.end)
-    )
+    texts, starts = mapping.value(entry, mapping.text), mapping.value(entry, mapping.start)
+    end = mapping.value(entry, mapping.end)
     times = mapping.value(entry, mapping.time) if starts is None else None
     listed: Any = times if starts is None else starts
     if are_side_by_side(listed, texts):
         return _side_by_side(texts, listed if starts is None else _paired(listed, end), place)
-    if item_of(texts) is None and mapping.text and not mapping.has(entry, mapping.text):
+    text = item_of(texts)
+    if text is None and mapping.text and not mapping.has(entry, mapping.text):
         raise BadValue(f'"{mapping.text}" is missing.')
-    text = "" if item_of(texts) is None and mapping.text else text_of(item_of(texts), "text")
+    text = "" if text is None and mapping.text else text_of(text, "text")
     # The native form's text is kept exactly.
     text = text if mapping.text == "text" and "text" in entry else text.strip()
     ranges = [(item_of(starts), None)] if times is None else _ranges(times, mapping.several_ranges)
