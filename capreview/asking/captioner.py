@@ -102,6 +102,6 @@ class Captioner:
     def _mark(self, work: ClipWork, question: ClipQuestion) -> str:
         server = self._order.server
         shown: list[object] = [work.fingerprint, question.span, server.sends_video, server.sampling]
-        if server.temperature is not None:
-            shown.append(server.temperature)
+        if server.wanted_temperature != 0:
+            shown.append(server.wanted_temperature)
         return digest(canonical([server.model, question.prompt, shown]))

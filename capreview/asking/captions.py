@@ -63,10 +63,11 @@ class ReadReplies:
     """Whether some of the model's words are in no part of the caption."""
 
 
-def prompt_in(path: Path) -> str:
-    """The text of a user's prompt file."""
-    if text := read_text(path, Findings()).strip():
-        return text
+def prompt_in(path: Path) -> tuple[str, list[str]]:
+    """The text of a user's prompt file, and any warnings about how it was read."""
+    findings = Findings()
+    if text := read_text(path, findings).strip():
+        return text, findings.all_warnings()
     raise Refusal(f"{path}: it is empty. Write the prompt in it.")
 
 

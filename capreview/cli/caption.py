@@ -53,7 +53,8 @@ def caption(
 
     if structured and each_window:
         raise click.UsageError("--structured asks for times, so it cannot go with --each-window.")
-    words = prompt_in(prompt) if prompt else None
+    words, doubts = prompt_in(prompt) if prompt else (None, [])
+    warn(doubts)
     order = CaptionOrder(clips, model, server, words, structured, each_window, limit, retry_failed)
     with Study(study) as opened:
         if dry_run:

@@ -1,5 +1,6 @@
 """A caption file as each format's module is given it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,10 @@ from typing import NamedTuple
 from capreview.errors import BadValue
 from capreview.formats.options import Options
 from capreview.words import listed, quoted
+
+_CHAT_TOKEN = re.compile(
+    r"<\|(channel|im_start|start_header_id|user|assistant)\|>|\[/(THINK|INST)\]"
+)
 
 
 class InputFile(NamedTuple):
@@ -50,5 +55,5 @@ def unknown_header(header: Sequence[str]) -> BadValue:
 
 
 def has_reply_markup(text: str) -> bool:
-    """Whether there is a code fence or a model's thinking, which only a reply has."""
-    return "```" in text or "</think" in text
+    """Whether there is a code fence, a model's thinking or a chat's token, as in a reply."""
+    return "```" in text or "</think" in text or bool(_CHAT_TOKEN.search(text[:100_000]))

@@ -1,6 +1,5 @@
 """No clip, time or word is lost in silence."""
 
-import json
 import re
 
 import pytest
@@ -228,12 +227,3 @@ def test_importing_over_a_wrong_import_says_how_to_replace_it(command):
     follow(refused("import", "a.capreview", path), command)
     run("import", "a.capreview", path)
     assert [caption["overview"] for caption in exported("a.capreview", "captions")] == [OUTPUT]
-
-
-@pytest.mark.parametrize(
-    "earlier", [{"clip": "run", "model": "run"}, {"clip": "a", "model": "You describe videos."}]
-)
-def test_a_wrong_import_under_another_clip_or_model_is_pointed_out(earlier):
-    run("import", "a.capreview", saved(json.dumps({**earlier, "windows": WINDOWS}), "old.json"))
-    path = written([{"video_uid": "a", "segments": WINDOWS}])
-    assert "To replace it" in run("import", "a.capreview", path).stderr

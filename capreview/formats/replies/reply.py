@@ -15,9 +15,8 @@ from capreview.formats.replies.prose import read_prose, split_overview
 from capreview.formats.replies.scaffolding import peeled
 from capreview.formats.shapes.cues import cues, is_subtitles
 from capreview.formats.shapes.fences import fenced_table
-from capreview.formats.shapes.json_collection import JsonCollection
+from capreview.formats.shapes.json_collection import JsonCollection, within
 from capreview.formats.shapes.markdown import markdown_table, table_caption
-from capreview.formats.shapes.narrowing import within
 from capreview.formats.shapes.table import header_rate
 
 _FENCES = re.compile(r"```[\w-]{0,20}+(?=\s|[\[{]|$)|```")
@@ -86,7 +85,7 @@ def _json(place: str, text: str, options: Options, findings: Findings) -> tuple[
     inner = Findings(
         warnings=findings.warnings, gathered=findings.gathered, left_out=findings.left_out
     )
-    reader = JsonCollection(inner, partial(read_prose, findings=inner), chooser=None)
+    reader = JsonCollection(inner, partial(read_prose, findings=inner))
     for value in values:
         reader.read(place, value, within(tuple(options.columns.items()), value))
     for where, cause in inner.problems:

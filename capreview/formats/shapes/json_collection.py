@@ -7,9 +7,9 @@ from typing import Any
 from capreview.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.parsed import ParsedCaption
-from capreview.formats.parsing.columns import VAGUE, Chosen, columns_of, plain
+from capreview.formats.parsing.columns import VAGUE, Chosen, columns_of, plain, present
 from capreview.formats.parsing.json_text import Record, entries, not_an_object
-from capreview.formats.parsing.paths import item_of
+from capreview.formats.parsing.paths import item_of, leaves_of
 from capreview.formats.shapes import envelopes
 from capreview.formats.shapes.applying import captions_of
 from capreview.formats.shapes.envelopes import Answer
@@ -32,7 +32,7 @@ from capreview.words import listed, quoted
 class JsonCollection:
     """Gathers the captions in a reply. Give it each value in turn, and then take `found()`."""
 
-    def __init__(self, findings: Findings, read_prose: ReadReply, chooser: None = None) -> None:
+    def __init__(self, findings: Findings, read_prose: ReadReply) -> None:
         self._findings, self._read_prose = findings, read_prose
         self._captions: list[ParsedCaption] = []
 
@@ -145,3 +145,9 @@ def _mapping(record: Record, chosen: Chosen) -> FieldMapping:
     if text is None:
         raise no_text(survey)
     return FieldMapping(text=survey.named("text", chosen))
+
+
+def within(chosen: Chosen, value: Any) -> Chosen:
+    """The choices of text and times that name some key inside a model's own output."""
+    own = tuple(pair for pair in chosen if pair[0] not in ("clip", "model"))
+    return own and present(own, [key for path, _ in leaves_of(value) for key in path.split(".")])

@@ -36,7 +36,6 @@ from capreview.store.writer import Writer
 from capreview.study.imports.captions import add_captions, count_mistakes
 from capreview.study.imports.clips import link_clips
 from capreview.study.imports.context import add_prompt, add_references, add_tags
-from capreview.study.imports.earlier import doubt_earlier
 from capreview.study.imports.failures import add_failures
 from capreview.study.imports.reviews import import_reviews
 from capreview.words import already, count, listed
@@ -122,7 +121,6 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
     captioned = {each.caption.clip for each in placed if each.caption.id not in held}
     with batch_of(file, f"import of {listed(path.name for path in inputs.paths)}") as batch:
         writer = Writer(file, batch)
-        doubt_earlier(file.contents, read.sources, findings)
         done.captions, done.known_captions = add_captions(writer, placed, findings)
         findings.settle(inputs.skip_bad)
         failed = [failure for source in read.sources for failure in source.failures]
