@@ -12,9 +12,9 @@ from benchmarks.keys import TYPED, costs, study_with
 from benchmarks.processes import capreview
 from benchmarks.replica import bundles
 from benchmarks.results import check, p95, ratio, run
+from capreview.core.model.mends import mends_in
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
-from capreview.model.mends import mends_in
 from capreview.reviewing.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.commands import fix, read_lines, review, write_lines

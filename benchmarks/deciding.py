@@ -15,11 +15,11 @@ from capreview.analysis.judged import Judged
 from capreview.analysis.recommendation import recommend
 from capreview.analysis.sample import Sample
 from capreview.analysis.weak_spots import weak_spots
-from capreview.edits.measure import DEFAULT_THRESHOLDS, Severity
-from capreview.model.caption import Caption, Pass, Window
-from capreview.model.repairs import repair_of, rewrites
-from capreview.model.review import ACCEPTED, Change, review_of
-from capreview.model.standing import SavedReview, Standing, standing
+from capreview.core.edits.measure import DEFAULT_THRESHOLDS, Severity
+from capreview.core.model.caption import Caption, Pass, Window
+from capreview.core.model.repairs import repair_of, rewrites
+from capreview.core.model.review import ACCEPTED, Change, review_of
+from capreview.core.model.standing import SavedReview, Standing, standing
 
 STUDIES, CLIPS, WORDS = 400, 200, 20
 TEXT = " ".join(f"w{n}" for n in range(WORDS))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from benchmarks.replica import bundles
 from benchmarks.results import ratio, run
-from capreview.model.caption import Pass
-from capreview.model.review import Doubt
-from capreview.model.sharing import Terms
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import Doubt
+from capreview.core.model.sharing import Terms
 from capreview.reviewing.queue import ReviewQueue
 from capreview.store.writer import Writer
 from capreview.study.study import Study

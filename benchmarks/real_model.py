@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from capreview import open_study
-from capreview.model.caption import Pass
+from capreview.core.model.caption import Pass
 from capreview.reviewing.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.real_window import RealWindow, virtual_display

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from capreview.model.caption import Caption, Pass, Window, new_caption
-from capreview.model.identity import canonical
-from capreview.model.modes import DEFAULT_MODES
-from capreview.model.review import ACCEPTED, Change, Doubt, Review, review_of
+from capreview.core.model.caption import Caption, Pass, Window, new_caption
+from capreview.core.model.identity import canonical
+from capreview.core.model.modes import DEFAULT_MODES
+from capreview.core.model.review import ACCEPTED, Change, Doubt, Review, review_of
 from capreview.store.bundle.lines import CaptionLine, RevisionLine
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import revision_id

@@ -8,9 +8,9 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from capreview.edits.measure import measure_edit
-from capreview.errors import Refusal
-from capreview.version import VERSION
+from capreview.core.edits.measure import measure_edit
+from capreview.core.errors import Refusal
+from capreview.core.version import VERSION
 
 if TYPE_CHECKING:
     from capreview.study.exports.data_frames import StudyTables

@@ -15,8 +15,8 @@ from pathlib import Path
 from notices import write_notices
 from PySide6.QtGui import QImageReader
 
+from capreview.core.version import VERSION
 from capreview.gui.shell.guide import guide_html
-from capreview.version import VERSION
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent

@@ -11,8 +11,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 HERE = Path(SPECPATH)
 ROOT, WORK = HERE.parent, Path(workpath).parent
 sys.path.insert(0, str(ROOT))
-from capreview.disk.builds import LEFT_OUT
-from capreview.version import VERSION
+from capreview.core.disk.builds import LEFT_OUT
+from capreview.core.version import VERSION
 
 FOR_REVIEWERS = "--reviewer" in sys.argv
 

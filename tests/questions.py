@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from capreview.model.caption import Pass
-from capreview.model.review import ACCEPTED, Change, Doubt, Outcome, Review
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import ACCEPTED, Change, Doubt, Outcome, Review
 from capreview.reviewing.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.commands import STREET, YARD, as_json, make_study, run

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from capreview.analysis.sample import Sample
-from capreview.figures.bootstrap import FEWEST_CLIPS, Floats
-from capreview.figures.rates import Unavailable, Z
+from capreview.core.figures.bootstrap import FEWEST_CLIPS, Floats
+from capreview.core.figures.rates import Unavailable, Z
 
 RUNAWAY = 12
 """Log odds this large mean that the data fixes no finite estimate."""

@@ -7,12 +7,12 @@ from itertools import combinations
 
 from capreview.analysis.judged import Judged
 from capreview.analysis.sample import Sample
-from capreview.figures.bootstrap import Bootstrap
-from capreview.figures.kappa import cohens_kappa, kappa_counts, kappa_of_sums
-from capreview.figures.rates import Interval, Number, Share, Unavailable, share_or
-from capreview.figures.shape import FLAT
-from capreview.model.caption import Pass
-from capreview.model.modes import SEGMENTATION
+from capreview.core.figures.bootstrap import Bootstrap
+from capreview.core.figures.kappa import cohens_kappa, kappa_counts, kappa_of_sums
+from capreview.core.figures.rates import Interval, Number, Share, Unavailable, share_or
+from capreview.core.figures.shape import FLAT
+from capreview.core.model.caption import Pass
+from capreview.core.model.modes import SEGMENTATION
 
 ANSWERS = (True, False)
 Unit = tuple[str, Sequence[bool]]

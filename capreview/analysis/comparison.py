@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from capreview.analysis.head_to_head import HeadToHead, head_to_heads
 from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, outcomes, pairs_on
 from capreview.analysis.sample import Sample
-from capreview.figures.rates import Interval, Share, Unavailable, share_or
+from capreview.core.figures.rates import Interval, Share, Unavailable, share_or
 
 
 @dataclass(frozen=True, slots=True)

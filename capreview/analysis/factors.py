@@ -10,8 +10,8 @@ from scipy.special import chdtrc
 
 from capreview.analysis.judged import Judged
 from capreview.analysis.sample import Sample
-from capreview.figures.rates import LEVEL, Number, Rate, Unavailable, share
-from capreview.model.tasks import natural
+from capreview.core.figures.rates import LEVEL, Number, Rate, Unavailable, share
+from capreview.core.model.tasks import natural
 
 SHUFFLES, AT_A_TIME = 9999, 303
 

@@ -12,9 +12,9 @@ from capreview.analysis.judged import Judged, failed_caption
 from capreview.analysis.pairs import agresti_min, mcnemar
 from capreview.analysis.reviewer_mix import Facing, Lean, Reading, ReviewerMix, sign_flip
 from capreview.analysis.sample import Sample
-from capreview.figures.rates import LEVEL, Interval, Unavailable, Z
-from capreview.figures.shape import PRIVATE
-from capreview.model.caption import Failure, Pass
+from capreview.core.figures.rates import LEVEL, Interval, Unavailable, Z
+from capreview.core.figures.shape import PRIVATE
+from capreview.core.model.caption import Failure, Pass
 
 TESTS = 2
 """Of each pair: the clean rate, and the share repaired."""

@@ -4,12 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from capreview.edits.measure import DEFAULT_THRESHOLDS, Severity, Thresholds, retention, severity
-from capreview.edits.tokens import tokens
-from capreview.model.caption import Caption, Failure, Pass, joined
-from capreview.model.repairs import Repair
-from capreview.model.review import corrected
-from capreview.model.standing import SavedReview, Standing, standing
+from capreview.core.edits.measure import (
+    DEFAULT_THRESHOLDS,
+    Severity,
+    Thresholds,
+    retention,
+    severity,
+)
+from capreview.core.edits.tokens import tokens
+from capreview.core.model.caption import Caption, Failure, Pass, joined
+from capreview.core.model.repairs import Repair
+from capreview.core.model.review import corrected
+from capreview.core.model.standing import SavedReview, Standing, standing
 from capreview.store.contents import Contents
 
 

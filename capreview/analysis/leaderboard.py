@@ -5,8 +5,8 @@ from statistics import fmean
 
 from capreview.analysis.judged import Judged
 from capreview.analysis.sample import Sample
-from capreview.edits.measure import Severity
-from capreview.figures.rates import Number, Share, Unavailable, rate, share_or
+from capreview.core.edits.measure import Severity
+from capreview.core.figures.rates import Number, Share, Unavailable, rate, share_or
 
 WEIGHTS = (Severity.MINOR, Severity.MODERATE, Severity.CRITICAL)
 NO_SHARED_CLIPS = "No clip is reviewed for every model. Compare some of them with --models."

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from capreview.analysis.judged import Judged
-from capreview.figures.rates import Number, Unavailable
-from capreview.model.modes import SEGMENTATION
-from capreview.model.repairs import rewrites
+from capreview.core.figures.rates import Number, Unavailable
+from capreview.core.model.modes import SEGMENTATION
+from capreview.core.model.repairs import rewrites
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,11 +11,11 @@ from capreview.analysis.judged import Judged
 from capreview.analysis.overlap.bleu import bleu_4
 from capreview.analysis.overlap.cider import cider_d
 from capreview.analysis.sample import Sample
-from capreview.edits.tokens import tokens
-from capreview.figures.bootstrap import Bootstrap, Floats
-from capreview.figures.rates import Interval, Number, Unavailable
-from capreview.figures.shape import PRIVATE
-from capreview.model.identity import digest
+from capreview.core.edits.tokens import tokens
+from capreview.core.figures.bootstrap import Bootstrap, Floats
+from capreview.core.figures.rates import Interval, Number, Unavailable
+from capreview.core.figures.shape import PRIVATE
+from capreview.core.model.identity import digest
 from capreview.recheck.passages import Passages
 from capreview.recheck.trials import ClipFacts, Untried, sources_by_clip
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from capreview.analysis.judged import Judged
-from capreview.edits.measure import Severity
-from capreview.figures.bootstrap import Bootstrap, quotient
-from capreview.figures.rates import Interval, Number, Share, Unavailable, share_or
-from capreview.model.caption import Pass
+from capreview.core.edits.measure import Severity
+from capreview.core.figures.bootstrap import Bootstrap, quotient
+from capreview.core.figures.rates import Interval, Number, Share, Unavailable, share_or
+from capreview.core.model.caption import Pass
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from scipy.stats import binom, norm
 
 from capreview.analysis.head_to_head import HeadToHead, family_size
 from capreview.analysis.pairs import Pair
-from capreview.figures.rates import LEVEL, Number, Unavailable
+from capreview.core.figures.rates import LEVEL, Number, Unavailable
 
 WANTED = 0.8
 SMALL_GAP, USUAL_GAP = 0.05, 0.1

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from capreview.analysis.judged import Judged
-from capreview.edits.content import Topic, topics
-from capreview.edits.measure import RepairType
-from capreview.figures.rates import Rate, Share, Unavailable, rate, share_or
-from capreview.model.modes import SEGMENTATION
-from capreview.model.repairs import rewrites
+from capreview.core.edits.content import Topic, topics
+from capreview.core.edits.measure import RepairType
+from capreview.core.figures.rates import Rate, Share, Unavailable, rate, share_or
+from capreview.core.model.modes import SEGMENTATION
+from capreview.core.model.repairs import rewrites
 
 CALL_FOR_EXAMPLES = ("omission", "timing")
 EXAMPLES, PAIRS = "examples", "pairs"

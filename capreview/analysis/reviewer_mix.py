@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from capreview.analysis.judged import Judged
-from capreview.figures.bootstrap import Floats
-from capreview.figures.rates import LEVEL
+from capreview.core.figures.bootstrap import Floats
+from capreview.core.figures.rates import LEVEL
 
 Facing = tuple[Judged, Judged]
 """Two models' captions of one clip."""

@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import cached_property
 
 from capreview.analysis.judged import Judged, failed_caption, judged_captions
-from capreview.errors import Refusal
-from capreview.figures.rates import Rate, rate
-from capreview.model.tags import tag_key, usual_spellings
+from capreview.core.errors import Refusal
+from capreview.core.figures.rates import Rate, rate
+from capreview.core.model.tags import tag_key, usual_spellings
+from capreview.core.words import listed, quoted
 from capreview.store.contents import Contents
-from capreview.words import listed, quoted
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,10 +11,10 @@ from scipy.special import stdtr
 from capreview.analysis.judged import Judged
 from capreview.analysis.reviewer_mix import TINY, basis_of
 from capreview.analysis.sample import Sample
-from capreview.figures.bootstrap import Floats
-from capreview.figures.rates import LEVEL
-from capreview.figures.shape import PRIVATE
-from capreview.model.caption import Pass
+from capreview.core.figures.bootstrap import Floats
+from capreview.core.figures.rates import LEVEL
+from capreview.core.figures.shape import PRIVATE
+from capreview.core.model.caption import Pass
 
 Mask = NDArray[np.bool_]
 FALSE_SPOTS = 0.02

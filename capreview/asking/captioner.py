@@ -13,10 +13,10 @@ from capreview.asking.captions import (
     read_replies,
 )
 from capreview.asking.footage import footage_of
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.identity import canonical, digest
 from capreview.media.files import fingerprint
 from capreview.media.index import ClipIndex, index_clip
-from capreview.model.identity import canonical, digest
 from capreview.servers.messages import MessagePart, NoReply, Reply
 
 

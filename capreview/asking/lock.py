@@ -7,10 +7,10 @@ from pathlib import Path
 
 from portalocker import AlreadyLocked, LockException, TemporaryFileLock
 
-from capreview.disk.whole import unwritable
-from capreview.errors import Refusal
-from capreview.model.identity import digest
-from capreview.words import quoted
+from capreview.core.disk.whole import unwritable
+from capreview.core.errors import Refusal
+from capreview.core.model.identity import digest
+from capreview.core.words import quoted
 
 SECONDS_TO_WAIT = 0.5
 """Enough for a run that is just ending, or a `refuse_if_running`, to let go."""

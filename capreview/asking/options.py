@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Final, Literal
 
-from capreview.errors import BadValue
-from capreview.words import quoted
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 
 KEY_VARIABLE, OTHER_KEY_VARIABLE = "CAPREVIEW_API_KEY", "CAPREVIEW_OTHER_API_KEY"
 APIS, WAYS_TO_SEND = ("openai", "gemini"), ("frames", "video")

@@ -7,9 +7,9 @@ from typing import Generic, Protocol, TypeVar
 
 from capreview.asking.pipeline import Brake, in_parallel
 from capreview.asking.tally import RunTally
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import listed
 from capreview.servers.server import ModelServer
-from capreview.words import listed
 
 UNANSWERED_IN_A_ROW = 8
 """Clips, before the server is taken to be down."""

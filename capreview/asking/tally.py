@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 from capreview.asking.options import TokenPrice
-from capreview.figures.numbers import money
+from capreview.core.figures.numbers import money
 from capreview.servers.messages import Reply
 
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any
 
-from capreview.disk.pieces import Pieces
-from capreview.errors import Refusal
+from capreview.core.disk.pieces import Pieces
+from capreview.core.errors import Refusal
 from capreview.media.container import decoding, open_container, video_of
 from capreview.media.decoder import changes_size
 from capreview.media.excerpts import SMALL_SOUND_BITRATE, write_excerpt

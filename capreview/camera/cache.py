@@ -4,11 +4,11 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.disk.folders import cache_folder
-from capreview.disk.whole import write_text
-from capreview.errors import Refusal
+from capreview.core.disk.folders import cache_folder
+from capreview.core.disk.whole import write_text
+from capreview.core.errors import Refusal
+from capreview.core.model.camera import Camerawork, camerawork_of
 from capreview.media.files import fingerprint
-from capreview.model.camera import Camerawork, camerawork_of
 
 METHOD = 3
 """Raise it when the measuring changes."""

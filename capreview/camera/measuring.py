@@ -13,8 +13,8 @@ from capreview.camera.cuts import CutFinder
 from capreview.camera.frames import SmallFrame, small_frames
 from capreview.camera.movement import MotionSample, stretches_of
 from capreview.camera.tracking import Displacement, shift_between
+from capreview.core.model.camera import LEVELS, Camerawork, Motion
 from capreview.media.index import index_clip
-from capreview.model.camera import LEVELS, Camerawork, Motion
 
 SAMPLE_EVERY = 78
 """Milliseconds: every second frame at 25 a second, and every third at 30."""

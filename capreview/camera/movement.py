@@ -7,7 +7,7 @@ from math import hypot
 from typing import NamedTuple
 
 from capreview.camera.tracking import Displacement
-from capreview.model.camera import Motion, Stretch
+from capreview.core.model.camera import Motion, Stretch
 
 SLOWEST_PAN, SLOWEST_ZOOM, FAINTEST_SHAKE = 0.016, 0.022, 0.012
 """A second, in widths of the frame; for a zoom, in its own size."""

@@ -8,9 +8,9 @@ from typing import TypeVar
 from capreview.checklists.files import Sheet, warn_of_unlisted
 from capreview.checklists.items import Item, numbered_questions
 from capreview.checklists.stored import Checklists
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.identity import digest
 from capreview.formats.findings import Findings
-from capreview.model.identity import digest
 from capreview.store import kinds
 from capreview.store.file import StudyFile
 from capreview.store.records import Answer, AuditRecord, ChecklistRecord, JudgedRecord

@@ -2,8 +2,8 @@
 
 from capreview.checklists.items import Verdict
 from capreview.checklists.stored import Checklists
-from capreview.model.caption import Caption, Pass
-from capreview.model.tasks import tasks_for
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.tasks import tasks_for
 from capreview.store import kinds
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from capreview.checklists.items import Verdict, majority
 from capreview.checklists.stored import Checklists
-from capreview.figures.kappa import cohens_kappa
-from capreview.figures.rates import Number, Share, Unavailable, share_or
+from capreview.core.figures.kappa import cohens_kappa
+from capreview.core.figures.rates import Number, Share, Unavailable, share_or
 from capreview.store import kinds
 from capreview.store.chains import heads
 

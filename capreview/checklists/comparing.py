@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from capreview.checklists.files import Sheet
 from capreview.checklists.items import Item, Verdict
-from capreview.words import count, listed
+from capreview.core.words import count, listed
 
 Captioned = Collection[tuple[str | None, str]]
 """The model and image of each caption that exists, whether it has been judged or not."""

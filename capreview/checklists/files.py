@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from capreview.checklists.items import Item, Verdict
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.words import count, listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsing.json_text import Record, json_records
 from capreview.formats.parsing.text import read_text
 from capreview.formats.parsing.values import clip_of, name_of, position_of, text_of
-from capreview.words import count, listed, quoted
 
 GROUPS = [
     f"{name}_checklist"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from capreview.checklists.files import Sheet
 from capreview.checklists.items import Item, Verdict
-from capreview.model.caption import Caption
+from capreview.core.model.caption import Caption
 from capreview.servers.judge import Judge, prompt
 
 LONGEST_REPLY = 1000

@@ -11,8 +11,8 @@ from capreview.checklists.comparing import Captioned, on_the_same_images
 from capreview.checklists.files import Sheet
 from capreview.checklists.items import Verdict, majority
 from capreview.checklists.stored import Checklists
-from capreview.figures.bootstrap import Bootstrap, Floats
-from capreview.figures.rates import Interval, Number, Unavailable
+from capreview.core.figures.bootstrap import Bootstrap, Floats
+from capreview.core.figures.rates import Interval, Number, Unavailable
 
 CATEGORIES = {
     "SO": "Scene & Object",

@@ -16,13 +16,13 @@ from capreview.checklists.files import (
 )
 from capreview.checklists.scores import people_s_sheets
 from capreview.checklists.stored import Checklists
-from capreview.disk.whole import write_text
-from capreview.errors import Refusal
+from capreview.core.disk.whole import write_text
+from capreview.core.errors import Refusal
+from capreview.core.words import count, listed
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.json_text import json_lines
 from capreview.inputs.gathering import read_sources
-from capreview.words import count, listed
 
 if TYPE_CHECKING:
     from capreview.servers.judge import Judge

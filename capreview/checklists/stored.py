@@ -4,7 +4,7 @@ from collections import ChainMap, defaultdict
 from functools import cached_property
 
 from capreview.checklists.items import StoredItem, Verdict, numbered_questions
-from capreview.model.identity import canonical, digest
+from capreview.core.model.identity import canonical, digest
 from capreview.store import kinds
 from capreview.store.chains import Chain, chains, heads
 from capreview.store.contents import Contents

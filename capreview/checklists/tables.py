@@ -3,11 +3,11 @@
 import math
 
 from capreview.checklists.scores import ChecklistScores, Tally
-from capreview.figures.numbers import decimal
-from capreview.figures.rates import Interval, Number, Unavailable
-from capreview.figures.table import Table
-from capreview.figures.templates import report_templates
-from capreview.words import shortened
+from capreview.core.figures.numbers import decimal
+from capreview.core.figures.rates import Interval, Number, Unavailable
+from capreview.core.figures.table import Table
+from capreview.core.figures.templates import report_templates
+from capreview.core.words import shortened
 
 HEADINGS = ("Coverage", "Precision", "Yes", "No", "Not mentioned", "Images")
 

@@ -12,16 +12,16 @@ import click
 from capreview.cli.options import player_option
 from capreview.cli.output import echo
 from capreview.cli.windows import start_app
-from capreview.disk.builds import (
+from capreview.core.disk.builds import (
     REVIEWERS_COMMANDS,
     is_reviewers_build,
     require_full_build,
     where_the_rest_is,
 )
-from capreview.disk.interrupts import stop_cleanly_on_signals
-from capreview.disk.log import log_fault
-from capreview.errors import Refusal, refusing_bad_paths
-from capreview.version import VERSION
+from capreview.core.disk.interrupts import stop_cleanly_on_signals
+from capreview.core.disk.log import log_fault
+from capreview.core.errors import Refusal, refusing_bad_paths
+from capreview.core.version import VERSION
 
 COMMANDS = (
     "adjudicate",

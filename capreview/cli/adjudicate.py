@@ -20,8 +20,8 @@ from capreview.cli.output import (
     print_json,
 )
 from capreview.cli.windows import start_app
+from capreview.core.words import count
 from capreview.study.study import Study
-from capreview.words import count
 
 if TYPE_CHECKING:
     from capreview.study.team.rulings import Dispute

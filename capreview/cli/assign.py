@@ -66,7 +66,7 @@ def assign(
 
     Someone who is not named keeps their work, unless you release them.
     """
-    from capreview.model.sharing import Terms
+    from capreview.core.model.sharing import Terms
 
     if not reviewers or not 0 <= share <= 1:
         raise click.UsageError("Name at least one reviewer, and give a --share from 0 to 1.")

@@ -12,7 +12,7 @@ from capreview.cli.options import PATH
 from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.runs import refuse_if_unfinished, run_bar
 from capreview.cli.server_options import braking, server_options
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.study.study import Study
 
 if TYPE_CHECKING:

@@ -18,8 +18,8 @@ from capreview.cli.output import (
     warn,
 )
 from capreview.cli.reading_options import reading_options
+from capreview.core.words import count, listed, quoted
 from capreview.formats.options import Options
-from capreview.words import count, listed, quoted
 
 MOST_FILES = 20
 

@@ -20,7 +20,7 @@ from capreview.cli.output import (
     show,
 )
 from capreview.cli.report import save, scope_to_save
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.study.study import Study
 
 

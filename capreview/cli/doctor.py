@@ -13,7 +13,7 @@ from capreview.cli.output import (
     echo,
     print_json,
 )
-from capreview.version import VERSION
+from capreview.core.version import VERSION
 
 
 @click.command()

@@ -13,7 +13,7 @@ from capreview.cli.options import (
     name,
 )
 from capreview.cli.output import echo, progress_bar, warn
-from capreview.edits.measure import Severity
+from capreview.core.edits.measure import Severity
 from capreview.study.exports.formats import EXPORTS, TRAINING
 from capreview.study.exports.trainers.rows import TrainingRequest
 from capreview.study.exports.trainers.shapes import TRAINERS

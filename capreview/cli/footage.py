@@ -19,9 +19,9 @@ from capreview.cli.output import (
     show_table,
     warn,
 )
-from capreview.errors import Refusal
-from capreview.model.clock import clock
-from capreview.words import count
+from capreview.core.errors import Refusal
+from capreview.core.model.clock import clock
+from capreview.core.words import count
 
 
 @click.command()

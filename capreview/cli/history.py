@@ -16,9 +16,9 @@ from capreview.cli.output import (
     echo,
     print_json,
 )
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import quoted
 from capreview.study.study import Study
-from capreview.words import quoted
 
 
 @click.command()

@@ -15,7 +15,7 @@ from capreview.cli.output import (
     progress_bar,
 )
 from capreview.cli.windows import start_app
-from capreview.disk.databases import is_bundle
+from capreview.core.disk.databases import is_bundle
 from capreview.study.study import Study
 
 

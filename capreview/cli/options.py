@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from capreview.errors import BadValue
-from capreview.model.identity import tidy_name
+from capreview.core.errors import BadValue
+from capreview.core.model.identity import tidy_name
 
 # Whether a file can be read is for the command to say, as a refusal and not as a wrong call.
 PATH = click.Path(path_type=Path, readable=False)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from capreview.words import printable
+from capreview.core.words import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from capreview.model.repairs import Rewrite
+    from capreview.core.model.repairs import Rewrite
     from capreview.study.status.attention import AttentionItem
 
 
@@ -39,7 +39,7 @@ def show(renderable: RenderableType) -> None:
     """Print what rich can draw, taking none of its text for markup."""
     from rich.console import Console
 
-    from capreview.figures.terminal import Printable
+    from capreview.core.figures.terminal import Printable
 
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
@@ -49,7 +49,7 @@ def show(renderable: RenderableType) -> None:
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Print a table of words."""
-    from capreview.figures.terminal import table
+    from capreview.core.figures.terminal import table
 
     show(table(headings, rows))
 
@@ -80,7 +80,7 @@ def print_attention(attention: list[AttentionItem]) -> None:
 
 def marked_diff(before: str, after: str) -> str:
     """A correction on one line, with its removed and inserted words marked."""
-    from capreview.edits.diff import Fate, word_diff
+    from capreview.core.edits.diff import Fate, word_diff
 
     marks = {Fate.KEPT: "{}", Fate.REMOVED: "[-{}-]", Fate.INSERTED: "{{+{}+}}"}
     diff = "".join(marks[run.fate].format(run.text) for run in word_diff(before, after))

@@ -11,8 +11,8 @@ from capreview.cli.options import (
     name,
 )
 from capreview.cli.output import echo
+from capreview.core.words import count
 from capreview.study.study import Study
-from capreview.words import count
 
 
 @click.command()

@@ -10,10 +10,10 @@ import click
 
 from capreview.cli.options import PATH, json_option
 from capreview.cli.output import echo, print_json, progress_bar, warn
-from capreview.errors import Refusal
-from capreview.model.clock import clock
+from capreview.core.errors import Refusal
+from capreview.core.model.clock import clock
+from capreview.core.words import count, quoted
 from capreview.study.study import Study
-from capreview.words import count, quoted
 
 if TYPE_CHECKING:
     from capreview.study.team.questions import ReviewerQuestion

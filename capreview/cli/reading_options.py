@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 from capreview.cli.options import name
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clip import clip_key
+from capreview.core.words import quoted
 from capreview.formats.options import ROLES, TIME_UNITS, Options, frame_rate_of
 from capreview.formats.registry import KINDS
-from capreview.model.clip import clip_key
-from capreview.words import quoted
 
 
 def column(value: str) -> tuple[str, str]:

@@ -9,8 +9,8 @@ import click
 
 from capreview.cli.options import PATH, json_option, name, names
 from capreview.cli.output import echo, print_json, progress_bar, show_table, warn
+from capreview.core.words import count
 from capreview.study.study import Study
-from capreview.words import count
 
 
 @click.command()

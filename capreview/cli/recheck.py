@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from capreview.bulk import uncollected
 from capreview.cli.judge_options import judge_options, opened_judge
 from capreview.cli.options import PATH, json_option, name
 from capreview.cli.output import echo, marked_diff, print_json, show_table, warn
-from capreview.errors import Refusal
+from capreview.core.bulk import uncollected
+from capreview.core.errors import Refusal
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def recheck(
     With several, also give the change from the first to each of the others.
     """
     from capreview.checklists.sheets import save_sheets
-    from capreview.disk.whole import write_text
+    from capreview.core.disk.whole import write_text
     from capreview.formats.parsing.json_text import json_lines
     from capreview.recheck.wording import recheck_json
     from capreview.study.exports.outputs import check_replaceable
@@ -100,7 +100,7 @@ def _faults(found: Recheck, limit: float) -> list[str]:
 
 
 def _print(found: Recheck, most: int | None) -> None:
-    from capreview.model.clock import clock
+    from capreview.core.model.clock import clock
     from capreview.recheck import wording
 
     for model, own in found.models.items():

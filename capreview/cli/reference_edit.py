@@ -34,10 +34,10 @@ def edit(
     player: str | None,
 ) -> None:
     """Correct a reference at the footage. If FILE does not exist, make it."""
+    from capreview.core.words import count
     from capreview.references.editing.editor import ReferenceEditor
     from capreview.references.editing.saving import OpenReference
     from capreview.references.record import checkers
-    from capreview.words import count
 
     reference = OpenReference(file, clips, prediction, encoding)
     warn(reference.warnings)

@@ -13,8 +13,8 @@ from capreview.cli.output import (
     echo,
     warn,
 )
+from capreview.core.words import count
 from capreview.study.study import Study
-from capreview.words import count
 
 
 @click.command()

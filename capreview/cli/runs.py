@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 
 if TYPE_CHECKING:
     from capreview.asking.runner import Told

@@ -16,7 +16,7 @@ from capreview.cli.output import (
     warn,
 )
 from capreview.cli.reading_options import encoding_option
-from capreview.words import count
+from capreview.core.words import count
 
 
 @click.command()
@@ -40,9 +40,9 @@ def audit(
 ) -> None:
     """Draw a model judge's verdicts for people to judge blind, or say how the two agree."""
     from capreview.checklists.sheets import sheets_in_files
-    from capreview.figures.numbers import decimal, of, percent, span
-    from capreview.figures.rates import Unavailable
-    from capreview.figures.shape import shaped
+    from capreview.core.figures.numbers import decimal, of, percent, span
+    from capreview.core.figures.rates import Unavailable
+    from capreview.core.figures.shape import shaped
     from capreview.study.study import Study
 
     with Study.open(study) as opened, opened.as_one_change():

@@ -59,8 +59,8 @@ def checklist(
     from capreview.checklists.scores import checklist_scores
     from capreview.checklists.sheets import save_sheets, sheets_by_judge, sheets_in_files
     from capreview.checklists.tables import checklist_plot, checklist_tables
-    from capreview.disk.whole import write_text
-    from capreview.figures.shape import shaped
+    from capreview.core.disk.whole import write_text
+    from capreview.core.figures.shape import shaped
     from capreview.study.exports.outputs import check_replaceable
     from capreview.study.study import Study
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from capreview.bulk import uncollected
 from capreview.cli.options import PATH, json_option, name
 from capreview.cli.output import echo, print_json, show_table, warn
 from capreview.cli.reading_options import reading_options
+from capreview.core.bulk import uncollected
 from capreview.formats.options import Options
 
 
@@ -40,11 +40,11 @@ def dense(
     REFERENCE is a caption file, or a study for its corrected windows. The options for reading
     are those of the predictions.
     """
+    from capreview.core.disk.databases import is_database
+    from capreview.core.figures.shape import shaped
     from capreview.dense.files import read_files
     from capreview.dense.summary import dense_results
     from capreview.dense.tables import dense_tables
-    from capreview.disk.databases import is_database
-    from capreview.figures.shape import shaped
     from capreview.study.study import Study
 
     given = list({path.resolve(): path for path in (reference, *further)}.values())

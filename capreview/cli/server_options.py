@@ -14,8 +14,8 @@ import click
 from capreview.asking import options
 from capreview.asking.options import ServerOptions, TokenPrice
 from capreview.cli.options import name
-from capreview.disk.interrupts import stopping_by
-from capreview.errors import BadValue
+from capreview.core.disk.interrupts import stopping_by
+from capreview.core.errors import BadValue
 from capreview.formats.options import frame_rate_of
 
 if TYPE_CHECKING:

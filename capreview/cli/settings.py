@@ -56,9 +56,9 @@ def settings(
 
     The title, description, prices and latencies are for the report, and are in no pack.
     """
+    from capreview.core.model.modes import Mode
     from capreview.formats.findings import Findings
     from capreview.formats.parsing.text import read_text
-    from capreview.model.modes import Mode
     from capreview.study.team.settings import with_amounts, with_mode
 
     if mode is None and (definition or example):

@@ -17,8 +17,8 @@ from capreview.cli.output import (
     print_json,
     show_table,
 )
+from capreview.core.words import count
 from capreview.study.study import Study
-from capreview.words import count
 
 
 @click.command()

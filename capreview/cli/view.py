@@ -16,7 +16,7 @@ from capreview.cli.output import (
 )
 from capreview.cli.reading_options import reading_options
 from capreview.cli.windows import start_app
-from capreview.disk.databases import is_database
+from capreview.core.disk.databases import is_database
 from capreview.formats.options import Options
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.gui.display import why_no_qt, why_no_window
 
 if TYPE_CHECKING:

@@ -4,14 +4,14 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from capreview.core.disk.folders import data_folder
+from capreview.core.errors import Refusal
+from capreview.core.model.review import ACCEPTED
+from capreview.core.model.settings import Settings
 from capreview.demo.captioners import attempts
 from capreview.demo.filming import film
 from capreview.demo.story import Story, stories
-from capreview.disk.folders import data_folder
-from capreview.errors import Refusal
 from capreview.formats.findings import Findings
-from capreview.model.review import ACCEPTED
-from capreview.model.settings import Settings
 from capreview.store import kinds
 from capreview.store.file import StudyFile, creating
 from capreview.store.records import TagRecord

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from capreview.core.disk.folders import shipped
+from capreview.core.model.caption import Caption, Pass, Window, new_caption
+from capreview.core.model.review import Change, Review, review_of
 from capreview.demo.story import BEAT, COLOURS, Story
-from capreview.disk.folders import shipped
-from capreview.model.caption import Caption, Pass, Window, new_caption
-from capreview.model.review import Change, Review, review_of
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 LATE = 1000

@@ -5,9 +5,9 @@ from pathlib import Path
 import av
 import numpy as np
 
+from capreview.core.disk.whole import written_whole
 from capreview.demo.drawing import FRAME_RATE, HEIGHT, WIDTH, frames
 from capreview.demo.story import BEAT, Story
-from capreview.disk.whole import written_whole
 
 SAMPLE_RATE = 16_000
 PITCHES = (392, 494, 587)

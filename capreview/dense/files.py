@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from capreview.core.errors import Refusal
+from capreview.core.words import quoted
 from capreview.dense.windows import Videos, as_written
-from capreview.errors import Refusal
 from capreview.formats.findings import IMPORT_REFERENCES, Findings
 from capreview.formats.options import Options
 from capreview.inputs.caption_file import no_clips
 from capreview.inputs.gathering import doubt_units, read_sources
 from capreview.inputs.given import Inputs
-from capreview.words import quoted
 
 
 def read_files(

@@ -11,7 +11,7 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from capreview.figures.bootstrap import Floats
+from capreview.core.figures.bootstrap import Floats
 
 Ints = NDArray[np.int64]
 LONGEST_GRAM, SIGMA = 4, 6.0

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from capreview.core.figures.bootstrap import Floats
 from capreview.dense.grams import Ints, SentencePairs, ranges, sums
 from capreview.dense.tokens import ptb_tokens
 from capreview.dense.windows import Segment
-from capreview.figures.bootstrap import Floats
 
 METRICS = ("Precision", "Recall", "Bleu_4", "CIDEr")
 TIOUS = (0.3, 0.5, 0.7, 0.9)

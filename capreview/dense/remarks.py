@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from capreview.core.model.clip import loose_key
+from capreview.core.words import count, listed, quoted
 from capreview.dense.metrics import MOST_PREDICTIONS
 from capreview.dense.windows import Videos
-from capreview.model.clip import loose_key
-from capreview.words import count, listed, quoted
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
+from capreview.core.errors import Refusal
+from capreview.core.figures.bootstrap import FEWEST_CLIPS, Bootstrap, Floats
+from capreview.core.figures.rates import LEVEL, Interval, Number, Unavailable, holm_adjusted
+from capreview.core.words import count, listed
 from capreview.dense.metrics import METRICS, TIOUS, DenseVideo, video_scores
 from capreview.dense.remarks import PassedOver, model_remarks, passed_over, window_remarks
 from capreview.dense.windows import Videos
-from capreview.errors import Refusal
-from capreview.figures.bootstrap import FEWEST_CLIPS, Bootstrap, Floats
-from capreview.figures.rates import LEVEL, Interval, Number, Unavailable, holm_adjusted
-from capreview.words import count, listed
 
 _TOO_FEW = Unavailable(f"An interval or a test needs {FEWEST_CLIPS} videos.")
 _ALL_ALIKE = Unavailable("Nearly every video has the same value.")

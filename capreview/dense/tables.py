@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from capreview.core.figures.numbers import chance, decimal
+from capreview.core.figures.rates import Interval, Unavailable
+from capreview.core.figures.table import Table
+from capreview.core.words import count
 from capreview.dense.metrics import METRICS
 from capreview.dense.summary import DenseResults
-from capreview.figures.numbers import chance, decimal
-from capreview.figures.rates import Interval, Unavailable
-from capreview.figures.table import Table
-from capreview.words import count
 
 
 def dense_tables(results: DenseResults) -> Iterator[Table]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from capreview.core.model.caption import Window
+from capreview.core.model.clock import seconds
 from capreview.inputs.caption_file import ReadCaption
-from capreview.model.caption import Window
-from capreview.model.clock import seconds
 
 
 class Segment(NamedTuple):

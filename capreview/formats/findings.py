@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from capreview.errors import BadValue, Refusal, refuse_all
-from capreview.words import count, listed, quoted
+from capreview.core.errors import BadValue, Refusal, refuse_all
+from capreview.core.words import count, listed, quoted
 
 MOST_QUOTED, MOST_PIECES, LONGEST_QUOTE = 10, 50, 2000
 MOST_CAUSES = 5

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import listed, quoted
 from capreview.formats.options import Options
-from capreview.words import listed, quoted
 
 _CHAT_TOKEN = re.compile(
     r"<\|(channel|im_start|start_header_id|user|assistant)\|>|\[/(THINK|INST)\]"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 
 TIME_UNITS = ("seconds", "ms", "frames", "percent", "mm:ss:ff")
 ROLES = ("clip", "model", "start", "end", "time", "text", "overview", "reply")

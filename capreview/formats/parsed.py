@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.parsing.values import folder_of
 
 MOST_WINDOWS = 10_000

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedFile
 from capreview.formats.parsing.text import decoded, read_bytes
 from capreview.formats.registry import BY_NAME, ENDINGS, IN_ORDER, CaptionFormat
-from capreview.words import listed, quoted
 
 SEARCHED = 100_000
 """How far into a file a format's signs are looked for."""

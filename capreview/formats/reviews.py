@@ -6,19 +6,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Caption, Pass, joined
+from capreview.core.model.clip import loose_key
+from capreview.core.model.clock import seconds
+from capreview.core.model.modes import SEGMENTATION, Mode
+from capreview.core.model.repairs import rewrites, stray_fixes, with_fixes_in_form
+from capreview.core.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review, review_of
+from capreview.core.words import listed, quoted
 from capreview.formats.parsing.columns import columns_of, plain
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.review_sources import placed_changes
 from capreview.formats.parsing.times import time_of
 from capreview.formats.parsing.values import clip_of, flag_of, name_of, position_of, text_of
-from capreview.model.caption import Caption, Pass, joined
-from capreview.model.clip import loose_key
-from capreview.model.clock import seconds
-from capreview.model.modes import SEGMENTATION, Mode
-from capreview.model.repairs import rewrites, stray_fixes, with_fixes_in_form
-from capreview.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review, review_of
-from capreview.words import listed, quoted
 
 _OTHER_NAMES = {"annotator": "reviewer", "rater": "reviewer", "mode": "modes", "source": "sources"}
 _EXPORTED_KEYS = ("sources", "before", "start", "end", "text", "modes", "fixes")

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
-from capreview.words import quoted
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Refusal
+from capreview.core.words import quoted
 
 Row = Mapping[str, object]
 MOST_IN_A_CELL, MOST_ROWS = 32_767, 1_048_576

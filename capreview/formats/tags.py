@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.tags import tag_key
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsing.columns import columns_of
 from capreview.formats.parsing.grids import is_blank, text_grid, workbook_grids
@@ -12,8 +14,6 @@ from capreview.formats.parsing.json_text import is_json, json_records
 from capreview.formats.parsing.signatures import ZIP_START
 from capreview.formats.parsing.text import decoded, read_bytes
 from capreview.formats.parsing.values import clip_of, name_of
-from capreview.model.tags import tag_key
-from capreview.words import quoted
 
 Cells = list[tuple[str, Any]]
 

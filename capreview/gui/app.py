@@ -16,8 +16,8 @@ from PySide6.QtCore import QTimer, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from capreview.disk.builds import is_reviewers_build, require_full_build
-from capreview.disk.folders import shipped
+from capreview.core.disk.builds import is_reviewers_build, require_full_build
+from capreview.core.disk.folders import shipped
 from capreview.gui.faults import watch_for_faults
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.retrying import SECONDS_TO_BLOCK
@@ -119,7 +119,7 @@ class App:
 
     def open(self, path: Path) -> None:
         """A pack is reviewed, a bundle merged or restored, and a study opens where it last was."""
-        from capreview.disk.databases import is_bundle
+        from capreview.core.disk.databases import is_bundle
         from capreview.gui.shell.jobs import with_progress
         from capreview.study.study import Study
         from capreview.study.team.packs import home_of

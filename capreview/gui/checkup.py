@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
-from capreview.disk.folders import (
+from capreview.core.disk.folders import (
     cache_folder,
     data_folder,
     follows_xdg,
     log_folder,
     settings_folder,
 )
-from capreview.disk.program import own_command
+from capreview.core.disk.program import own_command
 from capreview.gui.display import why_no_qt, why_no_window
 
 SECONDS_FOR_A_PROBE = 60

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import QCoreApplication, QTimer
 
-from capreview.disk.log import log_fault, open_log
+from capreview.core.disk.log import log_fault, open_log
 
 
 def watch_for_faults(tell: Callable[[str], None]) -> None:

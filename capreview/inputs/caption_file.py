@@ -5,7 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.caption import Caption, Failure
+from capreview.core.model.clip import clip_key
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedCaption, Span
@@ -14,9 +17,6 @@ from capreview.formats.reading import read_any
 from capreview.formats.registry import ENDINGS
 from capreview.inputs.namesakes import fused_clips
 from capreview.inputs.timing import FrameEdges, require_ends, stated_length, timed_caption
-from capreview.model.caption import Caption, Failure
-from capreview.model.clip import clip_key
-from capreview.words import listed, quoted
 
 CAPTION_ENDINGS = ENDINGS
 _ROLE_ORDER = ("clip", "model", "windows", "start", "end", "time", "text", "overview", "reply")

@@ -7,7 +7,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from capreview.camera.cache import camerawork
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption, Window, fitted
+from capreview.core.model.contradictions import contradictions, speaks_of_the_camera
+from capreview.core.model.flags import Flag, flags, gaps
+from capreview.core.progress import Progress
+from capreview.core.words import count, listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.registry import BY_NAME
 from capreview.inputs.caption_file import CaptionFile
@@ -20,11 +25,6 @@ from capreview.inputs.gathering import (
     read_sources,
 )
 from capreview.inputs.spellings import doubt_models
-from capreview.model.caption import Caption, Window, fitted
-from capreview.model.contradictions import contradictions, speaks_of_the_camera
-from capreview.model.flags import Flag, flags, gaps
-from capreview.progress import Progress
-from capreview.words import count, listed, quoted
 
 ODDITIES = (*(flag.value for flag in Flag), "gaps", "inferred")
 COUNTS = ("captions", "overviews", "windows", *ODDITIES)

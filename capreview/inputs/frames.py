@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.times import time_of

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, no_clips, read_source

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsed import ParsedCaption
-from capreview.words import quoted
 
 Rivals = tuple[str, str]
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import count
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.columns import SURE_TEXT, columns_of, plain
@@ -16,7 +17,6 @@ from capreview.inputs.caption_file import read_source
 from capreview.inputs.gathering import caption_files
 from capreview.inputs.given import Inputs
 from capreview.media.files import files_under, is_clip
-from capreview.words import count
 
 
 def kind_of(path: Path) -> str:

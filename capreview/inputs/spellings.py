@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
-from capreview.words import listed, quoted
 
 
 def doubt_models(models: Iterable[str], findings: Findings) -> None:

@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Caption, written_caption
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsed import MOST_WINDOWS, ParsedCaption, Span, too_many_windows
 from capreview.formats.parsing.times import count_of, time_of, timecode_of
-from capreview.model.caption import Caption, written_caption
 
 FrameEdges = Callable[[str], Sequence[int] | None]
 """By clip: when each frame starts, and then when the last one ends. None with no file at hand."""

@@ -10,7 +10,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from capreview.errors import Refusal, missing
+from capreview.core.errors import Refusal, missing
 
 # A playlist posing as a clip could otherwise fetch from the network, and a `%` in a picture's
 # name would be taken for a numbered series.

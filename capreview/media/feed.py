@@ -7,8 +7,8 @@ from pathlib import Path
 import av
 from msgspec import Struct
 
-from capreview.disk.log import log_fault
-from capreview.errors import Refusal
+from capreview.core.disk.log import log_fault
+from capreview.core.errors import Refusal
 from capreview.media.colour import Converter
 from capreview.media.container import decoding
 from capreview.media.decoder import Decoder

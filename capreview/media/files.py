@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from capreview.errors import missing, unreadable
-from capreview.model.clip import CLIP_ENDINGS, PICTURE_ENDINGS, clip_key, loose_key
+from capreview.core.errors import missing, unreadable
+from capreview.core.model.clip import CLIP_ENDINGS, PICTURE_ENDINGS, clip_key, loose_key
 
 SAMPLED_BYTES = 64 * 1024
 _MARK, _MOST_AFTER_MARK = b"capreview copy of ", 16

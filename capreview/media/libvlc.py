@@ -11,7 +11,7 @@ import av
 import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from capreview.disk.log import log_fault
+from capreview.core.disk.log import log_fault
 from capreview.media.frames import Frames
 from capreview.media.picture import Size
 

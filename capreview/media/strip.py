@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import av
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.media.colour import Converter
 from capreview.media.decoder import Decoder
 from capreview.media.index import ClipIndex

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 
 _MP4_STARTS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _MATROSKA, _SEGMENT = b"\x1a\x45\xdf\xa3", b"\x18\x53\x80\x67"

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import snowballstemmer
 
-from capreview.edits.tokens import folded
+from capreview.core.edits.tokens import folded
 from capreview.recheck.vocabulary import (
     ACTION,
     DESCRIBING,

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from capreview.figures.bootstrap import FEWEST_CLIPS, Bootstrap, quotient
-from capreview.figures.rates import Interval, Rate, Share, Unavailable, wilson
+from capreview.core.figures.bootstrap import FEWEST_CLIPS, Bootstrap, quotient
+from capreview.core.figures.rates import Interval, Rate, Share, Unavailable, wilson
 from capreview.recheck.trials import Trial
 
 

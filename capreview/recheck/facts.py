@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from capreview.edits.alignment import Span, aligned
-from capreview.model.caption import Caption, Pass, joined
-from capreview.model.modes import OMISSION, SEGMENTATION
-from capreview.model.repairs import Rewrite, rewrites, runs_with_modes
-from capreview.model.review import corrected
-from capreview.model.standing import SavedReview
+from capreview.core.edits.alignment import Span, aligned
+from capreview.core.model.caption import Caption, Pass, joined
+from capreview.core.model.modes import OMISSION, SEGMENTATION
+from capreview.core.model.repairs import Rewrite, rewrites, runs_with_modes
+from capreview.core.model.review import corrected
+from capreview.core.model.standing import SavedReview
 from capreview.recheck.passages import (
     Passages,
     Sentence,

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from capreview.figures.shape import PRIVATE
-from capreview.model.clock import clock, seconds
+from capreview.core.figures.shape import PRIVATE
+from capreview.core.model.clock import clock, seconds
 from capreview.recheck.facts import FactKind
 from capreview.recheck.passages import Stretch
 from capreview.recheck.trials import Sighting

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from capreview.checklists.files import GROUPS, Sheet
 from capreview.checklists.items import Item, Verdict
-from capreview.model.caption import Caption
-from capreview.model.clock import clock
+from capreview.core.model.caption import Caption
+from capreview.core.model.clock import clock
 from capreview.recheck.facts import Correction, Fact
 from capreview.recheck.matching import probes_for
 from capreview.recheck.passages import Sentence, share_within

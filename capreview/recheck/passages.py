@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from functools import cached_property, lru_cache
 
-from capreview.model.caption import Window
+from capreview.core.model.caption import Window
 from capreview.recheck import chinese, english
 from capreview.recheck.terms import Term, denials, terms_of
 from capreview.recheck.vocabulary import TaggedWord

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from capreview.bulk import uncollected
-from capreview.edits.tokens import tokens
-from capreview.figures.bootstrap import Bootstrap
-from capreview.figures.rates import Number, Share, Unavailable
-from capreview.figures.shape import PRIVATE
-from capreview.model.caption import Caption
+from capreview.core.bulk import uncollected
+from capreview.core.edits.tokens import tokens
+from capreview.core.figures.bootstrap import Bootstrap
+from capreview.core.figures.rates import Number, Share, Unavailable
+from capreview.core.figures.shape import PRIVATE
+from capreview.core.model.caption import Caption
 from capreview.recheck.estimates import RateShift, rate_over_clips, shift
 from capreview.recheck.facts import FactKind
 from capreview.recheck.hits import RecheckHit, hit_of

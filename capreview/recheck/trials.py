@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from capreview.model.caption import Caption, Pass
-from capreview.model.standing import Standing
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.standing import Standing
 from capreview.recheck.facts import Correction, Fact, FactKind, Source, facts_of
 from capreview.recheck.matching import probes_for
 from capreview.recheck.passages import Passages, Sentence, Stretch, script_of, stretch_of

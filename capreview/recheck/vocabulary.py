@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cache
 from typing import Any, NamedTuple
 
-from capreview.disk.folders import shipped
+from capreview.core.disk.folders import shipped
 
 
 class WordClass(StrEnum):

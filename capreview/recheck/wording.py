@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from capreview.figures.numbers import MISSING, decimal, of, percent, points, span
-from capreview.figures.rates import Share, Unavailable
-from capreview.figures.shape import shaped
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import MISSING, decimal, of, percent, points, span
+from capreview.core.figures.rates import Share, Unavailable
+from capreview.core.figures.shape import shaped
+from capreview.core.figures.table import Table
+from capreview.core.words import count, listed
 from capreview.recheck.estimates import RateShift
 from capreview.recheck.results import ModelRecheck, Recheck
-from capreview.words import count, listed
 
 CAUTIONS = (
     "These are estimates. They never enter people's rates or the recommendation.",

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import count, listed, quoted
 from capreview.formats.captions.structured import object_at
 from capreview.formats.parsing.json_text import Record
 from capreview.references.file import ReferenceFile, read_reference_file
@@ -14,7 +15,6 @@ from capreview.references.problems import Level, Place, Problem, bare
 from capreview.references.record import CAPTION, MISSING, checkers, duration_of, is_model_labelled
 from capreview.references.rules import problems_of
 from capreview.references.values import exceeds
-from capreview.words import count, listed, quoted
 
 
 @dataclass(frozen=True, slots=True)

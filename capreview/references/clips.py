@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from capreview.disk.names import path_from
-from capreview.errors import Refusal
+from capreview.core.disk.names import path_from
+from capreview.core.errors import Refusal
+from capreview.core.model.clip import clip_folder, clip_key
+from capreview.core.words import listed, quoted
 from capreview.inputs.gathering import clip_files
 from capreview.media.files import candidates
-from capreview.model.clip import clip_folder, clip_key
-from capreview.words import listed, quoted
 
 
 class ClipFolder:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Refusal
 from capreview.formats.findings import Findings
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.text import read_text

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from capreview.core.words import quoted
 from capreview.formats.captions.structured import tracks_of
 from capreview.formats.parsing.json_text import Record
-from capreview.words import quoted
 
 ID_KEYS = {"references": "ref_id", "events": "event_id", "shots": "shot_id"}
 NOUNS = {"references": "entity", "events": "event", "shots": "shot"}

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from capreview.core.words import listed
 from capreview.formats.captions.structured import TRACKS, object_at
 from capreview.formats.parsing.json_text import Record
 from capreview.references.problems import ID_KEYS, NOUNS, Level, Place, Problem, bare
@@ -28,7 +29,6 @@ from capreview.references.values import (
     number_of,
     without_view,
 )
-from capreview.words import listed
 
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 

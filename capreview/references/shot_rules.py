@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from capreview.core.words import count, listed
 from capreview.formats.captions.structured import object_at
 from capreview.formats.parsing.json_text import Record
 from capreview.references.problems import Level, Place, Problem, bare
@@ -22,7 +23,6 @@ from capreview.references.values import (
     span,
     times_of,
 )
-from capreview.words import count, listed
 
 OFF_THE_CUT = 0.5
 BETWEEN_SHOTS = 1

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from capreview.core.words import listed, quoted
 from capreview.formats.captions.structured import TRACKS, objects, tracks_of
 from capreview.formats.parsing.json_text import Record
 from capreview.references.problems import ID_KEYS, NOUNS, Place, Problem, bare
@@ -18,7 +19,6 @@ from capreview.references.values import (
     times_of,
     without_view,
 )
-from capreview.words import listed, quoted
 
 PAST_THE_END = 3
 _ID_EXAMPLES = {

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from capreview.analysis.head_to_head import HeadToHead, Upshot
-from capreview.figures.numbers import decimal, money, percent, points, seconds, span, with_p
-from capreview.figures.rates import Rate
-from capreview.model.caption import Pass
+from capreview.core.figures.numbers import decimal, money, percent, points, seconds, span, with_p
+from capreview.core.figures.rates import Rate
+from capreview.core.model.caption import Pass
+from capreview.core.words import count, listed
 from capreview.report.settling import settling_command, what_would_settle
 from capreview.report.value import Report
-from capreview.words import count, listed
 
 MOST_NAMED, MOST_MODES = 8, 2
 MUCH_SHORTER = 0.7

@@ -12,9 +12,9 @@ from capreview.analysis.profile import profile_of
 from capreview.analysis.recommendation import recommend
 from capreview.analysis.sample import Sample, Scope, counted_name, sample_of
 from capreview.analysis.weak_spots import WeakSpot, weak_spots
-from capreview.figures.bootstrap import Bootstrap
-from capreview.figures.rates import Unavailable
-from capreview.model.caption import Pass, PassKey
+from capreview.core.figures.bootstrap import Bootstrap
+from capreview.core.figures.rates import Unavailable
+from capreview.core.model.caption import Pass, PassKey
 from capreview.report.running_costs import (
     RunningCosts,
     asked_differently,

@@ -4,10 +4,10 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from capreview.analysis.judged import Judged
-from capreview.edits.measure import RepairType
-from capreview.model.caption import Pass, joined
-from capreview.model.repairs import Repair, Rewrite, rewrites
-from capreview.model.standing import SavedReview
+from capreview.core.edits.measure import RepairType
+from capreview.core.model.caption import Pass, joined
+from capreview.core.model.repairs import Repair, Rewrite, rewrites
+from capreview.core.model.standing import SavedReview
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from capreview.checklists.tables import checklist_plot, checklist_tables
-from capreview.figures.table import Table
+from capreview.core.figures.table import Table
 from capreview.report.render.as_svg import chart_svg
 from capreview.report.sections import charts, tables
 from capreview.report.sections.checklist import CHECKLIST

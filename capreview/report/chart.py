@@ -7,9 +7,9 @@ from statistics import mode
 
 from capreview.analysis.judged import Judged
 from capreview.analysis.sample import Sample
-from capreview.figures.numbers import MISSING, percent
-from capreview.figures.rates import Interval, Rate, Share
-from capreview.model.caption import Pass
+from capreview.core.figures.numbers import MISSING, percent
+from capreview.core.figures.rates import Interval, Rate, Share
+from capreview.core.model.caption import Pass
 from capreview.report.cases import Focus
 
 

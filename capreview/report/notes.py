@@ -1,9 +1,9 @@
 """What a reader must know before trusting the figures."""
 
-from capreview.figures.numbers import percent
+from capreview.core.figures.numbers import percent
+from capreview.core.words import count, listed
 from capreview.report.sections.factors import FACTORS
 from capreview.report.value import Caveats, Report
-from capreview.words import count, listed
 
 NO_TAGS = "Scene factors need tags: import some, or measure the footage."
 MADE_UP = "Made up: the clips, captioners and reviewers of this demo are all invented."

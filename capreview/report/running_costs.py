@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from capreview.analysis.sample import Sample
-from capreview.figures.rates import Number, Unavailable
+from capreview.core.figures.rates import Number, Unavailable
 from capreview.store.contents import Contents
 from capreview.store.usage import Usages, differences, usages
 

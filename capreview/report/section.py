@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from capreview.figures.table import Table
+from capreview.core.figures.table import Table
 from capreview.report.chart import Chart
 from capreview.report.value import Figure, Report
 

@@ -7,9 +7,9 @@ from statistics import median_low
 
 from capreview.analysis.head_to_head import HeadToHead, Upshot
 from capreview.analysis.power import clips_to_settle
-from capreview.figures.numbers import points
+from capreview.core.figures.numbers import points
+from capreview.core.words import count, listed
 from capreview.report.value import Report
-from capreview.words import count, listed
 
 
 def what_would_settle(report: Report, ties: Sequence[HeadToHead]) -> str:

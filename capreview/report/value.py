@@ -16,9 +16,9 @@ from capreview.analysis.profile import Profile
 from capreview.analysis.recommendation import Recommendation
 from capreview.analysis.sample import Sample, Scope
 from capreview.analysis.weak_spots import WeakSpot
-from capreview.figures.bootstrap import Bootstrap
-from capreview.figures.rates import Share, Unavailable
-from capreview.figures.shape import FLAT, PRIVATE, members, shaped
+from capreview.core.figures.bootstrap import Bootstrap
+from capreview.core.figures.rates import Share, Unavailable
+from capreview.core.figures.shape import FLAT, PRIVATE, members, shaped
 from capreview.report.running_costs import RunningCosts
 from capreview.report.stamp import Stamp
 from capreview.store.contents import Contents

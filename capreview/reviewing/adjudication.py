@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from capreview.errors import Refusal
-from capreview.model.caption import Pass
-from capreview.model.review import Review
-from capreview.model.standing import SavedReview
-from capreview.model.tasks import Task, tasks_for
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import Review
+from capreview.core.model.standing import SavedReview
+from capreview.core.model.tasks import Task, tasks_for
 from capreview.reviewing.queue import ReviewQueue, State
 from capreview.store.chains import review_heads
 from capreview.store.contents import Contents

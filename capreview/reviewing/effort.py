@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable
 
-from capreview.model.attention import Attention
-from capreview.model.caption import PassKey
-from capreview.model.tasks import Task
+from capreview.core.model.attention import Attention
+from capreview.core.model.caption import PassKey
+from capreview.core.model.tasks import Task
 from capreview.store.file import StudyFile
 
 FEWEST_PASSES_FOR_A_PACE = 5

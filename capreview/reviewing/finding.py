@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from capreview.edits.alignment import Span
-from capreview.edits.repeats import is_word_edge, whole_words
-from capreview.model.drafts.draft import Draft
+from capreview.core.edits.alignment import Span
+from capreview.core.edits.repeats import is_word_edge, whole_words
+from capreview.core.model.drafts.draft import Draft
 
 MOST_HITS = 200
 

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
 
-from capreview.edits.alignment import Span, changed_stretch
-from capreview.errors import BadValue
-from capreview.model.caption import Pass, PassKey
-from capreview.model.drafts import editing, fixing
-from capreview.model.drafts.draft import Draft
-from capreview.model.drafts.editing import Lack
-from capreview.model.drafts.open_repair import TIMES, OpenRepair
-from capreview.model.modes import SEGMENTATION, Mode
-from capreview.model.review import Doubt
+from capreview.core.edits.alignment import Span, changed_stretch
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Pass, PassKey
+from capreview.core.model.drafts import editing, fixing
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
+from capreview.core.model.modes import SEGMENTATION, Mode
+from capreview.core.model.review import Doubt
 from capreview.reviewing.finding import Hit, hits
 from capreview.reviewing.own_fixes import OwnFix, OwnFixes
 from capreview.reviewing.repeating import Repeats, Typing

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from capreview.edits.alignment import Span
-from capreview.edits.tokens import tokens
-from capreview.model.drafts.draft import Draft
-from capreview.model.mends import Mend, Splitter, Wording, mends_in
-from capreview.model.repairs import rewrites
+from capreview.core.edits.alignment import Span
+from capreview.core.edits.tokens import tokens
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.mends import Mend, Splitter, Wording, mends_in
+from capreview.core.model.repairs import rewrites
 from capreview.reviewing.session import ReviewSession
 
 MOST_WINDOWS = 20

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.reviewing.queue import ReviewQueue
 from capreview.study.study import Study
 

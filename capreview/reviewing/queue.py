@@ -6,13 +6,13 @@ from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
-from capreview.disk.builds import is_reviewers_build
-from capreview.errors import Refusal
+from capreview.core.disk.builds import is_reviewers_build
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Pass, PassKey
+from capreview.core.model.drafts.draft import Draft, draft_of, with_gaps
+from capreview.core.model.review import WITHDRAWN, Outcome, Review
+from capreview.core.model.tasks import Task, tasks_for
 from capreview.media.files import fingerprint
-from capreview.model.caption import Pass, PassKey
-from capreview.model.drafts.draft import Draft, draft_of, with_gaps
-from capreview.model.review import WITHDRAWN, Outcome, Review
-from capreview.model.tasks import Task, tasks_for
 from capreview.reviewing.effort import Effort
 from capreview.store.contents import Contents
 from capreview.store.letters import has_news

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from capreview.edits.alignment import Span
-from capreview.edits.repeats import Replacement, whole_words
-from capreview.model.drafts.draft import Draft
-from capreview.model.drafts.fixing import changed_everywhere
-from capreview.model.drafts.piece import Piece
+from capreview.core.edits.alignment import Span
+from capreview.core.edits.repeats import Replacement, whole_words
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.drafts.fixing import changed_everywhere
+from capreview.core.model.drafts.piece import Piece
 
 
 class Typing(Struct, frozen=True):

@@ -1,9 +1,9 @@
 """Searching a reviewer's queue, and the line that stands for each pass in it. No Qt."""
 
-from capreview.edits.tokens import folded
-from capreview.model.caption import Pass, PassKey
-from capreview.model.review import Review
-from capreview.model.tasks import Task
+from capreview.core.edits.tokens import folded
+from capreview.core.model.caption import Pass, PassKey
+from capreview.core.model.review import Review
+from capreview.core.model.tasks import Task
 from capreview.reviewing.queue import ReviewQueue, State
 
 GIST, BEFORE_THE_HIT = 120, 24

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from capreview.edits.alignment import Span
-from capreview.errors import BadValue
-from capreview.model.drafts import editing
-from capreview.model.drafts.draft import Draft, with_gaps
-from capreview.model.drafts.editing import Lack
-from capreview.model.review import Outcome, Review
-from capreview.model.tasks import Task
+from capreview.core.edits.alignment import Span
+from capreview.core.errors import BadValue
+from capreview.core.model.drafts import editing
+from capreview.core.model.drafts.draft import Draft, with_gaps
+from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.review import Outcome, Review
+from capreview.core.model.tasks import Task
 from capreview.reviewing.queue import ReviewQueue, State
 
 MOST_STEPS = 2000

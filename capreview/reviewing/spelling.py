@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING
 
-from capreview.edits.alignment import Span
+from capreview.core.edits.alignment import Span
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker

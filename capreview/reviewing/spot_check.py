@@ -10,9 +10,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from capreview.disk.folders import data_folder
-from capreview.disk.names import safe_name, unused_path
-from capreview.errors import Refusal, missing, refuse_all
+from capreview.core.disk.folders import data_folder
+from capreview.core.disk.names import safe_name, unused_path
+from capreview.core.errors import Refusal, missing, refuse_all
+from capreview.core.model.caption import Caption, fitted, renamed
+from capreview.core.model.clip import clip_key, loose_key
+from capreview.core.model.flags import flags, uncovered
+from capreview.core.model.tasks import natural
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, ReadCaption, read_source
@@ -20,11 +25,6 @@ from capreview.inputs.doubts import unit_doubt
 from capreview.inputs.gathering import ClipFinder, clip_files, doubt_units, read_sources
 from capreview.inputs.languages import without_language
 from capreview.media.files import candidates, files_under, fingerprint, is_clip
-from capreview.model.caption import Caption, fitted, renamed
-from capreview.model.clip import clip_key, loose_key
-from capreview.model.flags import flags, uncovered
-from capreview.model.tasks import natural
-from capreview.words import listed, quoted
 
 STUDY_ENDING = ".capreview"
 LARGEST_UNASKED = 4 * 2**20

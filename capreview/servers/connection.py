@@ -9,10 +9,10 @@ from urllib.parse import unquote, unquote_plus
 
 import httpx
 
-from capreview.errors import BadValue, Refusal
-from capreview.model.address import is_usual, public_address
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.address import is_usual, public_address
+from capreview.core.words import quoted
 from capreview.servers.transport import BoundedTransport
-from capreview.words import quoted
 
 SHORTEST_SECRET = 8
 """Anything shorter may well be a setting, such as a version, or a stand-in for a key."""

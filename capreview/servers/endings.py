@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from capreview.core.words import quoted
 from capreview.servers.messages import Reply, Unfinished
-from capreview.words import quoted
 
 
 class Ending(Enum):

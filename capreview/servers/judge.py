@@ -9,10 +9,10 @@ from pathlib import Path
 from string import Template
 from typing import TypeVar
 
-from capreview.disk.folders import cache_folder, shipped
-from capreview.disk.whole import write_text
-from capreview.errors import BadValue, Refusal
-from capreview.model.identity import digest
+from capreview.core.disk.folders import cache_folder, shipped
+from capreview.core.disk.whole import write_text
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.identity import digest
 from capreview.servers.chat import ChatServer
 from capreview.servers.keys import KeySource
 from capreview.servers.messages import NoReply, Reply

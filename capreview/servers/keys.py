@@ -15,9 +15,9 @@ from pathlib import Path
 
 import httpx
 
-from capreview.disk.folders import data_folder
-from capreview.disk.whole import write_text
-from capreview.errors import Refusal
+from capreview.core.disk.folders import data_folder
+from capreview.core.disk.whole import write_text
+from capreview.core.errors import Refusal
 
 HASH_ROUNDS = 600_000
 _RECORD = re.compile(r"([0-9a-f]{32})-[0-9a-f]{64}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from capreview.disk.pieces import Pieces
+from capreview.core.disk.pieces import Pieces
 from capreview.formats.replies.outcome import without_scaffolding
 
 

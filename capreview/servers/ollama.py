@@ -9,10 +9,10 @@ from typing import Any
 
 import httpx
 
+from capreview.core.words import quoted
 from capreview.servers.endings import ended_reply
 from capreview.servers.error_responses import ErrorResponse, read_error
 from capreview.servers.messages import Content, Hopeless, JpegPart, MessagePart, Reply, VideoPart
-from capreview.words import quoted
 
 SECONDS_TO_SAY_WHAT_IT_IS = 10.0
 CONTEXT_STEP, LARGEST_CONTEXT = 4096, 2**20

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import httpx
 
-from capreview.errors import Refusal
-from capreview.model.address import public_address
+from capreview.core.errors import Refusal
+from capreview.core.model.address import public_address
+from capreview.core.words import quoted
 from capreview.servers.connection import (
     SHORTEST_SECRET,
     is_untrusted,
@@ -21,7 +22,6 @@ from capreview.servers.keys import KeySource, ServerKey
 from capreview.servers.messages import Content, Hopeless, NoReply, Reply, Unfinished
 from capreview.servers.sight import dropped_footage, fewest_tokens, footage_mark
 from capreview.servers.transport import TooLarge
-from capreview.words import quoted
 
 TRIES = 4
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 60.0

@@ -2,8 +2,8 @@
 
 import re
 
+from capreview.core.words import count
 from capreview.servers.messages import Content, JpegPart, MessagePart, VideoPart
-from capreview.words import count
 
 FEWEST_FOR_A_FRAME = 16
 """Tokens. The most sparing models in use, such as SmolVLM and MiniCPM-V, take 64."""

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from capreview.disk.names import path_from, unused_path
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
+from capreview.core.disk.names import path_from, unused_path
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Refusal
+from capreview.core.words import count
 from capreview.store.connection import Connection
 from capreview.store.contents import Contents
 from capreview.store.figures import regrade
@@ -20,7 +21,6 @@ from capreview.store.file import StudyFile
 from capreview.store.kinds import KINDS, PASS_KINDS, OnUndo, in_sql
 from capreview.store.links import link, links
 from capreview.store.writer import now
-from capreview.words import count
 
 _PASSES = in_sql(*PASS_KINDS)
 _PASSES_SINCE = ("pass saved since", "passes saved since")

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Set
 
 from msgspec import Struct, field
 
-from capreview.model.caption import PassKey
-from capreview.model.review import WITHDRAWN, Review
+from capreview.core.model.caption import PassKey
+from capreview.core.model.review import WITHDRAWN, Review
 from capreview.store.twins import Twins
 
 Saved = Mapping[PassKey, Review]

@@ -9,8 +9,8 @@ from typing import Any, Generic
 import msgspec
 from msgspec import Struct
 
-from capreview.errors import Refusal
-from capreview.model.identity import canonical, digest
+from capreview.core.errors import Refusal
+from capreview.core.model.identity import canonical, digest
 from capreview.store import kinds
 from capreview.store.connection import Connection
 from capreview.store.kinds import Content, Key, Kind, kind_named

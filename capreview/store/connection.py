@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from capreview.disk.databases import sqlite_address
-from capreview.disk.interrupts import past_stopping
-from capreview.errors import Busy, Refusal
+from capreview.core.disk.databases import sqlite_address
+from capreview.core.disk.interrupts import past_stopping
+from capreview.core.errors import Busy, Refusal
 
 SECONDS_TO_WAIT_FOR_A_LOCK = 5
 

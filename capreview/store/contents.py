@@ -9,16 +9,17 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from capreview.errors import BadValue, Refusal
-from capreview.model.camera import LEVELS
-from capreview.model.caption import Caption, Failure, Pass, PassKey, stored_caption
-from capreview.model.clip import Footage
-from capreview.model.repairs import Repair
-from capreview.model.review import Review, check_sources
-from capreview.model.roster import Roster
-from capreview.model.settings import Settings
-from capreview.model.standing import SavedReview, Standing, standing
-from capreview.model.tags import tag_key, usual_spellings
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.camera import LEVELS
+from capreview.core.model.caption import Caption, Failure, Pass, PassKey, stored_caption
+from capreview.core.model.clip import Footage
+from capreview.core.model.repairs import Repair
+from capreview.core.model.review import Review, check_sources
+from capreview.core.model.roster import Roster
+from capreview.core.model.settings import Settings
+from capreview.core.model.standing import SavedReview, Standing, standing
+from capreview.core.model.tags import tag_key, usual_spellings
+from capreview.core.words import listed, quoted
 from capreview.store import kinds
 from capreview.store.chains import Chain, Revision, chains, heads
 from capreview.store.connection import Connection
@@ -27,7 +28,6 @@ from capreview.store.kinds import PASS_KINDS
 from capreview.store.records import FailureRecord, ReviewRecord, RulingRecord
 from capreview.store.settings import settings_from
 from capreview.store.twins import Twins
-from capreview.words import listed, quoted
 
 ReviewChain = Chain[ReviewRecord]
 _pass = cache(Pass)
@@ -286,7 +286,7 @@ class Contents:
     @cached_property
     def conflicts(self) -> set[PassKey]:
         """Passes that all reviewers reject, but mend in different places or to different depths."""
-        from capreview.model.catches import in_conflict
+        from capreview.core.model.catches import in_conflict
 
         return {
             (caption, which)

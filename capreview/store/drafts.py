@@ -6,12 +6,12 @@ from itertools import count
 
 import msgspec
 
-from capreview.model.attention import Attention
-from capreview.model.caption import Pass
-from capreview.model.drafts.draft import Draft
-from capreview.model.drafts.piece import Choice, Piece
-from capreview.model.review import Doubt
-from capreview.model.tasks import Task
+from capreview.core.model.attention import Attention
+from capreview.core.model.caption import Pass
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.drafts.piece import Choice, Piece
+from capreview.core.model.review import Doubt
+from capreview.core.model.tasks import Task
 from capreview.store.connection import Connection
 
 MOST_STORED_WHOLE = 100

@@ -7,12 +7,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from capreview.edits.measure import METHOD_VERSION, Measure, RepairType, Severity, Thresholds
-from capreview.errors import BadValue
-from capreview.model.caption import Caption, Pass
-from capreview.model.identity import canonical
-from capreview.model.repairs import Repair, repairs_of
-from capreview.model.review import Review, check_sources
+from capreview.core.edits.measure import METHOD_VERSION, Measure, RepairType, Severity, Thresholds
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.identity import canonical
+from capreview.core.model.repairs import Repair, repairs_of
+from capreview.core.model.review import Review, check_sources
 from capreview.store.connection import Connection
 
 Row = tuple[object, ...]

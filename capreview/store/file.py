@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
-from capreview.disk.whole import written_whole
-from capreview.errors import Busy, Refusal
+from capreview.core.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Busy, Refusal
 from capreview.store.connection import Connection
 from capreview.store.contents import Contents
 from capreview.store.schema import APPLICATION_ID, FORMAT_VERSION, TABLES, refuse_if_newer

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from capreview.model.caption import Pass
+from capreview.core.model.caption import Pass
 from capreview.store import records
 from capreview.store.records import Record
 

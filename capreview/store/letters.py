@@ -2,7 +2,7 @@
 
 import msgspec
 
-from capreview.model.identity import canonical, digest, reviewer_key
+from capreview.core.model.identity import canonical, digest, reviewer_key
 from capreview.store import kinds
 from capreview.store.chains import chains, holds
 from capreview.store.file import StudyFile

@@ -6,9 +6,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from capreview.edits.measure import Thresholds
-from capreview.errors import BadValue, Refusal
-from capreview.model.caption import Caption, Pass, stored_caption
+from capreview.core.edits.measure import Thresholds
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.caption import Caption, Pass, stored_caption
+from capreview.core.words import quoted
 from capreview.store import kinds
 from capreview.store.bundle.lines import CaptionLine
 from capreview.store.bundle.sources import MergeSource
@@ -18,7 +19,6 @@ from capreview.store.file import StudyFile
 from capreview.store.kinds import PASS_KINDS, in_sql
 from capreview.store.links import link, present_links
 from capreview.store.writer import ADD_CAPTION, ADD_NOTE, ADD_REVISION
-from capreview.words import quoted
 
 Item = TypeVar("Item")
 Advance = Callable[[int], None]

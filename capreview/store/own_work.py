@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from functools import lru_cache
 
-from capreview.model.attention import Attention
-from capreview.model.caption import Pass, PassKey, Window
-from capreview.model.drafts.draft import Draft, draft_from
-from capreview.model.identity import digest
-from capreview.model.review import ACCEPTED, WITHDRAWN, Doubt, Outcome, Review
-from capreview.model.tasks import Task
+from capreview.core.model.attention import Attention
+from capreview.core.model.caption import Pass, PassKey, Window
+from capreview.core.model.drafts.draft import Draft, draft_from
+from capreview.core.model.identity import digest
+from capreview.core.model.review import ACCEPTED, WITHDRAWN, Doubt, Outcome, Review
+from capreview.core.model.tasks import Task
 from capreview.store.carrying import Carrying
 from capreview.store.contents import Contents
 from capreview.store.drafts import drop_draft, keep_draft, kept_drafts

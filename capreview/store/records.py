@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from capreview.model.caption import Pass
-from capreview.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review
 
 Whole = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 """An integer that any JSON reader keeps exact."""

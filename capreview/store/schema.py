@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x43415052  # "CAPR"

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from capreview.model.modes import DEFAULT_MODES, Mode
-from capreview.model.settings import Settings
+from capreview.core.model.modes import DEFAULT_MODES, Mode
+from capreview.core.model.settings import Settings
 from capreview.store.kinds import Key
 from capreview.store.records import ModeRecord, SettingRecord
 

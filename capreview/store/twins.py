@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from capreview.model.caption import Caption, Pass, PassKey
+from capreview.core.model.caption import Caption, Pass, PassKey
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.records import AssignmentRecord, RulingRecord

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from capreview.errors import Refusal
-from capreview.model.caption import Caption, Pass
-from capreview.model.tasks import tasks_for
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.tasks import tasks_for
+from capreview.core.words import count, quoted
 from capreview.store.file import StudyFile
 from capreview.store.own_work import RULINGS, OwnWork
-from capreview.words import count, quoted
 
 MOST_NAMED = 10
 

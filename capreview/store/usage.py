@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from capreview.model.address import public_address
+from capreview.core.model.address import public_address
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents

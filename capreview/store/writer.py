@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import msgspec
 
-from capreview.disk.installation import installation
-from capreview.model.caption import Caption, Pass
-from capreview.model.identity import canonical, reviewer_key
-from capreview.model.review import Review
-from capreview.model.settings import Settings
+from capreview.core.disk.installation import installation
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.identity import canonical, reviewer_key
+from capreview.core.model.review import Review
+from capreview.core.model.settings import Settings
 from capreview.store import kinds
 from capreview.store.chains import chain, revision_id
 from capreview.store.figures import figure_rows, regrade, store_figures

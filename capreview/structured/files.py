@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from capreview.disk.whole import write_text
-from capreview.errors import BadValue, Refusal
+from capreview.core.disk.whole import write_text
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.words import count, listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsing.json_text import Record, loose_values
 from capreview.formats.parsing.text import read_text
 from capreview.structured.alignment import Names
 from capreview.structured.caption import Structured, structured
-from capreview.words import count, listed, quoted
 
 
 @dataclass(frozen=True, slots=True)

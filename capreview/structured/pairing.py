@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.errors import Refusal, missing
-from capreview.model.clip import clip_key, loose_key
+from capreview.core.errors import Refusal, missing
+from capreview.core.model.clip import clip_key, loose_key
+from capreview.core.words import listed, quoted
 from capreview.structured.alignment import Names
 from capreview.structured.caption import Structured
 from capreview.structured.files import read_predictions, read_reference
-from capreview.words import listed, quoted
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from capreview.bulk import uncollected
-from capreview.errors import Refusal
+from capreview.core.bulk import uncollected
+from capreview.core.errors import Refusal
+from capreview.core.words import count, quoted
 from capreview.structured.alignment import Names
 from capreview.structured.files import Doubts, read_predictions, read_reference
 from capreview.structured.summary import aligned, require_answers, summary
-from capreview.words import count, quoted
 
 if TYPE_CHECKING:
     from capreview.servers.judge import Judge

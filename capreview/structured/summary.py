@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from math import fsum, sqrt
 from typing import Any
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import count, listed
 from capreview.structured.alignment import Alignment, Names, align
 from capreview.structured.files import Predictions, Video
 from capreview.structured.metrics import HEADLINES, Metrics, metrics_of, metrics_of_no_answer
-from capreview.words import count, listed
 
 BY_ID = (
     "References were matched by id alone, which is not comparable with the published leaderboard."

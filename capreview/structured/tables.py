@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from capreview.figures.table import Table
+from capreview.core.figures.table import Table
 from capreview.structured.metrics import HEADLINES, STRUCTURAL
 
 

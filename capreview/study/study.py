@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from capreview.bulk import uncollected
-from capreview.disk.scratch import clear_abandoned
-from capreview.disk.whole import as_the_outcome
-from capreview.progress import Progress, no_progress
+from capreview.core.bulk import uncollected
+from capreview.core.disk.scratch import clear_abandoned
+from capreview.core.disk.whole import as_the_outcome
+from capreview.core.progress import Progress, no_progress
 from capreview.store import kinds
 from capreview.store.chains import holds
 from capreview.store.file import StudyFile, creating
@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from capreview.checklists.answering import ChecklistSession
     from capreview.checklists.audit import JudgeAudit
     from capreview.checklists.files import Sheet
+    from capreview.core.model.caption import Caption
+    from capreview.core.model.settings import Settings
+    from capreview.core.model.sharing import Terms
     from capreview.dense.windows import Videos
     from capreview.inputs.caption_file import ReadCaption
     from capreview.inputs.given import Inputs
-    from capreview.model.caption import Caption
-    from capreview.model.settings import Settings
-    from capreview.model.sharing import Terms
     from capreview.recheck.results import Recheck
     from capreview.report.value import Report
     from capreview.servers.judge import Judge

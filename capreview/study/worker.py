@@ -22,9 +22,9 @@ from typing import Any, TypeVar
 
 import cloudpickle
 
-from capreview.disk.interrupts import past_stopping, stop_cleanly_on_signals
-from capreview.errors import BadValue, Refusal, refusing_bad_paths
-from capreview.progress import Progress
+from capreview.core.disk.interrupts import past_stopping, stop_cleanly_on_signals
+from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.core.progress import Progress
 from capreview.study.study import Study
 
 Result = TypeVar("Result")

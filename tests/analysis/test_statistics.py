@@ -26,12 +26,12 @@ from capreview.analysis.power import chance_of_finding, power_of
 from capreview.analysis.reviewer_mix import sign_flip
 from capreview.analysis.sample import Sample
 from capreview.analysis.weak_spots import weak_spots
-from capreview.edits.content import topics
-from capreview.edits.measure import Severity
-from capreview.figures.bootstrap import Bootstrap
-from capreview.model.caption import Caption, Pass
-from capreview.model.review import ACCEPTED, Outcome, Review
-from capreview.model.standing import SavedReview, standing
+from capreview.core.edits.content import topics
+from capreview.core.edits.measure import Severity
+from capreview.core.figures.bootstrap import Bootstrap
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.review import ACCEPTED, Outcome, Review
+from capreview.core.model.standing import SavedReview, standing
 
 STANDINGS = {
     (who, ok): {Pass.OVERVIEW: standing([SavedReview("", "", Pass.OVERVIEW, who, review)])}

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from capreview.model.camera import camerawork_of
+from capreview.core.model.camera import camerawork_of
 from tests.camera.filming import STEPS, film, scene
 from tests.clips import make_clip
 from tests.commands import as_json, fix, make_study, refused, review, run, windows, write_lines

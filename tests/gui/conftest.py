@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
+from capreview.core.progress import no_progress
 from capreview.gui.app import App
-from capreview.progress import no_progress
 from capreview.study import worker
 from capreview.study.study import Study
 from tests.commands import STREET, make_study

@@ -2,8 +2,8 @@
 
 import pytest
 
-from capreview.model.caption import Pass, Window
-from capreview.model.drafts.draft import draft_from
+from capreview.core.model.caption import Pass, Window
+from capreview.core.model.drafts.draft import draft_from
 from tests.commands import add_reviews, exported, fix, make_study, review, run, windows
 from tests.gui.driver import press, write
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from capreview.disk.folders import log_folder
-from capreview.errors import Refusal
+from capreview.core.disk.folders import log_folder
+from capreview.core.errors import Refusal
 from capreview.gui.player import speaker
 from capreview.gui.player.player import Player
 from capreview.gui.spot_check.drawing import draw

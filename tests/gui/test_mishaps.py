@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.gui.app import App
 from tests.commands import STREET, as_json, exported, make_study, run
 from tests.gui.driver import click, in_dialog, press, rewrite, words_on, write

@@ -4,8 +4,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from capreview.disk.folders import data_folder
-from capreview.model.review import WITHDRAWN
+from capreview.core.disk.folders import data_folder
+from capreview.core.model.review import WITHDRAWN
 from tests.commands import as_json, make_study, run
 from tests.gui.driver import click, frame_on, in_dialog, press, words_on, write
 from tests.questions import STREET_WINDOWS, answer, asked_study, questions, rule_for, save

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from capreview.errors import Refusal
-from capreview.model.camera import Camerawork
+from capreview.core.errors import Refusal
+from capreview.core.model.camera import Camerawork
 from tests.commands import as_json, run, write_lines
 from tests.gui.driver import click_timeline, drag, in_dialog, press, words_on, write
 from tests.references.editing.samples import FILE, saved, subshots, yard

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from capreview.disk.builds import LEFT_OUT
+from capreview.core.disk.builds import LEFT_OUT
 from tests.commands import STREET, as_json, make_study, refused, run
 from tests.gui.driver import press, words_on
 

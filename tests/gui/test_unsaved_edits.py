@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.gui.lead.export_form import ExportForm
 from capreview.study.exports.formats import EXPORTS
 from capreview.study.study import Study

@@ -5,7 +5,7 @@ from pathlib import Path
 import av
 import pytest
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.media.files import fingerprint
 from capreview.media.stripping.copies import stripped, stripped_as_the_same
 from tests.clips import KINDS, make_clip

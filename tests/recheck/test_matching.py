@@ -3,9 +3,9 @@
 import pytest
 import regex
 
-from capreview.model.caption import Pass, Window, new_caption
-from capreview.model.review import ACCEPTED, Change, review_of
-from capreview.model.standing import SavedReview
+from capreview.core.model.caption import Pass, Window, new_caption
+from capreview.core.model.review import ACCEPTED, Change, review_of
+from capreview.core.model.standing import SavedReview
 from capreview.recheck.facts import FactKind, Source
 from capreview.recheck.passages import Passages
 from capreview.recheck.trials import ClipFacts, Untried

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from capreview.model.camera import Camerawork
+from capreview.core.model.camera import Camerawork
 from tests.asking.runs import copies, media, parts
 from tests.clips import make_clip
 from tests.commands import as_json, call, read_lines, write_lines

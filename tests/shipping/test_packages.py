@@ -41,7 +41,7 @@ def test_each_package_carries_its_forms_icons_and_templates(source):
     site = installed(source)
     assert len(data_in(site / "capreview")) > 20
     assert source == "git" or data_in(site / "capreview") == data_in(ROOT)
-    found = "from capreview.disk.folders import shipped; print(shipped('ui/merge.ui'))"
+    found = "from capreview.core.disk.folders import shipped; print(shipped('ui/merge.ui'))"
     path = Copy({"PYTHONPATH": str(site)}, [sys.executable])("-c", found).strip()
     assert Path(path) == site / "capreview/ui/merge.ui"
 

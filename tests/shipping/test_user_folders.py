@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from capreview.disk import folders
+from capreview.core.disk import folders
 
 KINDS = ["settings_folder", "data_folder", "cache_folder", "log_folder"]
 ASK = """
 import appdirs, sys
-from capreview.disk import folders
+from capreview.core.disk import folders
 
 appdirs.system = sys.argv[1]
 for kind in sys.argv[2:]:

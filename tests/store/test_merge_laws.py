@@ -8,8 +8,8 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from capreview.model.caption import Pass, Window, new_caption
-from capreview.model.review import ACCEPTED, WITHDRAWN, Change, Outcome, Review
+from capreview.core.model.caption import Pass, Window, new_caption
+from capreview.core.model.review import ACCEPTED, WITHDRAWN, Change, Outcome, Review
 from capreview.store import kinds
 from capreview.store import writer as writing
 from capreview.store.bundle.lines import caption_lines, revision_lines

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from capreview.disk.databases import sqlite_address
+from capreview.core.disk.databases import sqlite_address
 from capreview.store.file import StudyFile
 from tests.commands import STREET, as_json, bundled, call, fix, make_study, refused, review, run
 from tests.processes import locked, posix_only, run_apart, without_root
@@ -90,7 +90,7 @@ def test_what_a_stopped_command_leaves_is_cleared_by_the_next(name, leftovers):
 
 
 def test_a_scratch_file_that_is_still_being_written_is_left_alone():
-    from capreview.disk.whole import written_whole
+    from capreview.core.disk.whole import written_whole
 
     study = make_study()
     with written_whole(Path("slow.txt")) as scratch:

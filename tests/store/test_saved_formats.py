@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from capreview.model.identity import canonical
+from capreview.core.model.identity import canonical
 from capreview.reviewing.queue import ReviewQueue
 from capreview.store.chains import revision_id
 from capreview.store.kinds import KINDS

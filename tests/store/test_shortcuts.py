@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from capreview.edits.measure import DEFAULT_THRESHOLDS
-from capreview.edits.tokens import folded, token_pattern, tokens
-from capreview.errors import BadValue
-from capreview.model.caption import Window
-from capreview.model.identity import canonical
-from capreview.model.repairs import repair_of, repairs_of, rewrites
-from capreview.model.review import Change, Outcome, Review
+from capreview.core.edits.measure import DEFAULT_THRESHOLDS
+from capreview.core.edits.tokens import folded, token_pattern, tokens
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Window
+from capreview.core.model.identity import canonical
+from capreview.core.model.repairs import repair_of, repairs_of, rewrites
+from capreview.core.model.review import Change, Outcome, Review
 from capreview.store.bundle.lines import read_revision
 from capreview.store.chains import revision_id
 

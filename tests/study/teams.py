@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from capreview.model.caption import Pass
-from capreview.model.review import ACCEPTED, Change, review_of
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import ACCEPTED, Change, review_of
 from capreview.store.records import Note
 from capreview.store.writer import Writer
 from capreview.study.study import Study

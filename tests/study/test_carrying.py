@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.model.review import ACCEPTED
+from capreview.core.model.review import ACCEPTED
 from capreview.reviewing.queue import ReviewQueue, State
 from capreview.study.study import Study
 from tests.commands import (

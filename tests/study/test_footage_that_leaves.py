@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.model.review import ACCEPTED
+from capreview.core.model.review import ACCEPTED
 from capreview.reviewing.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.asking.runs import GOOD, caption, media, pictures_in

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.model.identity import canonical, digest
+from capreview.core.model.identity import canonical, digest
 from tests.bundles import records, rewritten
 from tests.clips import make_clip
 from tests.commands import (

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.model.review import WITHDRAWN, Change, Doubt, Outcome, Review
+from capreview.core.model.review import WITHDRAWN, Change, Doubt, Outcome, Review
 from capreview.study.study import Study
 from tests.bundles import members
 from tests.commands import (

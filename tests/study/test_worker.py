@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.study.worker import CutOff, Stopped, StudyWorker
 from tests.commands import as_json, bundled, make_study, review
 from tests.real_window import wait_for
@@ -46,7 +46,7 @@ def test_a_stopped_merge_leaves_the_study_as_it_was():
 
 
 def test_stopping_between_two_packs_leaves_neither_and_assigns_nothing():
-    from capreview.model.sharing import Terms
+    from capreview.core.model.sharing import Terms
 
     study, folder = make_study(), Path("packs")
     future = stopped_midway(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from capreview.analysis.overlap.grams import LONGEST_GRAM, NEARBY, Grams, grams_of
-from capreview.edits.tokens import tokens
+from capreview.core.edits.tokens import tokens
 
 SIGMA = 6.0
 

@@ -3,13 +3,13 @@
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile, Span
 from capreview.formats.parsing.values import text_of
 from capreview.formats.shapes.tracks import AnnotatedClip, Track, track_captions
-from capreview.words import quoted
 
 SAMPLE = """\
 <ANNOTATION_DOCUMENT><TIME_ORDER><TIME_SLOT TIME_SLOT_ID="a" TIME_VALUE="0"/>

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile, Span

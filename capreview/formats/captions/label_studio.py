@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clip import without_signature
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile, Span
@@ -15,7 +16,6 @@ from capreview.formats.parsing.paths import value_at
 from capreview.formats.parsing.values import is_video_name, name_of, text_of
 from capreview.formats.shapes.structured import object_at, objects
 from capreview.formats.shapes.tracks import AnnotatedClip, Track, track_captions
-from capreview.model.clip import without_signature
 
 SAMPLE = """\
 [{"id": 1, "data": {"video": "/data/upload/1/0a1b2c3d-street.mp4"}, "annotations": [{"result": [

@@ -4,14 +4,14 @@ import csv
 
 import regex as re
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clip import CLIP_ENDINGS
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile, has_reply_markup, unknown_header
 from capreview.formats.parsed import CaptionRows, ParsedFile, Span
 from capreview.formats.parsing.origins import is_prose
 from capreview.formats.parsing.times import is_range, is_time
 from capreview.formats.parsing.values import clip_of, text_of
-from capreview.model.clip import CLIP_ENDINGS
 
 SAMPLE = """\
 street 0 3.2##A bus passes.

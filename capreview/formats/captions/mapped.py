@@ -1,6 +1,7 @@
 """Captions from records of any source: choosing their mapping, and judging the model's texts."""
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedCaption, ParsedFile
@@ -12,7 +13,6 @@ from capreview.formats.shapes.choosing import choose
 from capreview.formats.shapes.envelopes import Answer, Ending
 from capreview.formats.shapes.mapping import FieldMapping
 from capreview.formats.shapes.records import Records
-from capreview.words import quoted
 
 _FAILURES = {Ending.REFUSED: outcome.REFUSED, Ending.FILTERED: outcome.FILTERED}
 

@@ -3,13 +3,13 @@
 import json
 from functools import lru_cache
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Caption, Failure, Window
+from capreview.core.model.clock import seconds
 from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import time_of
 from capreview.formats.parsing.values import LONGEST_TEXT, clip_of, name_of
-from capreview.model.caption import Caption, Failure, Window
-from capreview.model.clock import seconds
 
 _KEYS = {"clip", "model", "overview", "windows"}
 _model_named = lru_cache(64, typed=True)(lambda name: name_of(name, "model"))

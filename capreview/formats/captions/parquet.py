@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.captions.mapped import read_mapped
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile

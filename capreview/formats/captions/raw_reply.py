@@ -1,12 +1,12 @@
 """A file that holds one model's raw reply."""
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedCaption, ParsedFile
 from capreview.formats.replies.outcome import failure_in, is_harness_error
 from capreview.formats.replies.reply import read_reply
-from capreview.words import quoted
 
 SAMPLE = """\
 Here are the events:

@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Iterable
 
+from capreview.core.model.caption import Window
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile, has_reply_markup
 from capreview.formats.parsed import ParsedCaption, ParsedFile
 from capreview.formats.shapes.cues import cues, is_subtitles, srt_unescaped
-from capreview.model.caption import Window
 
 SAMPLE = """\
 WEBVTT

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedFile, Span
@@ -11,7 +12,6 @@ from capreview.formats.parsing.json_text import Record, first_record, json_recor
 from capreview.formats.parsing.values import text_of
 from capreview.formats.shapes.structured import object_at
 from capreview.formats.shapes.tracks import AnnotatedClip, Track, track_captions
-from capreview.words import quoted
 
 SAMPLE = """\
 {"file": {"1": {"fid": "1", "fname": "street.mp4", "type": 4}},

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from capreview.errors import BadValue
-from capreview.words import quoted
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 
 Chosen = tuple[tuple[str, str], ...]
 """Pairs of a role and the name that is to play it."""

@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsing.text import LARGEST_FILE
-from capreview.words import quoted
 
 SEPARATORS, ROWS_TO_SEARCH = ",;\t|", 30
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')

@@ -9,9 +9,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
-from capreview.words import quoted
 
 Record = dict[str, Any]
 DEEPEST = 100

@@ -6,11 +6,11 @@ A study counts a caption's windows in time order. Another tool may count them as
 from collections.abc import Sequence
 from dataclasses import replace
 
-from capreview.edits.tokens import tokens
-from capreview.errors import BadValue
-from capreview.model.caption import Window, joined
-from capreview.model.review import Change, check_sources
-from capreview.words import quoted
+from capreview.core.edits.tokens import tokens
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Window, joined
+from capreview.core.model.review import Change, check_sources
+from capreview.core.words import quoted
 
 Sources = tuple[int, ...]
 UNLIKE, ALIKE = 0.35, 0.75

@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from capreview.disk.databases import is_database
-from capreview.errors import Refusal, unreadable
+from capreview.core.disk.databases import is_database
+from capreview.core.errors import Refusal, unreadable
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
-from capreview.words import listed, quoted
 
 LARGEST_FILE = 512 * 2**20
 MOST_SHOWN = 10

@@ -7,8 +7,8 @@ from decimal import ROUND_HALF_EVEN, Decimal
 from functools import cache
 from typing import Any
 
-from capreview.errors import BadValue
-from capreview.words import quoted
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 
 LATEST = 10**9
 SECONDS = (

@@ -4,11 +4,11 @@ import re
 from datetime import date
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clip import VIDEO_ENDINGS, clip_folder, clip_key, without_signature
+from capreview.core.model.identity import tidy_name
+from capreview.core.words import quoted
 from capreview.formats.parsing.origins import is_prose
-from capreview.model.clip import VIDEO_ENDINGS, clip_folder, clip_key, without_signature
-from capreview.model.identity import tidy_name
-from capreview.words import quoted
 
 LONGEST_TEXT = 100_000
 _SPOILT_ID = re.compile(r"#\D{2,12}[?!]|#DIV/0!|#N/A|-?\d(?:[.,]\d+)?[Ee]\+\d+")

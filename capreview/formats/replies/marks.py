@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import regex as re
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 from capreview.formats.parsed import MOST_WINDOWS, too_many_windows
 from capreview.formats.parsing.times import (
     AND,
@@ -17,7 +18,6 @@ from capreview.formats.parsing.times import (
     UNTIL,
     with_one_unit,
 )
-from capreview.words import quoted
 
 NEAR = 120
 _UNIT = rf"(?:ms|{SECONDS})(?![a-z])"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedCaption

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex as re
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.parsing.times import MINUTES, time_of
 from capreview.formats.replies.marks import TimeMark
 

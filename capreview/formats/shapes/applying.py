@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsed import CaptionRows, ParsedCaption, Span
 from capreview.formats.parsing.columns import columns_of, plain
@@ -22,7 +23,6 @@ from capreview.formats.shapes.structured import read_structured
 from capreview.formats.shapes.survey import is_empty
 from capreview.formats.shapes.texts import is_timeline
 from capreview.formats.shapes.windows import holds_windows, listed_spans, spans_of
-from capreview.words import quoted
 
 ReadAnswer = Callable[[str, Answer], ParsedCaption]
 """Makes a caption or a failure of a model's text, given its place."""

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.clip import clip_key, without_signature
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.columns import VAGUE, Chosen, meanings_of, plain
@@ -17,8 +19,6 @@ from capreview.formats.shapes.layouts import layout_of
 from capreview.formats.shapes.mapping import FieldMapping
 from capreview.formats.shapes.records import Records
 from capreview.formats.shapes.survey import SAMPLES, Survey
-from capreview.model.clip import clip_key, without_signature
-from capreview.words import quoted
 
 MOST_FIELDS = 200
 

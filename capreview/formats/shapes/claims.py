@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.clip import without_signature
+from capreview.core.words import quoted
 from capreview.formats.findings import IMPORT_REFERENCES, Findings
 from capreview.formats.options import TEXT_ROLES, Options
 from capreview.formats.parsing.columns import (
@@ -21,8 +23,6 @@ from capreview.formats.parsing.paths import item_of, sample_of
 from capreview.formats.shapes import envelopes
 from capreview.formats.shapes.survey import Survey
 from capreview.formats.shapes.windows import LISTS, holds_objects, holds_windows
-from capreview.model.clip import without_signature
-from capreview.words import quoted
 
 _HEARD = frozenset({"no_speech_prob", "avg_logprob", "words"})
 """Keys that only a speech recogniser's segments have."""

@@ -4,10 +4,10 @@ import re
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import quoted
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.shapes.structured import object_at, objects
-from capreview.words import quoted
 
 
 class Ending(Enum):

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsed import ParsedCaption
 from capreview.formats.parsing.columns import VAGUE, Chosen, columns_of, plain, present
@@ -26,7 +27,6 @@ from capreview.formats.shapes.windows import (
     holds_windows,
     is_window,
 )
-from capreview.words import listed, quoted
 
 
 class JsonCollection:

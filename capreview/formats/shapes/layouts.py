@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.formats.options import TEXT_ROLES
 from capreview.formats.parsing.columns import Chosen, columns_of, meanings_of, plain
 from capreview.formats.parsing.json_text import Record

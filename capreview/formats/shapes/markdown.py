@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.columns import VAGUE, columns_of, plain, present

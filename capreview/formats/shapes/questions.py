@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clip import without_signature
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.columns import columns_of, could_be, meanings_of, plain
@@ -19,8 +21,6 @@ from capreview.formats.shapes.mapping import FieldMapping
 from capreview.formats.shapes.records import Records
 from capreview.formats.shapes.survey import Survey
 from capreview.formats.shapes.windows import has_roles
-from capreview.model.clip import without_signature
-from capreview.words import listed, quoted
 
 STARTS = word_set("start started begin on onset statestart")
 STOPS = word_set("stop stopped end ended off offset statestop")

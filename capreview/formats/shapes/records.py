@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.formats.options import TEXT_ROLES, Options
 from capreview.formats.parsing.columns import VAGUE, Chosen, columns_of, plain
@@ -14,7 +15,6 @@ from capreview.formats.parsing.paths import key_in, lists_in, rebased, sample_of
 from capreview.formats.shapes import envelopes
 from capreview.formats.shapes.claims import Text, best, tell_left_out, wanted
 from capreview.formats.shapes.windows import LISTS, holds_objects, is_time_key, is_window
-from capreview.words import quoted
 
 WRAPPERS = (
     *("results", "database", "annotations", "predictions", "data", "clips", "items", "sentences"),

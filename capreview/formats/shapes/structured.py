@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.words import count, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import ends_of, time_of
 from capreview.formats.parsing.values import text_of
-from capreview.words import count, quoted
 
 TRACKS = ("references", "events", "shots")
 

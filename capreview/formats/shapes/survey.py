@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.parsing.columns import (
     VAGUE,
     Chosen,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.formats.parsing.columns import Chosen, columns_of, could_be, present

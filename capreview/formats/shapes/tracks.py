@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
 from capreview.formats.input_file import InputFile
 from capreview.formats.parsed import ParsedCaption, ParsedFile, Span
@@ -11,7 +12,6 @@ from capreview.formats.parsing.columns import spellings_of
 from capreview.formats.parsing.origins import TRUTH_WORDS, Origin, is_prose, origin_of, words_of
 from capreview.formats.parsing.values import clip_of, text_of
 from capreview.formats.shapes.claims import Text, best, claim_of, question, tell_left_out, wanted
-from capreview.words import listed, quoted
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.parsed import MOST_WINDOWS, Span, too_many_windows
 from capreview.formats.parsing.columns import Chosen, columns_of, present
 from capreview.formats.parsing.json_text import Record, RepeatedKeys, pairs_of

@@ -6,7 +6,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.drafts.piece import Piece
+from capreview.core.model.review import ACCEPTED, WITHDRAWN, Review
+from capreview.core.model.tasks import Task
 from capreview.gui.desk.hints import Hints, text_hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.shell.actions import MODE_KEYS
@@ -14,10 +18,6 @@ from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.history import HistoryDialog
 from capreview.gui.widgets.parts import button, literal, set_tone
 from capreview.gui.widgets.side_by_side import Side, SideBySide
-from capreview.model.drafts.draft import Draft
-from capreview.model.drafts.piece import Piece
-from capreview.model.review import ACCEPTED, WITHDRAWN, Review
-from capreview.model.tasks import Task
 from capreview.reviewing.adjudication import AdjudicationQueue
 
 

@@ -21,14 +21,14 @@ from capreview.asking import options
 from capreview.asking.asker import key_for
 from capreview.asking.captions import CaptionOrder
 from capreview.asking.pipeline import Brake
-from capreview.disk.names import unused_path
-from capreview.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.core.disk.names import unused_path
+from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.core.model.identity import tidy_name
 from capreview.gui.captioning.run_window import POLL_MS
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.jobs import awaited, on_study
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import set_tone
-from capreview.model.identity import tidy_name
 from capreview.study.captioning.plan import CaptionPlan
 from capreview.study.captioning.trial import CaptionTrial, try_one
 from capreview.study.study import Study

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QDialog, QProgressBar
 
 from capreview.asking.pipeline import Brake
 from capreview.asking.tally import RunTally
-from capreview.errors import Refusal, refusing_bad_paths
+from capreview.core.errors import Refusal, refusing_bad_paths
+from capreview.core.words import count, shortened
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set_tone
 from capreview.gui.widgets.theme import scaled
 from capreview.study.captioning.run import caption_summary
 from capreview.study.study import Study
-from capreview.words import count, shortened
 
 if TYPE_CHECKING:
     from capreview.study.captioning.plan import CaptionPlan

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QListWidget
 
 from capreview.checklists.answering import ChecklistSession
 from capreview.checklists.items import Verdict
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Caption
+from capreview.core.words import quoted
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.retrying import WAITING, RetriedWrite
@@ -29,9 +31,7 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.tables import listing
 from capreview.gui.widgets.theme import scaled
-from capreview.model.caption import Caption
 from capreview.study.study import Study
-from capreview.words import quoted
 
 ANSWERS = {
     Verdict.YES: ("verdict_yes", "✓", "Says so"),

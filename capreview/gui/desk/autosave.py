@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.gui.shell.retrying import RetriedWrite
 from capreview.reviewing.session import ReviewSession
 

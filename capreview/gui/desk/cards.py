@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from capreview.edits.alignment import Span
+from capreview.core.edits.alignment import Span
 from capreview.gui.desk.editor import Editor
 from capreview.gui.widgets.markup import Markup
 from capreview.gui.widgets.parts import ShortLabel, label, set_tone

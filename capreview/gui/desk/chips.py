@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from capreview.core.model.modes import SEGMENTATION, Mode
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.parts import button, literal, set_tone, tip
 from capreview.gui.widgets.theme import look, scaled
-from capreview.model.modes import SEGMENTATION, Mode
 
 SPACE = 4
 

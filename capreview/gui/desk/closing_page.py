@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from capreview.core.words import count
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.dialogs import show_folder
 from capreview.gui.widgets.parts import STRETCH, button, column, label, literal, set_tone, yielding
 from capreview.reviewing.queue import ReviewQueue, State
-from capreview.words import count
 
 
 class ClosingPage(QFrame):

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.drafts import editing
+from capreview.core.model.drafts.draft import Draft
 from capreview.gui.desk.stray_typing import StrayTyping
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.window import Commands
-from capreview.model.drafts import editing
-from capreview.model.drafts.draft import Draft
 from capreview.reviewing.mending import Prompt
 
 if TYPE_CHECKING:

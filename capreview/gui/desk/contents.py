@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from capreview.edits.alignment import Span
+from capreview.core.edits.alignment import Span
+from capreview.core.model.caption import Pass, Window
+from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
+from capreview.core.model.drafts.piece import Piece
+from capreview.core.model.modes import Mode
 from capreview.gui.desk.cards import MOST_CARDS, CardContent
 from capreview.gui.desk.wording import mark_of, span_words, stop_title
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.changes import tracked
 from capreview.gui.widgets.markup import Markup, Style
-from capreview.model.caption import Pass, Window
-from capreview.model.drafts.editing import Lack
-from capreview.model.drafts.open_repair import TIMES, OpenRepair
-from capreview.model.drafts.piece import Piece
-from capreview.model.modes import Mode
 from capreview.reviewing.mending import Mending, Prompt
 from capreview.reviewing.spelling import words_in
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import (
     QMouseEvent,
 )
 
-from capreview.edits.alignment import Span, changed_stretch, shared_start
+from capreview.core.edits.alignment import Span, changed_stretch, shared_start
 from capreview.formats.parsing.values import LONGEST_TEXT
 from capreview.gui.widgets.markup import PART_OF_ONE, Markup, soft_breaks
 from capreview.gui.widgets.tracked_text import KEEP_ANCHOR, TrackedText, from_qt

@@ -4,6 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QProgressBar, QPushButton
 
+from capreview.core.model.caption import Pass
+from capreview.core.words import time_left
 from capreview.gui.desk.wording import window_number
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import (
@@ -15,10 +17,8 @@ from capreview.gui.widgets.parts import (
     label,
     set_tone,
 )
-from capreview.model.caption import Pass
 from capreview.reviewing.queue import ReviewQueue, State
 from capreview.reviewing.session import ReviewSession
-from capreview.words import time_left
 
 
 class Header:

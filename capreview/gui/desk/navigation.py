@@ -3,16 +3,16 @@
 from itertools import islice
 from pathlib import Path
 
+from capreview.core.model.caption import Pass
+from capreview.core.model.drafts.editing import next_stop
+from capreview.core.model.drafts.piece import Piece
+from capreview.core.model.tasks import Task
+from capreview.core.words import quoted
 from capreview.gui.player.player import Player, Span
 from capreview.gui.player.screen import Screen
 from capreview.gui.shell.keys import KeyMap
 from capreview.media.files import is_present
-from capreview.model.caption import Pass
-from capreview.model.drafts.editing import next_stop
-from capreview.model.drafts.piece import Piece
-from capreview.model.tasks import Task
 from capreview.reviewing.session import ReviewSession
-from capreview.words import quoted
 
 
 class Navigation:

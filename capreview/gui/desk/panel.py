@@ -5,7 +5,10 @@ from functools import partial
 from PySide6.QtCore import QLocale, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit
 
-from capreview.edits.alignment import Span
+from capreview.core.edits.alignment import Span
+from capreview.core.model.caption import Pass
+from capreview.core.model.modes import SEGMENTATION
+from capreview.core.words import count, quoted
 from capreview.gui.desk.cards import Card, Cards
 from capreview.gui.desk.chips import ModeChips
 from capreview.gui.desk.contents import CardContents
@@ -23,11 +26,8 @@ from capreview.gui.widgets.parts import (
     yielding,
 )
 from capreview.gui.widgets.theme import scaled
-from capreview.model.caption import Pass
-from capreview.model.modes import SEGMENTATION
 from capreview.reviewing.mending import Mending, Prompt
 from capreview.reviewing.spelling import Spelling, words_in
-from capreview.words import count, quoted
 
 MS_BEFORE_SPELLING = 450
 """So that a word is not called wrong while it is half typed."""

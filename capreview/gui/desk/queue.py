@@ -12,12 +12,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QButtonGroup, QFrame, QHeaderView, QLineEdit, QTableView
 
+from capreview.core.model.tasks import Task
+from capreview.core.words import count
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row
 from capreview.gui.widgets.theme import scaled
-from capreview.model.tasks import Task
 from capreview.reviewing.queue import ReviewQueue, State
 from capreview.reviewing.searching import QueueSearch
-from capreview.words import count
 
 FILTERS = (None, State.TO_DO, State.REPAIRED, State.SKIPPED)
 SIGNS = {

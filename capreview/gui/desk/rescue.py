@@ -8,9 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from capreview.disk.folders import data_folder
-from capreview.disk.whole import write_text
-from capreview.errors import Refusal
+from capreview.core.disk.folders import data_folder
+from capreview.core.disk.whole import write_text
+from capreview.core.errors import Refusal
 from capreview.reviewing.queue import ReviewQueue
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.review import Outcome
 from capreview.gui.desk.hints import Hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.widgets.parts import button, literal
-from capreview.model.review import Outcome
 from capreview.reviewing.queue import State
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from capreview.errors import Busy
+from capreview.core.errors import Busy
+from capreview.core.model.tasks import Task
+from capreview.core.words import count
 from capreview.gui.shell.retrying import WAITING
-from capreview.model.tasks import Task
 from capreview.reviewing.queue import State
-from capreview.words import count
 
 if TYPE_CHECKING:
     from capreview.gui.desk.window import Desk

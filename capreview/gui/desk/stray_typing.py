@@ -8,12 +8,12 @@ from msgspec import Struct
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from capreview.edits.alignment import Span
+from capreview.core.edits.alignment import Span
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.tasks import Task
+from capreview.core.words import quoted
 from capreview.gui.shell.actions import Action
-from capreview.model.drafts.draft import Draft
-from capreview.model.tasks import Task
 from capreview.reviewing.spelling import is_rest_of_a_word
-from capreview.words import quoted
 
 if TYPE_CHECKING:
     from capreview.gui.desk.window import Desk

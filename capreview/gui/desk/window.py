@@ -10,7 +10,11 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from capreview.errors import BadValue, Busy
+from capreview.core.errors import BadValue, Busy
+from capreview.core.model.drafts import editing
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.settings import Settings
+from capreview.core.model.tasks import Task
 from capreview.gui.desk.autosave import Autosave
 from capreview.gui.desk.commands import Editing
 from capreview.gui.desk.header import Header
@@ -25,10 +29,6 @@ from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import sentences_of
-from capreview.model.drafts import editing
-from capreview.model.drafts.draft import Draft
-from capreview.model.settings import Settings
-from capreview.model.tasks import Task
 from capreview.reviewing.finding import hits
 from capreview.reviewing.mending import Mending
 from capreview.reviewing.session import ReviewSession

@@ -5,23 +5,23 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from capreview.edits.measure import RepairType, Severity
+from capreview.core.edits.measure import RepairType, Severity
+from capreview.core.model.caption import Pass, Window
+from capreview.core.model.clock import clock
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
+from capreview.core.model.drafts.piece import Piece
+from capreview.core.model.modes import Mode
+from capreview.core.model.review import Fix
+from capreview.core.model.settings import Settings
+from capreview.core.words import count, quoted
 from capreview.gui.player.lanes import Block, Lane, warnings_of
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.theme import MARKS
-from capreview.model.caption import Pass, Window
-from capreview.model.clock import clock
-from capreview.model.drafts.draft import Draft
-from capreview.model.drafts.editing import Lack
-from capreview.model.drafts.open_repair import TIMES, OpenRepair
-from capreview.model.drafts.piece import Piece
-from capreview.model.modes import Mode
-from capreview.model.review import Fix
-from capreview.model.settings import Settings
 from capreview.reviewing.mending import Mending
 from capreview.reviewing.own_fixes import OwnFix
-from capreview.words import count, quoted
 
 MODEL_LANE, OWN_LANE = 0, 1
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.identity import tidy_name
 from capreview.gui.widgets.forms import Form
-from capreview.model.identity import tidy_name
 
 
 class NameForm(Form):

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.disk.names import unused_path
-from capreview.errors import BadValue, Refusal
+from capreview.core.disk.names import unused_path
+from capreview.core.errors import BadValue, Refusal
 from capreview.formats.options import Options
 from capreview.gui.home.preview import Preview, in_window_words
 from capreview.gui.shell.dropping import accept_files, dropped_files

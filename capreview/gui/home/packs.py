@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
+from capreview.core.words import count, time_left
 from capreview.gui.widgets.parts import (
     STRETCH,
     ShortLabel,
@@ -18,7 +19,6 @@ from capreview.gui.widgets.parts import (
     set_tone,
 )
 from capreview.reviewing.packs import PackProgress
-from capreview.words import count, time_left
 
 
 class PackList(QFrame):

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QBoxLayout, QFileDialog, QPushButton
 
-from capreview.disk.builds import is_reviewers_build, require_full_build, where_the_rest_is
+from capreview.core.disk.builds import is_reviewers_build, require_full_build, where_the_rest_is
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited

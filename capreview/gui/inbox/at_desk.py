@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from capreview.core.words import quoted
 from capreview.gui.desk.hints import Hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.inbox.page import InboxPage
@@ -15,7 +16,6 @@ from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.parts import literal
 from capreview.reviewing.queue import State
 from capreview.study.team.inbox import AnswerMessage, Inbox, LeadMessage
-from capreview.words import quoted
 
 
 class DeskInbox:

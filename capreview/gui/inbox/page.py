@@ -8,14 +8,14 @@ from collections.abc import Callable, Container, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from capreview.core.model.modes import SEGMENTATION
+from capreview.core.model.review import Outcome
+from capreview.core.model.settings import Settings
+from capreview.core.model.tasks import Task
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, label, row
 from capreview.gui.widgets.side_by_side import muted
 from capreview.gui.widgets.theme import hex_of
-from capreview.model.modes import SEGMENTATION
-from capreview.model.review import Outcome
-from capreview.model.settings import Settings
-from capreview.model.tasks import Task
 from capreview.study.team.inbox import AnswerMessage, Inbox, LeadMessage, RulingMessage
 
 AROUND_A_CHANGE = 70

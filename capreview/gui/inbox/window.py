@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
+from capreview.core.model.tasks import tasks_for
 from capreview.gui.inbox.page import InboxPage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import STRETCH, column, framed, label, row
 from capreview.gui.widgets.theme import scaled
-from capreview.model.tasks import tasks_for
 from capreview.study.study import Study
 from capreview.study.team.inbox import Inbox
 

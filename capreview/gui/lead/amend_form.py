@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.identity import tidy_name
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
-from capreview.model.identity import tidy_name
 from capreview.study.status.summary import StudySummary
 from capreview.study.team.amending import Amendment
 

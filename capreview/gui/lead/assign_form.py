@@ -16,19 +16,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.identity import tidy_name
+from capreview.core.model.sharing import Terms
+from capreview.core.progress import Progress
+from capreview.core.words import hours_in_words
 from capreview.gui.lead.going_on import NAMES, DaringWork, asking_if_refused
 from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, escaped, framed, label
 from capreview.gui.widgets.tables import TableView
-from capreview.model.identity import tidy_name
-from capreview.model.sharing import Terms
-from capreview.progress import Progress
 from capreview.study.status.progress import Status
 from capreview.study.study import Study
 from capreview.study.team.assigning import Assigned
-from capreview.words import hours_in_words
 
 HEADINGS = ("Reviewer", "Time", "Captions", "Checks")
 _FORECAST = "forecast"

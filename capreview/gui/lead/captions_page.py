@@ -7,20 +7,20 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit
 
+from capreview.core.model.caption import Caption
+from capreview.core.model.modes import Mode
+from capreview.core.progress import Progress
+from capreview.core.words import count
 from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, label, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.model.caption import Caption
-from capreview.model.modes import Mode
-from capreview.progress import Progress
 from capreview.study.status.history import HistoryEntry
 from capreview.study.status.listing import CaptionSearch, Listed
 from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
-from capreview.words import count
 
 HEADINGS = ("Clip", "Model", "State", "Reviewers")
 LONGEST_REPLY = 50_000

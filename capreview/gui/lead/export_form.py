@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.analysis.leaderboard import WEIGHTS
-from capreview.disk.names import unused_path
-from capreview.errors import BadValue
+from capreview.core.disk.names import unused_path
+from capreview.core.errors import BadValue
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.study.exports.formats import EXPORTS, TRAINING

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton, QWidget
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.progress import Progress
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.forms import Form
-from capreview.progress import Progress
 from capreview.study.study import Study
 from capreview.study.team.leaks import NamesInPacks
 from capreview.study.team.strays import StrayInputs

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from capreview.core.model.clock import clock
+from capreview.core.model.modes import Mode
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.side_by_side import muted, review_html
 from capreview.gui.widgets.theme import hex_of
-from capreview.model.clock import clock
-from capreview.model.modes import Mode
 
 if TYPE_CHECKING:
     from capreview.study.team.questions import ReviewerQuestion

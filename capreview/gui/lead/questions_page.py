@@ -10,7 +10,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QPlainTextEdit
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.modes import Mode
+from capreview.core.progress import Progress
+from capreview.core.words import count, quoted
 from capreview.gui.lead.going_on import NAMES, asking_if_refused
 from capreview.gui.lead.question_text import HEADINGS, cells_of, question_html
 from capreview.gui.player.player import Player
@@ -25,10 +28,7 @@ from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, button, column, escaped, framed, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.model.modes import Mode
-from capreview.progress import Progress
 from capreview.study.study import Study
-from capreview.words import count, quoted
 
 if TYPE_CHECKING:
     from capreview.study.status.summary import StudySummary

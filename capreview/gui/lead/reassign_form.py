@@ -6,6 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
+from capreview.core.model.caption import Caption
+from capreview.core.progress import Progress
+from capreview.core.words import count
 from capreview.gui.lead.assign_form import PacksForm
 from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.jobs import answer_of
@@ -14,14 +17,11 @@ from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import column, framed, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.model.caption import Caption
-from capreview.progress import Progress
 from capreview.study.status.attention import AttentionItem
 from capreview.study.status.history import HistoryEntry
 from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
 from capreview.study.team.reassigning import HEADINGS, DoubtedCaption
-from capreview.words import count
 
 _HISTORY = "doubted history"
 

@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
-from capreview.figures.table import Table
+from capreview.core.figures.table import Table
+from capreview.core.words import quoted
 from capreview.gui.lead.rechecking import Rechecked, rechecked
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
@@ -21,7 +22,6 @@ from capreview.gui.widgets.side_by_side import muted
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
 from capreview.study.status.summary import StudySummary
-from capreview.words import quoted
 
 HEADINGS = ("Hit", "Words", "Clip", "Where")
 

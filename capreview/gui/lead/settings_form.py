@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.edits.measure import Thresholds
+from capreview.core.edits.measure import Thresholds
+from capreview.core.model.modes import Mode
+from capreview.core.model.settings import Settings
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
-from capreview.model.modes import Mode
-from capreview.model.settings import Settings
 from capreview.study.team.settings import mode_id
 
 

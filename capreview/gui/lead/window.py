@@ -10,7 +10,10 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QStackedWidget
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Caption
+from capreview.core.progress import Progress
+from capreview.core.words import count
 from capreview.gui.home.naming import NameForm
 from capreview.gui.lead.amend_form import AmendForm
 from capreview.gui.lead.assign_form import AssignForm, PacksForm
@@ -49,15 +52,12 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.model.caption import Caption
-from capreview.progress import Progress
 from capreview.study.status.attention import AttentionItem
 from capreview.study.status.listing import Listed
 from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
 from capreview.study.team.returned import is_for_merging
 from capreview.study.worker import Result, Stopped, Work
-from capreview.words import count
 
 _SUMMARY, _READING = "summary", "Reading the study"
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from capreview.disk.builds import is_reviewers_build, require_full_build
-from capreview.disk.program import own_command
-from capreview.errors import BadValue
+from capreview.core.disk.builds import is_reviewers_build, require_full_build
+from capreview.core.disk.program import own_command
+from capreview.core.errors import BadValue
+from capreview.core.model.camera import Camerawork, Motion, camerawork_of
 from capreview.gui.player.lanes import Block, Lane
 from capreview.gui.player.player import Player
-from capreview.model.camera import Camerawork, Motion, camerawork_of
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QProcess

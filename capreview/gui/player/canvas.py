@@ -7,11 +7,11 @@ from msgspec import Struct, field
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from capreview.core.model.clock import clock
 from capreview.gui.player.images import paint_picture, upright_size
 from capreview.gui.player.lanes import Block, Lane, Scale, stacked
 from capreview.gui.widgets.theme import colour, scaled
 from capreview.media.strip import PEAK_MS, Strip
-from capreview.model.clock import clock
 
 NARROWEST_MS_SHARE = 1 / 110
 """A block that covers no time of the clip still takes this share of the view, to be clicked."""

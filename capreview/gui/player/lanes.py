@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from capreview.model.caption import Caption, Window
-from capreview.model.clock import clock
-from capreview.model.flags import Flag, flags
+from capreview.core.model.caption import Caption, Window
+from capreview.core.model.clock import clock
+from capreview.core.model.flags import Flag, flags
 
 CLOSEST_MS = 400
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import av
 from PySide6.QtCore import QIODevice, QObject, QTimer, Signal
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.media.index import ClipIndex
 from capreview.media.sound import RATE, SAMPLE_BYTES, sound
 from capreview.media.worker import Worker

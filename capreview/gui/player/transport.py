@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
+from capreview.core.model.clock import precise_clock
 from capreview.gui.player.player import Player
 from capreview.gui.widgets.parts import ShortLabel, button, label, row, yielding
-from capreview.model.clock import precise_clock
 
 
 class Transport(QFrame):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.references.editing.saving import OpenReference
 
 JOURNAL_MS, SAVE_MS, WATCH_MS = 50, 400, 1500

@@ -3,20 +3,20 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clock import clock
+from capreview.core.words import count
 from capreview.formats.parsing.json_text import Record
 from capreview.gui.home.naming import NameForm
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.reference.panel import ADDABLE
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.dialogs import converse
-from capreview.model.clock import clock
 from capreview.references.editing import entities, timing
 from capreview.references.editing.fields import SEEN_AT, naming_for
 from capreview.references.editing.items import ItemTrack, Spot, TrackEntry, entries, entry_at
 from capreview.references.record import checkers, duration_of
 from capreview.references.values import ENTITY_TYPES, EVENT_TYPES
-from capreview.words import count
 
 if TYPE_CHECKING:
     from capreview.gui.reference.window import ReferenceWindow

@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 from PySide6.QtWidgets import QWidget
 
-from capreview.disk.folders import shipped
+from capreview.core.disk.folders import shipped
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.page_dialog import PageDialog

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.shell.window import Commands
 from capreview.references.editing.fields import seen_at

@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from capreview.core.model.clock import clock
+from capreview.core.words import count
 from capreview.gui.reference.form import ItemForm
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import (
@@ -23,13 +25,11 @@ from capreview.gui.widgets.parts import (
     tip,
 )
 from capreview.gui.widgets.theme import colour, scaled
-from capreview.model.clock import clock
 from capreview.references.editing.editor import ReferenceEditor
 from capreview.references.editing.findings import Remark
 from capreview.references.editing.items import ItemTrack
 from capreview.references.editing.outline import OutlineRow
 from capreview.references.values import ENTITY_TYPES, EVENT_TYPES
-from capreview.words import count
 
 ADDABLE = ("shot", "subshot", *EVENT_TYPES, *ENTITY_TYPES)
 FINDINGS_IN_VIEW = 3

@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import listed
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.dialogs import converse
@@ -14,7 +15,6 @@ from capreview.gui.widgets.parts import STRETCH, Item, ShortLabel, button, label
 from capreview.references.editing.editor import ReferenceEditor
 from capreview.references.editing.pages import VideoPage
 from capreview.references.record import checkers, is_model_labelled
-from capreview.words import listed
 
 
 class ReferenceHeader:

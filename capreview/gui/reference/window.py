@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.reference.autosave import ReferenceAutosave

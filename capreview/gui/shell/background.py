@@ -14,7 +14,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
 from capreview.gui.widgets.parts import button, label, row
 from capreview.gui.widgets.theme import scaled
 from capreview.study import worker

@@ -3,11 +3,11 @@
 from markdown_it import MarkdownIt
 from PySide6.QtWidgets import QWidget
 
-from capreview.disk.folders import shipped
+from capreview.core.disk.folders import shipped
+from capreview.core.model.settings import Settings
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.theme import hex_of
-from capreview.model.settings import Settings
 
 
 def guide_html() -> str:

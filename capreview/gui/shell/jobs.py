@@ -11,8 +11,9 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 
-from capreview.bulk import uncollected
-from capreview.errors import Refusal
+from capreview.core.bulk import uncollected
+from capreview.core.errors import Refusal
+from capreview.core.progress import Progress
 from capreview.gui.shell.background import (
     SECONDS_WITHOUT_A_BAR,
     BackgroundReader,
@@ -22,7 +23,6 @@ from capreview.gui.shell.background import (
 from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row
 from capreview.gui.widgets.theme import scaled
-from capreview.progress import Progress
 from capreview.study import worker
 from capreview.study.study import Study
 from capreview.study.worker import Result, Stopped, Work

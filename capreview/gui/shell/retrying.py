@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from capreview.errors import Busy, Refusal
+from capreview.core.errors import Busy, Refusal
 
 Result = TypeVar("Result")
 SECONDS_TO_BLOCK = 0.02

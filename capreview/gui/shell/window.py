@@ -18,14 +18,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.core.model.settings import Settings
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.actions import ACTIONS, Action
 from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.parts import Item, button, column, framed, literal, row
 from capreview.gui.widgets.theme import TEXT_PERCENTS, apply_theme
-from capreview.model.settings import Settings
 
 Commands = Mapping[str, Callable[[], object]]
 FRAME_PIXELS = 60

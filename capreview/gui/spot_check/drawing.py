@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImageReader
 from PySide6.QtWidgets import QApplication
 
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Refusal
 from capreview.gui.player.stage import TIMELINE_SHARE, Stage
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import TrackedText

@@ -8,13 +8,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
+from capreview.core.model.caption import Caption
+from capreview.core.words import count
 from capreview.gui.player.lanes import Block
 from capreview.gui.widgets.markup import Markup, Style, one_under_another
 from capreview.gui.widgets.parts import ShortLabel, button, column, label, row, set_tone, yielding
 from capreview.gui.widgets.theme import look
 from capreview.gui.widgets.tracked_text import TrackedText
-from capreview.model.caption import Caption
-from capreview.words import count
 
 MOST_COLUMNS = 3
 MOST_WINDOWS = 200

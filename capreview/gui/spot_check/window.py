@@ -5,7 +5,12 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.camera import Camerawork
+from capreview.core.model.caption import Caption, Window, fitted
+from capreview.core.model.contradictions import contradictions
+from capreview.core.model.flags import uncovered
+from capreview.core.words import quoted
 from capreview.gui.player.lanes import Block, Lane, event_lanes, warnings_of
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
@@ -13,10 +18,6 @@ from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.window import Shell
 from capreview.gui.spot_check.panel import MOST_COLUMNS, CaptionPanel, ModelText
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, button, label
-from capreview.model.camera import Camerawork
-from capreview.model.caption import Caption, Window, fitted
-from capreview.model.contradictions import contradictions
-from capreview.model.flags import uncovered
 from capreview.reviewing.spot_check import (
     Page,
     SpotCheck,
@@ -25,7 +26,6 @@ from capreview.reviewing.spot_check import (
     study_of,
     with_files,
 )
-from capreview.words import quoted
 
 SIDE_PERCENTS = (42, 56, 66)
 """The texts' share of the width, by the number of columns."""

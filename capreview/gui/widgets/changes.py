@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser
 
-from capreview.edits.alignment import Span
-from capreview.edits.diff import Fate, word_diff
+from capreview.core.edits.alignment import Span
+from capreview.core.edits.diff import Fate, word_diff
+from capreview.core.model.drafts.open_repair import OpenRepair
+from capreview.core.model.drafts.piece import Piece
 from capreview.gui.widgets.markup import Aside, Markup, Style, struck
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.theme import hex_of
-from capreview.model.drafts.open_repair import OpenRepair
-from capreview.model.drafts.piece import Piece
 
 Badge = Callable[[int], tuple[str, int]]
 """From a fix's number to its badge's text, if it has one, and style."""

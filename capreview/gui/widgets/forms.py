@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtUiTools import QUiLoader
 from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QWidget
 
-from capreview.disk.folders import shipped
-from capreview.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.core.disk.folders import shipped
+from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
 from capreview.gui.widgets.parts import column, set_tone
 from capreview.gui.widgets.theme import scaled
 

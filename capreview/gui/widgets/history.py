@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from capreview.core.model.caption import Caption
+from capreview.core.model.modes import Mode
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.side_by_side import muted, review_html
-from capreview.model.caption import Caption
-from capreview.model.modes import Mode
 from capreview.study.status.history import HistoryEntry
 from capreview.study.study import Study
 

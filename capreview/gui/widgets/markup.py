@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from capreview.edits.alignment import Span
-from capreview.edits.repeats import is_word_edge
+from capreview.core.edits.alignment import Span
+from capreview.core.edits.repeats import is_word_edge
 
 LONGEST_PARAGRAPH, PART_OF_ONE = 2400, 600
 """A longer paragraph is shown in parts. It reads better, and a key lays out only its own part."""

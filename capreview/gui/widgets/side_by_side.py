@@ -8,6 +8,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from capreview.core.model.caption import Window
+from capreview.core.model.drafts.draft import Draft, draft_from
+from capreview.core.model.drafts.open_repair import TIMES
+from capreview.core.model.drafts.piece import Piece
+from capreview.core.model.modes import SEGMENTATION, Mode
+from capreview.core.model.repairs import rewrites
+from capreview.core.model.review import Outcome, Review
 from capreview.gui.widgets.changes import diff_html, tracked
 from capreview.gui.widgets.markup import Markup, one_under_another
 from capreview.gui.widgets.parts import (
@@ -24,13 +31,6 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.theme import hex_of
 from capreview.gui.widgets.tracked_text import TrackedText
-from capreview.model.caption import Window
-from capreview.model.drafts.draft import Draft, draft_from
-from capreview.model.drafts.open_repair import TIMES
-from capreview.model.drafts.piece import Piece
-from capreview.model.modes import SEGMENTATION, Mode
-from capreview.model.repairs import rewrites
-from capreview.model.review import Outcome, Review
 
 MOST_UNTOUCHED = 6
 

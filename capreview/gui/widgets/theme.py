@@ -7,8 +7,8 @@ from msgspec import Struct
 from PySide6.QtGui import QBrush, QColor, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
-from capreview.disk.folders import shipped
-from capreview.edits.measure import Severity
+from capreview.core.disk.folders import shipped
+from capreview.core.edits.measure import Severity
 
 TEXT_PERCENTS = (100, 115, 130, 150)
 MARKS = {Severity.NONE: "✓", Severity.MINOR: "◆", Severity.MODERATE: "●", Severity.CRITICAL: "▲"}

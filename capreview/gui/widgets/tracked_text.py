@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from capreview.edits.alignment import Span
+from capreview.core.edits.alignment import Span
 from capreview.gui.widgets.markup import BADGE_PLACE, Markup, Paragraph, Shown, Style, soft_breaks
 from capreview.gui.widgets.theme import colour, look, scaled
 

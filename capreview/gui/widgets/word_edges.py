@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from PySide6.QtCore import QTextBoundaryFinder
 
-from capreview.edits.alignment import Span
-from capreview.edits.tokens import lacks_spaces
+from capreview.core.edits.alignment import Span
+from capreview.core.edits.tokens import lacks_spaces
 from capreview.gui.widgets.tracked_text import from_qt
 
 CONTEXT = 200

@@ -11,8 +11,8 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from capreview.disk.pieces import Pieces
-from capreview.errors import Refusal, unreadable
+from capreview.core.disk.pieces import Pieces
+from capreview.core.errors import Refusal, unreadable
 from capreview.media.container import Packet, open_bytes, open_container, video_of
 from capreview.media.files import UNSEALED_MARK, fingerprint, fingerprint_of, sealed_mark
 from capreview.media.index import decoded

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.captions.structured import object_at, tracks_of
 from capreview.formats.parsing.json_text import Record, loose_values
 from capreview.formats.parsing.values import flag_of

@@ -11,20 +11,20 @@ from capreview.asking.asker import Asker, is_last_word
 from capreview.asking.footage import footage_of, frames_to_send, is_picture
 from capreview.asking.options import ServerOptions
 from capreview.asking.tally import Spending
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.clock import seconds
+from capreview.core.words import count
 from capreview.formats.captions.structured import TRACKS
 from capreview.formats.parsing.json_text import Record
 from capreview.media.excerpts import spread_over
 from capreview.media.files import fingerprint
 from capreview.media.index import ClipIndex, index_clip
-from capreview.model.clock import seconds
 from capreview.references.drafting.journal import DraftJournal, JournalEntry
 from capreview.references.drafting.order import DraftOrder, NamedModel
 from capreview.references.drafting.rounds import DraftFailure, DraftRound
 from capreview.references.record import CUTS, LABELLING, MISSING, MODEL_LABELLED, new_video
 from capreview.servers.messages import MessagePart, NoReply
 from capreview.servers.server import ModelServer
-from capreview.words import count
 
 ROUND_NAMES = {"references": "entities", "events": "events", "shots": "shots"}
 

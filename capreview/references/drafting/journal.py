@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from capreview.disk.whole import unwritable
-from capreview.errors import Refusal
+from capreview.core.disk.whole import unwritable
+from capreview.core.errors import Refusal
 from capreview.references.drafting.order import Cast
 from capreview.servers.messages import Reply
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import listed, quoted
 from capreview.formats.captions.structured import object_at
 from capreview.formats.parsing.json_text import Record
 from capreview.references.drafting.journal import DraftJournal
 from capreview.references.drafting.order import Cast, DraftOrder
 from capreview.references.record import APPROVED_BY, CHOSEN_BY, WRITTEN_BY, is_model_labelled
-from capreview.words import listed, quoted
 
 _WRITING = ("--model", "--server-model")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from capreview.asking.options import ServerOptions
-from capreview.model.identity import canonical, digest, tidy_name
+from capreview.core.model.identity import canonical, digest, tidy_name
 
 Cast = dict[str, list[str]]
 """The models that play each part in a draft, by the option that names them."""

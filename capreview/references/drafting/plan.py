@@ -6,10 +6,11 @@ from pathlib import Path
 
 from capreview.asking.asker import key_for, server_name
 from capreview.asking.footage import frames_to_send
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.clip import VIDEO_ENDINGS
+from capreview.core.progress import Progress, no_progress
+from capreview.core.words import count, listed, quoted
 from capreview.media.files import fingerprint, is_present
-from capreview.model.clip import VIDEO_ENDINGS
-from capreview.progress import Progress, no_progress
 from capreview.references.clips import ClipFolder, video_path_of
 from capreview.references.drafting.drafter import index_video, tracks_to_ask
 from capreview.references.drafting.journal import DraftJournal
@@ -17,7 +18,6 @@ from capreview.references.drafting.mixing import refuse_other_models
 from capreview.references.drafting.order import DraftOrder
 from capreview.references.drafting.rounds import ATTEMPTS
 from capreview.references.file import ReferenceFile, read_reference_file
-from capreview.words import count, listed, quoted
 
 
 @dataclass(slots=True)

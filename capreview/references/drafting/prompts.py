@@ -6,7 +6,7 @@ from functools import cache
 from string import Template, ascii_uppercase
 from typing import Any
 
-from capreview.disk.folders import shipped
+from capreview.core.disk.folders import shipped
 from capreview.formats.captions.structured import TRACKS
 from capreview.formats.parsing.json_text import Record
 from capreview.references.record import CAPTION, CUTS

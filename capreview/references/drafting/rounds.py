@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.captions.structured import object_at
 from capreview.formats.parsing.json_text import Record
 from capreview.references.drafting import answers, prompts

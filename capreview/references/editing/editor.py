@@ -7,7 +7,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.words import count
 from capreview.formats.captions.structured import TRACKS, tracks_of
 from capreview.formats.parsing.json_text import Record
 from capreview.references.editing.fields import Slot, write_slot
@@ -27,7 +28,6 @@ from capreview.references.editing.pages import VideoPage
 from capreview.references.editing.saving import OpenReference
 from capreview.references.editing.timing import delete
 from capreview.references.record import CAPTION, CUTS, checkers, mark_checked
-from capreview.words import count
 
 SECONDS_IN_A_STEP = 4
 """Typing is undone by the word that ends this much of it, and not by the letter."""

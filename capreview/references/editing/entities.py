@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.formats.parsing.json_text import Record
 from capreview.references.editing.items import (
     ID_KEYS,

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clock import clock, seconds
 from capreview.formats.captions.structured import object_at
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import time_of
-from capreview.model.clock import clock, seconds
 from capreview.references.editing import entities, timing
 from capreview.references.editing.items import (
     ID_KEYS,

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clock import seconds
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import ends_of, time_of
-from capreview.model.clock import seconds
 
 Times = tuple[int, int]
 """A start and an end, in milliseconds."""

@@ -9,9 +9,9 @@ from typing import Any
 import msgspec
 import psutil
 
-from capreview.disk.folders import data_folder
-from capreview.disk.whole import written_whole
-from capreview.model.identity import digest
+from capreview.core.disk.folders import data_folder
+from capreview.core.disk.whole import written_whole
+from capreview.core.model.identity import digest
 
 
 class UnsavedVideo(msgspec.Struct):

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.clip import VIDEO_ENDINGS
+from capreview.core.words import count, listed
 from capreview.formats.captions.structured import TRACKS, tracks_of
 from capreview.formats.parsing.json_text import Record
-from capreview.model.clip import VIDEO_ENDINGS
 from capreview.references.checking import lacks_events
 from capreview.references.clips import ClipFolder, clip_seconds, video_path_of
 from capreview.references.editing.items import text_in
@@ -22,7 +23,6 @@ from capreview.references.record import (
     new_video,
 )
 from capreview.structured.files import successful_predictions
-from capreview.words import count, listed
 
 VideoKey = tuple[str, int]
 """Its `video_path`, and how many records above it have the same."""

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.errors import Refusal, unreadable
+from capreview.core.errors import Refusal, unreadable
+from capreview.core.words import count, listed
 from capreview.formats.parsing.json_text import Record
 from capreview.references.clips import ClipFolder
 from capreview.references.editing.journal import Journal, UnsavedVideo
 from capreview.references.editing.pages import VideoPage, keyed, pages_to_start
 from capreview.references.file import ReferenceFile, read_reference_file
-from capreview.words import count, listed
 
 
 class OpenReference:

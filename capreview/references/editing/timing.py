@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from copy import deepcopy
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.clock import seconds
 from capreview.formats.captions.structured import object_at
 from capreview.formats.parsing.json_text import Record
-from capreview.model.clock import seconds
 from capreview.references.editing.entities import LINK_KEYS, new_id, redirect
 from capreview.references.editing.items import (
     ItemTrack,

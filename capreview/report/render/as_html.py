@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from capreview.checklists.tables import checklist_plot, checklist_tables
-from capreview.edits.diff import DiffRun, Fate, word_diff
-from capreview.errors import Refusal
-from capreview.figures import numbers
-from capreview.figures.templates import report_templates
-from capreview.model.clock import clock
+from capreview.core.edits.diff import DiffRun, Fate, word_diff
+from capreview.core.errors import Refusal
+from capreview.core.figures import numbers
+from capreview.core.figures.templates import report_templates
+from capreview.core.model.clock import clock
+from capreview.core.words import count, listed
 from capreview.report import notes
 from capreview.report.advice import advice, running_costs
 from capreview.report.cases import Case, typical, worst
@@ -21,7 +22,6 @@ from capreview.report.sections import charts, findings, remedies, tables
 from capreview.report.sections.checklist import CHECKLIST
 from capreview.report.sections.comparison import comparison_table, shifts
 from capreview.report.value import Report
-from capreview.words import count, listed
 
 WORST_SHOWN, FRAMES_SHOWN, CASES_A_MODE = 3, 3, 2
 CONTEXT = 70

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from capreview.figures.rates import Unavailable
-from capreview.figures.shape import shaped
+from capreview.core.figures.rates import Unavailable
+from capreview.core.figures.shape import shaped
 from capreview.report.advice import advice, comparison_advice
 from capreview.report.notes import NO_TAGS, limits, notes
 from capreview.report.sections import findings

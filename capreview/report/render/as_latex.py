@@ -8,8 +8,8 @@ from itertools import groupby
 
 from anyascii import anyascii
 
-from capreview.figures.table import Table
-from capreview.words import printable
+from capreview.core.figures.table import Table
+from capreview.core.words import printable
 
 _COMMANDS = {special: f"\\{special}" for special in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",

@@ -7,9 +7,9 @@ from itertools import accumulate
 from jinja2 import Template
 from rich.cells import cell_len
 
-from capreview.figures.templates import report_templates
+from capreview.core.figures.templates import report_templates
+from capreview.core.words import count, shortened
 from capreview.report.chart import Chart
-from capreview.words import count, shortened
 
 TONES = {
     "text": "#1a2029",

@@ -5,13 +5,13 @@ import io
 import re
 from collections.abc import Sequence
 
-from capreview.figures.table import Table
+from capreview.core.figures.table import Table
+from capreview.core.words import printable
 from capreview.formats.sheets import inert
 from capreview.report.advice import advice
 from capreview.report.notes import MADE_UP, limits, notes, summary
 from capreview.report.sections import findings
 from capreview.report.value import Report
-from capreview.words import printable
 
 _NUMBER = re.compile(r"[+−]?\d[\d,]*(\.\d+)?%?")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~$&!#]")

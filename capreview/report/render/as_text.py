@@ -7,9 +7,10 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table as Grid
 from rich.text import Text
 
-from capreview.figures.numbers import decimal
-from capreview.figures.table import Table
-from capreview.figures.terminal import Printable, table
+from capreview.core.figures.numbers import decimal
+from capreview.core.figures.table import Table
+from capreview.core.figures.terminal import Printable, table
+from capreview.core.words import count, listed
 from capreview.report.advice import Advice, advice, comparison_advice
 from capreview.report.notes import MADE_UP, not_computed, notes, summary
 from capreview.report.sections import findings
@@ -17,7 +18,6 @@ from capreview.report.sections.agreement import AGREEMENT
 from capreview.report.sections.comparison import comparison_table, shifts
 from capreview.report.sections.recommendation import leaderboard_table, under_review_table
 from capreview.report.value import Report
-from capreview.words import count, listed
 
 MOST_REASONS, MOST_CLIPS = 3, 8
 _SECOND_TABLE = ("Correct", "Group", "Critical", "Remedy")

@@ -1,6 +1,6 @@
 """The report's sections, a module each, in the order in which they are shown."""
 
-from capreview.figures.table import Table
+from capreview.core.figures.table import Table
 from capreview.report.chart import Chart
 from capreview.report.section import Chapter, Finding
 from capreview.report.sections import (

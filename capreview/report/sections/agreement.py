@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from capreview.analysis.agreement import Accord, agreement
-from capreview.figures.numbers import decimal, percent
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import decimal, percent
+from capreview.core.figures.table import Table
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Figure, Report
 

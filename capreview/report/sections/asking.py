@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from capreview.figures.numbers import MISSING, money, seconds, tokens
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import MISSING, money, seconds, tokens
+from capreview.core.figures.table import Table
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
 

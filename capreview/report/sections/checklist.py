@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from capreview.checklists.scores import ChecklistScores, checklist_scores, people_s_sheets
 from capreview.checklists.stored import Checklists
-from capreview.figures.numbers import decimal
-from capreview.figures.rates import Unavailable
+from capreview.core.figures.numbers import decimal
+from capreview.core.figures.rates import Unavailable
+from capreview.core.words import count
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
 from capreview.store.contents import Contents
-from capreview.words import count
 
 
 def _measure(report: Report, contents: Contents) -> ChecklistScores | Unavailable:

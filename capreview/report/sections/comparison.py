@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from capreview.analysis.comparison import Comparison, Shift
-from capreview.figures.numbers import chance, percent, points, span
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import chance, percent, points, span
+from capreview.core.figures.table import Table
 from capreview.report.cases import Focus
 from capreview.report.chart import Bar, Chart, Row, reach, stacked, ticks_to
 from capreview.report.section import Chapter, Section

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from capreview.edits.content import Topic
-from capreview.figures.numbers import percent
-from capreview.figures.table import Table
+from capreview.core.edits.content import Topic
+from capreview.core.figures.numbers import percent
+from capreview.core.figures.table import Table
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from capreview.analysis.factors import Factor, factors
-from capreview.figures.numbers import MISSING, chance, decimal, of, percent, points, with_p
-from capreview.figures.rates import Unavailable
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import MISSING, chance, decimal, of, percent, points, with_p
+from capreview.core.figures.rates import Unavailable
+from capreview.core.figures.table import Table
+from capreview.core.words import count, listed
 from capreview.report.chart import (
     WHOLE,
     Chart,
@@ -14,7 +15,6 @@ from capreview.report.chart import (
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
 from capreview.store.contents import Contents
-from capreview.words import count, listed
 
 MOST_LEVELS = 12
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from capreview.figures.numbers import of
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import of
+from capreview.core.figures.table import Table
+from capreview.core.words import listed, shortened
 from capreview.report.cases import Focus
 from capreview.report.chart import Chart, reach, share_row, ticks_to
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Report
-from capreview.words import listed, shortened
 
 MOST_REASONS = 3
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from capreview.analysis.hard_clips import defeated_all, separating
-from capreview.figures.table import Table
+from capreview.core.figures.table import Table
+from capreview.core.words import count
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Figure, Report
-from capreview.words import count
 
 DEFEATED_ALL = Figure("defeated_all", lambda report, _: defeated_all(report.sample))
 SEPARATING = Figure("separating", lambda report, _: separating(report.sample))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from capreview.figures.numbers import MISSING, of, percent, points, span
-from capreview.figures.rates import Unavailable
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import MISSING, of, percent, points, span
+from capreview.core.figures.rates import Unavailable
+from capreview.core.figures.table import Table
+from capreview.core.words import count, listed
 from capreview.report.chart import (
     WHOLE,
     Chart,
@@ -14,7 +15,6 @@ from capreview.report.chart import (
 )
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Report
-from capreview.words import count, listed
 
 
 def _finding(report: Report) -> Iterator[Finding]:

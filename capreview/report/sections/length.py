@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from capreview.figures.numbers import decimal
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import decimal
+from capreview.core.figures.table import Table
 from capreview.report.chart import Bar, Chart, Row, reach, ticks_to
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from capreview.analysis.metrics import Metric, audit
-from capreview.figures.numbers import MISSING, decimal, percent
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import MISSING, decimal, percent
+from capreview.core.figures.table import Table
+from capreview.core.words import count, listed
 from capreview.report.chart import (
     Bar,
     Chart,
@@ -13,7 +14,6 @@ from capreview.report.chart import (
 )
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
-from capreview.words import count, listed
 
 AUDIT = Figure(
     "metrics", lambda report, contents: audit(report.sample, contents.references, report.bootstrap)

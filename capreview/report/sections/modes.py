@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from capreview.analysis.pairs import Pair
-from capreview.figures.numbers import MISSING, decimal, percent, span
-from capreview.figures.rates import Rate
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import MISSING, decimal, percent, span
+from capreview.core.figures.rates import Rate
+from capreview.core.figures.table import Table
+from capreview.core.words import count
 from capreview.report.cases import Focus
 from capreview.report.chart import Bar, Chart, Row
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.sections.pairs import sides
 from capreview.report.sections.window_pass import GAIN_AND_COST
 from capreview.report.value import Report
-from capreview.words import count
 
 MOST_TOLD = 2
 

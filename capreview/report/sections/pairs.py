@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from capreview.analysis.pairs import Pair
-from capreview.figures.numbers import chance, points, span, with_p
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import chance, points, span, with_p
+from capreview.core.figures.table import Table
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from capreview.analysis.head_to_head import HeadToHead, Upshot
-from capreview.figures.numbers import (
+from capreview.core.figures.numbers import (
     MISSING,
     chance,
     money,
@@ -15,12 +15,12 @@ from capreview.figures.numbers import (
     span,
     tokens,
 )
-from capreview.figures.rates import Share
-from capreview.figures.table import Table
+from capreview.core.figures.rates import Share
+from capreview.core.figures.table import Table
+from capreview.core.words import count
 from capreview.report.chart import WHOLE, Bar, Chart, Row, reach, ticks_to, verdict_row
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
-from capreview.words import count
 
 NOTABLE = 0.05
 """The share of clips from which a model must be absent for the leaderboard to say so."""

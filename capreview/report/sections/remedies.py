@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from capreview.analysis.profile import Remedy
-from capreview.disk.names import safe_name
-from capreview.figures.numbers import of, percent
+from capreview.core.disk.names import safe_name
+from capreview.core.figures.numbers import of, percent
+from capreview.core.words import listed
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Report
-from capreview.words import listed
 
 ADVICE = {
     "examples": "Train on complete, correctly timed example captions.",

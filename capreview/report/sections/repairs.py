@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from capreview.edits.measure import RepairType
-from capreview.model.caption import Pass
+from capreview.core.edits.measure import RepairType
+from capreview.core.model.caption import Pass
 from capreview.report.cases import Focus
 from capreview.report.chart import WHOLE, Bar, Chart, Row, stacked
 from capreview.report.section import Chapter, Section

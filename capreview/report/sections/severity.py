@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from capreview.analysis.leaderboard import WEIGHTS
-from capreview.edits.measure import Severity
-from capreview.figures.numbers import percent, span
-from capreview.figures.table import Table
+from capreview.core.edits.measure import Severity
+from capreview.core.figures.numbers import percent, span
+from capreview.core.figures.table import Table
 from capreview.report.chart import (
     Bar,
     Chart,

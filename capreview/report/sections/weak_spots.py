@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from capreview.figures.numbers import chance, percent, with_p
-from capreview.figures.table import Table
+from capreview.core.figures.numbers import chance, percent, with_p
+from capreview.core.figures.table import Table
+from capreview.core.words import count
 from capreview.report.chart import WHOLE, Bar, Chart, Row
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Report
-from capreview.words import count
 
 
 def _findings(report: Report) -> Iterator[Finding]:

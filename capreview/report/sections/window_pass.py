@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from capreview.analysis.leaderboard import could_hide
 from capreview.analysis.modes import ModeFigures, mode_figures
-from capreview.edits.measure import Severity
-from capreview.figures.numbers import decimal, of, percent, span
-from capreview.model.caption import Pass
-from capreview.model.modes import SEGMENTATION
+from capreview.core.edits.measure import Severity
+from capreview.core.figures.numbers import decimal, of, percent, span
+from capreview.core.model.caption import Pass
+from capreview.core.model.modes import SEGMENTATION
+from capreview.core.words import count
 from capreview.report.cases import Focus
 from capreview.report.chart import Bar, Chart, Row, reach, share_row, ticks_to
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
 from capreview.store.contents import Contents
-from capreview.words import count
 
 
 def _measure(report: Report, contents: Contents) -> dict[str, ModeFigures]:

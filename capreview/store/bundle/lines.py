@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from capreview.errors import BadValue
-from capreview.model.address import public_address
-from capreview.model.caption import caption_id
-from capreview.model.identity import canonical
+from capreview.core.errors import BadValue
+from capreview.core.model.address import public_address
+from capreview.core.model.caption import caption_id
+from capreview.core.model.identity import canonical
 from capreview.store.chains import revision_id
 from capreview.store.connection import Connection
 from capreview.store.kinds import ASKING, kind_named

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from capreview.errors import BadValue, Refusal, unreadable
-from capreview.model.identity import canonical, digest, tidy_name
+from capreview.core.errors import BadValue, Refusal, unreadable
+from capreview.core.model.identity import canonical, digest, tidy_name
+from capreview.core.words import listed, quoted
 from capreview.store.schema import refuse_if_newer
-from capreview.words import listed, quoted
 
 FORMAT_NAME = "capreview bundle"
 MANIFEST, CAPTIONS, REVISIONS = "manifest.json", "captions.jsonl", "revisions.jsonl"

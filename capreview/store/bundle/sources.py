@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
-from capreview.errors import BadValue, Refusal
+from capreview.core.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
+from capreview.core.errors import BadValue, Refusal
 from capreview.store.bundle.lines import (
     CaptionLine,
     RevisionLine,

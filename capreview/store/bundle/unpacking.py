@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
-from capreview.disk.names import safe_name, unused_path
-from capreview.disk.whole import written_whole
+from capreview.core.disk.names import safe_name, unused_path
+from capreview.core.disk.whole import written_whole
 from capreview.media.files import fingerprint, is_clip, is_stripped_copy
 from capreview.store.bundle.reading import Bundle, PackedClip
 from capreview.store.file import StudyFile

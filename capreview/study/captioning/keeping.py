@@ -9,11 +9,12 @@ import msgspec
 from capreview.asking.captioner import ClipWork
 from capreview.asking.captions import ReadReplies
 from capreview.asking.footage import is_picture
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
-from capreview.model.caption import Caption
-from capreview.model.clip import Footage
-from capreview.model.identity import canonical, digest
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption
+from capreview.core.model.clip import Footage
+from capreview.core.model.identity import canonical, digest
+from capreview.core.words import quoted
 from capreview.servers.messages import Reply
 from capreview.servers.server import ModelServer
 from capreview.store import kinds
@@ -34,7 +35,6 @@ from capreview.store.records import (
 from capreview.store.writer import Writer
 from capreview.study.captioning.mixing import begun_way_name
 from capreview.study.captioning.plan import CaptionPlan, refuse_other_files
-from capreview.words import quoted
 
 SECONDS_TO_WAIT_FOR_A_LOCK = 120
 """A reply is paid for, so it outwaits a long merge."""

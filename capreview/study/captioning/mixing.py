@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from capreview.asking.captions import CaptionOrder
 from capreview.asking.options import SERVERS_OWN
-from capreview.disk.folders import shipped
-from capreview.errors import Refusal
-from capreview.model.clip import PICTURE_ENDINGS
-from capreview.model.identity import canonical
+from capreview.core.disk.folders import shipped
+from capreview.core.errors import Refusal
+from capreview.core.model.clip import PICTURE_ENDINGS
+from capreview.core.model.identity import canonical
+from capreview.core.words import listed, quoted
 from capreview.store.file import StudyFile
 from capreview.store.records import AskingRecord
 from capreview.store.usage import differences, usages
-from capreview.words import listed, quoted
 
 _OUR_PROMPTS = {
     "prompt": "the usual one",

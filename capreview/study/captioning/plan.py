@@ -7,16 +7,16 @@ from pathlib import Path
 
 from capreview.asking.asker import key_for, server_name
 from capreview.asking.captions import CaptionOrder, questions_about
-from capreview.errors import Refusal, refuse_all
+from capreview.core.errors import Refusal, refuse_all
+from capreview.core.model.clip import clip_key
+from capreview.core.progress import Progress, no_progress
+from capreview.core.words import count, listed, quoted
 from capreview.inputs.gathering import clip_files
 from capreview.media.files import candidates, fingerprint, is_clip
-from capreview.model.clip import clip_key
-from capreview.progress import Progress, no_progress
 from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile
 from capreview.store.links import links
 from capreview.study.captioning import mixing
-from capreview.words import count, listed, quoted
 
 
 @dataclass(slots=True)

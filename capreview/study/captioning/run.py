@@ -7,11 +7,11 @@ from capreview.asking.footage import is_picture
 from capreview.asking.pipeline import Brake
 from capreview.asking.runner import Runner, Told
 from capreview.asking.tally import RunTally, Spending
-from capreview.model.caption import Caption
+from capreview.core.model.caption import Caption
+from capreview.core.words import count
 from capreview.servers.server import ModelServer
 from capreview.study.captioning.keeping import ReplyStore
 from capreview.study.captioning.plan import CaptionPlan
-from capreview.words import count
 
 
 class CaptionRun(Runner[ClipWork]):

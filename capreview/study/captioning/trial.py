@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from capreview.asking.captioner import Captioner, ClipWork
 from capreview.asking.footage import is_picture
 from capreview.asking.pipeline import Brake, in_parallel
-from capreview.errors import Refusal
-from capreview.figures.numbers import money
-from capreview.model.caption import Caption
+from capreview.core.errors import Refusal
+from capreview.core.figures.numbers import money
+from capreview.core.model.caption import Caption
+from capreview.core.words import count, quoted
 from capreview.servers.messages import Reply
 from capreview.study.captioning.plan import CaptionPlan
-from capreview.words import count, quoted
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from capreview.disk.whole import written_whole
+from capreview.core.disk.whole import written_whole
+from capreview.core.words import count, listed
 from capreview.store import kinds
 from capreview.store.bundle.choosing import for_an_export
 from capreview.store.bundle.lines import RevisionLine, caption_lines
@@ -14,7 +15,6 @@ from capreview.store.kinds import kind_named
 from capreview.store.links import present_links
 from capreview.study.exports.outputs import check_nothing_lost
 from capreview.study.exports.rows import Selection
-from capreview.words import count, listed
 
 
 def export_bundle(selection: Selection, target: Path, with_clips: bool = False) -> str:

@@ -1,12 +1,12 @@
 """A study's corrected windows, as references for the dense scores."""
 
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import corrected
+from capreview.core.words import count
 from capreview.dense.windows import Videos, segments
-from capreview.errors import Refusal
-from capreview.model.caption import Pass
-from capreview.model.review import corrected
 from capreview.store.file import StudyFile
 from capreview.study.exports.rows import Selection
-from capreview.words import count
 
 
 def dense_references(file: StudyFile, model: str | None) -> tuple[dict[str, Videos], list[str]]:

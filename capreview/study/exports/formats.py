@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from capreview.disk.names import numbered_paths, safe_name
-from capreview.disk.whole import write_text
+from capreview.core.disk.names import numbered_paths, safe_name
+from capreview.core.disk.whole import write_text
+from capreview.core.words import count, listed
 from capreview.formats.captions.native import failure_record, native_record
 from capreview.formats.captions.subtitles import srt_text, vtt_text
 from capreview.formats.parsing.json_text import json_lines
@@ -30,7 +31,6 @@ from capreview.study.exports.rows import (
 from capreview.study.exports.tracks import write_activitynet, write_submission, write_subtitles
 from capreview.study.exports.training import Recipe, split_paths, write_examples, write_pairs
 from capreview.study.team.packs import pack_folder
-from capreview.words import count, listed
 
 
 def export(

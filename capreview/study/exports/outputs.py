@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
-from capreview.errors import Refusal
+from capreview.core.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
+from capreview.core.errors import Refusal
+from capreview.core.words import count, listed
 from capreview.media.files import is_clip, is_present
 from capreview.store.bundle.reading import ENDING, Bundle, NotABundle
 from capreview.store.bundle.sources import BundleSource
-from capreview.words import count, listed
 
 PNG_MARK = "capreview chart"
 """Written into a chart's PNG, so that it is known again."""

@@ -4,15 +4,15 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.disk.names import path_from
-from capreview.disk.whole import write_text
-from capreview.errors import BadValue, Refusal
+from capreview.core.disk.names import path_from
+from capreview.core.disk.whole import write_text
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.words import count, listed
 from capreview.formats.captions.structured import tracks_of
 from capreview.formats.parsing.json_text import Record, json_lines, loose_values
 from capreview.servers.messages import Reply
 from capreview.store.links import links
 from capreview.study.exports.rows import Selection
-from capreview.words import count, listed
 
 _START = re.compile(r"""\{\s*["']""")
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Refusal
+from capreview.core.words import listed, quoted
 from capreview.report.catalogue import every_chart, every_table
 from capreview.report.render import as_tables
 from capreview.report.render.as_latex import tables_latex
 from capreview.report.value import Report
 from capreview.study.exports.outputs import PNG_MARK, WouldOverwrite, check_replaceable
-from capreview.words import listed, quoted
 
 Found = TypeVar("Found")
 TABLE_ENDINGS = (".csv", ".md", ".tex")

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption, Failure, Pass, PassKey
+from capreview.core.model.catches import with_every_catch
+from capreview.core.model.identity import reviewer_key
+from capreview.core.model.repairs import rewrites
+from capreview.core.model.review import Outcome, Review, with_review
+from capreview.core.model.standing import SavedReview, Standing, standing
+from capreview.core.words import quoted
 from capreview.formats.reviews import ReviewLine
-from capreview.model.caption import Caption, Failure, Pass, PassKey
-from capreview.model.catches import with_every_catch
-from capreview.model.identity import reviewer_key
-from capreview.model.repairs import rewrites
-from capreview.model.review import Outcome, Review, with_review
-from capreview.model.standing import SavedReview, Standing, standing
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.words import quoted
 
 REPAIR_COLUMNS = (
     "clip",

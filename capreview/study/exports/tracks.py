@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from capreview.disk.names import distinct_names
-from capreview.disk.whole import write_text, written_whole
-from capreview.errors import Refusal
-from capreview.model.caption import Caption, Window
-from capreview.model.clock import seconds
+from capreview.core.disk.names import distinct_names
+from capreview.core.disk.whole import write_text, written_whole
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption, Window
+from capreview.core.model.clock import seconds
+from capreview.core.words import count, listed
 from capreview.study.exports.outputs import check_replaceable
 from capreview.study.exports.rows import Selection, corrected_caption
-from capreview.words import count, listed
 
 
 def write_subtitles(

@@ -8,21 +8,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from capreview.disk.folders import shipped
-from capreview.disk.whole import written_whole
-from capreview.edits.measure import RepairType, Severity
-from capreview.edits.tokens import tokens
-from capreview.errors import Refusal
+from capreview.core.disk.folders import shipped
+from capreview.core.disk.whole import written_whole
+from capreview.core.edits.measure import RepairType, Severity
+from capreview.core.edits.tokens import tokens
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption, Pass, joined
+from capreview.core.model.clock import seconds
+from capreview.core.model.identity import digest
+from capreview.core.model.repairs import Repair, rewrites
+from capreview.core.model.review import with_review
+from capreview.core.model.standing import SavedReview
+from capreview.core.words import count, listed, quoted
 from capreview.formats.captions.native import native_record
 from capreview.formats.parsing.json_text import Record, json_lines
-from capreview.model.caption import Caption, Pass, joined
-from capreview.model.clock import seconds
-from capreview.model.identity import digest
-from capreview.model.repairs import Repair, rewrites
-from capreview.model.review import with_review
-from capreview.model.standing import SavedReview
 from capreview.study.exports.rows import Selection
-from capreview.words import count, listed, quoted
 
 Passes = Mapping[Pass, SavedReview]
 

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Caption, fitted
+from capreview.core.model.flags import Flag, flags
+from capreview.core.model.identity import canonical, digest
+from capreview.core.words import quoted
 from capreview.formats.findings import Findings
 from capreview.inputs.caption_file import ReadCaption
 from capreview.inputs.checking import oddities
-from capreview.model.caption import Caption, fitted
-from capreview.model.flags import Flag, flags
-from capreview.model.identity import canonical, digest
 from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
@@ -19,7 +20,6 @@ from capreview.store.writer import Writer
 from capreview.study.imports.clips import link_paths
 from capreview.study.imports.earlier import how_to_replace
 from capreview.study.imports.written_order import record_orders
-from capreview.words import quoted
 
 _IMPOSSIBLE = (Flag.BACKWARDS, Flag.EMPTY, Flag.OVERRUN)
 

@@ -6,18 +6,18 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.clip import Footage
+from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
 from capreview.inputs.languages import without_language
 from capreview.media.files import candidates, fingerprint, is_clip, is_stripped_copy
 from capreview.media.wholeness import CutShort, lacks_bytes
-from capreview.model.clip import Footage
 from capreview.store import kinds
 from capreview.store.links import link
 from capreview.store.merge import remeasure_open_times
 from capreview.store.records import FootageRecord
 from capreview.store.writer import Writer
-from capreview.words import listed, quoted
 
 
 def link_clips(

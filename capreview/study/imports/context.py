@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
+from capreview.core.model.caption import Caption
+from capreview.core.model.clip import loose_key
+from capreview.core.model.identity import canonical, digest
+from capreview.core.model.tags import tag_key, usual_spellings
+from capreview.core.words import count, listed
 from capreview.formats.findings import Findings
-from capreview.model.caption import Caption
-from capreview.model.clip import loose_key
-from capreview.model.identity import canonical, digest
-from capreview.model.tags import tag_key, usual_spellings
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.records import TagRecord, TextRecord
 from capreview.store.writer import Writer
-from capreview.words import count, listed
 
 
 def add_tags(

@@ -1,11 +1,11 @@
 """Recording the clips on which a model refused or returned nothing."""
 
+from capreview.core.model.caption import Failure
+from capreview.core.words import count, listed, quoted
 from capreview.formats.findings import Findings
-from capreview.model.caption import Failure
 from capreview.store import kinds
 from capreview.store.records import FailureRecord
 from capreview.store.writer import Writer
-from capreview.words import count, listed, quoted
 
 
 def add_failures(writer: Writer, failures: list[Failure], findings: Findings) -> tuple[int, int]:

@@ -11,7 +11,10 @@ from msgspec.structs import replace
 from capreview.checklists.adding import add_checklists
 from capreview.checklists.files import read_checklists
 from capreview.checklists.items import Item
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import renamed
+from capreview.core.model.clip import clip_key, loose_key
+from capreview.core.words import already, count, listed
 from capreview.formats.findings import Findings
 from capreview.formats.parsing.text import read_text
 from capreview.formats.registry import BY_NAME
@@ -27,8 +30,6 @@ from capreview.inputs.gathering import (
 from capreview.inputs.given import Inputs
 from capreview.inputs.languages import without_language
 from capreview.inputs.spellings import doubt_models
-from capreview.model.caption import renamed
-from capreview.model.clip import clip_key, loose_key
 from capreview.store.batches import batch_of
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
@@ -38,7 +39,6 @@ from capreview.study.imports.clips import link_clips
 from capreview.study.imports.context import add_prompt, add_references, add_tags
 from capreview.study.imports.failures import add_failures
 from capreview.study.imports.reviews import import_reviews
-from capreview.words import already, count, listed
 
 
 @dataclass(slots=True)

@@ -1,14 +1,14 @@
 """Tagging a study's clips with scene factors measured from their footage."""
 
 from capreview.camera.cache import camerawork
-from capreview.errors import Refusal
-from capreview.progress import Progress, no_progress
+from capreview.core.errors import Refusal
+from capreview.core.progress import Progress, no_progress
+from capreview.core.words import count, listed
 from capreview.store import kinds
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.store.records import MeasuredRecord
 from capreview.store.writer import Writer
-from capreview.words import count, listed
 
 
 def measure_study(

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.clip import loose_key
+from capreview.core.model.identity import reviewer_key
+from capreview.core.model.review import Review
 from capreview.formats.findings import Findings
 from capreview.formats.parsing.json_text import json_records
 from capreview.formats.parsing.text import read_text
 from capreview.formats.reviews import ReviewLine, read_review
-from capreview.model.caption import Caption, Pass
-from capreview.model.clip import loose_key
-from capreview.model.identity import reviewer_key
-from capreview.model.review import Review
 from capreview.store import kinds
 from capreview.store.chains import chain, review_heads
 from capreview.store.contents import Contents

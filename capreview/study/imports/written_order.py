@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.caption import Caption
 from capreview.formats.findings import Findings
 from capreview.formats.options import Options
 from capreview.inputs.caption_file import no_clips
 from capreview.inputs.timing import timed_caption
-from capreview.model.caption import Caption
 from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.records import OrderRecord

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.model.review import Outcome
+from capreview.core.words import count, quoted
 from capreview.media.files import fingerprint
-from capreview.model.review import Outcome
 from capreview.store import kinds
 from capreview.store.chains import chain, chains, forked_chains
 from capreview.store.contents import Contents
@@ -20,7 +21,6 @@ from capreview.store.unsaved import unsaved_edits
 from capreview.study.team.questions import dealt_with
 from capreview.study.watching.evidence import Observation
 from capreview.study.watching.flags import troubles
-from capreview.words import count, quoted
 
 MOST_LISTED = 12
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from capreview.errors import Refusal
-from capreview.model.caption import Caption, Pass
-from capreview.model.clip import clip_key
-from capreview.model.repairs import Rewrite, rewrites
-from capreview.model.standing import SavedReview
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.clip import clip_key
+from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.standing import SavedReview
+from capreview.core.words import quoted
 from capreview.store.chains import chains, notes_of
 from capreview.store.contents import Contents
 from capreview.store.kinds import PASS_KINDS
-from capreview.words import quoted
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from capreview.model.caption import Caption, Pass
+from capreview.core.model.caption import Caption, Pass
 from capreview.store.contents import Contents
 from capreview.study.status.sittings import sittings
 

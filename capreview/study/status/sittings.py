@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from capreview.model.caption import Pass
-from capreview.model.review import Outcome
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import Outcome
 from capreview.store import kinds
 from capreview.store.chains import chain
 from capreview.store.contents import Contents

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from capreview.model.settings import Settings
+from capreview.core.model.settings import Settings
 from capreview.store.batches import Batch, last_batch
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links

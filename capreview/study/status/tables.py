@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from capreview.figures.rates import Rate
+from capreview.core.figures.rates import Rate
+from capreview.core.words import count
 from capreview.study.status.progress import ReviewerStatus, Status
-from capreview.words import count
 
 Rows = list[tuple[str, ...]]
 

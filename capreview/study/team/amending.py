@@ -9,8 +9,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from capreview.errors import Refusal
-from capreview.model.identity import reviewer_key
+from capreview.core.errors import Refusal
+from capreview.core.model.identity import reviewer_key
+from capreview.core.words import count, listed, quoted
 from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
@@ -24,7 +25,6 @@ from capreview.store.records import (
     WithdrawalRecord,
 )
 from capreview.store.writer import Writer
-from capreview.words import count, listed, quoted
 
 
 class Amendment(Enum):

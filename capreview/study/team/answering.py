@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.words import listed, quoted
 from capreview.store import kinds
 from capreview.store.file import StudyFile
 from capreview.store.records import AnswerRecord
 from capreview.store.writer import Writer
 from capreview.study.team.blinding import KeptNames
 from capreview.study.team.questions import DRAFT, ReviewerQuestion, questions
-from capreview.words import listed, quoted
 
 LONGEST_ANSWER = 10_000
 

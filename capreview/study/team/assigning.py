@@ -7,8 +7,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from capreview.errors import Refusal
-from capreview.progress import Progress, no_progress
+from capreview.core.errors import Refusal
+from capreview.core.progress import Progress, no_progress
+from capreview.core.words import count, hours_in_words, listed
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
@@ -20,7 +21,6 @@ from capreview.study.team.leaks import NamesInPacks
 from capreview.study.team.letters import next_letters, post_letter
 from capreview.study.team.packing import Packer, Parcel, had_clips
 from capreview.study.team.shares import Shares, no_new_work
-from capreview.words import count, hours_in_words, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from capreview.core.words import quoted
 from capreview.store import kinds
 from capreview.store.chains import chains
 from capreview.store.file import StudyFile
-from capreview.words import quoted
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker

@@ -5,12 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 
-from capreview.errors import BadValue, Refusal
-from capreview.model.caption import Caption, Pass, Window, joined
-from capreview.model.identity import reviewer_key
-from capreview.model.repairs import Rewrite, rewrites
-from capreview.model.review import Review, check_sources
-from capreview.model.tasks import Task, natural
+from capreview.core.errors import BadValue, Refusal
+from capreview.core.model.caption import Caption, Pass, Window, joined
+from capreview.core.model.identity import reviewer_key
+from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.review import Review, check_sources
+from capreview.core.model.tasks import Task, natural
 from capreview.store import kinds
 from capreview.store.chains import chain
 from capreview.store.file import StudyFile

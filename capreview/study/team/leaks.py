@@ -6,13 +6,13 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from capreview.errors import Refusal, refuse_all
+from capreview.core.errors import Refusal, refuse_all
+from capreview.core.words import quoted
 from capreview.store import kinds
 from capreview.store.bundle.lines import CaptionLine, RevisionLine
 from capreview.store.file import StudyFile
 from capreview.store.records import LetterRecord
 from capreview.study.team.blinding import KeptNames, Mention
-from capreview.words import quoted
 
 _WITHOUT_PROSE = (kinds.ASSIGNMENT, kinds.AUDIT, kinds.FOOTAGE, kinds.REVIEWER, kinds.WITHDRAWAL)
 CHECKED = [

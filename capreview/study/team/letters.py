@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from capreview.model.caption import PassKey
-from capreview.model.identity import digest
+from capreview.core.model.caption import PassKey
+from capreview.core.model.identity import digest
+from capreview.core.words import count, listed
 from capreview.store import kinds
 from capreview.store.chains import chain, chains, heads, holds
 from capreview.store.contents import Contents
@@ -16,7 +17,6 @@ from capreview.store.file import StudyFile
 from capreview.store.letters import id_of, newest_letter
 from capreview.store.records import LetterRecord, ReviewRecord, SentAnswer, SentRuling
 from capreview.store.writer import Writer
-from capreview.words import count, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.errors import Refusal
-from capreview.progress import Progress
+from capreview.core.errors import Refusal
+from capreview.core.progress import Progress
+from capreview.core.words import already, count, listed, quoted
 from capreview.store import kinds
 from capreview.store.batches import batch_of, restore_links, undone_stem
 from capreview.store.bundle.sources import BundleSource, MergeSource, open_source
@@ -19,7 +20,6 @@ from capreview.store.merge import Added, merge_sources
 from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.team.returned import mergeable_in
 from capreview.study.team.strays import StrayInputs, own_terms_standing, strays_among
-from capreview.words import already, count, listed, quoted
 
 STEPS_A_CLIP = 2000
 

@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from capreview.checklists.stored import Checklists
-from capreview.errors import Refusal
-from capreview.model.caption import Caption
-from capreview.model.identity import digest
-from capreview.model.sharing import Terms
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption
+from capreview.core.model.identity import digest
+from capreview.core.model.sharing import Terms
+from capreview.core.words import count, listed, quoted
 from capreview.store.contents import Contents
 from capreview.study.team.practice import shares_a_pass
 from capreview.study.team.shares import Shares, missing_work
 from capreview.study.watching.checks import verdicts_by
-from capreview.words import count, listed, quoted
 
 
 def round_with_checks(

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from capreview.disk.names import safe_name
-from capreview.disk.whole import written_whole
-from capreview.errors import Refusal, refuse_all
-from capreview.model.caption import Caption
+from capreview.core.disk.names import safe_name
+from capreview.core.disk.whole import written_whole
+from capreview.core.errors import Refusal, refuse_all
+from capreview.core.model.caption import Caption
+from capreview.core.words import quoted
 from capreview.store import kinds
 from capreview.store.bundle.choosing import for_a_pack, lines_of
 from capreview.store.bundle.lines import CaptionLine, RevisionLine, caption_lines, revision_lines
@@ -24,7 +25,6 @@ from capreview.store.links import links, present_links
 from capreview.study.status.attention import replaced_clips
 from capreview.study.team.leaks import CHECKED, Leak, LeakFinder
 from capreview.study.team.letters import NextLetter
-from capreview.words import quoted
 
 _WITHOUT_CLIPS = "packed without clips "
 

@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from capreview.disk.databases import is_bundle
-from capreview.disk.folders import data_folder
-from capreview.disk.names import safe_name, unused_path
-from capreview.errors import Refusal
-from capreview.model.identity import canonical, digest, reviewer_key
-from capreview.progress import Progress
+from capreview.core.disk.databases import is_bundle
+from capreview.core.disk.folders import data_folder
+from capreview.core.disk.names import safe_name, unused_path
+from capreview.core.errors import Refusal
+from capreview.core.model.identity import canonical, digest, reviewer_key
+from capreview.core.progress import Progress
+from capreview.core.words import quoted
 from capreview.store.bundle.reading import Bundle
 from capreview.store.bundle.sources import BundleSource
 from capreview.store.bundle.unpacking import removed_on_failure
 from capreview.store.file import PACK_REVIEWER, Changing, StudyFile
 from capreview.store.letters import note_changed_guidelines
 from capreview.store.links import present_links
-from capreview.words import quoted
 
 PACK_FOLDER = "pack folder"
 

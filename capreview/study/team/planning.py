@@ -17,11 +17,11 @@ from capreview.analysis.power import (
 )
 from capreview.analysis.recommendation import recommend
 from capreview.analysis.sample import Scope, sample_of
-from capreview.errors import Refusal
-from capreview.figures.rates import LEVEL
+from capreview.core.errors import Refusal
+from capreview.core.figures.rates import LEVEL
+from capreview.core.words import count, hours_in_words
 from capreview.store.contents import Contents
 from capreview.study.status.pace import Pace, pace_of
-from capreview.words import count, hours_in_words
 
 USUAL_DIFFER = 0.3
 FEWEST_SHARED = 30

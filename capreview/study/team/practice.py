@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from capreview.errors import Refusal
-from capreview.model.caption import Caption, Pass
-from capreview.model.identity import digest
-from capreview.model.review import Review
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.identity import digest
+from capreview.core.model.review import Review
+from capreview.core.words import count, quoted
 from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.records import PracticeRecord, ReviewRecord
 from capreview.store.writer import Writer
-from capreview.words import count, quoted
 
 
 def answers_by(contents: Contents, caption: Caption, lead: str) -> dict[Pass, Review] | None:

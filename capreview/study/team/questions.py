@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from capreview.model.caption import Caption, Pass, Window, stored_caption
-from capreview.model.clock import seconds
-from capreview.model.identity import canonical, digest
-from capreview.model.review import Outcome, Review
-from capreview.model.tasks import natural
+from capreview.core.model.caption import Caption, Pass, Window, stored_caption
+from capreview.core.model.clock import seconds
+from capreview.core.model.identity import canonical, digest
+from capreview.core.model.review import Outcome, Review
+from capreview.core.model.tasks import natural
+from capreview.core.words import listed
 from capreview.store import kinds
 from capreview.store.chains import Revision, chains, heads
 from capreview.store.contents import Contents, ReviewChain
 from capreview.store.file import StudyFile
 from capreview.store.letters import newest_letter
 from capreview.store.records import DoubtRecord, ReviewRecord, SentAnswer
-from capreview.words import listed
 
 DRAFT = "answer draft "
 _SHORT_ID = 8

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from capreview.errors import Refusal
-from capreview.model.caption import Caption
-from capreview.model.sharing import Terms, share_out
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption
+from capreview.core.model.sharing import Terms, share_out
+from capreview.core.words import count, listed, quoted
 from capreview.store.contents import Contents
 from capreview.study.team.shares import Shares, no_new_work, team_named
 from capreview.study.watching.flags import troubles
-from capreview.words import count, listed, quoted
 
 
 @dataclass(frozen=True, slots=True)

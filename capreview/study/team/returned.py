@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from capreview.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
-from capreview.errors import Refusal
+from capreview.core.disk.databases import SQLITE_MAGIC, ZIP_MAGIC, first_bytes
+from capreview.core.errors import Refusal
 from capreview.media.files import files_under, is_clip
 from capreview.store.bundle.reading import ENDING, MANIFEST, REVISIONS, Bundle, NotABundle
 

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from capreview.errors import Refusal
-from capreview.model.caption import Pass, PassKey
-from capreview.model.repairs import Rewrite, rewrites
-from capreview.model.review import WITHDRAWN, Review
-from capreview.model.standing import SavedReview
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Pass, PassKey
+from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.review import WITHDRAWN, Review
+from capreview.core.model.standing import SavedReview
+from capreview.core.words import quoted
 from capreview.store.chains import review_heads
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.writer import Writer
-from capreview.words import quoted
 
 SHORT_ID = 8
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from capreview.errors import Refusal
-from capreview.model.modes import Mode
-from capreview.model.settings import Settings
+from capreview.core.errors import Refusal
+from capreview.core.model.modes import Mode
+from capreview.core.model.settings import Settings
+from capreview.core.words import quoted
 from capreview.store.file import StudyFile
 from capreview.store.writer import Writer
-from capreview.words import quoted
 
 
 def mode_id(label: str, taken: Sequence[Mode]) -> str:

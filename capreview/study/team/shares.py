@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from capreview.checklists.stored import Checklists
-from capreview.errors import Refusal
-from capreview.model.caption import Caption
-from capreview.model.review import Outcome
-from capreview.model.sharing import Terms, share_out
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Caption
+from capreview.core.model.review import Outcome
+from capreview.core.model.sharing import Terms, share_out
+from capreview.core.words import count, listed, quoted
 from capreview.store.contents import Contents
-from capreview.words import count, listed, quoted
 
 
 @dataclass(slots=True)

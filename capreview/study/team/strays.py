@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.store import kinds
 from capreview.store.bundle.sources import MergeSource
 from capreview.store.chains import heads

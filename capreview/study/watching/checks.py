@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from capreview.model.caption import Caption, Pass, Window
-from capreview.model.repairs import Rewrite, rewrites
-from capreview.model.review import Review
+from capreview.core.model.caption import Caption, Pass, Window
+from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.review import Review
+from capreview.core.words import count
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
 from capreview.study.watching.evidence import Observation, Sign, at_most
-from capreview.words import count
 
 SOUND_CATCH, CHECK_LEVEL = 0.6, 0.01
 """A score is a sign if one who catches this share would so seldom do as badly."""
@@ -76,7 +76,7 @@ def verdicts_by(contents: Contents, caption: Caption, person: str) -> dict[Pass,
 
 def _caught(originals: Sequence[Window], answer: Review, given: Review) -> Iterator[bool]:
     """Where the words of one window were mended, each place counts. Otherwise the window does."""
-    from capreview.edits.combining import places_met
+    from capreview.core.edits.combining import places_met
 
     theirs = rewrites(originals, given)
     for error in rewrites(originals, answer):

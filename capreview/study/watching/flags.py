@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from capreview.core.words import count, listed
 from capreview.store.contents import Contents
 from capreview.study.watching.checks import check_scores
 from capreview.study.watching.evidence import Observation, Sign
 from capreview.study.watching.haste import haste
 from capreview.study.watching.leaning import out_of_step
 from capreview.study.watching.verdicts import TeamVerdicts, team_verdicts
-from capreview.words import count, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
-from capreview.figures.rates import LEVEL
+from capreview.core.figures.rates import LEVEL
+from capreview.core.words import count, listed
 from capreview.study.watching.comparing import HARSHER, KINDER, Overlap, panels_of
 from capreview.study.watching.evidence import FEWEST_CLIPS, Observation, Sign, at_most
 from capreview.study.watching.verdicts import TeamVerdicts
-from capreview.words import count, listed
 
 LEAST_EXCESS, LEAST_ERRATIC = 2.0, 3.3
 """In standard errors."""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from capreview.model.caption import Pass
-from capreview.model.review import Outcome
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import Outcome
 from capreview.store import kinds
 from capreview.store.chains import chain, heads
 from capreview.store.contents import Contents

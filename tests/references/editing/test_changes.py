@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from capreview.errors import BadValue
+from capreview.core.errors import BadValue
 from capreview.references.editing import entities, timing
 from capreview.references.editing.items import ItemTrack, Spot, entries
 from capreview.references.editing.names import Naming

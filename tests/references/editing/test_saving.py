@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
 from capreview.references.editing import timing
 from capreview.references.editing.items import ItemTrack, Spot
 from tests.commands import read_lines, refused, write_lines

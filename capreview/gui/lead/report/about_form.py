@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from capreview.core.progress import Progress
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
-from capreview.progress import Progress
 from capreview.study.status.summary import StudySummary
 from capreview.study.study import Study
 from capreview.study.team.settings import with_amounts

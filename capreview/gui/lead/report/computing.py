@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from capreview.analysis.sample import Scope
-from capreview.bulk import Packed
-from capreview.edits.measure import Severity
+from capreview.core.bulk import Packed
+from capreview.core.edits.measure import Severity
 from capreview.media.files import is_present
 from capreview.report.cases import Case, cases
 from capreview.report.chart import Bar, Chart
@@ -148,7 +148,7 @@ def _outcome(case: Case, marks: Mapping[Severity, str]) -> str:
 
 
 def _waiting(report: Report) -> list[tuple[str, str]]:
-    from capreview.figures.numbers import of
+    from capreview.core.figures.numbers import of
 
     lines = []
     for model in report.recommendation.under_review:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame
 
+from capreview.core.model.caption import joined
+from capreview.core.words import count, quoted
 from capreview.gui.lead.report.computing import BarName, case_behind, rows_behind
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
@@ -18,9 +20,7 @@ from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, row
 from capreview.gui.widgets.side_by_side import muted
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import MARKS
-from capreview.model.caption import joined
 from capreview.report.cases import Case
-from capreview.words import count, quoted
 
 HEADINGS = ("Clip", "Model", "Where", "Repair")
 

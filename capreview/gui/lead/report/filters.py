@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu
 
 from capreview.analysis.sample import Scope
+from capreview.core.words import count
 from capreview.gui.widgets.parts import button, literal, row
 from capreview.gui.widgets.theme import scaled
 from capreview.study.status.summary import StudySummary
-from capreview.words import count
 
 
 class Filters(QFrame):

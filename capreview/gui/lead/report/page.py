@@ -11,7 +11,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QStackedWidget, QWidget
 
-from capreview.errors import BadValue, Refusal
+from capreview.core.errors import BadValue, Refusal
 from capreview.gui.lead.report import saving
 from capreview.gui.lead.report.about_form import AboutForm
 from capreview.gui.lead.report.cards import advice_card, chart_card, findings_card

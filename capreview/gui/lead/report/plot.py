@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from capreview.core.words import count, shortened
 from capreview.gui.widgets.parts import tip
 from capreview.gui.widgets.theme import colour, scaled
 from capreview.report.chart import Chart
-from capreview.words import count, shortened
 
 Align = Qt.AlignmentFlag
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from capreview.analysis.sample import Scope
-from capreview.disk.names import safe_name
+from capreview.core.disk.names import safe_name
+from capreview.core.progress import Progress
 from capreview.gui.lead.report.computing import report_of, svg_of
 from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.jobs import answer_of, awaited
-from capreview.progress import Progress
 from capreview.study.study import Study
 
 _REPORT = {"Web page": ".html", "Markdown": ".md", "JSON": ".json"}

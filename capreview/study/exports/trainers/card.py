@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from capreview.core.version import VERSION
+from capreview.core.words import count, listed
 from capreview.store.file import StudyFile
 from capreview.study.exports.trainers import footage
 from capreview.study.exports.trainers.cutting import TrainingRow
 from capreview.study.exports.trainers.rows import WHOLE, LeftOut, TrainingRequest
 from capreview.study.exports.trainers.shapes import TRAINERS, DataFiles
-from capreview.version import VERSION
-from capreview.words import count, listed
 
 _PARTS = {"overview": "Overviews", "windows": "Windows", WHOLE: "Whole captions"}
 

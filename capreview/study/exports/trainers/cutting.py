@@ -7,9 +7,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from capreview.errors import Refusal
+from capreview.core.errors import Refusal
+from capreview.core.progress import Progress
+from capreview.core.words import count, listed, quoted
 from capreview.media.files import fingerprint, is_present
-from capreview.progress import Progress
 from capreview.store.links import links
 from capreview.study.exports.rows import Selection
 from capreview.study.exports.trainers.footage import ClipCutter, Excerpt, plain_names
@@ -20,7 +21,6 @@ from capreview.study.exports.trainers.rows import (
     Lesson,
 )
 from capreview.study.exports.trainers.shapes import Trainer
-from capreview.words import count, listed, quoted
 
 _ADVICE = {
     LeftOut.NO_FILE: "Find the clips with `capreview relink`.",

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from capreview.disk.scratch import clear_abandoned
-from capreview.disk.whole import filled_whole
-from capreview.errors import Refusal
+from capreview.core.disk.scratch import clear_abandoned
+from capreview.core.disk.whole import filled_whole
+from capreview.core.errors import Refusal
+from capreview.core.model.clock import seconds
+from capreview.core.progress import Progress
+from capreview.core.words import count, listed, quoted
 from capreview.formats.parsing.json_text import Record, json_lines
-from capreview.model.clock import seconds
-from capreview.progress import Progress
 from capreview.store.file import StudyFile
 from capreview.store.links import links
 from capreview.study.exports.formats import refuse_unsaved_in
@@ -21,7 +22,6 @@ from capreview.study.exports.trainers.rows import (
 )
 from capreview.study.exports.trainers.shapes import TRAINERS, DataFiles, Exchange, Trainer
 from capreview.study.exports.training import held_out
-from capreview.words import count, listed, quoted
 
 MANIFEST = ".capreview-export"
 """The kind of export and then its files, a line each, so that only they are ever replaced."""

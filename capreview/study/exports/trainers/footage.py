@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from capreview.disk.names import distinct_names
-from capreview.model.identity import digest
+from capreview.core.disk.names import distinct_names
+from capreview.core.model.identity import digest
 
 if TYPE_CHECKING:
     from capreview.media.index import ClipIndex

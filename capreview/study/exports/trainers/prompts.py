@@ -1,6 +1,6 @@
 """The question that each row answers."""
 
-from capreview.model.clock import seconds
+from capreview.core.model.clock import seconds
 from capreview.study.exports.trainers.footage import Excerpt
 from capreview.study.exports.trainers.rows import WHOLE, Lesson
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from capreview.edits.measure import RepairType, Severity
-from capreview.edits.tokens import tokens
-from capreview.model.caption import Caption, Pass, Window, in_time_order, joined
-from capreview.model.repairs import Repair, rewrites
-from capreview.model.standing import SavedReview
+from capreview.core.edits.measure import RepairType, Severity
+from capreview.core.edits.tokens import tokens
+from capreview.core.model.caption import Caption, Pass, Window, in_time_order, joined
+from capreview.core.model.repairs import Repair, rewrites
+from capreview.core.model.standing import SavedReview
 from capreview.study.exports.rows import Selection
 from capreview.study.exports.training import (
     Passes,

@@ -1,0 +1,161 @@
+"""Making fixes in few keys, and choosing their modes. Each function returns a new draft."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from capreview.core.edits.alignment import Span
+from capreview.core.edits.tokens import tokens
+from capreview.core.errors import BadValue
+from capreview.core.model.caption import Pass
+from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
+from capreview.core.model.drafts.piece import Choice
+from capreview.core.model.mends import Mend
+from capreview.core.model.modes import SEGMENTATION, UNSUPPORTED
+from capreview.core.model.repairs import fitted
+from capreview.core.model.review import Fix
+
+
+def toggled(draft: Draft, mode: str, parts: Sequence[int], *, alone: bool = False) -> Draft:
+    """Switch a mode on these parts of the current repair: off if all have it, and otherwise on.
+
+    It replaces any preset mode. Unless `alone`, the other fixes of one "change them all" follow.
+    """
+    repair = draft.repair_of(draft.current)
+    if mode == SEGMENTATION:
+        return _segmentation_toggled(draft, repair, parts if alone else None)
+    if repair is None or not parts:
+        modes = set(draft.current.modes) ^ {mode}
+        return draft.with_changed(replace(draft.current, modes=tuple(sorted(modes))))
+    now = {part: repair.chosen_for(part) for part in parts}
+    off = all(mode in modes for modes in now.values())
+    chosen = {
+        p: tuple(sorted(modes - {mode} if off else modes | {mode})) for p, modes in now.items()
+    }
+    if alone:
+        return draft.with_changed(*repair.with_modes(chosen, dict.fromkeys(parts, 0)))
+    families = {repair.fixes[p].family: modes for p, modes in chosen.items() if p != TIMES}
+    return _followed(draft.with_changed(*repair.with_modes(chosen)), families)
+
+
+def with_suggestions(draft: Draft, otherwise: str | None = None) -> Draft:
+    """Give each part of the current repair that has no mode the obvious one, or `otherwise`."""
+    repair = draft.repair_of(draft.current)
+    if repair is None:
+        return draft
+    suggested = {part: repair.suggestion(part) or otherwise for part in repair.lacking}
+    chosen = {part: (mode,) for part, mode in suggested.items() if mode}
+    if chosen.get(TIMES) == (SEGMENTATION,):
+        del chosen[TIMES]
+        draft = replace(draft, segmentation=True)
+    return draft.with_changed(*repair.with_modes(chosen)) if chosen else draft
+
+
+def settled(draft: Draft) -> Draft:
+    """With what was typed in the current piece narrowed to the fixes that came of it.
+
+    A later change to a word that was only typed again is then a fix of its own.
+    """
+    piece, repair = draft.current, draft.repair_of(draft.current)
+    fixes = [fix for fix in repair.fixes if fix.piece == piece.id] if repair else []
+    choices = []
+    for choice in piece.choices:
+        own = [fix.whole for fix in fixes if choice.touches(fix.reach)]
+        choices += [replace(choice, start=start, end=end) for start, end in own]
+        choices += [] if own or choice.only_typed else [choice]
+    return draft.with_changed(replace(piece, choices=tuple(dict.fromkeys(choices))))
+
+
+def cut(draft: Draft, sentence: Span, modes: Sequence[str] = (UNSUPPORTED,)) -> tuple[Draft, int]:
+    """Cut a sentence with one of its spaces. Also returns where it stood.
+
+    These modes are preset for it, unless the reviewer chose one before changing anything.
+    """
+    draft = settled(draft)
+    if (earlier := draft.repair_of(draft.current)) is None:
+        modes = () if draft.current.modes else modes
+    elif earlier.fixes:
+        draft = draft.with_changed(*earlier.with_modes({}))
+    text, (start, end) = draft.current.text, sentence
+    before, after = text[:start], text[end:].lstrip(" \t")
+    if before[-1:] in ("", "\n"):
+        after = after.lstrip()
+    if not after.strip():
+        before, after = before.rstrip(), ""
+    elif after[0] in "\r\n":
+        before = before.rstrip(" \t")
+    gap = len(before), len(text) - len(after)
+    draft = draft.with_changed(draft.current.spliced(gap, "", typed=False))
+    if repair := draft.repair_of(draft.current):
+        # Among like sentences, the alignment may find the cut at another of them.
+        here = repair.fixes_at(draft.cursor, (len(before), len(before)))
+        gone = tokens(text[start:end])
+        like = [n for n in repair.lacking if n != TIMES and tokens(repair.fixes[n].removed) == gone]
+        chosen = {n: tuple(sorted({*repair.modes_of(n), *modes})) for n in here or like[:1]}
+        draft = draft.with_changed(*repair.with_modes(chosen, as_preset=True))
+    return draft, len(before)
+
+
+def mended(draft: Draft, span: Span, mend: Mend) -> tuple[Draft, int]:
+    """Do to this stretch what `mend` did, with its modes preset. Also returns its new end."""
+    if not mend.after:
+        return cut(draft, span, mend.modes_for(Fix(draft.current.text[slice(*span)], "")))
+    draft = draft.with_changed(settled(draft).current.spliced(span, mend.after, typed=False))
+    start, end = span[0], span[0] + len(mend.after)
+    if repair := draft.repair_of(draft.current):
+        runs = repair.runs_at(draft.cursor, (start, end))
+        repair = repair.with_fixes(fitted(repair.alignment, runs, mend.fixes)[0])
+        chosen = {
+            n: tuple(sorted({*fix.modes, *mend.modes_for(fix.fix)}))
+            for n, fix in enumerate(repair.fixes)
+            if fix.piece == draft.cursor and fix.span[0] <= end and fix.span[1] >= start
+            if not fix.modes or (fix.added and fix.span[0] < end and fix.span[1] > start)
+        }
+        draft = draft.with_changed(*repair.with_modes(chosen, as_preset=True))
+    return draft, end
+
+
+def changed_everywhere(
+    draft: Draft, first: Sequence[int], places: Mapping[int, Iterable[tuple[Span, str]]]
+) -> Draft:
+    """Put words at these places of these pieces, as fixes with the modes of the `first` ones."""
+    repair = draft.repair_of(draft.current)
+    assert repair is not None
+    modes = tuple(sorted({mode for part in first for mode in repair.modes_of(part)}))
+    preset = tuple(mode for mode in modes if all(mode not in repair.chosen_for(n) for n in first))
+    family = 1 + max((c.family for piece in draft.changed for c in piece.choices), default=0)
+    draft = draft.with_changed(*repair.with_modes({}, dict.fromkeys(first, family)))
+    changed = []
+    for identity, found in places.items():
+        piece = draft.piece(identity)
+        for (start, end), words in sorted(found, reverse=True):
+            piece = piece.spliced((start, end), words, typed=False)
+            choice = Choice(start, start + len(words), modes, family, preset)
+            piece = replace(piece, choices=(*piece.choices, choice))
+        changed.append(piece)
+    return draft.with_changed(*changed)
+
+
+def _segmentation_toggled(
+    draft: Draft, repair: OpenRepair | None, only: Sequence[int] | None
+) -> Draft:
+    """It is the pass's mode. It also covers words that were changed to suit a split or merge."""
+    if draft.which is Pass.OVERVIEW:
+        raise BadValue("Segmentation is judged in the window pass.")
+    waiting = {*repair.lacking} - {TIMES} if repair and repair.divided else set()
+    if repair and (bare := waiting if only is None else waiting & {*only}):
+        covered = repair.with_modes(dict.fromkeys(bare, (SEGMENTATION,)))
+        return replace(draft.with_changed(*covered), segmentation=True)
+    return replace(draft, segmentation=not draft.segmentation)
+
+
+def _followed(draft: Draft, families: Mapping[int, tuple[str, ...]]) -> Draft:
+    def followed(choice: Choice) -> Choice:
+        own = families.get(choice.family) if choice.family else None
+        return choice if own is None else replace(choice, modes=own, preset=())
+
+    if not any(families):
+        return draft
+    return draft.with_changed(
+        *(replace(piece, choices=tuple(map(followed, piece.choices))) for piece in draft.changed)
+    )

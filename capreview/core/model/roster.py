@@ -1,0 +1,51 @@
+"""Who a study's reviewers are."""
+
+from collections.abc import Mapping, Set
+
+from msgspec import Struct
+
+from capreview.core.model.identity import reviewer_key
+
+
+class Roster(Struct, frozen=True):
+    """A *person* is the key under which all the spellings of one reviewer are counted."""
+
+    names: Mapping[str, str]
+    """How each key is spelt."""
+    aliases: Mapping[str, str]
+    excluded: Set[str]
+
+    def person(self, key: str) -> str:
+        """Two leads may join two spellings each way round; the least of such a ring stands."""
+        met: list[str] = []
+        while key in self.aliases:
+            if key in met:
+                return min(met[met.index(key) :])
+            met.append(key)
+            key = self.aliases[key]
+        return key
+
+    def person_named(self, name: str) -> str:
+        """The key of the person who goes by this name."""
+        return self.person(reviewer_key(name))
+
+    def name_of(self, key: str) -> str:
+        """The name to show for the person with this key."""
+        person = self.person(key)
+        return self.names.get(person, person)
+
+    def is_excluded(self, name: str) -> bool:
+        return self.person_named(name) in self.excluded
+
+    def knows(self, name: str) -> bool:
+        return reviewer_key(name) in self.names
+
+    @property
+    def people(self) -> list[str]:
+        """Their names."""
+        return sorted({self.name_of(key) for key in self.names}, key=reviewer_key)
+
+    @property
+    def pseudonyms(self) -> dict[str, str]:
+        """What each person is called in a file that is handed on, by their name."""
+        return {name: f"Reviewer {number}" for number, name in enumerate(self.people, 1)}

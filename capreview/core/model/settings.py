@@ -1,0 +1,28 @@
+"""What a lead decides for a whole study."""
+
+from dataclasses import dataclass, field
+
+from capreview.core.edits.measure import DEFAULT_THRESHOLDS, Thresholds
+from capreview.core.model.modes import DEFAULT_MODES, Mode
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """A study's thresholds, failure modes and guidelines, and what its reviewers are shown."""
+
+    thresholds: Thresholds = DEFAULT_THRESHOLDS
+    modes: tuple[Mode, ...] = DEFAULT_MODES
+    guidelines: str = ""
+    hide_severity: bool = False
+    """Keeps retention, severity and repair type out of the reviewers' sight."""
+    camera_lane: bool = False
+    """Shows reviewers the measured camera in the window pass."""
+    made_up: bool = False
+    """Marks a demonstration, wherever its figures are shown."""
+    title: str = ""
+    description: str = ""
+    """These two head the report. They and the next two may name models, so no pack holds them."""
+    prices: dict[str, float] = field(default_factory=dict)
+    """Of one caption, by model."""
+    latencies: dict[str, float] = field(default_factory=dict)
+    """The seconds that one caption takes, by model."""
