@@ -12,8 +12,8 @@ import av
 from benchmarks.desk import until
 from benchmarks.footage import RATE, SECONDS, full_hd
 from benchmarks.results import check, ratio, run
-from capreview.camera.measuring import measure
 from capreview.gui.app import App
+from capreview.media.camera.measuring import measure
 from capreview.media.files import files_under, is_clip
 from capreview.reviewing.spot_check import spot_check
 

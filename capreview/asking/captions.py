@@ -78,7 +78,7 @@ def questions_about(index: ClipIndex, order: CaptionOrder) -> list[ClipQuestion]
     if not order.each_window:
         usual = _shipped("asking/structured" if order.structured else "prompt")
         return [ClipQuestion(order.prompt or usual)]
-    from capreview.camera.cache import camerawork
+    from capreview.media.camera.cache import camerawork
 
     parts = parts_between(camerawork(index.path).cuts, index.frames.duration)
     prompt = order.prompt or _shipped("asking/window")

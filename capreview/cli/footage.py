@@ -30,7 +30,7 @@ from capreview.core.words import count
 @click.option("--background", is_flag=True, help="Use one core, and give way to other programs.")
 def footage(clip: Path, as_json: bool, background: bool) -> None:
     """Measure CLIP's cuts and camera movement. Given a study, tag all of its clips."""
-    from capreview.camera.cache import camerawork
+    from capreview.media.camera.cache import camerawork
 
     if background and sys.platform != "win32":
         os.nice(19)

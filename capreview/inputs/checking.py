@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from capreview.camera.cache import camerawork
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption, Window, fitted
 from capreview.core.model.contradictions import contradictions, speaks_of_the_camera
@@ -25,6 +24,7 @@ from capreview.inputs.gathering import (
     read_sources,
 )
 from capreview.inputs.spellings import doubt_models
+from capreview.media.camera.cache import camerawork
 
 ODDITIES = (*(flag.value for flag in Flag), "gaps", "inferred")
 COUNTS = ("captions", "overviews", "windows", *ODDITIES)

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from capreview.reviewing.spot_check import spot_check
-from tests.camera.filming import film
 from tests.commands import as_json, exported, make_study, run, windows, write_lines
 from tests.gui.driver import drag, press, words_on
+from tests.media.camera.filming import film
 
 CAPTION = {
     "clip": "a",

@@ -16,7 +16,7 @@ def edit(app, clips, settle, monkeypatch):
     monkeypatch.setattr("capreview.cli.reference_edit.start_app", lambda _: app)
     monkeypatch.setattr(app, "run", lambda: None)
     monkeypatch.setattr(
-        "capreview.camera.cache.cached",
+        "capreview.media.camera.cache.cached",
         lambda clip: Camerawork(3000 if clip.stem == "street" else 6000, (2000,), (), {}),
     )
 

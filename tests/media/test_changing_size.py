@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from capreview.asking.video import video_for
-from capreview.camera.frames import small_frames
+from capreview.media.camera.frames import small_frames
 from capreview.media.index import index_clip
 from capreview.media.stills import jpegs
 from tests.clips import make_clip

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from capreview import Refusal
-from capreview.camera.measuring import measure
+from capreview.media.camera.measuring import measure
 from capreview.media.decoder import Decoder
 from capreview.media.index import index_clip
 from tests.clips import number_of

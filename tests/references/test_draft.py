@@ -33,7 +33,7 @@ def cuts(monkeypatch):
     """The clips have a cut at 1.2 s, unless a test adds more."""
     times = [1200]
     found = lambda path: Camerawork(0, tuple(times), (), {})  # noqa: E731
-    monkeypatch.setattr("capreview.camera.cache.camerawork", found)
+    monkeypatch.setattr("capreview.media.camera.cache.camerawork", found)
     return times
 
 

@@ -98,7 +98,7 @@ class CameraWatch(QObject):
         self.stop()
         self._path, self.work = path, None
         if path is not None:
-            from capreview.camera.cache import cached
+            from capreview.media.camera.cache import cached
 
             self.work = cached(path)
             if self.work is None:

@@ -95,7 +95,7 @@ class Drafter:
 
     def prepare(self, draft: ClipDraft) -> ClipDraft:
         """Measure the cuts, and decode what every request will show."""
-        from capreview.camera.cache import camerawork
+        from capreview.media.camera.cache import camerawork
 
         server = self._order.writer.server
         try:

@@ -1,9 +1,9 @@
 """Tagging a study's clips with scene factors measured from their footage."""
 
-from capreview.camera.cache import camerawork
 from capreview.core.errors import Refusal
 from capreview.core.progress import Progress, no_progress
 from capreview.core.words import count, listed
+from capreview.media.camera.cache import camerawork
 from capreview.store import kinds
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links

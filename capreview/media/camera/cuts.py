@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from capreview.camera.frames import SmallFrame
+from capreview.media.camera.frames import SmallFrame
 
 FAINTEST, PEAK, PLAIN_CHANGE = 6.0, 1.15, 25.0
 """A difference in grey levels; how many times its neighbours'; and one that parts blank frames."""

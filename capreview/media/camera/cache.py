@@ -25,7 +25,7 @@ def cached(clip: Path) -> Camerawork | None:
 def camerawork(clip: Path, threads: int = 0) -> Camerawork:
     """The clip's measurements, from the cache or else made now and kept."""
     if (found := cached(clip)) is None:
-        from capreview.camera.measuring import measure
+        from capreview.media.camera.measuring import measure
 
         found = measure(clip, threads)
         with suppress(Refusal):

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from math import hypot
 from typing import NamedTuple
 
-from capreview.camera.tracking import Displacement
 from capreview.core.model.camera import Motion, Stretch
+from capreview.media.camera.tracking import Displacement
 
 SLOWEST_PAN, SLOWEST_ZOOM, FAINTEST_SHAKE = 0.016, 0.022, 0.012
 """A second, in widths of the frame; for a zoom, in its own size."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from capreview.camera.measuring import measure
+from capreview.media.camera.measuring import measure
 from tests.clips import make_clip
 
 

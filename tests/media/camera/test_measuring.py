@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from capreview.core.model.camera import camerawork_of
-from tests.camera.filming import STEPS, film, scene
 from tests.clips import make_clip
 from tests.commands import as_json, fix, make_study, refused, review, run, windows, write_lines
+from tests.media.camera.filming import STEPS, film, scene
 
 # Model-labelled, from pairs of frames at every sudden change.
 TEARS_OF_STEEL = [2.167, 5.083, 6.583, 9.208, 12.875, 29.792, 32.833, 36.333, 37.542, 41.125]

@@ -9,11 +9,11 @@ from pathlib import Path
 import cv2
 from msgspec.structs import replace
 
-from capreview.camera.cuts import CutFinder
-from capreview.camera.frames import SmallFrame, small_frames
-from capreview.camera.movement import MotionSample, stretches_of
-from capreview.camera.tracking import Displacement, shift_between
 from capreview.core.model.camera import LEVELS, Camerawork, Motion
+from capreview.media.camera.cuts import CutFinder
+from capreview.media.camera.frames import SmallFrame, small_frames
+from capreview.media.camera.movement import MotionSample, stretches_of
+from capreview.media.camera.tracking import Displacement, shift_between
 from capreview.media.index import index_clip
 
 SAMPLE_EVERY = 78
