@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from capreview.inputs.given import Inputs
+from capreview.formats.inputs.given import Inputs
 from capreview.study.study import Study
 from tests.clips import make_clip
 from tests.commands import windows, write_lines

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.desk import idle, open_desk
 from benchmarks.footage import full_hd
 from benchmarks.results import check, p95, ratio, run
+from capreview.formats.inputs.given import Inputs
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
-from capreview.inputs.given import Inputs
 from capreview.study.study import Study
 from tests.commands import windows, write_lines
 from tests.gui.driver import press, write

@@ -10,9 +10,9 @@ from PySide6.QtCore import QTimer
 
 from benchmarks.results import check, run
 from capreview import open_study
+from capreview.formats.inputs.given import Inputs
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
-from capreview.inputs.given import Inputs
 from capreview.store.file import StudyFile
 from capreview.study.study import Study
 from tests.commands import write_lines

@@ -15,11 +15,11 @@ from capreview.core.disk.folders import shipped
 from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.caption import Caption, Failure, Window, new_caption
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.timing import timed_caption
 from capreview.formats.options import Options
 from capreview.formats.parsing.text import read_text
 from capreview.formats.replies import outcome
 from capreview.formats.replies.reply import read_reply
-from capreview.inputs.timing import timed_caption
 from capreview.servers.messages import Reply
 
 if TYPE_CHECKING:

@@ -20,9 +20,9 @@ from capreview.core.disk.whole import write_text
 from capreview.core.errors import Refusal
 from capreview.core.words import count, listed
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.gathering import read_sources
 from capreview.formats.options import Options
 from capreview.formats.parsing.json_text import json_lines
-from capreview.inputs.gathering import read_sources
 
 if TYPE_CHECKING:
     from capreview.servers.judge import Judge

@@ -33,7 +33,7 @@ def check(
     captions: tuple[Path, ...], clips: tuple[Path, ...], options: Options, as_json: bool
 ) -> None:
     """Say what caption files hold and what is odd about them. Writes nothing."""
-    from capreview.inputs import checking
+    from capreview.formats.inputs import checking
 
     with progress_bar("Measuring") as progress:
         done = checking.check(captions, lambda _: options, clips, progress)

@@ -14,8 +14,8 @@ from capreview.cli.output import (
     warn,
 )
 from capreview.cli.reading_options import reading_options
+from capreview.formats.inputs.given import Inputs
 from capreview.formats.options import Options
-from capreview.inputs.given import Inputs
 from capreview.study.study import Study
 
 

@@ -8,10 +8,10 @@ from capreview.core.errors import Refusal
 from capreview.core.words import quoted
 from capreview.dense.windows import Videos, as_written
 from capreview.formats.findings import IMPORT_REFERENCES, Findings
+from capreview.formats.inputs.caption_file import no_clips
+from capreview.formats.inputs.gathering import doubt_units, read_sources
+from capreview.formats.inputs.given import Inputs
 from capreview.formats.options import Options
-from capreview.inputs.caption_file import no_clips
-from capreview.inputs.gathering import doubt_units, read_sources
-from capreview.inputs.given import Inputs
 
 
 def read_files(

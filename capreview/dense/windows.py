@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from capreview.core.model.caption import Window
 from capreview.core.model.clock import seconds
-from capreview.inputs.caption_file import ReadCaption
+from capreview.formats.inputs.caption_file import ReadCaption
 
 
 class Segment(NamedTuple):

@@ -6,7 +6,7 @@ from capreview.core.disk.names import path_from
 from capreview.core.errors import Refusal
 from capreview.core.model.clip import clip_folder, clip_key
 from capreview.core.words import listed, quoted
-from capreview.inputs.gathering import clip_files
+from capreview.formats.inputs.gathering import clip_files
 from capreview.media.files import candidates
 
 

@@ -19,11 +19,16 @@ from capreview.core.model.flags import flags, uncovered
 from capreview.core.model.tasks import natural
 from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.caption_file import (
+    CAPTION_ENDINGS,
+    CaptionFile,
+    ReadCaption,
+    read_source,
+)
+from capreview.formats.inputs.doubts import unit_doubt
+from capreview.formats.inputs.gathering import ClipFinder, clip_files, doubt_units, read_sources
+from capreview.formats.inputs.languages import without_language
 from capreview.formats.options import Options
-from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, ReadCaption, read_source
-from capreview.inputs.doubts import unit_doubt
-from capreview.inputs.gathering import ClipFinder, clip_files, doubt_units, read_sources
-from capreview.inputs.languages import without_language
 from capreview.media.files import candidates, files_under, fingerprint, is_clip
 
 STUDY_ENDING = ".capreview"

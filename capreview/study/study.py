@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from capreview.core.model.settings import Settings
     from capreview.core.model.sharing import Terms
     from capreview.dense.windows import Videos
-    from capreview.inputs.caption_file import ReadCaption
-    from capreview.inputs.given import Inputs
+    from capreview.formats.inputs.caption_file import ReadCaption
+    from capreview.formats.inputs.given import Inputs
     from capreview.recheck.results import Recheck
     from capreview.report.value import Report
     from capreview.servers.judge import Judge
@@ -268,7 +268,7 @@ class Study:
 
     def relink(self, folder: Path) -> Imported:
         """Find the clips again in a folder, renamed ones too."""
-        from capreview.inputs.given import Inputs
+        from capreview.formats.inputs.given import Inputs
 
         return self.add_files(Inputs(clips=[folder], replaces_footage=True))
 

@@ -272,7 +272,7 @@ def test_limits(content, cause):
 
 
 def test_a_table_of_tags_is_not_taken_for_captions():
-    from capreview.inputs.sorting import kind_of
+    from capreview.formats.inputs.sorting import kind_of
 
     assert kind_of(saved("clip,scene,time\na,kitchen,day")) == "tags"
     assert kind_of(saved(CSV)) == "captions"

@@ -6,9 +6,9 @@ import pytest
 from openpyxl import Workbook
 
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.caption_file import read_source
 from capreview.formats.options import Options
 from capreview.formats.replies import outcome
-from capreview.inputs.caption_file import read_source
 from tests.commands import call, refused, run
 from tests.formats.field import OUTPUT, SENTENCES, TRUTH, TWO, WINDOWS, columns, read, written
 from tests.formats.reading import imported, saved, spans

@@ -14,10 +14,10 @@ from openpyxl import Workbook
 
 from capreview import Refusal
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.caption_file import read_source
 from capreview.formats.options import TIME_UNITS, Options
 from capreview.formats.registry import FORMATS
 from capreview.formats.tags import read_tags
-from capreview.inputs.caption_file import read_source
 from tests.commands import call, fix, make_study, review, run, windows
 from tests.formats.reading import imported, saved, spans
 from tests.formats.test_kinds import SETS, TABLES

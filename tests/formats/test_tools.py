@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.inputs.sorting import kind_of
+from capreview.formats.inputs.sorting import kind_of
 from tests.commands import fix, make_study, refused, review, run
 from tests.formats.field import (
     OUTPUT,

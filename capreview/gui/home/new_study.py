@@ -18,14 +18,14 @@ from PySide6.QtWidgets import (
 
 from capreview.core.disk.names import unused_path
 from capreview.core.errors import BadValue, Refusal
+from capreview.formats.inputs.checking import check
+from capreview.formats.inputs.sorting import describe, inputs_from, kind_of
 from capreview.formats.options import Options
 from capreview.gui.home.preview import Preview, in_window_words
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import awaited, on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, scrolling
-from capreview.inputs.checking import check
-from capreview.inputs.sorting import describe, inputs_from, kind_of
 
 
 class NewStudyForm(Form):

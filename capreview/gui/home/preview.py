@@ -23,11 +23,11 @@ from capreview.core.model.clock import clock
 from capreview.core.model.flags import flags
 from capreview.core.words import count
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.checking import Check, oddities, total_of
 from capreview.formats.options import TIME_UNITS, Options, frame_rate_of
 from capreview.gui.widgets.parts import column, label, set_tone, tip, yielding
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.inputs.checking import Check, oddities, total_of
 
 MOST_ROWS, MOST_REMARKS, MOST_LINES, IN_A_ROW = 200, 3, 7, 4
 COLUMN_TITLES = {

@@ -11,7 +11,7 @@ from capreview.core.errors import Refusal, refuse_all
 from capreview.core.model.clip import clip_key
 from capreview.core.progress import Progress, no_progress
 from capreview.core.words import count, listed, quoted
-from capreview.inputs.gathering import clip_files
+from capreview.formats.inputs.gathering import clip_files
 from capreview.media.files import candidates, fingerprint, is_clip
 from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile

@@ -10,8 +10,8 @@ from capreview.core.model.flags import Flag, flags
 from capreview.core.model.identity import canonical, digest
 from capreview.core.words import quoted
 from capreview.formats.findings import Findings
-from capreview.inputs.caption_file import ReadCaption
-from capreview.inputs.checking import oddities
+from capreview.formats.inputs.caption_file import ReadCaption
+from capreview.formats.inputs.checking import oddities
 from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile

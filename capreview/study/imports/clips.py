@@ -10,7 +10,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.clip import Footage
 from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
-from capreview.inputs.languages import without_language
+from capreview.formats.inputs.languages import without_language
 from capreview.media.files import candidates, fingerprint, is_clip, is_stripped_copy
 from capreview.media.wholeness import CutShort, lacks_bytes
 from capreview.store import kinds

@@ -16,20 +16,20 @@ from capreview.core.model.caption import renamed
 from capreview.core.model.clip import clip_key, loose_key
 from capreview.core.words import already, count, listed
 from capreview.formats.findings import Findings
-from capreview.formats.parsing.text import read_text
-from capreview.formats.registry import BY_NAME
-from capreview.formats.tags import read_tags
-from capreview.inputs.caption_file import CaptionFile, ReadCaption
-from capreview.inputs.gathering import (
+from capreview.formats.inputs.caption_file import CaptionFile, ReadCaption
+from capreview.formats.inputs.gathering import (
     ClipFinder,
     clip_files,
     doubt_folders,
     doubt_units,
     read_sources,
 )
-from capreview.inputs.given import Inputs
-from capreview.inputs.languages import without_language
-from capreview.inputs.spellings import doubt_models
+from capreview.formats.inputs.given import Inputs
+from capreview.formats.inputs.languages import without_language
+from capreview.formats.inputs.spellings import doubt_models
+from capreview.formats.parsing.text import read_text
+from capreview.formats.registry import BY_NAME
+from capreview.formats.tags import read_tags
 from capreview.store.batches import batch_of
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links

@@ -6,9 +6,9 @@ from contextlib import suppress
 from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.caption import Caption
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.caption_file import no_clips
+from capreview.formats.inputs.timing import timed_caption
 from capreview.formats.options import Options
-from capreview.inputs.caption_file import no_clips
-from capreview.inputs.timing import timed_caption
 from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.records import OrderRecord

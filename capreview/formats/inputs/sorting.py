@@ -8,14 +8,14 @@ from pathlib import Path
 from capreview.core.errors import Refusal
 from capreview.core.words import count
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.caption_file import read_source
+from capreview.formats.inputs.gathering import caption_files
+from capreview.formats.inputs.given import Inputs
 from capreview.formats.options import Options
 from capreview.formats.parsing.columns import SURE_TEXT, columns_of, plain
 from capreview.formats.parsing.origins import Origin, is_prose, origin_of
 from capreview.formats.parsing.text import read_text
 from capreview.formats.tags import read_tags
-from capreview.inputs.caption_file import read_source
-from capreview.inputs.gathering import caption_files
-from capreview.inputs.given import Inputs
 from capreview.media.files import files_under, is_clip
 
 

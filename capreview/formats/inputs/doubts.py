@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from capreview.core.model.caption import WHOLE_CLIP
-from capreview.inputs.caption_file import CaptionFile, ReadCaption
+from capreview.formats.inputs.caption_file import CaptionFile, ReadCaption
 
 FAR_PAST, FAR_SHORT = 1.5, 0.05
 

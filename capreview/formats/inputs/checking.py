@@ -13,9 +13,8 @@ from capreview.core.model.flags import Flag, flags, gaps
 from capreview.core.progress import Progress
 from capreview.core.words import count, listed, quoted
 from capreview.formats.findings import Findings
-from capreview.formats.registry import BY_NAME
-from capreview.inputs.caption_file import CaptionFile
-from capreview.inputs.gathering import (
+from capreview.formats.inputs.caption_file import CaptionFile
+from capreview.formats.inputs.gathering import (
     Choices,
     ClipFinder,
     clip_files,
@@ -23,7 +22,8 @@ from capreview.inputs.gathering import (
     doubt_units,
     read_sources,
 )
-from capreview.inputs.spellings import doubt_models
+from capreview.formats.inputs.spellings import doubt_models
+from capreview.formats.registry import BY_NAME
 from capreview.media.camera.cache import camerawork
 
 ODDITIES = (*(flag.value for flag in Flag), "gaps", "inferred")

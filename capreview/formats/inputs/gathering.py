@@ -8,12 +8,17 @@ from pathlib import Path
 
 from capreview.core.errors import Refusal
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.caption_file import (
+    CAPTION_ENDINGS,
+    CaptionFile,
+    no_clips,
+    read_source,
+)
+from capreview.formats.inputs.doubts import unit_doubt
+from capreview.formats.inputs.languages import drop_languages
+from capreview.formats.inputs.namesakes import both_names, rival_folders
+from capreview.formats.inputs.timing import FrameEdges
 from capreview.formats.options import Options
-from capreview.inputs.caption_file import CAPTION_ENDINGS, CaptionFile, no_clips, read_source
-from capreview.inputs.doubts import unit_doubt
-from capreview.inputs.languages import drop_languages
-from capreview.inputs.namesakes import both_names, rival_folders
-from capreview.inputs.timing import FrameEdges
 from capreview.media.files import candidates, files_under
 from capreview.media.frames import Frames
 from capreview.media.wholeness import CutShort

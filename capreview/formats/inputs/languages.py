@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from capreview.core.model.caption import renamed
 from capreview.core.model.clip import clip_key
-from capreview.inputs.caption_file import CaptionFile
-from capreview.inputs.timing import FrameEdges
+from capreview.formats.inputs.caption_file import CaptionFile
+from capreview.formats.inputs.timing import FrameEdges
 
 _LANGUAGES = """
     af am ar as az be bg bn bo bs ca cs cy da de el en eo es et eu fa fi fr ga gl gu ha he hi hr ht

@@ -10,13 +10,13 @@ from capreview.core.model.caption import Caption, Failure
 from capreview.core.model.clip import clip_key
 from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
+from capreview.formats.inputs.namesakes import fused_clips
+from capreview.formats.inputs.timing import FrameEdges, require_ends, stated_length, timed_caption
 from capreview.formats.options import Options
 from capreview.formats.parsed import ParsedCaption, Span
 from capreview.formats.parsing.values import clip_of, name_of
 from capreview.formats.reading import read_any
 from capreview.formats.registry import ENDINGS
-from capreview.inputs.namesakes import fused_clips
-from capreview.inputs.timing import FrameEdges, require_ends, stated_length, timed_caption
 
 CAPTION_ENDINGS = ENDINGS
 _ROLE_ORDER = ("clip", "model", "windows", "start", "end", "time", "text", "overview", "reply")
@@ -81,7 +81,7 @@ def read_source(
     if not parsed and len(findings.problems) == known:
         raise Refusal(f"{path}: it holds no captions.")
     if not options.time_unit and any(w.fps for w in parsed) and not any(w.unit for w in parsed):
-        from capreview.inputs.frames import counts_frames
+        from capreview.formats.inputs.frames import counts_frames
 
         for each in parsed if counts_frames(str(path), parsed, findings) else ():
             each.unit = "frames"
