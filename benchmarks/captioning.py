@@ -12,10 +12,10 @@ from pathlib import Path
 
 from benchmarks.processes import capreview
 from benchmarks.results import ratio, run
-from capreview.asking.footage import footage_of
-from capreview.asking.options import ServerOptions
 from capreview.media.files import files_under, is_clip
 from capreview.media.index import index_clip
+from capreview.servers.asking.footage import footage_of
+from capreview.servers.asking.options import ServerOptions
 from tests.clips import make_clip
 from tests.servers.mock import chat_server, says
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from capreview.asking.options import ServerOptions
 from capreview.cli.options import PATH
 from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.runs import refuse_if_unfinished, run_bar
 from capreview.cli.server_options import braking, server_options
 from capreview.core.errors import Refusal
+from capreview.servers.asking.options import ServerOptions
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.asking.captions import CaptionOrder
+    from capreview.servers.asking.captions import CaptionOrder
 
 
 @click.command()
@@ -48,7 +48,7 @@ def caption(
     The key comes from CAPREVIEW_API_KEY, and goes only to the first server that accepts it. Each
     reply is kept as it arrives, and the same command carries on from where it stopped.
     """
-    from capreview.asking.captions import CaptionOrder, prompt_in
+    from capreview.servers.asking.captions import CaptionOrder, prompt_in
     from capreview.study.captioning.plan import forecast
 
     if structured and each_window:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from capreview.asking.options import ServerOptions
 from capreview.cli.options import PATH
 from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.runs import refuse_if_unfinished, run_bar
 from capreview.cli.server_options import braking, server_options
 from capreview.core.errors import BadValue, Refusal
+from capreview.servers.asking.options import ServerOptions
 
 if TYPE_CHECKING:
     from capreview.references.drafting.order import DraftOrder, NamedModel
@@ -86,10 +86,10 @@ def _further(writer: NamedModel, key_env: str | None, option: str, *names: str) 
 
 
 def _run(order: DraftOrder) -> None:
-    from capreview.asking.lock import run_lock
     from capreview.references.checking import standing
     from capreview.references.drafting.plan import plan_drafts
     from capreview.references.drafting.run import DraftRun
+    from capreview.servers.asking.lock import run_lock
 
     with run_lock(order.output):
         plan = plan_drafts(order)

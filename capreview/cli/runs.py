@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from capreview.core.errors import Refusal
 
 if TYPE_CHECKING:
-    from capreview.asking.runner import Told
-    from capreview.asking.tally import RunTally
+    from capreview.servers.asking.runner import Told
+    from capreview.servers.asking.tally import RunTally
 
 
 @contextmanager

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from capreview.asking import options
-from capreview.asking.options import ServerOptions, TokenPrice
 from capreview.cli.options import name
 from capreview.core.disk.interrupts import stopping_by
 from capreview.core.errors import BadValue
 from capreview.formats.options import frame_rate_of
+from capreview.servers.asking import options
+from capreview.servers.asking.options import ServerOptions, TokenPrice
 
 if TYPE_CHECKING:
-    from capreview.asking.pipeline import Brake
+    from capreview.servers.asking.pipeline import Brake
 
 
 def _price(value: str) -> TokenPrice:
@@ -121,7 +121,7 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def braking() -> Iterator[Brake]:
     """The brake of a run, which Ctrl+C presses."""
-    from capreview.asking.pipeline import Brake
+    from capreview.servers.asking.pipeline import Brake
 
     brake = Brake()
 

@@ -20,10 +20,6 @@ from capreview.store.links import links, present_links
 
 if TYPE_CHECKING:
     from capreview.analysis.sample import Scope
-    from capreview.asking.captions import CaptionOrder
-    from capreview.asking.pipeline import Brake
-    from capreview.asking.runner import Told
-    from capreview.asking.tally import RunTally
     from capreview.checklists.answering import ChecklistSession
     from capreview.checklists.audit import JudgeAudit
     from capreview.checklists.files import Sheet
@@ -35,6 +31,10 @@ if TYPE_CHECKING:
     from capreview.formats.inputs.given import Inputs
     from capreview.recheck.results import Recheck
     from capreview.report.value import Report
+    from capreview.servers.asking.captions import CaptionOrder
+    from capreview.servers.asking.pipeline import Brake
+    from capreview.servers.asking.runner import Told
+    from capreview.servers.asking.tally import RunTally
     from capreview.servers.judge import Judge
     from capreview.store.batches import Undone
     from capreview.study.captioning.plan import CaptionPlan
@@ -244,7 +244,7 @@ class Study:
 
     def plan_captions(self, order: CaptionOrder, even_if_running: bool = False) -> CaptionPlan:
         """The clips that a model is still to be asked about. Nothing is sent or written."""
-        from capreview.asking.lock import refuse_if_running
+        from capreview.servers.asking.lock import refuse_if_running
         from capreview.study.captioning.plan import plan_captions
 
         if not even_if_running:
@@ -254,7 +254,7 @@ class Study:
     @contextmanager
     def captioning(self, order: CaptionOrder) -> Iterator[CaptionPlan]:
         """The plan for `get_captions`. Until the block ends, no other run can add to this model."""
-        from capreview.asking.lock import run_lock
+        from capreview.servers.asking.lock import run_lock
 
         with run_lock(self.path, order.model):
             yield self.plan_captions(order, even_if_running=True)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from tests.asking.runs import GOOD, copies, in_turn
 from tests.commands import as_json, call, make_study
 from tests.gui.driver import click, drop, in_dialog, words_on, write
+from tests.servers.asking.runs import GOOD, copies, in_turn
 from tests.servers.mock import chat_server, fails
 
 KEY = "sk-typed-0123456789"

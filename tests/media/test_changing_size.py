@@ -6,10 +6,10 @@ import av
 import numpy as np
 import pytest
 
-from capreview.asking.video import video_for
 from capreview.media.camera.frames import small_frames
 from capreview.media.index import index_clip
 from capreview.media.stills import jpegs
+from capreview.servers.asking.video import video_for
 from tests.clips import make_clip
 
 

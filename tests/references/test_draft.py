@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from capreview.core.model.camera import Camerawork
-from tests.asking.runs import copies, media, parts
 from tests.clips import make_clip
 from tests.commands import as_json, call, read_lines, write_lines
 from tests.references.samples import ENTITIES, EVENTS, entity, shot, video
+from tests.servers.asking.runs import copies, media, parts
 from tests.servers.mock import chat_server, fails, says
 
 SHOTS = [shot(1, 0, 1.2), shot(2, 1.2, 3)]
@@ -262,7 +262,7 @@ def test_replies_that_name_no_cast_are_carried_on_from(cuts):
 
 
 def test_a_clip_that_got_no_reply_goes_last(cuts, monkeypatch):
-    monkeypatch.setattr("capreview.asking.runner.UNANSWERED_IN_A_ROW", 1)
+    monkeypatch.setattr("capreview.servers.asking.runner.UNANSWERED_IN_A_ROW", 1)
     for name in ("c01", "c02"):
         shutil.copy("clips/c00.mp4", f"clips/{name}.mp4")
     draft([WHO, SEEN, fails(400)], code=1)

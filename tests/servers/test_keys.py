@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.asking.runs import GOOD, caption, copies
 from tests.commands import call, write_lines
+from tests.servers.asking.runs import GOOD, caption, copies
 from tests.servers.mock import chat_server, fails, says
 
 KEY, VARIABLE = "sk-0123456789abcdef", "CAPREVIEW_API_KEY"

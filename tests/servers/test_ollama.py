@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from capreview.servers.judge import Judge
-from tests.asking.conftest import no_waiting  # noqa: F401
-from tests.asking.runs import CAPTION, GOOD, STUDY, caption, stored
+from tests.servers.asking.conftest import no_waiting  # noqa: F401
+from tests.servers.asking.runs import CAPTION, GOOD, STUDY, caption, stored
 from tests.servers.mock import chat_server
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.asking.runs import GOOD, STUDY, caption, copies, in_turn
 from tests.commands import as_json, bundled, run
+from tests.servers.asking.runs import GOOD, STUDY, caption, copies, in_turn
 from tests.servers.mock import chat_server, fails, says
 
 TOKEN = "k3y-0f-th3-path"

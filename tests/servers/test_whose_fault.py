@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.asking.conftest import no_waiting  # noqa: F401
-from tests.asking.runs import CAPTION, GOOD, STUDY, caption, in_turn, stored
 from tests.commands import as_json, call
+from tests.servers.asking.conftest import no_waiting  # noqa: F401
+from tests.servers.asking.runs import CAPTION, GOOD, STUDY, caption, in_turn, stored
 from tests.servers.mock import chat_server, fails, says
 
 FILTERED = "blocked by the host's filter"

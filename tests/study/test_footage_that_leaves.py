@@ -9,9 +9,9 @@ import pytest
 from capreview.core.model.review import ACCEPTED
 from capreview.reviewing.queue import ReviewQueue
 from capreview.study.study import Study
-from tests.asking.runs import GOOD, caption, media, pictures_in
 from tests.clips import make_clip
 from tests.commands import STREET, STREET_TOO, as_json, bundled, make_study, refused, run
+from tests.servers.asking.runs import GOOD, caption, media, pictures_in
 from tests.servers.mock import chat_server
 from tests.tagged import secrets_in, tagged_clip
 

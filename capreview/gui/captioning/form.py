@@ -17,10 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.asking import options
-from capreview.asking.asker import key_for
-from capreview.asking.captions import CaptionOrder
-from capreview.asking.pipeline import Brake
 from capreview.core.disk.names import unused_path
 from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
 from capreview.core.model.identity import tidy_name
@@ -29,6 +25,10 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.shell.jobs import awaited, on_study
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import set_tone
+from capreview.servers.asking import options
+from capreview.servers.asking.asker import key_for
+from capreview.servers.asking.captions import CaptionOrder
+from capreview.servers.asking.pipeline import Brake
 from capreview.study.captioning.plan import CaptionPlan
 from capreview.study.captioning.trial import CaptionTrial, try_one
 from capreview.study.study import Study

@@ -10,12 +10,12 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDialog, QProgressBar
 
-from capreview.asking.pipeline import Brake
-from capreview.asking.tally import RunTally
 from capreview.core.errors import Refusal, refusing_bad_paths
 from capreview.core.words import count, shortened
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set_tone
 from capreview.gui.widgets.theme import scaled
+from capreview.servers.asking.pipeline import Brake
+from capreview.servers.asking.tally import RunTally
 from capreview.study.captioning.run import caption_summary
 from capreview.study.study import Study
 

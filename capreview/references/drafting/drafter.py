@@ -7,10 +7,6 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from capreview.asking.asker import Asker, is_last_word
-from capreview.asking.footage import footage_of, frames_to_send, is_picture
-from capreview.asking.options import ServerOptions
-from capreview.asking.tally import Spending
 from capreview.core.errors import Refusal
 from capreview.core.model.clock import seconds
 from capreview.core.words import count
@@ -23,6 +19,10 @@ from capreview.references.drafting.journal import DraftJournal, JournalEntry
 from capreview.references.drafting.order import DraftOrder, NamedModel
 from capreview.references.drafting.rounds import DraftFailure, DraftRound
 from capreview.references.record import CUTS, LABELLING, MISSING, MODEL_LABELLED, new_video
+from capreview.servers.asking.asker import Asker, is_last_word
+from capreview.servers.asking.footage import footage_of, frames_to_send, is_picture
+from capreview.servers.asking.options import ServerOptions
+from capreview.servers.asking.tally import Spending
 from capreview.servers.messages import MessagePart, NoReply
 from capreview.servers.server import ModelServer
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from capreview.asking.options import ServerOptions
 from capreview.core.model.identity import canonical, digest, tidy_name
+from capreview.servers.asking.options import ServerOptions
 
 Cast = dict[str, list[str]]
 """The models that play each part in a draft, by the option that names them."""

@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from capreview.asking.asker import key_for, server_name
-from capreview.asking.footage import frames_to_send
 from capreview.core.errors import Refusal
 from capreview.core.model.clip import VIDEO_ENDINGS
 from capreview.core.progress import Progress, no_progress
@@ -18,6 +16,8 @@ from capreview.references.drafting.mixing import refuse_other_models
 from capreview.references.drafting.order import DraftOrder
 from capreview.references.drafting.rounds import ATTEMPTS
 from capreview.references.file import ReferenceFile, read_reference_file
+from capreview.servers.asking.asker import key_for, server_name
+from capreview.servers.asking.footage import frames_to_send
 
 
 @dataclass(slots=True)

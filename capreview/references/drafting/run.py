@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from capreview.asking.pipeline import Brake
-from capreview.asking.runner import Runner, Told
-from capreview.asking.tally import RunTally
 from capreview.core.words import count
 from capreview.formats.parsing.json_text import Record
 from capreview.references.drafting.drafter import ClipDraft, Drafter
 from capreview.references.drafting.journal import JournalEntry
 from capreview.references.drafting.plan import DraftPlan, output_so_far
 from capreview.references.rules import problems_of
+from capreview.servers.asking.pipeline import Brake
+from capreview.servers.asking.runner import Runner, Told
+from capreview.servers.asking.tally import RunTally
 from capreview.servers.server import ModelServer
 
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import msgspec
 
-from capreview.asking.captioner import ClipWork
-from capreview.asking.captions import ReadReplies
-from capreview.asking.footage import is_picture
 from capreview.core.disk.whole import written_whole
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption
 from capreview.core.model.clip import Footage
 from capreview.core.model.identity import canonical, digest
 from capreview.core.words import quoted
+from capreview.servers.asking.captioner import ClipWork
+from capreview.servers.asking.captions import ReadReplies
+from capreview.servers.asking.footage import is_picture
 from capreview.servers.messages import Reply
 from capreview.servers.server import ModelServer
 from capreview.store import kinds

@@ -7,13 +7,13 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from capreview.asking.captions import CaptionOrder
-from capreview.asking.options import SERVERS_OWN
 from capreview.core.disk.folders import shipped
 from capreview.core.errors import Refusal
 from capreview.core.model.clip import PICTURE_ENDINGS
 from capreview.core.model.identity import canonical
 from capreview.core.words import listed, quoted
+from capreview.servers.asking.captions import CaptionOrder
+from capreview.servers.asking.options import SERVERS_OWN
 from capreview.store.file import StudyFile
 from capreview.store.records import AskingRecord
 from capreview.store.usage import differences, usages

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from capreview.asking.asker import key_for, server_name
-from capreview.asking.captions import CaptionOrder, questions_about
 from capreview.core.errors import Refusal, refuse_all
 from capreview.core.model.clip import clip_key
 from capreview.core.progress import Progress, no_progress
 from capreview.core.words import count, listed, quoted
 from capreview.formats.inputs.gathering import clip_files
 from capreview.media.files import candidates, fingerprint, is_clip
+from capreview.servers.asking.asker import key_for, server_name
+from capreview.servers.asking.captions import CaptionOrder, questions_about
 from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile
 from capreview.store.links import links
@@ -84,8 +84,8 @@ def refuse_other_files(clips: Iterable[tuple[str, Path]]) -> Refusal:
 
 def forecast(plan: CaptionPlan, progress: Progress = no_progress) -> str:
     """What the run would send, and where, in words. Nothing is sent."""
-    from capreview.asking.footage import frames_to_send
     from capreview.media.index import index_clip
+    from capreview.servers.asking.footage import frames_to_send
 
     server = plan.order.server
     where = server_name(server)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from capreview.asking.captioner import Captioner, ClipWork
-from capreview.asking.footage import is_picture
-from capreview.asking.pipeline import Brake
-from capreview.asking.runner import Runner, Told
-from capreview.asking.tally import RunTally, Spending
 from capreview.core.model.caption import Caption
 from capreview.core.words import count
+from capreview.servers.asking.captioner import Captioner, ClipWork
+from capreview.servers.asking.footage import is_picture
+from capreview.servers.asking.pipeline import Brake
+from capreview.servers.asking.runner import Runner, Told
+from capreview.servers.asking.tally import RunTally, Spending
 from capreview.servers.server import ModelServer
 from capreview.study.captioning.keeping import ReplyStore
 from capreview.study.captioning.plan import CaptionPlan

@@ -3,13 +3,13 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from capreview.asking.captioner import Captioner, ClipWork
-from capreview.asking.footage import is_picture
-from capreview.asking.pipeline import Brake, in_parallel
 from capreview.core.errors import Refusal
 from capreview.core.figures.numbers import money
 from capreview.core.model.caption import Caption
 from capreview.core.words import count, quoted
+from capreview.servers.asking.captioner import Captioner, ClipWork
+from capreview.servers.asking.footage import is_picture
+from capreview.servers.asking.pipeline import Brake, in_parallel
 from capreview.servers.messages import Reply
 from capreview.study.captioning.plan import CaptionPlan
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from capreview.asking.asker import ROOMS, Asker, is_last_word
-from capreview.asking.captions import (
+from capreview.core.errors import Refusal
+from capreview.core.model.identity import canonical, digest
+from capreview.media.files import fingerprint
+from capreview.media.index import ClipIndex, index_clip
+from capreview.servers.asking.asker import ROOMS, Asker, is_last_word
+from capreview.servers.asking.captions import (
     CaptionOrder,
     ClipQuestion,
     ReadReplies,
     questions_about,
     read_replies,
 )
-from capreview.asking.footage import footage_of
-from capreview.core.errors import Refusal
-from capreview.core.model.identity import canonical, digest
-from capreview.media.files import fingerprint
-from capreview.media.index import ClipIndex, index_clip
+from capreview.servers.asking.footage import footage_of
 from capreview.servers.messages import MessagePart, NoReply, Reply
 
 

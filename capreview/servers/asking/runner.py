@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from contextlib import closing
 from typing import Generic, Protocol, TypeVar
 
-from capreview.asking.pipeline import Brake, in_parallel
-from capreview.asking.tally import RunTally
 from capreview.core.errors import Refusal
 from capreview.core.words import listed
+from capreview.servers.asking.pipeline import Brake, in_parallel
+from capreview.servers.asking.tally import RunTally
 from capreview.servers.server import ModelServer
 
 UNANSWERED_IN_A_ROW = 8

@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from capreview.asking.options import KEY_VARIABLE, OTHER_KEY_VARIABLE, ServerOptions
 from capreview.core.errors import BadValue, Refusal
+from capreview.servers.asking.options import KEY_VARIABLE, OTHER_KEY_VARIABLE, ServerOptions
 from capreview.servers.chat import ChatServer
 from capreview.servers.keys import KeySource, ServerKey
 from capreview.servers.messages import MessagePart, NoReply, Reply

@@ -11,7 +11,9 @@ import av
 import numpy as np
 import pytest
 
-from tests.asking.runs import (
+from tests.clips import make_clip, make_still, number_of
+from tests.commands import add_reviews, as_json, bundled, call, exported, review, run, write_lines
+from tests.servers.asking.runs import (
     CAPTION,
     GOOD,
     STUDY,
@@ -24,8 +26,6 @@ from tests.asking.runs import (
     pictures_in,
     stored,
 )
-from tests.clips import make_clip, make_still, number_of
-from tests.commands import add_reviews, as_json, bundled, call, exported, review, run, write_lines
 from tests.servers.mock import chat_server, fails, says
 
 
@@ -73,13 +73,13 @@ def test_a_plain_video_keeps_its_frames_and_another_is_made_plain(server, clips,
 def test_a_video_over_the_limit_is_made_to_fit_with_its_sound(server, monkeypatch):
     noise = np.random.default_rng(1).integers(0, 255, (50, 144, 256, 3), np.uint8)
     clip = make_clip(Path("noise.mp4"), 50, beeps=[1], draw=lambda number, *size: noise[number])
-    monkeypatch.setattr("capreview.asking.video.MOST_BYTES", {"openai": 150_000})
+    monkeypatch.setattr("capreview.servers.asking.video.MOST_BYTES", {"openai": 150_000})
     caption(server[0], clip, "--send", "video")
     (sent,) = media(server[1][0], "video_url")
     assert len(sent) <= 150_000 < clip.stat().st_size
     with av.open(BytesIO(sent)) as container:
         assert container.streams.audio and container.streams.video[0].frames == 50
-    monkeypatch.setattr("capreview.asking.video.MOST_BYTES", {"openai": 1000})
+    monkeypatch.setattr("capreview.servers.asking.video.MOST_BYTES", {"openai": 1000})
     told = caption(server[0], clip, "--send", "video", model="b", code=1)
     assert "noise.mp4: it is too long" in told.stderr
 

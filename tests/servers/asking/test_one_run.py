@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.asking.runs import GOOD, STUDY, arguments, caption, copies, in_turn, stored
 from tests.clips import make_still
 from tests.commands import as_json, call, run, write_lines
 from tests.processes import posix_only
+from tests.servers.asking.runs import GOOD, STUDY, arguments, caption, copies, in_turn, stored
 from tests.servers.mock import chat_server, fails, says
 
 OTHER_WAYS = [
@@ -78,7 +78,7 @@ def test_a_server_that_rejected_the_usual_temperature_carries_on_at_another_port
 
 @pytest.mark.skipif(not any(distributions(name="google-genai")), reason="needs the gemini extra")
 def test_gemini_that_was_asked_at_zero_carries_on_at_zero(folder):
-    from tests.asking.test_gemini import gemini
+    from tests.servers.asking.test_gemini import gemini
 
     with gemini() as (url, requests):
         caption(url, folder, "--api", "gemini", "--temperature", 0, "--limit", 1)
@@ -142,7 +142,7 @@ def test_imported_captions_are_added_to_only_by_joining_two_names(folder):
 
 
 def test_a_study_of_the_first_release_carries_on(folder):
-    shutil.copy(Path(__file__).parents[1] / "fixtures/v1-team/study.capreview", STUDY)
+    shutil.copy(Path(__file__).parents[2] / "fixtures/v1-team/study.capreview", STUDY)
     before = as_json("status", STUDY)["captions"]
     with chat_server(in_turn()) as (url, _):
         caption(url, folder, "--structured", code=1)

@@ -10,7 +10,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from capreview.asking.options import ServerOptions
 from capreview.core.disk.folders import shipped
 from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.caption import Caption, Failure, Window, new_caption
@@ -20,6 +19,7 @@ from capreview.formats.options import Options
 from capreview.formats.parsing.text import read_text
 from capreview.formats.replies import outcome
 from capreview.formats.replies.reply import read_reply
+from capreview.servers.asking.options import ServerOptions
 from capreview.servers.messages import Reply
 
 if TYPE_CHECKING:

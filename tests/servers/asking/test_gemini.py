@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.asking.runs import CAPTION, STUDY, caption, pictures_in, stored
 from tests.commands import as_json
+from tests.servers.asking.runs import CAPTION, STUDY, caption, pictures_in, stored
 from tests.servers.mock import chat_server, fails
 from tests.tagged import secrets_in, tagged_clip
 

@@ -8,9 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.asking.runs import GOOD, STUDY, arguments, caption, copies, in_turn, parts, stored
 from tests.commands import as_json
 from tests.processes import posix_only
+from tests.servers.asking.runs import (
+    GOOD,
+    STUDY,
+    arguments,
+    caption,
+    copies,
+    in_turn,
+    parts,
+    stored,
+)
 from tests.servers.mock import chat_server, fails, says
 
 
@@ -93,7 +102,7 @@ def test_a_server_that_is_down_is_given_up(clips):
 
 
 def test_clips_that_got_no_reply_do_not_hold_up_the_next_run(clips, monkeypatch):
-    monkeypatch.setattr("capreview.asking.runner.UNANSWERED_IN_A_ROW", 1)
+    monkeypatch.setattr("capreview.servers.asking.runner.UNANSWERED_IN_A_ROW", 1)
     folder = copies(clips, 3)
     with chat_server(in_turn(GOOD, fails(400), GOOD, fails(400))) as (url, _):
         caption(url, folder, code=1)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 
-from capreview.asking.options import ServerOptions
-from capreview.asking.video import video_for
 from capreview.media.excerpts import spread_over
 from capreview.media.index import ClipIndex
 from capreview.media.picture import fitted
 from capreview.media.stills import jpegs
+from capreview.servers.asking.options import ServerOptions
+from capreview.servers.asking.video import video_for
 from capreview.servers.messages import JpegPart, MessagePart, VideoPart
 
 FRAME_ROOM, PICTURE_ROOM = (768, 768), (1536, 1536)

@@ -4,8 +4,8 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from capreview.asking.options import TokenPrice
 from capreview.core.figures.numbers import money
+from capreview.servers.asking.options import TokenPrice
 from capreview.servers.messages import Reply
 
 
