@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.processes import capreview
 from benchmarks.results import check, ratio, run
-from capreview.dense.metrics import TIOUS, DenseVideo, video_scores
-from capreview.dense.windows import Segment
+from capreview.scoring.dense.metrics import TIOUS, DenseVideo, video_scores
+from capreview.scoring.dense.windows import Segment
 
 VIDEOS, ROUNDS = 5000, 3
 WORDS = [f"w{rank}" for rank in range(3000)]

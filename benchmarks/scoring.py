@@ -7,7 +7,7 @@ from benchmarks.processes import capreview, python
 from benchmarks.replica import sentence
 from benchmarks.results import ratio, run
 from tests.commands import write_lines
-from tests.scoring_samples import person
+from tests.scoring.samples import person
 
 VIDEOS, SHOTS, SUBSHOTS, EVENTS, PEOPLE, ROUNDS = 786, 10, 5, 9, 7, 3
 PARSE = "import json, sys; rows = [json.loads(l) for p in sys.argv[1:] for l in open(p)]"

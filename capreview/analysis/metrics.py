@@ -16,8 +16,8 @@ from capreview.core.figures.bootstrap import Bootstrap, Floats
 from capreview.core.figures.rates import Interval, Number, Unavailable
 from capreview.core.figures.shape import PRIVATE
 from capreview.core.model.identity import digest
-from capreview.recheck.passages import Passages
-from capreview.recheck.trials import ClipFacts, Untried, sources_by_clip
+from capreview.scoring.recheck.passages import Passages
+from capreview.scoring.recheck.trials import ClipFacts, Untried, sources_by_clip
 
 ENOUGH_TRIALS = 3000
 """Of a caption on a fact. Past that, the recheck would take longer than the rest of the report."""

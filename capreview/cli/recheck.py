@@ -16,7 +16,7 @@ from capreview.core.errors import Refusal
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.recheck.results import Recheck
+    from capreview.scoring.recheck.results import Recheck
 
 HITS_SHOWN = 20
 
@@ -54,10 +54,10 @@ def recheck(
 
     With several, also give the change from the first to each of the others.
     """
-    from capreview.checklists.sheets import save_sheets
     from capreview.core.disk.whole import write_text
     from capreview.formats.parsing.json_text import json_lines
-    from capreview.recheck.wording import recheck_json
+    from capreview.scoring.capeval.sheets import save_sheets
+    from capreview.scoring.recheck.wording import recheck_json
     from capreview.study.exports.outputs import check_replaceable
 
     if (checklist or verdicts) and not server["judge"]:
@@ -101,7 +101,7 @@ def _faults(found: Recheck, limit: float) -> list[str]:
 
 def _print(found: Recheck, most: int | None) -> None:
     from capreview.core.model.clock import clock
-    from capreview.recheck import wording
+    from capreview.scoring.recheck import wording
 
     for model, own in found.models.items():
         hits = own.hits

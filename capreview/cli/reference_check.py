@@ -21,8 +21,8 @@ def check(
     file: Path, clips: Path | None, strict: bool, encoding: str | None, as_json: bool
 ) -> None:
     """List what breaks the rules in a reference file. Exits with 1 if there is an error."""
-    from capreview.references.checking import check_reference
-    from capreview.references.problems import Level
+    from capreview.scoring.omnicap.references.checking import check_reference
+    from capreview.scoring.omnicap.references.problems import Level
 
     found = check_reference(file, clips, encoding)
     warn(found.file.warnings)

@@ -15,7 +15,7 @@ from capreview.core.errors import BadValue, Refusal
 from capreview.servers.asking.options import ServerOptions
 
 if TYPE_CHECKING:
-    from capreview.references.drafting.order import DraftOrder, NamedModel
+    from capreview.scoring.omnicap.references.drafting.order import DraftOrder, NamedModel
 
 MOST_REWRITERS = 5
 _FURTHER = "NAME[@URL]"
@@ -50,8 +50,8 @@ def draft(
     The key comes from CAPREVIEW_API_KEY, and goes only to the first server that accepts it. Each
     reply is kept in FILE.replies as it arrives, and the same command carries on from there.
     """
-    from capreview.references.drafting.order import DraftOrder, NamedModel
-    from capreview.references.drafting.plan import forecast_drafts, plan_drafts
+    from capreview.scoring.omnicap.references.drafting.order import DraftOrder, NamedModel
+    from capreview.scoring.omnicap.references.drafting.plan import forecast_drafts, plan_drafts
 
     if chooser and not rewriter:
         raise click.UsageError("--chooser picks among rewordings, so it needs a --rewriter.")
@@ -86,9 +86,9 @@ def _further(writer: NamedModel, key_env: str | None, option: str, *names: str) 
 
 
 def _run(order: DraftOrder) -> None:
-    from capreview.references.checking import standing
-    from capreview.references.drafting.plan import plan_drafts
-    from capreview.references.drafting.run import DraftRun
+    from capreview.scoring.omnicap.references.checking import standing
+    from capreview.scoring.omnicap.references.drafting.plan import plan_drafts
+    from capreview.scoring.omnicap.references.drafting.run import DraftRun
     from capreview.servers.asking.lock import run_lock
 
     with run_lock(order.output):

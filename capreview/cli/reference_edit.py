@@ -35,9 +35,9 @@ def edit(
 ) -> None:
     """Correct a reference at the footage. If FILE does not exist, make it."""
     from capreview.core.words import count
-    from capreview.references.editing.editor import ReferenceEditor
-    from capreview.references.editing.saving import OpenReference
-    from capreview.references.record import checkers
+    from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
+    from capreview.scoring.omnicap.references.editing.saving import OpenReference
+    from capreview.scoring.omnicap.references.record import checkers
 
     reference = OpenReference(file, clips, prediction, encoding)
     warn(reference.warnings)

@@ -39,10 +39,10 @@ def audit(
     as_json: bool,
 ) -> None:
     """Draw a model judge's verdicts for people to judge blind, or say how the two agree."""
-    from capreview.checklists.sheets import sheets_in_files
     from capreview.core.figures.numbers import decimal, of, percent, span
     from capreview.core.figures.rates import Unavailable
     from capreview.core.figures.shape import shaped
+    from capreview.scoring.capeval.sheets import sheets_in_files
     from capreview.study.study import Study
 
     with Study.open(study) as opened, opened.as_one_change():

@@ -23,8 +23,8 @@ from capreview.cli.reading_options import encoding_option
 from capreview.formats.options import Options
 
 if TYPE_CHECKING:
-    from capreview.checklists.comparing import Captioned
-    from capreview.checklists.files import Sheet
+    from capreview.scoring.capeval.comparing import Captioned
+    from capreview.scoring.capeval.files import Sheet
 
 
 VERDICT = click.Choice(["yes", "no", "not_mentioned"])
@@ -56,11 +56,11 @@ def checklist(
     **server: Any,
 ) -> None:
     """Give CAPEval's coverage and precision, from a file of verdicts, a study or a model judge."""
-    from capreview.checklists.scores import checklist_scores
-    from capreview.checklists.sheets import save_sheets, sheets_by_judge, sheets_in_files
-    from capreview.checklists.tables import checklist_plot, checklist_tables
     from capreview.core.disk.whole import write_text
     from capreview.core.figures.shape import shaped
+    from capreview.scoring.capeval.scores import checklist_scores
+    from capreview.scoring.capeval.sheets import save_sheets, sheets_by_judge, sheets_in_files
+    from capreview.scoring.capeval.tables import checklist_plot, checklist_tables
     from capreview.study.exports.outputs import check_replaceable
     from capreview.study.study import Study
 

@@ -42,9 +42,9 @@ def dense(
     """
     from capreview.core.disk.databases import is_database
     from capreview.core.figures.shape import shaped
-    from capreview.dense.files import read_files
-    from capreview.dense.summary import dense_results
-    from capreview.dense.tables import dense_tables
+    from capreview.scoring.dense.files import read_files
+    from capreview.scoring.dense.summary import dense_results
+    from capreview.scoring.dense.tables import dense_tables
     from capreview.study.study import Study
 
     given = list({path.resolve(): path for path in (reference, *further)}.values())

@@ -39,9 +39,9 @@ def structured(
     **server: Any,
 ) -> None:
     """Give OmniCapBench's metrics for one model, or several side by side."""
-    from capreview.references.checking import doubts_about
-    from capreview.structured.scoring import score_structured
-    from capreview.structured.tables import structured_tables
+    from capreview.scoring.omnicap.references.checking import doubts_about
+    from capreview.scoring.omnicap.scoring import score_structured
+    from capreview.scoring.omnicap.tables import structured_tables
 
     with opened_judge(**server) as judge:
         results = score_structured(

@@ -41,7 +41,7 @@ def view(
     if not math.isfinite(at):
         raise click.BadParameter("give a number of seconds.", param_hint="--at")
     if _is_structured(captions):
-        from capreview.structured.pairing import pairing
+        from capreview.scoring.omnicap.pairing import pairing
 
         pair = pairing(clip, captions[0], captions[1], options.clip)
         _check_picture(output, [clip, *captions])

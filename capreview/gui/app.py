@@ -30,9 +30,9 @@ if TYPE_CHECKING:
     from capreview.gui.captioning.run_window import CaptionRunWindow
     from capreview.gui.player.stage import Stage
     from capreview.gui.shell.window import Shell
-    from capreview.references.editing.editor import ReferenceEditor
     from capreview.reviewing.spot_check import SpotCheck
-    from capreview.structured.pairing import Pairing
+    from capreview.scoring.omnicap.pairing import Pairing
+    from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
     from capreview.study.study import Study
 
 BUSY_POLL_MS = 30

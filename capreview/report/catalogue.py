@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from capreview.checklists.tables import checklist_plot, checklist_tables
 from capreview.core.figures.table import Table
 from capreview.report.render.as_svg import chart_svg
 from capreview.report.sections import charts, tables
 from capreview.report.sections.checklist import CHECKLIST
 from capreview.report.sections.comparison import comparison_table
 from capreview.report.value import Report
+from capreview.scoring.capeval.tables import checklist_plot, checklist_tables
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,17 +20,17 @@ from capreview.store.links import links, present_links
 
 if TYPE_CHECKING:
     from capreview.analysis.sample import Scope
-    from capreview.checklists.answering import ChecklistSession
-    from capreview.checklists.audit import JudgeAudit
-    from capreview.checklists.files import Sheet
     from capreview.core.model.caption import Caption
     from capreview.core.model.settings import Settings
     from capreview.core.model.sharing import Terms
-    from capreview.dense.windows import Videos
     from capreview.formats.inputs.caption_file import ReadCaption
     from capreview.formats.inputs.given import Inputs
-    from capreview.recheck.results import Recheck
     from capreview.report.value import Report
+    from capreview.scoring.capeval.answering import ChecklistSession
+    from capreview.scoring.capeval.audit import JudgeAudit
+    from capreview.scoring.capeval.files import Sheet
+    from capreview.scoring.dense.windows import Videos
+    from capreview.scoring.recheck.results import Recheck
     from capreview.servers.asking.captions import CaptionOrder
     from capreview.servers.asking.pipeline import Brake
     from capreview.servers.asking.runner import Told
@@ -476,35 +476,35 @@ class Study:
 
     def checklist_session(self, reviewer: str) -> ChecklistSession:
         """One person's questions, from where they stopped."""
-        from capreview.checklists.answering import ChecklistSession
+        from capreview.scoring.capeval.answering import ChecklistSession
 
         return ChecklistSession(self.file, reviewer)
 
     def checklist_sheets(self) -> tuple[list[Sheet], list[str]]:
         """People's verdicts, and any warnings."""
-        from capreview.checklists.sheets import sheets_in_study
-        from capreview.checklists.stored import Checklists
+        from capreview.scoring.capeval.sheets import sheets_in_study
+        from capreview.scoring.capeval.stored import Checklists
 
         return sheets_in_study(Checklists(self.file.contents))
 
     def begin_audit(self, sheets: Sequence[Sheet], size: int, seed: int, source: Path) -> None:
         """Store a model judge's verdicts, and draw some for people to judge blind."""
-        from capreview.checklists.adding import begin_audit
+        from capreview.scoring.capeval.adding import begin_audit
 
         with self.as_one_change():
             begin_audit(self.file, sheets, size, seed, source)
 
     def end_audit(self) -> None:
         """Ask people for every item again."""
-        from capreview.checklists.adding import set_sample
+        from capreview.scoring.capeval.adding import set_sample
 
         with self.as_one_change():
             set_sample(self.file, [])
 
     def audit(self) -> JudgeAudit:
         """How the model judge's verdicts compare with people's."""
-        from capreview.checklists.audit import audit_of
-        from capreview.checklists.stored import Checklists
+        from capreview.scoring.capeval.audit import audit_of
+        from capreview.scoring.capeval.stored import Checklists
 
         return audit_of(Checklists(self.file.contents))
 
@@ -518,7 +518,7 @@ class Study:
 
     def recheck(self, models: Sequence[str], judge: Judge | None = None) -> Recheck:
         """Try these models' captions on what the corrections of other models have shown."""
-        from capreview.recheck.results import recheck
+        from capreview.scoring.recheck.results import recheck
 
         return recheck(self.file.contents, models, present_links(self.file), judge)
 

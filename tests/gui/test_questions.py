@@ -9,7 +9,7 @@ from capreview.core.model.review import WITHDRAWN
 from tests.commands import as_json, make_study, run
 from tests.gui.driver import click, frame_on, in_dialog, press, words_on, write
 from tests.questions import STREET_WINDOWS, answer, asked_study, questions, rule_for, save
-from tests.scoring_samples import checklist_files
+from tests.scoring.samples import checklist_files
 
 
 def questions_page(app, study, qtbot):

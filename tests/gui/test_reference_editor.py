@@ -7,7 +7,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.camera import Camerawork
 from tests.commands import as_json, run, write_lines
 from tests.gui.driver import click_timeline, drag, in_dialog, press, words_on, write
-from tests.references.editing.samples import FILE, saved, subshots, yard
+from tests.scoring.omnicap.references.editing.samples import FILE, saved, subshots, yard
 
 
 @pytest.fixture
@@ -140,7 +140,7 @@ def test_words_that_cannot_be_saved_are_there_on_the_next_opening(edit, monkeypa
 
     window = edit(yard())
     with monkeypatch.context() as disk:
-        disk.setattr("capreview.references.file.ReferenceFile.write", full)
+        disk.setattr("capreview.scoring.omnicap.references.file.ReferenceFile.write", full)
         keys(window, "Down E", " Slowly", "Ctrl+S")
         assert "No space left." in window.footer.notice.text()
         in_dialog(lambda dialog: dialog.ok.click())

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from capreview.structured.pairing import pairing
+from capreview.scoring.omnicap.pairing import pairing
 from capreview.study.study import Study
 from tests.bundles import members
 from tests.commands import as_json, run
 from tests.gui.driver import press, words_on
-from tests.scoring_samples import checklist_files, judge_server, structured_files
+from tests.scoring.samples import checklist_files, judge_server, structured_files
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from tests.commands import (
 )
 from tests.gui.driver import click, drop, frame_on, in_dialog, press, rewrite, words_on, write
 from tests.processes import locked, posix_only, without_root
-from tests.scoring_samples import checklist_files
+from tests.scoring.samples import checklist_files
 
 
 @pytest.mark.parametrize("how", ["IMMEDIATE", "EXCLUSIVE"])

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands import call
-from tests.scoring_samples import checklist_files, structured_files
+from tests.scoring.samples import checklist_files, structured_files
 from tests.servers.mock import chat_server, fails, says
 
 QUESTIONS = 4

@@ -11,7 +11,7 @@ import pytest
 
 from tests.commands import read_lines
 from tests.real_window import RealWindow, wait_for
-from tests.scoring_samples import checklist_files, judge_server, structured_files
+from tests.scoring.samples import checklist_files, judge_server, structured_files
 from tests.shipping.main_job import Copy, main_job
 
 DIST = Path(__file__).parents[2] / "dist"

@@ -7,8 +7,6 @@ from functools import partial
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QListWidget
 
-from capreview.checklists.answering import ChecklistSession
-from capreview.checklists.items import Verdict
 from capreview.core.errors import BadValue
 from capreview.core.model.caption import Caption
 from capreview.core.words import quoted
@@ -31,6 +29,8 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.tables import listing
 from capreview.gui.widgets.theme import scaled
+from capreview.scoring.capeval.answering import ChecklistSession
+from capreview.scoring.capeval.items import Verdict
 from capreview.study.study import Study
 
 ANSWERS = {

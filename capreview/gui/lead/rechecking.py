@@ -43,7 +43,7 @@ class Rechecked:
 
 def rechecked(study: Study, models: list[str]) -> Rechecked:
     """Recheck the last of these models, and compare it with any before."""
-    from capreview.recheck import wording
+    from capreview.scoring.recheck import wording
 
     found = study.recheck(models)
     hits = (

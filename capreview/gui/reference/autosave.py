@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from capreview.core.errors import Refusal
-from capreview.references.editing.saving import OpenReference
+from capreview.scoring.omnicap.references.editing.saving import OpenReference
 
 JOURNAL_MS, SAVE_MS, WATCH_MS = 50, 400, 1500
 SHARE_OF_TIME = 0.05

@@ -12,11 +12,17 @@ from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.reference.panel import ADDABLE
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.dialogs import converse
-from capreview.references.editing import entities, timing
-from capreview.references.editing.fields import SEEN_AT, naming_for
-from capreview.references.editing.items import ItemTrack, Spot, TrackEntry, entries, entry_at
-from capreview.references.record import checkers, duration_of
-from capreview.references.values import ENTITY_TYPES, EVENT_TYPES
+from capreview.scoring.omnicap.references.editing import entities, timing
+from capreview.scoring.omnicap.references.editing.fields import SEEN_AT, naming_for
+from capreview.scoring.omnicap.references.editing.items import (
+    ItemTrack,
+    Spot,
+    TrackEntry,
+    entries,
+    entry_at,
+)
+from capreview.scoring.omnicap.references.record import checkers, duration_of
+from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
 
 if TYPE_CHECKING:
     from capreview.gui.reference.window import ReferenceWindow

@@ -17,9 +17,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from capreview.gui.widgets.theme import colour, scaled
-from capreview.references.editing.fields import Holds, Slot
-from capreview.references.editing.names import BRACKETED, Naming
-from capreview.references.editing.suggestions import Suggestion
+from capreview.scoring.omnicap.references.editing.fields import Holds, Slot
+from capreview.scoring.omnicap.references.editing.names import BRACKETED, Naming
+from capreview.scoring.omnicap.references.editing.suggestions import Suggestion
 
 MOST_LINES, MOST_SUGGESTED = 8, 7
 

@@ -11,18 +11,18 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 from capreview.gui.reference.field import SlotField, SuggestionList
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import column, framed, label, set_tone, tip, yielding
-from capreview.references.editing.editor import ReferenceEditor
-from capreview.references.editing.entities import add_entity
-from capreview.references.editing.fields import (
+from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
+from capreview.scoring.omnicap.references.editing.entities import add_entity
+from capreview.scoring.omnicap.references.editing.fields import (
     Holds,
     Slot,
     naming_for,
     read_slot,
     slots_of,
 )
-from capreview.references.editing.items import Spot
-from capreview.references.editing.names import Naming
-from capreview.references.editing.suggestions import suggestions
+from capreview.scoring.omnicap.references.editing.items import Spot
+from capreview.scoring.omnicap.references.editing.names import Naming
+from capreview.scoring.omnicap.references.editing.suggestions import suggestions
 
 COLUMNS = 20
 """So that a line of four fields or of five fills the width."""

@@ -7,8 +7,8 @@ from capreview.core.disk.folders import shipped
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.page_dialog import PageDialog
-from capreview.references.editing.fields import Holds, Slot
-from capreview.references.editing.items import ItemTrack, Spot
+from capreview.scoring.omnicap.references.editing.fields import Holds, Slot
+from capreview.scoring.omnicap.references.editing.items import ItemTrack, Spot
 
 _CHOSEN = (Holds.SPEAKER, Holds.ENTITIES, Holds.EVENTS)
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from capreview.gui.player.canvas import MOST_ROWS
 from capreview.gui.player.lanes import Block, Lane, stacked
-from capreview.references.editing.findings import Remark
-from capreview.references.editing.items import ItemTrack, Spot
-from capreview.references.editing.outline import OutlineRow
+from capreview.scoring.omnicap.references.editing.findings import Remark
+from capreview.scoring.omnicap.references.editing.items import ItemTrack, Spot
+from capreview.scoring.omnicap.references.editing.outline import OutlineRow
 
 TONES = {
     ItemTrack.SHOT: "plain",

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from capreview.core.errors import BadValue
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.shell.window import Commands
-from capreview.references.editing.fields import seen_at
-from capreview.references.editing.findings import Remark
-from capreview.references.editing.items import ItemTrack, Spot, Times
-from capreview.references.editing.pages import VideoPage
+from capreview.scoring.omnicap.references.editing.fields import seen_at
+from capreview.scoring.omnicap.references.editing.findings import Remark
+from capreview.scoring.omnicap.references.editing.items import ItemTrack, Spot, Times
+from capreview.scoring.omnicap.references.editing.pages import VideoPage
 
 if TYPE_CHECKING:
     from capreview.gui.reference.window import ReferenceWindow

@@ -25,11 +25,11 @@ from capreview.gui.widgets.parts import (
     tip,
 )
 from capreview.gui.widgets.theme import colour, scaled
-from capreview.references.editing.editor import ReferenceEditor
-from capreview.references.editing.findings import Remark
-from capreview.references.editing.items import ItemTrack
-from capreview.references.editing.outline import OutlineRow
-from capreview.references.values import ENTITY_TYPES, EVENT_TYPES
+from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
+from capreview.scoring.omnicap.references.editing.findings import Remark
+from capreview.scoring.omnicap.references.editing.items import ItemTrack
+from capreview.scoring.omnicap.references.editing.outline import OutlineRow
+from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
 
 ADDABLE = ("shot", "subshot", *EVENT_TYPES, *ENTITY_TYPES)
 FINDINGS_IN_VIEW = 3

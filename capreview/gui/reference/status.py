@@ -12,9 +12,9 @@ from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.parts import STRETCH, Item, ShortLabel, button, label, set_tone
-from capreview.references.editing.editor import ReferenceEditor
-from capreview.references.editing.pages import VideoPage
-from capreview.references.record import checkers, is_model_labelled
+from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
+from capreview.scoring.omnicap.references.editing.pages import VideoPage
+from capreview.scoring.omnicap.references.record import checkers, is_model_labelled
 
 
 class ReferenceHeader:

@@ -20,10 +20,10 @@ from capreview.gui.reference.moving import Moving
 from capreview.gui.reference.panel import ReferencePanel
 from capreview.gui.reference.status import ReferenceHeader, keeps_ours, may_close
 from capreview.gui.shell.window import Shell
-from capreview.references.editing import timing
-from capreview.references.editing.editor import ReferenceEditor
-from capreview.references.editing.items import ItemTrack, entry_at
-from capreview.references.editing.outline import OutlineRow, outline_of
+from capreview.scoring.omnicap.references.editing import timing
+from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
+from capreview.scoring.omnicap.references.editing.items import ItemTrack, entry_at
+from capreview.scoring.omnicap.references.editing.outline import OutlineRow, outline_of
 
 REDRAW_MS, REDRAW_MS_AN_ITEM = 120, 3
 """How far the lanes, the list and the findings lag behind typing: further in a long video."""

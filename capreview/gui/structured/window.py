@@ -22,11 +22,11 @@ from capreview.gui.widgets.parts import (
     tip,
     yielding,
 )
-from capreview.structured.alignment import Alignment, align
-from capreview.structured.caption import Event, Shot, Subshot
-from capreview.structured.files import save_matching
-from capreview.structured.metrics import HEADLINES, metrics_of
-from capreview.structured.pairing import Pairing
+from capreview.scoring.omnicap.alignment import Alignment, align
+from capreview.scoring.omnicap.caption import Event, Shot, Subshot
+from capreview.scoring.omnicap.files import save_matching
+from capreview.scoring.omnicap.metrics import HEADLINES, metrics_of
+from capreview.scoring.omnicap.pairing import Pairing
 
 Timed = Shot | Subshot | Event
 

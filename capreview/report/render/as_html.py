@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from capreview.checklists.tables import checklist_plot, checklist_tables
 from capreview.core.edits.diff import DiffRun, Fate, word_diff
 from capreview.core.errors import Refusal
 from capreview.core.figures import numbers
@@ -22,6 +21,7 @@ from capreview.report.sections import charts, findings, remedies, tables
 from capreview.report.sections.checklist import CHECKLIST
 from capreview.report.sections.comparison import comparison_table, shifts
 from capreview.report.value import Report
+from capreview.scoring.capeval.tables import checklist_plot, checklist_tables
 
 WORST_SHOWN, FRAMES_SHOWN, CASES_A_MODE = 3, 3, 2
 CONTEXT = 70

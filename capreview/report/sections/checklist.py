@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from capreview.checklists.scores import ChecklistScores, checklist_scores, people_s_sheets
-from capreview.checklists.stored import Checklists
 from capreview.core.figures.numbers import decimal
 from capreview.core.figures.rates import Unavailable
 from capreview.core.words import count
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
+from capreview.scoring.capeval.scores import ChecklistScores, checklist_scores, people_s_sheets
+from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 
 

@@ -4,7 +4,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.caption import Pass
 from capreview.core.model.review import corrected
 from capreview.core.words import count
-from capreview.dense.windows import Videos, segments
+from capreview.scoring.dense.windows import Videos, segments
 from capreview.store.file import StudyFile
 from capreview.study.exports.rows import Selection
 

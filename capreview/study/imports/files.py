@@ -8,9 +8,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from capreview.checklists.adding import add_checklists
-from capreview.checklists.files import read_checklists
-from capreview.checklists.items import Item
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import renamed
 from capreview.core.model.clip import clip_key, loose_key
@@ -30,6 +27,9 @@ from capreview.formats.inputs.spellings import doubt_models
 from capreview.formats.parsing.text import read_text
 from capreview.formats.registry import BY_NAME
 from capreview.formats.tags import read_tags
+from capreview.scoring.capeval.adding import add_checklists
+from capreview.scoring.capeval.files import read_checklists
+from capreview.scoring.capeval.items import Item
 from capreview.store.batches import batch_of
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links

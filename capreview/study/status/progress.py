@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import cast
 
-from capreview.checklists.stored import Checklists
 from capreview.core.figures.rates import Rate, rate, share
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.review import Outcome
 from capreview.core.model.standing import SavedReview
+from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.unsaved import unsaved_edits

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from capreview.checklists.stored import Checklists
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption
 from capreview.core.model.identity import digest
 from capreview.core.model.sharing import Terms
 from capreview.core.words import count, listed, quoted
+from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.study.team.practice import shares_a_pass
 from capreview.study.team.shares import Shares, missing_work

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from capreview.checklists.stored import Checklists
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption
 from capreview.core.model.review import Outcome
 from capreview.core.model.sharing import Terms, share_out
 from capreview.core.words import count, listed, quoted
+from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 
 

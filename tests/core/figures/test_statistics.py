@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 from statsmodels.stats.inter_rater import cohens_kappa as statsmodels_kappa
 
-from capreview.checklists.items import Verdict
 from capreview.core.figures.bootstrap import Bootstrap, quotient
 from capreview.core.figures.kappa import cohens_kappa
 from capreview.core.figures.rates import rate
+from capreview.scoring.capeval.items import Verdict
 
 
 @pytest.mark.parametrize(("k", "n"), [(0, 1), (0, 20), (1, 29), (81, 263), (20, 20)])

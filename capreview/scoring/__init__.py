@@ -1,0 +1,1 @@
+"""Scores that need no reviewer's rewrite: a folder for each method."""
