@@ -11,15 +11,15 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from benchmarks.results import check, run
-from capreview.analysis.judged import Judged
-from capreview.analysis.recommendation import recommend
-from capreview.analysis.sample import Sample
-from capreview.analysis.weak_spots import weak_spots
 from capreview.core.edits.measure import DEFAULT_THRESHOLDS, Severity
 from capreview.core.model.caption import Caption, Pass, Window
 from capreview.core.model.repairs import repair_of, rewrites
 from capreview.core.model.review import ACCEPTED, Change, review_of
 from capreview.core.model.standing import SavedReview, Standing, standing
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.recommendation import recommend
+from capreview.report.analysis.sample import Sample
+from capreview.report.analysis.weak_spots import weak_spots
 
 STUDIES, CLIPS, WORDS = 400, 200, 20
 TEXT = " ".join(f"w{n}" for n in range(WORDS))

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.results import check, run
-from capreview.analysis.pairs import mcnemar
+from capreview.report.analysis.pairs import mcnemar
 from capreview.study.team.planning import PlanBasis, PlanRequest, plan
 from capreview.study.watching.leaning import OutOfStep, out_of_step
 from capreview.study.watching.verdicts import PassVerdicts, TeamVerdicts

@@ -44,7 +44,7 @@ def compare(
     anonymous: bool | None,
 ) -> None:
     """Say what got better or worse from the model BEFORE to the model AFTER, and on which clips."""
-    from capreview.analysis.sample import Scope
+    from capreview.report.analysis.sample import Scope
     from capreview.report.render.as_json import comparison_json
     from capreview.report.render.as_text import comparison_text
     from capreview.study.exports.report_file import CHART_ENDINGS

@@ -27,7 +27,7 @@ from capreview.cli.windows import start_app
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.analysis.sample import Scope
+    from capreview.report.analysis.sample import Scope
     from capreview.report.value import Report
 
 
@@ -57,7 +57,7 @@ def report(
     anonymous: bool | None = None,
 ) -> None:
     """Say which model is best, how each one fails, and what data would fix it."""
-    from capreview.analysis.sample import Scope
+    from capreview.report.analysis.sample import Scope
     from capreview.report.render.as_json import report_json
     from capreview.report.render.as_text import report_text
 

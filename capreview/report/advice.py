@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from capreview.analysis.head_to_head import HeadToHead, Upshot
 from capreview.core.figures.numbers import decimal, money, percent, points, seconds, span, with_p
 from capreview.core.figures.rates import Rate
 from capreview.core.model.caption import Pass
 from capreview.core.words import count, listed
+from capreview.report.analysis.head_to_head import HeadToHead, Upshot
 from capreview.report.settling import settling_command, what_would_settle
 from capreview.report.value import Report
 

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from capreview.analysis.adjustment import Adjustment, adjustment
-from capreview.analysis.comparison import compare
-from capreview.analysis.leaderboard import NO_SHARED_CLIPS, Score, score, shrinkage
-from capreview.analysis.length import length_of
-from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, letter_groups, pairs_on
-from capreview.analysis.power import power_of
-from capreview.analysis.profile import profile_of
-from capreview.analysis.recommendation import recommend
-from capreview.analysis.sample import Sample, Scope, counted_name, sample_of
-from capreview.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Unavailable
 from capreview.core.model.caption import Pass, PassKey
+from capreview.report.analysis.adjustment import Adjustment, adjustment
+from capreview.report.analysis.comparison import compare
+from capreview.report.analysis.leaderboard import NO_SHARED_CLIPS, Score, score, shrinkage
+from capreview.report.analysis.length import length_of
+from capreview.report.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, letter_groups, pairs_on
+from capreview.report.analysis.power import power_of
+from capreview.report.analysis.profile import profile_of
+from capreview.report.analysis.recommendation import recommend
+from capreview.report.analysis.sample import Sample, Scope, counted_name, sample_of
+from capreview.report.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.report.running_costs import (
     RunningCosts,
     asked_differently,

@@ -3,11 +3,11 @@
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
-from capreview.analysis.judged import Judged
 from capreview.core.edits.measure import RepairType
 from capreview.core.model.caption import Pass, joined
 from capreview.core.model.repairs import Repair, Rewrite, rewrites
 from capreview.core.model.standing import SavedReview
+from capreview.report.analysis.judged import Judged
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import mode
 
-from capreview.analysis.judged import Judged
-from capreview.analysis.sample import Sample
 from capreview.core.figures.numbers import MISSING, percent
 from capreview.core.figures.rates import Interval, Rate, Share
 from capreview.core.model.caption import Pass
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.sample import Sample
 from capreview.report.cases import Focus
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from capreview.analysis.sample import Sample
 from capreview.core.figures.rates import Number, Unavailable
+from capreview.report.analysis.sample import Sample
 from capreview.store.contents import Contents
 from capreview.store.usage import Usages, differences, usages
 

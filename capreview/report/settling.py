@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
 
-from capreview.analysis.head_to_head import HeadToHead, Upshot
-from capreview.analysis.power import clips_to_settle
 from capreview.core.figures.numbers import points
 from capreview.core.words import count, listed
+from capreview.report.analysis.head_to_head import HeadToHead, Upshot
+from capreview.report.analysis.power import clips_to_settle
 from capreview.report.value import Report
 
 

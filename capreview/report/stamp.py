@@ -2,10 +2,10 @@
 
 from dataclasses import asdict, dataclass
 
-from capreview.analysis.sample import Sample, Scope
 from capreview.core.edits.measure import METHOD_VERSION, Thresholds
 from capreview.core.model.identity import canonical, digest
 from capreview.core.version import VERSION
+from capreview.report.analysis.sample import Sample, Scope
 from capreview.store import kinds
 from capreview.store.chains import chains
 from capreview.store.contents import Contents

@@ -6,19 +6,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
-from capreview.analysis.adjustment import Adjusted
-from capreview.analysis.comparison import Comparison
-from capreview.analysis.leaderboard import Score, Shrinkage
-from capreview.analysis.length import Length
-from capreview.analysis.pairs import Pair
-from capreview.analysis.power import Power
-from capreview.analysis.profile import Profile
-from capreview.analysis.recommendation import Recommendation
-from capreview.analysis.sample import Sample, Scope
-from capreview.analysis.weak_spots import WeakSpot
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Share, Unavailable
 from capreview.core.figures.shape import FLAT, PRIVATE, members, shaped
+from capreview.report.analysis.adjustment import Adjusted
+from capreview.report.analysis.comparison import Comparison
+from capreview.report.analysis.leaderboard import Score, Shrinkage
+from capreview.report.analysis.length import Length
+from capreview.report.analysis.pairs import Pair
+from capreview.report.analysis.power import Power
+from capreview.report.analysis.profile import Profile
+from capreview.report.analysis.recommendation import Recommendation
+from capreview.report.analysis.sample import Sample, Scope
+from capreview.report.analysis.weak_spots import WeakSpot
 from capreview.report.running_costs import RunningCosts
 from capreview.report.stamp import Stamp
 from capreview.store.contents import Contents

@@ -19,12 +19,12 @@ from capreview.store.letters import has_news, has_read_news
 from capreview.store.links import links, present_links
 
 if TYPE_CHECKING:
-    from capreview.analysis.sample import Scope
     from capreview.core.model.caption import Caption
     from capreview.core.model.settings import Settings
     from capreview.core.model.sharing import Terms
     from capreview.formats.inputs.caption_file import ReadCaption
     from capreview.formats.inputs.given import Inputs
+    from capreview.report.analysis.sample import Scope
     from capreview.report.value import Report
     from capreview.scoring.capeval.answering import ChecklistSession
     from capreview.scoring.capeval.audit import JudgeAudit

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from PySide6.QtGui import QImage
 
 from capreview import open_study
-from capreview.analysis.sample import Scope
+from capreview.report.analysis.sample import Scope
 from capreview.study.exports.report_file import Extract
 from capreview.study.study import Study
 from tests.commands import as_json, fix, make_study, refused, review, run

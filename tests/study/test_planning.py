@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from capreview.analysis.power import MOST_SUMMED, chance_of_finding, clips_for
+from capreview.report.analysis.power import MOST_SUMMED, chance_of_finding, clips_for
 from tests.commands import as_json, call, make_study, refused, run
 from tests.report.studies import study_of
 from tests.study.teams import Team

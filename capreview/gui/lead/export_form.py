@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.analysis.leaderboard import WEIGHTS
 from capreview.core.disk.names import unused_path
 from capreview.core.errors import BadValue
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
+from capreview.report.analysis.leaderboard import WEIGHTS
 from capreview.study.exports.formats import EXPORTS, TRAINING
 from capreview.study.exports.trainers.rows import TrainingRequest
 from capreview.study.exports.trainers.shapes import TRAINERS

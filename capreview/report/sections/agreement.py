@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from capreview.analysis.agreement import Accord, agreement
 from capreview.core.figures.numbers import decimal, percent
 from capreview.core.figures.table import Table
+from capreview.report.analysis.agreement import Accord, agreement
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Figure, Report
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from capreview.analysis.comparison import Comparison, Shift
 from capreview.core.figures.numbers import chance, percent, points, span
 from capreview.core.figures.table import Table
+from capreview.report.analysis.comparison import Comparison, Shift
 from capreview.report.cases import Focus
 from capreview.report.chart import Bar, Chart, Row, reach, stacked, ticks_to
 from capreview.report.section import Chapter, Section

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from capreview.analysis.factors import Factor, factors
 from capreview.core.figures.numbers import MISSING, chance, decimal, of, percent, points, with_p
 from capreview.core.figures.rates import Unavailable
 from capreview.core.figures.table import Table
 from capreview.core.words import count, listed
+from capreview.report.analysis.factors import Factor, factors
 from capreview.report.chart import (
     WHOLE,
     Chart,

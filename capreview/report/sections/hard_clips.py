@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from capreview.analysis.hard_clips import defeated_all, separating
 from capreview.core.figures.table import Table
 from capreview.core.words import count
+from capreview.report.analysis.hard_clips import defeated_all, separating
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Figure, Report
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from capreview.analysis.metrics import Metric, audit
 from capreview.core.figures.numbers import MISSING, decimal, percent
 from capreview.core.figures.table import Table
 from capreview.core.words import count, listed
+from capreview.report.analysis.metrics import Metric, audit
 from capreview.report.chart import (
     Bar,
     Chart,

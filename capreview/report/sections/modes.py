@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from capreview.analysis.pairs import Pair
 from capreview.core.figures.numbers import MISSING, decimal, percent, span
 from capreview.core.figures.rates import Rate
 from capreview.core.figures.table import Table
 from capreview.core.words import count
+from capreview.report.analysis.pairs import Pair
 from capreview.report.cases import Focus
 from capreview.report.chart import Bar, Chart, Row
 from capreview.report.section import Chapter, Finding, Section

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from capreview.analysis.pairs import Pair
 from capreview.core.figures.numbers import chance, points, span, with_p
 from capreview.core.figures.table import Table
+from capreview.report.analysis.pairs import Pair
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from capreview.analysis.head_to_head import HeadToHead, Upshot
 from capreview.core.figures.numbers import (
     MISSING,
     chance,
@@ -18,6 +17,7 @@ from capreview.core.figures.numbers import (
 from capreview.core.figures.rates import Share
 from capreview.core.figures.table import Table
 from capreview.core.words import count
+from capreview.report.analysis.head_to_head import HeadToHead, Upshot
 from capreview.report.chart import WHOLE, Bar, Chart, Row, reach, ticks_to, verdict_row
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report

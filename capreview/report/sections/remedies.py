@@ -4,10 +4,10 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from capreview.analysis.profile import Remedy
 from capreview.core.disk.names import safe_name
 from capreview.core.figures.numbers import of, percent
 from capreview.core.words import listed
+from capreview.report.analysis.profile import Remedy
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Report
 

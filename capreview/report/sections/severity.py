@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from capreview.analysis.leaderboard import WEIGHTS
 from capreview.core.edits.measure import Severity
 from capreview.core.figures.numbers import percent, span
 from capreview.core.figures.table import Table
+from capreview.report.analysis.leaderboard import WEIGHTS
 from capreview.report.chart import (
     Bar,
     Chart,

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from capreview.analysis.leaderboard import could_hide
-from capreview.analysis.modes import ModeFigures, mode_figures
 from capreview.core.edits.measure import Severity
 from capreview.core.figures.numbers import decimal, of, percent, span
 from capreview.core.model.caption import Pass
 from capreview.core.model.modes import SEGMENTATION
 from capreview.core.words import count
+from capreview.report.analysis.leaderboard import could_hide
+from capreview.report.analysis.modes import ModeFigures, mode_figures
 from capreview.report.cases import Focus
 from capreview.report.chart import Bar, Chart, Row, reach, share_row, ticks_to
 from capreview.report.section import Chapter, Finding, Section

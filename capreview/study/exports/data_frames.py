@@ -54,7 +54,7 @@ class StudyTables:
 
     def report(self) -> dict[str, Any]:
         """Every figure of the report, as `capreview report --json` gives them."""
-        from capreview.analysis.sample import Scope
+        from capreview.report.analysis.sample import Scope
         from capreview.report.render.as_json import report_json
 
         written = json.dumps(report_json(self._study.report(Scope())), allow_nan=False)

@@ -6,20 +6,20 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from capreview.analysis.head_to_head import HeadToHead, Upshot
-from capreview.analysis.pairs import CORRECT, pairs_on
-from capreview.analysis.power import (
+from capreview.core.errors import Refusal
+from capreview.core.figures.rates import LEVEL
+from capreview.core.words import count, hours_in_words
+from capreview.report.analysis.head_to_head import HeadToHead, Upshot
+from capreview.report.analysis.pairs import CORRECT, pairs_on
+from capreview.report.analysis.power import (
     chance_of_finding,
     clips_for,
     clips_to_settle,
     discordance_of,
     smallest_gap,
 )
-from capreview.analysis.recommendation import recommend
-from capreview.analysis.sample import Scope, sample_of
-from capreview.core.errors import Refusal
-from capreview.core.figures.rates import LEVEL
-from capreview.core.words import count, hours_in_words
+from capreview.report.analysis.recommendation import recommend
+from capreview.report.analysis.sample import Scope, sample_of
 from capreview.store.contents import Contents
 from capreview.study.status.pace import Pace, pace_of
 

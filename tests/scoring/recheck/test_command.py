@@ -179,7 +179,7 @@ def test_the_metric_audit_scores_each_model_on_the_others_corrections():
 
 
 def test_the_metric_audit_of_a_large_study_stops_at_a_whole_clip(monkeypatch):
-    monkeypatch.setattr("capreview.analysis.metrics.ENOUGH_TRIALS", 2)
+    monkeypatch.setattr("capreview.report.analysis.metrics.ENOUGH_TRIALS", 2)
     wrong, right = (
         [caption(n, m, text) for n in range(4)] for m, text in (("a", TIGER), ("b", TRUE))
     )

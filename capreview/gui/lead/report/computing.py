@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-from capreview.analysis.sample import Scope
 from capreview.core.bulk import Packed
 from capreview.core.edits.measure import Severity
 from capreview.media.files import is_present
+from capreview.report.analysis.sample import Scope
 from capreview.report.cases import Case, cases
 from capreview.report.chart import Bar, Chart
 from capreview.study.study import Study

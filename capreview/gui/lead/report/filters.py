@@ -5,10 +5,10 @@ from __future__ import annotations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu
 
-from capreview.analysis.sample import Scope
 from capreview.core.words import count
 from capreview.gui.widgets.parts import button, literal, row
 from capreview.gui.widgets.theme import scaled
+from capreview.report.analysis.sample import Scope
 from capreview.study.status.summary import StudySummary
 
 

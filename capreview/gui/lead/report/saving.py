@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from capreview.analysis.sample import Scope
 from capreview.core.disk.names import safe_name
 from capreview.core.progress import Progress
 from capreview.gui.lead.report.computing import report_of, svg_of
 from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.shell.jobs import answer_of, awaited
+from capreview.report.analysis.sample import Scope
 from capreview.study.study import Study
 
 _REPORT = {"Web page": ".html", "Markdown": ".md", "JSON": ".json"}

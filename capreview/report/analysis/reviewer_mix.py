@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from capreview.analysis.judged import Judged
 from capreview.core.figures.bootstrap import Floats
 from capreview.core.figures.rates import LEVEL
+from capreview.report.analysis.judged import Judged
 
 Facing = tuple[Judged, Judged]
 """Two models' captions of one clip."""

@@ -12,26 +12,26 @@ from statsmodels.formula.api import logit as logistic_regression
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.multitest import multipletests
 
-from capreview.analysis.adjustment import adjustment
-from capreview.analysis.agreement import accord
-from capreview.analysis.factors import factors
-from capreview.analysis.hard_clips import separating
-from capreview.analysis.head_to_head import family_size
-from capreview.analysis.judged import Judged
-from capreview.analysis.metrics import audit
-from capreview.analysis.overlap.bleu import bleu_4
-from capreview.analysis.overlap.cider import cider_d
-from capreview.analysis.pairs import CORRECT, mcnemar, pairs_on
-from capreview.analysis.power import chance_of_finding, power_of
-from capreview.analysis.reviewer_mix import sign_flip
-from capreview.analysis.sample import Sample
-from capreview.analysis.weak_spots import weak_spots
 from capreview.core.edits.content import topics
 from capreview.core.edits.measure import Severity
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.review import ACCEPTED, Outcome, Review
 from capreview.core.model.standing import SavedReview, standing
+from capreview.report.analysis.adjustment import adjustment
+from capreview.report.analysis.agreement import accord
+from capreview.report.analysis.factors import factors
+from capreview.report.analysis.hard_clips import separating
+from capreview.report.analysis.head_to_head import family_size
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.metrics import audit
+from capreview.report.analysis.overlap.bleu import bleu_4
+from capreview.report.analysis.overlap.cider import cider_d
+from capreview.report.analysis.pairs import CORRECT, mcnemar, pairs_on
+from capreview.report.analysis.power import chance_of_finding, power_of
+from capreview.report.analysis.reviewer_mix import sign_flip
+from capreview.report.analysis.sample import Sample
+from capreview.report.analysis.weak_spots import weak_spots
 
 STANDINGS = {
     (who, ok): {Pass.OVERVIEW: standing([SavedReview("", "", Pass.OVERVIEW, who, review)])}

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from capreview.analysis.judged import Judged
-from capreview.analysis.overlap.bleu import bleu_4
-from capreview.analysis.overlap.cider import cider_d
-from capreview.analysis.sample import Sample
 from capreview.core.edits.tokens import tokens
 from capreview.core.figures.bootstrap import Bootstrap, Floats
 from capreview.core.figures.rates import Interval, Number, Unavailable
 from capreview.core.figures.shape import PRIVATE
 from capreview.core.model.identity import digest
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.overlap.bleu import bleu_4
+from capreview.report.analysis.overlap.cider import cider_d
+from capreview.report.analysis.sample import Sample
 from capreview.scoring.recheck.passages import Passages
 from capreview.scoring.recheck.trials import ClipFacts, Untried, sources_by_clip
 

@@ -8,13 +8,13 @@ from itertools import combinations
 
 import numpy as np
 
-from capreview.analysis.judged import Judged, failed_caption
-from capreview.analysis.pairs import agresti_min, mcnemar
-from capreview.analysis.reviewer_mix import Facing, Lean, Reading, ReviewerMix, sign_flip
-from capreview.analysis.sample import Sample
 from capreview.core.figures.rates import LEVEL, Interval, Unavailable, Z
 from capreview.core.figures.shape import PRIVATE
 from capreview.core.model.caption import Failure, Pass
+from capreview.report.analysis.judged import Judged, failed_caption
+from capreview.report.analysis.pairs import agresti_min, mcnemar
+from capreview.report.analysis.reviewer_mix import Facing, Lean, Reading, ReviewerMix, sign_flip
+from capreview.report.analysis.sample import Sample
 
 TESTS = 2
 """Of each pair: the clean rate, and the share repaired."""

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from capreview.analysis.judged import Judged
 from capreview.core.edits.content import Topic, topics
 from capreview.core.edits.measure import RepairType
 from capreview.core.figures.rates import Rate, Share, Unavailable, rate, share_or
 from capreview.core.model.modes import SEGMENTATION
 from capreview.core.model.repairs import rewrites
+from capreview.report.analysis.judged import Judged
 
 CALL_FOR_EXAMPLES = ("omission", "timing")
 EXAMPLES, PAIRS = "examples", "pairs"

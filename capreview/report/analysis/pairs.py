@@ -10,13 +10,13 @@ from string import ascii_letters
 
 from scipy.special import bdtr
 
-from capreview.analysis.judged import Judged
-from capreview.analysis.reviewer_mix import Lean, ReviewerMix
-from capreview.analysis.sample import Sample
 from capreview.core.edits.measure import Severity
 from capreview.core.figures.rates import LEVEL, Interval, Z, holm_adjusted
 from capreview.core.model.caption import Pass
 from capreview.core.model.modes import SEGMENTATION
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.reviewer_mix import Lean, ReviewerMix
+from capreview.report.analysis.sample import Sample
 
 CORRECT, CRITICAL = "correct", "critical"
 MODE = "mode:"

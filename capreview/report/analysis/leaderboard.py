@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from capreview.analysis.judged import Judged
-from capreview.analysis.sample import Sample
 from capreview.core.edits.measure import Severity
 from capreview.core.figures.rates import Number, Share, Unavailable, rate, share_or
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.sample import Sample
 
 WEIGHTS = (Severity.MINOR, Severity.MODERATE, Severity.CRITICAL)
 NO_SHARED_CLIPS = "No clip is reviewed for every model. Compare some of them with --models."

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from capreview.analysis.judged import Judged, failed_caption, judged_captions
 from capreview.core.errors import Refusal
 from capreview.core.figures.rates import Rate, rate
 from capreview.core.model.tags import tag_key, usual_spellings
 from capreview.core.words import listed, quoted
+from capreview.report.analysis.judged import Judged, failed_caption, judged_captions
 from capreview.store.contents import Contents
 
 

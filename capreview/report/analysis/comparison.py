@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from capreview.analysis.head_to_head import HeadToHead, head_to_heads
-from capreview.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, outcomes, pairs_on
-from capreview.analysis.sample import Sample
 from capreview.core.figures.rates import Interval, Share, Unavailable, share_or
+from capreview.report.analysis.head_to_head import HeadToHead, head_to_heads
+from capreview.report.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, outcomes, pairs_on
+from capreview.report.analysis.sample import Sample
 
 
 @dataclass(frozen=True, slots=True)

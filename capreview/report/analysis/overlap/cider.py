@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from capreview.analysis.overlap.grams import LONGEST_GRAM, NEARBY, Grams, grams_of
 from capreview.core.edits.tokens import tokens
+from capreview.report.analysis.overlap.grams import LONGEST_GRAM, NEARBY, Grams, grams_of
 
 SIGMA = 6.0
 

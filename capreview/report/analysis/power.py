@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import binom, norm
 
-from capreview.analysis.head_to_head import HeadToHead, family_size
-from capreview.analysis.pairs import Pair
 from capreview.core.figures.rates import LEVEL, Number, Unavailable
+from capreview.report.analysis.head_to_head import HeadToHead, family_size
+from capreview.report.analysis.pairs import Pair
 
 WANTED = 0.8
 SMALL_GAP, USUAL_GAP = 0.05, 0.1

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from capreview.analysis.judged import Judged
 from capreview.core.figures.rates import Number, Unavailable
 from capreview.core.model.modes import SEGMENTATION
 from capreview.core.model.repairs import rewrites
+from capreview.report.analysis.judged import Judged
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from capreview.analysis.head_to_head import HeadToHead, head_to_heads
-from capreview.analysis.sample import Sample
+from capreview.report.analysis.head_to_head import HeadToHead, head_to_heads
+from capreview.report.analysis.sample import Sample
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from sacrebleu.metrics.bleu import BLEU
 
-from capreview.analysis.overlap.grams import NEARBY, Grams, grams_of
+from capreview.report.analysis.overlap.grams import NEARBY, Grams, grams_of
 
 
 def bleu_4(texts: Sequence[str], references: Sequence[Sequence[str]]) -> list[float]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from capreview.analysis.sample import Sample
+from capreview.report.analysis.sample import Sample
 
 MOST_LISTED = 10
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from capreview.analysis.sample import Sample
 from capreview.core.figures.bootstrap import FEWEST_CLIPS, Floats
 from capreview.core.figures.rates import Unavailable, Z
+from capreview.report.analysis.sample import Sample
 
 RUNAWAY = 12
 """Log odds this large mean that the data fixes no finite estimate."""

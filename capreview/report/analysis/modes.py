@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from capreview.analysis.judged import Judged
 from capreview.core.edits.measure import Severity
 from capreview.core.figures.bootstrap import Bootstrap, quotient
 from capreview.core.figures.rates import Interval, Number, Share, Unavailable, share_or
 from capreview.core.model.caption import Pass
+from capreview.report.analysis.judged import Judged
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from capreview.analysis.judged import Judged
-from capreview.analysis.sample import Sample
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.kappa import cohens_kappa, kappa_counts, kappa_of_sums
 from capreview.core.figures.rates import Interval, Number, Share, Unavailable, share_or
 from capreview.core.figures.shape import FLAT
 from capreview.core.model.caption import Pass
 from capreview.core.model.modes import SEGMENTATION
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.sample import Sample
 
 ANSWERS = (True, False)
 Unit = tuple[str, Sequence[bool]]

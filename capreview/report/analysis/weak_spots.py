@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr
 
-from capreview.analysis.judged import Judged
-from capreview.analysis.reviewer_mix import TINY, basis_of
-from capreview.analysis.sample import Sample
 from capreview.core.figures.bootstrap import Floats
 from capreview.core.figures.rates import LEVEL
 from capreview.core.figures.shape import PRIVATE
 from capreview.core.model.caption import Pass
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.reviewer_mix import TINY, basis_of
+from capreview.report.analysis.sample import Sample
 
 Mask = NDArray[np.bool_]
 FALSE_SPOTS = 0.02

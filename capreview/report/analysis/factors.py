@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtrc
 
-from capreview.analysis.judged import Judged
-from capreview.analysis.sample import Sample
 from capreview.core.figures.rates import LEVEL, Number, Rate, Unavailable, share
 from capreview.core.model.tasks import natural
+from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.sample import Sample
 
 SHUFFLES, AT_A_TIME = 9999, 303
 
