@@ -22,7 +22,7 @@ from capreview.gui.display import why_no_window
 def demo(folder: Path | None, no_window: bool, player: str | None) -> None:
     """Build a made-up sample study, and open it."""
     from capreview.cli.report import report
-    from capreview.demo.building import build_demo
+    from capreview.study.demo.building import build_demo
 
     study = build_demo(folder)
     echo(f"The demo is {study}")

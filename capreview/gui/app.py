@@ -233,7 +233,7 @@ class App:
             self.window.reread()
 
     def demo(self, study: Path) -> None:
-        from capreview.demo.building import VISITOR
+        from capreview.study.demo.building import VISITOR
 
         self.review(study, VISITOR)
 

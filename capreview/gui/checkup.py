@@ -97,9 +97,9 @@ def _qt() -> Diagnosis:
 def _decoding() -> Diagnosis:
     import av
 
-    from capreview.demo.filming import film
-    from capreview.demo.story import stories
     from capreview.media.stills import stills
+    from capreview.study.demo.filming import film
+    from capreview.study.demo.story import stories
 
     if missing := [words for codec, words in CODECS.items() if codec not in av.codecs_available]:
         mend = "install PyAV's own wheel: `pip install --force-reinstall --only-binary av av`."

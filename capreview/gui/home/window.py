@@ -163,7 +163,7 @@ class HomeWindow(Shell):
             self.wants_captions.emit(None, form.clips)
 
     def _demo(self) -> None:
-        from capreview.demo.building import build_demo
+        from capreview.study.demo.building import build_demo
 
         self.footer.say("Drawing the demo’s clips…", "")
         self.wants_demo.emit(awaited(build_demo))

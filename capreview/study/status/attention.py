@@ -18,9 +18,9 @@ from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.store.unsaved import unsaved_edits
+from capreview.study.reviewer_quality.evidence import Observation
+from capreview.study.reviewer_quality.flags import troubles
 from capreview.study.team.questions import dealt_with
-from capreview.study.watching.evidence import Observation
-from capreview.study.watching.flags import troubles
 
 MOST_LISTED = 12
 

@@ -15,8 +15,8 @@ from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.unsaved import unsaved_edits
+from capreview.study.reviewer_quality.checks import check_scores
 from capreview.study.status.sittings import BARELY_PLAYED, sittings
-from capreview.study.watching.checks import check_scores
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,8 @@ from capreview.core.model.caption import Caption
 from capreview.core.model.sharing import Terms, share_out
 from capreview.core.words import count, listed, quoted
 from capreview.store.contents import Contents
+from capreview.study.reviewer_quality.flags import troubles
 from capreview.study.team.shares import Shares, no_new_work, team_named
-from capreview.study.watching.flags import troubles
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,8 @@ from functools import cached_property, reduce
 from operator import and_
 from statistics import fmean
 
-from capreview.study.watching.evidence import FEWEST_CLIPS, at_most
-from capreview.study.watching.verdicts import PassVerdicts, TeamVerdicts
+from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, at_most
+from capreview.study.reviewer_quality.verdicts import PassVerdicts, TeamVerdicts
 
 KINDER, HARSHER = -1, 1
 Panel = tuple[tuple[str, PassVerdicts], ...]

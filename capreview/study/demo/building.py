@@ -8,14 +8,14 @@ from capreview.core.disk.folders import data_folder
 from capreview.core.errors import Refusal
 from capreview.core.model.review import ACCEPTED
 from capreview.core.model.settings import Settings
-from capreview.demo.captioners import attempts
-from capreview.demo.filming import film
-from capreview.demo.story import Story, stories
 from capreview.formats.findings import Findings
 from capreview.store import kinds
 from capreview.store.file import StudyFile, creating
 from capreview.store.records import TagRecord
 from capreview.store.writer import Writer
+from capreview.study.demo.captioners import attempts
+from capreview.study.demo.filming import film
+from capreview.study.demo.story import Story, stories
 from capreview.study.imports.clips import link_clips
 
 VISITOR = "you"

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 
 from capreview.core.words import count, listed
 from capreview.store.contents import Contents
-from capreview.study.watching.checks import check_scores
-from capreview.study.watching.evidence import Observation, Sign
-from capreview.study.watching.haste import haste
-from capreview.study.watching.leaning import out_of_step
-from capreview.study.watching.verdicts import TeamVerdicts, team_verdicts
+from capreview.study.reviewer_quality.checks import check_scores
+from capreview.study.reviewer_quality.evidence import Observation, Sign
+from capreview.study.reviewer_quality.haste import haste
+from capreview.study.reviewer_quality.leaning import out_of_step
+from capreview.study.reviewer_quality.verdicts import TeamVerdicts, team_verdicts
 
 
 @dataclass(frozen=True, slots=True)

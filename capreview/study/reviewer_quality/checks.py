@@ -13,7 +13,7 @@ from capreview.core.words import count
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
-from capreview.study.watching.evidence import Observation, Sign, at_most
+from capreview.study.reviewer_quality.evidence import Observation, Sign, at_most
 
 SOUND_CATCH, CHECK_LEVEL = 0.6, 0.01
 """A score is a sign if one who catches this share would so seldom do as badly."""

@@ -6,8 +6,8 @@ import av
 import numpy as np
 
 from capreview.core.disk.whole import written_whole
-from capreview.demo.drawing import FRAME_RATE, HEIGHT, WIDTH, frames
-from capreview.demo.story import BEAT, Story
+from capreview.study.demo.drawing import FRAME_RATE, HEIGHT, WIDTH, frames
+from capreview.study.demo.story import BEAT, Story
 
 SAMPLE_RATE = 16_000
 PITCHES = (392, 494, 587)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from capreview.demo.story import BEAT, Story
+from capreview.study.demo.story import BEAT, Story
 
 Image = NDArray[np.uint8]
 Grid = NDArray[np.floating]

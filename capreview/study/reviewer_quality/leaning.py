@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from capreview.core.figures.rates import LEVEL
 from capreview.core.words import count, listed
-from capreview.study.watching.comparing import HARSHER, KINDER, Overlap, panels_of
-from capreview.study.watching.evidence import FEWEST_CLIPS, Observation, Sign, at_most
-from capreview.study.watching.verdicts import TeamVerdicts
+from capreview.study.reviewer_quality.comparing import HARSHER, KINDER, Overlap, panels_of
+from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign, at_most
+from capreview.study.reviewer_quality.verdicts import TeamVerdicts
 
 LEAST_EXCESS, LEAST_ERRATIC = 2.0, 3.3
 """In standard errors."""

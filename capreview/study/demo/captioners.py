@@ -10,7 +10,7 @@ from typing import Any
 from capreview.core.disk.folders import shipped
 from capreview.core.model.caption import Caption, Pass, Window, new_caption
 from capreview.core.model.review import Change, Review, review_of
-from capreview.demo.story import BEAT, COLOURS, Story
+from capreview.study.demo.story import BEAT, COLOURS, Story
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 LATE = 1000

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from capreview.core.model.attention import LONGEST_PAUSE_MS
 from capreview.core.words import count
 from capreview.store.contents import Contents
+from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign
 from capreview.study.status.pace import text_of, words_in
 from capreview.study.status.sittings import BARELY_PLAYED, Sitting, sittings
-from capreview.study.watching.evidence import FEWEST_CLIPS, Observation, Sign
 
 WORDS_A_MINUTE = 600
 """Over twice the usual speed of silent reading."""
