@@ -15,7 +15,7 @@ from benchmarks.results import check, ratio, run
 from capreview.gui.app import App
 from capreview.media.camera.measuring import measure
 from capreview.media.files import files_under, is_clip
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 
 ROUNDS = 3
 

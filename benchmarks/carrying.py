@@ -15,7 +15,7 @@ from benchmarks.results import check, p95, ratio, run
 from capreview.core.model.mends import mends_in
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.commands import fix, read_lines, review, write_lines
 from tests.gui.driver import press

@@ -9,7 +9,7 @@ from benchmarks.footage import study_of
 from benchmarks.results import check, ratio, run
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
-from capreview.reviewing import mending
+from capreview.review import editor_state as mending
 from tests.gui.driver import press
 
 CLIPS, LIMIT_MB = 300, 700

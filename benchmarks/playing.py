@@ -10,7 +10,7 @@ from benchmarks.footage import KINDS, RATE, SECONDS, full_hd
 from benchmarks.results import check, run
 from capreview.gui.app import App
 from capreview.gui.spot_check.window import SpotWindow
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 from tests.gui.driver import press
 
 ROOMS = {"in a window": (900, 506), "at full size": (1920, 1080)}

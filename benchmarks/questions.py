@@ -10,7 +10,7 @@ from benchmarks.results import ratio, run
 from capreview.core.model.caption import Pass
 from capreview.core.model.review import Doubt
 from capreview.core.model.sharing import Terms
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.store.writer import Writer
 from capreview.study.study import Study
 

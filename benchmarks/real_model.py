@@ -13,7 +13,7 @@ from pathlib import Path
 
 from capreview import open_study
 from capreview.core.model.caption import Pass
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.real_window import RealWindow, virtual_display
 from tests.test_end_to_end import UNHURRIED

@@ -116,4 +116,4 @@ def clip_of_kind(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
     """Tests press Enter faster than anyone reads."""
-    monkeypatch.setattr("capreview.reviewing.mending.SECONDS_TO_READ", 0)
+    monkeypatch.setattr("capreview.review.editor_state.SECONDS_TO_READ", 0)

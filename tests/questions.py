@@ -4,7 +4,7 @@ from pathlib import Path
 
 from capreview.core.model.caption import Pass
 from capreview.core.model.review import ACCEPTED, Change, Doubt, Outcome, Review
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.commands import STREET, YARD, as_json, make_study, run
 

@@ -36,7 +36,7 @@ def view(
     player: str | None,
 ) -> None:
     """Spot-check captions against CLIP, which may also be a folder of clips or a study."""
-    from capreview.reviewing.spot_check import spot_check
+    from capreview.review.spot_check import spot_check
 
     if not math.isfinite(at):
         raise click.BadParameter("give a number of seconds.", param_hint="--at")

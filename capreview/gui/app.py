@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from capreview.gui.captioning.run_window import CaptionRunWindow
     from capreview.gui.player.stage import Stage
     from capreview.gui.shell.window import Shell
-    from capreview.reviewing.spot_check import SpotCheck
+    from capreview.review.spot_check import SpotCheck
     from capreview.scoring.omnicap.pairing import Pairing
     from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
     from capreview.study.study import Study
@@ -103,7 +103,7 @@ class App:
 
     def home(self) -> None:
         from capreview.gui.home.window import HomeWindow
-        from capreview.reviewing.spot_check import spot_check
+        from capreview.review.spot_check import spot_check
 
         window = HomeWindow(self.preferences)
         window.wants_spot_check.connect(self._later(lambda clip: self.spot_check(spot_check(clip))))
@@ -135,8 +135,8 @@ class App:
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, if this reviewer has any, and has no unsaved edit."""
-        from capreview.reviewing.queue import NothingToReview, ReviewQueue, has_unsaved_edit
-        from capreview.reviewing.session import ReviewSession
+        from capreview.review.queue import NothingToReview, ReviewQueue, has_unsaved_edit
+        from capreview.review.session import ReviewSession
 
         def news(opened: Study, name: str, work: bool) -> Shell | None:
             inbox = opened.inbox(name)
@@ -173,8 +173,8 @@ class App:
     def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
         from capreview.gui.adjudication.adjudicator import Adjudicator
         from capreview.gui.desk.window import Desk
-        from capreview.reviewing.adjudication import AdjudicationQueue
-        from capreview.reviewing.session import ReviewSession
+        from capreview.review.adjudication import AdjudicationQueue
+        from capreview.review.session import ReviewSession
 
         def adjudication(opened: Study, name: str) -> Shell:
             disputes = AdjudicationQueue(opened, name, [at] if at else [])

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 from tests.commands import as_json, exported, make_study, run, windows, write_lines
 from tests.gui.driver import drag, press, words_on
 from tests.media.camera.filming import film

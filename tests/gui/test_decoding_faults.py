@@ -14,7 +14,7 @@ from capreview.media import feed, libvlc, strip
 from capreview.media.container import undecodable
 from capreview.media.decoder import Decoder
 from capreview.media.index import index_clip
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 
 
 def broken(*arguments, **options):

@@ -7,7 +7,7 @@ from capreview.gui.player.canvas import filmstrip_slots
 from capreview.gui.spot_check.drawing import draw
 from capreview.gui.spot_check.window import SpotWindow
 from capreview.gui.widgets.theme import colour
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 from tests.commands import YARD
 
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer, QIODevice
 from capreview.gui.player import speaker
 from capreview.media import feed, libvlc
 from capreview.media.container import undecodable
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 from tests.clips import KINDS, make_clip, make_still
 from tests.commands import windows, write_lines
 from tests.gui.driver import frame_on, press

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from capreview.gui.preferences import Preferences
 from capreview.gui.widgets.theme import colour
-from capreview.reviewing import mending
+from capreview.review import editor_state as mending
 from tests.commands import STREET, STREET_TOO, YARD, exported, review, windows
 from tests.gui.driver import LEFT, PLAIN, lines_of, marked, on_timeline, press, words_on, write
 from tests.gui.long_captions import SHELF, prose

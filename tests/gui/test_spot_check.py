@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 
 from capreview.formats.options import Options
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 from tests.commands import (
     CAPTIONS,
     STREET,

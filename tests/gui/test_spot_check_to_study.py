@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from capreview.core.errors import Refusal
-from capreview.reviewing.spot_check import spot_check, study_of
+from capreview.review.spot_check import spot_check, study_of
 from tests.commands import STREET, YARD, windows, write_lines
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from capreview.gui.spot_check.drawing import draw
 from capreview.media import libvlc
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 from tests.gui.driver import press
 from tests.patches import ENCODINGS, RED, levels_off, patch_clip, pixels_of
 from tests.tracks import clip_with_cover_first, clip_with_two_sounds, song_with_cover

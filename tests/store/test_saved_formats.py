@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from capreview.core.model.identity import canonical
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.store.chains import revision_id
 from capreview.store.kinds import KINDS
 from capreview.store.schema import FORMAT_VERSION

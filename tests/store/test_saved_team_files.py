@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.commands import as_json, run
 from tests.questions import questions

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from capreview.core.model.review import ACCEPTED
-from capreview.reviewing.queue import ReviewQueue, State
+from capreview.review.queue import ReviewQueue, State
 from capreview.study.study import Study
 from tests.commands import (
     STREET,

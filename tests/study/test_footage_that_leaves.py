@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from capreview.core.model.review import ACCEPTED
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.clips import make_clip
 from tests.commands import STREET, STREET_TOO, as_json, bundled, make_study, refused, run

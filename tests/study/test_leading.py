@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from capreview.media.files import fingerprint
-from capreview.reviewing.queue import ReviewQueue
-from capreview.reviewing.session import ReviewSession
+from capreview.review.queue import ReviewQueue
+from capreview.review.session import ReviewSession
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.study.study import Study

@@ -6,7 +6,7 @@ import av
 import pytest
 
 from capreview.media.index import index_clip
-from capreview.reviewing.spot_check import spot_check
+from capreview.review.spot_check import spot_check
 from capreview.study.study import Study
 from tests.clips import make_clip, tones
 from tests.commands import STREET, STREET_TOO, call, exported, make_study, refused, run, write_lines

@@ -18,7 +18,7 @@ from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.history import HistoryDialog
 from capreview.gui.widgets.parts import button, literal, set_tone
 from capreview.gui.widgets.side_by_side import Side, SideBySide
-from capreview.reviewing.adjudication import AdjudicationQueue
+from capreview.review.adjudication import AdjudicationQueue
 
 
 class Adjudicator:

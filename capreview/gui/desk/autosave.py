@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from capreview.core.errors import Refusal
 from capreview.gui.shell.retrying import RetriedWrite
-from capreview.reviewing.session import ReviewSession
+from capreview.review.session import ReviewSession
 
 Result = TypeVar("Result")
 DRAFT_MS = 400

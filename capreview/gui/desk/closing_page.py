@@ -11,7 +11,7 @@ from capreview.core.words import count
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.dialogs import show_folder
 from capreview.gui.widgets.parts import STRETCH, button, column, label, literal, set_tone, yielding
-from capreview.reviewing.queue import ReviewQueue, State
+from capreview.review.queue import ReviewQueue, State
 
 
 class ClosingPage(QFrame):

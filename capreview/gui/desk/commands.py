@@ -10,7 +10,7 @@ from capreview.core.model.drafts.draft import Draft
 from capreview.gui.desk.stray_typing import StrayTyping
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.window import Commands
-from capreview.reviewing.mending import Prompt
+from capreview.review.editor_state import Prompt
 
 if TYPE_CHECKING:
     from capreview.gui.desk.window import Desk

@@ -15,8 +15,8 @@ from capreview.gui.desk.wording import mark_of, span_words, stop_title
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.changes import tracked
 from capreview.gui.widgets.markup import Markup, Style
-from capreview.reviewing.mending import Mending, Prompt
-from capreview.reviewing.spelling import words_in
+from capreview.review.editor_state import Mending, Prompt
+from capreview.review.spelling import words_in
 
 ROOMY = {Pass.OVERVIEW: 1600, Pass.WINDOWS: 900}
 """A pass of more characters than this is shown in slightly smaller letters."""

@@ -17,8 +17,8 @@ from capreview.gui.widgets.parts import (
     label,
     set_tone,
 )
-from capreview.reviewing.queue import ReviewQueue, State
-from capreview.reviewing.session import ReviewSession
+from capreview.review.queue import ReviewQueue, State
+from capreview.review.session import ReviewSession
 
 
 class Header:

@@ -2,7 +2,7 @@
 
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
-from capreview.reviewing.mending import Mending, Prompt
+from capreview.review.editor_state import Mending, Prompt
 
 Hints = list[tuple[str, str]]
 

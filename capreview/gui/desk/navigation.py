@@ -12,7 +12,7 @@ from capreview.gui.player.player import Player, Span
 from capreview.gui.player.screen import Screen
 from capreview.gui.shell.keys import KeyMap
 from capreview.media.files import is_present
-from capreview.reviewing.session import ReviewSession
+from capreview.review.session import ReviewSession
 
 
 class Navigation:

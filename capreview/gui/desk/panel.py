@@ -26,8 +26,8 @@ from capreview.gui.widgets.parts import (
     yielding,
 )
 from capreview.gui.widgets.theme import scaled
-from capreview.reviewing.mending import Mending, Prompt
-from capreview.reviewing.spelling import Spelling, words_in
+from capreview.review.editor_state import Mending, Prompt
+from capreview.review.spelling import Spelling, words_in
 
 MS_BEFORE_SPELLING = 450
 """So that a word is not called wrong while it is half typed."""

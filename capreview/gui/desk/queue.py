@@ -16,8 +16,8 @@ from capreview.core.model.tasks import Task
 from capreview.core.words import count
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row
 from capreview.gui.widgets.theme import scaled
-from capreview.reviewing.queue import ReviewQueue, State
-from capreview.reviewing.searching import QueueSearch
+from capreview.review.queue import ReviewQueue, State
+from capreview.review.searching import QueueSearch
 
 FILTERS = (None, State.TO_DO, State.REPAIRED, State.SKIPPED)
 SIGNS = {

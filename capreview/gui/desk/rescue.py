@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from capreview.core.disk.folders import data_folder
 from capreview.core.disk.whole import write_text
 from capreview.core.errors import Refusal
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 
 
 def rescue(work: ReviewQueue) -> Path | None:

@@ -10,7 +10,7 @@ from capreview.core.model.review import Outcome
 from capreview.gui.desk.hints import Hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.widgets.parts import button, literal
-from capreview.reviewing.queue import State
+from capreview.review.queue import State
 
 if TYPE_CHECKING:
     from capreview.gui.inbox.at_desk import DeskInbox

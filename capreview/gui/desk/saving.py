@@ -8,7 +8,7 @@ from capreview.core.errors import Busy
 from capreview.core.model.tasks import Task
 from capreview.core.words import count
 from capreview.gui.shell.retrying import WAITING
-from capreview.reviewing.queue import State
+from capreview.review.queue import State
 
 if TYPE_CHECKING:
     from capreview.gui.desk.window import Desk

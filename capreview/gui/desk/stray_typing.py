@@ -13,7 +13,7 @@ from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.tasks import Task
 from capreview.core.words import quoted
 from capreview.gui.shell.actions import Action
-from capreview.reviewing.spelling import is_rest_of_a_word
+from capreview.review.spelling import is_rest_of_a_word
 
 if TYPE_CHECKING:
     from capreview.gui.desk.window import Desk

@@ -29,9 +29,9 @@ from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import sentences_of
-from capreview.reviewing.finding import hits
-from capreview.reviewing.mending import Mending
-from capreview.reviewing.session import ReviewSession
+from capreview.review.editor_state import Mending
+from capreview.review.finding import hits
+from capreview.review.session import ReviewSession
 
 if TYPE_CHECKING:
     from capreview.gui.desk.closing_page import ClosingPage

@@ -20,8 +20,8 @@ from capreview.gui.player.lanes import Block, Lane, warnings_of
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.theme import MARKS
-from capreview.reviewing.mending import Mending
-from capreview.reviewing.own_fixes import OwnFix
+from capreview.review.editor_state import Mending
+from capreview.review.own_fixes import OwnFix
 
 MODEL_LANE, OWN_LANE = 0, 1
 

@@ -18,7 +18,7 @@ from capreview.gui.widgets.parts import (
     scrolling,
     set_tone,
 )
-from capreview.reviewing.packs import PackProgress
+from capreview.review.packs import PackProgress
 
 
 class PackList(QFrame):

@@ -99,7 +99,7 @@ class HomeWindow(Shell):
         if not self._studies or {*self.preferences.recent} - {*self.preferences.reviewing}:
             return None
         from capreview.gui.home.packs import PackList
-        from capreview.reviewing.packs import packs_among
+        from capreview.review.packs import packs_among
 
         packs = packs_among(self._studies)
         only = len(packs) == len(self._studies)

@@ -14,7 +14,7 @@ from capreview.gui.desk.window import Desk
 from capreview.gui.inbox.page import InboxPage
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.parts import literal
-from capreview.reviewing.queue import State
+from capreview.review.queue import State
 from capreview.study.team.inbox import AnswerMessage, Inbox, LeadMessage
 
 

@@ -18,7 +18,7 @@ from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.window import Shell
 from capreview.gui.spot_check.panel import MOST_COLUMNS, CaptionPanel, ModelText
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, button, label
-from capreview.reviewing.spot_check import (
+from capreview.review.spot_check import (
     Page,
     SpotCheck,
     doubt_on,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from capreview.core.errors import Refusal
-from capreview.reviewing.queue import ReviewQueue
+from capreview.review.queue import ReviewQueue
 from capreview.study.study import Study
 
 

@@ -13,7 +13,7 @@ from capreview.core.model.drafts.draft import Draft, draft_of, with_gaps
 from capreview.core.model.review import WITHDRAWN, Outcome, Review
 from capreview.core.model.tasks import Task, tasks_for
 from capreview.media.files import fingerprint
-from capreview.reviewing.effort import Effort
+from capreview.review.effort import Effort
 from capreview.store.contents import Contents
 from capreview.store.letters import has_news
 from capreview.store.links import links

@@ -12,7 +12,7 @@ from capreview.core.model.drafts.draft import Draft, with_gaps
 from capreview.core.model.drafts.editing import Lack
 from capreview.core.model.review import Outcome, Review
 from capreview.core.model.tasks import Task
-from capreview.reviewing.queue import ReviewQueue, State
+from capreview.review.queue import ReviewQueue, State
 
 MOST_STEPS = 2000
 

@@ -9,7 +9,7 @@ from capreview.core.model.caption import Pass
 from capreview.core.model.review import Review
 from capreview.core.model.standing import SavedReview
 from capreview.core.model.tasks import Task, tasks_for
-from capreview.reviewing.queue import ReviewQueue, State
+from capreview.review.queue import ReviewQueue, State
 from capreview.store.chains import review_heads
 from capreview.store.contents import Contents
 from capreview.store.own_work import RULINGS, OwnWork

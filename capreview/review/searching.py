@@ -4,7 +4,7 @@ from capreview.core.edits.tokens import folded
 from capreview.core.model.caption import Pass, PassKey
 from capreview.core.model.review import Review
 from capreview.core.model.tasks import Task
-from capreview.reviewing.queue import ReviewQueue, State
+from capreview.review.queue import ReviewQueue, State
 
 GIST, BEFORE_THE_HIT = 120, 24
 

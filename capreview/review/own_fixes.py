@@ -9,7 +9,7 @@ from capreview.core.edits.tokens import tokens
 from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.mends import Mend, Splitter, Wording, mends_in
 from capreview.core.model.repairs import rewrites
-from capreview.reviewing.session import ReviewSession
+from capreview.review.session import ReviewSession
 
 MOST_WINDOWS = 20
 """Of this pass's own repairs, only the nearest are looked through, so that a long pass is quick."""

@@ -14,10 +14,10 @@ from capreview.core.model.drafts.editing import Lack
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.modes import SEGMENTATION, Mode
 from capreview.core.model.review import Doubt
-from capreview.reviewing.finding import Hit, hits
-from capreview.reviewing.own_fixes import OwnFix, OwnFixes
-from capreview.reviewing.repeating import Repeats, Typing
-from capreview.reviewing.session import ReviewSession
+from capreview.review.finding import Hit, hits
+from capreview.review.own_fixes import OwnFix, OwnFixes
+from capreview.review.repeating import Repeats, Typing
+from capreview.review.session import ReviewSession
 
 SECONDS_TO_READ = 0.3
 """An Enter this soon after a stop appears was meant for the one before."""
