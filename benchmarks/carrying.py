@@ -90,7 +90,7 @@ def at_the_desk(work: Path) -> None:
         ]
         capreview("import", study, "--reviews", write_lines(work / "answers.jsonl", answers))
         desk = open_desk(app, study)
-        assert bool(desk.mending.own_fixes) == (name == "mended")
+        assert bool(desk.editor_state.own_fixes) == (name == "mended")
         press(desk, "Space")
         arriving = p95(ms_to_arrive(desk))
         press(desk, "E")

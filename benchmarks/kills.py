@@ -32,7 +32,7 @@ def review_for_ever(study: Path) -> None:
         clip = desk.top.clip.text()
         rewrite(desk, clip)
         press(desk, "Enter")
-        if desk.mending.asked:
+        if desk.editor_state.asked:
             press(desk, "1 Enter")
         if desk.top.saved.text() == "✓ Saved":
             print(clip, flush=True)

@@ -9,7 +9,7 @@ from benchmarks.footage import study_of
 from benchmarks.results import check, ratio, run
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
-from capreview.review import editor_state as mending
+from capreview.review import editor_state as editor_state
 from tests.gui.driver import press
 
 CLIPS, LIMIT_MB = 300, 700
@@ -20,7 +20,7 @@ def resident_mb() -> float:
 
 
 def main(work: Path) -> None:
-    mending.SECONDS_TO_READ = 0
+    editor_state.SECONDS_TO_READ = 0
     app = App()
     app.review(study_of(work, "memory", CLIPS, models=1)[0], "r1")
     desk, used = app.window, []

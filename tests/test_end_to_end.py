@@ -16,7 +16,7 @@ UNHURRIED = (
     sys.executable,
     "-c",
     "from capreview import cli; from capreview.review import mending;"
-    "mending.SECONDS_TO_READ = 0; cli.main()",
+    "editor_state.SECONDS_TO_READ = 0; cli.main()",
 )
 
 

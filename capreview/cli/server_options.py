@@ -19,7 +19,7 @@ from capreview.servers.asking import options
 from capreview.servers.asking.options import ServerOptions, TokenPrice
 
 if TYPE_CHECKING:
-    from capreview.servers.asking.pipeline import Brake
+    from capreview.servers.asking.pipeline import CancelToken
 
 
 def _price(value: str) -> TokenPrice:
@@ -119,11 +119,11 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def braking() -> Iterator[Brake]:
+def braking() -> Iterator[CancelToken]:
     """The brake of a run, which Ctrl+C presses."""
-    from capreview.servers.asking.pipeline import Brake
+    from capreview.servers.asking.pipeline import CancelToken
 
-    brake = Brake()
+    brake = CancelToken()
 
     def press() -> None:
         brake.press()

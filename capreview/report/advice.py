@@ -7,7 +7,7 @@ from capreview.core.figures.numbers import decimal, money, percent, points, seco
 from capreview.core.figures.rates import Rate
 from capreview.core.model.caption import Pass
 from capreview.core.words import count, listed
-from capreview.report.analysis.head_to_head import HeadToHead, Upshot
+from capreview.report.analysis.head_to_head import HeadToHead, PairOutcome
 from capreview.report.settling import settling_command, what_would_settle
 from capreview.report.value import Report
 
@@ -75,7 +75,7 @@ def comparison_advice(report: Report) -> Advice:
         way = "better" if pair.winner == pair.a else "worse"
         return Advice(f"{pair.a} is {way} than {pair.b}.", margin(pair), certainty(pair))
     if report.comparison.confounded:
-        pair = replace(pair, upshot=Upshot.CONFOUNDED)
+        pair = replace(pair, upshot=PairOutcome.CONFOUNDED)
     return Advice(
         headline=f"{pair.a} and {pair.b} are not separated.",
         margin=margin(pair),
@@ -103,22 +103,22 @@ def certainty(pair: HeadToHead) -> str:
     """Why a pair is separated, or is not."""
     both = f"{pair.a} and {pair.b}"
     match pair.upshot:
-        case Upshot.SEPARATED:
+        case PairOutcome.SEPARATED:
             return f"Chance alone would seldom give such a gap ({_corrected(pair.p_corrected)})."
-        case Upshot.UNSHARED:
+        case PairOutcome.UNSHARED:
             return f"Nothing can be said of which of {both} is the better."
-        case Upshot.CONFOUNDED:
+        case PairOutcome.CONFOUNDED:
             return (
                 f"The comparison is confounded: {both} were judged by different people, so a gap "
                 "may only show who was the more lenient."
             )
-        case Upshot.OPPOSITE:
+        case PairOutcome.OPPOSITE:
             cleaner = pair.a if pair.clean and pair.clean.difference > 0 else pair.b
             return (
                 f"The two tests point opposite ways: {cleaner} is wrong less often, but "
                 f"{pair.other(cleaner)} needs less repair."
             )
-        case Upshot.ABSENT:
+        case PairOutcome.ABSENT:
             absent = [
                 f"{m} has no caption of {count(n, 'clip')}" for m, n in pair.absent.items() if n
             ]

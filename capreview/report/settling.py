@@ -7,14 +7,14 @@ from statistics import median_low
 
 from capreview.core.figures.numbers import points
 from capreview.core.words import count, listed
-from capreview.report.analysis.head_to_head import HeadToHead, Upshot
+from capreview.report.analysis.head_to_head import HeadToHead, PairOutcome
 from capreview.report.analysis.power import clips_to_settle
 from capreview.report.value import Report
 
 
 def what_would_settle(report: Report, ties: Sequence[HeadToHead]) -> str:
     """A remedy for each kind of obstacle among these pairs, told of the first that has it."""
-    first: dict[Upshot, HeadToHead] = {}
+    first: dict[PairOutcome, HeadToHead] = {}
     for pair in ties:
         first.setdefault(pair.upshot, pair)
     return " ".join(_remedy(report, pair) for pair in first.values())
@@ -22,7 +22,7 @@ def what_would_settle(report: Report, ties: Sequence[HeadToHead]) -> str:
 
 def settling_command(report: Report, ties: Sequence[HeadToHead]) -> str:
     """The `assign` that gives a confounded pair's captions another reviewer who knows the clip."""
-    pairs = [pair for pair in ties if pair.upshot is Upshot.CONFOUNDED]
+    pairs = [pair for pair in ties if pair.upshot is PairOutcome.CONFOUNDED]
     if not pairs or report.scope.anonymous:
         return ""
     usual = min(
@@ -41,9 +41,9 @@ def settling_command(report: Report, ties: Sequence[HeadToHead]) -> str:
 def _remedy(report: Report, pair: HeadToHead) -> str:
     both = f"{pair.a} and {pair.b}"
     match pair.upshot:
-        case Upshot.UNSHARED:
+        case PairOutcome.UNSHARED:
             return f"Have {both} caption the same clips in the same form, and review both."
-        case Upshot.CONFOUNDED:
+        case PairOutcome.CONFOUNDED:
             first, second = (
                 _more_of(report, model, pair.other(model)) for model in (pair.a, pair.b)
             )
@@ -54,9 +54,9 @@ def _remedy(report: Report, pair: HeadToHead) -> str:
             ]
             work = ", or ".join(ways) or "both to one reviewer"
             return f"Assign {work}, so that the same person judges both."
-        case Upshot.OPPOSITE:
+        case PairOutcome.OPPOSITE:
             return f"More clips will not part {both}: choose between fewer errors and lighter ones."
-        case Upshot.ABSENT:
+        case PairOutcome.ABSENT:
             model = max(pair.absent, key=pair.absent.__getitem__)
             lacking = count(pair.absent[model], "clip")
             return f"Import {model}'s captions of the {lacking} that it lacks, or its failures."

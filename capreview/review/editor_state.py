@@ -10,7 +10,7 @@ from capreview.core.errors import BadValue
 from capreview.core.model.caption import Pass, PassKey
 from capreview.core.model.drafts import editing, fixing
 from capreview.core.model.drafts.draft import Draft
-from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.drafts.editing import SaveBlocker
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.modes import SEGMENTATION, Mode
 from capreview.core.model.review import Doubt
@@ -31,7 +31,7 @@ class Prompt(Enum):
     UNSURE = "unsure"
 
 
-class Mending:
+class EditorState:
     """The caret, the selected sentence, the fixes that a digit would mark, and any prompt."""
 
     def __init__(self, session: ReviewSession, sentences_of: Callable[[str], list[Span]]) -> None:
@@ -47,7 +47,7 @@ class Mending:
         self._repeats: tuple[tuple[Draft, int], Repeats | None] | None = None
         self._own_fixes = OwnFixes(session, sentences_of)
         self.sentence: Span | None = None
-        self.asked: Lack | None = None
+        self.asked: SaveBlocker | None = None
         self.explained: Mode | None = None
         self.parts: tuple[int, ...] = ()
         """The parts of the repair that the next digit marks, outside the editor."""
@@ -214,7 +214,7 @@ class Mending:
             waiting = repair.lacking
             if waiting and not {*waiting} & {*parts}:
                 self.parts = (next((n for n in waiting if n > parts[0]), waiting[0]),)
-                self.asked, self.choosing, self.sentence = Lack.MODE, True, None
+                self.asked, self.choosing, self.sentence = SaveBlocker.MODE, True, None
         self.last_mode = None if has_it or self.held or mode.id == SEGMENTATION else mode.id
         self._choice = draft
         self.session.edit(draft)
@@ -230,19 +230,19 @@ class Mending:
     def suggestions(self) -> set[str | None]:
         """What Enter would give the parts that wait for a mode. None is for any that gets none."""
         repair = self.repair
-        if repair is None or self.asked is not Lack.MODE:
+        if repair is None or self.asked is not SaveBlocker.MODE:
             return set()
         return {repair.suggestion(part) or self.last_mode for part in repair.lacking}
 
     def take_suggestions(self) -> None:
         """They are taken only once they have been shown."""
-        if self.asked is Lack.MODE:
+        if self.asked is SaveBlocker.MODE:
             self.session.edit(fixing.with_suggestions(self.draft, self.last_mode))
 
-    def ask(self, lack: Lack) -> None:
+    def ask(self, lack: SaveBlocker) -> None:
         self._forget_choosing()
         self.asked, self.sentence = lack, None
-        if lack is Lack.MODE and self.repair:
+        if lack is SaveBlocker.MODE and self.repair:
             self.choosing, self.parts = True, self.repair.lacking[:1]
 
     # Prompts
@@ -356,7 +356,7 @@ class Mending:
                 if self.caret is not None:
                     self.put_caret(_after_change(self._text, draft.current.text, self.caret))
                 self._text, self.sentence, self._unbroken = draft.current.text, None, None
-        if self.asked and self.asked is not editing.lack_of(draft, draft.current):
+        if self.asked and self.asked is not editing.blocker_of(draft, draft.current):
             self.asked = None
 
 

@@ -9,7 +9,7 @@ from capreview.core.edits.alignment import Span
 from capreview.core.errors import BadValue
 from capreview.core.model.drafts import editing
 from capreview.core.model.drafts.draft import Draft, with_gaps
-from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.drafts.editing import SaveBlocker
 from capreview.core.model.review import Outcome, Review
 from capreview.core.model.tasks import Task
 from capreview.review.queue import ReviewQueue, State
@@ -117,16 +117,16 @@ class ReviewSession:
     def about_to_move_on(self) -> bool:
         """Whether `confirm` would save this pass and go straight to another."""
         draft = self.draft
-        held = editing.lack_of(draft, draft.current) or editing.next_stop(draft)
+        held = editing.blocker_of(draft, draft.current) or editing.next_stop(draft)
         return not (held or self.task.practice)
 
-    def confirm(self) -> Lack | None:
+    def confirm(self) -> SaveBlocker | None:
         """Accept this stop and go on, saving the pass after its last. Or say what is lacking."""
         if self.answer is not None:
             self._go_on(self._next_after(self.task, {}))
             self._tell()
             return None
-        if lack := editing.lack_of(self.draft, self.draft.current):
+        if lack := editing.blocker_of(self.draft, self.draft.current):
             return lack
         following = editing.next_stop(self.draft)
         if following is None:
@@ -134,7 +134,7 @@ class ReviewSession:
             return None
         went_back = following.id in (stop.id for stop in self.draft.stops[: self.draft.place])
         self.edit(editing.selected(editing.accepted(self.draft), following.id))
-        return editing.lack_of(self.draft, following) if went_back else None
+        return editing.blocker_of(self.draft, following) if went_back else None
 
     def save_whole(self, review: Review) -> None:
         """Save the pass without going through its stops."""
@@ -155,7 +155,7 @@ class ReviewSession:
         Repairs stay, and after the last stop the pass is saved with them.
         """
         draft = self.draft
-        if editing.lack_of(draft, draft.current):
+        if editing.blocker_of(draft, draft.current):
             # Half a repair cannot be saved, so its words go to the lead in the note.
             typed = draft.current.text != draft.was(draft.current).text and draft.current.text
             note = f"{draft.skip_note} (Unfinished: {typed})" if typed else draft.skip_note

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from capreview.scoring.dense.windows import Videos
     from capreview.scoring.recheck.results import Recheck
     from capreview.servers.asking.captions import CaptionOrder
-    from capreview.servers.asking.pipeline import Brake
+    from capreview.servers.asking.pipeline import CancelToken
     from capreview.servers.asking.runner import Told
     from capreview.servers.asking.tally import RunTally
     from capreview.servers.judge import Judge
@@ -259,7 +259,7 @@ class Study:
         with run_lock(self.path, order.model):
             yield self.plan_captions(order, even_if_running=True)
 
-    def get_captions(self, plan: CaptionPlan, brake: Brake, told: Told) -> RunTally:
+    def get_captions(self, plan: CaptionPlan, brake: CancelToken, told: Told) -> RunTally:
         """Ask the model, and keep each reply as it arrives, in a transaction of its own."""
         from capreview.study.captioning.keeping import ReplyStore
         from capreview.study.captioning.run import CaptionRun

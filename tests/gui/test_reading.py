@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from capreview.gui.preferences import Preferences
 from capreview.gui.widgets.theme import colour
-from capreview.review import editor_state as mending
+from capreview.review import editor_state as editor_state
 from tests.commands import STREET, STREET_TOO, YARD, exported, review, windows
 from tests.gui.driver import LEFT, PLAIN, lines_of, marked, on_timeline, press, words_on, write
 from tests.gui.long_captions import SHELF, prose
@@ -58,7 +58,7 @@ def test_a_long_window_that_was_left_half_read_comes_back(open_desk):
 
 def test_a_double_enter_accepts_one_caption(open_desk, monkeypatch, qtbot):
     desk = open_desk(STREET, STREET_TOO)
-    monkeypatch.setattr(mending, "SECONDS_TO_READ", 1.0)
+    monkeypatch.setattr(editor_state, "SECONDS_TO_READ", 1.0)
     qtbot.wait(1050)
     press(desk, "Enter Enter")
     assert len(saved()) == 1

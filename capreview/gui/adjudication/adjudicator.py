@@ -80,7 +80,7 @@ class Adjudicator:
             return [(key("lead"), "lead's window"), (key("undo"), "undo"), (key("queue"), "queue")]
         if self._writing:
             back = [] if desk.typing else [(key("leave"), "compare")]
-            return [*text_hints(desk.mending, desk.keys, desk.typing), *back]
+            return [*text_hints(desk.editor_state, desk.keys, desk.typing), *back]
         return [
             (f"{key('mode_1')}–{len(self._sides())}", "choose"),
             (key("confirm"), "take it"),

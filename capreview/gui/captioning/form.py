@@ -28,7 +28,7 @@ from capreview.gui.widgets.parts import set_tone
 from capreview.servers.asking import options
 from capreview.servers.asking.asker import key_for
 from capreview.servers.asking.captions import CaptionOrder
-from capreview.servers.asking.pipeline import Brake
+from capreview.servers.asking.pipeline import CancelToken
 from capreview.study.captioning.plan import CaptionPlan
 from capreview.study.captioning.trial import CaptionTrial, try_one
 from capreview.study.study import Study
@@ -57,7 +57,7 @@ class GetCaptionsForm(Form):
         self._accepted: dict[str | None, str] = {}
         """The server that a typed key is being tried on, and the one that has accepted each."""
         self._trying: Future[CaptionTrial] | None = None
-        self._brake, self._poll = Brake(), QTimer(self, interval=POLL_MS)
+        self._brake, self._poll = CancelToken(), QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._show_trial)
         self._try, self._verdict = self.part(QPushButton, "trial"), self.part(QLabel, "verdict")
         self._try.clicked.connect(self._start_or_stop_trial)
@@ -155,7 +155,7 @@ class GetCaptionsForm(Form):
             self.complain(str(cause))
             return
         self.complain("")
-        self._brake, pool = Brake(), ThreadPoolExecutor(1)
+        self._brake, pool = CancelToken(), ThreadPoolExecutor(1)
         self._trying = pool.submit(try_one, plan, self._brake)
         pool.shutdown(wait=False)
         self._show("", "Waiting for the model…", "")

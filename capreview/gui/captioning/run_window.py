@@ -14,7 +14,7 @@ from capreview.core.errors import Refusal, refusing_bad_paths
 from capreview.core.words import count, shortened
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set_tone
 from capreview.gui.widgets.theme import scaled
-from capreview.servers.asking.pipeline import Brake
+from capreview.servers.asking.pipeline import CancelToken
 from capreview.servers.asking.tally import RunTally
 from capreview.study.captioning.run import caption_summary
 from capreview.study.study import Study
@@ -33,7 +33,7 @@ class CaptionRunWindow(QDialog):
 
     def __init__(self, study: Path, plan: CaptionPlan) -> None:
         super().__init__()
-        self.study, self._tally, self._brake = study, RunTally(len(plan.clips)), Brake()
+        self.study, self._tally, self._brake = study, RunTally(len(plan.clips)), CancelToken()
         self.setWindowTitle(f"Getting captions · {study.stem}")
         self._bar = QProgressBar(textVisible=False, maximum=len(plan.clips))
         self._bar.setAccessibleName("Clips done")

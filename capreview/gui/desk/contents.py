@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from capreview.core.edits.alignment import Span
 from capreview.core.model.caption import Pass, Window
-from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.drafts.editing import SaveBlocker
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.drafts.piece import Piece
 from capreview.core.model.modes import Mode
@@ -15,7 +15,7 @@ from capreview.gui.desk.wording import mark_of, span_words, stop_title
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.changes import tracked
 from capreview.gui.widgets.markup import Markup, Style
-from capreview.review.editor_state import Mending, Prompt
+from capreview.review.editor_state import EditorState, Prompt
 from capreview.review.spelling import words_in
 
 ROOMY = {Pass.OVERVIEW: 1600, Pass.WINDOWS: 900}
@@ -28,12 +28,12 @@ class CardContents:
     """The cards of the page that holds the current stop."""
 
     def __init__(
-        self, mending: Mending, keys: KeyMap, misspelt: Mapping[str, str], typing: bool
+        self, editor_state: EditorState, keys: KeyMap, misspelt: Mapping[str, str], typing: bool
     ) -> None:
-        self._mending, self._draft, self._keys = mending, mending.draft, keys
-        self._settings, self._misspelt = mending.session.work.settings, misspelt
-        self._repeats = mending.repeats if mending.prompt is None else None
-        self._own_fixes = [] if typing else mending.own_fixes[:1]
+        self._editor_state, self._draft, self._keys = editor_state, editor_state.draft, keys
+        self._settings, self._misspelt = editor_state.session.work.settings, misspelt
+        self._repeats = editor_state.repeats if editor_state.prompt is None else None
+        self._own_fixes = [] if typing else editor_state.own_fixes[:1]
         self._first = self._draft.place // MOST_CARDS * MOST_CARDS
 
     def cards(self) -> list[CardContent]:
@@ -88,20 +88,20 @@ class CardContents:
         return "   ".join(filter(None, words)), tone
 
     def _markup(self, piece: Piece, repair: OpenRepair | None) -> Markup:
-        mending = self._mending
+        editor_state = self._editor_state
         markup = tracked(
             piece, repair, lambda part: self._badge(repair, part) if repair else ("", 0)
         )
         more: list[tuple[Span, int]] = []
-        if mending.prompt is Prompt.FIND:
-            styles = [Style.SELECTED, *[Style.REPEAT] * len(mending.hits)]
-            own = zip(mending.hits, styles, strict=False)
+        if editor_state.prompt is Prompt.FIND:
+            styles = [Style.SELECTED, *[Style.REPEAT] * len(editor_state.hits)]
+            own = zip(editor_state.hits, styles, strict=False)
             more += [(hit.span, style) for hit, style in own if hit.piece == piece.id]
-        elif mending.sentence and piece.id == self._draft.cursor:
-            more.append((mending.sentence, Style.SELECTED))
+        elif editor_state.sentence and piece.id == self._draft.cursor:
+            more.append((editor_state.sentence, Style.SELECTED))
         elif self._repeats:
             near, places = (
-                (mending.caret or 0) * (piece.id == self._draft.cursor),
+                (editor_state.caret or 0) * (piece.id == self._draft.cursor),
                 self._repeats.places(piece),
             )
             more += [(span, Style.REPEAT) for span in places if abs(span[0] - near) < A_SCREENFUL]
@@ -115,11 +115,13 @@ class CardContents:
 
     def _badge(self, repair: OpenRepair, part: int, by_label: bool = False) -> tuple[str, int]:
         """A part's modes by their keys; or while Enter has stopped for one, a question."""
-        mending, modes = self._mending, self._settings.modes
+        editor_state, modes = self._editor_state, self._settings.modes
         here = any(piece.id == self._draft.cursor for piece in repair.pieces)
-        style = Style.SELECTED if here and mending.narrowed and part in mending.parts else 0
+        style = (
+            Style.SELECTED if here and editor_state.narrowed and part in editor_state.parts else 0
+        )
         text = _named(repair.modes_of(part), modes, by_label)
-        if not text and here and (mending.asked is Lack.MODE or style):
+        if not text and here and (editor_state.asked is SaveBlocker.MODE or style):
             text = _named([repair.suggestion(part) or ""], modes, by_label=True) + "?"
             style |= Style.ASKING
         doubts = self._draft.unsure

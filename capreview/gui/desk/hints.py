@@ -2,24 +2,26 @@
 
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
-from capreview.review.editor_state import Mending, Prompt
+from capreview.review.editor_state import EditorState, Prompt
 
 Hints = list[tuple[str, str]]
 
 
-def text_hints(mending: Mending, keys: KeyMap, typing: bool) -> Hints:
+def text_hints(editor_state: EditorState, keys: KeyMap, typing: bool) -> Hints:
     """While the text is at hand."""
 
     def named(*pairs: tuple[str, str]) -> Hints:
         return [(keys.hint(action, typing), what) for action, what in pairs]
 
-    last = keys.hint(f"mode_{min(MODE_KEYS, len(mending.session.work.settings.modes))}", typing)
+    last = keys.hint(
+        f"mode_{min(MODE_KEYS, len(editor_state.session.work.settings.modes))}", typing
+    )
     digits = f"{keys.hint('mode_1', typing)}–{last[-1:]}"
-    if mending.prompt is Prompt.FIND:
+    if editor_state.prompt is Prompt.FIND:
         return named(("confirm", "edit it"), ("next_sentence", "next place"), ("leave", "cancel"))
-    if mending.prompt is Prompt.SKIP:
+    if editor_state.prompt is Prompt.SKIP:
         return named(("confirm", "skip"), ("leave", "cancel"))
-    if mending.prompt is Prompt.UNSURE:
+    if editor_state.prompt is Prompt.UNSURE:
         return named(("confirm", "done"), ("sure", "take the mark off"))
     if typing:
         return [
@@ -28,16 +30,18 @@ def text_hints(mending: Mending, keys: KeyMap, typing: bool) -> Hints:
             *named(("find", "find"), ("play", "play"), ("back_a_little", "back 2 s")),
             *named(("leave", "leave the editor")),
         ]
-    if mending.choosing:
+    if editor_state.choosing:
         rest = named(("confirm", "save"), ("edit", "edit"))
-        if not mending.narrowed:
+        if not editor_state.narrowed:
             return [(digits, "failure mode"), *rest]
-        tab = "next fix" if mending.held else "stay on it, for several modes"
+        tab = "next fix" if editor_state.held else "stay on it, for several modes"
         moves = named(("next_sentence", tab), ("previous_sentence", "previous fix"))
         return [(digits, "mode of the selected fix"), *moves, *rest]
     return [
-        *named(("confirm", "save" if mending.repair else "accept"), ("next_sentence", "sentence")),
-        *named(("cut_sentence", "cut it") if mending.sentence else ("find", "find a word")),
+        *named(
+            ("confirm", "save" if editor_state.repair else "accept"), ("next_sentence", "sentence")
+        ),
+        *named(("cut_sentence", "cut it") if editor_state.sentence else ("find", "find a word")),
         *named(("edit", "edit")),
         (digits, "mode"),
         *named(("play", "play"), ("replay", "replay"), ("unsure", "unsure"), ("guide", "guide")),

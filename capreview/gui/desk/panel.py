@@ -26,7 +26,7 @@ from capreview.gui.widgets.parts import (
     yielding,
 )
 from capreview.gui.widgets.theme import scaled
-from capreview.review.editor_state import Mending, Prompt
+from capreview.review.editor_state import EditorState, Prompt
 from capreview.review.spelling import Spelling, words_in
 
 MS_BEFORE_SPELLING = 450
@@ -39,15 +39,15 @@ PROMPTS = {
 
 
 class Panel(QFrame):
-    """It shows a `Mending`, and passes on what is typed."""
+    """It shows an `EditorState`, and passes on what is typed."""
 
     shown = Signal()
     """It has been drawn anew, or the focus has moved."""
 
-    def __init__(self, shell: Shell, mending: Mending) -> None:
+    def __init__(self, shell: Shell, editor_state: EditorState) -> None:
         super().__init__()
-        self._shell, self._mending, self._session = shell, mending, mending.session
-        self._settings, run = mending.session.work.settings, shell.run
+        self._shell, self._editor_state, self._session = shell, editor_state, editor_state.session
+        self._settings, run = editor_state.session.work.settings, shell.run
         self.cards, self.modes = Cards(), ModeChips(self._settings.modes)
         self.guidance, self.figures = label(role="guidance", wrap=True), ShortLabel("muted")
         self.guidance.setAccessibleDescription("Guidance")
@@ -99,17 +99,17 @@ class Panel(QFrame):
 
     def refresh(self) -> None:
         """Show the state as it is now."""
-        mending, session = self._mending, self._session
-        contents = CardContents(mending, self._shell.keys, self._misspelt, self.editing)
+        editor_state, session = self._editor_state, self._session
+        contents = CardContents(editor_state, self._shell.keys, self._misspelt, self.editing)
         was = self.editor.text if self._stop else ""
         self.cards.show_contents(contents.cards(), contents.more())
         if self._stop != (stop := (session.task, session.draft.cursor)):
             self._stop, session.read_through = stop, False
             if not self.editor.hasFocus():
                 self.cards.start_reading()
-        elif self.editor.text != was and mending.caret is not None and self.editing:
-            self.select((mending.caret, mending.caret))
-        if mending.prompt is None and not self.field.isHidden():
+        elif self.editor.text != was and editor_state.caret is not None and self.editing:
+            self.select((editor_state.caret, editor_state.caret))
+        if editor_state.prompt is None and not self.field.isHidden():
             self.field.hide()
         self._show_guidance()
         self._show_modes()
@@ -124,8 +124,8 @@ class Panel(QFrame):
 
     def open_field(self, text: str = "") -> None:
         """Ask for what the prompt wants."""
-        assert self._mending.prompt is not None
-        name, placeholder = PROMPTS[self._mending.prompt]
+        assert self._editor_state.prompt is not None
+        name, placeholder = PROMPTS[self._editor_state.prompt]
         self.field.setAccessibleName(name)
         self.field.setPlaceholderText(placeholder)
         self.field.setText(text)
@@ -134,13 +134,16 @@ class Panel(QFrame):
 
     def reveal_selection(self) -> None:
         """Scroll to the hit, the selected sentence or the fix that is being asked about."""
-        mending, repair = self._mending, self._mending.repair
-        if mending.hits:
-            piece, span = mending.hits[0]
-        elif mending.sentence:
-            piece, span = mending.draft.cursor, mending.sentence
-        elif repair and mending.choosing and mending.parts and mending.parts[0] >= 0:
-            piece, span = repair.fixes[mending.parts[0]].piece, repair.fixes[mending.parts[0]].span
+        editor_state, repair = self._editor_state, self._editor_state.repair
+        if editor_state.hits:
+            piece, span = editor_state.hits[0]
+        elif editor_state.sentence:
+            piece, span = editor_state.draft.cursor, editor_state.sentence
+        elif repair and editor_state.choosing and editor_state.parts and editor_state.parts[0] >= 0:
+            piece, span = (
+                repair.fixes[editor_state.parts[0]].piece,
+                repair.fixes[editor_state.parts[0]].span,
+            )
         else:
             return
         if card := self.cards.card_of(piece):
@@ -164,31 +167,31 @@ class Panel(QFrame):
     def _on_focus(self, card: Card, has_it: bool) -> None:
         if has_it:
             self._enter(card)
-            self._mending.leave()
-            self._mending.put_caret(card.editor.selection()[1])
+            self._editor_state.leave()
+            self._editor_state.put_caret(card.editor.selection()[1])
         QTimer.singleShot(0, self, self.refresh)
 
     def _on_typed(self, span: Span, words: str) -> None:
-        self._mending.type(span, words)
+        self._editor_state.type(span, words)
         self._pause.start()
 
     def _on_caret(self, position: int) -> None:
-        moved = position != self._mending.caret
-        self._mending.put_caret(position)
+        moved = position != self._editor_state.caret
+        self._editor_state.put_caret(position)
         self.cards.reveal(self.cards.current, (position, position))
         if moved:
             self.refresh()
 
     def _on_field(self, text: str) -> None:
-        if self._mending.prompt is Prompt.FIND:
-            self._mending.find(text)
+        if self._editor_state.prompt is Prompt.FIND:
+            self._editor_state.find(text)
             self.refresh()
             self.reveal_selection()
         else:
-            self._mending.type_note(text)
+            self._editor_state.type_note(text)
 
     def _check_spelling(self) -> None:
-        repair, found = self._mending.repair, {}
+        repair, found = self._editor_state.repair, {}
         self._spelling = self._spelling or Spelling(QLocale.system().name()[:2])
         if not self._spelling.ready:
             self._pause.start()
@@ -206,21 +209,23 @@ class Panel(QFrame):
         self.guidance.setMinimumHeight(scaled(24))
 
     def _guidance(self) -> tuple[str, str]:
-        mending, keys = self._mending, self._shell.keys
-        if mending.prompt is Prompt.FIND:
+        editor_state, keys = self._editor_state, self._shell.keys
+        if editor_state.prompt is Prompt.FIND:
             if not self.field.text().strip():
                 return "", ""
-            found = len(mending.hits)
+            found = len(editor_state.hits)
             return count(
                 found, "place"
             ) if found else "That is not in this pass.", "" if found else "offer"
-        if mending.prompt is Prompt.SKIP:
-            what = "this window alone" if mending.skips_one else "the rest of this caption"
-            other = f" {keys.hint('next_sentence')} changes that." if mending.can_skip_one else ""
+        if editor_state.prompt is Prompt.SKIP:
+            what = "this window alone" if editor_state.skips_one else "the rest of this caption"
+            other = (
+                f" {keys.hint('next_sentence')} changes that." if editor_state.can_skip_one else ""
+            )
             return f"{keys.hint('confirm')} skips {what}. Your repairs are kept.{other}", "offer"
-        if mending.asked:
-            return ask(mending, keys, self._settings.modes), "offer"
-        if self.editing and (repeats := mending.repeats):
+        if editor_state.asked:
+            return ask(editor_state, keys, self._settings.modes), "offer"
+        if self.editing and (repeats := editor_state.repeats):
             change = f"{repeats.replacement.before} → {repeats.replacement.after[:60]}"
             again = f"{keys.hint('change_all', True)} changes them all."
             return f"{change}: {repeats.count:,} more in this pass. {again}", "offer"
@@ -229,40 +234,44 @@ class Panel(QFrame):
                 f" Did you mean {quoted(self._misspelt[wrong])}?" if self._misspelt[wrong] else ""
             )
             return f"Check the spelling of {quoted(wrong)}.{guess}", "ask"
-        if not self.editing and (offers := mending.own_fixes):
+        if not self.editing and (offers := editor_state.own_fixes):
             return own_fix_offer(offers, keys), "offer"
-        if mode := mending.explained:
+        if mode := editor_state.explained:
             return f"{mode.label}: {mode.definition}", ""
-        notes = [doubt.note or doubt.about or "no note" for doubt in mending.draft.unsure]
+        notes = [doubt.note or doubt.about or "no note" for doubt in editor_state.draft.unsure]
         return (f"? For the lead: {'; '.join(notes)}"[:160], "ask") if notes else ("", "")
 
     def _misspelt_here(self) -> str:
-        repair = self._mending.repair
+        repair = self._editor_state.repair
         fixes = repair.fixes if repair and self._misspelt else ()
         added = (word for fix in fixes for word, _ in words_in(fix.added))
         return next((word for word in added if word in self._misspelt), "")
 
     def _show_modes(self) -> None:
         """Ticked are those of the fix that a digit would mark."""
-        mending, draft, repair = self._mending, self._session.draft, self._mending.repair
-        parts = mending.marked_by_a_digit(self.editing)
+        editor_state, draft, repair = (
+            self._editor_state,
+            self._session.draft,
+            self._editor_state.repair,
+        )
+        parts = editor_state.marked_by_a_digit(self.editing)
         chosen = set(draft.modes_of(draft.current))
         if repair and parts:
             chosen = set.intersection(*({*repair.modes_of(part)} for part in parts))
-        suggested = set(filter(None, mending.suggestions()))
+        suggested = set(filter(None, editor_state.suggestions()))
         chosen |= {SEGMENTATION} if draft.segmentation else set()
         self.modes.show_modes(chosen, suggested, self._shell.keys, draft.which is Pass.WINDOWS)
 
     def _show_foot(self) -> None:
-        session, mending = self._session, self._mending
-        draft, repair = session.draft, mending.repair
+        session, editor_state = self._session, self._editor_state
+        draft, repair = session.draft, editor_state.repair
         session.read_through = session.read_through or draft.current.seen or self.cards.read_through
         self.figures.setText(figures(repair, self._settings) if repair else "")
         self._revert.setVisible(repair is not None or bool(draft.current.modes))
         verb = "Save repair" if repair else "Nothing missing" if draft.current.is_gap else "Accept"
-        if mending.prompt:
+        if editor_state.prompt:
             verb = {Prompt.FIND: "Edit it", Prompt.SKIP: "Skip", Prompt.UNSURE: "Done"}[
-                mending.prompt
+                editor_state.prompt
             ]
         elif not session.read_through:
             verb = "Read on ↓"

@@ -75,7 +75,7 @@ class StrayTyping:
         if not character or desk.in_queue or desk.session.finished:
             return False
         if burst is None or burst.inside:
-            burst = _Burst(desk.session.task, desk.session.draft, desk.mending.sentence)
+            burst = _Burst(desk.session.task, desk.session.draft, desk.editor_state.sentence)
         if character.isalpha() and not self._may_be_meant(name):
             self._take_back(burst)
             return self._follow_prose(burst, event, name)
@@ -87,7 +87,7 @@ class StrayTyping:
         """Whether a letter with this action, or with none, can be taken for a command here."""
         desk = self._desk
         if action == "insert":  # A new window has nothing to do with a selected sentence.
-            return desk.mending.sentence is None
+            return desk.editor_state.sentence is None
         if action == "withdraw_ruling":  # It is saved at once, so it could not be taken back.
             return desk.pages.currentWidget() is not desk.panel
         return bool(action)
@@ -103,7 +103,7 @@ class StrayTyping:
         desk = self._desk
         desk.session.edit(burst.draft)
         desk.leave()
-        desk.mending.sentence = burst.sentence
+        desk.editor_state.sentence = burst.sentence
         desk.panel.refresh()
         burst.outside, burst.inside, burst.is_prose = burst.outside + burst.inside, "", True
 

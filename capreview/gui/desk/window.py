@@ -29,7 +29,7 @@ from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import sentences_of
-from capreview.review.editor_state import Mending
+from capreview.review.editor_state import EditorState
 from capreview.review.finding import hits
 from capreview.review.session import ReviewSession
 
@@ -68,7 +68,7 @@ class Desk(Shell):
     ) -> None:
         super().__init__(preferences)
         self.session, work = session, session.work
-        self.mending = Mending(session, sentences_of)
+        self.editor_state = EditorState(session, sentences_of)
         self.in_queue = False
         who = "" if work.study.is_pack else f" · {work.reviewer}"
         self.setWindowTitle(f"{work.study.path.stem}{who} · capreview")
@@ -77,7 +77,7 @@ class Desk(Shell):
         self.autosave = Autosave(self, session)
         self.navigation = Navigation(session, self.player, self.picture)
         self.top = Header(self, work.settings.made_up, work.study.is_pack)
-        self.panel = Panel(self, self.mending)
+        self.panel = Panel(self, self.editor_state)
         self.editing = Editing(self)
         self.pages = QStackedWidget()
         self.pages.setProperty("role", "card")
@@ -114,7 +114,7 @@ class Desk(Shell):
 
     def run(self, name: str) -> None:
         self.session.touch()
-        if name != "confirm" or self.typing or not self.mending.too_soon:
+        if name != "confirm" or self.typing or not self.editor_state.too_soon:
             super().run(name)
 
     def route(self, event: QKeyEvent) -> bool:
@@ -182,7 +182,7 @@ class Desk(Shell):
     def leave(self) -> None:
         """Esc: out of the editor, a prompt, the queue or the full screen."""
         self.take_keys()
-        self.mending.leave()
+        self.editor_state.leave()
         self.in_queue = False
         self.stage.fill_screen(False)
         if not self.autosave.failure:
@@ -248,7 +248,7 @@ class Desk(Shell):
         if self.in_queue:
             hints = queue_hints(self.keys)
         else:
-            hints = self.role.hints() or text_hints(self.mending, self.keys, self.typing)
+            hints = self.role.hints() or text_hints(self.editor_state, self.keys, self.typing)
         self.footer.show_hints(*hints, (self.keys.hint("keys", self.typing), "all keys"))
 
     def _retimed(self, start: int, end: int, together: bool) -> Draft:
@@ -299,7 +299,7 @@ class Desk(Shell):
             self.leave()
             return
         self.stage.fill_screen(False)
-        self.mending.leave()
+        self.editor_state.leave()
         self.in_queue = True
         self.refresh()
         self.queue.open_at(self.session.task)
@@ -312,11 +312,11 @@ class Desk(Shell):
         if found:
             self.session.select(found[0].piece)
         self.leave()
-        self.mending.appear()
+        self.editor_state.appear()
         if self.session.on_an_edit:
             self.saving.go_to_edit()
         if found:
-            self.mending.select_sentence_at(found[0].span[0])
+            self.editor_state.select_sentence_at(found[0].span[0])
             self.panel.refresh()
             self.panel.reveal_selection()
 

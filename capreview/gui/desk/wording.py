@@ -9,7 +9,7 @@ from capreview.core.edits.measure import RepairType, Severity
 from capreview.core.model.caption import Pass, Window
 from capreview.core.model.clock import clock
 from capreview.core.model.drafts.draft import Draft
-from capreview.core.model.drafts.editing import Lack
+from capreview.core.model.drafts.editing import SaveBlocker
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.drafts.piece import Piece
 from capreview.core.model.modes import Mode
@@ -20,7 +20,7 @@ from capreview.gui.player.lanes import Block, Lane, warnings_of
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.theme import MARKS
-from capreview.review.editor_state import Mending
+from capreview.review.editor_state import EditorState
 from capreview.review.own_fixes import OwnFix
 
 MODEL_LANE, OWN_LANE = 0, 1
@@ -86,31 +86,31 @@ def figures(repair: OpenRepair, settings: Settings) -> str:
     return " · ".join(words)
 
 
-def ask(mending: Mending, keys: KeyMap, modes: Sequence[Mode]) -> str:
+def ask(editor_state: EditorState, keys: KeyMap, modes: Sequence[Mode]) -> str:
     """What Enter has stopped for."""
     key = keys.hint
-    match mending.asked:
-        case Lack.MODE:
-            return _ask_for_modes(mending, keys, modes)
-        case Lack.FIX:
-            times = "" if mending.draft.which is Pass.OVERVIEW else " or its times"
+    match editor_state.asked:
+        case SaveBlocker.MODE:
+            return _ask_for_modes(editor_state, keys, modes)
+        case SaveBlocker.FIX:
+            times = "" if editor_state.draft.which is Pass.OVERVIEW else " or its times"
             return (
                 f"Nothing is changed yet. Fix the text ({key('edit')}){times}, or clear the mode."
             )
-        case Lack.TEXT:
+        case SaveBlocker.TEXT:
             return f"Describe this new window ({key('edit')}), or remove it ({key('delete')})."
-        case Lack.SPAN:
+        case SaveBlocker.SPAN:
             return f"A window must end after it starts. Use {key('set_start')} or {key('set_end')}."
     return ""
 
 
-def _ask_for_modes(mending: Mending, keys: KeyMap, modes: Sequence[Mode]) -> str:
-    key, repair = keys.hint, mending.repair
+def _ask_for_modes(editor_state: EditorState, keys: KeyMap, modes: Sequence[Mode]) -> str:
+    key, repair = keys.hint, editor_state.repair
     assert repair is not None
     digits = f"{key('mode_1')}–{key(f'mode_{min(len(modes), MODE_KEYS)}')}"
-    suggested, marked = mending.suggestions(), ""
-    if mending.narrowed:
-        part = mending.parts[0]
+    suggested, marked = editor_state.suggestions(), ""
+    if editor_state.narrowed:
+        part = editor_state.parts[0]
         marked = (
             "the times" if part == TIMES else quoted(_fix_words(repair.fixes[part].fix), most=60)
         )
@@ -118,7 +118,7 @@ def _ask_for_modes(mending: Mending, keys: KeyMap, modes: Sequence[Mode]) -> str
         labels = " and ".join(mode.label for mode in modes if mode.id in suggested)
         rest = f" for the other {len(repair.lacking)}" if len(repair.lacking) > 1 else ""
         other = f"another mode ({digits}) for {marked}" if marked else f"another mode ({digits})"
-        too = rest if mending.last_mode else ""
+        too = rest if editor_state.last_mode else ""
         return f"{labels}{too}? {key('confirm')} takes that, or pick {other}."
     if marked:
         return f"What was wrong with {marked}? Pick a failure mode ({digits})."

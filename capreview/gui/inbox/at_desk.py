@@ -107,7 +107,7 @@ class DeskInbox:
         desk.leave()
         if not desk.session.finished:
             # A second Enter must not accept a text that has only just come into view.
-            desk.mending.appear()
+            desk.editor_state.appear()
             desk.player.replay()
 
     def _open(self, message: LeadMessage) -> None:
@@ -120,7 +120,7 @@ class DeskInbox:
                 session.select(piece.id)
                 break
         desk.leave()
-        desk.mending.appear()
+        desk.editor_state.appear()
         desk.player.seek(message.time)
         if isinstance(message, AnswerMessage):
             desk.footer.say(f"Your lead: {quoted(message.text, most=400)}", "good")

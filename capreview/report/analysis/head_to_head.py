@@ -13,7 +13,13 @@ from capreview.core.figures.shape import PRIVATE
 from capreview.core.model.caption import Failure, Pass
 from capreview.report.analysis.judged import Judged, failed_caption
 from capreview.report.analysis.pairs import agresti_min, mcnemar
-from capreview.report.analysis.reviewer_mix import Facing, Lean, Reading, ReviewerMix, sign_flip
+from capreview.report.analysis.reviewer_mix import (
+    CaptionPair,
+    Reading,
+    ReviewerMix,
+    SignedTest,
+    sign_flip,
+)
 from capreview.report.analysis.sample import Sample
 
 TESTS = 2
@@ -22,7 +28,7 @@ LEAST_SAVING = 0.1
 """Of the repair that the other model needs. Captions' lengths alone make smaller gaps."""
 
 
-class Upshot(StrEnum):
+class PairOutcome(StrEnum):
     """That one model of a pair beats the other, or what stands in the way."""
 
     SEPARATED = "separated"
@@ -71,7 +77,7 @@ class HeadToHead:
     absent: dict[str, int]
     """For each, the other's clips of which it has neither a caption nor a failure."""
     confounded: bool
-    upshot: Upshot
+    upshot: PairOutcome
     p_corrected: float = 1.0
     winner: str | Unavailable = field(default=Unavailable("Neither model beats the other."))
 
@@ -89,7 +95,7 @@ class HeadToHead:
     @property
     def deciding(self) -> Contrast | None:
         """The stronger of its two tests, unless they point opposite ways."""
-        if not (self.clean and self.repaired) or self.upshot is Upshot.OPPOSITE:
+        if not (self.clean and self.repaired) or self.upshot is PairOutcome.OPPOSITE:
             return None
         return min(self.clean, self.repaired, key=lambda each: each.p_held)
 
@@ -105,7 +111,7 @@ def head_to_heads(sample: Sample) -> list[HeadToHead]:
         found[place] = replace(pair, p_corrected=corrected)
         if corrected < LEVEL and not pair.confounded:
             winner = pair.a if test.sign > 0 else pair.b
-            found[place] = replace(found[place], winner=winner, upshot=Upshot.SEPARATED)
+            found[place] = replace(found[place], winner=winner, upshot=PairOutcome.SEPARATED)
     return found
 
 
@@ -146,31 +152,31 @@ def _unjudged(sample: Sample, a: str, b: str) -> HeadToHead:
     absent = {a: len(lacks_a), b: len(lacks_b)}
     if not facing:
         none = Unavailable(f"No clip has the same pass reviewed for both {a} and {b}.")
-        return HeadToHead(a, b, 0, [], none, none, absent, False, Upshot.UNSHARED)
+        return HeadToHead(a, b, 0, [], none, none, absent, False, PairOutcome.UNSHARED)
     ways = [facing, *([facing + lacks_a + lacks_b] if lacks_a or lacks_b else [])]
     mixes = list(map(ReviewerMix, ways))
     clean, repaired = (_contrast(reading, ways, mixes) for reading in (_clean, _unrepaired))
     suspects = [(_clean, clean), (_unrepaired, repaired)]
     explained = [
-        mixes[0].explains(reading, Lean(each.sign, each.p))
+        mixes[0].explains(reading, SignedTest(each.sign, each.p))
         for reading, each in suspects
         if each.leans
     ]
     confounded = mixes[0].tangled or (bool(explained) and all(explained))
     used = {p for pair in facing if not all(j.failed for j in pair) for p in shared_passes(*pair)}
     passes, level = [p for p in Pass if p in used], LEVEL / family_size(len(sample.models))
-    upshot = Upshot.CONFOUNDED if confounded else _obstacle(clean, repaired, level)
+    upshot = PairOutcome.CONFOUNDED if confounded else _obstacle(clean, repaired, level)
     return HeadToHead(a, b, len(facing), passes, clean, repaired, absent, confounded, upshot)
 
 
-def _obstacle(clean: Contrast, repaired: Contrast, level: float) -> Upshot:
+def _obstacle(clean: Contrast, repaired: Contrast, level: float) -> PairOutcome:
     leaning = [each for each in (clean, repaired) if each.leans]
     if len({each.sign for each in leaning}) > 1:
-        return Upshot.OPPOSITE
+        return PairOutcome.OPPOSITE
     clear = [each for each in leaning if each.p < level]
     if clear and all(each.p_with_absent >= level for each in clear):
-        return Upshot.ABSENT
-    return Upshot.CHANCE
+        return PairOutcome.ABSENT
+    return PairOutcome.CHANCE
 
 
 def _absence(clip: str, model: str) -> Judged:
@@ -178,7 +184,7 @@ def _absence(clip: str, model: str) -> Judged:
 
 
 def _contrast(
-    reading: Reading, ways: Sequence[Sequence[Facing]], mixes: Sequence[ReviewerMix]
+    reading: Reading, ways: Sequence[Sequence[CaptionPair]], mixes: Sequence[ReviewerMix]
 ) -> Contrast:
     """`ways` is the clips that both have, and then any with the absent ones added."""
     values = np.array([reading(*pair) for pair in ways[-1]], float)
@@ -192,7 +198,7 @@ def _contrast(
         a, b, reach = 1 - a, 1 - b, Z * float(gaps.std(ddof=1)) / math.sqrt(n) if n > 1 else 2
         interval = Interval(max(-1.0, a - b - reach), min(1.0, a - b + reach))
         if abs(a - b) < LEAST_SAVING * max(a, b):
-            leans = [Lean(0, leans[0].p)]
+            leans = [SignedTest(0, leans[0].p)]
     sign, with_absent = leans[0].sign, leans[-1].p_towards(leans[0].sign)
     for mix in (mix for mix in mixes if not mix.even):
         evened = mix.evened(reading)
@@ -204,9 +210,9 @@ def _contrast(
     return Contrast(a, b, a - b, interval, leans[0].p, held, sign, with_absent, discordance)
 
 
-def _mcnemar(gaps: list[float]) -> Lean:
+def _mcnemar(gaps: list[float]) -> SignedTest:
     ahead, behind = gaps.count(1), gaps.count(-1)
-    return Lean((ahead > behind) - (ahead < behind), mcnemar(ahead, behind))
+    return SignedTest((ahead > behind) - (ahead < behind), mcnemar(ahead, behind))
 
 
 def _reversed(contrast: Contrast | Unavailable) -> Contrast | Unavailable:

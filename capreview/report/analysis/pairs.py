@@ -15,7 +15,7 @@ from capreview.core.figures.rates import LEVEL, Interval, Z, holm_adjusted
 from capreview.core.model.caption import Pass
 from capreview.core.model.modes import SEGMENTATION
 from capreview.report.analysis.judged import Judged
-from capreview.report.analysis.reviewer_mix import Lean, ReviewerMix
+from capreview.report.analysis.reviewer_mix import ReviewerMix, SignedTest
 from capreview.report.analysis.sample import Sample
 
 CORRECT, CRITICAL = "correct", "critical"
@@ -62,7 +62,7 @@ def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
         tables.items(), chances, holm_adjusted(chances), strict=True
     ):
         n, a_only, b_only = table.total(), table[True, False], table[False, True]
-        lean = Lean(1 if a_only > b_only else -1, p)
+        lean = SignedTest(1 if a_only > b_only else -1, p)
         confounded = mixes[a, b].explains(partial(_outcome, figure), lean)
         pair = Pair(
             a=a,

@@ -13,7 +13,7 @@ from capreview.core.figures.bootstrap import Floats
 from capreview.core.figures.rates import LEVEL
 from capreview.report.analysis.judged import Judged
 
-Facing = tuple[Judged, Judged]
+CaptionPair = tuple[Judged, Judged]
 """Two models' captions of one clip."""
 Reading = Callable[[Judged, Judged], tuple[float, float] | None]
 """One figure's value for each of two such captions, if they can be compared on it."""
@@ -24,7 +24,7 @@ LOPSIDED = 0.1
 FEWEST_EVEN_CLIPS = 5
 
 
-class Lean(NamedTuple):
+class SignedTest(NamedTuple):
     """Which way paired differences lean, as 1, -1 or 0, and the two-sided p."""
 
     sign: int
@@ -35,14 +35,14 @@ class Lean(NamedTuple):
         return self.p if sign == self.sign else 1.0
 
 
-def sign_flip(differences: Floats, widening: float = 1.0) -> Lean:
+def sign_flip(differences: Floats, widening: float = 1.0) -> SignedTest:
     """Whether differences sum to more than they would with random signs, by the normal curve."""
     sizes, total = np.abs(differences[np.abs(differences) > TINY]), float(differences.sum())
     if abs(total) <= TINY or not sizes.size:
-        return Lean(0, 1.0)
+        return SignedTest(0, 1.0)
     z = max(0, abs(total) - sizes.min()) / math.sqrt(widening * (sizes**2).sum())
     # No test of signs can say more than that all of them are alike.
-    return Lean(1 if total > 0 else -1, max(2 * float(ndtr(-z)), 0.5 ** (sizes.size - 1)))
+    return SignedTest(1 if total > 0 else -1, max(2 * float(ndtr(-z)), 0.5 ** (sizes.size - 1)))
 
 
 def basis_of(columns: Floats) -> Floats:
@@ -56,7 +56,7 @@ def basis_of(columns: Floats) -> Floats:
 class ReviewerMix:
     """Who reviewed each of two models, clip by clip."""
 
-    def __init__(self, captions: Sequence[Facing]) -> None:
+    def __init__(self, captions: Sequence[CaptionPair]) -> None:
         self._failed = [(a, b) for a, b in captions if a.failed or b.failed]
         self._reviewed = [(a, b) for a, b in captions if not (a.failed or b.failed)]
         self.even = all(a.reviewers == b.reviewers for a, b in self._reviewed)
@@ -76,19 +76,19 @@ class ReviewerMix:
         seen.subtract(name for _, b in self._reviewed for name in b.reviewers)
         return any(abs(more) > LOPSIDED * len(self._reviewed) for more in seen.values())
 
-    def explains(self, reading: Reading, found: Lean) -> bool:
+    def explains(self, reading: Reading, found: SignedTest) -> bool:
         """Whether the reviewers could account for what a plain test found, or for any gap."""
         if self.tangled:
             return True
         suspect = found.p < LEVEL and self.lopsided
         return suspect and self.evened(reading).p_towards(found.sign) >= LEVEL
 
-    def evened(self, reading: Reading) -> Lean:
+    def evened(self, reading: Reading) -> SignedTest:
         """The paired test on those who saw both captions, or else with strictness regressed out."""
         if self.tangled:
-            return Lean(0, 1.0)
+            return SignedTest(0, 1.0)
 
-        def gap(pairs: Sequence[Facing]) -> float:
+        def gap(pairs: Sequence[CaptionPair]) -> float:
             values = [found for pair in pairs if (found := reading(*pair))]
             return sum(a - b for a, b in values) / max(1, len(values))
 
@@ -117,7 +117,7 @@ class ReviewerMix:
         return np.asarray(1 - self._basis @ self._basis.sum(axis=0))
 
 
-def _as_each_saw(a: Judged, b: Judged) -> list[Facing]:
+def _as_each_saw(a: Judged, b: Judged) -> list[CaptionPair]:
     if a.reviewers == b.reviewers:
         return [(a, b)]
     if both := sorted(a.reviewers & b.reviewers):

@@ -17,7 +17,7 @@ from capreview.core.figures.numbers import (
 from capreview.core.figures.rates import Share
 from capreview.core.figures.table import Table
 from capreview.core.words import count
-from capreview.report.analysis.head_to_head import HeadToHead, Upshot
+from capreview.report.analysis.head_to_head import HeadToHead, PairOutcome
 from capreview.report.chart import WHOLE, Bar, Chart, Row, reach, ticks_to, verdict_row
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
@@ -25,11 +25,11 @@ from capreview.report.value import Report
 NOTABLE = 0.05
 """The share of clips from which a model must be absent for the leaderboard to say so."""
 _NOT_SEPARATED = {
-    Upshot.UNSHARED: "nothing shared",
-    Upshot.CONFOUNDED: "confounded",
-    Upshot.OPPOSITE: "opposite ways",
-    Upshot.ABSENT: "absent clips",
-    Upshot.CHANCE: "not shown",
+    PairOutcome.UNSHARED: "nothing shared",
+    PairOutcome.CONFOUNDED: "confounded",
+    PairOutcome.OPPOSITE: "opposite ways",
+    PairOutcome.ABSENT: "absent clips",
+    PairOutcome.CHANCE: "not shown",
 }
 
 

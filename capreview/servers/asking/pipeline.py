@@ -18,7 +18,7 @@ News = TypeVar("News")
 SECONDS_TO_NOTICE = 0.1
 
 
-class Brake:
+class CancelToken:
     """Stops a run, from any thread or a signal's handler."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ def in_parallel(
     prepare: Callable[[Job], Ready],
     work: Callable[[Ready], Iterator[News]],
     at_a_time: int,
-    brake: Brake,
+    brake: CancelToken,
     halt: Callable[[], None],
 ) -> Generator[News, None, None]:
     """All that `work` yields, for the calling thread to keep.

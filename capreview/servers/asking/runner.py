@@ -7,7 +7,7 @@ from typing import Generic, Protocol, TypeVar
 
 from capreview.core.errors import Refusal
 from capreview.core.words import listed
-from capreview.servers.asking.pipeline import Brake, in_parallel
+from capreview.servers.asking.pipeline import CancelToken, in_parallel
 from capreview.servers.asking.tally import RunTally
 from capreview.servers.server import ModelServer
 
@@ -33,7 +33,7 @@ Work = TypeVar("Work", bound=ClipState)
 class Runner(ABC, Generic[Work]):
     """One run, made under its `run_lock`. A subclass says what is asked and where it is kept."""
 
-    def __init__(self, clips: Collection[str], at_a_time: int, brake: Brake) -> None:
+    def __init__(self, clips: Collection[str], at_a_time: int, brake: CancelToken) -> None:
         self.tally = RunTally(len(clips))
         self._clips, self._at_a_time, self._brake = clips, at_a_time, brake
         self._in_a_row = 0

@@ -6,7 +6,7 @@ from capreview.core.model.caption import Caption
 from capreview.core.words import count
 from capreview.servers.asking.captioner import Captioner, ClipWork
 from capreview.servers.asking.footage import is_picture
-from capreview.servers.asking.pipeline import Brake
+from capreview.servers.asking.pipeline import CancelToken
 from capreview.servers.asking.runner import Runner, Told
 from capreview.servers.asking.tally import RunTally, Spending
 from capreview.servers.server import ModelServer
@@ -17,7 +17,7 @@ from capreview.study.captioning.plan import CaptionPlan
 class CaptionRun(Runner[ClipWork]):
     """Asks one model about the plan's clips, and keeps each reply in the study."""
 
-    def __init__(self, store: ReplyStore, plan: CaptionPlan, brake: Brake) -> None:
+    def __init__(self, store: ReplyStore, plan: CaptionPlan, brake: CancelToken) -> None:
         super().__init__(plan.clips, plan.order.server.jobs, brake)
         self._store, self._plan, begun = store, plan, store.unfinished()
         self._begun = begun | {c: paid | begun.get(c, {}) for c, paid in plan.tried.items()}

@@ -9,7 +9,7 @@ from capreview.core.model.caption import Caption
 from capreview.core.words import count, quoted
 from capreview.servers.asking.captioner import Captioner, ClipWork
 from capreview.servers.asking.footage import is_picture
-from capreview.servers.asking.pipeline import Brake, in_parallel
+from capreview.servers.asking.pipeline import CancelToken, in_parallel
 from capreview.servers.messages import Reply
 from capreview.study.captioning.plan import CaptionPlan
 
@@ -27,7 +27,7 @@ class CaptionTrial:
     """For a run with the same settings, which then does not ask again."""
 
 
-def try_one(plan: CaptionPlan, brake: Brake) -> CaptionTrial:
+def try_one(plan: CaptionPlan, brake: CancelToken) -> CaptionTrial:
     """The plan's first clip that can be sent. Refuses if there is no reply."""
     why = plan.warnings[0] if plan.warnings else f"There is nothing to ask. {plan.done_before}"
     with closing(Captioner(plan.order, lambda: bool(brake.presses))) as captioner:

@@ -11,7 +11,7 @@ from capreview.core.words import count
 from capreview.store.contents import Contents
 from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign
 from capreview.study.status.pace import text_of, words_in
-from capreview.study.status.sittings import BARELY_PLAYED, Sitting, sittings
+from capreview.study.status.sittings import BARELY_PLAYED, WorkSession, sittings
 
 WORDS_A_MINUTE = 600
 """Over twice the usual speed of silent reading."""
@@ -25,7 +25,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。！？]")
 
 def haste(contents: Contents) -> Iterator[tuple[str, Observation]]:
     """Each sign with its reviewer. Imported reviews have no times or play, and show neither."""
-    by_name: dict[str, list[Sitting]] = defaultdict(list)
+    by_name: dict[str, list[WorkSession]] = defaultdict(list)
     for each in sittings(contents):
         by_name[each.reviewer].append(each)
     for name, own in sorted(by_name.items()):
@@ -40,7 +40,7 @@ def haste(contents: Contents) -> Iterator[tuple[str, Observation]]:
                 yield name, evidence
 
 
-def _too_fast(contents: Contents, own: list[Sitting]) -> dict[str, bool]:
+def _too_fast(contents: Contents, own: list[WorkSession]) -> dict[str, bool]:
     """By accepted caption. A sentence met before on the clip needs no second reading."""
     whole = ((e, text_of(contents.captions[e.caption], e.which)) for e in own if e.accepted)
     if sum(each.active_ms < _ms_to_read(text) for each, text in whole) < FEWEST_CAPTIONS:
@@ -61,7 +61,7 @@ def _ms_to_read(text: str) -> float:
     return min(60_000 * words_in(text) / WORDS_A_MINUTE - GLANCE_MS, LONGEST_PAUSE_MS)
 
 
-def _unplayed(contents: Contents, own: list[Sitting]) -> dict[str, bool]:
+def _unplayed(contents: Contents, own: list[WorkSession]) -> dict[str, bool]:
     """By accepted caption. Footage that was watched for one caption is watched for them all."""
     watched: dict[str, float] = {}
     for each in own:

@@ -23,7 +23,7 @@ BARELY_PLAYED = 0.2
 """Footage starts playing by itself, so under this share of it counts as unplayed."""
 
 
-class Sitting(NamedTuple):
+class WorkSession(NamedTuple):
     """One reviewer's verdict on one pass, with the time and play of all its revisions."""
 
     reviewer: str
@@ -39,17 +39,17 @@ class Sitting(NamedTuple):
     """When it was first saved."""
 
 
-_known: WeakKeyDictionary[Contents, list[Sitting]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Contents, list[WorkSession]] = WeakKeyDictionary()
 
 
-def sittings(contents: Contents) -> list[Sitting]:
+def sittings(contents: Contents) -> list[WorkSession]:
     """Oldest first. Practice is left out, and imported reviews have no times."""
     if contents not in _known:
         _known[contents] = sorted(_read(contents), key=attrgetter("at"))
     return _known[contents]
 
 
-def _read(contents: Contents) -> Iterator[Sitting]:
+def _read(contents: Contents) -> Iterator[WorkSession]:
     """A merge waits for this, so only a pass that was saved again has its chain built."""
     file, roster = contents.file, contents.roster
     read_note, notes = msgspec.json.Decoder(Note).decode, defaultdict(list)
@@ -72,7 +72,7 @@ def _read(contents: Contents) -> Iterator[Sitting]:
             record = whole.head.content
         accepted = record.outcome is Outcome.ACCEPTED
         if own and caption in counted and (accepted or record.outcome is Outcome.REJECTED):
-            yield Sitting(
+            yield WorkSession(
                 reviewer=names.get(reviewer, reviewer),
                 caption=caption,
                 which=which,

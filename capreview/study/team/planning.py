@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from capreview.core.errors import Refusal
 from capreview.core.figures.rates import LEVEL
 from capreview.core.words import count, hours_in_words
-from capreview.report.analysis.head_to_head import HeadToHead, Upshot
+from capreview.report.analysis.head_to_head import HeadToHead, PairOutcome
 from capreview.report.analysis.pairs import CORRECT, pairs_on
 from capreview.report.analysis.power import (
     chance_of_finding,
@@ -36,7 +36,7 @@ class Tie:
 
     a: str
     b: str
-    upshot: Upshot
+    upshot: PairOutcome
     n: int
     gap: float | None = None
     """In points. This and the next two are None where more clips are not the remedy."""
@@ -221,7 +221,7 @@ def plan(wanted: PlanRequest, basis: PlanBasis) -> StudyPlan:
 
 
 def _tie(pair: HeadToHead, models: int) -> Tie:
-    if pair.upshot is not Upshot.CHANCE:
+    if pair.upshot is not PairOutcome.CHANCE:
         return Tie(pair.a, pair.b, pair.upshot, pair.n)
     gap, clips = clips_to_settle(pair, models)
     more = max(0, clips - pair.n)

@@ -60,7 +60,7 @@ def test_whatever_is_done_the_review_holds_what_is_on_screen(done):
     on_screen = [p.window for p in draft.pieces if p.solid and p.text]
     saved = [window for window in corrected(CAPTION.windows, draft.review) if window.text]
     assert sorted(saved, key=repr) == sorted(on_screen, key=repr)
-    if not any(editing.lack_of(draft, stop) for stop in draft.stops):
+    if not any(editing.blocker_of(draft, stop) for stop in draft.stops):
         assert not any(each.lacks_mode for each in rewrites(CAPTION.windows, draft.review))
         assert draft_of(CAPTION, Pass.WINDOWS, draft.review).review == draft.review
 

@@ -16,7 +16,7 @@ _CLAUSE_END = re.compile(r"(?<=[.!?;,:])\s+|(?<=[。、，！？；])")
 _ANY_END = re.compile(r"\s+|(?<=[\u3040-\u30ff\u4e00-\u9fff。、，！？；])(?=\w)")
 
 
-class Lack(Enum):
+class SaveBlocker(Enum):
     """What keeps a piece from being saved."""
 
     MODE = "mode"
@@ -25,16 +25,16 @@ class Lack(Enum):
     SPAN = "span"
 
 
-def lack_of(draft: Draft, piece: Piece) -> Lack | None:
+def blocker_of(draft: Draft, piece: Piece) -> SaveBlocker | None:
     """What a piece needs before it can be saved, if anything."""
     repair = draft.repair_of(piece)
     if repair is None:
         if not piece.sources and not piece.is_gap:
-            return Lack.TEXT
-        return Lack.FIX if piece.modes else None
+            return SaveBlocker.TEXT
+        return SaveBlocker.FIX if piece.modes else None
     if repair.moved and piece.end <= piece.start and piece in repair.results:
-        return Lack.SPAN
-    return Lack.MODE if repair.lacking else None
+        return SaveBlocker.SPAN
+    return SaveBlocker.MODE if repair.lacking else None
 
 
 def selected(draft: Draft, identity: int, *, seen: bool = True) -> Draft:
@@ -57,7 +57,7 @@ def next_stop(draft: Draft) -> Piece | None:
 
 def owed_stop(draft: Draft) -> Piece | None:
     """The first other stop that was missed or is unfinished."""
-    owed = (s for s in draft.stops if s.id != draft.cursor and (not s.seen or lack_of(draft, s)))
+    owed = (s for s in draft.stops if s.id != draft.cursor and (not s.seen or blocker_of(draft, s)))
     return next(owed, None)
 
 

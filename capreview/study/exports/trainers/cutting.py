@@ -18,7 +18,7 @@ from capreview.study.exports.trainers.prompts import prompt_for
 from capreview.study.exports.trainers.rows import (
     WHOLE,
     LeftOut,
-    Lesson,
+    TrainingExample,
 )
 from capreview.study.exports.trainers.shapes import Trainer
 
@@ -32,7 +32,7 @@ _ADVICE = {
 class TrainingRow(NamedTuple):
     """A lesson, with the footage and the question that it answers."""
 
-    lesson: Lesson
+    lesson: TrainingExample
     shown: Excerpt
     prompt: str
 
@@ -48,7 +48,7 @@ class Cutting:
         self._clips: defaultdict[LeftOut, dict[str, None]] = defaultdict(dict)
 
     def rows(
-        self, found: Sequence[Lesson], folder: Path, progress: Progress
+        self, found: Sequence[TrainingExample], folder: Path, progress: Progress
     ) -> Iterator[TrainingRow]:
         """Write the footage under `folder`, a clip at a time."""
         done = 0
@@ -90,7 +90,7 @@ class Cutting:
             return LeftOut.CHANGED_FILE
         return ClipCutter(index_clip(path), folder, self._names[clip], self._trainer.takes_video)
 
-    def _row(self, lesson: Lesson, cutter: ClipCutter) -> TrainingRow | LeftOut:
+    def _row(self, lesson: TrainingExample, cutter: ClipCutter) -> TrainingRow | LeftOut:
         timed = lesson.caption.windows if lesson.part == WHOLE else ()
         if not all(cutter.covers((window.start, window.end)) for window in timed):
             return LeftOut.NO_STRETCH

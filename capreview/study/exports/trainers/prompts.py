@@ -2,12 +2,12 @@
 
 from capreview.core.model.clock import seconds
 from capreview.study.exports.trainers.footage import Excerpt
-from capreview.study.exports.trainers.rows import WHOLE, Lesson
+from capreview.study.exports.trainers.rows import WHOLE, TrainingExample
 
 _RULE = "Be exact about counts, colours, positions and the order of events."
 
 
-def prompt_for(lesson: Lesson, shown: Excerpt, stored: str | None) -> str:
+def prompt_for(lesson: TrainingExample, shown: Excerpt, stored: str | None) -> str:
     """`stored` is the prompt that the caption's model was given, if the study has it."""
     if lesson.span is not None:
         return f"Say what happens in this stretch of video. {_RULE}"
@@ -21,7 +21,7 @@ def prompt_for(lesson: Lesson, shown: Excerpt, stored: str | None) -> str:
     return f"Describe this video as a whole. {_RULE}"
 
 
-def _asking_for_windows(lesson: Lesson, shown: Excerpt) -> str:
+def _asking_for_windows(lesson: TrainingExample, shown: Excerpt) -> str:
     overview = '"overview": "...", ' if lesson.caption.overview else ""
     # Frames do not carry their times, as a video does.
     times = ", ".join(f"{seconds(time):.1f}" for time in shown.frame_times)

@@ -61,7 +61,7 @@ class LeftOut(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingExample:
     """The right answer about a clip or one stretch of it, and in a pair the wrong one too."""
 
     caption: Caption
@@ -96,9 +96,11 @@ def without_placeholders(text: str) -> str:
     return _PLACEHOLDER.sub(r"\1 >", text)
 
 
-def lessons(selection: Selection, wanted: TrainingRequest) -> tuple[list[Lesson], Counter[LeftOut]]:
+def lessons(
+    selection: Selection, wanted: TrainingRequest
+) -> tuple[list[TrainingExample], Counter[LeftOut]]:
     """All that the filters take, in order of clip, and what had to be left out."""
-    kept: dict[object, Lesson] = {}
+    kept: dict[object, TrainingExample] = {}
     left_out: Counter[LeftOut] = Counter()
     for caption, passes, _ in reviewed_captions(selection, wanted.recipe):
         reviewed = _ReviewedCaption(selection, caption, passes, wanted)
@@ -119,12 +121,12 @@ class _ReviewedCaption:
     passes: Passes
     wanted: TrainingRequest
 
-    def parts(self) -> Iterator[Lesson | LeftOut]:
+    def parts(self) -> Iterator[TrainingExample | LeftOut]:
         """A lesson for the overview, and for each window."""
         for saved in self.passes.values():
             yield from (self._pairs if self.wanted.form == "pairs" else self._examples)(saved)
 
-    def whole(self) -> Iterator[Lesson | LeftOut]:
+    def whole(self) -> Iterator[TrainingExample | LeftOut]:
         """One lesson for the overview and the windows together."""
         if not self.wanted.recipe.takes_caption(self.passes):
             return
@@ -140,9 +142,11 @@ class _ReviewedCaption:
         if not is_pair or tokens(answer) != tokens(wrong):
             repairs = tuple(repair for saved in self.passes.values() for repair in saved.repairs)
             people = frozenset().union(*map(self._reviewers, self.passes))
-            yield Lesson(right, WHOLE, None, answer, wrong if is_pair else None, repairs, people)
+            yield TrainingExample(
+                right, WHOLE, None, answer, wrong if is_pair else None, repairs, people
+            )
 
-    def _pairs(self, saved: SavedReview) -> Iterator[Lesson | LeftOut]:
+    def _pairs(self, saved: SavedReview) -> Iterator[TrainingExample | LeftOut]:
         texts = rewrites(self.caption.originals(saved.which), saved.review)
         for rewrite, repair in zip(texts, saved.repairs, strict=True):
             if repair.measure.repair is RepairType.NONE or not self.wanted.recipe.takes(repair):
@@ -155,7 +159,7 @@ class _ReviewedCaption:
                 lesson = self._lesson(saved.which, joined(rewrite.results), repair)
                 yield replace(lesson, wrong=rewrite.before.strip())
 
-    def _examples(self, saved: SavedReview) -> Iterator[Lesson | LeftOut]:
+    def _examples(self, saved: SavedReview) -> Iterator[TrainingExample | LeftOut]:
         originals, recipe = self.caption.originals(saved.which), self.wanted.recipe
         texts = rewrites(originals, saved.review)
         mended = {
@@ -179,8 +183,8 @@ class _ReviewedCaption:
             if window.text.strip():
                 yield self._lesson(saved.which, window, mended.get(window))
 
-    def _lesson(self, which: Pass, window: Window, repair: Repair | None) -> Lesson:
-        return Lesson(
+    def _lesson(self, which: Pass, window: Window, repair: Repair | None) -> TrainingExample:
+        return TrainingExample(
             caption=self.caption,
             part=which.value,
             span=(window.start, window.end) if which is Pass.WINDOWS else None,

@@ -8,7 +8,7 @@ from capreview.scoring.omnicap.references.drafting.drafter import ClipDraft, Dra
 from capreview.scoring.omnicap.references.drafting.journal import JournalEntry
 from capreview.scoring.omnicap.references.drafting.plan import DraftPlan, output_so_far
 from capreview.scoring.omnicap.references.rules import problems_of
-from capreview.servers.asking.pipeline import Brake
+from capreview.servers.asking.pipeline import CancelToken
 from capreview.servers.asking.runner import Runner, Told
 from capreview.servers.asking.tally import RunTally
 from capreview.servers.server import ModelServer
@@ -17,7 +17,7 @@ from capreview.servers.server import ModelServer
 class DraftRun(Runner[ClipDraft]):
     """Has the order's models draft the plan's clips."""
 
-    def __init__(self, plan: DraftPlan, brake: Brake) -> None:
+    def __init__(self, plan: DraftPlan, brake: CancelToken) -> None:
         """Refuses if the replies could not be kept, before anything is paid for."""
         super().__init__(plan.clips, plan.order.writer.server.jobs, brake)
         self._plan, journal = plan, plan.journal
