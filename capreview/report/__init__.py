@@ -1,1 +1,1 @@
-"""One Report value, and the ways to show it."""
+"""From reviews to figures, what they mean, and the ways to show them."""

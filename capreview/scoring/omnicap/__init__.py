@@ -1,1 +1,4 @@
-"""OmniCapBench's metrics. The odd corners are its own, kept so that the numbers compare."""
+"""OmniCapBench: its metrics, and `references/` for making its references.
+
+The metrics' odd corners are its own, kept so that the numbers compare.
+"""

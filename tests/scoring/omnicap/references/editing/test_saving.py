@@ -124,8 +124,10 @@ def test_a_file_that_became_unreadable_is_left_alone(clips, theirs):
 def test_a_running_editor_s_journal_is_left_to_it_and_a_killed_one_s_is_taken_over(clips):
     reference = reword(opened(clips, yard()), "Rakes.")
     reference.keep_journal()
-    code = "from capreview.scoring.omnicap.references.editing.journal import Journal; import pathlib, sys; "
-    code += "print(Journal(pathlib.Path(sys.argv[1])).path, flush=True); input()"
+    code = "from capreview.scoring.omnicap.references.editing.journal import Journal; "
+    code += (
+        "import pathlib, sys; print(Journal(pathlib.Path(sys.argv[1])).path, flush=True); input()"
+    )
     command = [sys.executable, "-c", code, FILE.resolve()]
     with subprocess.Popen(command, stdin=-1, stdout=-1, text=True) as other:
         journal = reference.journal.path.rename(other.stdout.readline().strip())
