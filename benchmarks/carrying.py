@@ -45,7 +45,7 @@ def large_study(work: Path) -> None:
             row["windows"][0]["text"] = more + row["windows"][0]["text"]
         capreview("import", study, write_lines(work / "next.jsonl", rows))
     jobs: dict[str, Callable[[Study], object]] = {
-        "status": Study.status,
+        "status": lambda s: s.status.progress(),
         "opening a queue": lambda study: ReviewQueue(study, "r1"),
     }
     for name, job in jobs.items():

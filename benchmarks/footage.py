@@ -69,5 +69,5 @@ def study_of(work: Path, name: str, clips: int, models: int) -> tuple[Path, Path
         rows += [{"clip": f"clip{number}", **each} for each in said]
     captions, study = write_lines(folder / "captions.jsonl", rows), work / f"{name}.capreview"
     with Study(study) as made:
-        made.add_files(Inputs([captions], clips=[folder]))
+        made.imports.add_files(Inputs([captions], clips=[folder]))
     return study, captions

@@ -29,7 +29,9 @@ CAPTIONS = {
 def study_with(work: Path, name: str, rows: list[dict[str, object]]) -> Path:
     study = work / f"{name}.capreview"
     with Study(study) as made:
-        made.add_files(Inputs([write_lines(work / f"{name}.jsonl", rows)], clips=[full_hd(work)]))
+        made.imports.add_files(
+            Inputs([write_lines(work / f"{name}.jsonl", rows)], clips=[full_hd(work)])
+        )
     return study
 
 

@@ -47,7 +47,7 @@ def main(work: Path) -> None:
     study, chance = work / "kills.capreview", random.Random(3)
     rows = [{"clip": f"c{number}", "overview": "Wrong."} for number in range(5000)]
     with Study(study) as made:
-        made.add_files(Inputs([write_lines(work / "kills.jsonl", rows)]))
+        made.imports.add_files(Inputs([write_lines(work / "kills.jsonl", rows)]))
     announced: set[str] = set()
     lost: set[str] = set()
     mid_write = 0

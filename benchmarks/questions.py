@@ -30,7 +30,9 @@ def seconds(path: Path, work: Callable[[Study], object]) -> float:
 
 def ask(study: Study) -> None:
     contents = study.file.contents
-    asking = [(c, contents.latest[c.id, Pass.OVERVIEW][0]) for c in study.captions()[:QUESTIONS]]
+    asking = [
+        (c, contents.latest[c.id, Pass.OVERVIEW][0]) for c in study.captions.all()[:QUESTIONS]
+    ]
     with study.as_one_change():
         writer = Writer(study.file)
         for caption, saved in asking:
@@ -41,18 +43,30 @@ def ask(study: Study) -> None:
 def main(work: Path) -> None:
     path = work / "questions.capreview"
     with Study(path) as study:
-        study.merge(bundles(work / "questions", COPIES))
+        study.imports.merge(bundles(work / "questions", COPIES))
         ask(study)
-        name = study.questions()[0].name
-    status = seconds(path, Study.status)
-    ratio(f"listing {QUESTIONS} questions", seconds(path, Study.questions), status, "status", 1)
-    ratio("answering one", seconds(path, lambda s: s.answer(name, "Yes.")), status, "status", 1)
+        name = study.questions.all()[0].name
+    status = seconds(path, lambda s: s.status.progress())
+    ratio(
+        f"listing {QUESTIONS} questions",
+        seconds(path, lambda s: s.questions.all()),
+        status,
+        "status",
+        1,
+    )
+    ratio(
+        "answering one",
+        seconds(path, lambda s: s.questions.answer(name, "Yes.")),
+        status,
+        "status",
+        1,
+    )
     with Study.open(path) as study:
         team = ["r0", "r1", "r2", "r3", "r4"]
-        pack = study.assign(team, Terms(3), work / "question packs").packs[-1].path
+        pack = study.team.assign(team, Terms(3), work / "question packs").packs[-1].path
     assert pack is not None
     own = Study.take_in_pack(pack)
-    looking = seconds(own, lambda study: study.inbox("r4"))
+    looking = seconds(own, lambda study: study.questions.inbox("r4"))
     queue = seconds(own, lambda study: ReviewQueue(study, "r4"))
     ratio("finding that a pack has no news", looking, queue, "reading its queue", 0.02)
 

@@ -48,7 +48,7 @@ def capreview(*arguments: object) -> None:
 
 def review(study: Path) -> None:
     with Study.open(study) as opened:
-        captions, work = opened.captions(), ReviewQueue(opened, REVIEWER)
+        captions, work = opened.captions.all(), ReviewQueue(opened, REVIEWER)
         stops = {task.key: work.draft(task).stops for task in work.tasks}
     by_clip = {Path(name).stem: texts for name, texts in CORRECTIONS.items()}
     fixes: list[tuple[str, str] | None] = []

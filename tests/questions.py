@@ -24,7 +24,7 @@ def save(pack, reviews, others=None):
         work = ReviewQueue(study, study.last_reviewer)
         chosen = {t: reviews.get((t.caption.overview, t.which), others) for t in work.tasks}
         work.save({task: each for task, each in chosen.items() if each}, work.tasks[0])
-        return study.export_own(work.reviewer)[0]
+        return study.exports.own_bundle(work.reviewer)[0]
 
 
 def asked_study(clips=None):

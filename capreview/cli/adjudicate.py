@@ -47,13 +47,13 @@ def adjudicate(
     """Settle the passes on which reviewers differ, blind to the model."""
     with Study.open(study) as opened:
         if as_json:
-            print_json(list(map(_record, opened.disputes())))
+            print_json(list(map(_record, opened.team.disputes())))
         elif listing:
-            echo("\n".join(_lines(opened.disputes())))
+            echo("\n".join(_lines(opened.team.disputes())))
         elif take:
-            echo(f"{take[0]}: ruled for {opened.rule_for(*take, lead)}.")
+            echo(f"{take[0]}: ruled for {opened.team.rule_for(*take, lead)}.")
         elif withdraw:
-            opened.withdraw_ruling(withdraw, lead)
+            opened.team.withdraw_ruling(withdraw, lead)
             echo(f"{withdraw}: ruling withdrawn.")
     if not (as_json or listing or take or withdraw):
         app = start_app(player)

@@ -51,7 +51,7 @@ def amend(
         *((Amendment.INCLUDE_REVIEWER, [reviewer]) for reviewer in include),
     ]
     with Study.open(study) as opened, opened.as_one_change():
-        done = [opened.amend(amendment, *given) for amendment, given in wanted]
+        done = [opened.team.amend(amendment, *given) for amendment, given in wanted]
     if not done:
         raise click.UsageError("Say what to amend.")
     echo("\n".join(done))

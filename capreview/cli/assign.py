@@ -86,9 +86,9 @@ def assign(
     options = {"with_clips": not no_clips, "resend": resend, "allow_names": allow_names}
     with Study.open(study) as opened, progress_bar("Packing") as progress:
         if dry_run or folder is None:
-            done = opened.foresee(reviewers, terms, folder, **options)
+            done = opened.team.foresee(reviewers, terms, folder, **options)
         else:
-            done = opened.assign(reviewers, terms, folder, progress=progress, **options)
+            done = opened.team.assign(reviewers, terms, folder, progress=progress, **options)
     warn(done.warnings)
     if as_json:
         print_json(asdict(done))

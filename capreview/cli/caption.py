@@ -58,7 +58,7 @@ def caption(
     order = CaptionOrder(clips, model, server, words, structured, each_window, limit, retry_failed)
     with Study(study) as opened:
         if dry_run:
-            plan = opened.plan_captions(order, even_if_running=True)
+            plan = opened.captioning.plan(order, even_if_running=True)
             with progress_bar("Counting") as progress:
                 told = forecast(plan, progress)
             warn(plan.warnings)
@@ -70,10 +70,10 @@ def caption(
 def _run(study: Study, order: CaptionOrder) -> None:
     from capreview.study.captioning.run import caption_summary
 
-    with study.captioning(order) as plan:
+    with study.captioning.locked_plan(order) as plan:
         warn(plan.warnings)
         with run_bar("Captioning") as told, braking() as brake:
-            tally = study.get_captions(plan, brake, told)
+            tally = study.captioning.run(plan, brake, told)
     warn(tally.warnings)
     if study.path.exists():
         echo(f"{study.path}: {caption_summary(tally)} {plan.done_before}".strip())

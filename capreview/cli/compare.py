@@ -53,7 +53,7 @@ def compare(
         raise click.UsageError("Name two different models.")
     scope = Scope((before, after), dict(tags), reviewer, anonymous=bool(anonymous))
     with Study.open_work(study) as opened:
-        value = opened.report(scope)
+        value = opened.results.report(scope)
         if not (value.comparison and value.comparison.shared_clips):
             raise Refusal(
                 f"{study}: no clip is reviewed for both {before} and {after}. Review some."
@@ -64,7 +64,13 @@ def compare(
                 "changes" if ending in own else None for own in ((".csv", ".tex"), CHART_ENDINGS)
             )
             saved = scope_to_save(scope, output, anonymous)
-            save(opened, value if saved == scope else opened.report(saved), output, table, chart)
+            save(
+                opened,
+                value if saved == scope else opened.results.report(saved),
+                output,
+                table,
+                chart,
+            )
     if as_json:
         print_json(comparison_json(value))
     else:

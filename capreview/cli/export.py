@@ -79,10 +79,10 @@ def export(
                 form, trainer, wanted, reviewer, model, clip, anonymous=anonymous is not False
             )
             with progress_bar("Cutting the footage") as progress:
-                written, warnings = opened.export_for_trainer(output, request, progress)
+                written, warnings = opened.exports.for_trainer(output, request, progress)
             warn(warnings)
         else:
-            written = opened.export(
+            written = opened.exports.write(
                 output, form, reviewer=reviewer, model=model, clip=clip, recipe=wanted
             )
     echo(f"{output}: {written}.")

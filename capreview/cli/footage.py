@@ -61,7 +61,7 @@ def _tag_study(study: Path, as_json: bool) -> None:
     from capreview.study.study import Study
 
     with Study.open(study) as opened, progress_bar("Measuring") as progress:
-        tags, warnings = opened.measure_footage(progress)
+        tags, warnings = opened.imports.measure_footage(progress)
     warn(warnings)
     if as_json:
         print_json({"clips": {clip: {"tags": own} for clip, own in tags.items()}})

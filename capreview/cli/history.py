@@ -32,14 +32,19 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
     from capreview.study.team.rulings import pass_name
 
     with Study.open_work(study) as opened:
-        failed = opened.failed_replies(clip, model) if reply else []
+        failed = opened.captions.failed_replies(clip, model) if reply else []
         try:
-            found = [(each, opened.history(each)) for each in opened.captions_of(clip, model)]
+            found = [
+                (each, opened.captions.history(each))
+                for each in opened.captions.of_clip(clip, model)
+            ]
         except Refusal:
             if not failed:
                 raise
             found = []
-        replies = [(each.model or "", text) for each, _ in found for text in opened.replies(each)]
+        replies = [
+            (each.model or "", text) for each, _ in found for text in opened.captions.replies(each)
+        ]
     if reply:
         _print_replies(replies + failed, as_json)
         return

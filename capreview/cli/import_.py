@@ -57,7 +57,7 @@ def import_(
     if not inputs.paths:
         raise click.UsageError("Name a caption file, or something else to add, such as --clips.")
     with Study(study) as opened:
-        done = opened.add_files(inputs)
+        done = opened.imports.add_files(inputs)
     warn(done.warnings)
     echo(f"{study}: {done.summary(inputs)}")
     for reading in done.readings:

@@ -34,7 +34,7 @@ def merge(
 ) -> None:
     """Add bundles, studies or folders of them to a study, creating it if need be."""
     with Study(study) as opened, progress_bar("Merging") as progress:
-        merged = opened.merge(inputs, progress, dry_run, combine)
+        merged = opened.imports.merge(inputs, progress, dry_run, combine)
     warn(merged.warnings)
     if as_json:
         print_json(asdict(merged))

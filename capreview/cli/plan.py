@@ -59,7 +59,7 @@ def plan(study: Path | None, gap: float | None, as_json: bool, **given: Any) -> 
     basis = planning.PlanBasis()
     if study:
         with Study.open(study) as opened:
-            basis = opened.plan_basis()
+            basis = opened.team.plan_basis()
     found = planning.plan(planning.PlanRequest(USUAL_GAP if gap is None else gap, **given), basis)
     warn(found.warnings)
     if as_json:

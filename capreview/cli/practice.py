@@ -29,11 +29,11 @@ def practice(
         raise click.UsageError("Say with --by whose reviews are the answers.")
     with Study.open(study) as opened, opened.as_one_change():
         if clear:
-            opened.drop_practice(opened.practice())
+            opened.team.drop_practice(opened.team.practice())
         if lead is not None:
-            named = [caption for each in add for caption in opened.captions_of(*each)]
-            opened.add_practice(lead, named, pick or 0)
-        chosen = opened.practice()
+            named = [caption for each in add for caption in opened.captions.of_clip(*each)]
+            opened.team.add_practice(lead, named, pick or 0)
+        chosen = opened.team.practice()
     echo(f"{study}: {count(len(chosen), 'practice caption')}.")
     for caption in chosen:
         echo(f"  {caption.clip} by {caption.model}")

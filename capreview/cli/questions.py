@@ -54,15 +54,17 @@ def questions(
     with Study.open(study) as opened, progress_bar("Packing") as progress:
         if changes:
             with opened.as_one_change():
-                warnings += [warning for change in changes for warning in opened.answer(*change)]
+                warnings += [
+                    warning for change in changes for warning in opened.questions.answer(*change)
+                ]
         if folder:
             try:
-                packs, hazards = opened.send_news(folder, allow_names, progress)
+                packs, hazards = opened.team.send_news(folder, allow_names, progress)
             except Refusal as refusal:
                 saved = "\nYour answers are saved." if changes else ""
                 raise Refusal(f"{refusal}{saved}") from refusal
             warnings += hazards
-        found = opened.questions()
+        found = opened.questions.all()
     warn(warnings)
     waiting = [each for each in found if each.state == "open"]
     if as_json:

@@ -41,10 +41,12 @@ def reassign(
     if bool(others) != bool(folder):
         raise click.UsageError("Give --to and -o together, or neither to list the captions.")
     with Study.open(study) as opened, progress_bar("Packing") as progress:
-        found, done = opened.doubted(reviewer, everything), None
+        found, done = opened.team.doubted(reviewer, everything), None
         if others and folder:
             captions = [caption.id for caption in found.captions]
-            done = opened.reassign(captions, others, folder, not no_clips, progress, allow_names)
+            done = opened.team.reassign(
+                captions, others, folder, not no_clips, progress, allow_names
+            )
             warn(done.warnings)
     if as_json:
         print_json(asdict(done or found))

@@ -67,7 +67,7 @@ def recheck(
     for target in filter(None, (checklist, verdicts)):
         check_replaceable(target, ".jsonl")
     with Study.open(study) as opened, opened_judge(**server) as judge, uncollected():
-        found = opened.recheck(models, judge)
+        found = opened.results.recheck(models, judge)
         gc.freeze()  # All that was read is needed until the command ends.
     if judge and any(own.left_out.unjudged for own in found.models.values()):
         warn([f"Some questions got no answer. The last time, {judge.trouble}. Run this again."])

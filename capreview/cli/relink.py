@@ -26,6 +26,6 @@ def relink(study: Path, folder: Path) -> None:
     A clip whose own file is not there takes any other file of its name.
     """
     with Study.open_work(study) as opened:
-        done = opened.relink(folder)
+        done = opened.imports.relink(folder)
     warn(done.warnings)
     echo(f"{study}: {count(done.clips, 'clip')} found.")

@@ -67,11 +67,11 @@ def report(
         raise click.UsageError("Say where to write it, as in -o table.csv or -o chart.svg.")
     scope = Scope(tuple(models or ()), dict(tags), reviewer, seed, bool(anonymous))
     with Study.open_work(study) as opened:
-        value = opened.report(scope_to_save(scope, output, anonymous) if output else scope)
+        value = opened.results.report(scope_to_save(scope, output, anonymous) if output else scope)
         if output:
             save(opened, value, output, table, chart)
         if as_json and value.scope.anonymous != scope.anonymous:
-            value = opened.report(scope)
+            value = opened.results.report(scope)
     if as_json:
         print_json(report_json(value))
     elif listing:
@@ -96,7 +96,7 @@ def save(
     """Write a report's file, starting Qt only if that is a PNG."""
     from capreview.study.exports.report_file import Extract
 
-    opened.save_report(value, output, Extract(table, chart, _to_png))
+    opened.results.save_report(value, output, Extract(table, chart, _to_png))
 
 
 def _to_png(svg: str) -> bytes:

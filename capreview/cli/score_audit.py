@@ -49,10 +49,10 @@ def audit(
         if verdicts:
             sheets, warnings = sheets_in_files([verdicts], encoding)
             warn(warnings)
-            opened.begin_audit(sheets, sample, seed, verdicts)
+            opened.checklists.begin_audit(sheets, sample, seed, verdicts)
         if end:
-            opened.end_audit()
-        found = opened.audit()
+            opened.checklists.end_audit()
+        found = opened.checklists.audit()
     if as_json:
         print_json(shaped(found))
         return

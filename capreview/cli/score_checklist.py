@@ -84,8 +84,8 @@ def checklist(
             sheets, warnings = sheets_by_judge(files[0], files[1:], options, judge)
         elif study:
             with Study.open(study) as opened:
-                sheets, warnings = opened.checklist_sheets()
-                captioned = {(each.model, each.clip) for each in opened.captions()}
+                sheets, warnings = opened.checklists.sheets()
+                captioned = {(each.model, each.clip) for each in opened.captions.all()}
         else:
             sheets, warnings = sheets_in_files(verdicts, encoding)
     warn(warnings)

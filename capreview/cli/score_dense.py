@@ -56,7 +56,7 @@ def dense(
         references, models, warnings = read_files(files, predictions, options)
         for path in studies:
             with Study.open(path) as study:
-                corrected, doubts = study.dense_references(reference_model)
+                corrected, doubts = study.exports.dense_references(reference_model)
             references, warnings = references | corrected, warnings + doubts
         results = dense_results(references, models, shared_only, seed)
     results = replace(results, warnings=warnings + results.warnings)

@@ -84,7 +84,7 @@ def settings(
             prices=with_amounts(new.prices, dict(price), "price"),
             latencies=with_amounts(new.latencies, dict(latency), "latency"),
         )
-        opened.configure(new)
+        opened.team.configure(new)
     if as_json:
         print_json(asdict(new))
         return

@@ -29,7 +29,7 @@ def status(study: Path, as_json: bool) -> None:
     from capreview.study.status import tables
 
     with Study.open_work(study) as opened:
-        found, attention = opened.status(), opened.attention()
+        found, attention = opened.status.progress(), opened.status.attention()
     if as_json:
         print_json(asdict(found) | {"attention": list(map(asdict, attention))})
         return

@@ -18,4 +18,4 @@ from capreview.study.study import Study
 def undo(study: Path) -> None:
     """Take back the last import or merge, and keep it as a bundle beside the study."""
     with Study.open(study) as opened:
-        echo(opened.undo())
+        echo(opened.imports.undo())

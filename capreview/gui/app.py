@@ -139,7 +139,7 @@ class App:
         from capreview.review.session import ReviewSession
 
         def news(opened: Study, name: str, work: bool) -> Shell | None:
-            inbox = opened.inbox(name)
+            inbox = opened.questions.inbox(name)
             if inbox is None or (work and not inbox.news):
                 return None
             from capreview.gui.inbox.window import InboxWindow
@@ -150,7 +150,7 @@ class App:
             if checklists and opened.has_checklists and not has_unsaved_edit(opened, name):
                 from capreview.gui.checklist.window import ChecklistWindow
 
-                if (judging := opened.checklist_session(name)).steps:
+                if (judging := opened.checklists.session(name)).steps:
                     return news(opened, name, work=True) or ChecklistWindow(
                         opened, judging, self.preferences, self._engine
                     )

@@ -160,7 +160,9 @@ def study_of(check: SpotCheck) -> Path:
         raise Refusal(f"{check.target}: it has no captions to review. Drop a caption file here.")
     stem = safe_name(check.target.resolve().stem)
     with Study(unused_path(data_folder() / "studies", stem, STUDY_ENDING)) as study:
-        study.add_captions(captions, {p.clip: p.path for p in check.pages if p.path and p.captions})
+        study.imports.add_captions(
+            captions, {p.clip: p.path for p in check.pages if p.path and p.captions}
+        )
     return study.path
 
 
@@ -231,7 +233,7 @@ def _of_study(study: Path, extra: list[Caption]) -> list[Page]:
     from capreview.study.study import Study
 
     with Study.open(study) as opened:
-        by_clip, paths = _by_clip([*opened.captions(), *extra]), opened.clip_paths()
+        by_clip, paths = _by_clip([*opened.captions.all(), *extra]), opened.clip_paths()
     if not by_clip:
         raise Refusal(f"{study}: it has no captions.")
     return [Page(clip, paths.get(clip), by_clip[clip]) for clip in sorted(by_clip, key=natural)]

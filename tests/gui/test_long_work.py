@@ -56,7 +56,7 @@ def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again
 def test_stop_or_quitting_ends_a_job_and_undoes_it(app, qtbot, end):
     def endless(study: Study, tell):
         with study.as_one_change():
-            study.undo()
+            study.imports.undo()
             while True:
                 tell(1, 4)
                 time.sleep(0.01)

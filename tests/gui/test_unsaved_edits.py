@@ -239,6 +239,6 @@ def test_the_release_s_edit_stops_a_merge_until_it_is_saved(app):
 def test_the_lead_s_form_refuses_too(left, app):
     app.lead(Path(STUDY).absolute())
     with Study.open(Path(STUDY)) as study:
-        form = ExportForm(app.window, study.path, study.summary())
+        form = ExportForm(app.window, study.path, study.status.summary())
     with pytest.raises(Refusal, match="r1 has an unsaved edit"):
         form.submit()

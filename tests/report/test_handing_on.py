@@ -39,13 +39,13 @@ def test_every_listed_table_and_chart_can_be_saved(study):
     listed = [line.split()[:2] for line in run("report", study, "--list").stdout.splitlines()]
     assert len(listed) > 20 and ["--chart", "factor-light"] in listed
     with Study.open(study) as opened:
-        report = opened.report(Scope())
+        report = opened.results.report(Scope())
         for option, key in listed:
             if option == "--chart":
-                opened.save_report(report, Path("x.svg"), Extract(chart=key))
+                opened.results.save_report(report, Path("x.svg"), Extract(chart=key))
                 assert ElementTree.parse("x.svg").getroot().tag == "{http://www.w3.org/2000/svg}svg"
             else:
-                opened.save_report(report, Path("x.csv"), Extract(table=key))
+                opened.results.save_report(report, Path("x.csv"), Extract(table=key))
                 rows = list(csv.reader(Path("x.csv").read_text("utf-8-sig").splitlines()))
                 assert len(rows) > 1 and len(set(map(len, rows))) == 1
 

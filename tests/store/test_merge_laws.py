@@ -89,7 +89,7 @@ def three_inputs(draw):
 def merged(*inputs):
     study = fresh()
     with Study(study) as opened:
-        opened.merge(inputs)
+        opened.imports.merge(inputs)
     return study
 
 
@@ -110,7 +110,7 @@ def test_order_grouping_and_repeats_make_no_difference(inputs):
     assert state(merged(a, as_input(merged(c, b), "bundle"))) == whole
     again = merged(b, b, c)
     with Study(again) as opened:
-        opened.merge([a, c, a])
+        opened.imports.merge([a, c, a])
     assert state(again) == whole
 
 

@@ -32,7 +32,7 @@ class Team:
         ]
         self.study = make_study(name, captions)
         with Study.open(self.study) as study:
-            self.captions = study.captions()
+            self.captions = study.captions.all()
 
     def ids(self, numbers):
         return [self.captions[number].id for number in numbers]

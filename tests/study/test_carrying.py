@@ -48,7 +48,7 @@ def work_through(name):
         work = ReviewQueue(study, name)
         owed = [task for task in work.tasks if work.state(task) is State.TO_DO]
         work.save(dict.fromkeys(owed, ACCEPTED), owed[0])
-        return sorted(task.which for task in owed), study.export_own(name)[0]
+        return sorted(task.which for task in owed), study.exports.own_bundle(name)[0]
 
 
 def test_an_identical_caption_takes_the_review_and_the_report_says_so():
@@ -111,8 +111,8 @@ def test_practice_captions_and_excluded_reviewers_give_nothing():
     assert as_json("status", study)["carried_over"] == 0
     run("amend", study, "--include", "ann")
     with Study(study) as opened:
-        opened.add_practice("ann", opened.captions_of("street", "zebra-model"))
-        assert opened.status().carried_over == 0
+        opened.team.add_practice("ann", opened.captions.of_clip("street", "zebra-model"))
+        assert opened.status.progress().carried_over == 0
         assert len(to_do(ReviewQueue(opened, "bob"))) == 4
 
 

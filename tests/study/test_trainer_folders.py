@@ -235,7 +235,7 @@ def test_stopping_leaves_the_folder_as_it_was(study):
     before = everything_in(".")
     for folder in ("out", "new"):
         with Study.open(study) as opened, pytest.raises(KeyboardInterrupt):
-            opened.export_for_trainer(Path(folder), TrainingRequest("pairs", "trl"), stop)
+            opened.exports.for_trainer(Path(folder), TrainingRequest("pairs", "trl"), stop)
     assert everything_in(".") == before
 
 

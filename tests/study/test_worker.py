@@ -41,7 +41,7 @@ def test_a_stopped_merge_leaves_the_study_as_it_was():
     study = make_study()
     before = study.read_bytes(), files()
     with pytest.raises(Stopped):
-        stopped_midway(study, lambda own, told: own.merge([Path(bundle)], told)).result(30)
+        stopped_midway(study, lambda own, told: own.imports.merge([Path(bundle)], told)).result(30)
     assert (study.read_bytes(), files()) == before
 
 
@@ -50,7 +50,7 @@ def test_stopping_between_two_packs_leaves_neither_and_assigns_nothing():
 
     study, folder = make_study(), Path("packs")
     future = stopped_midway(
-        study, lambda own, told: own.assign(["r1", "r2"], Terms(2), folder, progress=told)
+        study, lambda own, told: own.team.assign(["r1", "r2"], Terms(2), folder, progress=told)
     )
     with pytest.raises(Stopped):
         future.result(30)
@@ -59,7 +59,7 @@ def test_stopping_between_two_packs_leaves_neither_and_assigns_nothing():
 
 def test_once_an_export_is_on_disk_it_is_too_late_to_stop():
     def export(study, tell):
-        written = study.export(Path("out.jsonl"), "captions")
+        written = study.exports.write(Path("out.jsonl"), "captions")
         for _ in range(30):
             tell(1, 2)
             time.sleep(0.01)
@@ -75,7 +75,7 @@ def test_once_an_export_is_on_disk_it_is_too_late_to_stop():
 def test_a_refusal_a_fault_and_a_death_each_come_back():
     worker = StudyWorker(make_study())
     with pytest.raises(Refusal, match='no model "yak"'):
-        worker.submit(lambda study, _: study.captions_of("street", "yak")).result(30)
+        worker.submit(lambda study, _: study.captions.of_clip("street", "yak")).result(30)
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
         worker.submit(lambda *_: 1 / 0).result(30)
     with pytest.raises(CutOff, match="cut off"):
@@ -86,7 +86,7 @@ def test_a_module_in_the_working_folder_is_not_run():
     study = make_study()
     for name in ("select", "multiprocessing", "signal", "cloudpickle"):
         Path(f"{name}.py").write_text("open('ran', 'w')")
-    assert StudyWorker(study).submit(lambda own, _: len(own.captions())).result(30) == 3
+    assert StudyWorker(study).submit(lambda own, _: len(own.captions.all())).result(30) == 3
     assert not Path("ran").exists()
 
 

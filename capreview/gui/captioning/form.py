@@ -111,7 +111,7 @@ class GetCaptionsForm(Form):
             self._field("key").setFocus()
             raise BadValue(f"That key was for {owner}. Type this server's, if it wants one.")
         self._tried_key = {order.server.key: key.origin} if order.server.key else {}
-        plan = on_study(self.study, lambda study: study.plan_captions(order))
+        plan = on_study(self.study, lambda study: study.captioning.plan(order))
         self._preferences.remember_server(order.server.url, order.server.api)
         return plan
 

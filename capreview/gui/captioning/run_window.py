@@ -74,9 +74,9 @@ class CaptionRunWindow(QDialog):
 
         try:
             with refusing_bad_paths(), Study(self.study) as study:
-                with study.captioning(seen.order) as plan:
+                with study.captioning.locked_plan(seen.order) as plan:
                     plan.tried = seen.tried
-                    tally = study.get_captions(plan, self._brake, note)
+                    tally = study.captioning.run(plan, self._brake, note)
                 tally.warnings[:0] = plan.warnings
                 return tally
         except Refusal as refusal:

@@ -129,7 +129,7 @@ class ChecklistWindow(Shell):
     def _export(self) -> None:
         if not any(self.judging.given):
             raise BadValue("There is nothing to export yet: no item is judged.")
-        _, told = self.study.export_own(self.judging.reviewer)
+        _, told = self.study.exports.own_bundle(self.judging.reviewer)
         self.footer.say(told, "good", lasting=True)
 
     def _hide_what_a_picture_lacks(self) -> None:

@@ -82,7 +82,7 @@ class Reviewer:
 
     def _read_inbox(self) -> "DeskInbox | None":
         work = self._session.work
-        if self._inbox is None and (inbox := work.study.inbox(work.reviewer)):
+        if self._inbox is None and (inbox := work.study.questions.inbox(work.reviewer)):
             from capreview.gui.inbox import at_desk
 
             self._inbox = at_desk.DeskInbox(self._desk, inbox)
@@ -107,6 +107,6 @@ class Reviewer:
             raise BadValue(f"Nothing was exported. {desk.saving.advice()}")
         if all(work.state(task) in (State.TO_DO, State.CARRIED) for task in work.tasks):
             raise BadValue("There is nothing to export yet: no pass is saved.")
-        path, told = work.study.export_own(work.reviewer)
+        path, told = work.study.exports.own_bundle(work.reviewer)
         desk.closing_page.show_bundle(path)
         desk.footer.say(told, "good", lasting=True)

@@ -327,7 +327,7 @@ class Desk(Shell):
 
         work = self.session.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            done = on_study(work.study.path, lambda study: study.relink(Path(folder)))
+            done = on_study(work.study.path, lambda study: study.imports.relink(Path(folder)))
             self.session.read_links()
             if any(task.caption.open_times for task in work.tasks):
                 self.wants_review.emit(work.study.path)

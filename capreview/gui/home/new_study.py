@@ -110,7 +110,7 @@ class NewStudyForm(Form):
         self.made = self._into or self.study
         try:
             done = on_study_with_progress(
-                self, "Importing", self.made, lambda study, _: study.add_files(inputs)
+                self, "Importing", self.made, lambda study, _: study.imports.add_files(inputs)
             )
         except Refusal as refusal:
             raise Refusal(in_window_words(str(refusal))) from None

@@ -63,7 +63,7 @@ class AmendForm(Form):
         names += [tidy_name(name)] if choice.asks else []
         amendment = choice.amendment
         self.outcome = on_study_with_progress(
-            self, "Amending", self._study, lambda study, _: study.amend(amendment, *names)
+            self, "Amending", self._study, lambda study, _: study.team.amend(amendment, *names)
         )
 
     def _show_choice(self, place: int) -> None:

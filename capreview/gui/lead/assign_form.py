@@ -114,7 +114,7 @@ class AssignForm(PacksForm):
         terms = _releasing(self._terms(), self._release.text())
         clips, resend = (self.part(QCheckBox, name).isChecked() for name in ("clips", "resend"))
         self.write_packs(
-            lambda study, told, allowed: study.assign(
+            lambda study, told, allowed: study.team.assign(
                 names,
                 terms,
                 folder,
@@ -142,7 +142,7 @@ class AssignForm(PacksForm):
             try:
                 if not (names := _names_in(typed)):
                     return "Name the reviewers to see their hours."
-                return study.foresee(
+                return study.team.foresee(
                     names,
                     _releasing(terms, release),
                     with_clips=False,

@@ -85,7 +85,7 @@ class CaptionsPage(QFrame):
         search = CaptionSearch(self.search.text(), header.sortIndicatorSection(), descending)
         wanted = self._wanted or (chosen.id if chosen else None)
         self._reader.ask(
-            "captions", lambda study, _: study.caption_list().find(search, wanted), self._fill
+            "captions", lambda study, _: study.captions.listing().find(search, wanted), self._fill
         )
 
     def _fill(self, found: tuple[Sequence[Listed], int]) -> None:
@@ -112,10 +112,10 @@ class CaptionsPage(QFrame):
         identity, title = chosen.id, f"{chosen.clip} by {chosen.model}"
 
         def read(study: Study, _: Progress) -> Story | None:
-            if (caption := study.caption(identity)) is None:
+            if (caption := study.captions.get(identity)) is None:
                 return None
-            replies = [reply[:LONGEST_REPLY] for reply in study.replies(caption)]
-            return caption, study.history(caption), replies
+            replies = [reply[:LONGEST_REPLY] for reply in study.captions.replies(caption)]
+            return caption, study.captions.history(caption), replies
 
         self._reader.ask("history", read, lambda story: self._tell(title, story))
 

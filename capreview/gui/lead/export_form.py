@@ -82,14 +82,16 @@ class ExportForm(Form):
                 self,
                 "Cutting the footage",
                 self._study,
-                lambda study, progress: study.export_for_trainer(target, wanted, progress),
+                lambda study, progress: study.exports.for_trainer(target, wanted, progress),
             )
         else:
             written = on_study_with_progress(
                 self,
                 "Exporting",
                 self._study,
-                lambda s, _: s.export(target, form, reviewer=reviewer, model=model, recipe=recipe),
+                lambda s, _: s.exports.write(
+                    target, form, reviewer=reviewer, model=model, recipe=recipe
+                ),
             )
         self.outcome = f"Exported {written} to {target}"
 

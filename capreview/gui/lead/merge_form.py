@@ -21,7 +21,7 @@ class MergeForm(Form):
             parent,
             study,
             STRAYS,
-            lambda own, told, both: own.merge(inputs, told, dry_run=True, combine=both),
+            lambda own, told, both: own.imports.merge(inputs, told, dry_run=True, combine=both),
         )
         super().__init__(parent, "merge")
         self._study, self._inputs, self._combine = study, inputs, combine
@@ -37,5 +37,5 @@ class MergeForm(Form):
             self,
             "Merging",
             self._study,
-            lambda study, told: study.merge(inputs, told, combine=combine),
+            lambda study, told: study.imports.merge(inputs, told, combine=combine),
         )

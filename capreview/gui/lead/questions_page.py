@@ -215,7 +215,7 @@ class QuestionsPage(QFrame):
 
     def _keep_drafts(self) -> None:
         if drafts := {name: self._drafts[name] for name in self._unkept}:
-            on_study(self._study, lambda study: study.keep_answer_drafts(drafts))
+            on_study(self._study, lambda study: study.questions.keep_drafts(drafts))
             self._unkept.difference_update(drafts)
 
     def _answer(self) -> None:
@@ -235,7 +235,7 @@ class QuestionsPage(QFrame):
         at = self._at
         self._reader.withdraw("questions")
         with readers_set_aside():
-            warnings = on_study(self._study, lambda study: study.answer(at.name, text))
+            warnings = on_study(self._study, lambda study: study.questions.answer(at.name, text))
         self._drafts[at.name], self._changed = "", True
         self._unkept.discard(at.name)
         # At once, so that the next keys go to the next question.
@@ -252,7 +252,7 @@ class QuestionsPage(QFrame):
             self,
             self._study,
             NAMES,
-            lambda study, told, allowed: study.send_news(folder, allowed, told),
+            lambda study, told, allowed: study.team.send_news(folder, allowed, told),
         )
         if not packs:
             raise BadValue("Nobody has news: no answer, ruling or change of guidelines is unsent.")
@@ -269,4 +269,4 @@ class QuestionsPage(QFrame):
 def _questions_and_clips(
     study: Study, _: Progress
 ) -> tuple[list[ReviewerQuestion], dict[str, Path]]:
-    return study.questions(), study.clip_paths()
+    return study.questions.all(), study.clip_paths()

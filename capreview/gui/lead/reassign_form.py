@@ -42,7 +42,7 @@ class ReassignForm(PacksForm):
         doubted, everything = answer_of(
             reader,
             "Finding the captions",
-            lambda own, _: [own.doubted(name, whole).captions for whole in (False, True)],
+            lambda own, _: [own.team.doubted(name, whole).captions for whole in (False, True)],
         )
         super().__init__(parent, "reassign", study, "second-opinions")
         self._reader, self._modes = reader, seen.settings.modes
@@ -76,7 +76,7 @@ class ReassignForm(PacksForm):
         captions, names, folder = [each.id for each in self._shown], self.names, self.folder
         clips = self.part(QCheckBox, "clips").isChecked()
         self.write_packs(
-            lambda study, told, allowed: study.reassign(
+            lambda study, told, allowed: study.team.reassign(
                 captions, names, folder, clips, told, allowed
             )
         )
@@ -94,8 +94,8 @@ class ReassignForm(PacksForm):
         identity = self._shown[self.table.chosen].id
 
         def read(study: Study, _: Progress) -> tuple[Caption, list[HistoryEntry]] | None:
-            caption = study.caption(identity)
-            return (caption, study.history(caption)) if caption else None
+            caption = study.captions.get(identity)
+            return (caption, study.captions.history(caption)) if caption else None
 
         self._reader.ask(
             _HISTORY,

@@ -45,7 +45,7 @@ def rechecked(study: Study, models: list[str]) -> Rechecked:
     """Recheck the last of these models, and compare it with any before."""
     from capreview.scoring.recheck import wording
 
-    found = study.recheck(models)
+    found = study.results.recheck(models)
     hits = (
         ShownHit(
             kind=hit.kind,

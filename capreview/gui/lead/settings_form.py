@@ -73,7 +73,7 @@ class SettingsForm(Form):
             hide_severity=self._hide.isChecked(),
         )
         on_study_with_progress(
-            self, "Saving", self._study, lambda study, _: study.configure(changed)
+            self, "Saving", self._study, lambda study, _: study.team.configure(changed)
         )
 
     def _add_row(self, mode: Mode) -> int:

@@ -143,7 +143,9 @@ class LeadWindow(Shell):
     def reread(self, outcome: str = "", warnings: Sequence[str] = ()) -> None:
         """The pages keep what they show until the study has been read in the background."""
         self._seen = None
-        self.reader.ask(_SUMMARY, lambda study, _: study.summary(), self._take_summary, _READING)
+        self.reader.ask(
+            _SUMMARY, lambda study, _: study.status.summary(), self._take_summary, _READING
+        )
         if outcome:
             self.footer.tell(outcome, warnings)
 
@@ -253,7 +255,7 @@ class LeadWindow(Shell):
             self.reread("Saved. The settings travel in the next packs.")
 
     def _measure(self) -> None:
-        tags, warnings = self._job("Measuring", Study.measure_footage)
+        tags, warnings = self._job("Measuring", lambda own, told: own.imports.measure_footage(told))
         self.reread(f"Measured and tagged {count(len(tags), 'clip')}.", warnings)
 
     def _assign(self) -> None:
@@ -284,19 +286,19 @@ class LeadWindow(Shell):
         identity, in_practice = self._chosen().id, self._chosen().state == "practice"
 
         def find(study: Study, _: Progress) -> tuple[Caption, str | None]:
-            if (caption := study.caption(identity)) is None:
+            if (caption := study.captions.get(identity)) is None:
                 raise BadValue("This caption is no longer in the study.")
-            return caption, study.own_answer_to(caption)
+            return caption, study.team.own_answer_to(caption)
 
         caption, lead = answer_of(self.reader, _READING, find)
         if in_practice:
-            self._job("Saving", lambda study, _: study.drop_practice([caption]))
+            self._job("Saving", lambda study, _: study.team.drop_practice([caption]))
             self.reread("It counts in the report again.")
             return
         form = NameForm(self, self.preferences.reviewer, "Whose review is the answer?")
         if lead or converse(form):
             name = lead or form.name
-            self._job("Saving", lambda study, _: study.add_practice(name, [caption]))
+            self._job("Saving", lambda study, _: study.team.add_practice(name, [caption]))
             self.reread("It goes first in the next packs.")
 
     def _amend(self) -> None:
@@ -309,13 +311,15 @@ class LeadWindow(Shell):
         if batch is None:
             raise BadValue("There is no import or merge to take back.")
         if converse(Question(self, f"Take back the {batch.what}?", "Take it back")):
-            undone = self._job("Taking it back", lambda study, _: study.undo())
+            undone = self._job("Taking it back", lambda study, _: study.imports.undo())
             self.reread()
             self.footer.tell(str(undone), lasting=True)
 
     def _relink(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            done = self._job("Finding the clips", lambda study, _: study.relink(Path(folder)))
+            done = self._job(
+                "Finding the clips", lambda study, _: study.imports.relink(Path(folder))
+            )
             self.reread(f"Found {count(done.clips, 'clip')}.", done.warnings)
 
     def _export(self) -> None:

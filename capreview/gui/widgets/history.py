@@ -36,5 +36,5 @@ class HistoryDialog(PageDialog):
     """A caption's history, in a dialog."""
 
     def __init__(self, parent: QWidget, study: Study, caption: Caption) -> None:
-        page = history_html(caption, study.history(caption), study.settings.modes)
+        page = history_html(caption, study.captions.history(caption), study.settings.modes)
         super().__init__(parent, f"History of a caption of {caption.clip}", page)

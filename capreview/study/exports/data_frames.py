@@ -57,7 +57,7 @@ class StudyTables:
         from capreview.report.analysis.sample import Scope
         from capreview.report.render.as_json import report_json
 
-        written = json.dumps(report_json(self._study.report(Scope())), allow_nan=False)
+        written = json.dumps(report_json(self._study.results.report(Scope())), allow_nan=False)
         return cast(dict[str, Any], json.loads(written))
 
     def close(self) -> None:

@@ -78,7 +78,7 @@ class ReviewerQuestion:
         return what_was_done(self.kind, self.asked)
 
     def with_answer(self, text: str | None) -> ReviewerQuestion:
-        """As it stands once `Study.answer` has been given this."""
+        """As it stands once `study.questions.answer` has been given this."""
         closed = QuestionState.ANSWERED if text else QuestionState.DISMISSED
         state = QuestionState.OPEN if text is None else closed
         return replace(self, state=state, answer=(text or "").strip(), draft="")

@@ -19,7 +19,7 @@ def ask(study, *questions, clip="yard"):
 
 def give(study, *verdicts, first=None):
     with Study.open(Path(study)) as opened:
-        session = opened.checklist_session("r1")
+        session = opened.checklists.session("r1")
         session.at = session.at if first is None else first
         for verdict in verdicts:
             session.give(verdict)
@@ -27,7 +27,7 @@ def give(study, *verdicts, first=None):
 
 def given(study, reviewer="r1"):
     with Study.open(Path(study)) as opened:
-        session = opened.checklist_session(reviewer)
+        session = opened.checklists.session(reviewer)
     questions = (item.question for _, item in session.steps)
     return list(zip(questions, session.given, strict=True))
 

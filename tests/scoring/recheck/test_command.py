@@ -146,7 +146,7 @@ def test_a_judge_is_asked_each_fact_and_people_can_audit_its_verdicts():
     run("import", study, "--checklist", "questions.jsonl")
     run("score", "audit", study, "--verdicts", "verdicts.jsonl")
     with Study.open(study) as opened:
-        session = opened.checklist_session("r2")
+        session = opened.checklists.session("r2")
         while not session.finished:
             session.give(Verdict.NOT_MENTIONED)
     audit = as_json("score", "audit", study)

@@ -60,7 +60,7 @@ class AboutForm(Form):
 
         def describe(study: Study, _: Progress) -> None:
             old = study.settings
-            study.configure(
+            study.team.configure(
                 replace(
                     old,
                     title=title,

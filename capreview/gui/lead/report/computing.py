@@ -101,7 +101,7 @@ def svg_of(study: Study, scope: Scope, chart: str | None) -> str:
 def report_of(study: Study, scope: Scope) -> Report:
     """The report to save. The one that the page shows is kept, and serves if it is the same."""
     kept = _kept.get(study)
-    return kept.report if kept and kept.scope == scope else study.report(scope)
+    return kept.report if kept and kept.scope == scope else study.results.report(scope)
 
 
 def rows_behind(
@@ -126,7 +126,7 @@ def _report(study: Study, scope: Scope) -> _Kept:
     from capreview.report.sections import charts
 
     if study not in _kept or _kept[study].scope != scope:
-        drawn = charts(report := study.report(scope))
+        drawn = charts(report := study.results.report(scope))
         bars = {chart.key: [bar for row in chart.rows for bar in row.bars] for chart in drawn}
         _kept[study] = _Kept(scope, report, bars, drawn)
     return _kept[study]

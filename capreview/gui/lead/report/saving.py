@@ -49,6 +49,8 @@ def write(
     def save(study: Study, _: Progress) -> None:
         from capreview.study.exports.report_file import Extract
 
-        study.save_report(report_of(study, scope), target, Extract(table, chart, lambda _: png))
+        study.results.save_report(
+            report_of(study, scope), target, Extract(table, chart, lambda _: png)
+        )
 
     answer_of(reader, "Saving", save)

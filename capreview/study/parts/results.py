@@ -1,0 +1,39 @@
+"""`study.results`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from capreview.store.links import present_links
+from capreview.study.handle import Part
+
+if TYPE_CHECKING:
+    from capreview.report.analysis.sample import Scope
+    from capreview.report.value import Report
+    from capreview.scoring.recheck.results import Recheck
+    from capreview.servers.judge import Judge
+    from capreview.study.exports.report_file import Extract
+
+
+class ResultsPart(Part):
+    """The report and rechecks."""
+
+    def report(self, scope: Scope) -> Report:
+        """Every figure, on the models, clips and reviewer in `scope`."""
+        from capreview.report.build import build_report
+
+        return build_report(self._file.contents, scope)
+
+    def recheck(self, models: Sequence[str], judge: Judge | None = None) -> Recheck:
+        """Try these models' captions on what the corrections of other models have shown."""
+        from capreview.scoring.recheck.results import recheck
+
+        return recheck(self._file.contents, models, present_links(self._file), judge)
+
+    def save_report(self, report: Report, target: Path, extract: Extract | None = None) -> None:
+        """Write it, or one of its tables or charts, in the form that the file's ending names."""
+        from capreview.study.exports.report_file import Extract, save_report
+
+        save_report(report, present_links(self._file), target, extract or Extract())
