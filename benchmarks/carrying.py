@@ -12,7 +12,7 @@ from benchmarks.keys import TYPED, costs, study_with
 from benchmarks.processes import capreview
 from benchmarks.replica import bundles
 from benchmarks.results import check, p95, ratio, run
-from capreview.core.model.mends import mends_in
+from capreview.core.model.sentence_repairs import sentence_repairs_in
 from capreview.gui.app import App
 from capreview.gui.desk.window import Desk
 from capreview.review.queue import ReviewQueue
@@ -59,7 +59,7 @@ def ms_to_arrive(desk: Desk) -> list[float]:
     for _ in range(40):
         press(desk, "PgUp")
         idle(30)
-        mends_in.cache_clear()  # As on first coming to the clip.
+        sentence_repairs_in.cache_clear()  # As on first coming to the clip.
         began = time.thread_time()
         press(desk, "PgDown")
         QApplication.processEvents()

@@ -13,8 +13,8 @@ from scipy.special import expit
 from benchmarks.results import check, run
 from capreview.core.edits.measure import DEFAULT_THRESHOLDS, Severity
 from capreview.core.model.caption import Caption, Pass, Window
-from capreview.core.model.repairs import repair_of, rewrites
-from capreview.core.model.review import ACCEPTED, Change, review_of
+from capreview.core.model.repairs import measure_repair, repairs_in
+from capreview.core.model.review import ACCEPTED, RepairedWindow, review_of
 from capreview.core.model.standing import SavedReview, Standing, standing
 from capreview.report.analysis.judged import Judged
 from capreview.report.analysis.recommendation import recommend
@@ -81,9 +81,11 @@ def stands(which: Pass, cuts: tuple[tuple[str, int], ...]) -> Standing | None:
     """What stands when each reviewer has cut so many words."""
     originals, saved = (Window(0, 0, TEXT),), []
     for name, cut in cuts:
-        change = Change((0,), " ".join(TEXT.split()[cut:]), modes=("unsupported",))
+        change = RepairedWindow((0,), " ".join(TEXT.split()[cut:]), modes=("unsupported",))
         review = review_of(originals, [change]) if cut else ACCEPTED
-        repairs = tuple(repair_of(r, DEFAULT_THRESHOLDS) for r in rewrites(originals, review))
+        repairs = tuple(
+            measure_repair(r, DEFAULT_THRESHOLDS) for r in repairs_in(originals, review)
+        )
         saved.append(SavedReview("", "", which, name, review, repairs))
     return standing(saved)
 

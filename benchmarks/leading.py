@@ -1,6 +1,5 @@
 """The lead's window on a large study: how soon it shows, and the longest that it ever blocks."""
 
-import gc
 import os
 import shutil
 import sys
@@ -17,6 +16,7 @@ from benchmarks.processes import capreview
 from benchmarks.replica import CLIPS, MODELS, bundles, sentence_rows
 from benchmarks.results import check, run
 from benchmarks.startup import BARE, INSTALLED, median_seconds
+from capreview.core.collector import collect_seldom, keep_loaded_objects
 from capreview.gui.app import App
 from capreview.gui.lead.window import LeadWindow
 from capreview.gui.shell.background import BackgroundReader
@@ -202,8 +202,8 @@ def walk(folder: Path, copies: int) -> None:
     app = App()
     app.lead(study)
     # As the command has it.
-    gc.set_threshold(30_000)
-    gc.freeze()
+    collect_seldom()
+    keep_loaded_objects()
     lead, watch = app.window, Stopwatch(CLIPS * MODELS * copies)
     assert isinstance(lead, LeadWindow)
     QTest.qWaitForWindowExposed(lead)

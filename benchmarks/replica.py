@@ -10,7 +10,7 @@ import msgspec
 from capreview.core.model.caption import Caption, Pass, Window, new_caption
 from capreview.core.model.identity import canonical
 from capreview.core.model.modes import DEFAULT_MODES
-from capreview.core.model.review import ACCEPTED, Change, Doubt, Review, review_of
+from capreview.core.model.review import ACCEPTED, Doubt, RepairedWindow, Review, review_of
 from capreview.store.bundle.lines import CaptionLine, RevisionLine
 from capreview.store.bundle.writing import write_bundle
 from capreview.store.chains import revision_id
@@ -67,7 +67,9 @@ def _review(chance: random.Random, caption: Caption, which: Pass) -> Review:
     for source in chance.sample(range(len(originals)), min(len(originals), chance.randint(1, 2))):
         words = originals[source].text.split()
         text = " ".join([*words[: chance.randrange(len(words))], sentence(chance, 6)])
-        changes.append(Change((source,), text, modes=(chance.choice(DEFAULT_MODES[:5]).id,)))
+        changes.append(
+            RepairedWindow((source,), text, modes=(chance.choice(DEFAULT_MODES[:5]).id,))
+        )
     return review_of(originals, changes)
 
 

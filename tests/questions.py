@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from capreview.core.model.caption import Pass
-from capreview.core.model.review import ACCEPTED, Change, Doubt, Outcome, Review
+from capreview.core.model.review import ACCEPTED, Doubt, Outcome, RepairedWindow, Review
 from capreview.review.queue import ReviewQueue
 from capreview.study.study import Study
 from tests.commands import STREET, YARD, as_json, make_study, run
@@ -11,7 +11,7 @@ from tests.commands import STREET, YARD, as_json, make_study, run
 DOUBT = Doubt("Is that a cup or a mug?", "He lifts a cup", 1400)
 UNSURE = Review(Outcome.ACCEPTED, unsure=(DOUBT,))
 SKIP = Review(Outcome.SKIPPED, note="It is too dark to see.")
-WOMAN = Change((0,), "A woman lifts a cup.", modes=("wrong_detail",))
+WOMAN = RepairedWindow((0,), "A woman lifts a cup.", modes=("wrong_detail",))
 REPAIR = Review(Outcome.REJECTED, (WOMAN,), unsure=(Doubt("A private doubt of mine"),))
 STREET_OVERVIEW = STREET["overview"], Pass.OVERVIEW
 STREET_WINDOWS = STREET["overview"], Pass.WINDOWS

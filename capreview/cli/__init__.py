@@ -1,6 +1,5 @@
 """The command line. Each command is a thin call, and imports what it needs only when run."""
 
-import gc
 import io
 import os
 import sys
@@ -12,6 +11,7 @@ import click
 from capreview.cli.options import player_option
 from capreview.cli.output import echo
 from capreview.cli.windows import start_app
+from capreview.core.collector import collect_seldom
 from capreview.core.disk.builds import (
     REVIEWERS_COMMANDS,
     is_reviewers_build,
@@ -112,8 +112,7 @@ def main() -> None:
             # On Windows a pipe or a file would get the old code page, which lacks most scripts.
             legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
             stream.reconfigure(encoding="utf-8" if legacy else None, errors="backslashreplace")
-    # Imports and merges make many objects and few cycles, so looking for them often is waste.
-    gc.set_threshold(30_000)
+    collect_seldom()
     stop_cleanly_on_signals()
     try:
         commands(prog_name="capreview")

@@ -62,15 +62,15 @@ def adjudicate(
 
 
 def _record(dispute: Dispute) -> dict[str, object]:
-    from capreview.study.status.history import rewrite_record
+    from capreview.study.status.history import repair_record
 
     reviews = [
         {
             "reviewer": saved.reviewer,
             "outcome": saved.review.outcome,
-            "repairs": list(map(rewrite_record, rewrites)),
+            "repairs": list(map(repair_record, repairs)),
         }
-        for saved, rewrites in dispute.reviews
+        for saved, repairs in dispute.reviews
     ]
     return {
         "dispute": dispute.name,
@@ -86,7 +86,7 @@ def _lines(disputes: list[Dispute]) -> Iterator[str]:
     for each in disputes:
         remark = " (ruled before)" * each.ruled_before + " (conflict)" * each.conflict
         yield f"{each.name}  {each.clip}{remark}"
-        for saved, rewrites in each.reviews:
+        for saved, repairs in each.reviews:
             yield f"  {saved.reviewer}: {saved.review.outcome}"
-            yield from diff_lines(rewrites)
+            yield from diff_lines(repairs)
     yield f"{count(len(disputes), 'pass', 'passes')} to settle."

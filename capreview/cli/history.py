@@ -60,7 +60,7 @@ def history(study: Path, clip: str, model: str | None, reply: bool, as_json: boo
                 echo(f"  {event.at}  {event.heading}{note}")
                 for doubt in event.saved.review.unsure:
                     echo(f"      ? {doubt}")
-                for line in diff_lines(event.rewrites):
+                for line in diff_lines(event.repairs):
                     echo(line)
 
 

@@ -15,7 +15,7 @@ from capreview.core.words import printable
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from capreview.core.model.repairs import Rewrite
+    from capreview.core.model.repairs import Repair
     from capreview.study.status.attention import AttentionItem
 
 
@@ -87,7 +87,7 @@ def marked_diff(before: str, after: str) -> str:
     return " ".join(diff.split())
 
 
-def diff_lines(texts: Sequence[Rewrite]) -> Iterator[str]:
+def diff_lines(texts: Sequence[Repair]) -> Iterator[str]:
     """A line for each repair, with its removed and inserted words marked."""
     for each in texts:
         about = "; ".join(filter(None, [each.times, ", ".join(each.modes)]))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,7 @@ import click
 from capreview.cli.judge_options import judge_options, opened_judge
 from capreview.cli.options import PATH, json_option, name
 from capreview.cli.output import echo, marked_diff, print_json, show_table, warn
-from capreview.core.bulk import uncollected
+from capreview.core.collector import collector_paused, keep_loaded_objects
 from capreview.core.errors import Refusal
 from capreview.study.study import Study
 
@@ -66,9 +65,9 @@ def recheck(
         raise click.UsageError("--checklist and --verdicts name the same file.")
     for target in filter(None, (checklist, verdicts)):
         check_replaceable(target, ".jsonl")
-    with Study.open(study) as opened, opened_judge(**server) as judge, uncollected():
+    with Study.open(study) as opened, opened_judge(**server) as judge, collector_paused():
         found = opened.results.recheck(models, judge)
-        gc.freeze()  # All that was read is needed until the command ends.
+        keep_loaded_objects()  # All that was read is needed until the command ends.
     if judge and any(own.left_out.unjudged for own in found.models.values()):
         warn([f"Some questions got no answer. The last time, {judge.trouble}. Run this again."])
     if found.questioning and checklist:

@@ -10,7 +10,7 @@ import click
 from capreview.cli.options import PATH, json_option, name
 from capreview.cli.output import echo, print_json, show_table, warn
 from capreview.cli.reading_options import reading_options
-from capreview.core.bulk import uncollected
+from capreview.core.collector import collector_paused
 from capreview.formats.options import Options
 
 
@@ -51,7 +51,7 @@ def dense(
     studies = list(filter(is_database, given))
     if reference_model and not studies:
         raise click.UsageError("--reference-model goes with a study as the reference.")
-    with uncollected():
+    with collector_paused():
         files = [path for path in given if path not in studies]
         references, models, warnings = read_files(files, predictions, options)
         for path in studies:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import gc
 from typing import TYPE_CHECKING
 
 import click
 
+from capreview.core.collector import collector_paused
 from capreview.core.errors import Refusal
 from capreview.gui.display import why_no_qt, why_no_window
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 def start_app(player: str | None, headless: bool = False) -> App:
     """Start Qt, or refuse with the reason that it cannot start here."""
     context = click.get_current_context()
-    gc.disable()  # Until the window is up: loading it makes no garbage to look for.
-    context.call_on_close(gc.enable)
+    # Loading a window makes no garbage to look for. `App.run` resumes once the window is up.
+    context.with_resource(collector_paused())
     if reason := why_no_qt() if headless else why_no_window():
         raise Refusal(f"{'Nothing can be drawn' if headless else 'No window can open'}: {reason}")
     from capreview.gui.app import App

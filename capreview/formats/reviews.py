@@ -11,8 +11,16 @@ from capreview.core.model.caption import Caption, Pass, joined
 from capreview.core.model.clip import loose_key
 from capreview.core.model.clock import seconds
 from capreview.core.model.modes import SEGMENTATION, Mode
-from capreview.core.model.repairs import rewrites, stray_fixes, with_fixes_in_form
-from capreview.core.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review, review_of
+from capreview.core.model.repairs import repairs_in, stray_fixes, with_fixes_in_form
+from capreview.core.model.review import (
+    ACCEPTED,
+    Doubt,
+    Fix,
+    Outcome,
+    RepairedWindow,
+    Review,
+    review_of,
+)
 from capreview.core.words import listed, quoted
 from capreview.formats.parsing.columns import columns_of, plain
 from capreview.formats.parsing.json_text import Record
@@ -116,7 +124,7 @@ def _caption(record: Record, captions: Mapping[object, Caption]) -> Caption:
     return found
 
 
-def _entry(change: Change, quoting: Caption | None) -> Record:
+def _entry(change: RepairedWindow, quoting: Caption | None) -> Record:
     """With `quoting`, the entry says which text of that caption it mends."""
     before = quoting and joined(quoting.windows[source] for source in change.sources).text
     times = {"start": change.start, "end": change.end}
@@ -129,7 +137,7 @@ def _entry(change: Change, quoting: Caption | None) -> Record:
     }
 
 
-def _faults(change: Change) -> Record:
+def _faults(change: RepairedWindow) -> Record:
     fixes = {"fixes": [fix.record() for fix in change.fixes]} if change.fixes else {}
     return {"modes": list(change.modes), **fixes}
 
@@ -164,7 +172,7 @@ def _doubt(entry: Any) -> Doubt:
     )
 
 
-def _with_faults(change: Change, entry: Record, modes: Sequence[Mode]) -> Change:
+def _with_faults(change: RepairedWindow, entry: Record, modes: Sequence[Mode]) -> RepairedWindow:
     given = entry.get("fixes") or []
     if not isinstance(given, list) or not all(isinstance(fix, dict) for fix in given):
         raise BadValue('"fixes" should be a list of {"before", "after", "modes"}.')
@@ -197,7 +205,9 @@ def _overview(value: Any, caption: Caption, modes: Sequence[Mode]) -> Review:
     if not isinstance(value, dict):
         raise BadValue(f'the overview is {quoted(value)}. Write "accept", or a "text" and "modes".')
     value = _respelt(value)
-    change = _with_faults(Change((0,), text_of(value.get("text"), "overview's text")), value, modes)
+    change = _with_faults(
+        RepairedWindow((0,), text_of(value.get("text"), "overview's text")), value, modes
+    )
     if SEGMENTATION in {*change.modes}.union(*(fix.modes for fix in change.fixes)):
         raise BadValue("segmentation is judged in the window pass, not on the overview.")
     return _checked(caption, Pass.OVERVIEW, [change], segmentation=False)
@@ -239,13 +249,13 @@ def _is_as_exported(record: Record) -> bool:
     )
 
 
-def _change(entry: Any, modes: Sequence[Mode]) -> Change:
+def _change(entry: Any, modes: Sequence[Mode]) -> RepairedWindow:
     entry = _respelt(entry) if isinstance(entry, dict) else {}
     sources = [entry["sources"]] if type(entry.get("sources")) is int else entry.get("sources")
     if not isinstance(sources, list):
         raise BadValue('each repair needs "sources": a list of window positions, from 0.')
     text, start, end = entry.get("text"), entry.get("start"), entry.get("end")
-    change = Change(
+    change = RepairedWindow(
         tuple(dict.fromkeys(position_of(source, "source") for source in sources)),
         None if text is None else text_of(text, "text"),
         None if start is None else time_of(start, "start"),
@@ -268,19 +278,21 @@ def _modes(entry: Record, modes: Sequence[Mode]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _checked(caption: Caption, which: Pass, changes: list[Change], segmentation: bool) -> Review:
+def _checked(
+    caption: Caption, which: Pass, changes: list[RepairedWindow], segmentation: bool
+) -> Review:
     originals = caption.originals(which)
     review = review_of(originals, _with_modes_of_fixes(changes), segmentation)
-    for rewrite in rewrites(originals, review):
-        if rewrite.lacks_mode:
-            what = "the overview" if which is Pass.OVERVIEW else f"sources {list(rewrite.sources)}"
+    for repair in repairs_in(originals, review):
+        if repair.lacks_mode:
+            what = "the overview" if which is Pass.OVERVIEW else f"sources {list(repair.sources)}"
             raise BadValue(f'the repair of {what} needs at least one failure mode in "modes".')
-        for fix in stray_fixes(rewrite):
+        for fix in stray_fixes(repair):
             raise BadValue(
                 f"the fix of {quoted(fix.before)} to {quoted(fix.after)} "
                 "is not among the changes that the text makes."
             )
-        for result in rewrite.results if rewrite.moved else ():
+        for result in repair.results if repair.moved else ():
             if result.end <= result.start:
                 raise BadValue(
                     f"a corrected window must end after it starts, but one runs from "
@@ -289,7 +301,7 @@ def _checked(caption: Caption, which: Pass, changes: list[Change], segmentation:
     return with_fixes_in_form(originals, review)
 
 
-def _with_modes_of_fixes(changes: list[Change]) -> list[Change]:
+def _with_modes_of_fixes(changes: list[RepairedWindow]) -> list[RepairedWindow]:
     """A repair's modes take in those of its fixes."""
     found = []
     for change in changes:

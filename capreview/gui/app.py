@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import gc
 import os
 import signal
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from PySide6.QtCore import QTimer, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from capreview.core.collector import keep_loaded_objects, resume_collector
 from capreview.core.disk.builds import is_reviewers_build, require_full_build
 from capreview.core.disk.folders import shipped
 from capreview.gui.faults import watch_for_faults
@@ -82,10 +82,10 @@ class App:
         pulse = QTimer(interval=250)
         pulse.timeout.connect(lambda: None)
         pulse.start()
-        QTimer.singleShot(500, gc.enable)
+        QTimer.singleShot(500, resume_collector)
         watch_for_faults(self._after_fault)
         # Searching all that is loaded so far for cycles would hold a window for 40 ms at a time.
-        gc.freeze()
+        keep_loaded_objects()
         self._qt.exec()
 
     def _after_fault(self, notice: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from capreview.core.edits.measure import RepairType
 from capreview.core.model.caption import Pass, joined
-from capreview.core.model.repairs import Repair, Rewrite, rewrites
+from capreview.core.model.repairs import MeasuredRepair, Repair, repairs_in
 from capreview.core.model.standing import SavedReview
 from capreview.report.analysis.judged import Judged
 
@@ -25,16 +25,16 @@ class Case:
 
     judged: Judged
     which: Pass
-    rewrite: Rewrite | None = None
-    """None for the caption as a whole."""
     repair: Repair | None = None
+    """None for the caption as a whole."""
+    measured: MeasuredRepair | None = None
 
     @property
     def span(self) -> tuple[int, int] | None:
         """Its start and end in the clip, or None for the whole clip."""
-        if self.rewrite is None or self.which is Pass.OVERVIEW:
+        if self.repair is None or self.which is Pass.OVERVIEW:
             return None
-        whole = joined([*self.rewrite.originals, *self.rewrite.results])
+        whole = joined([*self.repair.originals, *self.repair.results])
         return min(whole.start, whole.end), max(whole.start, whole.end)
 
     @property
@@ -42,7 +42,7 @@ class Case:
         """Its times in words, or else the name of its pass."""
         if self.judged.failed:
             return "no caption"
-        return self.rewrite.times if self.rewrite and self.span else self.which.value
+        return self.repair.times if self.repair and self.span else self.which.value
 
     @property
     def saved(self) -> SavedReview | None:
@@ -64,8 +64,8 @@ def worst(captions: Iterable[Judged], most: int, but: Container[Case]) -> list[C
     """The repairs that changed the most words, of those that kept the least. One a clip."""
 
     def weight(case: Case) -> tuple[int, int]:
-        assert case.repair is not None
-        m = case.repair.measure
+        assert case.measured is not None
+        m = case.measured.measure
         return list(type(m.severity)).index(m.severity), m.removed + m.inserted
 
     by_caption = ([case for case in _repairs(j, Focus()) if case not in but] for j in captions)
@@ -77,9 +77,9 @@ def typical(captions: Iterable[Judged], mode: str, filmed: Container[str], most:
     """Repairs that show one failure mode plainly, each from another clip and, if it can, model."""
 
     def obscurity(case: Case) -> tuple[bool, int, bool, bool]:
-        assert case.repair is not None
+        assert case.measured is not None
         repeats = any(case.judged.model == each.judged.model for each in chosen)
-        return case.judged.clip not in filmed, len(case.repair.modes), repeats, case.span is None
+        return case.judged.clip not in filmed, len(case.measured.modes), repeats, case.span is None
 
     showing = (j for j in captions if mode in j.modes)
     left = [case for j in showing for case in _repairs(j, Focus(mode))]
@@ -94,10 +94,10 @@ def _repairs(judged: Judged, focus: Focus) -> Iterator[Case]:
     for which, standing in judged.passes.items():
         saved = standing.counted
         if focus.which in (None, which) and saved.repairs:
-            texts = rewrites(judged.caption.originals(which), saved.review)
-            for rewrite, repair in zip(texts, saved.repairs, strict=True):
-                if focus.mode in (None, *repair.modes) and focus.repair in (
+            texts = repairs_in(judged.caption.originals(which), saved.review)
+            for repair, measured in zip(texts, saved.repairs, strict=True):
+                if focus.mode in (None, *measured.modes) and focus.repair in (
                     None,
-                    repair.measure.repair,
+                    measured.measure.repair,
                 ):
-                    yield Case(judged, which, rewrite, repair)
+                    yield Case(judged, which, repair, measured)

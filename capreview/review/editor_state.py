@@ -178,7 +178,7 @@ class EditorState:
     def fix_again(self) -> None:
         if not (offers := self.own_fixes):
             raise BadValue("No sentence here is one that you have mended on this clip.")
-        draft, place = fixing.mended(self.draft, offers[0].span, offers[0].mend)
+        draft, place = fixing.repaired_again(self.draft, offers[0].span, offers[0].earlier)
         self._made(draft, place)
 
     # Modes

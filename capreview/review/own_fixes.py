@@ -7,8 +7,13 @@ from msgspec import Struct
 from capreview.core.edits.alignment import Span
 from capreview.core.edits.tokens import tokens
 from capreview.core.model.drafts.draft import Draft
-from capreview.core.model.mends import Mend, Splitter, Wording, mends_in
-from capreview.core.model.repairs import rewrites
+from capreview.core.model.repairs import repairs_in
+from capreview.core.model.sentence_repairs import (
+    SentenceRepair,
+    Splitter,
+    Wording,
+    sentence_repairs_in,
+)
 from capreview.review.session import ReviewSession
 
 MOST_WINDOWS = 20
@@ -19,7 +24,7 @@ class OwnFix(Struct, frozen=True):
     """A stretch of the current piece, and how this reviewer mended the same words before."""
 
     span: Span
-    mend: Mend
+    earlier: SentenceRepair
 
 
 class OwnFixes:
@@ -27,7 +32,7 @@ class OwnFixes:
 
     def __init__(self, session: ReviewSession, split: Splitter) -> None:
         self._session, self._split = session, split
-        self._known: dict[Wording, list[Mend]] | None = None
+        self._known: dict[Wording, list[SentenceRepair]] | None = None
         self._found: tuple[str, list[OwnFix]] | None = None
 
     def forget(self) -> None:
@@ -41,38 +46,42 @@ class OwnFixes:
             return []
         if self._known is None:
             self._known = {}
-            for mend in self._mends():
-                self._known.setdefault(mend.sentences[0], []).append(mend)
+            for earlier in self._earlier_repairs():
+                self._known.setdefault(earlier.sentences[0], []).append(earlier)
         if self._found is None or self._found[0] != draft.current.text:
             found = list(self._matches(draft, self._known)) if self._known else []
             self._found = draft.current.text, found
         return self._found[1]
 
-    def _mends(self) -> Iterator[Mend]:
+    def _earlier_repairs(self) -> Iterator[SentenceRepair]:
         """The nearest first, since that is most likely their latest word on a sentence."""
         session, draft = self._session, self._session.draft
         by_distance = sorted(draft.changed, key=lambda p: abs(p.start - draft.current.start))
         for piece in by_distance[:MOST_WINDOWS]:
-            repair = draft.repair_of(piece)
-            if repair and draft.current not in repair.pieces:
-                fixes = tuple(change.fix for change in repair.fixes)
-                yield from mends_in(repair.before, repair.after, fixes, self._split)
+            opened = draft.repair_of(piece)
+            if opened and draft.current not in opened.pieces:
+                fixes = tuple(change.fix for change in opened.fixes)
+                yield from sentence_repairs_in(opened.before, opened.after, fixes, self._split)
         tasks = session.work.on_clip(session.task)
         place = tasks.index(session.task)
         for task in reversed(tasks[place + 1 :] + tasks[:place]):
             saved = session.work.saved(task)
             if task.which is session.task.which and saved.has_verdict:
-                for rewrite in rewrites(task.caption.originals(task.which), saved):
-                    yield from mends_in(rewrite.before, rewrite.after, rewrite.fixes, self._split)
+                for repair in repairs_in(task.caption.originals(task.which), saved):
+                    yield from sentence_repairs_in(
+                        repair.before, repair.after, repair.fixes, self._split
+                    )
 
-    def _matches(self, draft: Draft, known: dict[Wording, list[Mend]]) -> Iterator[OwnFix]:
+    def _matches(
+        self, draft: Draft, known: dict[Wording, list[SentenceRepair]]
+    ) -> Iterator[OwnFix]:
         text, original = draft.current.text, draft.was(draft.current).text
         spans = self._split(text)
         said = [tuple(tokens(text[slice(*span)])) for span in spans]
         for place, sentence in enumerate(said):
-            for mend in known.get(sentence, ()):
-                run = slice(place, place + len(mend.sentences))
+            for earlier in known.get(sentence, ()):
+                run = slice(place, place + len(earlier.sentences))
                 span = spans[place][0], spans[run][-1][1]
-                if tuple(said[run]) == mend.sentences and text[slice(*span)] in original:
-                    yield OwnFix(span, mend)
+                if tuple(said[run]) == earlier.sentences and text[slice(*span)] in original:
+                    yield OwnFix(span, earlier)
                     break

@@ -13,7 +13,7 @@ from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.camera import LEVELS
 from capreview.core.model.caption import Caption, Failure, Pass, PassKey, stored_caption
 from capreview.core.model.clip import Footage
-from capreview.core.model.repairs import Repair
+from capreview.core.model.repairs import MeasuredRepair
 from capreview.core.model.review import Review, check_sources
 from capreview.core.model.roster import Roster
 from capreview.core.model.settings import Settings
@@ -342,7 +342,7 @@ class Contents:
         self,
         of: ReviewChain,
         revision: Revision[ReviewRecord],
-        repairs: tuple[Repair, ...] | None = None,
+        repairs: tuple[MeasuredRepair, ...] | None = None,
     ) -> SavedReview:
         """One revision of a review or ruling, with its figures, unless those are read already."""
         content = revision.content

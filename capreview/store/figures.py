@@ -11,7 +11,7 @@ from capreview.core.edits.measure import METHOD_VERSION, Measure, RepairType, Se
 from capreview.core.errors import BadValue
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.identity import canonical
-from capreview.core.model.repairs import Repair, repairs_of
+from capreview.core.model.repairs import MeasuredRepair, measured_repairs
 from capreview.core.model.review import Review, check_sources
 from capreview.store.connection import Connection
 
@@ -36,7 +36,7 @@ def figure_rows(
     originals = caption.originals(which)
     for change in review.changes:
         check_sources(change, originals)
-    for position, repair in enumerate(repairs_of(originals, review, limits)):
+    for position, repair in enumerate(measured_repairs(originals, review, limits)):
         m = repair.measure
         yield (
             number,
@@ -59,22 +59,22 @@ def store_figures(file: Connection, rows: Iterable[Row]) -> None:
     file.run_many("INSERT OR REPLACE INTO repairs VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", rows)
 
 
-def stored_repairs(file: Connection, number: int) -> tuple[Repair, ...]:
+def stored_repairs(file: Connection, number: int) -> tuple[MeasuredRepair, ...]:
     """The repairs of the revision `number`, as they were measured."""
     rows = file.rows(f"{_STORED} WHERE revision = ? ORDER BY position", [number])
     return tuple(map(_repair, rows))
 
 
-def all_stored_repairs(file: Connection) -> dict[int, tuple[Repair, ...]]:
+def all_stored_repairs(file: Connection) -> dict[int, tuple[MeasuredRepair, ...]]:
     """Those of every revision that has any, by its number."""
     rows = file.rows(f"{_STORED} ORDER BY revision, position")
     return {number: tuple(map(_repair, own)) for number, own in groupby(rows, itemgetter(0))}
 
 
-def _repair(row: tuple[Any, ...]) -> Repair:
+def _repair(row: tuple[Any, ...]) -> MeasuredRepair:
     _, sources, modes, kept, removed, inserted, share, weight, done, overlap = row
     figures = Measure(kept, removed, inserted, share, _severity(weight), _repair_type(done))
-    return Repair(_read(sources), _read(modes), figures, overlap)
+    return MeasuredRepair(_read(sources), _read(modes), figures, overlap)
 
 
 def regrade(file: Connection, limits: Thresholds) -> None:

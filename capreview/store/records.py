@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from capreview.core.model.caption import Pass
-from capreview.core.model.review import ACCEPTED, Change, Doubt, Fix, Outcome, Review
+from capreview.core.model.review import ACCEPTED, Doubt, Fix, Outcome, RepairedWindow, Review
 
 Whole = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 """An integer that any JSON reader keeps exact."""
@@ -48,7 +48,7 @@ class ChangeRecord(Record, frozen=True):
     fixes: tuple[FixRecord, ...] | None = None
 
     @classmethod
-    def of(cls, change: Change) -> Self:
+    def of(cls, change: RepairedWindow) -> Self:
         """The record of a change."""
         fixes = tuple(FixRecord(fix.before, fix.after, fix.modes) for fix in change.fixes)
         return cls(
@@ -56,10 +56,10 @@ class ChangeRecord(Record, frozen=True):
         )
 
     @property
-    def change(self) -> Change:
+    def change(self) -> RepairedWindow:
         """The change that this records."""
         fixes = tuple(Fix(fix.before, fix.after, fix.modes) for fix in self.fixes or ())
-        return Change(self.sources, self.text, self.start, self.end, self.modes, fixes)
+        return RepairedWindow(self.sources, self.text, self.start, self.end, self.modes, fixes)
 
 
 class ReviewRecord(Record, frozen=True):

@@ -5,7 +5,6 @@ each hold the interpreter, and so a window, for up to seconds. Nor can a thread 
 """
 
 import _thread
-import gc
 import multiprocessing
 import os
 import pickle
@@ -22,6 +21,7 @@ from typing import Any, TypeVar
 
 import cloudpickle
 
+from capreview.core.collector import WORKER_THRESHOLD, collect_seldom, keep_loaded_objects
 from capreview.core.disk.interrupts import past_stopping, stop_cleanly_on_signals
 from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
 from capreview.core.progress import Progress
@@ -114,7 +114,7 @@ def _serve(path: Path, pipe: Connection, brake: Connection) -> None:
             brake.recv_bytes()
         _thread.interrupt_main(signal.SIGTERM)
 
-    gc.set_threshold(200_000)
+    collect_seldom(WORKER_THRESHOLD)
     with suppress(SystemExit, KeyboardInterrupt, EOFError, OSError), Study(path) as study:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         stop_cleanly_on_signals()
@@ -125,7 +125,7 @@ def _serve(path: Path, pipe: Connection, brake: Connection) -> None:
             pipe.send_bytes(_outcome(pipe.recv_bytes(), study, _telling(pipe)))
     past_stopping()
     # Looking through all that was read, only to leave, takes seconds.
-    gc.freeze()
+    keep_loaded_objects()
 
 
 def _outcome(work: bytes, study: Study, progress: Progress) -> bytes:

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from capreview.core.model.caption import Pass, Window, new_caption
-from capreview.core.model.review import ACCEPTED, WITHDRAWN, Change, Outcome, Review
+from capreview.core.model.review import ACCEPTED, WITHDRAWN, Outcome, RepairedWindow, Review
 from capreview.store import kinds
 from capreview.store import writer as writing
 from capreview.store.bundle.lines import caption_lines, revision_lines
@@ -26,7 +26,7 @@ REVIEWS = [
     WITHDRAWN,
     Review(Outcome.SKIPPED, note="dark"),
     *(
-        Review(Outcome.REJECTED, (Change((0,), text, modes=("camera",)),))
+        Review(Outcome.REJECTED, (RepairedWindow((0,), text, modes=("camera",)),))
         for text in ("No.", "A cup.")
     ),
 ]

@@ -11,8 +11,8 @@ from capreview.core.edits.tokens import folded, token_pattern, tokens
 from capreview.core.errors import BadValue
 from capreview.core.model.caption import Window
 from capreview.core.model.identity import canonical
-from capreview.core.model.repairs import repair_of, repairs_of, rewrites
-from capreview.core.model.review import Change, Outcome, Review
+from capreview.core.model.repairs import measure_repair, measured_repairs, repairs_in
+from capreview.core.model.review import Outcome, RepairedWindow, Review
 from capreview.store.bundle.lines import read_revision
 from capreview.store.chains import revision_id
 
@@ -46,7 +46,7 @@ def test_what_cannot_be_stored_is_refused(value):
 
 
 changes = st.builds(
-    Change,
+    RepairedWindow,
     sources=st.sampled_from([(0,), (0,), (1,), (1,), (2,), (), (0, 1)]),
     text=st.sampled_from([None, " ", "A dog sits.", "a dog runs", "Two cats run off."]),
     start=st.sampled_from([None, None, None, 500]),
@@ -58,8 +58,8 @@ changes = st.builds(
 def test_rewordings_are_measured_like_any_other_repair(changes, segmentation):
     originals = [Window(n * 1000, n * 1000 + 1000, "A dog runs.") for n in range(3)]
     review = Review(Outcome.REJECTED, tuple(changes), segmentation)
-    plainly = [repair_of(each, DEFAULT_THRESHOLDS) for each in rewrites(originals, review)]
-    assert repairs_of(originals, review, DEFAULT_THRESHOLDS) == plainly
+    plainly = [measure_repair(each, DEFAULT_THRESHOLDS) for each in repairs_in(originals, review)]
+    assert measured_repairs(originals, review, DEFAULT_THRESHOLDS) == plainly
 
 
 def test_every_ascii_character_parts_or_joins_words_as_the_full_rule_says():

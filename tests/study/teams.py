@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from capreview.core.model.caption import Pass
-from capreview.core.model.review import ACCEPTED, Change, review_of
+from capreview.core.model.review import ACCEPTED, RepairedWindow, review_of
 from capreview.store.records import Note
 from capreview.store.writer import Writer
 from capreview.study.study import Study
@@ -44,7 +44,9 @@ class Team:
             for number in range(len(self.captions)) if on is None else on:
                 caption, review = self.captions[number], ACCEPTED
                 if rejects(number):
-                    change = Change((0,), f"Not {caption.overview[1:]}", modes=("wrong_detail",))
+                    change = RepairedWindow(
+                        (0,), f"Not {caption.overview[1:]}", modes=("wrong_detail",)
+                    )
                     review = review_of(caption.originals(Pass.OVERVIEW), [change])
                 time, part = (x(number) if callable(x) else x for x in (seconds, played))
                 note = time and Note(active_ms=round(1000 * time), played=(part,))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from capreview.core.model.review import WITHDRAWN, Change, Doubt, Outcome, Review
+from capreview.core.model.review import WITHDRAWN, Doubt, Outcome, RepairedWindow, Review
 from capreview.study.study import Study
 from tests.bundles import members
 from tests.commands import (
@@ -96,7 +96,7 @@ def test_a_skipped_window_is_listed_once_at_its_own_time(study):
 
 
 def test_a_note_on_a_repair_is_listed(study):
-    noted = Review(Outcome.REJECTED, (Change((0,), "A door opens."),), note="Gate or door?")
+    noted = Review(Outcome.REJECTED, (RepairedWindow((0,), "A door opens."),), note="Gate or door?")
     run("merge", save("packs/Tomas.capbundle", {YARD_OVERVIEW: noted}), "-o", study)
     assert [each["kind"] for each in questions(study) if "door" in each["note"]] == ["note"]
 
@@ -226,7 +226,7 @@ def test_an_answer_holds_while_the_pass_is_mended_and_not_once_it_is_asked_again
         return states(study, "mug")
 
     answer(study, "mug", "A mug.")
-    mended = Review(Outcome.REJECTED, (Change((1,), "He lifts a mug."),), unsure=(DOUBT,))
+    mended = Review(Outcome.REJECTED, (RepairedWindow((1,), "He lifts a mug."),), unsure=(DOUBT,))
     assert after(mended) == ["answered"]
     assert after(ACCEPT, UNSURE) == ["open", "answered"]
     answer(study, "mug", "A mug.")

@@ -8,8 +8,8 @@ from capreview.core.edits.combining import combined, same_places
 from capreview.core.edits.measure import Severity, Thresholds
 from capreview.core.edits.tokens import tokens
 from capreview.core.model.caption import Window
-from capreview.core.model.repairs import Rewrite, repair_of, rewrites
-from capreview.core.model.review import Change, review_of
+from capreview.core.model.repairs import Repair, measure_repair, repairs_in
+from capreview.core.model.review import RepairedWindow, review_of
 from capreview.core.model.standing import SavedReview, Standing
 
 
@@ -18,7 +18,7 @@ def in_conflict(stands: Standing, originals: Sequence[Window]) -> bool:
     if stands.counted.is_ruling or any(saved.accepted for saved in stands.verdicts):
         return False
     return any(
-        _heaviest(one) is not _heaviest(other) or not _mend_alike(one, other, originals)
+        _heaviest(one) is not _heaviest(other) or not _repair_alike(one, other, originals)
         for one, other in combinations(stands.verdicts, 2)
         if one.review != other.review
     )
@@ -33,16 +33,16 @@ def with_every_catch(
     others = [saved for saved in stands.verdicts if saved.modes and saved.review != first.review]
     if not others:
         return first
-    taken = own = rewrites(originals, first.review)
+    taken = own = repairs_in(originals, first.review)
     for saved in others:
-        for catch in rewrites(originals, saved.review):
+        for catch in repairs_in(originals, saved.review):
             if catch.modes:
                 taken = _with_catch(taken, catch)
     if taken == own:
         return first
-    changes = [change for rewrite in taken for change in _changes(rewrite)]
+    changes = [change for repair in taken for change in _changes(repair)]
     review = review_of(originals, changes, any(s.review.segmentation for s in (first, *others)))
-    repairs = tuple(repair_of(rewrite, limits) for rewrite in rewrites(originals, review))
+    repairs = tuple(measure_repair(repair, limits) for repair in repairs_in(originals, review))
     return replace(first, review=review, repairs=repairs)
 
 
@@ -51,9 +51,9 @@ def _heaviest(saved: SavedReview) -> Severity:
     return max(weights, key=list(Severity).index, default=Severity.NONE)
 
 
-def _mend_alike(one: SavedReview, other: SavedReview, originals: Sequence[Window]) -> bool:
+def _repair_alike(one: SavedReview, other: SavedReview, originals: Sequence[Window]) -> bool:
     first, second = (
-        [each for each in rewrites(originals, saved.review) if each.moved or _rewords(each)]
+        [each for each in repairs_in(originals, saved.review) if each.moved or _rewords(each)]
         for saved in (one, other)
     )
     return all(
@@ -63,7 +63,7 @@ def _mend_alike(one: SavedReview, other: SavedReview, originals: Sequence[Window
     )
 
 
-def _same_place(one: Rewrite, other: Rewrite) -> bool:
+def _same_place(one: Repair, other: Repair) -> bool:
     if not _meet(one, other):
         return False
     if _is_plain(one) and _is_plain(other):
@@ -71,7 +71,7 @@ def _same_place(one: Rewrite, other: Rewrite) -> bool:
     return _rewords(one) == _rewords(other)
 
 
-def _meet(one: Rewrite, other: Rewrite) -> bool:
+def _meet(one: Repair, other: Repair) -> bool:
     """Whether they share a window; or if both add one, half of the time of the shorter."""
     if one.sources or other.sources:
         return not set(one.sources).isdisjoint(other.sources)
@@ -79,16 +79,16 @@ def _meet(one: Rewrite, other: Rewrite) -> bool:
     return 2 * (min(a.end, b.end) - max(a.start, b.start)) >= min(a.end - a.start, b.end - b.start)
 
 
-def _is_plain(rewrite: Rewrite) -> bool:
+def _is_plain(repair: Repair) -> bool:
     """Whether one window stayed one window."""
-    return len(rewrite.originals) == len(rewrite.results) == 1
+    return len(repair.originals) == len(repair.results) == 1
 
 
-def _rewords(rewrite: Rewrite) -> bool:
-    return tokens(rewrite.before) != tokens(rewrite.after)
+def _rewords(repair: Repair) -> bool:
+    return tokens(repair.before) != tokens(repair.after)
 
 
-def _with_catch(taken: list[Rewrite], catch: Rewrite) -> list[Rewrite]:
+def _with_catch(taken: list[Repair], catch: Repair) -> list[Repair]:
     rivals = [each for each in taken if _meet(each, catch)]
     if len(rivals) == 1 and _is_plain(rivals[0]) and _is_plain(catch):
         return [_both(each, catch) if each is rivals[0] else each for each in taken]
@@ -99,7 +99,7 @@ def _with_catch(taken: list[Rewrite], catch: Rewrite) -> list[Rewrite]:
     return taken
 
 
-def _both(one: Rewrite, other: Rewrite) -> Rewrite:
+def _both(one: Repair, other: Repair) -> Repair:
     (was,), (first,), (second,) = one.originals, one.results, other.results
     start = second.start if first.start == was.start else first.start
     end = second.end if first.end == was.end else first.end
@@ -114,7 +114,7 @@ def _both(one: Rewrite, other: Rewrite) -> Rewrite:
     return replace(one, results=(result,), modes=tuple(sorted({*one.modes, *other.modes})))
 
 
-def _changes(rewrite: Rewrite) -> list[Change]:
-    sources, modes = rewrite.sources, rewrite.modes
-    results = [Change(sources, w.text, w.start, w.end, modes) for w in rewrite.results]
-    return results or [Change(sources, "", modes=modes)]
+def _changes(repair: Repair) -> list[RepairedWindow]:
+    sources, modes = repair.sources, repair.modes
+    results = [RepairedWindow(sources, w.text, w.start, w.end, modes) for w in repair.results]
+    return results or [RepairedWindow(sources, "", modes=modes)]

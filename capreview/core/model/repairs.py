@@ -9,11 +9,11 @@ from capreview.core.edits.replacements import as_one, series_from
 from capreview.core.edits.tokens import tokens
 from capreview.core.model.caption import Window, in_time_order, joined
 from capreview.core.model.modes import SEGMENTATION
-from capreview.core.model.review import Change, Fix, Review
+from capreview.core.model.review import Fix, RepairedWindow, Review
 
 
 @dataclass(frozen=True, slots=True)
-class Rewrite:
+class Repair:
     """Windows linked through a shared source: what was there, and what it became."""
 
     sources: tuple[int, ...]
@@ -80,8 +80,8 @@ class PlacedFix:
 
 
 @dataclass(frozen=True, slots=True)
-class Repair:
-    """The figures of one rewrite. Its texts and its fixes are the `Rewrite`'s."""
+class MeasuredRepair:
+    """The figures of one `Repair`, without its texts."""
 
     sources: tuple[int, ...]
     modes: tuple[str, ...]
@@ -89,7 +89,7 @@ class Repair:
     overlap: float | None
 
 
-def rewrites(originals: Sequence[Window], review: Review) -> list[Rewrite]:
+def repairs_in(originals: Sequence[Window], review: Review) -> list[Repair]:
     """A review's changes, with those that share an original window taken together."""
     found = []
     for changes in _linked(review.changes):
@@ -100,7 +100,7 @@ def rewrites(originals: Sequence[Window], review: Review) -> list[Rewrite]:
             modes.add(SEGMENTATION)
         was = tuple(originals[source] for source in sources)
         fixes = tuple(fix for change in changes for fix in change.fixes)
-        found.append(Rewrite(sources, was, results, tuple(sorted(modes)), fixes))
+        found.append(Repair(sources, was, results, tuple(sorted(modes)), fixes))
     return found
 
 
@@ -109,36 +109,36 @@ def with_fixes_in_form(originals: Sequence[Window], review: Review) -> Review:
     if not any(change.fixes for change in review.changes):
         return review
     formed: dict[int, tuple[Fix, ...]] = {}
-    for changes, rewrite in zip(_linked(review.changes), rewrites(originals, review), strict=True):
-        fixes = tuple(each.fix for each in placed_fixes(rewrite)) if rewrite.named_fixes else ()
-        if fixes and fixes != rewrite.runs():
+    for changes, repair in zip(_linked(review.changes), repairs_in(originals, review), strict=True):
+        fixes = tuple(each.fix for each in placed_fixes(repair)) if repair.named_fixes else ()
+        if fixes and fixes != repair.runs():
             formed[id(changes[0])] = fixes
     kept = (replace(change, fixes=formed.get(id(change), ())) for change in review.changes)
     return replace(review, changes=tuple(kept))
 
 
-def placed_fixes(rewrite: Rewrite) -> list[PlacedFix]:
+def placed_fixes(repair: Repair) -> list[PlacedFix]:
     """The named fixes in order, among any runs of changed words that none of them names."""
-    alignment = aligned(rewrite.before, rewrite.after)
-    return fitted(alignment, alignment.runs, rewrite.named_fixes, rewrite.modes)[0]
+    alignment = aligned(repair.before, repair.after)
+    return fitted(alignment, alignment.runs, repair.named_fixes, repair.modes)[0]
 
 
-def runs_with_modes(rewrite: Rewrite) -> tuple[Fix, ...]:
+def runs_with_modes(repair: Repair) -> tuple[Fix, ...]:
     """Each run of changed words, with the modes of the fix that it is, or lies within."""
     modes = [
         each.fix.modes if run == each.runs.start else SameFix(each.fix.modes)
-        for each in placed_fixes(rewrite)
+        for each in placed_fixes(repair)
         for run in each.runs
     ]
-    return tuple(replace(run, modes=own) for run, own in zip(rewrite.runs(), modes, strict=True))
+    return tuple(replace(run, modes=own) for run, own in zip(repair.runs(), modes, strict=True))
 
 
-def stray_fixes(rewrite: Rewrite) -> list[Fix]:
+def stray_fixes(repair: Repair) -> list[Fix]:
     """The named fixes that are no change of the rewrite's text."""
-    if not rewrite.named_fixes:
+    if not repair.named_fixes:
         return []
-    alignment = aligned(rewrite.before, rewrite.after)
-    return fitted(alignment, alignment.runs, rewrite.named_fixes, rewrite.modes)[1]
+    alignment = aligned(repair.before, repair.after)
+    return fitted(alignment, alignment.runs, repair.named_fixes, repair.modes)[1]
 
 
 def fitted(
@@ -193,17 +193,19 @@ def _words(fix: Fix) -> tuple[list[str], list[str]]:
     return tokens(fix.before), tokens(fix.after)
 
 
-def repair_of(rewrite: Rewrite, limits: Thresholds) -> Repair:
+def measure_repair(repair: Repair, limits: Thresholds) -> MeasuredRepair:
     """A rewrite measured: how much of its wording survived, and of its span if it moved."""
-    moved = rewrite.moved
-    figures = measure(rewrite.before, rewrite.after, limits, moved=moved)
+    moved = repair.moved
+    figures = measure(repair.before, repair.after, limits, moved=moved)
     shared = None
-    if moved and rewrite.originals and rewrite.results:
-        shared = overlap(joined(rewrite.originals), joined(rewrite.results))
-    return Repair(rewrite.sources, rewrite.modes, figures, shared)
+    if moved and repair.originals and repair.results:
+        shared = overlap(joined(repair.originals), joined(repair.results))
+    return MeasuredRepair(repair.sources, repair.modes, figures, shared)
 
 
-def repairs_of(originals: Sequence[Window], review: Review, limits: Thresholds) -> list[Repair]:
+def measured_repairs(
+    originals: Sequence[Window], review: Review, limits: Thresholds
+) -> list[MeasuredRepair]:
     """Each of a review's rewrites, measured."""
     changes = review.changes
     rewordings = {
@@ -213,10 +215,10 @@ def repairs_of(originals: Sequence[Window], review: Review, limits: Thresholds) 
         if change.text and not change.deletes
     }
     if len(rewordings) < len(changes):
-        return [repair_of(rewrite, limits) for rewrite in rewrites(originals, review)]
+        return [measure_repair(repair, limits) for repair in repairs_in(originals, review)]
     # Most reviews only reword windows where they stand, which leaves nothing to link or to time.
     return [
-        Repair(sources, tuple(sorted(set(modes))), measure(before, after, limits), None)
+        MeasuredRepair(sources, tuple(sorted(set(modes))), measure(before, after, limits), None)
         for sources, (before, after, modes) in rewordings.items()
     ]
 
@@ -228,7 +230,7 @@ def overlap(old: Window, new: Window) -> float:
     return both / either if either else 0.0
 
 
-def _linked(changes: Sequence[Change]) -> list[list[Change]]:
+def _linked(changes: Sequence[RepairedWindow]) -> list[list[RepairedWindow]]:
     """The changes in groups connected by shared sources, in the order that each first appears."""
     if len(changes) == 1:
         return [list(changes)]
@@ -244,7 +246,7 @@ def _linked(changes: Sequence[Change]) -> list[list[Change]]:
     for index, change in enumerate(changes):
         for source in change.sources:
             leader[root(index)] = root(first_user.setdefault(source, index))
-    groups: dict[int, list[Change]] = {}
+    groups: dict[int, list[RepairedWindow]] = {}
     for index, change in enumerate(changes):
         groups.setdefault(root(index), []).append(change)
     return list(groups.values())

@@ -59,7 +59,7 @@ class Doubt:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class RepairedWindow:
     """One corrected window, by the positions of the originals that it came from.
 
     A text or time of None is unchanged. Empty text deletes, and empty sources insert.
@@ -71,7 +71,7 @@ class Change:
     end: int | None = None
     modes: tuple[str, ...] = ()
     fixes: tuple[Fix, ...] = ()
-    """All of its repair's, on the first change. Left out if `Rewrite.runs` gives the same."""
+    """All of its repair's, on the first change. Left out if `Repair.runs` gives the same."""
 
     @property
     def deletes(self) -> bool:
@@ -94,7 +94,7 @@ class Review:
     """The outcome of one pass, with any changes that the reviewer made."""
 
     outcome: Outcome
-    changes: tuple[Change, ...] = ()
+    changes: tuple[RepairedWindow, ...] = ()
     segmentation: bool = False
     note: str = ""
     """Why it was skipped."""
@@ -112,7 +112,7 @@ WITHDRAWN = Review(Outcome.WITHDRAWN)
 
 
 def review_of(
-    originals: Sequence[Window], changes: Iterable[Change], segmentation: bool = False
+    originals: Sequence[Window], changes: Iterable[RepairedWindow], segmentation: bool = False
 ) -> Review:
     """The one form of these changes, so that equal work is stored, hashed and compared as equal."""
     given = list(changes)
@@ -127,7 +127,7 @@ def review_of(
     return Review(Outcome.REJECTED, tuple(kept), segmentation)
 
 
-def check_sources(change: Change, originals: Sequence[Window]) -> None:
+def check_sources(change: RepairedWindow, originals: Sequence[Window]) -> None:
     """Raise `BadValue` if a change names a window that the caption does not have."""
     for source in change.sources:
         if not 0 <= source < len(originals):
@@ -153,7 +153,7 @@ def with_review(caption: Caption, which: Pass, review: Review) -> Caption:
     return structs.replace(caption, windows=result)
 
 
-def _without_idle_deletions(changes: list[Change]) -> list[Change]:
+def _without_idle_deletions(changes: list[RepairedWindow]) -> list[RepairedWindow]:
     """Deleting one part of a split only leaves the others, which take over its modes."""
     surviving = [change for change in changes if not change.deletes]
     deletions = []
@@ -167,25 +167,29 @@ def _without_idle_deletions(changes: list[Change]) -> list[Change]:
     return surviving + deletions
 
 
-def _minimal(change: Change, originals: Sequence[Window], uses: Counter[int]) -> Change | None:
+def _minimal(
+    change: RepairedWindow, originals: Sequence[Window], uses: Counter[int]
+) -> RepairedWindow | None:
     """The change with only what differs from its sources; None if nothing does."""
     sources, modes = tuple(sorted(set(change.sources))), tuple(sorted(set(change.modes)))
     if change.deletes:
-        return Change(sources, "", modes=modes, fixes=change.fixes) if sources else None
+        return RepairedWindow(sources, "", modes=modes, fixes=change.fixes) if sources else None
     if not sources:
         return replace(change, modes=modes)
     was = joined(originals[source] for source in sources)
     if any(uses[source] > 1 for source in sources):
         part = change.result(originals) or was
-        return Change(sources, part.text or None, part.start, part.end, modes, change.fixes)
+        return RepairedWindow(sources, part.text or None, part.start, part.end, modes, change.fixes)
     text = change.text if change.text is not None and is_edit(was.text, change.text) else None
     start = None if change.start == was.start else change.start
     end = None if change.end == was.end else change.end
     if len(sources) == 1 and text is None and start is None and end is None:
         return None
-    return Change(sources, text, start, end, modes, change.fixes)
+    return RepairedWindow(sources, text, start, end, modes, change.fixes)
 
 
-def _place(change: Change, originals: Sequence[Window]) -> tuple[int, int, tuple[int, ...], str]:
+def _place(
+    change: RepairedWindow, originals: Sequence[Window]
+) -> tuple[int, int, tuple[int, ...], str]:
     window = change.result(originals) or joined(originals[source] for source in change.sources)
     return window.start, window.end, change.sources, window.text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from capreview.core.model.caption import Pass
 from capreview.core.model.identity import reviewer_key
 from capreview.core.model.modes import SEGMENTATION
-from capreview.core.model.repairs import Repair
+from capreview.core.model.repairs import MeasuredRepair
 from capreview.core.model.review import Outcome, Review
 
 
@@ -19,7 +19,7 @@ class SavedReview:
     which: Pass
     reviewer: str
     review: Review
-    repairs: tuple[Repair, ...] = ()
+    repairs: tuple[MeasuredRepair, ...] = ()
     is_ruling: bool = False
 
     @property

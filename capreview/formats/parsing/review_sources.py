@@ -9,7 +9,7 @@ from dataclasses import replace
 from capreview.core.edits.tokens import tokens
 from capreview.core.errors import BadValue
 from capreview.core.model.caption import Window, joined
-from capreview.core.model.review import Change, check_sources
+from capreview.core.model.review import RepairedWindow, check_sources
 from capreview.core.words import quoted
 
 Sources = tuple[int, ...]
@@ -19,19 +19,19 @@ _ADVICE = 'Add "before" to the repair, with the text that it mends.'
 
 
 def placed_changes(
-    changes: Sequence[Change],
+    changes: Sequence[RepairedWindow],
     befores: Sequence[str],
     windows: Sequence[Window],
     written: Sequence[int],
     exported: bool,
-) -> list[Change]:
+) -> list[RepairedWindow]:
     """The changes with their sources in time order, or `BadValue` if that cannot be told.
 
     `befores` has the text that each says it mends, if any. `written` has each window's place in
     time order, in the order of writing, if the two are known to differ. `exported` is whether the
     line has the very form of capreview's own export.
     """
-    groups: dict[Sources, list[tuple[Change, str]]] = {}
+    groups: dict[Sources, list[tuple[RepairedWindow, str]]] = {}
     for change, before in zip(changes, befores, strict=True):
         check_sources(change, windows)
         groups.setdefault(change.sources, []).append((change, before))
@@ -50,7 +50,7 @@ def placed_changes(
 
 
 def _meant(
-    changes: list[Change],
+    changes: list[RepairedWindow],
     befores: list[str],
     windows: Sequence[Window],
     written: Sequence[int],

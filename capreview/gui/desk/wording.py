@@ -127,11 +127,11 @@ def _ask_for_modes(editor_state: EditorState, keys: KeyMap, modes: Sequence[Mode
 
 def own_fix_offer(offers: Sequence[OwnFix], keys: KeyMap) -> str:
     """What the key would do to the first of these sentences, and how many more there are."""
-    mend, key = offers[0].mend, keys.hint("fix_again")
+    earlier, key = offers[0].earlier, keys.hint("fix_again")
     more = f" {len(offers) - 1:,} more here." if len(offers) > 1 else ""
-    if not mend.after:
+    if not earlier.after:
         return f"You cut the marked sentence before. Press {key} to cut it again.{more}"
-    changes = quoted("; ".join(map(_fix_words, mend.fixes)) or mend.after, most=140)
+    changes = quoted("; ".join(map(_fix_words, earlier.fixes)) or earlier.after, most=140)
     return f"Your earlier fix of the marked sentence: {changes}. Press {key} to make it.{more}"
 
 

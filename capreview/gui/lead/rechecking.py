@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from capreview.core.bulk import Packed
 from capreview.core.figures.table import Table
+from capreview.core.packed import Packed
 from capreview.study.study import Study
 
 

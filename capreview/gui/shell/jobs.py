@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 
-from capreview.core.bulk import uncollected
+from capreview.core.collector import collector_paused
 from capreview.core.errors import Refusal
 from capreview.core.progress import Progress
 from capreview.gui.shell.background import (
@@ -83,7 +83,7 @@ def watched(
 def awaited(work: Callable[[], Result]) -> Result:
     """Do a small job on a thread. Returns what `work` returns, or raises what it raises."""
     # A collection on that thread would hold this one too.
-    with uncollected(), ThreadPoolExecutor(1) as pool:
+    with collector_paused(), ThreadPoolExecutor(1) as pool:
         future = pool.submit(work)
         if not wait([future], UNNOTICED_SECONDS).done:
             wait_until(future.done)

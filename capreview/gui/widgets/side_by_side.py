@@ -13,7 +13,7 @@ from capreview.core.model.drafts.draft import Draft, draft_from
 from capreview.core.model.drafts.open_repair import TIMES
 from capreview.core.model.drafts.piece import Piece
 from capreview.core.model.modes import SEGMENTATION, Mode
-from capreview.core.model.repairs import rewrites
+from capreview.core.model.repairs import repairs_in
 from capreview.core.model.review import Outcome, Review
 from capreview.gui.widgets.changes import diff_html, tracked
 from capreview.gui.widgets.markup import Markup, one_under_another
@@ -52,7 +52,7 @@ def review_html(originals: Sequence[Window], review: Review, modes: Sequence[Mod
     """Each repair as a diff."""
     labels = {mode.id: mode.label for mode in modes}
     parts: list[tuple[int, str]] = []
-    found = rewrites(originals, review)
+    found = repairs_in(originals, review)
     for each in found:
         what = ", ".join(labels.get(mode, mode) for mode in each.modes)
         head = f"{muted(each.times)} <b>{escaped(what)}</b>"

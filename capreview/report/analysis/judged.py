@@ -13,7 +13,7 @@ from capreview.core.edits.measure import (
 )
 from capreview.core.edits.tokens import tokens
 from capreview.core.model.caption import Caption, Failure, Pass, joined
-from capreview.core.model.repairs import Repair
+from capreview.core.model.repairs import MeasuredRepair
 from capreview.core.model.review import corrected
 from capreview.core.model.standing import SavedReview, Standing, standing
 from capreview.store.contents import Contents
@@ -145,7 +145,7 @@ class Judged:
         return frozenset().union(*self.modes_by_pass.values())
 
     @property
-    def window_repairs(self) -> tuple[Repair, ...]:
+    def window_repairs(self) -> tuple[MeasuredRepair, ...]:
         return self.passes[Pass.WINDOWS].counted.repairs if Pass.WINDOWS in self.passes else ()
 
     @cached_property

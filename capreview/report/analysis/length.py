@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from capreview.core.figures.rates import Number, Unavailable
 from capreview.core.model.modes import SEGMENTATION
-from capreview.core.model.repairs import rewrites
+from capreview.core.model.repairs import repairs_in
 from capreview.report.analysis.judged import Judged
 
 
@@ -31,12 +31,12 @@ def length_of(own: Sequence[Judged], model: str, modes: Sequence[str]) -> Length
     for judged in own:
         for which, each in judged.passes.items():
             review = each.counted.review
-            for rewrite in rewrites(judged.caption.originals(which), review):
-                runs = rewrite.fixes
+            for repair in repairs_in(judged.caption.originals(which), review):
+                runs = repair.fixes
                 named = [mode for fix in runs for mode in fix.modes]
                 fixes += len(runs)
                 # A new time changes no word, and is an error all the same.
-                found = [*named, *set(rewrite.modes).difference(named)]
+                found = [*named, *set(repair.modes).difference(named)]
                 errors.update(mode for mode in found if mode != SEGMENTATION)
             errors[SEGMENTATION] += review.segmentation
     words = sum(j.words[which] for j in own for which in j.passes)

@@ -8,7 +8,7 @@ from capreview.core.edits.content import Topic, topics
 from capreview.core.edits.measure import RepairType
 from capreview.core.figures.rates import Rate, Share, Unavailable, rate, share_or
 from capreview.core.model.modes import SEGMENTATION
-from capreview.core.model.repairs import rewrites
+from capreview.core.model.repairs import repairs_in
 from capreview.report.analysis.judged import Judged
 
 CALL_FOR_EXAMPLES = ("omission", "timing")
@@ -85,7 +85,7 @@ def profile_of(own: Sequence[Judged], model: str) -> Profile:
 def topics_of(judged: Judged) -> set[Topic]:
     """What the words changed in a rejected caption are about."""
     saved, found = judged.verdict.counted, set()
-    for each in rewrites(judged.caption.originals(saved.which), saved.review):
+    for each in repairs_in(judged.caption.originals(saved.which), saved.review):
         found |= topics(each.before, each.after)
         if each.moved and each.originals and each.results:
             found.add(Topic.TIME_ORDER)

@@ -77,7 +77,7 @@ def report_html(report: Report, clips: Mapping[str, Path]) -> str:
 
 
 def _exhibit(case: Case, clips: Mapping[str, Path]) -> Exhibit:
-    assert case.rewrite is not None
+    assert case.repair is not None
     frames = []
     if path := clips.get(case.judged.clip):
         from capreview.media.stills import stills
@@ -85,7 +85,7 @@ def _exhibit(case: Case, clips: Mapping[str, Path]) -> Exhibit:
         with suppress(Refusal):  # The diff still stands without its frames.
             for time, jpeg in stills(path, case.span, FRAMES_SHOWN):
                 frames.append((clock(time), base64.b64encode(jpeg).decode()))
-    return Exhibit(case, list(_excerpt(word_diff(case.rewrite.before, case.rewrite.after))), frames)
+    return Exhibit(case, list(_excerpt(word_diff(case.repair.before, case.repair.after))), frames)
 
 
 def _excerpt(diff: list[DiffRun]) -> Iterator[DiffRun]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from capreview.core.bulk import uncollected
+from capreview.core.collector import collector_paused
 from capreview.core.errors import Refusal
 from capreview.core.words import count, quoted
 from capreview.scoring.omnicap.alignment import Names
@@ -28,7 +28,7 @@ def score_structured(
 ) -> dict[str, dict[str, Any]]:
     """By model, which is its file's stem. Several are each scored on all the videos."""
     warnings: list[str] = []
-    with uncollected():
+    with collector_paused():
         whole = read_reference(reference, warnings, encoding, doubts)
         videos = [each for each in whole if video in (None, each.path)]
         every = [read_predictions(path, matching, encoding) for path in predictions]
@@ -55,7 +55,7 @@ def score_structured(
             from capreview.scoring.omnicap.judging import matched_references, semantic_scores
 
             names, unanswered = matched_references(judge, videos, said)
-        with uncollected():
+        with collector_paused():
             scored = aligned(videos, said, names)
             result = summary(videos, said, scored, names, side_by_side)
         if judge:

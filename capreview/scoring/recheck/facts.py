@@ -9,7 +9,7 @@ from functools import cached_property
 from capreview.core.edits.alignment import Span, aligned
 from capreview.core.model.caption import Caption, Pass, joined
 from capreview.core.model.modes import OMISSION, SEGMENTATION
-from capreview.core.model.repairs import Rewrite, rewrites, runs_with_modes
+from capreview.core.model.repairs import Repair, repairs_in, runs_with_modes
 from capreview.core.model.review import corrected
 from capreview.core.model.standing import SavedReview
 from capreview.scoring.recheck.passages import (
@@ -58,7 +58,7 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
-class Correction:
+class FixedWords:
     """The words that one fix took out of a sentence, or put into one."""
 
     kind: FactKind
@@ -90,7 +90,7 @@ class Fact:
 
     clip: str
     kind: FactKind
-    corrections: tuple[Correction, ...]
+    corrections: tuple[FixedWords, ...]
 
 
 @dataclass(frozen=True)
@@ -102,15 +102,15 @@ class _Run:
 
 def facts_of(sources: Iterable[Source]) -> list[Fact]:
     """One clip's facts. A word that was mended five times, or in five captions, is one fact."""
-    found: dict[object, list[Correction]] = defaultdict(list)
+    found: dict[object, list[FixedWords]] = defaultdict(list)
     for source in sources:
-        for rewrite in rewrites(source.written.windows, source.saved.review):
-            for each in _corrections(source, rewrite):
+        for repair in repairs_in(source.written.windows, source.saved.review):
+            for each in _corrections(source, repair):
                 found[each.kind, _gist(each)].append(each)
     return [Fact(own[0].source.caption.clip, own[0].kind, tuple(own)) for own in found.values()]
 
 
-def _gist(correction: Correction) -> frozenset[str]:
+def _gist(correction: FixedWords) -> frozenset[str]:
     """What makes two corrections one fact. Blue said of a van and of a cap are two."""
     terms = correction.terms
     if things := [term.key for term in terms if term.part is THING]:
@@ -118,16 +118,16 @@ def _gist(correction: Correction) -> frozenset[str]:
     return frozenset(word for term in terms for word in (term.key, *term.ties))
 
 
-def _corrections(source: Source, rewrite: Rewrite) -> Iterator[Correction]:
-    if rewrite.before == rewrite.after:
+def _corrections(source: Source, repair: Repair) -> Iterator[FixedWords]:
+    if repair.before == repair.after:
         return
-    old, new = sentences_in(rewrite.before), sentences_in(rewrite.after)
+    old, new = sentences_in(repair.before), sentences_in(repair.after)
     timed = source.saved.which is Pass.WINDOWS
     was, now = (
         stretch_of(joined(windows)) if timed else None
-        for windows in (rewrite.originals, rewrite.results)
+        for windows in (repair.originals, repair.results)
     )
-    for run in _runs(rewrite, old, new):
+    for run in _runs(repair, old, new):
         modes = tuple(mode for mode in run.modes if mode != SEGMENTATION)
         if run.modes and not modes:
             continue
@@ -139,7 +139,7 @@ def _corrections(source: Source, rewrite: Rewrite) -> Iterator[Correction]:
             for sentence, terms in cut:
                 if own := _telling(terms, inserted):
                     texts = sentence.text, _around(new, run.new)
-                    yield Correction(
+                    yield FixedWords(
                         FactKind.ERROR, source, was, faults, sentence, own, (*inserted,), *texts
                     )
         is_swap = bool(_telling(removed, inserted)) and OMISSION not in modes
@@ -147,14 +147,14 @@ def _corrections(source: Source, rewrite: Rewrite) -> Iterator[Correction]:
             if own := _telling(terms, removed):
                 missed = (OMISSION,) if OMISSION in modes else modes
                 texts = _around(old, run.old), sentence.text
-                yield Correction(FactKind.OMISSION, source, now, missed, sentence, own, (), *texts)
+                yield FixedWords(FactKind.OMISSION, source, now, missed, sentence, own, (), *texts)
 
 
-def _runs(rewrite: Rewrite, old: Placed, new: Placed) -> list[_Run]:
+def _runs(repair: Repair, old: Placed, new: Placed) -> list[_Run]:
     """The fixes, with those joined that only a word such as "the" keeps apart."""
-    places = [d for d in aligned(rewrite.before, rewrite.after).differences if d.in_words]
+    places = [d for d in aligned(repair.before, repair.after).differences if d.in_words]
     runs: list[_Run] = []
-    for place, fix in zip(places, runs_with_modes(rewrite), strict=True):
+    for place, fix in zip(places, runs_with_modes(repair), strict=True):
         run = _Run(place.old, place.new, fix.modes)
         if runs and _are_one(runs[-1], run, old, new):
             last = runs.pop()

@@ -13,7 +13,7 @@ from capreview.store.contents import Contents
 
 
 @dataclass(frozen=True, slots=True)
-class OldCorrection:
+class EarlierFix:
     """The fix that a fact is known from."""
 
     model: str | None
@@ -35,7 +35,7 @@ class RecheckHit:
     modes: tuple[str, ...]
     sentence: str
     window: list[float] | None
-    correction: OldCorrection
+    correction: EarlierFix
     frame: dict[str, object]
     """The `time` to look at, in seconds, and the clip's `path` if it is linked."""
     stretch: Stretch | None = field(metadata=PRIVATE)
@@ -63,7 +63,7 @@ def hit_of(seen: Sighting, contents: Contents, paths: Mapping[str, Path]) -> Rec
         modes=fix.modes,
         sentence=seen.sentence.text,
         window=_in_seconds(seen.stretch),
-        correction=OldCorrection(
+        correction=EarlierFix(
             caption.model,
             fix.source.saved.reviewer,
             fix.before,

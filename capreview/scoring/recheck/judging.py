@@ -11,7 +11,7 @@ from capreview.core.model.caption import Caption
 from capreview.core.model.clock import clock
 from capreview.scoring.capeval.files import GROUPS, Sheet
 from capreview.scoring.capeval.items import Item, Verdict
-from capreview.scoring.recheck.facts import Correction, Fact
+from capreview.scoring.recheck.facts import Fact, FixedWords
 from capreview.scoring.recheck.matching import probes_for
 from capreview.scoring.recheck.passages import Sentence, share_within
 from capreview.scoring.recheck.trials import (
@@ -92,7 +92,7 @@ def by_judge(
     return trials, Questioning(checklists, sheets)
 
 
-def _likeliest(caption: Caption, corrections: list[Correction], known: ClipFacts) -> Sighting:
+def _likeliest(caption: Caption, corrections: list[FixedWords], known: ClipFacts) -> Sighting:
     """A judge says only yes. Show the sentence that words find, or else the nearest text."""
     text, first = whole_text(caption), corrections[0]
     for each in corrections:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from capreview.scoring.recheck.facts import Correction, FactKind, Source
+from capreview.scoring.recheck.facts import FactKind, FixedWords, Source
 from capreview.scoring.recheck.passages import Passages, Sentence, Stretch, share_within
 from capreview.scoring.recheck.terms import DENIED, SOMEONE, SOMETHING, Term, cues_for, stems_of
 from capreview.scoring.recheck.vocabulary import ACTION, PLACE, SIDE, THING, WordClass
@@ -56,7 +56,7 @@ class Clue:
 class Probe:
     """A correction's clues, which hold in the whole clip or only in its own window."""
 
-    correction: Correction
+    correction: FixedWords
     clues: tuple[Clue, ...]
     only_there: bool
 
@@ -106,7 +106,7 @@ class Probe:
 
 
 def probes_for(
-    correction: Correction, sources: Sequence[Source], timed: bool = True
+    correction: FixedWords, sources: Sequence[Source], timed: bool = True
 ) -> list[Probe]:
     """None at all if words cannot tell the fact from what is known to be said rightly.
 
@@ -131,7 +131,7 @@ def probes_for(
 
 def _clue(
     term: Term,
-    correction: Correction,
+    correction: FixedWords,
     anywhere: Sequence[tuple[Stretch | None, Sentence]],
     only_there: bool,
 ) -> Clue | None:
@@ -173,7 +173,7 @@ def _same_kind(one: Term, other: Term) -> bool:
     return one.part is other.part or (one.part in _WHERE and other.part in _WHERE)
 
 
-def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
+def _weighed(clues: list[Clue], correction: FixedWords) -> list[Clue]:
     """Without the clues that only lend context, and with those marked that are enough alone."""
     is_short = len(correction.terms) <= LONGEST_SWAP
 
@@ -197,7 +197,7 @@ def _weighed(clues: list[Clue], correction: Correction) -> list[Clue]:
     ]
 
 
-def _stands_alone(correction: Correction) -> bool:
+def _stands_alone(correction: FixedWords) -> bool:
     """Whether a known thing or a place can be all that was wrong: it was swapped, or is all."""
     parts = {term.part for term in correction.terms}
     return bool(correction.others) or parts <= {THING, *_WHERE}

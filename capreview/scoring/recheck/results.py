@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from capreview.core.bulk import uncollected
+from capreview.core.collector import collector_paused
 from capreview.core.edits.tokens import tokens
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Number, Share, Unavailable
@@ -80,7 +80,7 @@ def recheck(
     models = list(dict.fromkeys(names))
     for model in models:
         contents.require_model(model)
-    with uncollected():
+    with collector_paused():
         standings = contents.standings
         sources = sources_by_clip(
             (caption, standings[caption.id, which])

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.standing import Standing
-from capreview.scoring.recheck.facts import Correction, Fact, FactKind, Source, facts_of
+from capreview.scoring.recheck.facts import Fact, FactKind, FixedWords, Source, facts_of
 from capreview.scoring.recheck.matching import probes_for
 from capreview.scoring.recheck.passages import Passages, Sentence, Stretch, script_of, stretch_of
 
@@ -16,7 +16,7 @@ from capreview.scoring.recheck.passages import Passages, Sentence, Stretch, scri
 class Sighting:
     """Where a caption has a fact, and the correction that it was known from."""
 
-    correction: Correction
+    correction: FixedWords
     stretch: Stretch | None
     sentence: Sentence
 
@@ -62,7 +62,7 @@ class ClipFacts:
 
     def known_from(
         self, sources: Sequence[Source], left_out: Untried
-    ) -> Iterator[tuple[Fact, list[Correction]]]:
+    ) -> Iterator[tuple[Fact, list[FixedWords]]]:
         """The facts that these sources show, each with their corrections."""
         for fact in self.facts:
             if own := [each for each in fact.corrections if each.source in sources]:
@@ -88,7 +88,7 @@ class ClipFacts:
         return trials
 
 
-def modes_of(corrections: Iterable[Correction]) -> frozenset[str]:
+def modes_of(corrections: Iterable[FixedWords]) -> frozenset[str]:
     """Every failure mode that these corrections name."""
     return frozenset(mode for each in corrections for mode in each.modes)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from capreview.core.disk.folders import shipped
 from capreview.core.model.caption import Caption, Pass, Window, new_caption
-from capreview.core.model.review import Change, Review, review_of
+from capreview.core.model.review import RepairedWindow, Review, review_of
 from capreview.study.demo.story import BEAT, COLOURS, Story
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
@@ -38,14 +38,14 @@ def attempts(story: Story) -> list[DemoCaption]:
 def _attempt(story: Story, model: str, habits: dict[str, Any]) -> DemoCaption:
     chance, words = random.Random(f"{story.clip} {model}"), _words(story)
 
-    def told(wordings: dict[str, str], risk: float) -> tuple[str, Change]:
+    def told(wordings: dict[str, str], risk: float) -> tuple[str, RepairedWindow]:
         """What the captioner wrote, and the change that makes it true."""
         possible = [mode for mode in habits["mistakes"] if mode in wordings]
         mode = chance.choice(possible) if possible and chance.random() < risk else None
         truth = _sentence(wordings["true"], words)
         if mode is None:
-            return truth, Change((0,))
-        return _sentence(wordings[mode], words), Change((0,), truth, modes=(mode,))
+            return truth, RepairedWindow((0,))
+        return _sentence(wordings[mode], words), RepairedWindow((0,), truth, modes=(mode,))
 
     overview, overview_fix = told(_script()["overview"], habits["overview_risk"])
     late = LATE if chance.random() < habits["lateness"] else 0
@@ -55,7 +55,7 @@ def _attempt(story: Story, model: str, habits: dict[str, Any]) -> DemoCaption:
         text, fix = told(wordings, habits["window_risk"])
         windows.append(Window(edges[beat], edges[beat + 1], text))
         modes = (*fix.modes, "timing") if late and beat else fix.modes
-        fixes.append(Change((beat,), fix.text, beat * BEAT, (beat + 1) * BEAT, modes))
+        fixes.append(RepairedWindow((beat,), fix.text, beat * BEAT, (beat + 1) * BEAT, modes))
     caption = new_caption(story.clip, model, overview, windows)
     changes = {Pass.OVERVIEW: [overview_fix], Pass.WINDOWS: fixes}
     return DemoCaption(caption, {p: review_of(caption.originals(p), changes[p]) for p in Pass})

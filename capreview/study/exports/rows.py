@@ -9,7 +9,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption, Failure, Pass, PassKey
 from capreview.core.model.catches import with_every_catch
 from capreview.core.model.identity import reviewer_key
-from capreview.core.model.repairs import rewrites
+from capreview.core.model.repairs import repairs_in
 from capreview.core.model.review import Outcome, Review, with_review
 from capreview.core.model.standing import SavedReview, Standing, standing
 from capreview.core.words import quoted
@@ -141,27 +141,27 @@ def repair_rows(selection: Selection) -> Iterator[dict[str, object]]:
     for caption in selection.captions():
         for which in caption.passes:
             for saved in selection.latest(caption, which):
-                texts = rewrites(caption.originals(which), saved.review)
-                for rewrite, repair in zip(texts, saved.repairs, strict=True):
-                    m = repair.measure
+                texts = repairs_in(caption.originals(which), saved.review)
+                for repair, measured in zip(texts, saved.repairs, strict=True):
+                    m = measured.measure
                     values = (
                         caption.clip,
                         caption.model,
                         saved.reviewer,
                         which.value,
-                        list(repair.sources) if which is Pass.WINDOWS else [],
-                        rewrite.before,
-                        rewrite.after,
-                        list(repair.modes),
+                        list(measured.sources) if which is Pass.WINDOWS else [],
+                        repair.before,
+                        repair.after,
+                        list(measured.modes),
                         m.retention,
                         m.severity.value,
                         m.repair.value,
-                        repair.overlap,
+                        measured.overlap,
                         m.kept,
                         m.removed,
                         m.inserted,
                         saved.is_ruling,
                         selection.stands(caption, saved),
-                        [fix.record() for fix in rewrite.fixes],
+                        [fix.record() for fix in repair.fixes],
                     )
                     yield dict(zip(REPAIR_COLUMNS, values, strict=True))

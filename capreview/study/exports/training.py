@@ -16,7 +16,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption, Pass, joined
 from capreview.core.model.clock import seconds
 from capreview.core.model.identity import digest
-from capreview.core.model.repairs import Repair, rewrites
+from capreview.core.model.repairs import MeasuredRepair, repairs_in
 from capreview.core.model.review import with_review
 from capreview.core.model.standing import SavedReview
 from capreview.core.words import count, listed, quoted
@@ -39,7 +39,7 @@ class Recipe:
     test_share: float = 0.0
     seed: int = 0
 
-    def takes(self, repair: Repair) -> bool:
+    def takes(self, repair: MeasuredRepair) -> bool:
         by_mode = not self.modes or not set(self.modes).isdisjoint(repair.modes)
         return by_mode and (not self.severities or repair.measure.severity in self.severities)
 
@@ -110,21 +110,21 @@ def _repair_pairs(
     caption: Caption, passes: Passes, prompt: str, recipe: Recipe
 ) -> Iterator[Record]:
     for which, saved in passes.items():
-        texts = rewrites(caption.originals(which), saved.review)
-        for rewrite, repair in zip(texts, saved.repairs, strict=True):
-            if repair.measure.repair is not RepairType.NONE and recipe.takes(repair):
-                span, timed = joined(rewrite.results or rewrite.originals), which is Pass.WINDOWS
+        texts = repairs_in(caption.originals(which), saved.review)
+        for repair, measured in zip(texts, saved.repairs, strict=True):
+            if measured.measure.repair is not RepairType.NONE and recipe.takes(measured):
+                span, timed = joined(repair.results or repair.originals), which is Pass.WINDOWS
                 yield {
                     "prompt": prompt,
-                    "chosen": rewrite.after.strip(),
-                    "rejected": rewrite.before.strip(),
+                    "chosen": repair.after.strip(),
+                    "rejected": repair.before.strip(),
                     "clip": caption.clip,
                     "model": caption.model,
                     "pass": which.value,
                     "start": seconds(span.start) if timed else None,
                     "end": seconds(span.end) if timed else None,
-                    "modes": list(repair.modes),
-                    "severity": repair.measure.severity.value,
+                    "modes": list(measured.modes),
+                    "severity": measured.measure.severity.value,
                 }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from capreview.core.bulk import uncollected
+from capreview.core.collector import collector_paused
 from capreview.core.progress import Progress, no_progress
 from capreview.store.links import present_links
 from capreview.study.handle import Part
@@ -26,7 +26,7 @@ class ImportsPart(Part):
         """Import captions, clips, tags, reviews and the rest, all or nothing."""
         from capreview.study.imports.files import add_inputs, read_inputs
 
-        with uncollected():
+        with collector_paused():
             read = read_inputs(
                 inputs, present_links(self._file) if self._handle.path.exists() else {}
             )

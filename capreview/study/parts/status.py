@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from capreview.core.bulk import uncollected
+from capreview.core.collector import collector_paused
 from capreview.study.handle import Part
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class StatusPart(Part):
         """How far each reviewer and model has come."""
         from capreview.study.status.progress import status
 
-        with uncollected():
+        with collector_paused():
             return status(self._file.contents)
 
     def attention(self) -> list[AttentionItem]:
@@ -33,5 +33,5 @@ class StatusPart(Part):
         """All that the lead's window shows."""
         from capreview.study.status.summary import summary
 
-        with uncollected():
+        with collector_paused():
             return summary(self._file)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from capreview.core.model.caption import Caption, Pass, Window
-from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.repairs import Repair, repairs_in
 from capreview.core.model.review import Review
 from capreview.core.words import count
 from capreview.store import kinds
@@ -78,8 +78,8 @@ def _caught(originals: Sequence[Window], answer: Review, given: Review) -> Itera
     """Where the words of one window were mended, each place counts. Otherwise the window does."""
     from capreview.core.edits.combining import places_met
 
-    theirs = rewrites(originals, given)
-    for error in rewrites(originals, answer):
+    theirs = repairs_in(originals, given)
+    for error in repairs_in(originals, answer):
         if not error.modes:  # Only case or punctuation.
             continue
         meeting = [each for each in theirs if _meet(error, each)]
@@ -94,7 +94,7 @@ def _caught(originals: Sequence[Window], answer: Review, given: Review) -> Itera
                 yield any(each.moved for each in meeting)
 
 
-def _meet(error: Rewrite, other: Rewrite) -> bool:
+def _meet(error: Repair, other: Repair) -> bool:
     """Whether they share a window; or if the lead added one, any of its time."""
     if error.sources:
         return not set(error.sources).isdisjoint(other.sources)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.clip import clip_key
-from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.repairs import Repair, repairs_in
 from capreview.core.model.standing import SavedReview
 from capreview.core.words import quoted
 from capreview.store.chains import chains, notes_of
@@ -20,7 +20,7 @@ class HistoryEntry:
     """One revision of a review or ruling."""
 
     saved: SavedReview
-    rewrites: list[Rewrite]
+    repairs: list[Repair]
     at: str
     """By the clock of the computer that saved it, which decides nothing."""
     state: str
@@ -44,13 +44,13 @@ class HistoryEntry:
             "note": saved.review.note,
             "state": self.state,
             "at": self.at,
-            "repairs": list(map(rewrite_record, self.rewrites)),
+            "repairs": list(map(repair_record, self.repairs)),
         }
 
 
-def rewrite_record(rewrite: Rewrite) -> dict[str, object]:
+def repair_record(repair: Repair) -> dict[str, object]:
     """A repair, for JSON."""
-    return {"before": rewrite.before, "after": rewrite.after, "modes": rewrite.modes}
+    return {"before": repair.before, "after": repair.after, "modes": repair.modes}
 
 
 def history(contents: Contents, caption: Caption) -> list[HistoryEntry]:
@@ -78,7 +78,7 @@ def _revisions(contents: Contents, caption: Caption) -> list[HistoryEntry]:
                 else:
                     state = "replaced"
                 times = [note.at for note in notes_of(contents.file, revision)]
-                texts = rewrites(caption.originals(saved.which), saved.review)
+                texts = repairs_in(caption.originals(saved.which), saved.review)
                 events.append(HistoryEntry(saved, texts, min(times, default=""), state))
     return events
 

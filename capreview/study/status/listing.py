@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from capreview.core.bulk import Packed
 from capreview.core.edits.tokens import folded
 from capreview.core.model.caption import Caption
+from capreview.core.packed import Packed
 from capreview.store.contents import Contents
 from capreview.study.team.rulings import open_disputes
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.caption import Caption, Pass, Window, joined
 from capreview.core.model.identity import reviewer_key
-from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.repairs import Repair, repairs_in
 from capreview.core.model.review import Review, check_sources
 from capreview.core.model.tasks import Task, natural
 from capreview.store import kinds
@@ -56,7 +56,7 @@ class RulingMessage(LeadMessage):
     """How a pass was settled, and how the reviewer has it."""
 
     ruling: Review
-    repairs: list[Rewrite]
+    repairs: list[Repair]
     own: Review | None
 
     def would_steer(self, task: Task) -> bool:
@@ -153,7 +153,7 @@ def _ruling(file: StudyFile, sent: SentRuling, read: set[str], person: str) -> L
         with suppress(BadValue):
             for change in ruling.changes:
                 check_sources(change, caption.originals(sent.which))
-            repairs = rewrites(caption.originals(sent.which), ruling)
+            repairs = repairs_in(caption.originals(sent.which), ruling)
     window = (repairs[0].originals or repairs[0].results)[0] if repairs else None
     return RulingMessage(
         id=id_of(sent),

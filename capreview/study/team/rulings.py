@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Pass, PassKey
-from capreview.core.model.repairs import Rewrite, rewrites
+from capreview.core.model.repairs import Repair, repairs_in
 from capreview.core.model.review import WITHDRAWN, Review
 from capreview.core.model.standing import SavedReview
 from capreview.core.words import quoted
@@ -24,7 +24,7 @@ class Dispute:
     clip: str
     which: Pass
     ruled_before: bool
-    reviews: list[tuple[SavedReview, list[Rewrite]]]
+    reviews: list[tuple[SavedReview, list[Repair]]]
     conflict: bool
     """Whether all its reviewers reject it, and differ only in what they mended."""
 
@@ -49,7 +49,7 @@ def disputes(contents: Contents) -> list[Dispute]:
     for key in sorted(open_disputes(contents), key=lambda k: (contents.live[k[0]].clip, k)):
         caption, stands = contents.captions[key[0]], contents.standings[key]
         originals = caption.originals(key[1])
-        reviews = [(saved, rewrites(originals, saved.review)) for saved in stands.verdicts]
+        reviews = [(saved, repairs_in(originals, saved.review)) for saved in stands.verdicts]
         ruled, conflict = stands.counted.is_ruling, key in contents.conflicts
         found.append(Dispute(pass_name(key), caption.clip, key[1], ruled, reviews, conflict))
     return found

@@ -9,7 +9,7 @@ from capreview.core.model.caption import Pass, Window, new_caption
 from capreview.core.model.drafts import editing, fixing
 from capreview.core.model.drafts.draft import draft_of
 from capreview.core.model.flags import flags, gaps, uncovered
-from capreview.core.model.repairs import rewrites
+from capreview.core.model.repairs import repairs_in
 from capreview.core.model.review import corrected
 from capreview.core.model.tasks import tasks_for
 
@@ -61,7 +61,7 @@ def test_whatever_is_done_the_review_holds_what_is_on_screen(done):
     saved = [window for window in corrected(CAPTION.windows, draft.review) if window.text]
     assert sorted(saved, key=repr) == sorted(on_screen, key=repr)
     if not any(editing.blocker_of(draft, stop) for stop in draft.stops):
-        assert not any(each.lacks_mode for each in rewrites(CAPTION.windows, draft.review))
+        assert not any(each.lacks_mode for each in repairs_in(CAPTION.windows, draft.review))
         assert draft_of(CAPTION, Pass.WINDOWS, draft.review).review == draft.review
 
 

@@ -4,7 +4,7 @@ import pytest
 import regex
 
 from capreview.core.model.caption import Pass, Window, new_caption
-from capreview.core.model.review import ACCEPTED, Change, review_of
+from capreview.core.model.review import ACCEPTED, RepairedWindow, review_of
 from capreview.core.model.standing import SavedReview
 from capreview.scoring.recheck.facts import FactKind, Source
 from capreview.scoring.recheck.passages import Passages
@@ -13,7 +13,7 @@ from capreview.scoring.recheck.trials import ClipFacts, Untried
 
 def source(before, after=None, mode="wrong_detail"):
     caption = new_caption("clip", "old", before, [])
-    change = Change((0,), after, modes=(mode,))
+    change = RepairedWindow((0,), after, modes=(mode,))
     review = review_of(caption.originals(Pass.OVERVIEW), [change]) if after else ACCEPTED
     return Source(caption, SavedReview("", caption.id, Pass.OVERVIEW, "r1", review))
 

@@ -10,8 +10,8 @@ from capreview.core.model.drafts.open_repair import OpenRepair
 from capreview.core.model.drafts.piece import Piece
 from capreview.core.model.flags import LONGEST_UNREMARKED_GAP, uncovered
 from capreview.core.model.modes import SEGMENTATION, TIMING
-from capreview.core.model.repairs import rewrites, runs_with_modes, with_fixes_in_form
-from capreview.core.model.review import ACCEPTED, Change, Doubt, Outcome, Review, review_of
+from capreview.core.model.repairs import repairs_in, runs_with_modes, with_fixes_in_form
+from capreview.core.model.review import ACCEPTED, Doubt, Outcome, RepairedWindow, Review, review_of
 
 _repair = lru_cache(maxsize=256)(OpenRepair)
 
@@ -168,17 +168,19 @@ class Draft:
             was.end,
         )
 
-    def _changes(self, repair: OpenRepair) -> Iterator[Change]:
+    def _changes(self, repair: OpenRepair) -> Iterator[RepairedWindow]:
         """The first that survives carries the fixes, and those of their modes that no piece has."""
         first = (repair.results or repair.pieces)[0]
         fixes = tuple(change.fix for change in repair.fixes)
         more = {mode for fix in fixes for mode in fix.modes} - {*repair.modes, SEGMENTATION}
         for piece in repair.pieces:
             if piece not in repair.results:
-                change = Change(piece.sources, "", modes=piece.modes)
+                change = RepairedWindow(piece.sources, "", modes=piece.modes)
             else:
                 text = piece.text if piece.text.strip() else None
-                change = Change(piece.sources, text, piece.start, piece.end, self.modes_of(piece))
+                change = RepairedWindow(
+                    piece.sources, text, piece.start, piece.end, self.modes_of(piece)
+                )
             if piece is first:
                 change = replace(change, modes=(*change.modes, *more), fixes=fixes)
             yield change
@@ -209,7 +211,9 @@ def draft_from(
     """`draft_of`, for the pass's original windows."""
     review = saved or ACCEPTED
     changed = {source for change in review.changes for source in change.sources}
-    untouched = [Change((source,)) for source in range(len(originals)) if source not in changed]
+    untouched = [
+        RepairedWindow((source,)) for source in range(len(originals)) if source not in changed
+    ]
     seen = saved is not None and saved.has_verdict
     pieces = []
     for change in [*untouched, *review.changes]:
@@ -255,13 +259,13 @@ def _gaps(originals: tuple[Window, ...], which: Pass, duration: int | None) -> l
 
 
 def _with_saved_fixes(draft: Draft, review: Review) -> Draft:
-    saved = {each.sources or each.results: each for each in rewrites(draft.originals, review)}
+    saved = {each.sources or each.results: each for each in repairs_in(draft.originals, review)}
     pieces = []
-    for repair in draft.repairs():
-        sources = tuple(sorted({source for piece in repair.pieces for source in piece.sources}))
-        if repair.fixes and (rewrite := saved.get(sources or (repair.pieces[0].window,))):
-            modes = (fix.modes for fix in runs_with_modes(rewrite))
-            pieces += repair.with_modes(dict(enumerate(modes)))
+    for opened in draft.repairs():
+        sources = tuple(sorted({source for piece in opened.pieces for source in piece.sources}))
+        if opened.fixes and (repair := saved.get(sources or (opened.pieces[0].window,))):
+            modes = (fix.modes for fix in runs_with_modes(repair))
+            pieces += opened.with_modes(dict(enumerate(modes)))
     return draft.with_changed(*pieces)
 
 

@@ -10,10 +10,10 @@ from capreview.core.model.caption import Pass
 from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.drafts.piece import Choice
-from capreview.core.model.mends import Mend
 from capreview.core.model.modes import SEGMENTATION, UNSUPPORTED
 from capreview.core.model.repairs import fitted
 from capreview.core.model.review import Fix
+from capreview.core.model.sentence_repairs import SentenceRepair
 
 
 def toggled(draft: Draft, mode: str, parts: Sequence[int], *, alone: bool = False) -> Draft:
@@ -96,17 +96,17 @@ def cut(draft: Draft, sentence: Span, modes: Sequence[str] = (UNSUPPORTED,)) -> 
     return draft, len(before)
 
 
-def mended(draft: Draft, span: Span, mend: Mend) -> tuple[Draft, int]:
+def repaired_again(draft: Draft, span: Span, earlier: SentenceRepair) -> tuple[Draft, int]:
     """Do to this stretch what `mend` did, with its modes preset. Also returns its new end."""
-    if not mend.after:
-        return cut(draft, span, mend.modes_for(Fix(draft.current.text[slice(*span)], "")))
-    draft = draft.with_changed(settled(draft).current.spliced(span, mend.after, typed=False))
-    start, end = span[0], span[0] + len(mend.after)
+    if not earlier.after:
+        return cut(draft, span, earlier.modes_for(Fix(draft.current.text[slice(*span)], "")))
+    draft = draft.with_changed(settled(draft).current.spliced(span, earlier.after, typed=False))
+    start, end = span[0], span[0] + len(earlier.after)
     if repair := draft.repair_of(draft.current):
         runs = repair.runs_at(draft.cursor, (start, end))
-        repair = repair.with_fixes(fitted(repair.alignment, runs, mend.fixes)[0])
+        repair = repair.with_fixes(fitted(repair.alignment, runs, earlier.fixes)[0])
         chosen = {
-            n: tuple(sorted({*fix.modes, *mend.modes_for(fix.fix)}))
+            n: tuple(sorted({*fix.modes, *earlier.modes_for(fix.fix)}))
             for n, fix in enumerate(repair.fixes)
             if fix.piece == draft.cursor and fix.span[0] <= end and fix.span[1] >= start
             if not fix.modes or (fix.added and fix.span[0] < end and fix.span[1] > start)

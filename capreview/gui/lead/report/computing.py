@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-from capreview.core.bulk import Packed
 from capreview.core.edits.measure import Severity
+from capreview.core.packed import Packed
 from capreview.media.files import is_present
 from capreview.report.analysis.sample import Scope
 from capreview.report.cases import Case, cases
@@ -141,8 +141,8 @@ def _cases(study: Study, name: BarName) -> list[Case]:
 
 
 def _outcome(case: Case, marks: Mapping[Severity, str]) -> str:
-    if case.repair is not None:
-        weight = case.repair.measure.severity
+    if case.measured is not None:
+        weight = case.measured.measure.severity
         return f"{marks[weight]} {weight}"
     return case.saved.review.outcome.value if case.saved else "failed"
 

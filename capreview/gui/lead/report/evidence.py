@@ -99,9 +99,9 @@ class Evidence(QFrame):
     def _correction(self, case: Case) -> str:
         if case.saved is None:
             return f"<b>The model gave no caption.</b> {escaped(case.judged.failed or '')}"
-        if case.rewrite is None:
+        if case.repair is None:
             return escaped(joined(case.judged.caption.originals(case.which)).text)
-        modes = ", ".join(self._labels.get(mode, mode) for mode in case.rewrite.modes)
+        modes = ", ".join(self._labels.get(mode, mode) for mode in case.repair.modes)
         by = case.saved.reviewer
         head = f"<b>{escaped(modes)}</b> {muted(f'{case.place}, by {by}')}"
-        return f"{head}<br>{diff_html(case.rewrite.before, case.rewrite.after)}"
+        return f"{head}<br>{diff_html(case.repair.before, case.repair.after)}"

@@ -9,7 +9,7 @@ from enum import StrEnum
 from capreview.core.edits.measure import RepairType, Severity
 from capreview.core.edits.tokens import tokens
 from capreview.core.model.caption import Caption, Pass, Window, in_time_order, joined
-from capreview.core.model.repairs import Repair, rewrites
+from capreview.core.model.repairs import MeasuredRepair, repairs_in
 from capreview.core.model.standing import SavedReview
 from capreview.study.exports.rows import Selection
 from capreview.study.exports.training import (
@@ -72,7 +72,7 @@ class TrainingExample:
     """None for all of the clip."""
     right: str
     wrong: str | None
-    repairs: tuple[Repair, ...]
+    repairs: tuple[MeasuredRepair, ...]
     reviewers: frozenset[str]
 
     @property
@@ -147,28 +147,28 @@ class _ReviewedCaption:
             )
 
     def _pairs(self, saved: SavedReview) -> Iterator[TrainingExample | LeftOut]:
-        texts = rewrites(self.caption.originals(saved.which), saved.review)
-        for rewrite, repair in zip(texts, saved.repairs, strict=True):
-            if repair.measure.repair is RepairType.NONE or not self.wanted.recipe.takes(repair):
+        texts = repairs_in(self.caption.originals(saved.which), saved.review)
+        for repair, measured in zip(texts, saved.repairs, strict=True):
+            if measured.measure.repair is RepairType.NONE or not self.wanted.recipe.takes(measured):
                 continue
-            if not rewrite.after.strip():
+            if not repair.after.strip():
                 yield LeftOut.DELETED
-            elif not rewrite.before.strip():
+            elif not repair.before.strip():
                 yield LeftOut.ADDED
             else:
-                lesson = self._lesson(saved.which, joined(rewrite.results), repair)
-                yield replace(lesson, wrong=rewrite.before.strip())
+                lesson = self._lesson(saved.which, joined(repair.results), measured)
+                yield replace(lesson, wrong=repair.before.strip())
 
     def _examples(self, saved: SavedReview) -> Iterator[TrainingExample | LeftOut]:
         originals, recipe = self.caption.originals(saved.which), self.wanted.recipe
-        texts = rewrites(originals, saved.review)
+        texts = repairs_in(originals, saved.review)
         mended = {
-            window: repair
-            for rewrite, repair in zip(texts, saved.repairs, strict=True)
-            for window in rewrite.results
-            if recipe.takes(repair)
+            window: measured
+            for repair, measured in zip(texts, saved.repairs, strict=True)
+            for window in repair.results
+            if recipe.takes(measured)
         }
-        changed = {source for rewrite in texts for source in rewrite.sources}
+        changed = {source for repair in texts for source in repair.sources}
         skipped, untouched = self._skipped(saved.which), []
         for place, window in enumerate(originals if recipe.takes_untouched else ()):
             if place in changed:
@@ -183,7 +183,9 @@ class _ReviewedCaption:
             if window.text.strip():
                 yield self._lesson(saved.which, window, mended.get(window))
 
-    def _lesson(self, which: Pass, window: Window, repair: Repair | None) -> TrainingExample:
+    def _lesson(
+        self, which: Pass, window: Window, repair: MeasuredRepair | None
+    ) -> TrainingExample:
         return TrainingExample(
             caption=self.caption,
             part=which.value,

@@ -32,7 +32,7 @@ from capreview.scoring.omnicap.references.record import CAPTION, CUTS, checkers,
 SECONDS_IN_A_STEP = 4
 """Typing is undone by the word that ends this much of it, and not by the letter."""
 MOST_STEPS = 1000
-Change = Callable[[Record], Record | None]
+RepairedWindow = Callable[[Record], Record | None]
 """It changes a caption, and may return the item to select."""
 
 
@@ -128,7 +128,7 @@ class ReferenceEditor:
         place = every.index(self.spot) + way if self.spot in every else 0
         return every[place] if 0 <= place < len(every) else None
 
-    def change(self, change: Change) -> None:
+    def change(self, change: RepairedWindow) -> None:
         """Make one step."""
         video, caption = _copied(self.page.record)
         with events_following(caption):

@@ -21,7 +21,7 @@ FEWEST_SHARED = 2
 """One word in common, such as "the", does not make a sentence the rewrite of another."""
 
 
-class Mend(Struct, frozen=True):
+class SentenceRepair(Struct, frozen=True):
     """What became of one sentence, or of a few that were rewritten together."""
 
     sentences: tuple[Wording, ...]
@@ -38,7 +38,9 @@ class Mend(Struct, frozen=True):
 
 
 @lru_cache(maxsize=512)
-def mends_in(before: str, after: str, fixes: tuple[Fix, ...], split: Splitter) -> tuple[Mend, ...]:
+def sentence_repairs_in(
+    before: str, after: str, fixes: tuple[Fix, ...], split: Splitter
+) -> tuple[SentenceRepair, ...]:
     """`fixes` are the repair's. A sentence that was only added mends none."""
     alignment, old, new = WordAlignment(before, after), split(before), split(after)
     placed = [(each.place.old, each.fix) for each in fitted(alignment, alignment.runs, fixes)[0]]
@@ -49,7 +51,7 @@ def mends_in(before: str, after: str, fixes: tuple[Fix, ...], split: Splitter) -
         if tokens(text) != tokens(before[start:end]):
             own = tuple(fix for run, fix in placed if run[0] <= end and run[1] >= start)
             sentences = tuple(tuple(tokens(before[slice(*old[place])])) for place in was)
-            found.append(Mend(sentences, text, own))
+            found.append(SentenceRepair(sentences, text, own))
     return tuple(found)
 
 

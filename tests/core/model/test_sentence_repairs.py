@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from capreview.core.model.mends import mends_in
+from capreview.core.model.sentence_repairs import sentence_repairs_in
 
 TEXT = "The man lifts a jar. The dog barks twice. He sets the jar down."
 
@@ -32,10 +32,12 @@ def split(text):
     ],
 )
 def test_each_sentence_is_paired_with_what_it_became(after, expected):
-    mends = mends_in(TEXT, after, (), split)
+    mends = sentence_repairs_in(TEXT, after, (), split)
     assert {"|".join(map(" ".join, m.sentences)): m.after for m in mends} == expected
 
 
 def test_chinese_sentences_are_paired_too():
-    mends = mends_in("一辆红色摩托车停着。一只狗跑过。", "一辆蓝色摩托车停着。", (), split)
+    mends = sentence_repairs_in(
+        "一辆红色摩托车停着。一只狗跑过。", "一辆蓝色摩托车停着。", (), split
+    )
     assert [mend.after for mend in mends] == ["一辆蓝色摩托车停着。", ""]

@@ -1,24 +1,10 @@
-"""Having millions of objects without waiting for them."""
+"""A long list that goes to another process without being unpickled whole."""
 
-import gc
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """Keep the garbage collector off for the block."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Packed(Sequence[Item]):
