@@ -12,9 +12,8 @@ from capreview.core.model.drafts.draft import Draft, with_gaps
 from capreview.core.model.drafts.editing import SaveBlocker
 from capreview.core.model.review import Outcome, Review
 from capreview.core.model.tasks import Task
+from capreview.core.undo import UndoStack
 from capreview.review.queue import ReviewQueue, State
-
-MOST_STEPS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +42,7 @@ class ReviewSession:
         """Whether all of this stop's text has been in view. The window says so."""
         self.typed = False
         """Whether the last change was only typing."""
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
+        self._steps: UndoStack[Step] = UndoStack()
         self._last_touch = time.monotonic()
         position = work.position()
         owed = list(islice(filter(work.is_owed, work.tasks), 1))
@@ -58,21 +56,21 @@ class ReviewSession:
     def edit(self, draft: Draft) -> None:
         """Make a change to the draft, as one step."""
         if draft != self.draft:
-            self._record(Step(self.task, self.draft, draft))
+            self._steps.record(Step(self.task, self.draft, draft))
             self._show(draft)
 
     def type(self, span: Span, words: str) -> None:
         """Put words in place of a stretch of the text. Typing is undone a word at a time."""
-        piece, last = self.draft.current, self._done[-1] if self._done else None
+        piece, last = self.draft.current, self._steps.to_undo
         gone = piece.text[slice(*span)]
         if gone == words:
             return
         draft = self.draft.with_changed(piece.spliced(span, words))
         mid_word = len(gone + words) == 1 and gone + words != " "
         if last and last.typed and last.after is self.draft and mid_word:
-            self._done[-1] = replace(last, after=draft)
+            self._steps.amend(replace(last, after=draft))
         else:
-            self._record(Step(self.task, self.draft, draft, typed=True))
+            self._steps.record(Step(self.task, self.draft, draft, typed=True))
         self._show(draft, typed=True)
 
     def type_note(self, draft: Draft) -> None:
@@ -103,7 +101,7 @@ class ReviewSession:
         if not self.on_an_edit:
             raise BadValue("This pass has no unsaved edit.")
         saved = self.work.draft_of(self.task)
-        self._record(Step(self.task, self.draft, saved))
+        self._steps.record(Step(self.task, self.draft, saved))
         self.work.hold(self.task, saved)
         self._go_on(self.next_task())
         self._tell()
@@ -169,25 +167,25 @@ class ReviewSession:
             self.edit(editing.selected(draft, following.id))
 
     def undo(self) -> bool:
-        if not self._done:
+        """Take back the latest step. Returns whether there was one."""
+        if (step := self._steps.to_undo) is None:
             return False
-        step = self._done[-1]
         if step.saves:
             self.work.save({task: old for task, (old, _) in step.saves.items()}, step.task)
-        self._undone.append(self._done.pop())
+        self._steps.mark_undone()
         self._arrive(step.task)
         self._show(step.before)
         return True
 
     def redo(self) -> bool:
-        if not self._undone:
+        """Make again the step that was last taken back. Returns whether there was one."""
+        if (step := self._steps.to_redo) is None:
             return False
-        step = self._undone[-1]
         if step.saves:
             self._store(step)
         else:
             self._arrive(step.task)
-        self._done.append(self._undone.pop())
+        self._steps.mark_redone()
         self._tell() if step.saves else self._show(step.after)
         return True
 
@@ -211,7 +209,7 @@ class ReviewSession:
     def catch_up(self) -> bool:
         """Show what was done in another window. Undo could now take that back, so it forgets."""
         if behind := self.work.catch_up():
-            self._done, self._undone = [], []
+            self._steps.forget()
             self.draft = self.work.draft(self.task)
             if self.finished and self.work.edits:
                 self.go_to_an_edit()
@@ -228,7 +226,7 @@ class ReviewSession:
         saves = {task: (self.work.saved(task), review) for task, review in reviews.items()}
         step = Step(self.task, self.draft, self.draft, saves)
         self._store(step)
-        self._record(step)
+        self._steps.record(step)
         self._tell()
 
     def _store(self, step: Step) -> None:
@@ -249,10 +247,6 @@ class ReviewSession:
         self.task, self.draft, self.finished = task, self.work.draft(task), False
         self.answer = None
         self.work.shown(task)
-
-    def _record(self, step: Step) -> None:
-        self._done = [*self._done[1 - MOST_STEPS :], step]
-        self._undone.clear()
 
     def _show(self, draft: Draft, typed: bool = False) -> None:
         self.draft = draft

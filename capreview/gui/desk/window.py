@@ -15,7 +15,7 @@ from capreview.core.model.drafts import editing
 from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.settings import Settings
 from capreview.core.model.tasks import Task
-from capreview.gui.desk.autosave import Autosave
+from capreview.gui.desk.autosave import DeskAutosave
 from capreview.gui.desk.commands import Editing
 from capreview.gui.desk.header import Header
 from capreview.gui.desk.hints import Hints, queue_hints, text_hints
@@ -74,7 +74,7 @@ class Desk(Shell):
         self.setWindowTitle(f"{work.study.path.stem}{who} · capreview")
         stage = self.stage = Stage(self, engine)
         self.player, self.picture, self.timeline = stage.player, stage.picture, stage.timeline
-        self.autosave = Autosave(self, session)
+        self.autosave = DeskAutosave(self, session)
         self.navigation = Navigation(session, self.player, self.picture)
         self.top = Header(self, work.settings.made_up, work.study.is_pack)
         self.panel = Panel(self, self.editor_state)
