@@ -1,6 +1,7 @@
 """The rules of docs/architecture.md that import-linter cannot hold."""
 
 import ast
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -33,3 +34,17 @@ def test_no_folder_but_cli_has_over_twenty_loose_modules():
 
 def test_each_class_name_is_used_once():
     assert [name for name, n in Counter(c.name for c in classes()).items() if n > 1] == []
+
+
+def test_all_sql_is_in_store():
+    """But for the one pragma by which `core.disk.databases` tells a study from another file."""
+    statement = re.compile(r"\s*(SELECT|INSERT|UPDATE|DELETE|CREATE|PRAGMA|VACUUM|BEGIN) ")
+    holding = {
+        path.as_posix()
+        for path, nodes in NODES.items()
+        for node in nodes
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        if statement.match(node.value) or re.search(r"\b(instr|json_extract)\(", node.value)
+    }
+    assert "store/queries.py" in holding
+    assert {path for path in holding if not path.startswith("store/")} == {"core/disk/databases.py"}

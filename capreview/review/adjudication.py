@@ -15,7 +15,6 @@ from capreview.store.contents import Contents
 from capreview.store.own_work import RULINGS, OwnWork
 from capreview.store.writer import Writer
 from capreview.study.study import Study
-from capreview.study.team.rulings import open_disputes
 
 
 class AdjudicationQueue(ReviewQueue):
@@ -55,7 +54,7 @@ class AdjudicationQueue(ReviewQueue):
         self._stale = set(contents.stale_rulings)
 
         wanted = {
-            *open_disputes(contents),
+            *contents.open_disputes,
             *work.saved,
             *((c, p) for c in self._also for p in Pass),
         }

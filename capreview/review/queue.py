@@ -17,9 +17,8 @@ from capreview.review.effort import Effort
 from capreview.store.contents import Contents
 from capreview.store.letters import has_news
 from capreview.store.links import links
-from capreview.store.own_work import OwnWork
+from capreview.store.own_work import OwnWork, unsaved_edits
 from capreview.store.records import Note
-from capreview.store.unsaved import unsaved_edits
 from capreview.store.writer import Writer
 from capreview.study.study import Study
 

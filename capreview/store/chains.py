@@ -76,6 +76,20 @@ def heads(file: Connection, kind: Kind[Content]) -> dict[Key, Content]:
     return {each.key: each.head.content for each in chains(file, kind)}
 
 
+def written_heads(file: Connection, kind: Kind[Any]) -> Iterator[tuple[Key, Sequence[str], str]]:
+    """Each key of a kind, the ids of its revisions, and the JSON of the revision that stands.
+
+    This is quicker than `chains`, since a chain is built only where a key has several revisions.
+    """
+    sql = "SELECT key, count(*), id, content FROM revisions WHERE kind = ? GROUP BY key"
+    read_key = kinds.key_decoder.decode
+    for key, revisions, identity, written in file.rows(sql, [kind.name]):
+        if revisions > 1 and (whole := chain(file, kind, read_key(key))):
+            yield whole.key, [each.id for each in whole.revisions], whole.head.written
+        else:
+            yield read_key(key), (identity,), written
+
+
 def holds(file: Connection, kind: Kind[Any]) -> bool:
     """Whether the study has any record of a kind."""
     return bool(file.value("SELECT 1 FROM revisions WHERE kind = ?", [kind.name]))

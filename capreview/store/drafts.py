@@ -1,15 +1,15 @@
 """Unfinished passes. They stay in the file where they were typed, and never travel."""
 
 import json
-from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import msgspec
 
 from capreview.core.model.attention import Attention
 from capreview.core.model.caption import Pass
 from capreview.core.model.drafts.draft import Draft
-from capreview.core.model.drafts.piece import Choice, Piece
+from capreview.core.model.drafts.piece import Piece
 from capreview.core.model.review import Doubt
 from capreview.core.model.tasks import Task
 from capreview.store.connection import Connection
@@ -26,8 +26,6 @@ class _StoredDraft(msgspec.Struct):
     active_ms: int
     played: tuple[tuple[int, int], ...]
     unsure: tuple[Doubt, ...] = ()
-    choices: tuple[tuple[int, tuple[Choice, ...]], ...] = ()
-    """By piece. They stand apart because the first release refuses a piece with a new field."""
 
 
 def keep_draft(file: Connection, reviewer: str, task: Task, draft: Draft, given: Attention) -> None:
@@ -44,11 +42,8 @@ def keep_draft(file: Connection, reviewer: str, task: Task, draft: Draft, given:
         given.active_ms,
         given.played,
         draft.unsure,
-        tuple((piece.id, piece.choices) for piece in pieces if piece.choices),
     )
     content = msgspec.to_builtins(stored)
-    for piece in content["pieces"]:
-        del piece["choices"]
     # The standard library's JSON takes even half a character, which a paste can leave.
     file.run(
         "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)",
@@ -73,10 +68,17 @@ def kept_drafts(
     return {task.key: _read(task, written[task.key]) for task in tasks if task.key in written}
 
 
+def _upgraded(content: dict[str, Any]) -> dict[str, Any]:
+    """A stored draft in today's shape. Older studies keep `choices` in a list, by piece id."""
+    choices = dict(content.pop("choices", ()))
+    for piece in content["pieces"]:
+        piece.setdefault("choices", choices.get(piece["id"], ()))
+    return content
+
+
 def _read(task: Task, written: str) -> tuple[Draft, Attention]:
-    stored = msgspec.convert(json.loads(written), _StoredDraft)
-    originals, choices = task.caption.originals(task.which), dict(stored.choices)
-    pieces = [replace(piece, choices=choices.get(piece.id, ())) for piece in stored.pieces]
+    stored = msgspec.convert(_upgraded(json.loads(written)), _StoredDraft)
+    originals, pieces = task.caption.originals(task.which), list(stored.pieces)
     used = {source for piece in pieces for source in piece.sources}
     taken = {piece.id for piece in pieces}
     ids = (identity for identity in count() if identity not in taken)

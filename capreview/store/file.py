@@ -72,6 +72,10 @@ class StudyFile(Connection):
         """Set a value that belongs to this file."""
         self.run("INSERT OR REPLACE INTO local VALUES (?, ?)", [name, value])
 
+    def drop_local(self, name: str) -> None:
+        """Remove a value that belongs to this file."""
+        self.run("DELETE FROM local WHERE name = ?", [name])
+
     @property
     def study_id(self) -> str:
         """What a study has in common with its packs and bundles."""

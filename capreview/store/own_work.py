@@ -1,21 +1,30 @@
 """What one person has saved in a file, and whether a draft of theirs departs from it."""
 
-from collections.abc import Collection
+import shlex
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+from msgspec import Struct
+
+from capreview.core.errors import Refusal
 from capreview.core.model.attention import Attention
-from capreview.core.model.caption import Pass, PassKey, Window
+from capreview.core.model.caption import Caption, Pass, PassKey, Window
 from capreview.core.model.drafts.draft import Draft, draft_from
 from capreview.core.model.identity import digest
 from capreview.core.model.review import ACCEPTED, WITHDRAWN, Doubt, Outcome, Review
-from capreview.core.model.tasks import Task
-from capreview.store.carrying import Carrying
+from capreview.core.model.tasks import Task, tasks_for
+from capreview.core.words import count, quoted
 from capreview.store.contents import Contents
 from capreview.store.drafts import drop_draft, keep_draft, kept_drafts
 from capreview.store.file import StudyFile
+from capreview.store.twins import Carrying
 
 RULINGS = "RULING"
 """The adjudicator's key. Reviewers' keys have no capitals, so this one is nobody's."""
+
+MOST_NAMED = 10
+"""How many unsaved edits a refusal lists."""
 
 _Said = tuple[Review, tuple[Doubt, ...], str, bool]
 """A draft's review, its unsure marks, its skip note, and whether it has a blank new window."""
@@ -79,7 +88,7 @@ class OwnWork:
         self._baselines[" ".join(key)] = _digest(_said(draft))
 
     def drafts(self, tasks: list[Task]) -> dict[PassKey, tuple[Draft, Attention]]:
-        """The stored ones, those typed under another spelling of the name among them."""
+        """The stored drafts of these tasks, under any spelling of the person's name."""
         found: dict[PassKey, tuple[Draft, Attention]] = {}
         for key in (*self._spellings, self.key):
             found |= kept_drafts(self._file, key, tasks)
@@ -98,8 +107,7 @@ class OwnWork:
         """Remove the stored draft of a pass."""
         for key in (*self._spellings, self.key):
             drop_draft(self._file, key, task)
-        name = f"baseline {self.key}\n{' '.join(task.key)}"
-        self._file.run("DELETE FROM local WHERE name = ?", [name])
+        self._file.drop_local(f"baseline {self.key}\n{' '.join(task.key)}")
 
     def _saved_in(self, contents: Contents) -> dict[PassKey, Review]:
         if self.key == RULINGS:
@@ -136,3 +144,56 @@ def _digest(said: _Said) -> str:
 
 
 _UNTOUCHED = _digest((ACCEPTED, (), "", False))
+
+
+class UnsavedEdit(Struct, frozen=True):
+    """A finished pass that was changed at the desk, and neither saved again nor discarded.
+
+    Its text names no model, since a reviewer may read it.
+    """
+
+    reviewer: str
+    caption: Caption
+    which: Pass
+    is_ruling: bool
+    command: str
+    """The command that opens the desk at this pass."""
+
+    def __str__(self) -> str:
+        what = f"the ruling on the {self.which}" if self.is_ruling else f"the {self.which}"
+        return (
+            f"{self.reviewer} has an unsaved edit of {what} of the clip "
+            f"{quoted(self.caption.clip)}. Save or discard it with `{self.command}`."
+        )
+
+
+def unsaved_edits(file: StudyFile, person: str | None = None) -> list[UnsavedEdit]:
+    """Everyone's unsaved edits, or one person's. A withdrawn caption has none."""
+    contents = file.contents
+    drafted: dict[str, set[str]] = defaultdict(set)
+    for key, caption in list(file.rows("SELECT reviewer, caption FROM drafts")):
+        if caption in contents.live and person in (None, owner := contents.roster.person(key)):
+            drafted[owner].add(caption)
+    found = []
+    for owner, captions in sorted(drafted.items()):
+        own, ruling = OwnWork(file, owner, captions), owner == RULINGS
+        name = (file.local("lead") or "lead") if ruling else contents.roster.name_of(owner)
+        verb = "adjudicate" if ruling else "open"
+        command = shlex.join(["capreview", verb, str(file.path), "--reviewer", name])
+        drafts = own.drafts(tasks_for(owner, map(contents.captions.__getitem__, captions)))
+        found += [
+            UnsavedEdit(name, contents.captions[key[0]], key[1], ruling, command)
+            for key, (draft, _) in drafts.items()
+            if own.is_edit(key, draft)
+        ]
+    return found
+
+
+def refuse_unsaved(file: StudyFile, edits: Sequence[UnsavedEdit], undone: str) -> None:
+    """Refuse if there are any edits. `undone` is what was not done, such as "exported"."""
+    if edits:
+        lines = [f"{file.path}: nothing was {undone}, since it would lack the latest changes."]
+        lines += map(str, edits[:MOST_NAMED])
+        if rest := edits[MOST_NAMED:]:
+            lines.append(f"And {count(len(rest), 'more edit')}, which `capreview status` lists.")
+        raise Refusal("\n".join(lines))

@@ -1,27 +1,25 @@
 """Passes that are identical in clip, text and times, and the one of each set that is reviewed."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Set
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from capreview.core.model.caption import Caption, Pass, PassKey
+from capreview.core.model.review import WITHDRAWN, Review
 from capreview.store import kinds
 from capreview.store.chains import heads
+from capreview.store.holdings import Holdings, author_of
 from capreview.store.records import AssignmentRecord, RulingRecord
-
-if TYPE_CHECKING:
-    from capreview.store.contents import Contents
 
 
 class Twins:
-    """Nothing of this is stored, so a twin follows whatever becomes of its source's reviews."""
+    """The identical passes of a study. None of this is stored, so a twin follows its source."""
 
-    def __init__(self, contents: Contents) -> None:
-        self._contents = contents
-        captions = (c for c in contents.captions.values() if c.id not in contents.practice)
+    def __init__(self, holdings: Holdings) -> None:
+        self._holdings = holdings
+        captions = (c for c in holdings.captions.values() if c.id not in holdings.practice)
         self.sets = _identical(captions)
         """For each pass that has a twin, the ids of all the captions that share it, in order."""
 
@@ -60,7 +58,7 @@ class Twins:
             (caption, which)
             for (caption, _), record in (self._assignments if self.sets else ())
             for which in record.despite
-            if self._contents.live[caption].model is None
+            if self._holdings.live[caption].model is None
         }
 
     @cached_property
@@ -74,7 +72,7 @@ class Twins:
 
     @cached_property
     def captions(self) -> set[str]:
-        """The ids of those that any of this bears on."""
+        """The ids of the captions that have a twin, or were handed out without a pass."""
         return {caption for own in (self.sets, *self.left_out.values()) for caption, _ in own}
 
     def to_review(self, caption: Caption) -> tuple[Pass, ...]:
@@ -82,12 +80,12 @@ class Twins:
         return tuple(which for which in caption.passes if (caption.id, which) not in self.sources)
 
     def asked_of(self, person: str, caption: Caption) -> tuple[Pass, ...]:
-        """Of those, the ones that it was not handed to this person without."""
+        """The passes of a caption that this person is asked for."""
         left_out = self.left_out.get(person, ())
         return tuple(p for p in self.to_review(caption) if (caption.id, p) not in left_out)
 
     def assignment(self, caption: Caption) -> AssignmentRecord:
-        """It says which twins to do: a pack lacks the captions and reviews that would tell."""
+        """The record that hands a caption out. It names the twins to do, as a pack cannot tell."""
         twins = [which for which in caption.passes if (caption.id, which) in self.sets]
         return AssignmentRecord(
             assigned=True,
@@ -97,29 +95,28 @@ class Twins:
 
     @cached_property
     def _assignments(self) -> list[tuple[tuple[str, str], AssignmentRecord]]:
-        """Those in force, each under its caption and person."""
-        contents, roster = self._contents, self._contents.roster
+        """The assignments in force, each under its caption and person."""
+        holdings, roster = self._holdings, self._holdings.roster
         return [
             ((caption, person), record)
-            for (caption, key), record in heads(contents.file, kinds.ASSIGNMENT).items()
-            if record.assigned and caption in contents.live
+            for (caption, key), record in heads(holdings.file, kinds.ASSIGNMENT).items()
+            if record.assigned and caption in holdings.live
             if (person := roster.person(key)) not in roster.excluded
         ]
 
     @cached_property
     def _verdicts(self) -> dict[PassKey, tuple[int, int]]:
-        """For each twin that has any that count: how many are reviews, and how many rulings."""
-        contents, found = self._contents, {}
+        """The numbers of reviews and of rulings that count, for each twin that has any."""
+        holdings, found = self._holdings, {}
         for caption in {caption for caption, _ in self.sets}:
             given: dict[Pass, list[bool]] = defaultdict(list)
-            for each in contents.review_chains(caption):
+            for each in holdings.review_chains(caption):
                 content, which = each.head.content, Pass(each.key[1])
-                by = content.by if isinstance(content, RulingRecord) else each.key[2]
-                person = contents.roster.person(by)
-                counts = person not in contents.roster.excluded
-                counts = counts and (caption, person) not in contents.extra_checks
-                if counts and (caption, which) in self.sets and content.review.has_verdict:
-                    given[which].append(isinstance(content, RulingRecord))
+                name = holdings.roster.name_of(author_of(each, content))
+                is_ruling = isinstance(content, RulingRecord)
+                judged = (caption, which) in self.sets and content.review.has_verdict
+                if judged and holdings.counts(caption, name, is_ruling):
+                    given[which].append(is_ruling)
             for which, rulings in given.items():
                 found[caption, which] = rulings.count(False), rulings.count(True)
         return found
@@ -143,3 +140,40 @@ def _identical(captions: Iterable[Caption]) -> dict[PassKey, tuple[str, ...]]:
             for twins in (tuple(sorted(each)) for each in sharing.values() if len(each) > 1):
                 found.update({(identity, which): twins for identity in twins})
     return found
+
+
+Saved = Mapping[PassKey, Review]
+"""One reviewer's own reviews. Nobody else's is ever looked at here."""
+
+
+class Carrying(Struct, frozen=True):
+    """Which of a reviewer's passes take the review of an identical one, as they go on working.
+
+    It holds the twins as they were when the desk opened. By default there are none.
+    """
+
+    sets: Mapping[PassKey, tuple[str, ...]] = field(default_factory=dict)
+    following: Set[PassKey] = frozenset()
+    standing_alone: Set[PassKey] = frozenset()
+
+    @classmethod
+    def of(cls, twins: Twins, person: str) -> "Carrying":
+        following = {*twins.sources, *twins.left_out.get(person, ())}
+        return cls(twins.sets, following, twins.standing_alone)
+
+    def spares(self, key: PassKey, saved: Saved) -> bool:
+        """Whether a pass follows another, or has come to since this reviewer did its twin."""
+        if key in self.following:
+            return True
+        return (
+            key in self.sets
+            and key not in self.standing_alone
+            and self.own_review(key, saved).has_verdict
+        )
+
+    def own_review(self, key: PassKey, saved: Saved) -> Review:
+        """This reviewer's verdict on an identical pass, or else `WITHDRAWN`."""
+        for caption in self.sets.get(key, ()):
+            if (review := saved.get((caption, key[1]), WITHDRAWN)).has_verdict:
+                return review
+        return WITHDRAWN

@@ -17,7 +17,7 @@ from capreview.store.bundle.lines import (
 from capreview.store.bundle.reading import CAPTIONS, REVISIONS, Bundle
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.store.unsaved import refuse_unsaved, unsaved_edits
+from capreview.store.own_work import refuse_unsaved, unsaved_edits
 
 Record = TypeVar("Record")
 

@@ -19,10 +19,10 @@ from capreview.servers.messages import Reply
 from capreview.servers.server import ModelServer
 from capreview.store import kinds
 from capreview.store.batches import Batch, batch_of, last_batch
+from capreview.store.bundle.merge import remeasure_open_times
 from capreview.store.chains import chain
 from capreview.store.file import StudyFile, creating
 from capreview.store.links import add_links, links
-from capreview.store.merge import remeasure_open_times
 from capreview.store.records import (
     AskingRecord,
     FailureRecord,
@@ -106,7 +106,7 @@ class ReplyStore:
             if (known := self._footage.get(work.clip)) and known.fingerprint != work.fingerprint:
                 raise refuse_other_files([(work.clip, work.path)])
             for name in (*names, begun_way):
-                file.run("DELETE FROM local WHERE name = ?", [name])
+                file.drop_local(name)
             self._has_results = True
             if work.clip in self._captioned:
                 self.warnings.append(

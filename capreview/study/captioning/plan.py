@@ -16,6 +16,7 @@ from capreview.servers.asking.captions import CaptionOrder, questions_about
 from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile
 from capreview.store.links import links
+from capreview.store.queries import imported_models
 from capreview.study.captioning import mixing
 
 
@@ -163,7 +164,7 @@ def _refuse_unfit(file: StudyFile, model: str) -> None:
 def _renamings(file: StudyFile) -> set[tuple[str, str]]:
     """Each name that is no longer in use, with the name that its results now have."""
     contents = file.contents
-    stored = file.rows("SELECT id, model FROM captions")
+    stored = imported_models(file).items()
     names = {(old, contents.live[key].model) for key, old in stored if key in contents.live}
     names |= {(old, r.model) for (_, old), r in contents.failure_records.items() if not r.withdrawn}
     return {(old, new) for old, new in names if old and new and old not in contents.models}

@@ -17,7 +17,7 @@ from capreview.formats.sheets import write_csv, write_xlsx
 from capreview.store.bundle.reading import ENDING
 from capreview.store.file import StudyFile
 from capreview.store.links import links
-from capreview.store.unsaved import refuse_unsaved, unsaved_edits
+from capreview.store.own_work import refuse_unsaved, unsaved_edits
 from capreview.study.exports.bundles import export_bundle
 from capreview.study.exports.outputs import WouldOverwrite, check_replaceable
 from capreview.study.exports.predictions import write_predictions

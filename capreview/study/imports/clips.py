@@ -14,8 +14,8 @@ from capreview.formats.inputs.languages import without_language
 from capreview.media.files import candidates, fingerprint, is_clip, is_stripped_copy
 from capreview.media.wholeness import CutShort, lacks_bytes
 from capreview.store import kinds
+from capreview.store.bundle.merge import remeasure_open_times
 from capreview.store.links import link
-from capreview.store.merge import remeasure_open_times
 from capreview.store.records import FootageRecord
 from capreview.store.writer import Writer
 

@@ -11,7 +11,7 @@ from capreview.core.words import count
 from capreview.store.contents import Contents
 from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign
 from capreview.study.status.pace import text_of, words_in
-from capreview.study.status.sittings import BARELY_PLAYED, WorkSession, sittings
+from capreview.study.status.work_sessions import BARELY_PLAYED, WorkSession, work_sessions
 
 WORDS_A_MINUTE = 600
 """Over twice the usual speed of silent reading."""
@@ -26,7 +26,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。！？]")
 def haste(contents: Contents) -> Iterator[tuple[str, Observation]]:
     """Each sign with its reviewer. Imported reviews have no times or play, and show neither."""
     by_name: dict[str, list[WorkSession]] = defaultdict(list)
-    for each in sittings(contents):
+    for each in work_sessions(contents):
         by_name[each.reviewer].append(each)
     for name, own in sorted(by_name.items()):
         if contents.roster.is_excluded(name):

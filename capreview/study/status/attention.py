@@ -17,7 +17,8 @@ from capreview.store.chains import chain, chains, forked_chains
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.store.unsaved import unsaved_edits
+from capreview.store.own_work import unsaved_edits
+from capreview.store.queries import ReviewMark, captions_marked, review_saves
 from capreview.study.reviewer_quality.evidence import Observation
 from capreview.study.reviewer_quality.flags import troubles
 from capreview.study.team.questions import dealt_with
@@ -118,13 +119,7 @@ def _machines_and_cuts(contents: Contents) -> Iterator[AttentionItem]:
     revisions: dict[str, int] = defaultdict(int)
     other_cut: dict[tuple[str, str], set[str]] = defaultdict(set)
     last = None
-    parts_of = kinds.key_decoder.decode
-    for identity, written, machine, cut in file.rows(
-        "SELECT id, key, json_extract(note, '$.installation'),"
-        " json_extract(note, '$.footage') FROM revisions NOT INDEXED"
-        " CROSS JOIN notes ON notes.revision = id WHERE kind = 'review'"
-    ):
-        caption, which, key = parts_of(written)
+    for identity, (caption, which, key), machine, cut in review_saves(file):
         revisions[key] += identity != last
         saves[key][machine] += 1
         last, entry = identity, cut and contents.live.get(caption)
@@ -150,11 +145,7 @@ def _unanswered(contents: Contents) -> Iterator[AttentionItem]:
 
 
 def _skips(contents: Contents) -> Iterator[AttentionItem]:
-    skipped = contents.file.rows(
-        "SELECT DISTINCT json_extract(key, '$[0]') FROM revisions NOT INDEXED"
-        """ WHERE kind = 'review' AND instr(content, '"outcome":"skipped"') ORDER BY 1"""
-    )
-    for (caption,) in list(skipped):
+    for caption in captions_marked(contents.file, ReviewMark.SKIP):
         notes = {
             (contents.roster.name_of(each.key[2]), content.note or "")
             for each in chains(contents.file, kinds.REVIEW, caption)
@@ -170,11 +161,8 @@ def _skips(contents: Contents) -> Iterator[AttentionItem]:
 
 def _doubts(contents: Contents) -> Iterator[AttentionItem]:
     """A window skipped in a pass that was saved with its other repairs is a skip too."""
-    unsure = contents.file.rows(
-        "SELECT DISTINCT json_extract(key, '$[0]') FROM revisions NOT INDEXED"
-        """ WHERE kind = 'review' AND instr(content, '"unsure":') ORDER BY 1"""
-    )
-    for caption in [caption for (caption,) in unsure if caption in contents.live]:
+    unsure = captions_marked(contents.file, ReviewMark.UNSURE)
+    for caption in (each for each in unsure if each in contents.live):
         for each in chains(contents.file, kinds.REVIEW, caption):
             name, review = contents.roster.name_of(each.key[2]), each.head.content.review
             for doubt in review.unsure:

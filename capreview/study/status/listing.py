@@ -10,7 +10,6 @@ from capreview.core.edits.tokens import folded
 from capreview.core.model.caption import Caption
 from capreview.core.packed import Packed
 from capreview.store.contents import Contents
-from capreview.study.team.rulings import open_disputes
 
 
 class Listed(NamedTuple):
@@ -38,7 +37,7 @@ class CaptionList:
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
-        disputed = {caption for caption, _ in open_disputes(contents)}
+        disputed = {caption for caption, _ in contents.open_disputes}
         self._rows = [
             Listed(
                 caption.clip,

@@ -10,7 +10,7 @@ from statistics import fmean, median
 
 from capreview.core.model.caption import Caption, Pass
 from capreview.store.contents import Contents
-from capreview.study.status.sittings import sittings
+from capreview.study.status.work_sessions import work_sessions
 
 SECONDS_TO_WATCH, SECONDS_A_WORD, USUAL_WORDS = 30, 0.6, 100
 """A guess, for want of any timed review."""
@@ -39,7 +39,7 @@ def pace_of(contents: Contents) -> Pace:
     """The middle reviewer's mean, so that one who races or dawdles does not set it."""
     spent: dict[str, Counter[str]] = defaultdict(Counter)
     passes: Counter[tuple[str, str]] = Counter()
-    for each in sittings(contents):
+    for each in work_sessions(contents):
         if each.active_ms > 0 and not contents.roster.is_excluded(each.reviewer):
             spent[each.reviewer][each.caption] += each.active_ms
             passes[each.reviewer, each.caption] += 1

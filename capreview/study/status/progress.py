@@ -14,9 +14,9 @@ from capreview.core.model.standing import SavedReview
 from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.store.unsaved import unsaved_edits
+from capreview.store.own_work import unsaved_edits
 from capreview.study.reviewer_quality.checks import check_scores
-from capreview.study.status.sittings import BARELY_PLAYED, sittings
+from capreview.study.status.work_sessions import BARELY_PLAYED, work_sessions
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +176,7 @@ def _spared(contents: Contents, name: str, assigned: set[str]) -> int:
 
 
 def _tally_attention(contents: Contents, tallies: dict[str, _Tally]) -> None:
-    for each in sittings(contents):
+    for each in work_sessions(contents):
         tally = tallies[each.reviewer]
         tally.active_ms[each.caption] += each.active_ms
         if each.which is Pass.WINDOWS:

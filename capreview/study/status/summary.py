@@ -10,8 +10,6 @@ from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.status.progress import Status, status
-from capreview.study.team.amending import withdrawn_models
-from capreview.study.team.rulings import open_disputes
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +32,14 @@ class StudySummary:
 def summary(file: StudyFile) -> StudySummary:
     """Read it all at one go."""
     contents = file.contents
-    roster, unsettled = contents.roster, open_disputes(contents)
+    roster, unsettled = contents.roster, contents.open_disputes
     return StudySummary(
         status=status(contents),
         settings=contents.settings,
         attention=needing_attention(file),
         to_settle=len(unsettled),
         missing_clips=sorted(set(contents.clips) - present_links(file).keys()),
-        withdrawn=withdrawn_models(contents),
+        withdrawn=contents.withdrawn_models,
         aliases={roster.names.get(key, key): roster.name_of(key) for key in roster.aliases},
         last_batch=last_batch(file),
         levels={tag: sorted(set(own.values())) for tag, own in sorted(contents.tags.items())},

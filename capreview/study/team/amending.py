@@ -116,13 +116,6 @@ def _restore_model(file: StudyFile, model: str) -> str:
     return f"{quoted(model)} is back, with {count(len(own), 'caption')}."
 
 
-def withdrawn_models(contents: Contents) -> list[str]:
-    """Those that can be brought back."""
-    gone = {entry.model for entry in contents.entries.values() if entry.withdrawn and entry.model}
-    gone.update(r.model or key[1] for key, r in contents.failure_records.items() if r.withdrawn)
-    return sorted(gone.difference(contents.models))
-
-
 def _failures_of(contents: Contents, model: str, withdrawn: bool) -> dict[kinds.Key, FailureRecord]:
     """Also those that a caption has replaced, which would otherwise come back without it."""
     return {

@@ -12,6 +12,7 @@ from capreview.core.words import quoted
 from capreview.store import kinds
 from capreview.store.chains import chains
 from capreview.store.file import StudyFile
+from capreview.store.queries import imported_models
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker
@@ -153,7 +154,7 @@ class KeptNames:
     @cached_property
     def _models(self) -> dict[str, Spellings]:
         file = self._file
-        names = {model for (model,) in file.rows("SELECT DISTINCT model FROM captions")}
+        names = set(imported_models(file).values())
         names.update(r.content.model for c in chains(file, kinds.NAME) for r in c.revisions)
         names.update(each.head.content.server_model for each in chains(file, kinds.ASKING))
         for failure in chains(file, kinds.FAILURE):

@@ -15,6 +15,7 @@ from capreview.store.chains import chain, chains, heads, holds
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.letters import id_of, newest_letter
+from capreview.store.queries import last_assignment
 from capreview.store.records import LetterRecord, ReviewRecord, SentAnswer, SentRuling
 from capreview.store.writer import Writer
 
@@ -128,8 +129,5 @@ def _owes_its_twin(contents: Contents, person: str, key: PassKey) -> bool:
 def _guidelines_are_newer(file: StudyFile, person: str) -> bool:
     """For someone with no letter yet: whether they were set since that person's last assignment."""
     guidelines = chain(file, kinds.SETTING, ("guidelines",))
-    assigned = guidelines and file.value(
-        "SELECT max(number) FROM revisions WHERE kind = ? AND json_extract(key, '$[1]') = ?",
-        [kinds.ASSIGNMENT.name, person],
-    )
+    assigned = guidelines and last_assignment(file, person)
     return bool(guidelines and assigned and guidelines.head.number > assigned)

@@ -12,11 +12,12 @@ from capreview.core.progress import Progress
 from capreview.core.words import already, count, listed, quoted
 from capreview.store import kinds
 from capreview.store.batches import batch_of, restore_links, undone_stem
+from capreview.store.bundle.merge import Added, merge_sources
 from capreview.store.bundle.sources import BundleSource, MergeSource, open_source
 from capreview.store.bundle.unpacking import removed_on_failure, unpack_clips
 from capreview.store.chains import holds
 from capreview.store.file import Changing, StudyFile, rehearsing
-from capreview.store.merge import Added, merge_sources
+from capreview.store.queries import has_captions
 from capreview.study.status.attention import AttentionItem, needing_attention
 from capreview.study.team.returned import mergeable_in
 from capreview.study.team.strays import StrayInputs, own_terms_standing, strays_among
@@ -64,7 +65,7 @@ def merge(
         removed_on_failure() as made,
         rehearsing(study, study_id) if dry_run else changing(study_id) as file,
     ):
-        afresh = not (file.value("SELECT 1 FROM captions") or holds(file, kinds.FAILURE))
+        afresh = not (has_captions(file) or holds(file, kinds.FAILURE))
         strays = [] if afresh else strays_among(file, sources)
         added = merge_into(file, sources, None if dry_run else made, progress, strays, combine)
         warnings = [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from capreview.core.model.caption import Caption, Pass, Window, stored_caption
+from capreview.core.model.caption import Caption, Pass, Window
 from capreview.core.model.clock import seconds
 from capreview.core.model.identity import canonical, digest
 from capreview.core.model.review import Outcome, Review
@@ -15,9 +15,11 @@ from capreview.core.model.tasks import natural
 from capreview.core.words import listed
 from capreview.store import kinds
 from capreview.store.chains import Revision, chains, heads
-from capreview.store.contents import Contents, ReviewChain
+from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
+from capreview.store.holdings import ReviewChain
 from capreview.store.letters import newest_letter
+from capreview.store.queries import ReviewMark, captions_marked
 from capreview.store.records import DoubtRecord, ReviewRecord, SentAnswer
 
 DRAFT = "answer draft "
@@ -143,7 +145,7 @@ def questions(file: StudyFile) -> list[ReviewerQuestion]:
     def made(
         keys: tuple[kinds.Key, ...], which: Pass, asked: Asked, review: Review | None
     ) -> ReviewerQuestion:
-        caption, person = _caption(contents, keys[0][0]), roster.person(keys[0][2])
+        caption, person = contents.read_caption(keys[0][0]), roster.person(keys[0][2])
         name, state, text = digest(canonical(keys))[:_SHORT_ID], QuestionState.OPEN, ""
         if all(key in answers for key in keys):
             given = answers[keys[0]]
@@ -178,21 +180,10 @@ def dealt_with(contents: Contents) -> set[tuple[str, str]]:
     return {asker for asker, done in found.items() if done}
 
 
-def _caption(contents: Contents, identity: str) -> Caption:
-    """By itself, since few of a study's captions are asked about."""
-    clip, model, _ = contents.live[identity]
-    content = contents.file.value("SELECT content FROM captions WHERE id = ?", [identity])
-    return stored_caption(identity, clip, model, content, contents.length_of(clip))
-
-
 def _standing(contents: Contents) -> Iterator[tuple[tuple[kinds.Key, ...], Pass, Asked, Review]]:
     """What each reviewer's latest reviews ask."""
-    asking = contents.file.rows(
-        "SELECT DISTINCT json_extract(key, '$[0]') FROM revisions NOT INDEXED"
-        """ WHERE kind = 'review' AND (instr(content, '"unsure":') OR instr(content, '"note":')"""
-        """ OR instr(content, '"outcome":"skipped"'))"""
-    )
-    for caption in [caption for (caption,) in asking if caption in contents.live]:
+    asking = captions_marked(contents.file, *ReviewMark)
+    for caption in (each for each in asking if each in contents.live):
         askers: dict[tuple[str, Asked, str], list[ReviewChain]] = defaultdict(list)
         for each in chains(contents.file, kinds.REVIEW, caption):
             for asked in _asked_in(each.head.content):

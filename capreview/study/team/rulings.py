@@ -34,19 +34,10 @@ def pass_name(key: PassKey) -> str:
     return f"{key[0][:SHORT_ID]}-{key[1]}"
 
 
-def open_disputes(contents: Contents) -> list[PassKey]:
-    """Disputes, conflicts, and rulings that newer reviews have overtaken, by clip and model."""
-    reviewed = contents.own_standings
-    wanted = {key for key, each in reviewed.items() if each.disputed} | contents.conflicts
-    wanted.update(key for key in contents.stale_rulings if key in reviewed)
-    keys = ((caption.id, which) for caption in contents.captions.values() for which in Pass)
-    return [key for key in keys if key in wanted]
-
-
 def disputes(contents: Contents) -> list[Dispute]:
     """The open disputes, in an order that says nothing of their models."""
     found = []
-    for key in sorted(open_disputes(contents), key=lambda k: (contents.live[k[0]].clip, k)):
+    for key in sorted(contents.open_disputes, key=lambda k: (contents.live[k[0]].clip, k)):
         caption, stands = contents.captions[key[0]], contents.standings[key]
         originals = caption.originals(key[1])
         reviews = [(saved, repairs_in(originals, saved.review)) for saved in stands.verdicts]

@@ -12,6 +12,7 @@ from capreview.store.bundle.sources import MergeSource
 from capreview.store.chains import heads
 from capreview.store.figures import regrade
 from capreview.store.file import StudyFile
+from capreview.store.queries import caption_ids
 from capreview.store.records import AliasRecord, ExclusionRecord, Record
 from capreview.store.settings import mode_records, setting_records
 from capreview.store.writer import Writer
@@ -31,7 +32,7 @@ def strays_among(file: StudyFile, sources: Sequence[MergeSource]) -> list[MergeS
     doubted = [source for source in sources if source.study_id != file.study_id]
     if not doubted:
         return []
-    known = {identity for (identity,) in file.rows("SELECT id FROM captions")}
+    known = caption_ids(file)
     doubted = [each for each in doubted if known.isdisjoint(c.id for c in each.captions())]
     held = {each: {c.id for c in each.captions()} for each in sources} if doubted else {}
     belonging = [each for each in held if each not in doubted]

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import msgspec
-
 from capreview.core.model.caption import Pass
 from capreview.core.model.review import Outcome
-from capreview.store import kinds
-from capreview.store.chains import chain
 from capreview.store.contents import Contents
+from capreview.store.queries import timed_reviews
 from capreview.store.records import Note
 
 BARELY_PLAYED = 0.2
@@ -34,53 +29,38 @@ class WorkSession(NamedTuple):
     """The positions of the windows that were mended."""
     active_ms: int
     played: tuple[float | None, ...]
-    """The share of each window; for an overview, of the clip."""
+    """The share of each window that was played; for an overview, the share of the clip."""
     at: str
-    """When it was first saved."""
+    """When the verdict was first saved."""
 
 
 _known: WeakKeyDictionary[Contents, list[WorkSession]] = WeakKeyDictionary()
 
 
-def sittings(contents: Contents) -> list[WorkSession]:
-    """Oldest first. Practice is left out, and imported reviews have no times."""
+def work_sessions(contents: Contents) -> list[WorkSession]:
+    """Every timed verdict, oldest first. Practice is left out, and imports have no times."""
     if contents not in _known:
         _known[contents] = sorted(_read(contents), key=attrgetter("at"))
     return _known[contents]
 
 
 def _read(contents: Contents) -> Iterator[WorkSession]:
-    """A merge waits for this, so only a pass that was saved again has its chain built."""
-    file, roster = contents.file, contents.roster
-    read_note, notes = msgspec.json.Decoder(Note).decode, defaultdict(list)
-    timed = """SELECT revision, note FROM notes WHERE instr(note, '"played":[')"""
-    for revision, written in file.rows(timed):
-        with suppress(msgspec.DecodeError):
-            notes[revision].append(read_note(written))
-    if not notes:
-        return
-    read_key = msgspec.json.Decoder(tuple[str, Pass, str]).decode
+    roster, passes = contents.roster, {which.value: which for which in Pass}
     names = {key: roster.name_of(key) for key in roster.names}
-    counted = contents.live.keys() - contents.practice.keys()
-    for written, revisions, identity, content in file.rows(
-        "SELECT key, count(*), id, content FROM revisions WHERE kind = 'review' GROUP BY key"
-    ):
-        caption, which, reviewer = key = read_key(written)
-        own, record = notes.get(identity, []), kinds.REVIEW.decoder.decode(content)
-        if revisions > 1 and (whole := chain(file, kinds.REVIEW, key)):
-            own = [note for each in whole.revisions for note in notes.get(each.id, ())]
-            record = whole.head.content
+    live, practice = contents.live, contents.practice
+    for (caption, which, reviewer), record, notes in timed_reviews(contents.file):
         accepted = record.outcome is Outcome.ACCEPTED
-        if own and caption in counted and (accepted or record.outcome is Outcome.REJECTED):
+        has_verdict = accepted or record.outcome is Outcome.REJECTED
+        if has_verdict and caption in live and caption not in practice:
             yield WorkSession(
                 reviewer=names.get(reviewer, reviewer),
                 caption=caption,
-                which=which,
+                which=passes[which],
                 accepted=accepted,
                 changed=tuple([s for change in record.changes or () for s in change.sources]),
-                active_ms=sum([note.active_ms or 0 for note in own]),
-                played=_most_played(own),
-                at=min([note.at for note in own]),
+                active_ms=sum([note.active_ms or 0 for note in notes]),
+                played=_most_played(notes),
+                at=min([note.at for note in notes]),
             )
 
 
