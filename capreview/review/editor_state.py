@@ -1,21 +1,18 @@
-"""Where a reviewer is in the text, and what the desk is asking of them. No Qt."""
+"""Where a reviewer is in the text, and which fix their next digit gives a mode to."""
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from enum import Enum
 
 from capreview.core.edits.alignment import Span, changed_stretch
 from capreview.core.errors import BadValue
-from capreview.core.model.caption import Pass, PassKey
+from capreview.core.model.caption import PassKey
 from capreview.core.model.drafts import editing, fixing
 from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.drafts.editing import SaveBlocker
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.modes import SEGMENTATION, Mode
-from capreview.core.model.review import Doubt
-from capreview.review.finding import Hit, hits
 from capreview.review.own_fixes import OwnFix, OwnFixes
+from capreview.review.prompts import Prompts
 from capreview.review.repeating import Repeats, Typing
 from capreview.review.session import ReviewSession
 
@@ -23,19 +20,11 @@ SECONDS_TO_READ = 0.3
 """An Enter this soon after a stop appears was meant for the one before."""
 
 
-class Prompt(Enum):
-    """What the line under the text is asking for."""
-
-    FIND = "find"
-    SKIP = "skip"
-    UNSURE = "unsure"
-
-
 class EditorState:
-    """The caret, the selected sentence, the fixes that a digit would mark, and any prompt."""
+    """The caret, the selected sentence and the fixes that a digit would mark."""
 
     def __init__(self, session: ReviewSession, sentences_of: Callable[[str], list[Span]]) -> None:
-        """It must be made before anything else listens to the session."""
+        """Make this before any other listener of the session, which may read it when called."""
         self.session, self._sentences_of = session, sentences_of
         self._carets: dict[tuple[PassKey, int], int] = {}
         self._stop: tuple[object, ...] = ()
@@ -56,13 +45,9 @@ class EditorState:
         self.last_mode: str | None = None
         """That of the last digit, which is suggested for the fixes that still wait."""
         self.just_cut = False
-        self.prompt: Prompt | None = None
-        self.hits: list[Hit] = []
-        self.skips_one = False
-        """Whether a skip is of this window alone."""
+        self.prompts = Prompts(session, self._edit_keeping_choice)
         self._counted: dict[str, int] = {}
         self._just_typed = False
-        self._doubt = 0
         self._choice = session.draft
         """The last draft that came of a digit, after which further digits mark the same parts."""
         self._follow()
@@ -144,11 +129,6 @@ class EditorState:
         self._made(draft, place)
         self.just_cut = True
 
-    def split(self, time: int) -> Draft:
-        """The text is divided at the selected sentence, or else at the caret."""
-        at = (self.sentence[0] or self.sentence[1]) if self.sentence else self.caret
-        return editing.split(self.draft, time, at)
-
     @property
     def repeats(self) -> Repeats | None:
         """The offer to change the word at the caret elsewhere too."""
@@ -170,7 +150,7 @@ class EditorState:
     @property
     def own_fixes(self) -> list[OwnFix]:
         """The reviewer's earlier fixes that fit here, that of the selected sentence first."""
-        if self.prompt or self.choosing:
+        if self.prompts.kind or self.choosing:
             return []
         at = self.sentence[0] if self.sentence else None
         return sorted(self._own_fixes.offers(), key=lambda offer: offer.span[0] != at)
@@ -216,8 +196,7 @@ class EditorState:
                 self.parts = (next((n for n in waiting if n > parts[0]), waiting[0]),)
                 self.asked, self.choosing, self.sentence = SaveBlocker.MODE, True, None
         self.last_mode = None if has_it or self.held or mode.id == SEGMENTATION else mode.id
-        self._choice = draft
-        self.session.edit(draft)
+        self._edit_keeping_choice(draft)
 
     def narrow(self, way: int) -> None:
         """Hold the digits on one fix: that which they would mark, and then each in turn."""
@@ -239,76 +218,43 @@ class EditorState:
         if self.asked is SaveBlocker.MODE:
             self.session.edit(fixing.with_suggestions(self.draft, self.last_mode))
 
-    def ask(self, lack: SaveBlocker) -> None:
+    def ask(self, blocker: SaveBlocker) -> None:
         self._forget_choosing()
-        self.asked, self.sentence = lack, None
-        if lack is SaveBlocker.MODE and self.repair:
+        self.asked, self.sentence = blocker, None
+        if blocker is SaveBlocker.MODE and self.repair:
             self.choosing, self.parts = True, self.repair.lacking[:1]
 
-    # Prompts
-
-    def begin_find(self) -> None:
-        self.prompt, self.hits = Prompt.FIND, []
-
-    def find(self, sought: str) -> None:
-        start = self.sentence[0] if self.sentence else self.caret or 0
-        self.hits = hits(self.draft, sought, start)
-
-    def next_hit(self, way: int) -> None:
-        self.hits = self.hits[way:] + self.hits[:way]
-
-    def begin_skip(self) -> None:
-        """Once a window is repaired, a skip is of one window unless the reviewer says otherwise."""
-        self.prompt, self.skips_one = Prompt.SKIP, self.can_skip_one and self._has_repairs
+    # For the prompts
 
     @property
-    def can_skip_one(self) -> bool:
-        return self.draft.which is Pass.WINDOWS and len(self.draft.stops) > 1
+    def position(self) -> int:
+        """Where a search starts: at the selected sentence, or else at the caret."""
+        return self.sentence[0] if self.sentence else self.caret or 0
 
-    def skip(self) -> None:
-        if self.skips_one or (self.can_skip_one and self._has_repairs):
-            self.session.skip_windows(rest_too=not self.skips_one)
-        else:
-            self.session.skip()
-
-    def begin_unsure(self, time: int) -> str:
-        """Mark the fix, the sentence or else the pass as unsure. Returns its note so far."""
-        about, doubts = self._about(), self.draft.unsure
-        same = (n for n, doubt in enumerate(doubts) if doubt.about == about and not doubt.skipped)
-        self._doubt = next(same, len(doubts))
-        if self._doubt == len(doubts):
-            self._choice = replace(self.draft, unsure=(*doubts, Doubt("", about, time)))
-            self.session.edit(self._choice)
-        self.prompt = Prompt.UNSURE
-        return self.draft.unsure[self._doubt].note
-
-    def type_note(self, note: str) -> None:
-        """For the skip or the doubt that is being asked about."""
-        doubts = list(self.draft.unsure)
-        if self.prompt is Prompt.SKIP:
-            self.session.type_note(replace(self.draft, skip_note=note))
-        elif self._doubt < len(doubts):
-            doubts[self._doubt] = replace(doubts[self._doubt], note=note)
-            self.session.type_note(replace(self.draft, unsure=tuple(doubts)))
-
-    def be_sure(self) -> None:
-        """Take off the mark that is here, or else the last one."""
-        about, sources, doubts = self._about(), {*self.draft.current.sources}, self.draft.unsure
-        if not doubts:
-            raise BadValue("Nothing here is marked as unsure.")
-        here = [d for d in doubts if sources & {*d.skipped} or (d.about == about and not d.skipped)]
-        gone = (here or doubts)[-1]
-        self.session.edit(replace(self.draft, unsure=tuple(d for d in doubts if d is not gone)))
+    @property
+    def selected_words(self) -> str:
+        """The selected sentence, or the fix that is being marked or is at the caret; or nothing."""
+        repair, caret = self.repair, self.caret
+        if self.sentence:
+            return self._text[slice(*self.sentence)]
+        if repair and self.narrowed and self.parts[0] != TIMES:
+            return repair.fixes[self.parts[0]].wording
+        if repair and caret is not None and not self.choosing:
+            at = [f for f in repair.fixes if f.piece == self.draft.cursor and not f.distance(caret)]
+            return at[0].wording if at else ""
+        return ""
 
     def leave(self) -> None:
         """Drop the selection and any prompt."""
-        self.sentence, self.prompt, self.hits = None, None, []
+        self.sentence = None
+        self.prompts.close()
         self.choosing, self.held, self.parts, self.just_cut = False, False, (), False
         self._unbroken = None
 
-    @property
-    def _has_repairs(self) -> bool:
-        return next(self.draft.repairs(), None) is not None
+    def _edit_keeping_choice(self, draft: Draft) -> None:
+        """Make an edit after which a digit still marks the same parts."""
+        self._choice = draft
+        self.session.edit(draft)
 
     def _made(self, draft: Draft, place: int) -> None:
         """One key made a fix that ends here. The next digit is for that fix."""
@@ -321,17 +267,6 @@ class EditorState:
 
     def _fixes_in_sentence(self, repair: OpenRepair, sentence: Span) -> tuple[int, ...]:
         return repair.fixes_at(self.draft.cursor, (sentence[0] + 1, sentence[1] - 1))
-
-    def _about(self) -> str:
-        repair, caret = self.repair, self.caret
-        if self.sentence:
-            return self._text[slice(*self.sentence)]
-        if repair and self.narrowed and self.parts[0] != TIMES:
-            return repair.fixes[self.parts[0]].wording
-        if repair and caret is not None and not self.choosing:
-            at = [f for f in repair.fixes if f.piece == self.draft.cursor and not f.distance(caret)]
-            return at[0].wording if at else ""
-        return ""
 
     def _forget_choosing(self) -> None:
         self.asked, self.explained, self._just_typed = None, None, False

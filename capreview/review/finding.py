@@ -38,3 +38,9 @@ def hits(draft: Draft, sought: str, position: int = 0) -> list[Hit]:
         if max(map(len, ranked)) >= MOST_HITS:
             break
     return next((list(dict.fromkeys(found)) for found in ranked if found), [])
+
+
+def first_hit(draft: Draft, sought: str) -> Hit | None:
+    """The first place of the whole phrase, or else of the first of its words that is found."""
+    found = (hits(draft, words) for words in (sought, *sought.split()))
+    return next((places[0] for places in found if places), None)

@@ -61,7 +61,7 @@ def test_the_backspace_and_the_enter_that_go_with_it_cut_and_accept_nothing(desk
 
 def test_single_keys_are_commands_again_after_a_pause(desk, monkeypatch):
     write(desk, "the")
-    monkeypatch.setattr("capreview.gui.desk.stray_typing.SECONDS_TO_STOP", -1)
+    monkeypatch.setattr("capreview.review.stray_typing.SECONDS_TO_STOP", -1)
     press(desk, "O")
     assert desk.session.draft.current.end < 600
 

@@ -1,173 +1,143 @@
-"""What the keys do to the text and the windows of the pass on screen."""
+"""The desk's keys for the text: each joins a step in `review` to the playhead and the focus."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from capreview.core.errors import BadValue
-from capreview.core.model.drafts import editing
-from capreview.core.model.drafts.draft import Draft
-from capreview.gui.desk.stray_typing import StrayTyping
+from capreview.gui.desk.autosave import DeskAutosave
+from capreview.gui.desk.navigation import Navigation
+from capreview.gui.desk.panel import Panel
+from capreview.gui.player.stage import Stage
 from capreview.gui.shell.actions import MODE_KEYS
-from capreview.gui.shell.window import Commands
-from capreview.review.editor_state import Prompt
-
-if TYPE_CHECKING:
-    from capreview.gui.desk.window import Desk
+from capreview.review.commands import DraftCommands
+from capreview.review.editor_state import EditorState
+from capreview.review.prompts import Prompt
 
 
 class Editing:
     """The desk's commands that change the draft, or the reviewer's place in it."""
 
-    def __init__(self, desk: "Desk") -> None:
-        self._desk, self._panel, self._player = desk, desk.panel, desk.player
-        self._session, self._editor_state = desk.session, desk.editor_state
+    def __init__(
+        self,
+        editor_state: EditorState,
+        *,
+        panel: Panel,
+        stage: Stage,
+        navigation: Navigation,
+        autosave: DeskAutosave,
+        key_for: Callable[[str], str],
+        take_keys: Callable[[], None],
+        leave: Callable[[], None],
+    ) -> None:
+        """`take_keys` takes the focus out of any text field, and `leave` does what Esc does."""
+        self._state, self._session = editor_state, editor_state.session
+        self._draft_commands = DraftCommands(editor_state, key_for)
+        self._panel, self._stage, self._player = panel, stage, stage.player
+        self._navigation, self._autosave = navigation, autosave
+        self._take_keys, self._leave = take_keys, leave
         self._was_editing = False
-        desk.holds_back = StrayTyping(desk).holds_back
 
-    def commands(self) -> Commands:
-        """Each does nothing unless the text is at hand."""
+    def commands(self) -> dict[str, Callable[[], object]]:
+        """The commands by the names of their actions. Each expects the text to be in view."""
+        state, draft = self._state, self._draft_commands
         modes = range(min(MODE_KEYS, len(self._session.work.settings.modes)))
-        own: dict[str, Callable[[], object]] = {
+        return {
             "edit": self.begin_typing,
             "next_sentence": partial(self._tab, 1),
             "previous_sentence": partial(self._tab, -1),
-            "cut_sentence": self._cut_sentence,
+            "cut_sentence": draft.cut_sentence,
             "find": self._begin_find,
-            "change_all": self._editor_state.change_all,
-            "fix_again": self._editor_state.fix_again,
+            "change_all": state.change_all,
+            "fix_again": state.fix_again,
             "skip": self._begin_skip,
             "unsure": self._begin_unsure,
-            "sure": self._editor_state.be_sure,
+            "sure": lambda: state.prompts.be_sure(state.selected_words),
             **{f"mode_{place + 1}": partial(self.toggle_mode, place) for place in modes},
-            "revert": partial(self._edit, editing.reverted),
+            "revert": draft.revert,
             "set_start": partial(self._retime, closing=False, together=False),
             "set_end": partial(self._retime, closing=True, together=False),
             "move_start": partial(self._retime, closing=False, together=True),
             "move_end": partial(self._retime, closing=True, together=True),
-            "split": lambda: self._session.edit(self._editor_state.split(self._player.edge())),
-            "merge": partial(self._edit, editing.merged),
-            "delete": self._delete,
+            "split": lambda: draft.split(self._player.edge()),
+            "merge": draft.merge,
+            "delete": draft.delete,
             "insert": self._insert,
         }
-        return {name: partial(self.on_the_text, command) for name, command in own.items()}
-
-    def on_the_text(self, command: Callable[[], object]) -> None:
-        """Run a command if the text is at hand, and show what it did."""
-        if self._desk.turn_to_the_text():
-            try:
-                command()
-            finally:
-                self._panel.refresh()
-            self._panel.reveal_selection()
 
     def confirm(self) -> None:
         """Enter: answer the prompt, or read on, or stop for what is lacking, or go on."""
-        desk, editor_state = self._desk, self._editor_state
-        if editor_state.prompt:
+        stage, state = self._stage, self._state
+        if state.prompts.kind:
             self._answer_prompt()
         elif not (
-            self._session.read_through or (desk.stage.filling_screen and desk.picture.shows_text)
+            self._session.read_through or (stage.filling_screen and stage.picture.shows_text)
         ):
-            if desk.stage.filling_screen:
-                desk.stage.fill_screen(False)
+            if stage.filling_screen:
+                stage.fill_screen(False)
             else:
                 self._panel.cards.read_on()
-            editor_state.appear()
+            state.appear()
         else:
-            desk.take_keys()
-            editor_state.take_suggestions()
-            desk.navigation.show_next_picture()
-            if lack := desk.autosave.write(self._session.confirm):
-                desk.stage.fill_screen(False)
-                editor_state.ask(lack)
+            self._take_keys()
+            state.take_suggestions()
+            self._navigation.show_next_picture()
+            if blocker := self._autosave.write(self._session.confirm):
+                stage.fill_screen(False)
+                state.ask(blocker)
                 self._panel.refresh()
                 self._panel.reveal_selection()
 
     def begin_typing(self) -> None:
         """Open the editor."""
-        self._desk.stage.fill_screen(False)
+        self._stage.fill_screen(False)
         if not self._panel.editor.hasFocus():
-            caret = self._editor_state.begin_typing()
+            caret = self._state.begin_typing()
             self._panel.select((caret, caret))
 
     def toggle_mode(self, place: int) -> None:
         """Switch the failure mode at this place in the study's list."""
-        self._editor_state.toggle(self._session.work.settings.modes[place], self._panel.editing)
-
-    def _edit(self, change: Callable[[Draft], Draft]) -> None:
-        self._session.edit(change(self._session.draft))
+        self._state.toggle(self._session.work.settings.modes[place], self._panel.editing)
 
     def _retime(self, closing: bool, together: bool) -> None:
-        draft, edge = self._session.draft, self._player.edge(closing)
-        span = (draft.current.start, edge) if closing else (edge, draft.current.end)
-        self._session.edit(editing.retimed(draft, *span, pull_neighbours=together))
+        self._draft_commands.retime(self._player.edge(closing), closing=closing, together=together)
 
     def _insert(self) -> None:
-        duration = self._desk.navigation.duration
-        self._session.edit(editing.inserted(self._session.draft, self._player.edge(), duration))
+        self._draft_commands.insert(self._player.edge(), self._navigation.duration)
         self.begin_typing()
 
     def _tab(self, way: int) -> None:
-        editor_state = self._editor_state
-        if editor_state.prompt is Prompt.FIND:
-            editor_state.next_hit(way)
-        elif editor_state.prompt is Prompt.SKIP:
-            editor_state.skips_one = editor_state.can_skip_one and not editor_state.skips_one
-        elif editor_state.choosing:
-            editor_state.narrow(way)
-        elif editor_state.prompt is None:
-            self._desk.stage.fill_screen(False)
-            self._desk.take_keys()
-            editor_state.move_sentence(way)
-
-    def _cut_sentence(self) -> None:
-        if self._editor_state.sentence is None:
-            raise BadValue(
-                f"Select a sentence first, with {self._desk.keys.hint('next_sentence')}."
-            )
-        self._editor_state.cut_sentence()
-
-    def _delete(self) -> None:
-        """The selected sentence, or else the window. A second press after a cut takes neither."""
-        if self._editor_state.sentence:
-            self._editor_state.cut_sentence()
-        elif self._editor_state.just_cut:
-            key = self._desk.keys.hint
-            raise BadValue(
-                f"Select another sentence with {key('next_sentence')}. To delete the whole "
-                f"window, press {key('leave')} and then {key('delete')}."
-            )
-        else:
-            self._edit(editing.deleted)
+        if not self._draft_commands.tab_in_question(way):
+            self._stage.fill_screen(False)
+            self._take_keys()
+            self._state.move_sentence(way)
 
     def _begin_find(self) -> None:
-        self._editor_state.begin_find()
+        self._state.prompts.begin_find()
         self._open_field("")
 
     def _begin_skip(self) -> None:
-        self._editor_state.begin_skip()
+        self._state.prompts.begin_skip()
         self._open_field(self._session.draft.skip_note)
 
     def _begin_unsure(self) -> None:
-        self._open_field(self._editor_state.begin_unsure(self._player.edge()))
+        state = self._state
+        self._open_field(state.prompts.begin_unsure(state.selected_words, self._player.edge()))
 
     def _open_field(self, text: str) -> None:
         self._was_editing = self._panel.editing
-        self._desk.stage.fill_screen(False)
+        self._stage.fill_screen(False)
         self._panel.open_field(text)
 
     def _answer_prompt(self) -> None:
-        editor_state = self._editor_state
-        if editor_state.prompt is Prompt.FIND:
-            if editor_state.hits:
-                piece, span = editor_state.hits[0]
+        prompts = self._state.prompts
+        if prompts.kind is Prompt.FIND:
+            if prompts.hits:
+                piece, span = prompts.hits[0]
                 self._session.select(piece)
                 self._panel.select(span)
             return
-        resumes = editor_state.prompt is Prompt.UNSURE and self._was_editing
-        if editor_state.prompt is Prompt.SKIP:
-            self._desk.autosave.write(editor_state.skip)
-        self._desk.leave()
+        resumes = prompts.kind is Prompt.UNSURE and self._was_editing
+        if prompts.kind is Prompt.SKIP:
+            self._autosave.write(prompts.skip)
+        self._leave()
         if resumes:
             self.begin_typing()

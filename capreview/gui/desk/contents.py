@@ -15,7 +15,8 @@ from capreview.gui.desk.wording import mark_of, span_words, stop_title
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.changes import tracked
 from capreview.gui.widgets.markup import Markup, Style
-from capreview.review.editor_state import EditorState, Prompt
+from capreview.review.editor_state import EditorState
+from capreview.review.prompts import Prompt
 from capreview.review.spelling import words_in
 
 ROOMY = {Pass.OVERVIEW: 1600, Pass.WINDOWS: 900}
@@ -32,7 +33,7 @@ class CardContents:
     ) -> None:
         self._editor_state, self._draft, self._keys = editor_state, editor_state.draft, keys
         self._settings, self._misspelt = editor_state.session.work.settings, misspelt
-        self._repeats = editor_state.repeats if editor_state.prompt is None else None
+        self._repeats = editor_state.repeats if editor_state.prompts.kind is None else None
         self._own_fixes = [] if typing else editor_state.own_fixes[:1]
         self._first = self._draft.place // MOST_CARDS * MOST_CARDS
 
@@ -93,17 +94,15 @@ class CardContents:
             piece, repair, lambda part: self._badge(repair, part) if repair else ("", 0)
         )
         more: list[tuple[Span, int]] = []
-        if editor_state.prompt is Prompt.FIND:
-            styles = [Style.SELECTED, *[Style.REPEAT] * len(editor_state.hits)]
-            own = zip(editor_state.hits, styles, strict=False)
+        if editor_state.prompts.kind is Prompt.FIND:
+            styles = [Style.SELECTED, *[Style.REPEAT] * len(editor_state.prompts.hits)]
+            own = zip(editor_state.prompts.hits, styles, strict=False)
             more += [(hit.span, style) for hit, style in own if hit.piece == piece.id]
         elif editor_state.sentence and piece.id == self._draft.cursor:
             more.append((editor_state.sentence, Style.SELECTED))
         elif self._repeats:
-            near, places = (
-                (editor_state.caret or 0) * (piece.id == self._draft.cursor),
-                self._repeats.places(piece),
-            )
+            near = (editor_state.caret or 0) if piece.id == self._draft.cursor else 0
+            places = self._repeats.places(piece)
             more += [(span, Style.REPEAT) for span in places if abs(span[0] - near) < A_SCREENFUL]
         if piece.id == self._draft.cursor:
             more += [(offer.span, Style.REPEAT) for offer in self._own_fixes]

@@ -2,7 +2,8 @@
 
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
-from capreview.review.editor_state import EditorState, Prompt
+from capreview.review.editor_state import EditorState
+from capreview.review.prompts import Prompt
 
 Hints = list[tuple[str, str]]
 
@@ -17,11 +18,11 @@ def text_hints(editor_state: EditorState, keys: KeyMap, typing: bool) -> Hints:
         f"mode_{min(MODE_KEYS, len(editor_state.session.work.settings.modes))}", typing
     )
     digits = f"{keys.hint('mode_1', typing)}–{last[-1:]}"
-    if editor_state.prompt is Prompt.FIND:
+    if editor_state.prompts.kind is Prompt.FIND:
         return named(("confirm", "edit it"), ("next_sentence", "next place"), ("leave", "cancel"))
-    if editor_state.prompt is Prompt.SKIP:
+    if editor_state.prompts.kind is Prompt.SKIP:
         return named(("confirm", "skip"), ("leave", "cancel"))
-    if editor_state.prompt is Prompt.UNSURE:
+    if editor_state.prompts.kind is Prompt.UNSURE:
         return named(("confirm", "done"), ("sure", "take the mark off"))
     if typing:
         return [

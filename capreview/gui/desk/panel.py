@@ -26,7 +26,8 @@ from capreview.gui.widgets.parts import (
     yielding,
 )
 from capreview.gui.widgets.theme import scaled
-from capreview.review.editor_state import EditorState, Prompt
+from capreview.review.editor_state import EditorState
+from capreview.review.prompts import Prompt
 from capreview.review.spelling import Spelling, words_in
 
 MS_BEFORE_SPELLING = 450
@@ -109,7 +110,7 @@ class Panel(QFrame):
                 self.cards.start_reading()
         elif self.editor.text != was and editor_state.caret is not None and self.editing:
             self.select((editor_state.caret, editor_state.caret))
-        if editor_state.prompt is None and not self.field.isHidden():
+        if editor_state.prompts.kind is None and not self.field.isHidden():
             self.field.hide()
         self._show_guidance()
         self._show_modes()
@@ -124,8 +125,8 @@ class Panel(QFrame):
 
     def open_field(self, text: str = "") -> None:
         """Ask for what the prompt wants."""
-        assert self._editor_state.prompt is not None
-        name, placeholder = PROMPTS[self._editor_state.prompt]
+        assert self._editor_state.prompts.kind is not None
+        name, placeholder = PROMPTS[self._editor_state.prompts.kind]
         self.field.setAccessibleName(name)
         self.field.setPlaceholderText(placeholder)
         self.field.setText(text)
@@ -135,15 +136,13 @@ class Panel(QFrame):
     def reveal_selection(self) -> None:
         """Scroll to the hit, the selected sentence or the fix that is being asked about."""
         editor_state, repair = self._editor_state, self._editor_state.repair
-        if editor_state.hits:
-            piece, span = editor_state.hits[0]
+        if editor_state.prompts.hits:
+            piece, span = editor_state.prompts.hits[0]
         elif editor_state.sentence:
             piece, span = editor_state.draft.cursor, editor_state.sentence
         elif repair and editor_state.choosing and editor_state.parts and editor_state.parts[0] >= 0:
-            piece, span = (
-                repair.fixes[editor_state.parts[0]].piece,
-                repair.fixes[editor_state.parts[0]].span,
-            )
+            fix = repair.fixes[editor_state.parts[0]]
+            piece, span = fix.piece, fix.span
         else:
             return
         if card := self.cards.card_of(piece):
@@ -183,12 +182,12 @@ class Panel(QFrame):
             self.refresh()
 
     def _on_field(self, text: str) -> None:
-        if self._editor_state.prompt is Prompt.FIND:
-            self._editor_state.find(text)
+        if self._editor_state.prompts.kind is Prompt.FIND:
+            self._editor_state.prompts.find(text, self._editor_state.position)
             self.refresh()
             self.reveal_selection()
         else:
-            self._editor_state.type_note(text)
+            self._editor_state.prompts.type_note(text)
 
     def _check_spelling(self) -> None:
         repair, found = self._editor_state.repair, {}
@@ -210,18 +209,16 @@ class Panel(QFrame):
 
     def _guidance(self) -> tuple[str, str]:
         editor_state, keys = self._editor_state, self._shell.keys
-        if editor_state.prompt is Prompt.FIND:
+        prompts = editor_state.prompts
+        if prompts.kind is Prompt.FIND:
             if not self.field.text().strip():
                 return "", ""
-            found = len(editor_state.hits)
-            return count(
-                found, "place"
-            ) if found else "That is not in this pass.", "" if found else "offer"
-        if editor_state.prompt is Prompt.SKIP:
-            what = "this window alone" if editor_state.skips_one else "the rest of this caption"
-            other = (
-                f" {keys.hint('next_sentence')} changes that." if editor_state.can_skip_one else ""
-            )
+            if not prompts.hits:
+                return "That is not in this pass.", "offer"
+            return count(len(prompts.hits), "place"), ""
+        if prompts.kind is Prompt.SKIP:
+            what = "this window alone" if prompts.skips_one else "the rest of this caption"
+            other = f" {keys.hint('next_sentence')} changes that." if prompts.can_skip_one else ""
             return f"{keys.hint('confirm')} skips {what}. Your repairs are kept.{other}", "offer"
         if editor_state.asked:
             return ask(editor_state, keys, self._settings.modes), "offer"
@@ -249,11 +246,8 @@ class Panel(QFrame):
 
     def _show_modes(self) -> None:
         """Ticked are those of the fix that a digit would mark."""
-        editor_state, draft, repair = (
-            self._editor_state,
-            self._session.draft,
-            self._editor_state.repair,
-        )
+        editor_state = self._editor_state
+        draft, repair = editor_state.draft, editor_state.repair
         parts = editor_state.marked_by_a_digit(self.editing)
         chosen = set(draft.modes_of(draft.current))
         if repair and parts:
@@ -269,10 +263,8 @@ class Panel(QFrame):
         self.figures.setText(figures(repair, self._settings) if repair else "")
         self._revert.setVisible(repair is not None or bool(draft.current.modes))
         verb = "Save repair" if repair else "Nothing missing" if draft.current.is_gap else "Accept"
-        if editor_state.prompt:
-            verb = {Prompt.FIND: "Edit it", Prompt.SKIP: "Skip", Prompt.UNSURE: "Done"}[
-                editor_state.prompt
-            ]
+        if kind := editor_state.prompts.kind:
+            verb = {Prompt.FIND: "Edit it", Prompt.SKIP: "Skip", Prompt.UNSURE: "Done"}[kind]
         elif not session.read_through:
             verb = "Read on ↓"
         elif draft.which is Pass.WINDOWS and draft.place == len(draft.stops) - 1:

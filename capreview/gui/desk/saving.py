@@ -1,53 +1,61 @@
 """What the desk says about saving: on disk or not, and any edit that waits for a decision."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from capreview.core.errors import Busy
 from capreview.core.model.tasks import Task
 from capreview.core.words import count
+from capreview.gui.desk.autosave import DeskAutosave
+from capreview.gui.desk.header import Header
+from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.retrying import WAITING
 from capreview.review.queue import State
-
-if TYPE_CHECKING:
-    from capreview.gui.desk.window import Desk
+from capreview.review.session import ReviewSession
 
 
 class SavingState:
     """The sign in the header, the buttons for an unsaved edit, and their notices."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._session = desk, desk.session
+    def __init__(
+        self,
+        session: ReviewSession,
+        autosave: DeskAutosave,
+        header: Header,
+        footer: Footer,
+        key_for: Callable[[str], str],
+    ) -> None:
+        self._session, self._autosave, self._key_for = session, autosave, key_for
+        self._header, self._footer = header, footer
         self._complaint = self._advice = ""
         self._task: Task | None = None
-        desk.autosave.changed.connect(self.show)
-        desk.autosave.dropped.connect(self._say_dropped)
+        autosave.changed.connect(self.show)
+        autosave.dropped.connect(self._say_dropped)
 
     def show(self) -> None:
-        desk, edits = self._desk, self._session.work.edits
-        top, footer, failure, complaint = desk.top, desk.footer, desk.autosave.failure, ""
+        """Bring the header's sign and any notice up to date with what is on disk."""
+        header, footer, edits = self._header, self._footer, self._session.work.edits
+        failure, complaint = self._autosave.failure, ""
         self._show_edit()
         if isinstance(failure, Busy):
-            top.show_saved("Waiting…", "ask")
+            header.show_saved("Waiting…", "ask")
             footer.say(complaint := WAITING, lasting=True)
         elif failure:
-            top.show_saved("⚠ Not saved", "error")
+            header.show_saved("⚠ Not saved", "error")
             complaint = f"Not saved; your text is still here. {failure}"
             footer.say(complaint, "error", lasting=True)
         elif edits:
-            top.show_saved(count(len(edits), "unsaved edit"), "ask")
-        elif desk.autosave.pending:
-            top.show_saved("Saving…", "")
+            header.show_saved(count(len(edits), "unsaved edit"), "ask")
+        elif self._autosave.pending:
+            header.show_saved("Saving…", "")
         else:
-            top.show_saved("✓ Saved", "good")
+            header.show_saved("✓ Saved", "good")
         if self._complaint and not failure and self._complaint == footer.notice.text():
             footer.clear()
         self._complaint = complaint
 
     def advice(self) -> str:
         """How to settle the edit that is on screen."""
-        session, key = self._session, self._desk.keys.hint
+        session, key = self._session, self._key_for
         how = f"{key('confirm')} saves it"
         if len(session.draft.stops) > 1:
             how += " at the last stop"
@@ -56,30 +64,25 @@ class SavingState:
         discard = key("discard_edit") or "“Discard edit”"
         return f"You changed this pass after it was done. {how}, and {discard} drops the change."
 
-    def go_to_edit(self) -> None:
+    def advise_again(self) -> None:
+        """Repeat the advice at the next unsaved edit shown, even if that is the current pass."""
         self._task = None
-        self._desk.role.give_way()
-        self._desk.leave()
-        self._session.go_to_an_edit()
 
-    def discard_edit(self) -> None:
-        desk = self._desk
-        self._session.discard_edit()
-        desk.leave()
-        desk.autosave.flush()
-        if not desk.autosave.failure:
+    def say_discarded(self) -> None:
+        """Store the discarding of an edit at once, and confirm it if that worked."""
+        self._autosave.flush()
+        if not self._autosave.failure:
             more = f" {self.advice()}" if self._session.on_an_edit else ""
-            desk.footer.say(
-                f"Edit discarded. {desk.keys.hint('undo')} brings it back.{more}", "good"
-            )
+            undo = self._key_for("undo")
+            self._footer.say(f"Edit discarded. {undo} brings it back.{more}", "good")
 
     def _show_edit(self) -> None:
         """The advice is given on arriving at an edit, and not while one is being made."""
-        session, top, footer = self._session, self._desk.top, self._desk.footer
+        session, header, footer = self._session, self._header, self._footer
         here, arrived = session.on_an_edit, self._task is not session.task
         self._task = session.task
-        top.discard.setVisible(here)
-        top.to_edit.setVisible(bool(session.work.edits) and not here)
+        header.discard.setVisible(here)
+        header.to_edit.setVisible(bool(session.work.edits) and not here)
         if self._advice and (arrived or not here):
             if footer.notice.text().endswith(self._advice):
                 footer.clear()
@@ -89,5 +92,5 @@ class SavingState:
             footer.say(self._advice, lasting=True)
 
     def _say_dropped(self) -> None:
-        again = f"Press {self._desk.keys.hint('confirm')} on it again."
-        self._desk.footer.say(f"You went on before that pass could be saved. {again}", lasting=True)
+        again = f"Press {self._key_for('confirm')} on it again."
+        self._footer.say(f"You went on before that pass could be saved. {again}", lasting=True)

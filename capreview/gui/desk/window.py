@@ -10,28 +10,30 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from capreview.core.edits.alignment import Span
 from capreview.core.errors import BadValue, Busy
-from capreview.core.model.drafts import editing
-from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.settings import Settings
 from capreview.core.model.tasks import Task
 from capreview.gui.desk.autosave import DeskAutosave
 from capreview.gui.desk.commands import Editing
 from capreview.gui.desk.header import Header
 from capreview.gui.desk.hints import Hints, queue_hints, text_hints
+from capreview.gui.desk.lanes import DeskLanes
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
+from capreview.gui.desk.presses import key_press
 from capreview.gui.desk.rescue import may_close_unsaved, rescue
 from capreview.gui.desk.saving import SavingState
-from capreview.gui.desk.wording import OWN_LANE, lanes_of, state_of
-from capreview.gui.player.lanes import event_lanes
+from capreview.gui.desk.wording import OWN_LANE, stray_typing_notice
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
+from capreview.gui.shell.actions import Action
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import sentences_of
 from capreview.review.editor_state import EditorState
-from capreview.review.finding import hits
+from capreview.review.finding import first_hit
 from capreview.review.session import ReviewSession
+from capreview.review.stray_typing import KeysGoTo, StrayTyping
 
 if TYPE_CHECKING:
     from capreview.gui.desk.closing_page import ClosingPage
@@ -78,12 +80,23 @@ class Desk(Shell):
         self.navigation = Navigation(session, self.player, self.picture)
         self.top = Header(self, work.settings.made_up, work.study.is_pack)
         self.panel = Panel(self, self.editor_state)
-        self.editing = Editing(self)
+        self.editing = Editing(
+            self.editor_state,
+            panel=self.panel,
+            stage=stage,
+            navigation=self.navigation,
+            autosave=self.autosave,
+            key_for=self._key_for,
+            take_keys=self.take_keys,
+            leave=self.leave,
+        )
+        self._lanes = DeskLanes(session, stage, self.navigation)
+        self._stray_typing = StrayTyping(self.editor_state, self._restore_selection)
+        self.holds_back = self._is_stray
         self.pages = QStackedWidget()
         self.pages.setProperty("role", "card")
         self._stop: tuple[Task, int] | None = None
-        self._state = ("", "")
-        self.saving = SavingState(self)
+        self.saving = SavingState(session, self.autosave, self.top, self.footer, self._key_for)
         stage.set_side(self.pages, preferences.text_width_percent)
         self._offer_actions()
         self.role = role(self)
@@ -170,7 +183,7 @@ class Desk(Shell):
             self._stop = stop
             if not (self.in_queue or clicked_into):
                 self.take_keys()
-        self._show_lanes()
+        self._lanes.show()
 
     def turn_to_the_text(self) -> bool:
         """Whether the text is at hand, once the role's page has had the chance to give way."""
@@ -191,13 +204,14 @@ class Desk(Shell):
 
     def _offer_actions(self) -> None:
         session, study = self.session, self.session.work.study
+        for_text = self.editing.commands()
         self.offer(
             {
-                **self.editing.commands(),
+                **{name: partial(self._on_the_text, run) for name, run in for_text.items()},
                 "confirm": self._confirm,
                 "leave": self.leave,
-                "discard_edit": self.saving.discard_edit,
-                "go_to_edit": self.saving.go_to_edit,
+                "discard_edit": self._discard_edit,
+                "go_to_edit": self._go_to_edit,
                 "undo": partial(self._retrace, session.undo, "undo"),
                 "redo": partial(self._retrace, session.redo, "redo"),
                 "previous_window": partial(self.navigation.move_stop, -1),
@@ -215,15 +229,13 @@ class Desk(Shell):
         session, toggle = self.session, self.editing.toggle_mode
         session.listeners.append(self._on_changed)
         self.restyled.connect(self.refresh)
-        self.player.opened.connect(self._show_lanes)
-        self.stage.camera.changed.connect(self._show_lanes)
+        self.player.opened.connect(self._lanes.show)
+        self.stage.camera.changed.connect(self._lanes.show)
         self.panel.shown.connect(self._show_hints)
         self.panel.modes.clicked.connect(
-            lambda place: self.attempt(partial(self.editing.on_the_text, partial(toggle, place)))
+            lambda place: self.attempt(partial(self._on_the_text, partial(toggle, place)))
         )
-        self.timeline.watched = lambda: session.work.effort.played(session.task.caption.clip)
         self.timeline.picked.connect(self._pick)
-        self.timeline.dragged.connect(lambda *drag: self._show_lanes(self._retimed(*drag)))
         self.timeline.dropped.connect(self._drop)
 
     def _on_changed(self) -> None:
@@ -234,15 +246,49 @@ class Desk(Shell):
             return
         self.panel.refresh()
         self.navigation.show_text()
-        if self._state != state_of(session.draft, session.draft.current, self.settings()):
-            self._show_lanes()
+        self._lanes.show_after_typing()
 
-    def _show_lanes(self, draft: Draft | None = None) -> None:
-        session, draft = self.session, draft or self.session.draft
-        self._state = state_of(draft, draft.current, self.settings())
-        lanes = lanes_of(draft, self.navigation.duration, self.settings())
-        lanes += event_lanes(session.task.caption) if lanes else []
-        self.timeline.show_lanes([] if session.finished else lanes + self.stage.camera.lanes())
+    def _key_for(self, action: str) -> str:
+        return self.keys.hint(action)
+
+    def _on_the_text(self, command: Callable[[], object]) -> None:
+        """Run a command if the text can be brought into view, and show what the command did."""
+        if self.turn_to_the_text():
+            try:
+                command()
+            finally:
+                self.panel.refresh()
+            self.panel.reveal_selection()
+
+    def _is_stray(self, event: QKeyEvent, action: Action | None) -> bool:
+        if (key := key_press(event, action)) is None:
+            return False
+        if self.typing:
+            place = KeysGoTo.FIELD
+        elif self.in_queue:
+            place = KeysGoTo.QUEUE
+        else:
+            on_text = self.pages.currentWidget() is self.panel
+            place = KeysGoTo.TEXT if on_text else KeysGoTo.ROLE_PAGE
+        if (prose := self._stray_typing.prose_with(key, place)) is not None:
+            self.footer.say(stray_typing_notice(prose, self.keys))
+        return prose is not None
+
+    def _restore_selection(self, sentence: Span | None) -> None:
+        self.leave()
+        self.editor_state.sentence = sentence
+        self.panel.refresh()
+
+    def _go_to_edit(self) -> None:
+        self.saving.advise_again()
+        self.role.give_way()
+        self.leave()
+        self.session.go_to_an_edit()
+
+    def _discard_edit(self) -> None:
+        self.session.discard_edit()
+        self.leave()
+        self.saving.say_discarded()
 
     def _show_hints(self) -> None:
         if self.in_queue:
@@ -251,13 +297,10 @@ class Desk(Shell):
             hints = self.role.hints() or text_hints(self.editor_state, self.keys, self.typing)
         self.footer.show_hints(*hints, (self.keys.hint("keys", self.typing), "all keys"))
 
-    def _retimed(self, start: int, end: int, together: bool) -> Draft:
-        return editing.retimed(self.session.draft, start, end, pull_neighbours=together)
-
     def _drop(self, start: int, end: int, together: bool) -> None:
         if self.turn_to_the_text():
-            self.session.edit(self._retimed(start, end, together))
-        self._show_lanes()
+            self.session.edit(self._lanes.retimed(start, end, together))
+        self._lanes.show()
 
     def _confirm(self) -> None:
         if self.in_queue:
@@ -307,16 +350,15 @@ class Desk(Shell):
     def _reopen(self, task: Task, sought: str) -> None:
         """With the sentence selected that holds what was searched for."""
         self.session.go(task)
-        draft = self.session.draft
-        found = next(filter(None, (hits(draft, words) for words in (sought, *sought.split()))), [])
+        found = first_hit(self.session.draft, sought)
         if found:
-            self.session.select(found[0].piece)
+            self.session.select(found.piece)
         self.leave()
         self.editor_state.appear()
         if self.session.on_an_edit:
-            self.saving.go_to_edit()
+            self._go_to_edit()
         if found:
-            self.editor_state.select_sentence_at(found[0].span[0])
+            self.editor_state.select_sentence_at(found.span[0])
             self.panel.refresh()
             self.panel.reveal_selection()
 

@@ -135,6 +135,14 @@ def own_fix_offer(offers: Sequence[OwnFix], keys: KeyMap) -> str:
     return f"Your earlier fix of the marked sentence: {changes}. Press {key} to make it.{more}"
 
 
+def stray_typing_notice(prose: str, keys: KeyMap) -> str:
+    """The notice for words that were typed with the editor closed."""
+    return (
+        f"{quoted(prose, most=120)} was typed outside the editor, and changed nothing. "
+        f"To edit, press {keys.hint('edit', typing=True) or keys.hint('edit')} first."
+    )
+
+
 def _fix_words(fix: Fix) -> str:
     if fix.before and fix.after:
         return f"{fix.before} → {fix.after}"
