@@ -12,11 +12,11 @@ class Refusal(Exception):
 
 
 class Busy(Refusal):
-    """Another program holds the study's lock. The same thing may well work in a moment."""
+    """Another program holds the study's lock. Trying again in a moment may work."""
 
 
 class BadValue(Exception):
-    """Why one value or record is wrong. Whoever knows its file and place makes it a `Refusal`."""
+    """Why a value or record is wrong. The caller adds the file and place, making a `Refusal`."""
 
 
 def refuse_all(problems: Sequence[tuple[str, str]], advice: str) -> Refusal:
@@ -31,7 +31,8 @@ def unreadable(path: object, error: OSError) -> Refusal:
     """The refusal for a file that the system would not give us."""
     if isinstance(error, FileNotFoundError):
         return Refusal(f"{path}: there is no such file. Check the name.")
-    advice = " Check its permissions, and its folder's." * isinstance(error, PermissionError)
+    denied = isinstance(error, PermissionError)
+    advice = " Check its permissions, and its folder's." if denied else ""
     return Refusal(f"{path}: cannot be read ({error.strerror}).{advice}")
 
 
@@ -48,7 +49,7 @@ def missing(path: Path, what: str, advice: str = "Check the name.") -> Refusal:
 
 @contextmanager
 def refusing_bad_paths() -> Iterator[None]:
-    """Even asking whether a path exists can fail, so the system's error is explained once, here."""
+    """Turn the system's errors about paths into refusals. Even `exists()` can fail."""
     try:
         yield
     except OSError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[int, int], None]
-"""Told the steps done, and the steps in all."""
+"""A function that is called with the steps done and the steps in all."""
 
 
 def no_progress(done: int, total: int) -> None:

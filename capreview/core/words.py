@@ -10,7 +10,7 @@ _SIGNS = (
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 clip`, `1,200 clips`."""
+    """A number with its noun: `1 clip`, `1,200 clips`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
@@ -20,7 +20,7 @@ def already(number: int) -> str:
 
 
 def listed(names: Iterable[str], most: int = 5) -> str:
-    """`a, b and c`, cut short after `most` names."""
+    """Names as `a, b and c`, cut short after `most` names."""
     items = list(names)
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
@@ -34,17 +34,17 @@ def quoted(value: object, most: int = 60) -> str:
 
 
 def printable(text: str) -> str:
-    """With a sign such as ␛ for each control character, which a terminal would act on."""
+    """The text with a sign such as ␛ for each control character, which a terminal would obey."""
     return text.replace("\r\n", "\n").translate(_SIGNS)
 
 
 def shortened(label: str, most: int) -> str:
-    """From the middle, since versions of a model differ at the end."""
+    """A label cut in the middle to fit, since versions of a model differ at the end."""
     return label if len(label) <= most else f"{label[: most // 2]}…{label[1 + most // 2 - most :]}"
 
 
 def time_left(hours: float) -> str:
-    """Rounded, as an estimate should be."""
+    """The time left in words, rounded as an estimate should be."""
     if hours >= 1.5:
         return f"about {round(hours):,} h left"
     minutes = hours * 60
@@ -52,7 +52,7 @@ def time_left(hours: float) -> str:
 
 
 def hours_in_words(hours: float) -> str:
-    """`40 min`, `2.5 h`, `120 h`."""
+    """A length of time in words: `40 min`, `2.5 h`, `120 h`."""
     if hours < 1:
         return f"{max(1, round(hours * 60))} min"
     return f"{round(hours, 1):g} h" if hours < 10 else f"{hours:,.0f} h"

@@ -25,7 +25,7 @@ class Findings(Struct):
     gathered: dict[str, dict[str, None]] = field(default_factory=dict)
     """The places of each warning that a large input may give thousands of times."""
     header: tuple[str, ...] = ()
-    """Of the last table met."""
+    """The header of the last table that was read."""
     fields: dict[str, str] = field(default_factory=dict)
     """Each column or dotted path that `--column` could name, with a sample of what it holds."""
 
@@ -42,7 +42,7 @@ class Findings(Struct):
         self.gathered.setdefault(warning, {})[place] = None
 
     def absorb(self, of_references: "Findings", paths: list[str]) -> None:
-        """Add what was found in references, and take back the advice to import those files so."""
+        """Add the findings from references, and stop advising to import those files."""
         for warning, places in [*self.gathered.items()]:
             if warning.endswith(IMPORT_REFERENCES) and places.keys() <= set(paths):
                 self.gathered[warning.removesuffix(IMPORT_REFERENCES)] = self.gathered.pop(warning)
@@ -60,7 +60,7 @@ class Findings(Struct):
         """The gathered warnings, each with its first place, and then the others."""
         told = [
             next(iter(places))
-            + (f" and {len(places) - 1:,} more" * (len(places) > 1))
+            + (f" and {len(places) - 1:,} more" if len(places) > 1 else "")
             + f": {text}"
             for text, places in self.gathered.items()
         ]
@@ -110,7 +110,7 @@ class Findings(Struct):
         return refuse_all(told, advice)
 
     def refuse(self) -> None:
-        """If any record was bad, where there is no way to skip one."""
+        """Refuse if any record was bad. For readers that cannot skip a record."""
         if self.problems:
             raise self.refusal(f"{count(len(self.problems), 'record')} could not be read.")
 

@@ -20,15 +20,15 @@ class InputFile(NamedTuple):
     path: Path
     options: Options
     text: str = ""
-    """Decoded, with every line end as `\\n`."""
+    """The decoded content, with every line end as a newline."""
     binary: bytes = b""
-    """In place of `text`, for a file that begins with a format's signature."""
+    """The raw content, in place of `text`, for a file that begins with a format's signature."""
     named_as_structured: bool = False
-    """Whether it has a format's ending that prose never has."""
+    """Whether the file's ending is that of a format, and never that of prose."""
 
     @property
     def named_as_csv(self) -> bool:
-        """Whether its ending promises text with separators."""
+        """Whether the file's ending promises text with separators."""
         return self.path.suffix.lower() in (".csv", ".tsv")
 
     @property

@@ -30,7 +30,7 @@ class Options:
     """Whether each caption also keeps its windows as the file has them, unsorted and unrounded."""
 
     def for_references(self) -> "Options":
-        """For the ground truth in the very file whose captions these options read."""
+        """The options for reading the ground truth from the file that these options read."""
         texts = tuple(name for role, name in self.columns.items() if role in TEXT_ROLES)
         columns = {role: name for role, name in self.columns.items() if role not in TEXT_ROLES}
         return replace(self, model=None, columns=columns, ground_truth=True, model_texts=texts)

@@ -14,10 +14,10 @@ class Span(NamedTuple):
 
     start: Any
     end: Any
-    """None if it lasts until the next one starts."""
+    """The end, or None if the window lasts until the next window starts."""
     text: str
     place: str | None = None
-    """Where it is, if it is a record of its own."""
+    """Where the window is in the file, if it is a record of its own."""
     shot: bool = False
     lasts: Any = None
     """A `duration` beside a start with no end: the window's, or perhaps the clip's."""
@@ -34,17 +34,17 @@ class ParsedCaption:
     spans: list[Span] = field(default_factory=list)
     events: list[Span] = field(default_factory=list)
     unit: str | None = None
-    """As the names of its columns or keys give it."""
+    """The unit of time that the names of the columns or keys state."""
     duration: Any = None
     fps: Any = None
     frames: Any = None
-    """How many its clip has."""
+    """How many frames the clip has."""
     reply: str | None = None
     """The model's raw reply, if it was read from one."""
     rows: list[tuple[int, int, str]] | None = None
-    """In place of `spans`, where the times are already milliseconds."""
+    """The windows, in place of `spans`, where the times are already milliseconds."""
     folders: tuple[str, ...] = ()
-    """Each folder that its clip was named with."""
+    """Each folder in the clip's name, as the file wrote it."""
     failed: str | None = None
     """Why the model gave no caption, if it gave none."""
 
@@ -55,7 +55,7 @@ class ParsedCaption:
 
     @property
     def has_ends(self) -> bool:
-        """Whether any window states its end. A reply's do not count."""
+        """Whether any window states its end. Windows read from a reply do not count."""
         return self.reply is None and (
             bool(self.rows) or any(s.end is not None for s in self.spans)
         )

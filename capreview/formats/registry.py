@@ -30,20 +30,20 @@ class CaptionFormat(NamedTuple):
     name: str
     """The value of `--kind`, and the `kind` in `check --json`."""
     words: str
-    """What `check` calls it."""
+    """What `check` calls the format."""
     endings: tuple[str, ...]
-    """Files with these are read from a folder. Their format is still told from their content."""
+    """The endings of files to read from a folder. Content still decides a file's format."""
     module: str
-    """Its reader, in `capreview.formats.captions`."""
+    """The name of the format's module in `capreview.formats.captions`."""
     order: int
     """Formats are asked from the lowest up, and the first to claim a file is its only reader."""
     signature: bytes | None = None
-    """How its binary files begin. These are never decoded, and are its own whatever `--kind` is."""
+    """How the format's binary files begin. Such a file is never decoded, whatever `--kind` is."""
     signs: str | None = None
-    """A pattern that is near the start of all its files. No other file waits for its module."""
+    """A pattern near the start of every file in the format. Other files skip loading its module."""
 
     def reader(self) -> FormatReader:
-        """Its module, which is imported only now, so that no command waits for them all."""
+        """The format's module, imported on first use so that no command waits for all formats."""
         return cast(FormatReader, import_module(f"capreview.formats.captions.{self.module}"))
 
 
@@ -134,7 +134,7 @@ FORMATS = (
         order=100,
     ),
 )
-"""As `--help` lists them."""
+"""The formats, in the order that `--help` lists them."""
 
 KINDS = tuple(each.name for each in FORMATS)
 BY_NAME = {each.name: each for each in FORMATS}

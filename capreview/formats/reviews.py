@@ -47,7 +47,7 @@ class ReviewLine:
 def read_review(
     record: Record, captions: Mapping[object, Caption], modes: Sequence[Mode], order: WrittenOrder
 ) -> ReviewLine:
-    """`captions` are the study's, both by id and by clip and model."""
+    """Read a line of the reviews file. `captions` has the study's, by id and by clip and model."""
     record = _respelt(record)
     caption = _caption(record, captions)
     reviewer = name_of(record.get("reviewer"), "reviewer")
@@ -101,7 +101,7 @@ def review_record(line: ReviewLine, order: WrittenOrder) -> Record:
 
 
 def _respelt(record: Record) -> Record:
-    """With each key under its own name, whatever its case or usual other name."""
+    """The record with each key under its standard name, whatever its case or usual other name."""
     at, names = columns_of(tuple(record)).at, list(record)
     found = {_OTHER_NAMES.get(plain(key), plain(key)): value for key, value in record.items()}
     usual = {
@@ -125,7 +125,7 @@ def _caption(record: Record, captions: Mapping[object, Caption]) -> Caption:
 
 
 def _entry(change: RepairedWindow, quoting: Caption | None) -> Record:
-    """With `quoting`, the entry says which text of that caption it mends."""
+    """A repaired window as JSON. With `quoting`, the entry has the text that it repairs."""
     before = quoting and joined(quoting.windows[source] for source in change.sources).text
     times = {"start": change.start, "end": change.end}
     return {
@@ -302,7 +302,7 @@ def _checked(
 
 
 def _with_modes_of_fixes(changes: list[RepairedWindow]) -> list[RepairedWindow]:
-    """A repair's modes take in those of its fixes."""
+    """The repaired windows, with the modes of their fixes added to their own."""
     found = []
     for change in changes:
         linked = [

@@ -49,7 +49,7 @@ def _level(cell: Any) -> str:
 
 
 def _rate(names: tuple[str, ...]) -> int:
-    """The first such row wins over any later one with a cell like `video`."""
+    """How well a row does as the header. The first fit beats a later cell like `video`."""
     return int("clip" in columns_of(names).at and sum(map(bool, names)) > 1)
 
 

@@ -15,7 +15,7 @@ SECONDS_BETWEEN_TRIMS = 15
 
 @cache
 def return_frames_to_the_system() -> None:
-    """Left alone, glibc raises this threshold and scatters frames over each thread's heap.
+    """Make glibc return freed frames. By default it scatters them over each thread's heap.
 
     Those heaps never shrink, and memory then doubles over a few hundred clips. Smaller buffers
     still leave holes in them, which are handed back now and then.

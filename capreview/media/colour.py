@@ -17,7 +17,7 @@ _SD_PRIMARIES = (ColorPrimaries.BT470M, ColorPrimaries.BT470BG, ColorPrimaries.S
 
 
 def is_hdr(frame: av.VideoFrame) -> bool:
-    """Whether it is HLG or PQ."""
+    """Whether the frame is HLG or PQ."""
     return frame.color_trc in (ColorTrc.ARIB_STD_B67, ColorTrc.SMPTE2084)
 
 

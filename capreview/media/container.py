@@ -83,7 +83,7 @@ def audio_of(container: InputContainer) -> av.AudioStream | None:
 
 
 def _footage(container: InputContainer) -> list[av.VideoStream]:
-    """FFmpeg lists cover art among the video streams."""
+    """The video streams that are not cover art, which FFmpeg also lists as video."""
     return [s for s in container.streams.video if Disposition.attached_pic not in s.disposition]
 
 

@@ -16,7 +16,7 @@ WORTH_A_SEEK = 8
 
 
 def changes_size(index: ClipIndex) -> bool:
-    """Whether any keyframe has another size than the first. Each of them is decoded."""
+    """Whether any keyframe has another size than the first. Every keyframe is decoded."""
     with open_container(index.path) as container:
         stream = video_of(container)
         keys = (packet for packet in packets(container, stream) if packet.is_keyframe)
@@ -28,7 +28,7 @@ class Decoder:
     """Decodes one clip's frames by number."""
 
     def __init__(self, index: ClipIndex, threads: int = 0) -> None:
-        """With `threads` at 0, FFmpeg uses every core."""
+        """Open a decoder for a clip. With `threads` at 0, FFmpeg uses every core."""
         self._index = index
         self._threads = threads
         self._keyframes = list(index.keyframes)
@@ -118,7 +118,7 @@ class Decoder:
         yield from (self._in_shape(frame, stream) for frame in decoded(stream, None))
 
     def _in_shape(self, frame: av.VideoFrame, stream: av.VideoStream) -> av.VideoFrame:
-        """Every frame is scaled to the first one's shape, so one of another shape gets bars."""
+        """The frame in the first frame's shape, with black bars if its own shape differs."""
         index = self._index
         if (frame.width, frame.height) == index.stored_size:
             return frame
@@ -128,7 +128,7 @@ class Decoder:
         return boxed(frame, index.stored_size, float(aspect / index.stored_aspect))
 
     def _packets_from(self, key: int) -> Iterator[Packet]:
-        """A seek can land past its target, so where it landed is checked."""
+        """The packets from a keyframe on. A seek can overshoot, so where it landed is checked."""
         index = self._index
         for aim in range(key, max(0, key - SEEKS_TO_TRY), -1):
             container = self._opened()

@@ -20,7 +20,7 @@ USUAL_RATE = 30
 """A faster clip keeps every second frame, or third, whichever comes nearest to this."""
 SMALL_SOUND_BITRATE = 48_000
 FEWEST_FRAMES = 4
-"""Models that take frames in pairs refuse a video with too few."""
+"""The fewest frames in an excerpt. Models that take frames in pairs refuse too few."""
 _TAGS = {"colorspace": "smpte170m", "color_primaries": "bt709", "color_trc": "bt709"}
 """BT.601's matrix is the only one that comes out right in decoders that ignore the tag."""
 

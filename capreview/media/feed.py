@@ -29,11 +29,11 @@ class Plan(Struct, frozen=True):
     """The frames to hold, by number. Every other frame is let go."""
 
     now: tuple[int, ...] = ()
-    """At the playhead and just after it, the most urgent first."""
+    """The frames at the playhead and just after it, the most urgent first."""
     later: tuple[int, ...] = ()
-    """Fetched when nothing is urgent, by a second decoder, so the first keeps its place."""
+    """Frames that a second decoder fetches when nothing is urgent."""
     keep: range = range(0)
-    """Held if they happen to be decoded."""
+    """Frames that are held if they happen to be decoded."""
     park: int | None = None
     """Where a decoder should wait, because playback will jump there."""
     moving: bool = False
@@ -41,7 +41,7 @@ class Plan(Struct, frozen=True):
 
 
 class Feed(Worker):
-    """Its thread calls `changed` when `index`, `failure` or a picture arrives."""
+    """A decoding thread that calls `changed` when `index`, `failure` or a picture arrives."""
 
     def __init__(self, path: Path, changed: Callable[[], None]) -> None:
         self.path = path
@@ -56,7 +56,7 @@ class Feed(Worker):
         super().__init__(changed)
 
     def follow(self, plan: Plan, room: Size) -> None:
-        """Pictures are scaled to fit `room`."""
+        """Work on this plan from now on, scaling pictures to fit `room`."""
         if (plan, room) != self._orders:
             self._orders = plan, room
             self._wake.set()

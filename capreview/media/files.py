@@ -15,7 +15,7 @@ from capreview.core.model.clip import CLIP_ENDINGS, PICTURE_ENDINGS, clip_key, l
 SAMPLED_BYTES = 64 * 1024
 _MARK, _MOST_AFTER_MARK = b"capreview copy of ", 16
 UNSEALED_MARK = _MARK + b"0" * 64
-"""Near a stripped copy's end, it keeps room for the original's fingerprint and a seal."""
+"""A mark near a stripped copy's end, with room for the original's fingerprint and a seal."""
 
 
 def is_clip(path: Path) -> bool:
@@ -24,7 +24,7 @@ def is_clip(path: Path) -> bool:
 
 
 def is_present(path: Path) -> bool:
-    """Whether there is a file here. One in a folder that we may not enter is as good as gone."""
+    """Whether a file is at this path. A file in a folder that we may not enter counts as gone."""
     return os.path.isfile(path)  # noqa: PTH113
 
 
@@ -95,7 +95,7 @@ def fingerprint_of(file: BinaryIO) -> str:
 
 
 def sealed_mark(copy: BinaryIO, original: str) -> bytes:
-    """What takes the place of a copy's `UNSEALED_MARK`. It holds only while the copy is whole."""
+    """The mark that replaces a copy's `UNSEALED_MARK`, valid only while the copy is whole."""
     found = _mark_in(copy)
     assert found
     return _MARK + (original + _sampled(copy, copy.seek(0, os.SEEK_END), found[2])).encode()

@@ -11,9 +11,9 @@ class Frames:
     """The times of a clip's frames, in milliseconds."""
 
     times: Sequence[int]
-    """From the first frame, each rounded to milliseconds once, so every comparison agrees."""
+    """Each frame's start, from the first frame. Rounded once, so every comparison agrees."""
     duration: int
-    """0 for a still picture."""
+    """The clip's length, which is 0 for a still picture."""
 
     @property
     def last(self) -> int:

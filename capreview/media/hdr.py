@@ -84,7 +84,7 @@ def _hlg_nits(signal: Colours) -> Colours:
 
 
 def _rolled_off(light: Colours) -> Colours:
-    """The three channels are dimmed alike, so a bright colour keeps its hue."""
+    """The light with its highlights dimmed. All channels dim alike, which keeps the hue."""
     brightest = np.maximum(light.max(axis=-1, keepdims=True), KNEE)
     over, room = brightest - KNEE, 1 - KNEE
     return np.asarray(light * (KNEE + room * over / (over + room)) / brightest)

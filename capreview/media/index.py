@@ -55,14 +55,14 @@ class ClipIndex(Struct, frozen=True):
     turn: Turn
     """The matrix that rotates or mirrors a decoded frame for showing."""
     sound_track: int | None
-    """Which of its sound tracks to play, counted from 0."""
+    """Which of the clip's sound tracks to play, counted from 0."""
     is_hdr: bool
     plain_matrix: Colorspace | None
-    """The colour matrix, if that is all it takes to show its frames truly."""
+    """The colour matrix, if nothing more is needed to show the clip's frames truly."""
     stored_size: tuple[int, int]
-    """The first frame's, in its own pixels. A later frame of another shape is fitted into it."""
+    """The first frame's size as stored. A later frame of another shape is fitted into it."""
     stored_aspect: Fraction
-    """The shape of those pixels, as the codec gives it."""
+    """The shape of the stored pixels, as the codec gives it."""
 
     @property
     def has_sound(self) -> bool:
@@ -155,7 +155,7 @@ def _opened(path: Path) -> Opened:
 
 
 def _require_whole(index: ClipIndex, container: InputContainer, stream: VideoStream) -> None:
-    """Lengths alone cannot tell, as sound may outlast the picture: bytes must be missing too."""
+    """Refuse a clip that is cut short: bytes must be missing, as sound may outlast the picture."""
     path, held = index.path, index.frames.duration / 1000
     stated = (container.duration or 0) / av.time_base
     if container.format.name.startswith("mov"):

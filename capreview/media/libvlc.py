@@ -25,9 +25,9 @@ _ARGUMENTS = (
 )
 PROBE_SECONDS = 3
 VLC_CHOOSES = -1
-"""In place of a sound track's number."""
+"""Given in place of a sound track's number, to let libVLC choose."""
 SPARE_ROWS = 64
-"""libVLC pads the sizes that it is given."""
+"""Extra rows in a buffer, because libVLC pads the sizes that it is given."""
 
 
 class NoVlc(Exception):
@@ -35,7 +35,7 @@ class NoVlc(Exception):
 
 
 class LibVlc:
-    """Our one use of libVLC. Making it raises `NoVlc` where there is none."""
+    """A libVLC instance. Making one raises `NoVlc` where libVLC is missing."""
 
     def __init__(self) -> None:
         try:
@@ -51,7 +51,7 @@ class LibVlc:
         self._chores = ThreadPoolExecutor(1)
 
     def probe(self, path: Path, answer: Callable[[tuple[Frames, Size] | None], None]) -> None:
-        """`answer` is called on another thread. The frames are spaced by the nominal rate."""
+        """Find a file's frames at its nominal rate, and call `answer` on another thread."""
 
         def look() -> None:
             try:
@@ -73,7 +73,7 @@ class LibVlc:
         sound_track: int | None,
         show: Callable[[bytes, int], None],
     ) -> Callable[[], None]:
-        """`show` gets each picture and its stride, on libVLC's thread. Returns how to stop.
+        """Play a file, calling `show` with each picture on libVLC's thread. Returns how to stop.
 
         With no `sound_track` it plays silently.
         """

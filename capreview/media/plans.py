@@ -15,7 +15,7 @@ def playing_plan(
     again: int | None,
     jump: int | None,
 ) -> Plan:
-    """`again` is where a loop starts over, and `jump` where the next stop begins."""
+    """The plan while playing. `again` is where a loop restarts, and `jump` the next stop."""
     ahead = min(capacity // 2, round(12 * max(1, speed)))
     # Going a little past the stretch readies the next window, and a step beyond this one.
     now = range(frame, min(frame + ahead, stretch.stop + RUN_UP, last + 1))
@@ -29,7 +29,7 @@ def playing_plan(
 
 
 def paused_plan(frame: int, last: int, capacity: int, jump: int | None) -> Plan:
-    """Frames behind cost a seek, so they are fetched in blocks, well before they are needed."""
+    """The plan while paused. Frames behind cost a seek, so they are fetched early, in blocks."""
     ahead, block = min(12, capacity // 4), max(2, min(24, capacity // 4))
     first = max(0, (frame // block - 1) * block)
     forward = range(frame, min(frame + ahead, last) + 1)
@@ -39,5 +39,5 @@ def paused_plan(frame: int, last: int, capacity: int, jump: int | None) -> Plan:
 
 
 def waiting_plan(frame: int, last: int) -> Plan:
-    """For a clip that is not on screen yet."""
+    """The plan for a clip that is not on screen yet."""
     return Plan(tuple(range(frame, min(frame + RUN_UP, last + 1))))

@@ -24,7 +24,7 @@ def sound(index: ClipIndex, start: int, end: int, speed: float = 1.0) -> Iterato
 
 
 def _cut(index: ClipIndex, first: int, stop: int) -> Iterator[bytes]:
-    """Counted in samples from the first video frame."""
+    """The sound between two places, counted in samples from the first video frame."""
     written = first
     for position, chunk in _placed(index, first / RATE):
         while written < min(position, stop):

@@ -28,14 +28,14 @@ def stills(path: Path, span: tuple[int, int] | None, most: int) -> Iterator[tupl
 
 
 def jpegs(index: ClipIndex, numbers: Iterable[int], room: Size) -> Iterator[bytes]:
-    """These frames as JPEG files that fit `room`."""
+    """The numbered frames as JPEG files that fit `room`."""
     return map(_jpeg, true_frames(index, numbers, fitted(index, room)))
 
 
 def true_frames(
     index: ClipIndex, numbers: Iterable[int], size: Size
 ) -> Generator[av.VideoFrame, None, None]:
-    """These frames, upright and in true colour. `size` is theirs before turning."""
+    """The numbered frames, upright and in true colour. `size` is before turning."""
     converter = Converter()
     with decoding(index.path), closing(Decoder(index)) as decoder:
         for number, repeats in groupby(numbers):

@@ -23,7 +23,7 @@ MOST_THUMBNAILS = 240
 PREVIEW_ROOM, PREVIEWS = (480, 270), 60
 PEAK_MS = 10
 SECONDS_TO_HOLD_BACK = 0.15
-"""So that the first pictures of playback come first."""
+"""The wait before the strip is begun, so that the first pictures of playback come first."""
 
 
 class Strip(Worker):

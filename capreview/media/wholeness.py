@@ -40,7 +40,7 @@ def ends_blank(path: Path) -> bool:
 
 
 def _stated_size(file: BinaryIO, size: int) -> int:
-    """0 if the file states none, as one written to a pipe does not."""
+    """The size that a file's header states. 0 for none, as in a file written to a pipe."""
     start = file.read(256)
     if start[4:8] in _MP4_STARTS:
         return _end_of_boxes(file, size)

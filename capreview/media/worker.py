@@ -9,7 +9,7 @@ _running: set["Worker"] = set()
 
 
 class Worker(ABC):
-    """Starts at once, so a subclass calls `__init__` last."""
+    """A decoding thread. It starts at once, so a subclass calls `__init__` last."""
 
     def __init__(self, changed: Callable[[], None] = lambda: None) -> None:
         self._listener = changed
@@ -48,6 +48,6 @@ class Worker(ABC):
 
 @atexit.register
 def _finish() -> None:
-    """A thread still inside FFmpeg when Python shuts down can crash the process."""
+    """End the threads at exit: one still inside FFmpeg then can crash the process."""
     for worker in list(_running):
         worker.close(wait=True)

@@ -21,10 +21,10 @@ class AdjudicationQueue(ReviewQueue):
     """The disputes of a study, as a lead's work."""
 
     offers_own_fixes = False
-    """A ruling is mostly in a reviewer's words, and may be another lead's."""
+    """Off, because a ruling is mostly in a reviewer's words, and may be another lead's."""
 
     def __init__(self, study: Study, lead: str, also: Iterable[str] = ()) -> None:
-        """`also` is captions to list though they are not in dispute."""
+        """`also` has the ids of captions to list though they are not in dispute."""
         self._also = set(also)
         super().__init__(study, lead)
 

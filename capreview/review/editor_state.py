@@ -17,7 +17,7 @@ from capreview.review.repeating import Repeats, Typing
 from capreview.review.session import ReviewSession
 
 SECONDS_TO_READ = 0.3
-"""An Enter this soon after a stop appears was meant for the one before."""
+"""An Enter this soon after a stop appears was meant for the previous stop."""
 
 
 class EditorState:
@@ -43,7 +43,7 @@ class EditorState:
         self.choosing = self.held = False
         """Whether the desk has stopped for modes, and whether Tab holds the digits on one fix."""
         self.last_mode: str | None = None
-        """That of the last digit, which is suggested for the fixes that still wait."""
+        """The mode of the last digit, which is suggested for the fixes that still lack a mode."""
         self.just_cut = False
         self.prompts = Prompts(session, self._edit_keeping_choice)
         self._counted: dict[str, int] = {}
@@ -63,12 +63,12 @@ class EditorState:
 
     @property
     def narrowed(self) -> bool:
-        """Whether one of several parts is picked out, as that which a digit marks."""
+        """Whether the repair has several parts, and one is picked out for the next digit."""
         return self.choosing and self.repair is not None and len(self.repair.parts) > 1
 
     @property
     def caret(self) -> int | None:
-        """Where it was left in this piece, if it has been there."""
+        """Where the caret was left in the current piece, or None if it has not been there."""
         return self._carets.get((self.session.task.key, self.draft.cursor))
 
     def put_caret(self, position: int) -> None:
@@ -80,13 +80,13 @@ class EditorState:
         return time.monotonic() - self._appeared < SECONDS_TO_READ and self.draft is self._untouched
 
     def appear(self) -> None:
-        """The stop has just come into view."""
+        """Note that the current stop has just come into view."""
         self._appeared, self._untouched = time.monotonic(), self.draft
 
     # The text
 
     def begin_typing(self) -> int:
-        """Returns where the caret goes: the selected sentence's end, its last place, or the end."""
+        """Get ready to type. Returns where the caret goes: after the sentence, or where it was."""
         caret = self.sentence[1] if self.sentence else self.caret
         self.leave()
         return len(self._text) if caret is None else min(caret, len(self._text))
@@ -149,7 +149,7 @@ class EditorState:
 
     @property
     def own_fixes(self) -> list[OwnFix]:
-        """The reviewer's earlier fixes that fit here, that of the selected sentence first."""
+        """The reviewer's earlier fixes that fit this piece, with the selected sentence's first."""
         if self.prompts.kind or self.choosing:
             return []
         at = self.sentence[0] if self.sentence else None
@@ -164,7 +164,7 @@ class EditorState:
     # Modes
 
     def marked_by_a_digit(self, typing: bool) -> tuple[int, ...]:
-        """While typing, what was just typed or the fix at the caret. Otherwise the next to wait."""
+        """The parts that a digit would mark: the fix being typed, or else the next with no mode."""
         repair, cursor = self.repair, self.draft.cursor
         if repair is None or (self.parts and not typing):
             return self.parts if repair else ()
@@ -199,7 +199,7 @@ class EditorState:
         self._edit_keeping_choice(draft)
 
     def narrow(self, way: int) -> None:
-        """Hold the digits on one fix: that which they would mark, and then each in turn."""
+        """Hold the digits on one fix. Each further call moves to the next fix or the previous."""
         assert self.repair is not None
         every = self.repair.parts
         if self.held or way < 0:
@@ -207,14 +207,14 @@ class EditorState:
         self.held, self.last_mode = True, None
 
     def suggestions(self) -> set[str | None]:
-        """What Enter would give the parts that wait for a mode. None is for any that gets none."""
+        """The modes that Enter would give the waiting parts, with None for a part with none."""
         repair = self.repair
         if repair is None or self.asked is not SaveBlocker.MODE:
             return set()
         return {repair.suggestion(part) or self.last_mode for part in repair.lacking}
 
     def take_suggestions(self) -> None:
-        """They are taken only once they have been shown."""
+        """Give the waiting parts their suggested modes, if the suggestions have been shown."""
         if self.asked is SaveBlocker.MODE:
             self.session.edit(fixing.with_suggestions(self.draft, self.last_mode))
 
@@ -257,7 +257,7 @@ class EditorState:
         self.session.edit(draft)
 
     def _made(self, draft: Draft, place: int) -> None:
-        """One key made a fix that ends here. The next digit is for that fix."""
+        """Apply a one-key fix that ends at `place`, and aim the next digit at that fix."""
         self.session.edit(draft)
         self.put_caret(place)
         if (repair := self.repair) and (
@@ -296,7 +296,7 @@ class EditorState:
 
 
 def _after_change(old: str, new: str, caret: int) -> int:
-    """The end of what changed. Where that could be several places, the one at the caret."""
+    """Where the caret goes after a change: the end of what changed, nearest the old caret."""
     _, old_end, new_end = changed_stretch(old, new)
     if caret <= old_end and new.endswith(old[caret:]):
         return len(new) - len(old[caret:])

@@ -12,7 +12,7 @@ FEWEST_PASSES_FOR_A_PACE = 5
 
 
 class Effort:
-    """Time counts for the pass. What was played counts for the clip, across its captions."""
+    """A reviewer's effort. Time counts by pass, and played footage by clip."""
 
     def __init__(
         self, file: StudyFile, reviewer_key: str, drafts: Iterable[tuple[Task, Attention]]
@@ -47,7 +47,7 @@ class Effort:
 
     @property
     def ms_a_pass(self) -> float | None:
-        """None until a few passes are done."""
+        """The mean milliseconds that a pass takes. None until a few passes are done."""
         return self._ms / self._passes if self._passes >= FEWEST_PASSES_FOR_A_PACE else None
 
     def store(self, finished: list[Task]) -> None:
@@ -58,7 +58,7 @@ class Effort:
             self._file.set_local(f"pace {self._key}", json.dumps(self._pace_with(finished)))
 
     def stored(self, finished: list[Task], closed: Iterable[Task]) -> None:
-        """That write is on disk. The time of the `closed` passes starts again from nothing."""
+        """Note that `store`'s write is on disk, and restart the time of the `closed` passes."""
         self._ms, self._passes = self._pace_with(finished)
         self._unstored.clear()
         for task in closed:

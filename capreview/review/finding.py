@@ -18,7 +18,7 @@ class Hit(NamedTuple):
 
 
 def hits(draft: Draft, sought: str, position: int = 0) -> list[Hit]:
-    """From `position` in the current piece, round that piece, and then round the others.
+    """The places of `sought` in the pass, starting from `position` in the current piece.
 
     Whole words are taken if there are any, then words that start so, then any that hold it.
     """

@@ -1,4 +1,4 @@
-"""The offer of a reviewer's own fix, where a sentence that they have mended comes up again."""
+"""The offer of a reviewer's own fix, where a sentence that they have repaired comes up again."""
 
 from collections.abc import Iterator
 
@@ -17,18 +17,18 @@ from capreview.core.model.sentence_repairs import (
 from capreview.review.session import ReviewSession
 
 MOST_WINDOWS = 20
-"""Of this pass's own repairs, only the nearest are looked through, so that a long pass is quick."""
+"""How many of this pass's repairs are searched, nearest first, so that a long pass is quick."""
 
 
 class OwnFix(Struct, frozen=True):
-    """A stretch of the current piece, and how this reviewer mended the same words before."""
+    """A stretch of the current piece, and how this reviewer repaired the same words before."""
 
     span: Span
     earlier: SentenceRepair
 
 
 class OwnFixes:
-    """It reads only what this reviewer has saved or typed, so it can show nobody else's."""
+    """Finds sentences that this reviewer has repaired before. No one else's work is read."""
 
     def __init__(self, session: ReviewSession, split: Splitter) -> None:
         self._session, self._split = session, split
@@ -36,11 +36,11 @@ class OwnFixes:
         self._found: tuple[str, list[OwnFix]] | None = None
 
     def forget(self) -> None:
-        """The reviewer is at another stop."""
+        """Drop what was found, because the reviewer is at another stop."""
         self._known = self._found = None
 
     def offers(self) -> list[OwnFix]:
-        """For each sentence of the current piece that is still as the model wrote it, in order."""
+        """An offer for each known sentence that is still as the model wrote it, in order."""
         draft = self._session.draft
         if draft.current.deleted or not self._session.work.offers_own_fixes:
             return []
@@ -54,7 +54,7 @@ class OwnFixes:
         return self._found[1]
 
     def _earlier_repairs(self) -> Iterator[SentenceRepair]:
-        """The nearest first, since that is most likely their latest word on a sentence."""
+        """The reviewer's repairs on this clip, nearest first, as that is likely the latest."""
         session, draft = self._session, self._session.draft
         by_distance = sorted(draft.changed, key=lambda p: abs(p.start - draft.current.start))
         for piece in by_distance[:MOST_WINDOWS]:

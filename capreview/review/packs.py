@@ -22,7 +22,7 @@ class PackProgress:
 
 
 def packs_among(studies: Iterable[Path]) -> dict[Path, PackProgress]:
-    """Those of these studies that hold the work on a pack, and can be read just now."""
+    """The progress of each given study that holds work on a pack and can be read just now."""
     found = {}
     for path in studies:
         with suppress(Refusal), Study(path) as study:

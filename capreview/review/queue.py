@@ -31,7 +31,7 @@ class State(StrEnum):
     REPAIRED = "repaired"
     SKIPPED = "skipped"
     CARRIED = "carried over"
-    """It takes the review of an identical pass, unless they reopen it."""
+    """The pass takes the review of an identical pass, unless the reviewer reopens it."""
 
 
 _STATES = {
@@ -52,7 +52,10 @@ def has_unsaved_edit(study: Study, reviewer: str) -> bool:
 
 
 class ReviewQueue:
-    """Drafts are held in memory until `flush`. A write that fails raises, and changes nothing."""
+    """One reviewer's tasks, saved reviews and drafts.
+
+    Drafts are held in memory until `flush`. A write that fails raises, and changes nothing.
+    """
 
     offers_own_fixes = True
 
@@ -63,7 +66,7 @@ class ReviewQueue:
         self.settings = contents.settings
         self.reviewer = contents.roster.names.get(contents.roster.person_named(reviewer), reviewer)
         self.answers = contents.practice
-        """The lead's, to each pass of each practice caption."""
+        """The lead's answer to each pass of each practice caption."""
         self._own, self.tasks = self._read(contents)
         self._key = self._own.key
         self.read_links()
@@ -110,7 +113,7 @@ class ReviewQueue:
         return task.key in self._owed or task.key in self.edits
 
     def on_clip(self, task: Task) -> list[Task]:
-        """The tasks on the same clip, this one among them."""
+        """The tasks on the same clip as `task`, including `task`."""
         return self._on_clip[task.caption.clip, task.practice]
 
     def overview_is_owed(self, task: Task) -> bool:
@@ -155,7 +158,7 @@ class ReviewQueue:
         return task.key in self._drafts
 
     def unsaved_words(self) -> list[tuple[Task, str]]:
-        """What has been typed, and is in memory alone."""
+        """The texts that have been typed and are not yet on disk, each with its task."""
         drafts = [(task, self.draft(task)) for task in self._unflushed.values()]
         return [
             (task, text)
@@ -169,14 +172,14 @@ class ReviewQueue:
         ]
 
     def hold(self, task: Task, draft: Draft) -> None:
-        """Merely looking through a finished pass leaves no draft of it."""
+        """Keep a task's draft in memory. Merely looking through a finished pass keeps none."""
         self._drafts[task.key] = draft
         self._own.note_change(task.key)
         self._weigh([task.key])
         self._unflushed[task.key] = task
 
     def _weigh(self, keys: Iterable[PassKey]) -> None:
-        """Find which of these drafts are edits. Any other gives way to a verdict."""
+        """Find which of these drafts are unsaved edits. Any other draft gives way to a verdict."""
         for key in keys:
             self.edits.discard(key)
             if (draft := self._drafts.get(key)) and self._own.is_edit(key, draft):
@@ -205,7 +208,7 @@ class ReviewQueue:
         return behind
 
     def _take_in(self) -> None:
-        """The other window's drafts win, except over words typed here and not yet stored."""
+        """Read the other window's drafts, which win except over words typed here and not stored."""
         last = self._file.local(f"last write {self._key}")
         if last == self._last_write:
             return
@@ -268,12 +271,12 @@ class ReviewQueue:
             self._recount(task)
 
     def _stays_carried(self, task: Task, review: Review) -> bool:
-        """To confirm one's own carried-over review is not to give a second."""
+        """Whether a review only confirms the reviewer's own carried-over review."""
         own = self._own.starting_point(task.key)
         return self.state(task) is State.CARRIED and (review, review.unsure) == (own, own.unsure)
 
     def _recount(self, saved: Task) -> None:
-        """Saving a pass, or taking that back, may change how its twins stand too."""
+        """Work out again how a saved pass stands, and any pass that is identical to it."""
         twins = self._own.carrying.sets.get(saved.key, ())
         for task in self.on_clip(saved):
             if task.key == saved.key or (task.which is saved.which and task.caption.id in twins):
@@ -284,7 +287,7 @@ class ReviewQueue:
                     self._captions.add(task.caption.id)
 
     def _read(self, contents: Contents) -> tuple[OwnWork, list[Task]]:
-        """What is saved, and the tasks. Unassigned, all is theirs."""
+        """Read the saved reviews and the tasks. With no assignments, every caption is a task."""
         person, twins = contents.roster.person_named(self.reviewer), contents.twins
         work = OwnWork(self._file, person)
         own = contents.assignments.get(person, contents.live.keys()) | {k[0] for k in work.saved}
@@ -314,7 +317,7 @@ class ReviewQueue:
         self._file.set_local("reviewer", self.reviewer)
 
     def _keeps_draft(self, task: Task, review: Review) -> bool:
-        """Words typed before a skip are still there if the reviewer comes back."""
+        """Whether a draft outlives its review, as words typed before a skip do."""
         return not review.has_verdict and task.key in self._drafts
 
     def _note(self, task: Task) -> Note:

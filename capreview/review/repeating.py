@@ -20,11 +20,11 @@ class Typing(Struct, frozen=True):
     text: str
     head: int
     tail: int
-    """How many characters at each end of the text it has left alone."""
+    """How many characters at each end of the text the typing has left alone."""
 
     @classmethod
     def after(cls, last: "Typing | None", text: str, span: Span, words: str) -> "Typing":
-        """Once `words` are put in place of a span of `text`."""
+        """The typing so far, once `words` are put in place of a span of `text`."""
         typed = text[: span[0]] + words + text[span[1] :]
         head, tail = span[0], len(text) - span[1]
         if last and last.text == text and span[0] <= last.span[1] and span[1] >= last.head:
@@ -36,7 +36,7 @@ class Typing(Struct, frozen=True):
         return self.head, len(self.text) - self.tail
 
     def replacement(self) -> tuple[Replacement | None, Span]:
-        """In whole words, with where the new ones stand."""
+        """The typing as a replacement of whole words, with where the new words stand."""
         texts = self.original, self.text
         old, new = (whole_words(text, (self.head, len(text) - self.tail)) for text in texts)
         head, tail = min(old[0], new[0]), min(len(texts[0]) - old[1], len(texts[1]) - new[1])
@@ -58,7 +58,7 @@ class Repeats:
     def at(
         cls, draft: Draft, caret: int, typing: Typing | None, counted: dict[str, int]
     ) -> "Repeats | None":
-        """For what was last typed if the caret is still there, or else for the fix at it."""
+        """The offer for what was last typed, if the caret is still there, or for the fix there."""
         repair = draft.repair_of(draft.current)
         if repair is None or (number := repair.nearest_fix(draft.cursor, caret)) is None:
             return None
@@ -80,7 +80,7 @@ class Repeats:
         return self.counted[before] - gone + sum(len(self.places(p)) for p in draft.changed)
 
     def places(self, piece: Piece) -> Sequence[Span]:
-        """Not those in words that the reviewer wrote, or that already read as the new ones."""
+        """The places to change in a piece, except in the reviewer's words or already changed."""
         found: Sequence[Span] = () if piece.deleted else self.replacement.places(piece.text)
         if not found:
             return found
@@ -94,7 +94,7 @@ class Repeats:
         return found
 
     def applied(self) -> Draft:
-        """The draft with them all changed."""
+        """The draft with the replacement made at every place."""
         draft = self.draft
         repair = draft.repair_of(draft.current)
         assert repair is not None

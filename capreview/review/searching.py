@@ -10,7 +10,10 @@ GIST, BEFORE_THE_HIT = 120, 24
 
 
 class QueueSearch:
-    """Each pass's text is folded once, and a longer search looks only among the last one's hits."""
+    """A search of a reviewer's queue.
+
+    Each pass's text is folded once, and a longer search looks only among the last one's hits.
+    """
 
     def __init__(self, work: ReviewQueue) -> None:
         self._work = work
@@ -58,16 +61,14 @@ class QueueSearch:
                 if (at := text.lower().find(words)) >= 0:
                     start = text.rfind(" ", 0, max(0, at - BEFORE_THE_HIT)) + 1
                     start = max(start, at - 2 * BEFORE_THE_HIT)
-                    return "…" * bool(start) + " ".join(text[start : start + GIST].split())
-        return (
-            " ".join(texts[0][:GIST].split())
-            if texts
-            else "Hidden until the overviews are done" * hidden
-        )
+                    return ("…" if start else "") + " ".join(text[start : start + GIST].split())
+        if texts:
+            return " ".join(texts[0][:GIST].split())
+        return "Hidden until the overviews are done" if hidden else ""
 
 
 def _hidden(task: Task, saved: Review, overviews_owed: bool) -> bool:
-    """A clip's windows stay out of sight, here too, until its overviews are done."""
+    """Whether a task's text is hidden: a clip's windows are, until its overviews are done."""
     return task.which is Pass.WINDOWS and not saved.has_verdict and overviews_owed
 
 

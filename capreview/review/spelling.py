@@ -38,7 +38,7 @@ def _dictionary(language: str) -> "Future[SpellChecker | None]":
 
 
 class Spelling:
-    """English, and the computer's own language. The dictionaries load in the background."""
+    """A checker for English and the computer's language. Dictionaries load in the background."""
 
     def __init__(self, language: str) -> None:
         self._loading = [_dictionary(each) for each in dict.fromkeys((language, "en"))]
@@ -82,6 +82,6 @@ def words_in(text: str) -> Iterator[tuple[str, Span]]:
 
 
 def _knows(dictionary: "SpellChecker", word: str) -> bool:
-    """The English dictionary is American, so a British word is looked up as Americans spell it."""
+    """Whether the dictionary has a word. A British word is looked up as Americans spell it."""
     word = word.casefold().replace("’", "'").removesuffix("'s")
     return word in dictionary or any(re.sub(*rule, word) in dictionary for rule in _BRITISH)

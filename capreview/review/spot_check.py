@@ -46,7 +46,7 @@ class Page(Struct, frozen=True):
 
 @dataclass(frozen=True, slots=True)
 class SpotCheck:
-    """What was named, and the pages that it gave."""
+    """The clips, files or study that the user named, and the pages that they gave."""
 
     target: Path
     files: tuple[Path, ...]
@@ -59,7 +59,7 @@ class SpotCheck:
 
     @property
     def replies(self) -> dict[str, str | None]:
-        """By the caption's content."""
+        """Each model's raw reply, by the content of its caption."""
         return {p.caption.content: p.reply for source in self.sources for p in source.captions}
 
     @property
@@ -70,7 +70,10 @@ class SpotCheck:
 def spot_check(
     target: Path, files: Sequence[Path] = (), options: Options | None = None
 ) -> SpotCheck:
-    """`target` is a clip, a folder of clips or a study. With no files, captions are looked for."""
+    """Gather clips and captions to look at.
+
+    `target` is a clip, a folder of clips or a study. With no files, captions are looked for.
+    """
     findings, options = Findings(), options or Options()
     reading, finder = replace(options, model=None), cache(lambda: _finder(target))
 
@@ -101,7 +104,7 @@ def spot_check(
 
 
 def doubt_on(check: SpotCheck, length: int) -> str | None:
-    """Once the length of a lone clip is known."""
+    """Any doubt about the captions' unit of time, once a lone clip's length is known."""
     doubts = (unit_doubt(s, lambda _: length) for s in check.sources if len(s.captions) == 1)
     doubt = next(filter(None, doubts), None) if len(check.pages) == 1 else None
     return doubt and f"In the caption file, {doubt}"
@@ -114,7 +117,7 @@ def _finder(target: Path) -> ClipFinder:
 
 
 def with_files(check: SpotCheck, dropped: Sequence[Path]) -> SpotCheck:
-    """A dropped clip, folder or study takes the stage. Caption files join those on it."""
+    """The check after a drop: a clip, folder or study replaces it, and caption files join it."""
     targets = [p for p in dropped if p.is_dir() or is_clip(p) or p.suffix.lower() == STUDY_ENDING]
     files = [path for path in dropped if path not in targets]
     if not targets:
@@ -167,7 +170,7 @@ def study_of(check: SpotCheck) -> Path:
 
 
 def _refuse_namesakes(check: SpotCheck) -> None:
-    """A guess between two files will do for a look, and not for reviews."""
+    """Refuse to make a study where two files could be one clip. A guess only does for a look."""
     fitting = candidates(list(filter(is_clip, files_under(check.target))))
     for page in check.pages:
         fits = fitting(page.clip) if page.captions else []
@@ -268,7 +271,7 @@ def _by_model(target: Path, pages: list[Page], model: str) -> list[Page]:
 
 
 def _readable(files: Iterable[Path]) -> list[Caption]:
-    """The captions in whichever of these files hold any. The rest pass unremarked."""
+    """The captions in whichever of these files hold any. Other files are ignored in silence."""
     found: list[Caption] = []
     for path in sorted(files):
         with suppress(Refusal, OSError):

@@ -17,7 +17,7 @@ from capreview.servers.ollama import OllamaModel, ollama_at
 from capreview.servers.server import ANY_LIMIT, ModelServer
 
 FITS_ANY_CONTEXT = 4000
-"""Bytes of text. Ollama would drop none of so short a message."""
+"""A size of text, in bytes, so short that Ollama would drop none of the message."""
 
 
 class ChatServer(ModelServer):
@@ -84,7 +84,7 @@ class ChatServer(ModelServer):
 
 
 def _limit_field(without: frozenset[str]) -> str:
-    """Some servers ignore the newer name, so that is used only where the older is refused."""
+    """The field that limits a reply. Some servers ignore the newer name, so the older is first."""
     return "max_completion_tokens" if "max_tokens" in without else "max_tokens"
 
 
@@ -139,7 +139,7 @@ def _text_of(content: Any) -> str:
 
 
 def _counted_apart(usage: dict[str, Any], total: int) -> int:
-    """OpenAI's details are parts of the total, so one that exceeds it was left out of it."""
+    """The tokens that the server left out of its total, known by a detail that exceeds it."""
     details = usage.get("prompt_tokens_details")
     parts = details.values() if isinstance(details, dict) else ()
     beside = (usage.get(f"cache_{how}_input_tokens") for how in ("read", "creation"))

@@ -15,7 +15,7 @@ from capreview.core.words import quoted
 from capreview.servers.transport import BoundedTransport
 
 SHORTEST_SECRET = 8
-"""Anything shorter may well be a setting, such as a version, or a stand-in for a key."""
+"""The fewest characters in a secret. Less may be a version, or a stand-in for a key."""
 
 
 def base_address(url: str) -> httpx.URL:
@@ -44,7 +44,7 @@ def secrets_of(address: httpx.URL) -> set[str]:
 
 
 def without_secrets(text: str, secrets: Iterable[str]) -> str:
-    """The text with each blanked out. A short one is blanked only where it is a whole word."""
+    """The text with each secret blanked. A short secret is blanked only as a whole word."""
     for secret in sorted(filter(None, secrets), key=lambda secret: (-len(secret), secret)):
         pattern = re.escape(secret).replace("/", r"\\?/")  # JSON may escape a slash.
         whole = pattern if len(secret) >= SHORTEST_SECRET else rf"(?<![\w[]){pattern}(?!\w)"
@@ -53,16 +53,16 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
 
 
 def looks_secret(text: str) -> bool:
-    """Whether this could not be a caption's own word, as `EMPTY` or `captions` could."""
+    """Whether a secret could not be a caption's own word, as `EMPTY` or `captions` could."""
     is_word = text.isalpha() and text.islower() and len(text) < 2 * SHORTEST_SECRET
     return len(text) >= SHORTEST_SECRET and not is_word
 
 
 def open_client(address: httpx.URL, key: str, timeout: float) -> httpx.Client:
-    """It takes no proxy from the environment and follows no redirect: one server gets the data."""
+    """An HTTP client that takes no proxy and follows no redirect, so one server gets the data."""
 
     def stay(request: httpx.Request) -> None:
-        """Gemini's server says where an upload goes."""
+        """Refuse a request to any other server, since Gemini's server says where an upload goes."""
         if (request.url.scheme, request.url.netloc) != (address.scheme, address.netloc):
             raise httpx.RequestError("it named another server to send to", request=request)
 

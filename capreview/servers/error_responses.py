@@ -46,7 +46,7 @@ _PROMPT = re.compile(
     r"(?<!at least )\b(\d{1,9}) (?:input tokens|tokens from the input|in the messages)"
 )
 LEAST_ROOM = 256
-"""Tokens. A reply with less room than this is not worth asking for."""
+"""The fewest tokens of room that make a reply worth asking for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,16 +55,16 @@ class ErrorResponse:
 
     status: int
     message: str
-    """In the server's own words, which may repeat the key."""
+    """The error in the server's own words, which may repeat the key."""
     field: str
-    """The part of the request that it blames, if it names one."""
+    """The part of the request that the server blames, if it names one."""
     codes: str
-    """Its own names for the error, with spaces between."""
+    """The server's own names for the error, with spaces between."""
     quota_is_spent: bool
     may_pass: bool
     """Whether the same request may succeed later."""
     wait: float | None
-    """The seconds that it asks to be left alone."""
+    """The seconds that the server asks to be left alone."""
 
     def rejects(self, field: str) -> bool:
         """Whether the server will not take this field as it was sent."""
@@ -112,7 +112,7 @@ class ErrorResponse:
         return room if room >= LEAST_ROOM else None
 
     def most_room(self, asked: int) -> int | None:
-        """The most tokens that it gives any reply, where it names that in turning down more."""
+        """The most tokens that the server gives any reply, if its error names that limit."""
         about_room = _REPLY_TOKENS.search(f"{self.message} {self.field}")
         if self.status not in (400, 422) or self.overflows or not about_room:
             return None
@@ -124,7 +124,7 @@ class ErrorResponse:
 
     @property
     def ran_out_of_room(self) -> bool:
-        """OpenAI can report a reply that was cut off in its reasoning as an error."""
+        """Whether the error only reports a reply cut off in its reasoning, as OpenAI's can."""
         return self.status == 400 and "output limit was reached" in self.message
 
 
@@ -173,7 +173,7 @@ def _error_in(response: httpx.Response) -> dict[str, Any]:
 
 
 def _is_over_for_today(message: str, details: list[dict[str, Any]]) -> bool:
-    """Gemini names a wait even for a daily quota, or one of nothing."""
+    """Whether a quota is daily or zero. Gemini names a wait even then."""
     daily = any("PerDay" in str(each.get("violations")) for each in details)
     return daily or bool(re.search(r"limit: 0(?!\.?\d)", message))
 

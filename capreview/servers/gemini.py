@@ -27,15 +27,15 @@ from capreview.servers.messages import (
 from capreview.servers.server import ANY_LIMIT, TRIES, ModelServer
 
 LARGEST_INLINE = 14_000_000
-"""In base64 that is under 20 MB, the smaller of the two limits that a request has had."""
+"""The most bytes sent inside a request: under 20 MB in base64, the lower of two known limits."""
 HIGHEST_FPS = 24
 FIRST_POLL, LONGEST_POLL = 0.25, 5.0
 STABLE_VERSION = "v1"
-"""Among the rejected fields, where the model is only in `v1beta`, as a preview may be."""
+"""Put among the rejected fields when the model is only in `v1beta`, as a preview may be."""
 
 
 class GeminiServer(ModelServer):
-    """A model behind Gemini's own API. What it uploads, it deletes."""
+    """A model behind Gemini's own API. Every file that is uploaded is later deleted."""
 
     def __init__(self, url: str, model: str, key: KeySource, timeout: float) -> None:
         address = base_address(url)
@@ -124,7 +124,7 @@ class GeminiServer(ModelServer):
         return video
 
     def _upload(self, video: VideoPart, afterwards: ExitStack) -> str:
-        """Returns its address, once the server has made it ready."""
+        """Upload a video. Returns its address, once the server has made it ready."""
         with video.source.open() as opened:
             file = self._client.files.upload(file=opened, config={"mime_type": video.mime_type})
         name = file.name or ""

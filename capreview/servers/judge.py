@@ -20,7 +20,7 @@ from capreview.servers.messages import NoReply, Reply
 Answer = TypeVar("Answer")
 KEY_VARIABLE = "CAPREVIEW_JUDGE_KEY"
 READINGS, FAILURES_IN_A_ROW = 2, 5
-"""Of one question whose reply is unreadable; and of requests before giving up."""
+"""The tries at a question with unreadable replies; and the failed requests that end a run."""
 TOKENS_TO_REASON = 4000
 
 
@@ -61,7 +61,7 @@ class Judge:
     def ask_all(
         self, prompts: Sequence[str], read: Callable[[str], Answer | None], longest: int
     ) -> list[Answer | None]:
-        """None where no readable answer came. The rest are cached, so a stopped run resumes."""
+        """Each prompt's answer, or None if unreadable. Answers are cached, so a run can resume."""
         answers: dict[str, Answer | None] = dict.fromkeys(prompts)
 
         def answer_to(text: str) -> Answer | None:
@@ -81,7 +81,7 @@ class Judge:
         return [answers[text] for text in prompts]
 
     def refuse_if_nothing_judged(self) -> None:
-        """For the end of a run, in which questions may have been asked but none answered."""
+        """Refuse at the end of a run in which questions were asked and none was answered."""
         if self.trouble and not self._has_judged:
             raise Refusal(
                 f"{self._server.name}: nothing could be judged ({self.trouble}). "

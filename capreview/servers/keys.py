@@ -28,13 +28,13 @@ class KeySource:
     """Where a key comes from."""
 
     variable: str
-    """The one that is read unless told."""
+    """The environment variable that is read unless the user names another."""
     named: str | None = None
     """The variable that the user named for this server."""
     typed: str | None = field(default=None, repr=False)
     """What stands under Key in the app. A command has None."""
     option: str = "--key-env"
-    """How a variable is named."""
+    """The option by which the user names a variable."""
 
 
 class ServerKey:
@@ -43,7 +43,7 @@ class ServerKey:
     def __init__(self, source: KeySource, address: httpx.URL) -> None:
         self.name = "the key" if source.typed else source.named or source.variable
         self.value = _read(source)
-        """Empty if there is none to send."""
+        """The key, or an empty text if there is none to send."""
         self.why_withheld, self._why_none = "", f"{self.name} is not set."
         self._source, self.origin = source, origin_of(address)
         if self.value and not (source.typed or source.named):
@@ -62,7 +62,7 @@ class ServerKey:
 
     @property
     def excuse(self) -> str:
-        """For a server that wants the key that was withheld."""
+        """Why the key was withheld, to tell the user when the server wants a key."""
         return f"No key was sent, because {self.name} {self.why_withheld}. {self._way_on}"
 
     @property

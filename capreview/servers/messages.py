@@ -36,25 +36,25 @@ class Reply:
 
     raw: str
     cut_off: bool = False
-    """It ran out of room, so the text may be no more than reasoning."""
+    """Whether the reply ran out of room, so that the text may be no more than reasoning."""
     refused: bool = False
-    """The server says so. `raw` then has whatever was given as the reason."""
+    """Whether the server reports a refusal. `raw` then has any reason that was given."""
     tokens_in: int | None = None
     tokens_out: int | None = None
-    """Reasoning included. Both are None where the server does not count them."""
+    """The reply's tokens, reasoning included. None where the server counts no tokens."""
     seconds: float = 0.0
     room: int | None = None
-    """The limit on its tokens, or None where the server set its own."""
+    """The limit on the reply's tokens, or None where the server set its own."""
     filtered: bool = False
-    """It was `refused` by the host's filter, and not by the model."""
+    """Whether the refusal came from the host's filter, and not from the model."""
     had_most_room: bool = False
-    """`room` is the most that the server can give."""
+    """Whether `room` is the most that the server can give."""
     tokens_apart: int = 0
     """Tokens of the prompt, such as cached ones, that the server left out of `tokens_in`."""
 
     @property
     def text(self) -> str:
-        """Without its reasoning or a chat template's tokens."""
+        """The reply without its reasoning or a chat template's tokens."""
         return without_scaffolding(self.raw).strip()
 
 

@@ -74,7 +74,7 @@ class OllamaModel:
             wanted = 2 * context
 
     def _context_for(self, tokens: int) -> int:
-        """It never shrinks, and grows in steps, because each change loads the model again."""
+        """The context size for a request. It grows in steps, as each change reloads the model."""
         with self._growing:
             rounded = math.ceil(tokens / CONTEXT_STEP) * CONTEXT_STEP
             self._context = min(max(self._context, rounded), self._most_context)
@@ -111,7 +111,7 @@ def _object_in(response: httpx.Response) -> dict[str, Any]:
 
 
 def _message(part: MessagePart) -> dict[str, object]:
-    """A message for each part keeps their order, as Ollama's own `/v1` does."""
+    """One part as its own message, which keeps the parts' order as Ollama's `/v1` does."""
     if isinstance(part, VideoPart):
         raise Hopeless("Ollama takes no video. Use --send frames.")
     if isinstance(part, str):

@@ -27,7 +27,7 @@ TRIES = 4
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 60.0
 LONGEST_QUOTE = 300
 ANY_LIMIT = "any limit"
-"""Among the rejected fields, where a server would not give as much room as was asked."""
+"""Put among the rejected fields when a server would not give as much room as was asked."""
 TO_FIT = "Lower --max-frames, or give the server a larger context"
 TO_LIGHTEN = "If it ran out of context or memory, use --jobs 1 or lower --max-frames"
 
@@ -41,21 +41,21 @@ class ModelServer(ABC):
 
     def __init__(self, address: httpx.URL, model: str, key: KeySource) -> None:
         self.name = public_address(str(address))
-        """Its address, fit to show and to keep."""
+        """The server's address, fit to show and to keep."""
         self.key = ServerKey(key, address)
         self.model = model
         self.rejected: set[str] = set()
-        """The fields that it has turned down by name, which are sent no more."""
+        """The fields that the server has turned down by name, which are sent no more."""
         self.may_drop_limit = False
         """Whether a server that will not give the room asked for may set its own limit."""
         self.wanted_temperature: float | None = 0.0
-        """None leaves it to the server."""
+        """The temperature to ask for. None leaves it to the server."""
         self.may_drop_temperature = True
         """Whether a server that rejects the temperature may use its own."""
         self.has_answered = False
-        """Whether anything has come from it, even an error."""
+        """Whether anything has come from the server, even an error."""
         self.uploads: set[str] = set()
-        """The files that it was sent and has not deleted."""
+        """The files that were uploaded to the server and not yet deleted."""
         self._secrets = (secrets_of(address) - {model}) | {self.key.value}
         self._stopped = threading.Event()
         self._why_stopped: str | None = None
@@ -64,11 +64,11 @@ class ModelServer(ABC):
 
     @property
     def temperature(self) -> float | None:
-        """The temperature that it is sent, as far as is known. None is the server's own."""
+        """The temperature that is sent, as far as is known. None is the server's own."""
         return self._temperature(frozenset(self.rejected))
 
     def ask(self, content: Content, most_tokens: int) -> Reply:
-        """Raises `NoReply` if this request failed, and `Refusal` if every request would."""
+        """Ask the model. Raises `NoReply` if this request failed, and `Refusal` if all would."""
         cause, pause, advice = "", 0.0, ""
         for attempt in range(TRIES):
             self._wait(pause)
@@ -164,7 +164,7 @@ class ModelServer(ABC):
         return True
 
     def _refuse_if_unseen(self, content: Content, reply: Reply) -> None:
-        """Footage is checked the first time only: a server may not count what it has cached."""
+        """Refuse if the model was not shown new footage. Repeats may be cached, and uncounted."""
         mark = footage_mark(content)
         if mark is None or mark in self._footage_seen or reply.filtered or not reply.tokens_in:
             return
@@ -179,7 +179,7 @@ class ModelServer(ABC):
             raise Halted(f"{self.name}: the run was stopped.")
 
     def _fit_to_keep(self, text: str) -> str:
-        """A short key is a stand-in such as `EMPTY`, and may be a word of the caption."""
+        """A reply without the key. A short key such as `EMPTY` stays, as it may be a real word."""
         if len(self.key.value) >= SHORTEST_SECRET:
             text = text.replace(self.key.value, "[key]")
         text = without_secrets(text, filter(looks_secret, self._secrets))
@@ -208,7 +208,7 @@ class ModelServer(ABC):
             raise self._refusal(f"{cause}. {check}")
 
     def _refusal(self, why: str) -> Refusal:
-        """Every other request ends with the same words, whichever thread is heard first."""
+        """The refusal that ends the run. Every other thread's request ends with the same words."""
         self._why_stopped = f"{self.name}: {why}"
         self.stop()
         return Refusal(self._why_stopped)

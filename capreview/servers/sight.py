@@ -6,7 +6,7 @@ from capreview.core.words import count
 from capreview.servers.messages import Content, JpegPart, MessagePart, VideoPart
 
 FEWEST_FOR_A_FRAME = 16
-"""Tokens. The most sparing models in use, such as SmolVLM and MiniCPM-V, take 64."""
+"""The fewest tokens that a frame takes. The most sparing models, such as SmolVLM, take 64."""
 MOST_PIXELS_FOR_A_TOKEN = 2048
 """Twice what Qwen3-VL takes, so that a tiny frame is expected to take fewer still."""
 _PIECE = re.compile(r"[^\W\d]+|\d+|[^\w\s]+")
@@ -19,7 +19,7 @@ def fewest_tokens(content: Content) -> int:
 
 
 def footage_mark(content: Content) -> int | None:
-    """Equal for two messages that show the same footage, and None for one that shows none."""
+    """A value that is equal for messages with the same footage. None if there is no footage."""
     parts = () if isinstance(content, str) else content
     shown = [
         part.data if isinstance(part, JpegPart) else part.source.size

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 import httpx
 
 LARGEST_RESPONSE = 8_000_000
-"""Bytes, before or after unpacking. The longest reply that is asked for takes under a million."""
+"""The most bytes in a response, packed or not. The longest reply takes under a million."""
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 
 
@@ -17,7 +17,7 @@ class TooLarge(httpx.HTTPError):
 
 
 class BoundedTransport(httpx.HTTPTransport):
-    """httpx times each read alone, so a server that sends a blank now and then never times out."""
+    """Limits a response's total time and size. httpx only limits the time of each read."""
 
     def __init__(self, verify: ssl.SSLContext | bool) -> None:
         super().__init__(verify=verify, trust_env=False)

@@ -19,7 +19,7 @@ REVIEWERS_COMMANDS = ("check", "doctor", "export", "open", "relink", "view")
 
 
 def is_reviewers_build() -> bool:
-    """Whether this is that build, which is known by what it lacks."""
+    """Whether this is the reviewer's build, which is known by the libraries that it lacks."""
     return getattr(sys, "frozen", False) and find_spec("scipy") is None
 
 
@@ -32,6 +32,6 @@ def where_the_rest_is(what: str) -> str:
 
 
 def require_full_build(what: str) -> None:
-    """Refuse, in the reviewer's build."""
+    """Refuse `what` if this is the reviewer's build, and say where the full build is."""
     if is_reviewers_build():
         raise Refusal(where_the_rest_is(what))

@@ -17,7 +17,7 @@ def stop_cleanly_on_signals() -> None:
 
 
 def past_stopping() -> None:
-    """The command's work is about to become final, so let it finish and say what it did."""
+    """Ignore Ctrl+C from here on: the command's work is about to become final."""
     if threading.current_thread() is threading.main_thread():
         for number in _STOPPING:
             if signal.getsignal(number) is _stop:
@@ -26,7 +26,7 @@ def past_stopping() -> None:
 
 @contextmanager
 def stopping_by(on_ctrl_c: Callable[[], None], on_kill: Callable[[], None]) -> Iterator[None]:
-    """For a long job that saves as it goes: Ctrl+C and a polite kill only call these."""
+    """Within the block, Ctrl+C and a polite kill only call the given functions."""
 
     def told(number: int, _: FrameType | None) -> None:
         (on_ctrl_c if number == signal.SIGINT else on_kill)()

@@ -11,7 +11,7 @@ MOST_BYTES = 1_000_000
 
 
 def open_log() -> TextIO:
-    """A long log is set aside, in place of the one set aside before."""
+    """Open the log for writing. A long log is first set aside, replacing the last old log."""
     path = log_folder() / "errors.log"
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.exists() and path.stat().st_size > MOST_BYTES:
@@ -20,7 +20,7 @@ def open_log() -> TextIO:
 
 
 def log_fault(error: BaseException) -> str:
-    """Returns what to tell the user."""
+    """Write an unforeseen error to the log. Returns the notice for the user."""
     import traceback
 
     details = "".join(traceback.format_exception(error))

@@ -13,7 +13,7 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def safe_name(text: str) -> str:
-    """The text itself if any system can take it. If not, a near likeness that is still its own."""
+    """A file name that any system accepts: the text itself, or a likeness unique to the text."""
     name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", text)[:LONGEST].strip(" .")
     if name and name == text and not _DEVICES.fullmatch(name):
         return name
@@ -37,7 +37,7 @@ def numbered_paths(folder: Path, stem: str, ending: str) -> Iterator[Path]:
 
 
 def unused_path(folder: Path, stem: str, ending: str) -> Path:
-    """The first of the numbered paths at which there is nothing."""
+    """The first path from `numbered_paths` that does not exist."""
     return next(path for path in numbered_paths(folder, stem, ending) if not path.exists())
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 
 class Pieces:
-    """Runs of bytes, one after another. Any number of threads may open them."""
+    """Runs of bytes that read as one file. Any number of threads may open that file."""
 
     def __init__(self, *pieces: bytes | memoryview) -> None:
         self._pieces = [memoryview(piece) for piece in pieces]

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 SECONDS_UNTIL_ABANDONED = 3600
-"""For one from another computer, of whose writer nothing can be asked."""
+"""The age at which another computer's scratch file is cleared, as its writer is unknown."""
 
 _NAME = re.compile(
     r"\..+\.(?:(?P<computer>[0-9a-f]{6})-(?P<process>[0-9]{1,9})-)?[0-9a-f]{8}\.part(?:-journal)?",

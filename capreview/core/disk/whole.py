@@ -14,13 +14,13 @@ from capreview.core.disk.scratch import clear_abandoned, scratch_beside
 from capreview.core.errors import Refusal
 
 _under_way: Counter[Path] = Counter()
-"""By folder, so that thousands of files written together search it for leftovers only once."""
+"""Counted by folder, so that a batch of files searches a folder for leftovers only once."""
 _concluding = ContextVar("concluding", default=False)
 
 
 @contextmanager
 def as_the_outcome() -> Iterator[None]:
-    """These files are the job's result: once the first appears, it is too late to stop."""
+    """Treat the block's files as the job's result: once one appears, it is too late to stop."""
     token = _concluding.set(True)
     try:
         yield

@@ -1,4 +1,4 @@
-"""Where two texts differ. It keeps as many tokens as retention counts, so the two cannot disagree.
+"""Where two texts differ, keeping exactly as many tokens as retention counts.
 
 Of the alignments that keep that many, it takes one that looks like what a person did: few runs,
 with their ends at the ends of sentences.
@@ -23,7 +23,7 @@ _FULL_STOP = re.compile(r"[.!?。！？\n]")
 
 @lru_cache(maxsize=2048)
 def _sentence(text: str) -> tuple[list[str], list[Span]]:
-    """Kept, because a key changes one sentence of a long text."""
+    """One sentence's tokens. Cached, because a key changes one sentence of a long text."""
     return tokens(text), token_spans(text)
 
 
@@ -39,17 +39,17 @@ class Words:
         self.tokens = list(chain.from_iterable(own for own, _ in self._parts))
 
     def span(self, first: int, stop: int) -> Span:
-        """From the start of one token to the end of the one before `stop`."""
+        """The span of text that the tokens from `first` up to `stop` cover."""
         return self._place(first)[0], self._place(stop - 1)[1]
 
     def around(self, first: int, stop: int) -> Span:
-        """These tokens, which may be none, with the spaces and punctuation on both sides."""
+        """The span of some tokens, or of none, with the spaces and punctuation on both sides."""
         start = self._place(first - 1)[1] if first else 0
         end = self._place(stop)[0] if stop < len(self.tokens) else len(self.text)
         return start, max(start, end)
 
     def break_before(self, token: int) -> int:
-        """2 at the end of a sentence, 1 at other punctuation, and 0 between two words."""
+        """The break before a token: 2 after a sentence, 1 after other punctuation, else 0."""
         between = self.text[slice(*self.around(token, token))]
         if token in (0, len(self.tokens)) or _FULL_STOP.search(between):
             return 2
@@ -75,7 +75,7 @@ class TextDifference(Struct, frozen=True):
     old: Span
     new: Span
     in_words: bool
-    """False where only case or punctuation changed."""
+    """Whether words changed, and not only case or punctuation."""
     reach: Span
     """In the new text, all that lies between the kept words on either side."""
 
@@ -95,7 +95,7 @@ class WordAlignment:
         for step in (self._gathered, self._straightened, self._parted, self._slid):
             settled = step(settled)
         self.matches = [ends[0], *(match for match in settled if match.size), ends[1]]
-        """In order, between an empty one at each end."""
+        """The matches in order, with an empty match at each end."""
 
     @property
     def kept(self) -> int:
@@ -104,7 +104,7 @@ class WordAlignment:
 
     @cached_property
     def differences(self) -> tuple[TextDifference, ...]:
-        """In order. A change of white space alone is not among them."""
+        """Every difference, in order, except changes of white space alone."""
         found = []
         for last, match in pairwise(self.matches):
             old, new = (last.old + last.size, match.old), (last.new + last.size, match.new)
@@ -141,7 +141,7 @@ class WordAlignment:
         return [*earlier, later[0]]
 
     def _straightened(self, matches: list[Match]) -> list[Match]:
-        """To write "left to right" for "right to left" is two swaps, not an addition and a cut."""
+        """Take "left to right" for "right to left" as two swaps, not an addition and a cut."""
         old, new, found = self.old.tokens, self.new.tokens, [matches[0]]
         for match, following in pairwise(matches[1:]):
             a, b = found[-1].old + found[-1].size, found[-1].new + found[-1].size
@@ -152,7 +152,7 @@ class WordAlignment:
         return [*found, matches[-1]]
 
     def _parted(self, matches: list[Match]) -> list[Match]:
-        """A cut sentence, then a swap in the next that starts with the same words, is two runs."""
+        """Keep a cut sentence apart from a swap in the next that starts with the same words."""
         old, found = self.old, [matches[0]]
         for match in matches[1:]:
             last = found[-1]
@@ -172,7 +172,7 @@ class WordAlignment:
         return found
 
     def _slid(self, matches: list[Match]) -> list[Match]:
-        """A cut or an addition between like words could lie on either side of them."""
+        """Slide each cut or addition that lies between like words to its most natural place."""
         for place in range(len(matches) - 1):
             last, match = matches[place : place + 2]
             cut, added = (last.old + last.size, match.old), (last.new + last.size, match.new)
@@ -203,7 +203,7 @@ class WordAlignment:
         yield TextDifference((a + head, b - tail), (c + head, d - tail), in_words, (c, d))
 
     def _within(self, match: Match) -> Iterator[TextDifference]:
-        """Changes of case and punctuation, found by halving."""
+        """The changes of case and punctuation inside a match, found by halving."""
         old, new, size = match
         if not size:
             return

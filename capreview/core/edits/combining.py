@@ -1,4 +1,4 @@
-"""Two corrections of one text: whether they mend the same places, and both applied at once."""
+"""Two repairs of one text: whether they fix the same places, and both applied at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -79,7 +79,7 @@ def _places(old: _Pieces, corrected: str) -> list[tuple[int, int]]:
 
 
 def combined(original: str, first: str, second: str) -> str:
-    """`first`, with those of the changes of words in `second` that do not collide with its own."""
+    """The text `first`, plus each fix in `second` that collides with no fix in `first`."""
     old = _Pieces(original)
     kept = _runs(old, first)
     taken = [splice for run in kept for splice in run]
@@ -93,7 +93,7 @@ def combined(original: str, first: str, second: str) -> str:
 
 
 def _runs(old: _Pieces, corrected: str) -> list[list[_Splice]]:
-    """The splices, with those of one rewritten phrase together.
+    """The splices from `old` to `corrected`, grouped by the phrase that they rewrite.
 
     A rewritten phrase keeps a word or two by chance, and half of it would make no sense.
     """

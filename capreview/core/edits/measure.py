@@ -58,7 +58,10 @@ def measure_edit(before: str, after: str) -> Measure:
 
 
 def measure(before: str, after: str, limits: Thresholds, *, moved: bool = False) -> Measure:
-    """`moved` says that times or divisions changed, which is an edit even with the same words."""
+    """Measure the repair of `before` into `after`.
+
+    `moved` says that times or divisions changed, which is an edit even with the same words.
+    """
     original, corrected = tokens(before), tokens(after)
     kept = _longest_common()(original, corrected)
     removed, inserted = len(original) - kept, len(corrected) - kept
@@ -100,7 +103,7 @@ def repair_type(removed: int, inserted: int) -> RepairType:
 
 @cache
 def _longest_common() -> Callable[[list[str], list[str]], int]:
-    """Loaded at the first edit, so that no window waits for it to open."""
+    """The function that counts kept tokens, loaded at the first edit to spare start-up."""
     from rapidfuzz.distance import LCSseq
 
     return LCSseq.similarity

@@ -9,7 +9,7 @@ from capreview.core.edits.tokens import token_spans, tokens
 
 MOST_TOKENS = 8
 SHORTEST_NOUN = 3
-"""So that "a" is not taken for the singular of "as"."""
+"""The fewest letters in a noun, so that "a" is not taken for the singular of "as"."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Replacement:
 
     @classmethod
     def of(cls, before: str, after: str) -> "Replacement | None":
-        """None unless a word or a short phrase was replaced by another."""
+        """The replacement of one word or short phrase by another. None for any other edit."""
         old, new = token_spans(before), token_spans(after)
         if not (old and new) or len(old) > MOST_TOKENS or tokens(before) == tokens(after):
             return None
@@ -55,7 +55,7 @@ class Replacement:
 
 
 def _other_number(words: str) -> tuple[str, bool]:
-    """The English plural or singular of a phrase, or "". And whether the phrase is plural."""
+    """A phrase's English plural or singular ("" if none), and whether the phrase is plural."""
     from inflection import pluralize, singularize
 
     head, space, last = words.rpartition(" ")

@@ -7,7 +7,7 @@ from capreview.core.edits.alignment import TextDifference, WordAlignment
 from capreview.core.edits.tokens import tokens
 
 MOST_KEPT = 8
-"""More kept tokens than this between two runs were typed again, and not replaced."""
+"""The most kept tokens between two runs of one replacement."""
 _NEXT_SENTENCE = re.compile(r"[.!?]\W*\s\W*\w|[。！？\n]\W*\w")
 
 
@@ -50,7 +50,7 @@ def gathered(
 def series_from(
     alignment: WordAlignment, runs: Sequence[TextDifference], first: int
 ) -> Iterator[range]:
-    """The places of the run at `first`, and then of it with each further run that is close."""
+    """Ever longer ranges of close runs, each starting with the run at `first`."""
     yield range(first, first + 1)
     for last in range(first + 1, len(runs)):
         if not are_close(alignment, runs[last - 1], runs[last]):

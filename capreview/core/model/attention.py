@@ -14,18 +14,18 @@ class Attention(Struct, frozen=True):
     """Spans of the clip, in order and apart."""
 
     def after(self, pause_ms: int) -> "Attention":
-        """With the time since the last action added, up to the longest pause that counts."""
+        """A copy with a pause added to the time spent, up to `LONGEST_PAUSE_MS`."""
         return Attention(self.active_ms + min(pause_ms, LONGEST_PAUSE_MS), self.played)
 
     def having_played(self, start: int, end: int) -> "Attention":
-        """With one more span played, joined to any that it touches."""
+        """A copy with one more span played, joined to any spans that it touches."""
         apart = [span for span in self.played if span[1] < start or span[0] > end]
         touching = [span for span in self.played if span not in apart] + [(start, end)]
         whole = min(span[0] for span in touching), max(span[1] for span in touching)
         return Attention(self.active_ms, tuple(sorted([*apart, whole])))
 
     def share_played(self, start: int, end: int) -> float | None:
-        """None for a span that covers no time."""
+        """The share of a span that was played. None for a span that covers no time."""
         if end <= start:
             return None
         seen = sum(max(0, min(end, last) - max(start, first)) for first, last in self.played)

@@ -16,11 +16,11 @@ LEVELS = {
     "clutter": ("low", "medium", "high"),
     "duration": ("under 10 s", "10 to 30 s", "over 30 s"),
 }
-"""Of each tag that is measured."""
+"""The levels of each measured tag."""
 
 
 class Motion(StrEnum):
-    """A pan right is the camera turning right, so the picture slides left."""
+    """What the camera does. In a pan right the camera turns right, so the picture slides left."""
 
     STATIC = "static"
     PAN_LEFT = "pan_left"
@@ -56,7 +56,7 @@ class Camerawork(Struct, frozen=True):
     cuts: tuple[int, ...]
     """When the first frame of each new shot starts."""
     stretches: tuple[Stretch, ...]
-    """They cover the clip, and none crosses a cut."""
+    """Stretches that cover the whole clip. No stretch crosses a cut."""
     tags: Mapping[str, str]
 
     def time_in(self, start: int, end: int) -> Counter[Motion]:
@@ -67,7 +67,7 @@ class Camerawork(Struct, frozen=True):
         return found
 
     def record(self) -> dict[str, Any]:
-        """As JSON, with times in seconds."""
+        """The measurements as JSON, with times in seconds."""
         return {
             "duration": seconds(self.duration),
             "cuts": list(map(seconds, self.cuts)),

@@ -12,7 +12,7 @@ from capreview.core.model.clock import clock
 from capreview.core.model.identity import canonical, digest
 
 WHOLE_CLIP = 100_000
-"""In the thousandths of a percent that are stored."""
+"""A clip's full length, in the thousandths of a percent that are stored."""
 
 
 class Pass(StrEnum):
@@ -27,13 +27,13 @@ PassKey = tuple[str, Pass]
 
 
 class Window(Struct, frozen=True):
-    """Covers `start <= t < end`. A model's window may be backwards or empty, and is kept so."""
+    """A text for `start <= t < end`. A model's backwards or empty window is kept as written."""
 
     start: int
     end: int
     text: str
     shot: bool = False
-    """A structured caption's shot, which other windows lie within. Equality leaves it out."""
+    """Whether this is a structured caption's shot, holding other windows. Ignored by `==`."""
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Window):
@@ -48,7 +48,7 @@ class Window(Struct, frozen=True):
 
     @property
     def span(self) -> str:
-        """In words. Empty for an overview, which has none."""
+        """The window's times in words. Empty for an overview, which has no times."""
         return f"{clock(self.start)}–{clock(self.end)}" if self.start or self.end else ""
 
 
@@ -58,7 +58,7 @@ class Caption(Struct, frozen=True):
     id: str
     clip: str
     model: str | None
-    """None in a blind pack."""
+    """The model's name, or None in a blind pack."""
     overview: str | None
     windows: tuple[Window, ...]
     events: tuple[Window, ...] = ()
@@ -68,11 +68,11 @@ class Caption(Struct, frozen=True):
     open_times: bool = False
     """Whether any time depends on the clip's length."""
     written: tuple[int, ...] = ()
-    """On one just read whose windows were not in time order: their places, in the file's order."""
+    """Each window's place in time order, listed in the file's order, if the orders differ."""
 
     @property
     def passes(self) -> tuple[Pass, ...]:
-        """The passes that it has, in order. The first gives the caption its verdict."""
+        """The caption's passes, in order. The first pass gives the caption its verdict."""
         if self.overview is None:
             return (Pass.WINDOWS,)
         return (Pass.OVERVIEW, Pass.WINDOWS) if self.windows else (Pass.OVERVIEW,)
@@ -113,7 +113,7 @@ def new_caption(clip: str, model: str, overview: str | None, windows: Iterable[W
 
 
 def written_caption(clip: str, model: str, content: dict[str, Any]) -> Caption:
-    """docs/format.md describes `content`."""
+    """A caption from `content` in the stored form that docs/format.md describes."""
     text = canonical(content)
     return _caption(caption_id(clip, model, text), clip, model, text, content, None)
 
@@ -126,7 +126,7 @@ def stored_caption(
 
 
 def fitted(caption: Caption, duration: int | None) -> Caption:
-    """With its times worked out for a clip of this length, if they depend on it."""
+    """The caption with any open times worked out for a clip of this duration."""
     if not caption.open_times:
         return caption
     return stored_caption(caption.id, caption.clip, caption.model, caption.content, duration)
@@ -159,7 +159,7 @@ def _caption(
 
 
 def _resolved(rows: list[Any], unit: str, length: int | None) -> list[tuple[int, int, str]]:
-    """Until the clip's length is known, it is taken as 100 s, and an open window as 1 s."""
+    """Stored rows as windows. A clip of unknown length counts as 100 s, and an open window 1 s."""
     scale = (length or WHOLE_CLIP) / WHOLE_CLIP if unit == "percent" else 1
     found = []
     for start, end, text in rows:

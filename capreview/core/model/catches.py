@@ -14,7 +14,7 @@ from capreview.core.model.standing import SavedReview, Standing
 
 
 def in_conflict(stands: Standing, originals: Sequence[Window]) -> bool:
-    """Whether all reject, with no ruling, but mend different places or differ in severity."""
+    """Whether all reviewers reject, with no ruling, but differ in places or in severity."""
     if stands.counted.is_ruling or any(saved.accepted for saved in stands.verdicts):
         return False
     return any(
@@ -27,7 +27,7 @@ def in_conflict(stands: Standing, originals: Sequence[Window]) -> bool:
 def with_every_catch(
     first: SavedReview, stands: Standing, originals: Sequence[Window], limits: Thresholds
 ) -> SavedReview:
-    """`first`, with what the others who rejected caught, where that does not collide with it."""
+    """The review `first`, plus each fix by another reviewer that does not collide with it."""
     if first.is_ruling or first.accepted:
         return first
     others = [saved for saved in stands.verdicts if saved.modes and saved.review != first.review]
@@ -72,7 +72,7 @@ def _same_place(one: Repair, other: Repair) -> bool:
 
 
 def _meet(one: Repair, other: Repair) -> bool:
-    """Whether they share a window; or if both add one, half of the time of the shorter."""
+    """Whether two repairs share a window, or add windows that overlap by half the shorter."""
     if one.sources or other.sources:
         return not set(one.sources).isdisjoint(other.sources)
     a, b = one.results[0], other.results[0]

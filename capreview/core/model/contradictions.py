@@ -41,7 +41,7 @@ _OPPOSITE |= {b: a for a, b in _OPPOSITE.items()}
 
 
 def contradictions(window: Window, work: Camerawork) -> list[str]:
-    """For an overview, give it as a window over the whole clip."""
+    """The window's claims that the measured camera contradicts. An overview spans the clip."""
     start, end = max(0, window.start), min(window.end, work.duration)
     return (
         list(_found(" ".join(window.text.lower().replace("’", "'").split()), start, end, work))
@@ -85,7 +85,7 @@ def _affirmed(pattern: str, text: str) -> str | None:
 
 
 def _claimed_moves(text: str) -> Iterator[tuple[str, str, str]]:
-    """A head can tilt and a pan can be left on a stove, so those need the camera as subject."""
+    """The camera moves that a text claims. "Tilt" and "pan" need the camera as their subject."""
     for move, pattern in _MOVES.items():
         for match in re.finditer(pattern, text):
             before = text[max(0, match.start() - 80) : match.start()]

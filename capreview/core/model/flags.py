@@ -1,4 +1,4 @@
-"""What is odd about a model's windows. They are pointed out, and never mended."""
+"""What is odd about a model's windows. Flags are pointed out, and never repaired."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Flag(StrEnum):
 
 
 def flags(windows: Sequence[Window], duration: int | None) -> list[tuple[Flag, ...]]:
-    """The flags of each window. They must be in time order; `duration` is None if unknown."""
+    """The flags of each window, given in time order. `duration` is None if unknown."""
     found = []
     texts: set[str] = set()
     ends: dict[bool, int] = {}  # A shot overlaps only another shot.
@@ -62,7 +62,7 @@ def gaps(windows: Sequence[Window]) -> list[Window]:
 
 
 def uncovered(windows: Sequence[Window], duration: int | None) -> list[Window]:
-    """The gaps, and any such stretch before the first window or after the last."""
+    """The gaps between windows, and any as long before the first window or after the last."""
     if not windows or duration == 0:
         return []
     ends = [Window(duration, duration, "")] if duration else []

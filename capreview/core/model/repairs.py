@@ -1,4 +1,4 @@
-"""A review's changes, gathered into the repairs that are measured."""
+"""A review's repaired windows, gathered into the repairs that are measured."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -14,18 +14,18 @@ from capreview.core.model.review import Fix, RepairedWindow, Review
 
 @dataclass(frozen=True, slots=True)
 class Repair:
-    """Windows linked through a shared source: what was there, and what it became."""
+    """All the fixes to one text: windows linked by a shared source, before and after."""
 
     sources: tuple[int, ...]
     originals: tuple[Window, ...]
     results: tuple[Window, ...]
     modes: tuple[str, ...]
     named_fixes: tuple[Fix, ...] = ()
-    """As the review has them. Use `fixes`."""
+    """The fixes that the review names, which may be none. Readers want `fixes`."""
 
     @property
     def fixes(self) -> tuple[Fix, ...]:
-        """In a review that names none, each run of changed words is one, with all the modes."""
+        """The named fixes; or else each run of changed words, with all the repair's modes."""
         return self.named_fixes or self.runs()
 
     def runs(self) -> tuple[Fix, ...]:
@@ -52,7 +52,7 @@ class Repair:
 
     @property
     def times(self) -> str:
-        """Its spans in words, before and after. Empty for an overview, which has none."""
+        """The repair's times in words, before and after. Empty for an overview."""
         old, new = (
             ", ".join(window.span for window in windows)
             for windows in (self.originals, self.results)
@@ -61,7 +61,7 @@ class Repair:
 
     @property
     def lacks_mode(self) -> bool:
-        """Only a change of case or punctuation may go without one."""
+        """Whether a mode is missing. Only a change of case or punctuation may go without."""
         return not self.modes and (self.moved or tokens(self.before) != tokens(self.after))
 
 
@@ -76,7 +76,7 @@ class PlacedFix:
     fix: Fix
     place: TextDifference
     runs: range
-    """The places of its runs of changed words, among those that were searched."""
+    """The places of the fix's runs of changed words, among the runs that were searched."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ class MeasuredRepair:
 
 
 def repairs_in(originals: Sequence[Window], review: Review) -> list[Repair]:
-    """A review's changes, with those that share an original window taken together."""
+    """A review's repairs. Repaired windows that share an original window are one repair."""
     found = []
     for changes in _linked(review.changes):
         sources = tuple(sorted({source for change in changes for source in change.sources}))
@@ -134,7 +134,7 @@ def runs_with_modes(repair: Repair) -> tuple[Fix, ...]:
 
 
 def stray_fixes(repair: Repair) -> list[Fix]:
-    """The named fixes that are no change of the rewrite's text."""
+    """The named fixes that match no difference between the repair's two texts."""
     if not repair.named_fixes:
         return []
     alignment = aligned(repair.before, repair.after)
@@ -147,7 +147,7 @@ def fitted(
     named: Iterable[Fix],
     modes: tuple[str, ...] = (),
 ) -> tuple[list[PlacedFix], list[Fix]]:
-    """These runs as fixes, in order, and the named fixes that are not among them.
+    """The runs as fixes, in order; and the named fixes that match no run.
 
     A named fix may have kept words around it. Any fix that names no modes gets `modes`.
     """
@@ -194,7 +194,7 @@ def _words(fix: Fix) -> tuple[list[str], list[str]]:
 
 
 def measure_repair(repair: Repair, limits: Thresholds) -> MeasuredRepair:
-    """A rewrite measured: how much of its wording survived, and of its span if it moved."""
+    """Measure how much of a repair's wording survived, and of its span if it moved."""
     moved = repair.moved
     figures = measure(repair.before, repair.after, limits, moved=moved)
     shared = None
@@ -206,7 +206,7 @@ def measure_repair(repair: Repair, limits: Thresholds) -> MeasuredRepair:
 def measured_repairs(
     originals: Sequence[Window], review: Review, limits: Thresholds
 ) -> list[MeasuredRepair]:
-    """Each of a review's rewrites, measured."""
+    """Each of a review's repairs, measured."""
     changes = review.changes
     rewordings = {
         change.sources: (originals[change.sources[0]].text, change.text, change.modes)

@@ -32,7 +32,7 @@ class Fix:
     modes: tuple[str, ...] = ()
 
     def record(self) -> dict[str, object]:
-        """For JSON."""
+        """The fix as JSON."""
         return {"before": self.before, "after": self.after, "modes": list(self.modes)}
 
 
@@ -46,12 +46,12 @@ class Doubt:
     at: int | None = None
     """The time in the clip."""
     skipped: tuple[int, ...] = ()
-    """The positions of the windows that were skipped for it, and so were not judged."""
+    """The positions of the windows that were skipped over this doubt, and so not judged."""
 
     def __str__(self) -> str:
         if self.skipped:
             numbers = listed([str(position + 1) for position in self.skipped])
-            what = f"skipped window{'s' * (len(self.skipped) > 1)} {numbers}"
+            what = f"skipped window{'s' if len(self.skipped) > 1 else ''} {numbers}"
         else:
             what = f"unsure of {quoted(self.about, most=120)}" if self.about else "unsure"
             what += f" at {clock(self.at)}" if self.at else ""
@@ -60,7 +60,7 @@ class Doubt:
 
 @dataclass(frozen=True, slots=True)
 class RepairedWindow:
-    """One corrected window, by the positions of the originals that it came from.
+    """One window after repair, with the positions of the originals that it came from.
 
     A text or time of None is unchanged. Empty text deletes, and empty sources insert.
     """
@@ -71,7 +71,7 @@ class RepairedWindow:
     end: int | None = None
     modes: tuple[str, ...] = ()
     fixes: tuple[Fix, ...] = ()
-    """All of its repair's, on the first change. Left out if `Repair.runs` gives the same."""
+    """All the repair's fixes, on its first window only. Empty if `Repair.runs` gives the same."""
 
     @property
     def deletes(self) -> bool:
@@ -97,13 +97,13 @@ class Review:
     changes: tuple[RepairedWindow, ...] = ()
     segmentation: bool = False
     note: str = ""
-    """Why it was skipped."""
+    """Why the pass was skipped."""
     unsure: tuple[Doubt, ...] = field(default=(), compare=False)
-    """Two reviews that differ only in these are the same judgement."""
+    """The reviewer's doubts. Two reviews that differ only in doubts are equal."""
 
     @property
     def has_verdict(self) -> bool:
-        """Whether it accepts or rejects, and was not skipped or withdrawn."""
+        """Whether the review accepts or rejects, and was not skipped or withdrawn."""
         return self.outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
 
 
@@ -114,7 +114,7 @@ WITHDRAWN = Review(Outcome.WITHDRAWN)
 def review_of(
     originals: Sequence[Window], changes: Iterable[RepairedWindow], segmentation: bool = False
 ) -> Review:
-    """The one form of these changes, so that equal work is stored, hashed and compared as equal."""
+    """A review in canonical form, so that equal work is stored, hashed and compared as equal."""
     given = list(changes)
     for change in given:
         check_sources(change, originals)
@@ -154,7 +154,7 @@ def with_review(caption: Caption, which: Pass, review: Review) -> Caption:
 
 
 def _without_idle_deletions(changes: list[RepairedWindow]) -> list[RepairedWindow]:
-    """Deleting one part of a split only leaves the others, which take over its modes."""
+    """Drop the deletion of one part of a split. A surviving part takes over its modes."""
     surviving = [change for change in changes if not change.deletes]
     deletions = []
     for deletion in (change for change in changes if change.deletes):

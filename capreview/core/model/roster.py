@@ -8,7 +8,7 @@ from capreview.core.model.identity import reviewer_key
 
 
 class Roster(Struct, frozen=True):
-    """A *person* is the key under which all the spellings of one reviewer are counted."""
+    """A study's reviewers. A *person* is the key that all spellings of one reviewer count under."""
 
     names: Mapping[str, str]
     """How each key is spelt."""
@@ -16,7 +16,7 @@ class Roster(Struct, frozen=True):
     excluded: Set[str]
 
     def person(self, key: str) -> str:
-        """Two leads may join two spellings each way round; the least of such a ring stands."""
+        """The person that a key counts under. Where joins form a ring, the least key stands."""
         met: list[str] = []
         while key in self.aliases:
             if key in met:
@@ -42,7 +42,7 @@ class Roster(Struct, frozen=True):
 
     @property
     def people(self) -> list[str]:
-        """Their names."""
+        """The name of each person."""
         return sorted({self.name_of(key) for key in self.names}, key=reviewer_key)
 
     @property

@@ -18,7 +18,7 @@ Splitter = Callable[[str], list[Span]]
 Wording = tuple[str, ...]
 """A sentence's tokens, by which it is known whatever its case and punctuation."""
 FEWEST_SHARED = 2
-"""One word in common, such as "the", does not make a sentence the rewrite of another."""
+"""The fewest shared words that link an old sentence to a new one. "The" alone is too few."""
 
 
 class SentenceRepair(Struct, frozen=True):
@@ -26,11 +26,11 @@ class SentenceRepair(Struct, frozen=True):
 
     sentences: tuple[Wording, ...]
     after: str
-    """Empty for a cut."""
+    """The new text, which is empty for a cut."""
     fixes: tuple[Fix, ...]
 
     def modes_for(self, fix: Fix) -> tuple[str, ...]:
-        """Those that the same change of words had; or if it now falls otherwise, all of them."""
+        """The modes that the same fix had before; or if no fix matches, the modes of them all."""
         words = tokens(fix.before), tokens(fix.after)
         same = [own for own in self.fixes if (tokens(own.before), tokens(own.after)) == words]
         modes = {mode for own in same[:1] or self.fixes for mode in own.modes}
@@ -41,7 +41,7 @@ class SentenceRepair(Struct, frozen=True):
 def sentence_repairs_in(
     before: str, after: str, fixes: tuple[Fix, ...], split: Splitter
 ) -> tuple[SentenceRepair, ...]:
-    """`fixes` are the repair's. A sentence that was only added mends none."""
+    """What a repair with these `fixes` did to each sentence. Added sentences are left out."""
     alignment, old, new = WordAlignment(before, after), split(before), split(after)
     placed = [(each.place.old, each.fix) for each in fitted(alignment, alignment.runs, fixes)[0]]
     found = []

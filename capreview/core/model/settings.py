@@ -21,8 +21,8 @@ class Settings:
     """Marks a demonstration, wherever its figures are shown."""
     title: str = ""
     description: str = ""
-    """These two head the report. They and the next two may name models, so no pack holds them."""
+    """With the title, heads the report. No pack holds either, or the prices and latencies."""
     prices: dict[str, float] = field(default_factory=dict)
-    """Of one caption, by model."""
+    """The price of one caption, by model."""
     latencies: dict[str, float] = field(default_factory=dict)
     """The seconds that one caption takes, by model."""

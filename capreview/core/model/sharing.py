@@ -13,7 +13,7 @@ class Terms:
     """How many reviewers each caption gets, and the seed that settles who they are."""
 
     overlap: int = 2
-    """Reviewers a caption."""
+    """How many reviewers each caption gets."""
     share: float = 1.0
     """The share of clips that get `overlap` reviewers. The rest get one."""
     seed: int = 0
@@ -77,7 +77,7 @@ class _Assigner:
         return digest("\n".join([str(self._seed), *names]))
 
     def doubled(self, share: float) -> set[str]:
-        """Clips that already have two reviewers come first, so a second round adds no others."""
+        """The clips to review twice. Any that already have two reviewers are chosen first."""
 
         def claim(clip: str) -> tuple[bool, str]:
             return all(len(self._holders[c.id]) < 2 for c in self._by_clip[clip]), self.tiebreak(
@@ -107,7 +107,7 @@ class _Assigner:
             self.given[person] += offers[person]
 
     def _choose(self, clip: str, offers: Mapping[str, list[Caption]]) -> str:
-        """Whoever knows the clip already; else, of the least loaded, whoever varies things most."""
+        """A reviewer for a clip: one who knows it, or the least loaded who adds most variety."""
         team = {person for caption in self._by_clip[clip] for person in self._holders[caption.id]}
         able = [person for person in offers if person in team] or list(offers)
         least = min(self._load[person] for person in able)

@@ -33,7 +33,7 @@ class SavedReview:
 
     @property
     def removed(self) -> int:
-        """How many tokens its repairs removed."""
+        """How many tokens the review's repairs removed."""
         return sum(repair.measure.removed for repair in self.repairs)
 
 
@@ -43,7 +43,7 @@ class Standing:
 
     counted: SavedReview
     verdicts: tuple[SavedReview, ...]
-    """The reviewers' own, without the ruling."""
+    """The reviewers' own verdicts, without the ruling."""
     carried_from: str | None = None
     """The id of the caption whose identical pass these verdicts were given on, if not this one."""
 
@@ -54,7 +54,7 @@ class Standing:
 
     @property
     def best(self) -> SavedReview:
-        """For training: the ruling, else the fix that names the most modes, not the lightest."""
+        """The review to train on: the ruling, or else the repair that names the most modes."""
         if self.counted.is_ruling or self.counted.accepted:
             return self.counted
         rejecting = (saved for saved in self.verdicts if not saved.accepted)
@@ -62,12 +62,12 @@ class Standing:
 
     @property
     def tied(self) -> bool:
-        """Whether it is disputed with as many accepting as rejecting."""
+        """Whether the pass is disputed, with as many reviewers accepting as rejecting."""
         return self.disputed and 2 * sum(v.accepted for v in self.verdicts) == len(self.verdicts)
 
 
 def standing(latest: Sequence[SavedReview]) -> Standing | None:
-    """The ruling; else the majority, a tie rejecting; and the lightest fix that names a mode."""
+    """What counts: the ruling, or the majority's lightest repair with a mode. A tie rejects."""
     given = sorted(
         (saved for saved in latest if saved.review.has_verdict),
         key=lambda saved: reviewer_key(saved.reviewer),

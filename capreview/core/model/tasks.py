@@ -16,7 +16,7 @@ class Task(Struct, frozen=True, eq=False):
     caption: Caption
     which: Pass
     place: int
-    """The caption's place among its clip's, from 1."""
+    """The caption's place among the captions of its clip, from 1."""
     among: int
     practice: bool = False
 
@@ -26,7 +26,7 @@ class Task(Struct, frozen=True, eq=False):
 
 
 def tasks_for(reviewer_key: str, captions: Iterable[Caption], practice: bool = False) -> list[Task]:
-    """Clip by clip, all overviews before any windows, with models shuffled for this reviewer."""
+    """A reviewer's tasks, clip by clip: overviews before windows, with the models shuffled."""
     by_clip: dict[str, list[Caption]] = defaultdict(list)
     for caption in captions:
         by_clip[caption.clip].append(caption)
@@ -43,5 +43,5 @@ def tasks_for(reviewer_key: str, captions: Iterable[Caption], practice: bool = F
 
 
 def natural(name: str) -> tuple[str, str]:
-    """Sorts `clip2` before `clip10`."""
+    """A sort key that puts `clip2` before `clip10`."""
     return re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), name.casefold()), name

@@ -130,7 +130,7 @@ def _by_header(separator: str, header: list[str]) -> ElanLayout | None:
 
 
 def _by_times(separator: str, rows: list[list[str]]) -> ElanLayout | None:
-    """A tier, perhaps a participant, the times in one to four forms, a text, and perhaps a file."""
+    """The layout of rows with no header: a tier, [participant,] times, a text and [a file]."""
     width = max(map(len, rows))
     table = [row + [""] * (width - len(row)) for row in rows]
     columns = list(zip(*table, strict=True))
@@ -195,7 +195,7 @@ def _lasts(*times: str) -> bool:
 
 
 def _counts_ms(begins: Sequence[str], ends: Sequence[str]) -> bool:
-    """ELAN writes seconds with a point and milliseconds without, but a spreadsheet may not."""
+    """Whether the times are milliseconds: all whole numbers, and too far apart for seconds."""
     times = [time_of(cell, "time") for cell in (*begins, *ends)]
     length = median(b - a for a, b in zip(times, times[len(begins) :], strict=False)) / 1000
     shortest = 100 if all(map(str.isdigit, ends)) else 600
@@ -203,7 +203,7 @@ def _counts_ms(begins: Sequence[str], ends: Sequence[str]) -> bool:
 
 
 def _best_form(begins: list[list[str]], ends: list[list[str]]) -> tuple[int, str]:
-    """Seconds survive a spreadsheet, which rounds a clock's time, so they are the first choice."""
+    """Which form of the times to read. Seconds come first, as spreadsheets round clock times."""
     units = []
     for begin, end in zip(zip(*begins, strict=True), zip(*ends, strict=True), strict=True):
         if any(":" in cell for cell in end):

@@ -108,7 +108,7 @@ def _file_in(address: Any) -> str:
 
 
 def _whole(task: Record, both: bool) -> Iterator[Track]:
-    """`both` is whether the file has predictions, so that a name must say which kind it is."""
+    """A task in the full export. `both` is whether the file also has predictions."""
     for kind in ("predictions", "annotations"):
         for work in objects(task.get(kind)):
             if work.get("was_cancelled"):
@@ -141,7 +141,7 @@ def _results(results: list[Record]) -> Iterator[Track]:
 
 
 def _flattened(task: Record, listed: set[str]) -> Iterator[Track]:
-    """JSON-MIN keeps a region's text without its times, in the order of the regions."""
+    """A task in JSON-MIN, which keeps the regions' texts in order, apart from their times."""
     regions = next((own for own in map(objects, task.values()) if any(map(_times, own))), [])
     for name, value in task.items():
         if name in _OF_THE_TASK or not value or is_video_name(_file_in(value)):
@@ -182,7 +182,7 @@ def _add(track: Track, region: Record, words: Any) -> None:
 
 
 def _times(value: Record) -> list[tuple[Any, Any]]:
-    """A timeline counts frames from 1, and its ranges include their last."""
+    """A region's start and end. A timeline counts frames from 1, and includes the last."""
     if "start" in value and "end" in value:
         return [(value["start"], value["end"])]
     ranges = (r for r in objects(value.get("ranges")) if isinstance(r.get("start"), int | float))
@@ -201,7 +201,7 @@ def _annotator(work: Record) -> str | None:
 
 
 def _name_annotators(clips: list[AnnotatedClip]) -> None:
-    """Where two people worked on one clip, each is taken for a model."""
+    """Name the annotators as models, where two people worked on one clip."""
     tracks = [(each.clip, track) for each in clips for track in each.tracks if track.annotator]
     if len({(clip, track.annotator) for clip, track in tracks}) > len(dict(tracks)):
         for _, track in tracks:

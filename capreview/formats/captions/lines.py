@@ -86,7 +86,7 @@ def _clip_a_line(file: InputFile, findings: Findings) -> ParsedFile:
 
 
 def _clip_pattern(text: str) -> re.Pattern[str] | None:
-    """The one that most of the first lines fit with a clip and a text."""
+    """The pattern of a clip and a text that most of the first lines fit."""
     lines = [line.strip() for line in text[:100_000].split("\n", 40)[:40] if line.strip()]
     for source in (_AFTER_A_VIDEO, _AFTER_A_SEPARATOR, _AFTER_AN_ID) if len(lines) > 1 else ():
         pattern = re.compile(source)
@@ -115,7 +115,7 @@ def _separated(separator: str) -> str:
 
 
 def _line_pattern(text: str) -> re.Pattern[str] | None:
-    """The one that most of the first lines fit."""
+    """The pattern of a timed line that most of the first lines fit."""
     lines = [line for line in text[:100_000].split("\n", 40)[:40] if line.strip()]
     for source in (_CHARADES, *map(_separated, "\t;,")):
         pattern = re.compile(source)

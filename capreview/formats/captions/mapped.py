@@ -68,7 +68,7 @@ def _failure(answer: Answer) -> str | None:
 
 
 def _judged(caption: ParsedCaption, findings: Findings) -> ParsedCaption | None:
-    """Where each window is an answer, a caption is a failure if all are. None if all are bad."""
+    """The caption, or a failure if every window's answer is one. None if all are bad records."""
     if not caption.spans or caption.reply is not None:
         return caption
     spans, reasons = [], []

@@ -38,7 +38,7 @@ def _window(window: Window) -> Record:
 
 
 def plain_native(place: str, line: str) -> ParsedCaption | None:
-    """A line in exactly the native form, read quickly. Any other is left to the general reader."""
+    """Quickly read a line in exactly the native form. Other lines go to the general reader."""
     try:
         record = json.loads(line)
         if (

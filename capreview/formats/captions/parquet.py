@@ -30,12 +30,12 @@ def __getattr__(name: str) -> bytes:
 
 
 def claims(file: InputFile) -> bool:
-    """No text is Parquet, whose files are told by their signature."""
+    """False for any text: a Parquet file is known by its signature."""
     return False
 
 
 def read(file: InputFile, findings: Findings) -> ParsedFile:
-    """The captions in its rows. Columns of bytes, such as the videos themselves, are not read."""
+    """The captions in the file's rows. Columns of bytes, such as videos, are not read."""
     if not file.binary:
         raise BadValue("this is not a Parquet file. Leave out --kind.")
     records = json_records(str(file.path), _rows(file), file.options, findings)

@@ -17,7 +17,7 @@ Here are the events:
 
 
 def claims(file: InputFile) -> bool:
-    """Any text can be a reply, unless its name says that it is a table."""
+    """Whether the file could be a reply, as any text can unless it is named as a table."""
     return not file.named_as_csv
 
 

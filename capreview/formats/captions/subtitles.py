@@ -49,7 +49,7 @@ def _escaped(text: str) -> str:
 
 
 def _inert(text: str) -> str:
-    """SRT has no escapes of its own, so only what a player would act on is changed."""
+    """A text made safe for SRT, which has no escapes, by changing only what players act on."""
     text = " ".join(text.split())
     text = re.sub(r"&(?=[#a-zA-Z])", "&amp;", text) if srt_unescaped(text) != text else text
     return re.sub(r"<(?=[/\w])", "&lt;", text).replace("-->", "--&gt;").replace("{\\", "&#123;\\")
@@ -59,6 +59,6 @@ def _cue(window: Window, point: str) -> str:
     def clock(ms: int) -> str:
         seconds, rest = divmod(abs(ms), 1000)
         whole = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-        return f"{'-' * (ms < 0)}{whole}{point}{rest:03}"
+        return f"{'-' if ms < 0 else ''}{whole}{point}{rest:03}"
 
     return f"{clock(window.start)} --> {clock(window.end)}"

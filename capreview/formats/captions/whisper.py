@@ -69,7 +69,7 @@ def _rows(text: str) -> list[tuple[int, str, str, str]]:
 
 
 def _unquoted(text: str) -> str:
-    """whisper.cpp once put a backslash before a quote, and now doubles it."""
+    """A quoted text, whether whisper.cpp escaped its quotes by backslashes or by doubling."""
     if len(text) > 2 and text.startswith('" ') and text.endswith('"'):
         text = text[1:-1]
     return text_of(re.sub(r'\\(["\\])|"(")', r"\1\2", text).strip(), "text")

@@ -29,11 +29,11 @@ class ReadCaption(Struct, frozen=True):
     caption: Caption
     reply: str | None = None
     stated_length: int | None = None
-    """Of its clip, if the file gives it."""
+    """The length of the caption's clip, if the file gives it."""
     folders: tuple[str, ...] = ()
-    """Those that its clip was named with."""
+    """The folders in the clip's name, as the file wrote it."""
     spans: Sequence[Span] = ()
-    """With `Options.keeps_spans`, if they are in seconds."""
+    """The windows as written, if `Options.keeps_spans` is set and the times are in seconds."""
 
 
 class CaptionFile(Struct):
@@ -48,7 +48,7 @@ class CaptionFile(Struct):
     captions: list[ReadCaption] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     whole_minutes: bool = False
-    """Whether its times all look like `01:04:00`."""
+    """Whether all the file's times look like `01:04:00`."""
     named_by_stem: bool = False
 
     @property
@@ -69,7 +69,7 @@ def read_source(
     edges: FrameEdges = no_clips,
     folder: Path | None = None,
 ) -> CaptionFile:
-    """`folder` is the one that the user named, for a file that was found in it."""
+    """Read one caption file. `folder` is the named folder that the file was found in, if any."""
     source, known = CaptionFile(path), len(findings.problems)
     try:
         reading, source.kind, source.encoding = read_any(path, options, findings)
@@ -117,7 +117,7 @@ def _named(
     findings: Findings,
     folder: Path | None,
 ) -> Iterator[tuple[ParsedCaption, str, str]]:
-    """`--clip` and `--model` each pick one out of a file of several, and name any other file's."""
+    """Apply `--clip` and `--model`, which pick from a file of several, or else give a name."""
     path = source.path
     clips, models = {w.clip for w in parsed} - {None}, {w.model for w in parsed} - {None}
     for option, value, named in (("clip", options.clip, clips), ("model", options.model, models)):

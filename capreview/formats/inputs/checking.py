@@ -37,7 +37,7 @@ class CheckedFile:
 
     source: CaptionFile
     captions: list[Caption]
-    """Fitted to their clips, where those are known."""
+    """The captions, fitted to their clips' lengths where those are known."""
     models: dict[str, Tally]
 
     @property
@@ -135,7 +135,7 @@ def check(
     clips: Sequence[Path] = (),
     progress: Progress | None = None,
 ) -> Check:
-    """With `progress`, clips are measured to look for contradictions, which takes a while."""
+    """Read and count the files. With `progress`, also measure clips to find contradictions."""
     done, finder = Check(paths), ClipFinder(clip_files(clips))
     findings, sources = done.findings, []
     for path in paths:

@@ -9,7 +9,7 @@ FAR_PAST, FAR_SHORT = 1.5, 0.05
 
 
 def unit_doubt(source: CaptionFile, length_of: Callable[[str], int | None]) -> str | None:
-    """A model that overruns a clip or two has made a mistake. Most of a file doing so is a unit."""
+    """A warning if most of a file's times misfit their clips, which suggests another unit."""
     timed = [placed for placed in source.captions if placed.caption.windows]
     known = [(p, n) for p in timed if (n := length_of(p.caption.clip) or p.stated_length)]
     if source.unit == "percent":

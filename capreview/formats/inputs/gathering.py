@@ -71,7 +71,7 @@ def clip_files(given: Sequence[Path], warnings: list[str] | None = None) -> list
 def read_sources(
     paths: Sequence[Path], choices: Choices, findings: Findings, edges: FrameEdges = no_clips
 ) -> list[CaptionFile]:
-    """In a folder, a file that cannot be read is one more bad record."""
+    """Read the files and folders. An unreadable file in a folder is one more bad record."""
     found = []
     for path in paths:
         if not path.is_dir():
@@ -95,7 +95,7 @@ def read_sources(
 
 
 def doubt_folders(sources: Sequence[CaptionFile], findings: Findings) -> None:
-    """Files often come from different computers, so between them this is only a warning."""
+    """Warn where files name one clip in different folders, as two computers may well do."""
     folders: dict[str, set[str]] = defaultdict(set)
     for source in sources if len(sources) > 1 else ():
         for placed in (each for each in source.captions if each.folders):

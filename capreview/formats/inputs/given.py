@@ -22,7 +22,7 @@ class Inputs:
     prompt: Path | None = None
     checklist: Path | None = None
     own_options: Mapping[Path, Options] = field(default_factory=dict)
-    """For the caption files that have their own."""
+    """Options for single caption files, in place of the shared options."""
     replaces_footage: bool = False
     """Whether a clip may take another file than the one that the study has, as `relink` allows."""
 
@@ -30,7 +30,7 @@ class Inputs:
         return self.own_options.get(path, self.options)
 
     def reference_options(self, path: Path, has_captions: bool) -> Options:
-        """Beside captions, the options are theirs, unless the file is one of theirs too."""
+        """The options for a file of references. The shared options are for captions, if any."""
         if same := [each for each in self.captions if each.resolve() == path.resolve()]:
             return self.options_for(same[0]).for_references()
         given = Options(encoding=self.options.encoding) if has_captions else self.options

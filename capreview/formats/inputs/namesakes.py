@@ -12,7 +12,7 @@ Rivals = tuple[str, str]
 
 
 def rival_folders(folders: Iterable[str]) -> Rivals | None:
-    """Two that cannot be one folder. `videos` may be `data/videos`, named from nearer by."""
+    """Two of the folders that cannot be the same folder. `videos` may be `data/videos`."""
     for short, long in combinations(sorted(set(folders), key=lambda f: (len(f), f)), 2):
         if not f"/{long}".casefold().endswith(f"/{short}".casefold()):
             return short, long

@@ -20,7 +20,7 @@ from capreview.media.files import files_under, is_clip
 
 
 def kind_of(path: Path) -> str:
-    """`clips`, `captions`, `tags`, `reviews`, `checklist` or `prompt`."""
+    """What a file holds: `clips`, `captions`, `tags`, `reviews`, `checklist` or `prompt`."""
     if path.is_dir():
         return "clips" if any(map(is_clip, files_under(path))) else "captions"
     if is_clip(path):
@@ -51,12 +51,12 @@ def kind_of(path: Path) -> str:
 
 
 def _has_sentences(tried: Findings) -> bool:
-    """A file that was refused for its two texts is captions, whatever they are called."""
+    """Whether several fields hold sentences, which makes a file captions whatever their names."""
     return sum(map(is_prose, tried.fields.values())) > 1
 
 
 def inputs_from(kinds: Mapping[Path, str], skip_bad: bool) -> Inputs:
-    """With no caption file among them, the folders of clips are searched for some."""
+    """Dropped files as `Inputs`. With no caption file, the clips' folders are searched for some."""
 
     def of(kind: str) -> list[Path]:
         return [path for path, own in kinds.items() if own == kind]

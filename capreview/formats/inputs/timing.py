@@ -16,7 +16,7 @@ from capreview.formats.parsed import MOST_WINDOWS, ParsedCaption, Span, too_many
 from capreview.formats.parsing.times import count_of, time_of, timecode_of
 
 FrameEdges = Callable[[str], Sequence[int] | None]
-"""By clip: when each frame starts, and then when the last one ends. None with no file at hand."""
+"""Gives a clip's frame starts and its end, or None if the clip's file is not at hand."""
 Read = Callable[[Any, str], int]
 Row = tuple[int, int | None, str]
 _TIMES = itemgetter(0, 1)
@@ -30,7 +30,7 @@ def timed_caption(
     edges: FrameEdges,
     findings: Findings,
 ) -> Caption | None:
-    """None if each of its rows was a bad record."""
+    """A parsed caption with its times read. None if each of its rows was a bad record."""
     if parsed.rows:
         overview = _overview(parsed)
         ordered = sorted(parsed.rows, key=_TIMES)
@@ -81,14 +81,14 @@ def _overview(parsed: ParsedCaption) -> str | None:
 
 
 def require_ends(parsed: ParsedCaption) -> None:
-    """For a file in which other windows have one. Only a model's reply may mix the two."""
+    """Refuse a window with no end, in a file whose other windows have ends."""
     for number, span in enumerate(parsed.spans if parsed.reply is None else (), 1):
         if span.end is None:
             raise BadValue(f"in window {number}, the end is missing, though others have one.")
 
 
 def stated_length(parsed: ParsedCaption) -> int | None:
-    """Of the clip. It is only a hint, so one that cannot be read is passed over."""
+    """The clip's length as the file states it. Only a hint, so a bad value is ignored."""
     if parsed.duration is None:
         return None
     try:
@@ -113,7 +113,7 @@ def _read_all(spans: list[Span], read: Read, findings: Findings) -> list[tuple[R
 def _with_ends(
     timed: list[tuple[Row, Span]], read: Read, parsed: ParsedCaption
 ) -> list[tuple[Row, Span]]:
-    """A start alone lasts until the next later start. The last stays open, for the clip to end."""
+    """The windows, with each lone start ending at the next start. The last ends with the clip."""
     if all(row[1] is not None for row, _ in timed):
         return timed
     starts = sorted({row[0] for row, _ in timed})

@@ -86,7 +86,7 @@ _ENDINGS = sorted(
 )
 _TIMED = ("start", "end", "time", "duration")
 _EXCLUDED = {"start": ("start", "time"), "time": ("start", "time")}
-"""The roles that no usual name may play once this one is chosen, where that is more than itself."""
+"""By chosen role, the other roles that no usual name may then play."""
 
 
 class Columns(NamedTuple):
@@ -137,7 +137,7 @@ def plain(name: str) -> str:
 
 @lru_cache(256)
 def columns_of(names: tuple[str, ...], chosen: Chosen = ()) -> Columns:
-    """A role that is `chosen` goes to that name or to none. A time column beats a frame column."""
+    """Give each role a name. A `chosen` role takes that name or none. Times beat frames."""
     fits: dict[str, list[tuple[int, int, str]]] = {}
     wanted = {name: role for role, given in chosen for name in spellings_of(given, names)}
     taken = {other for role, _ in chosen for other in _EXCLUDED.get(role, (role,))}

@@ -19,7 +19,7 @@ from capreview.formats.parsing.text import LARGEST_FILE
 SEPARATORS, ROWS_TO_SEARCH = ",;\t|", 30
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 Row = tuple[int, Sequence[Any]]
-"""Its number as a spreadsheet shows it, and its cells."""
+"""A row's number as a spreadsheet shows it, and its cells."""
 Rate = Callable[[tuple[str, ...]], int]
 """How well some cells do as a header. 0 is not at all."""
 
@@ -31,7 +31,7 @@ class Grid(NamedTuple):
     header: tuple[str, ...]
     rows: Iterator[Row]
     title: str | None = None
-    """Its sheet's, in a workbook of several."""
+    """The sheet's title, in a workbook of several sheets."""
 
 
 def is_blank(cell: Any) -> bool:
@@ -190,7 +190,7 @@ def _sheets(path: Path, raw: bytes, findings: Findings) -> list[tuple[str, list[
 
 
 def _fill_down(rows: list[list[Any]], xml: bytes) -> None:
-    """A cell merged down several rows is in each. openpyxl's quick reader lists no merges."""
+    """Copy a cell that is merged down several rows into each, which openpyxl does not."""
     from openpyxl.utils import column_index_from_string
 
     left = sum(map(len, rows)) + len(rows)

@@ -34,7 +34,7 @@ _BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def is_json(text: str) -> bool:
-    """Or JSON Lines whose first line is spoilt. `[0:03] A bus` is not."""
+    """Whether a text is JSON, or JSON Lines with a spoilt first line. `[0:03] A bus` is not."""
     text = _below_comments(text)
     lines = [line for line in text[:200_000].split("\n", 50)[:50] if line.strip()]
     records = sum(line.startswith('{"') for line in lines)
@@ -79,7 +79,7 @@ def json_values(
 
 
 def json_records(path: Path, text: str, findings: Findings) -> Iterator[tuple[str, Record]]:
-    """Each object of a file of them, one a line or all in an array."""
+    """Each object in a file, whether they are one a line or all in an array."""
     if not is_json(text):
         first = text.strip().partition("\n")[0]
         raise Refusal(f"{path}, line 1: {quoted(first)} is not JSON. Write one JSON object a line.")
@@ -152,7 +152,7 @@ def _below_comments(text: str) -> str:
 
 
 def _by_lines(lines: list[str]) -> bool:
-    """A document spread over lines opens with a bracket that its first line does not close."""
+    """Whether the text is a value a line, and not one document spread over several lines."""
     filled = [line.strip() for line in lines[:200] if line.strip()]
     first = filled[0]
     if len(filled) == 1 or first[0] not in "[{":

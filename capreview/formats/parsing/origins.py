@@ -79,7 +79,7 @@ def words_of(name: str) -> tuple[str, ...]:
 
 @lru_cache(1024)
 def origin_of(name: str) -> Origin:
-    """Of a dotted path, the last part says what it is, and any part whose."""
+    """Whose text a name marks. In a dotted path, the last part says what, and any part whose."""
     words, own = set(words_of(name)), set(words_of(name.rpartition(".")[2]))
     if words & _SPEECH_WORDS:
         return Origin.ASIDE if own & {"id", "path", "url", "file"} else Origin.SPEECH

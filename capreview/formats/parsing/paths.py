@@ -26,7 +26,7 @@ def is_key_in(name: str, reply: str) -> bool:
 
 
 def item_of(value: Any) -> Any:
-    """A list of one stands for its item."""
+    """The item in a list of one item, or else the value itself."""
     while isinstance(value, list) and len(value) == 1:
         value = value[0]
     return value

@@ -14,7 +14,7 @@ from capreview.core.words import quoted
 
 Sources = tuple[int, ...]
 UNLIKE, ALIKE = 0.35, 0.75
-"""The share of words that a new text has in common with one it does not mend, and one it does."""
+"""The shares of words in common that mark a new text as unrelated to a window, or its repair."""
 _ADVICE = 'Add "before" to the repair, with the text that it mends.'
 
 
@@ -56,7 +56,7 @@ def _meant(
     written: Sequence[int],
     exported: bool,
 ) -> Sources:
-    """`changes` are one repair: they have the same sources."""
+    """One repair's windows, which share their sources, with the sources that were meant."""
     given = changes[0].sources
     readings = [given]
     if written and {*(other := tuple(sorted(written[source] for source in given)))} != {*given}:
@@ -115,7 +115,7 @@ def _meant(
 
 
 def _refuse_if_of_another(source: int, after: str, windows: Sequence[Window]) -> None:
-    """For a study that may not have recorded the order in which the windows were written."""
+    """Refuse a repair whose words fit another window, as the written order may be unrecorded."""
     if not after or _likeness(after, windows[source].text) >= UNLIKE:
         return
     for window in windows:

@@ -78,7 +78,7 @@ def count_of(value: Any, what: str, unit: str) -> int:
 
 
 def timecode_of(value: Any, what: str, frame_rate: Callable[[], float]) -> int:
-    """`MM:SS:FF`, or with hours before it."""
+    """A timecode, `MM:SS:FF` or `HH:MM:SS:FF`, as milliseconds."""
     fields = _pattern(r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,2})[:;](\d{1,3})").fullmatch(
         str(value).strip()
     )
@@ -133,7 +133,7 @@ def is_range(value: Any) -> bool:
 
 
 def with_one_unit(start: str, end: str | None) -> tuple[str, str | None]:
-    """In `1-2 min`, the unit is the start's too."""
+    """A range's ends, with the end's unit given to the start too, as in `1-2 min`."""
     unit = end and _pattern(rf"(?i)第?[\d.]+\s*(ms|{MINUTES})").fullmatch(end)
     bare = start.removeprefix("第").replace(".", "").isdigit()
     return start + unit[1] if unit and bare else start, end
@@ -178,5 +178,5 @@ def _typed(value: Any) -> Decimal | None:
 
 
 def _thousandths(value: Decimal) -> int:
-    """Halves round as frame times do, so a time written on a frame stays on that frame."""
+    """A number in thousandths. Halves round as frame times do, so a time stays on its frame."""
     return int((value * 1000).to_integral_value(ROUND_HALF_EVEN))

@@ -66,7 +66,7 @@ def folder_of(value: Any) -> str:
 
 
 def position_of(value: Any, what: str) -> int:
-    """Tables and data frames turn 2 into 2.0 or "2"."""
+    """A whole number, which tables and data frames may have turned from 2 into 2.0 or "2"."""
     if written := re.fullmatch(r"(-?[0-9]{1,9})(\.0+)?", str(value).strip()):
         return int(written[1])
     raise BadValue(f"the {what} {quoted(value)} is not a whole number.")

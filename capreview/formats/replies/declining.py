@@ -99,7 +99,7 @@ _NEGATIONS = (
     *("je ne", "não", "nicht", "kein", "niet", "geen ", "non ", "не ", "nie ", "olam", "ayam"),
     *("tidak", "không", "لا"),
 )
-"""Every refusal has one of these, so that most captions meet no pattern."""
+"""Words of which every refusal has one, so that most captions are tried on no pattern."""
 _BREAK = (
     r"(?<=[.!?;:])\s+|[。！？；：\n]|\s[–—-]\s|—"
     r"|,? (?<!help )(?:but|however|though|although|mais|pero|aber|mas|ma|maar|но|ale)\b"
@@ -112,7 +112,7 @@ _TELLS = (
     r"\bhelp but\b|, (?:says|said|reads|\w+ says|the \w+ (?:says|tells|replies))\b"
     r"|\b(?:is|are) (?:written|displayed|printed|typed) (?:on|in|across)\b|\bappears on\b"
 )
-"""The words are something that is said or shown in the clip."""
+"""Signs that a refusal's words are only something said or shown in the clip."""
 
 
 @cache

@@ -41,7 +41,7 @@ def leftovers(text: str, caption: ParsedCaption) -> list[str]:
 
 
 def _may_hold(text: str, words: set[str]) -> bool:
-    """For a few words, this is much quicker than finding all the words of the text."""
+    """A quick test of whether a text may hold some words, without finding all of its words."""
     return len(words) > 20 or any(word in text for word in words)
 
 

@@ -86,7 +86,7 @@ class TimeMark:
 
     times: list[tuple[str, str | None]]
     begin: int
-    """Where it begins in the text, with any bullet or word that leads into it."""
+    """Where the mark begins in the text, with any bullet or word that leads into it."""
     finish: int
     opens: str = ""
     """`line`, `sentence` or `title`, if nothing but a label is before it."""
@@ -94,7 +94,7 @@ class TimeMark:
     delimited: bool = False
     bracketed: bool = False
     plain: bool = False
-    """Bare numbers, which might be a score or a count."""
+    """Whether the times are bare numbers, which might be a score or a count."""
 
 
 def marks_in(text: str) -> list[TimeMark]:
@@ -124,7 +124,7 @@ def marks_in(text: str) -> list[TimeMark]:
 
 
 def _is_mentioned(only: TimeMark) -> bool:
-    """ "Open from 9:00 to 17:00" is no timeline, which would begin in the clip's first minute."""
+    """Whether a lone range is only mentioned, as in "open from 9:00 to 17:00"."""
     late = _is_clock(start := only.times[0][0]) and int(start.partition(":")[0]) > 0
     return late and not (only.opens or only.bracketed)
 
@@ -149,7 +149,7 @@ def _ranges(text: str) -> list[TimeMark]:
 
 
 def _is_a_time(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
-    """Bare numbers are one only where they are set off as a time would be."""
+    """Whether a mark is a time. Bare numbers count only where they are set off like a time."""
     written, after = text[begin:finish].lower(), text[finish : finish + 1]
     mark.plain = not _SURELY_TIME.search(written)
     if ":" not in written and "：" not in written and _is_an_amount(mark, text, begin, finish):
@@ -164,7 +164,7 @@ def _is_a_time(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
 
 
 def _is_an_amount(mark: TimeMark, text: str, begin: int, finish: int) -> bool:
-    """As in "rest for 10 to 15 minutes" or "2-3 seconds later"."""
+    """Whether a mark is an amount of time, as in "rest for 10 to 15 minutes"."""
     if mark.bracketed:
         return False
     # The words that lead into an amount are known in English only.
@@ -217,7 +217,7 @@ def _is_clock(time: str) -> bool:
 
 
 def _refuse_spoilt(text: str, ranges: list[TimeMark]) -> None:
-    """A line with a mistyped range would otherwise pass for more text of the window before."""
+    """Refuse a line with a mistyped range, which would pass for more of the previous window."""
     starts = {mark.begin for mark in ranges}
     for match in _SPOILT.finditer(text):
         begin, finish = match.span()

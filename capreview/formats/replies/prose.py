@@ -163,13 +163,13 @@ def _led(text: str, heads: list[TimeMark], left: list[str]) -> Iterator[tuple[Ti
 
 
 def _paragraphs(body: str) -> list[str]:
-    """A heading in a paragraph of its own belongs to what comes next."""
+    """A text's paragraphs, without later headings that stand alone: they head what follows."""
     found = [each for each in _BLANK_LINE.split(body) if _tidy(each)]
     return found[:1] + [each for each in found[1:] if not _HEADING.fullmatch(each.strip())]
 
 
 def _trailed(text: str, marks: list[TimeMark], left: list[str]) -> Iterator[tuple[TimeMark, str]]:
-    """Each mark takes the text since the one before, and any rest of its sentence."""
+    """Windows whose times trail: each takes the text since the last mark, to its sentence's end."""
     position, words = 0, ""
     for mark, following in pairwise([*marks, None]):
         assert mark is not None

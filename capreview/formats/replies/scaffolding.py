@@ -220,7 +220,7 @@ def _unwrapped(text: str) -> tuple[str, str]:
 
 
 def _whole(text: str) -> str:
-    """Without a pair of tags that is round all of it."""
+    """The text without a pair of tags that encloses all of it."""
     found = (_pattern(wrapper).fullmatch(text) for wrapper in _WHOLE_WRAPPERS)
     return next((each["answer"].strip() for each in found if each), text)
 

@@ -17,7 +17,10 @@ _IN_WORDS = re.compile(r"\s*+(?:at|by|from|in|during|around|between)\b", re.I)
 
 
 def is_timeline(text: str, pieces: Sequence[tuple[TimeMark, str]], left: Sequence[str]) -> bool:
-    """`pieces` are the windows that the text would give, and `left` what none of them holds."""
+    """Whether a text's times give it its structure.
+
+    `pieces` are the windows that the text would give, and `left` what none of them holds.
+    """
     marks = [mark for mark, _ in pieces]
     ranges = [mark for mark in marks if mark.times[0][1] is not None]
     listed = [mark for mark in marks if _is_set_off(text, mark)]
@@ -60,7 +63,7 @@ def _is_set_off(text: str, mark: TimeMark) -> bool:
 
 
 def _in_minutes(mark: TimeMark) -> bool:
-    """Minutes in a sentence are nearly always how long something takes."""
+    """Whether a mark is in minutes, which in a sentence nearly always say how long, not when."""
     return all(re.fullmatch(rf"第?[\d.]+ ?{MINUTES}", time or "1m", re.I) for time in mark.times[0])
 
 
@@ -69,7 +72,7 @@ def _closes_line(text: str, mark: TimeMark) -> bool:
 
 
 def _run_on(ranges: Sequence[TimeMark]) -> bool:
-    """Whether each begins about where the one before it ends."""
+    """Whether each range begins about where the previous range ends."""
     try:
         return len(ranges) > 1 and all(
             abs(time_of(later.times[0][0], "") - time_of(earlier.times[0][1], "")) <= LONGEST_GAP

@@ -122,7 +122,7 @@ def _timed(
 
 
 def _events(record: Record) -> list[Span]:
-    """The native form's, which are beside its windows."""
+    """The events that a record in the native form has beside its windows."""
     events = record.get("events") if "windows" in record else None
     return listed_spans(events, NATIVE) if events else []
 

@@ -69,7 +69,7 @@ def _model(survey: Survey, chosen: Chosen) -> str | None:
 def _clip(
     records: Records, survey: Survey, is_row: bool, options: Options, findings: Findings
 ) -> str | None:
-    """A usual name wins; then a row's number or id; then a video's name anywhere."""
+    """The clip's field: a usual name, or else a row's number or id, or else any video's name."""
     keyed = any(entry.key is not None for entry in records.entries)
     if keyed and "clip" not in dict(records.chosen):
         return None
@@ -110,13 +110,13 @@ def _videos(survey: Survey) -> list[Text]:
 
 
 def _names_a_clip(name: str) -> bool:
-    """Deep in a record, a `path` or a `file` may be anything's."""
+    """Whether a name means a clip even deep in a record, where `path` or `file` does not."""
     vague = plain(name) in (*VAGUE["clip"], "path", "file", "filename", "customid")
     return not vague and any(role == "clip" for role, *_ in meanings_of(name.removesuffix("s")))
 
 
 def _with_clip_facts(mapping: FieldMapping, survey: Survey) -> FieldMapping:
-    """With the clip's length and frame rate, and any column that starts and stops windows."""
+    """The mapping plus the clip's length and frame rate, and any start-and-stop column."""
     duration, status = survey.named("duration"), None
     if mapping.timed and not mapping.windows:
         duration = None if _is_the_windows_own(duration, mapping, survey) else duration

@@ -53,11 +53,11 @@ class Text(NamedTuple):
     name: str
     sample: str = ""
     timed: bool = False
-    """Whether it is windows, and not one text."""
+    """Whether the field holds windows, and not one text."""
     origin: Origin | None = None
-    """Where its name does not tell."""
+    """Whose text the field holds, where its name does not tell."""
     nested: bool = False
-    """Whether it is an object or an envelope, with the text somewhere inside."""
+    """Whether the field is an object or an envelope, with the text somewhere inside."""
 
     @property
     def whose(self) -> Origin:
@@ -65,7 +65,7 @@ class Text(NamedTuple):
 
     @property
     def roles(self) -> dict[str, int]:
-        """The roles that its name usually has, each with its row in the table of names."""
+        """The roles that the field's name usually has, each with its row in the table of names."""
         return {role: row for role, row, _ in meanings_of(self.name) if role in TEXT_ROLES}
 
 
@@ -135,7 +135,7 @@ def _has_times_beside(text: Text, survey: Survey) -> bool:
 
 
 def claim_of(text: Text, options: Options) -> Claim | None:
-    """None if a field is no caption at all."""
+    """A field's claim to be the caption. None if the field is no caption at all."""
     name, whose, words = plain(text.name), text.whose, set(words_of(text.name))
     prose = text.timed or is_prose(text.sample)
     if any(name in (plain(own), plain(own.split(".")[0])) for own in options.model_texts):
@@ -160,12 +160,12 @@ def claim_of(text: Text, options: Options) -> Claim | None:
 
 
 def _is_class(label: str) -> bool:
-    """As "playing hand clapping games" is, which is no reference if there is a caption too."""
+    """Whether a field holds a class label, such as "playing hand clapping games"."""
     return bool(label) and len(label.split()) < 7 and label.isascii() and label[-1] not in ".!"
 
 
 def is_known(text: Text, options: Options) -> bool:
-    """Whether its name says enough for it to be read without the user's word."""
+    """Whether a field's name says enough for the field to be read without asking the user."""
     told = text.whose in (wanted(options), Origin.CAPTION)
     return bool(text.roles or told or text.origin or text.timed)
 

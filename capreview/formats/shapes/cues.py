@@ -34,7 +34,7 @@ def is_subtitles(text: str) -> bool:
 
 
 def srt_unescaped(text: str) -> str:
-    """SRT has no escapes, so only a whole one is decoded, and not the `&copy` of `a=1&copy=2`."""
+    """A cue's text with only whole HTML escapes decoded, and not the `&copy` of `a=1&copy=2`."""
     return _ENTITY.sub(
         lambda m: html.unescape(m[0]) if m[1][0] == "#" or f"{m[1]};" in html5 else m[0], text
     )
@@ -91,7 +91,7 @@ def _times(lines: list[str], number: int) -> tuple[str, str, str] | None:
 
 
 def _body(lines: list[str], last: bool) -> list[str]:
-    """Without the next cue's name."""
+    """A cue's lines of text, without the next cue's name."""
     filled = [n for n, line in enumerate(lines) if line.strip()]
     if not filled or last:
         return lines

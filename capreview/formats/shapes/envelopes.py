@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 
     text: str
     is_reply: bool = True
-    """Whether it is raw, so that times in its prose make windows."""
+    """Whether the text is a raw reply, so that times in its prose make windows."""
     ending: Ending = Ending.WHOLE
     model: Any = None
 
@@ -93,7 +93,7 @@ def answer_in(record: Record, key: str | None = None) -> Answer:
 
 
 def failed_request(record: Record) -> Answer | None:
-    """For a record with no answer. Its error is a bad record, unless it is a filter's."""
+    """A filter's refusal, for a record with no answer. Any other error is a bad record."""
     status, kind = str(record.get("status") or ""), record.get("type")
     error = record.get("error") or record.get("error_message") or record.get("exception")
     if not error and re.search(r'(?i)error|fail|time.?out|invalid|bad request|"code"', status):

@@ -36,11 +36,11 @@ class Fields:
         self.wholes = [each for each in self.texts if not each.timed]
 
     def claiming(self, texts: Sequence[Text], *kinds: Claim) -> list[Text]:
-        """The texts whose claim is one of these."""
+        """The texts that have one of the given claims."""
         return [each for each in texts if claims.claim_of(each, self.options) in kinds]
 
     def is_marked(self, text: Text) -> bool:
-        """Whether its name marks it as what is wanted: the model's output, or else the truth."""
+        """Whether a text's name marks it as wanted: the model's output, or else the truth."""
         return text.whose is claims.wanted(self.options)
 
     def best(self, texts: Sequence[Text], role: str = "text") -> Text | None:

@@ -1,4 +1,4 @@
-"""The JSON in a model's reply. All of it is the model's, so its keys' names alone map it."""
+"""The JSON in a model's reply. All of it is the model's text, so names of keys alone map it."""
 
 from collections.abc import Iterator
 from dataclasses import replace

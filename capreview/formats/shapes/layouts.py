@@ -82,7 +82,7 @@ def _may_be_rows(fields: Fields, chosen: Text | None, is_table: bool) -> bool:
 
 
 def _rows(fields: Fields, chosen: Text | None, is_table: bool) -> FieldMapping | None:
-    """For records that are each a window. None if their times are not those of their replies."""
+    """The mapping of records that are each a window. None if the times are not the replies'."""
     overview = fields.chosen_overview() or fields.summary()
     if (text := chosen or fields.window_text(overview, in_a_list=False)) is None:
         raise questions.no_text(fields.survey)
@@ -128,7 +128,7 @@ def _require_chosen_times(fields: Fields, reply: str) -> None:
 
 
 def _with_own_times(fields: Fields, text: Text) -> Chosen:
-    """A marked text has the times that are marked as it is, such as `pred_start`."""
+    """The mapping of a marked text and the times marked like it, such as `pred_start`."""
     chosen, marks = fields.chosen, TRUTH_WORDS if fields.options.ground_truth else MODEL_WORDS
     if fields.is_marked(text) and fields.given.keys().isdisjoint(TIME_ROLES):
         for name in (name for name in fields.survey.names if marks & {*words_of(name)}):
@@ -138,7 +138,7 @@ def _with_own_times(fields: Fields, text: Text) -> Chosen:
 
 
 def _windows(fields: Fields, windows: Text) -> FieldMapping:
-    """For records that each hold all of a caption's windows."""
+    """The mapping of records that each hold all of a caption's windows."""
     survey, path = fields.survey, windows.name
     lists = (own for record in survey.records for own in values_at(record, steps_of(path)))
     if items := [each for own in lists if isinstance(own, list) for each in own if has_roles(each)]:
@@ -166,7 +166,7 @@ def _windows(fields: Fields, windows: Text) -> FieldMapping:
 
 
 def _whole(fields: Fields, text: Text) -> FieldMapping:
-    """For records that each hold one text, or an object with the caption in it."""
+    """The mapping of records that each hold one text, or an object with the caption in it."""
     survey, overview = fields.survey, fields.chosen_overview()
     fields.tell([text, overview], fields.texts)
     if objects := _objects_in(text, survey):
@@ -208,7 +208,7 @@ def _inside(fields: Fields, path: str, objects: list[Record]) -> Fields:
 
 
 def _layout_under(path: str, inner: Fields) -> FieldMapping:
-    """For a caption that is an object of its own. A question gives each field's whole path."""
+    """The mapping of a caption that is its own object. Questions give each field's whole path."""
     try:
         mapping = layout_of(inner)
     except Refusal as refusal:

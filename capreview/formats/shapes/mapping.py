@@ -27,7 +27,7 @@ class FieldMapping:
     end: str | None = None
     time: str | None = None
     status: str | None = None
-    """Says START or STOP, where a window is two rows."""
+    """The field that says START or STOP, where a window is two rows."""
     lasts: str | None = None
     """A duration beside a window's times."""
     duration: str | None = None
@@ -35,7 +35,7 @@ class FieldMapping:
     fps: str | None = None
     frames: str | None = None
     unit: str | None = None
-    """Of the times, if their names state one."""
+    """The unit of the times, if their names state one."""
     several_ranges: bool = False
     """Whether `time` may list several ranges for one text."""
     spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -42,7 +42,7 @@ class Records:
     entries: list[Entry] = field(default_factory=list)
     is_table: bool = False
     title: str | None = None
-    """Its sheet's, in a workbook of several."""
+    """The sheet's title, in a workbook of several sheets."""
     chosen_set: str | None = None
     """The wrapper that the user chose as the text."""
 
@@ -201,7 +201,7 @@ def _is_by_clip(record: Record, chosen: Chosen) -> bool:
 
 
 def _names_a_text(key: str) -> bool:
-    """`pred_caption` does, and a clip may well be called `human`, `target` or `gt_01`."""
+    """Whether a key names a text, as `pred_caption` does. `human` or `gt_01` may be a clip."""
     words = set(words_of(key))
     marked = words & {"pred", "predict", "gt"} or len(words - {"video", "clip"}) > 1
     return bool(marked) and is_plain(key) and not re.search(r"\d", key)

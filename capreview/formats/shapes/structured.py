@@ -15,7 +15,7 @@ TRACKS = ("references", "events", "shots")
 
 
 def tracks_of(caption: Any) -> Record:
-    """Some models put all three lists inside `events`."""
+    """A caption's lists, including where a model put all three inside `events`."""
     if not isinstance(caption, dict):
         return {}
     inner = caption.get("events")

@@ -23,7 +23,7 @@ def header_rate(options: Options) -> Rate:
 
 
 def _rate(names: tuple[str, ...], chosen: Chosen) -> int:
-    """Two known names make a header, even if some that are needed are not among them."""
+    """How well names do as a header. Two known names suffice, even if needed ones are missing."""
     if not all(len(name) < 80 for name in names):
         return 0
     starts = [name.partition(".")[0] for _, name in chosen]
@@ -82,7 +82,7 @@ def _value(cell: Any, reached: bool) -> Any:
 
 
 def _is_flat(value: Any) -> bool:
-    """Any other JSON in a cell is a model's reply."""
+    """Whether a cell's JSON is a plain list. Any other JSON in a cell is a model's reply."""
     return isinstance(value, list) and all(
         isinstance(each, str) or is_time(each) or is_range(each) or _is_scored(each)
         for each in value

@@ -23,7 +23,7 @@ class Track:
     text: str | None = None
     unit: str | None = None
     typed: bool = True
-    """Whether its texts were written, and not picked from a list of labels."""
+    """Whether the track's texts were written, and not picked from a list of labels."""
     model: str | None = None
     annotator: str | None = None
 
@@ -68,7 +68,7 @@ def track_captions(
 
 
 def _origin(track: Track) -> Origin | None:
-    """Whatever a track is called, somebody made it to describe the clip."""
+    """Whose text a track holds. Whatever its name, somebody made it to describe the clip."""
     whose = origin_of(track.name)
     if whose is Origin.TRUTH and TRUTH_WORDS.isdisjoint(words_of(track.name)):
         whose = Origin.UNKNOWN

@@ -27,12 +27,12 @@ class CardContent(Struct, frozen=True):
     title: str
     about: str
     tone: str
-    """Of `about`."""
+    """The tone in which `about` is shown."""
     markup: Markup
     placeholder: str
     is_current: bool
     folded: bool
-    """Only its heading shows, as for a gap that the reviewer is not at."""
+    """Whether only the heading shows, as for a gap that the reviewer is not at."""
     pixels: int
 
 
@@ -67,7 +67,7 @@ class Card(QFrame):
             self.editor.setVisible(not content.folded)
 
     def fit(self, width: int) -> int:
-        """Lay it out at this width. Returns the height that it needs."""
+        """Lay the card out at this width. Returns the height that it needs."""
         assert self.content is not None
         side, line, text_width = scaled(9), scaled(18), width - 2 * scaled(9)
         if self.editor.lineWrapColumnOrWidth() != text_width:
@@ -87,10 +87,10 @@ class Card(QFrame):
 
 
 class Cards(QScrollArea):
-    """It also knows whether all of the current card has been in view."""
+    """The scrolling list of cards, which knows whether all of the current card has been in view."""
 
     made = Signal(object)
-    """A new `Card`."""
+    """Emitted with each new `Card`."""
     viewed = Signal()
     """More of the current card may have come into view."""
 
@@ -114,7 +114,7 @@ class Cards(QScrollArea):
         self._spares.timeout.connect(self._add_spare)
 
     def show_contents(self, contents: Sequence[CardContent], more: str) -> None:
-        """`more` says what lies beyond them."""
+        """Show a card for each content. `more` says what lies on other pages."""
         while len(self._pool) < len(contents):
             self._add_card()
         for card in self.shown[len(contents) :]:
@@ -133,7 +133,7 @@ class Cards(QScrollArea):
         return next((c for c in self.shown if c.content and c.content.piece == piece), None)
 
     def start_reading(self) -> None:
-        """The current card is a new one: show as much of it as fits, from its top."""
+        """Show as much of a newly current card as fits, from its top."""
         area = self.current.geometry()
         self._reveal(QRect(0, area.bottom(), 1, scaled(30)))
         self._reveal(QRect(0, area.top(), 1, 1))
@@ -147,7 +147,7 @@ class Cards(QScrollArea):
         return self._seen_to >= card.height() - scaled(10)
 
     def read_on(self) -> None:
-        """Bring into view what has not been, with a line or two of what has."""
+        """Scroll to the part of the card not yet seen, keeping a line or two that has been."""
         top = self.current.y() + max(0, self._seen_to - scaled(44))
         self.verticalScrollBar().setValue(top)
 

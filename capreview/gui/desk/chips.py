@@ -16,7 +16,7 @@ SPACE = 4
 
 
 class ModeChips(QFrame):
-    """A chosen mode has a tick in place of its key."""
+    """A button for each failure mode. A chosen mode has a tick in place of its key."""
 
     clicked = Signal(int)
 
@@ -29,7 +29,7 @@ class ModeChips(QFrame):
     def show_modes(
         self, chosen: Collection[str], suggested: Collection[str], keys: KeyMap, windows: bool
     ) -> None:
-        """Segmentation can be chosen only among `windows`."""
+        """Mark the chosen and suggested modes. Segmentation needs `windows`, the window pass."""
         if self._shown == (shown := (chosen, suggested, keys, windows, look())):
             return
         self._shown = shown
@@ -57,7 +57,7 @@ class ModeChips(QFrame):
         self.clicked.emit(place)
 
     def _lay_out(self) -> None:
-        """Widths go by the labels alone, so that a tick moves nothing."""
+        """Place the buttons. Widths go by the labels alone, so that a tick moves nothing."""
         left, top, height = 0, 0, scaled(26)
         for mode, each in zip(self._modes, self.buttons, strict=True):
             each.ensurePolished()

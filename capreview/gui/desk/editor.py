@@ -29,7 +29,7 @@ _RETRACING = {"edit-undo": "undo", "edit-redo": "redo"}
 
 
 class Editor(TrackedText):
-    """The caret steps over struck words and badges, and no key can change them."""
+    """The text editor. Its caret steps over struck words and badges, which no key can change."""
 
     typed = Signal(object, str)
     """A span of the plain text, and the words that take its place."""
@@ -49,7 +49,7 @@ class Editor(TrackedText):
         self._busy = self._edited = self._preedit = False
         self._edit_from: int | None = None
         self._clicked_word: Span | None = None
-        """That of a double click in a script without spaces, until the button is let go."""
+        """The word double-clicked in a script without spaces, until the button is let go."""
         self._composed = QTimer(self, singleShot=True, interval=MS_AFTER_COMPOSING)
         self._composed.timeout.connect(lambda: self.setProperty("composing", False))
         self.textChanged.connect(self._on_changed)
@@ -68,7 +68,7 @@ class Editor(TrackedText):
         self.setTextCursor(cursor)
 
     def show_markup(self, markup: Markup, pixels: int = 14) -> None:
-        """During a composition the marks stay as they were: Qt cannot have its text moved."""
+        """Show the text's marks, except during a composition, when Qt cannot have text moved."""
         if self._preedit and markup.text == self.text:
             self.markup, self._stale = markup, True
         elif not self._edited:
@@ -177,7 +177,7 @@ class Editor(TrackedText):
         return True
 
     def _letter_under(self, event: QMouseEvent) -> int:
-        """Its place in the plain text."""
+        """The place in the plain text of the letter under the pointer."""
         point = event.position().toPoint()
         cursor = self.cursorForPosition(point)
         is_before = point.x() < self.cursorRect(cursor).left()
@@ -206,7 +206,7 @@ class Editor(TrackedText):
         self._on_moved()
 
     def _take_edit(self, start: int | None) -> None:
-        """`start` is where the selection began. Nothing after the caret has changed."""
+        """Trace Qt's edit back to the plain text. `start` is where the selection began."""
         shown = self._shown
         # `toPlainText` would turn no-break spaces into plain ones.
         old, new = shown.text, self.document().toRawText().replace("\u2029", "\n")

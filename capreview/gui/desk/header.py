@@ -62,7 +62,7 @@ class Header:
         ]
 
     def add_button(self, added: QPushButton) -> None:
-        """Before the other buttons. Call before the line is laid out."""
+        """Add a button before the other buttons. Call this before the line is laid out."""
         self.items.insert(len(self.items) - len(self.buttons), added)
         self.buttons.insert(0, added)
 

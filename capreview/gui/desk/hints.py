@@ -9,7 +9,7 @@ Hints = list[tuple[str, str]]
 
 
 def text_hints(editor_state: EditorState, keys: KeyMap, typing: bool) -> Hints:
-    """While the text is at hand."""
+    """The hints to show while the caption's text is in view."""
 
     def named(*pairs: tuple[str, str]) -> Hints:
         return [(keys.hint(action, typing), what) for action, what in pairs]
@@ -50,6 +50,6 @@ def text_hints(editor_state: EditorState, keys: KeyMap, typing: bool) -> Hints:
 
 
 def queue_hints(keys: KeyMap) -> Hints:
-    """While the queue is open."""
+    """The hints to show while the queue is open."""
     confirm, leave = keys.hint("confirm", True), keys.hint("leave", True)
     return [("↑ ↓", "choose"), (confirm, "open"), ("Tab", "filter"), (leave, "back")]

@@ -16,7 +16,10 @@ from capreview.review.session import ReviewSession
 
 
 class Navigation:
-    """An overview of the clip that is already playing does not start it again."""
+    """Moves between stops and passes, and keeps the player on the current stop.
+
+    An overview of the clip that is already playing does not start it again.
+    """
 
     def __init__(self, session: ReviewSession, player: Player, screen: Screen) -> None:
         self._session, self._player, self._screen = session, player, screen
@@ -74,7 +77,7 @@ class Navigation:
         self.show_text()
 
     def show_next_picture(self) -> None:
-        """As a pass is about to be saved: waiting for a disk can take longer than all the rest."""
+        """Paint the next stop's picture before a pass is saved, so that it waits for no disk."""
         coming = self._session.about_to_move_on and self._coming()
         if coming and (picture := self._player.picture_at(*coming)):
             self._screen.show_ahead(picture)

@@ -31,7 +31,7 @@ from capreview.review.prompts import Prompt
 from capreview.review.spelling import Spelling, words_in
 
 MS_BEFORE_SPELLING = 450
-"""So that a word is not called wrong while it is half typed."""
+"""The pause before spelling is checked, so that a half-typed word is not called wrong."""
 PROMPTS = {
     Prompt.FIND: ("Find", "Type a word to replace"),
     Prompt.SKIP: ("Note for the lead", "Why skip it?"),
@@ -40,10 +40,10 @@ PROMPTS = {
 
 
 class Panel(QFrame):
-    """It shows an `EditorState`, and passes on what is typed."""
+    """Shows an `EditorState`, and passes on what is typed."""
 
     shown = Signal()
-    """It has been drawn anew, or the focus has moved."""
+    """Emitted when the panel has been drawn anew, or the focus has moved."""
 
     def __init__(self, shell: Shell, editor_state: EditorState) -> None:
         super().__init__()
@@ -82,12 +82,12 @@ class Panel(QFrame):
 
     @property
     def editor(self) -> Editor:
-        """That of the current card."""
+        """The current card's editor."""
         return self.cards.current.editor
 
     @property
     def title(self) -> QLabel:
-        """That of the current card."""
+        """The current card's title."""
         return self.cards.current.title
 
     @property
@@ -245,7 +245,7 @@ class Panel(QFrame):
         return next((word for word in added if word in self._misspelt), "")
 
     def _show_modes(self) -> None:
-        """Ticked are those of the fix that a digit would mark."""
+        """Tick the modes of the fix that a digit would mark, and show any suggested modes."""
         editor_state = self._editor_state
         draft, repair = editor_state.draft, editor_state.repair
         parts = editor_state.marked_by_a_digit(self.editing)

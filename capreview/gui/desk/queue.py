@@ -32,7 +32,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class QueueLines(QAbstractListModel):
-    """Only the lines in view are ever worded."""
+    """The queue's list model. Only the lines in view are ever worded."""
 
     def __init__(self, work: ReviewQueue, parent: QObject) -> None:
         super().__init__(parent)

@@ -22,7 +22,7 @@ class Reviewer:
 
     def __init__(self, desk: Desk) -> None:
         self._desk, self._session, work = desk, desk.session, desk.session.work
-        self._lesson: SideBySide | None = None
+        self._comparison: SideBySide | None = None
         self._onward = button("", partial(desk.run, "confirm"), "primary")
         self._confirm_the_text = desk.command("confirm")
         desk.offer({"export": self._export, "confirm": self._confirm})
@@ -50,23 +50,23 @@ class Reviewer:
             return None
         from capreview.gui.widgets.side_by_side import Side, SideBySide
 
-        lesson = self._lesson = self._lesson or SideBySide(
+        comparison = self._comparison = self._comparison or SideBySide(
             session.work.settings.modes, self._onward
         )
         own = session.work.saved(session.task)
-        lesson.title.setText("Practice")
-        lesson.about.setText("this does not count in the report")
-        lesson.show_sides(session.draft, [Side("You", own), Side("The lead", session.answer)])
+        comparison.title.setText("Practice")
+        comparison.about.setText("this does not count in the report")
+        comparison.show_sides(session.draft, [Side("You", own), Side("The lead", session.answer)])
         found = "found nothing wrong" if own.outcome is Outcome.ACCEPTED else "repaired it"
         same = own.outcome is session.answer.outcome
-        lesson.remark.setText(
+        comparison.remark.setText(
             f"✓ You both {found}." if same else "You and the lead differ. Watch it again."
         )
         self._onward.setText(literal(f"Go on    {self._desk.keys.hint('confirm')}"))
-        return lesson
+        return comparison
 
     def give_way(self) -> None:
-        """The lesson stays until Enter."""
+        """Close the lead's news. A practice answer stays until Enter."""
         if self._inbox:
             self._inbox.give_way()
 

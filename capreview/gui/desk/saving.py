@@ -77,7 +77,7 @@ class SavingState:
             self._footer.say(f"Edit discarded. {undo} brings it back.{more}", "good")
 
     def _show_edit(self) -> None:
-        """The advice is given on arriving at an edit, and not while one is being made."""
+        """Show the buttons for an unsaved edit, with advice on arriving at one."""
         session, header, footer = self._session, self._header, self._footer
         here, arrived = session.on_an_edit, self._task is not session.task
         self._task = session.task

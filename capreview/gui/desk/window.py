@@ -1,4 +1,4 @@
-"""The desk. It shows a `ReviewSession`, and turns actions into changes to it."""
+"""The desk, which shows a `ReviewSession` and turns actions into changes to the session."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ SECONDS_TO_WAIT_ON_CLOSING = 5
 
 
 class Role(Protocol):
-    """What a reviewer's desk or an adjudicator's adds. It may offer commands of its own."""
+    """What a reviewer or an adjudicator adds to the desk: a page, hints and commands."""
 
     @property
     def shows_camera(self) -> bool: ...
@@ -52,10 +52,10 @@ class Role(Protocol):
         """What to show in place of the text, if anything."""
 
     def give_way(self) -> None:
-        """A key for the text was pressed while that page was up."""
+        """Put the role's page away if it may go, because a key for the text was pressed."""
 
     def hints(self) -> Hints | None:
-        """Those for the bottom line, if not the usual ones."""
+        """The hints for the bottom line, or None for the usual hints."""
 
 
 class Desk(Shell):
@@ -107,7 +107,7 @@ class Desk(Shell):
 
     @cached_property
     def queue(self) -> QueuePage:
-        """This and the closing page are built when first wanted, so that the desk starts sooner."""
+        """The queue's page, built when first wanted so that the desk starts sooner."""
         from capreview.gui.desk.queue import QueuePage
 
         page = QueuePage(self.session.work)
@@ -186,7 +186,7 @@ class Desk(Shell):
         self._lanes.show()
 
     def turn_to_the_text(self) -> bool:
-        """Whether the text is at hand, once the role's page has had the chance to give way."""
+        """Ask the role's page to give way. Returns whether the text is now in view."""
         if not self.in_queue and self.pages.currentWidget() is not self.panel:
             self.role.give_way()
             self.refresh()
@@ -239,7 +239,7 @@ class Desk(Shell):
         self.timeline.dropped.connect(self._drop)
 
     def _on_changed(self) -> None:
-        """A typed key redraws only what it can have changed."""
+        """Follow the session. A typed key redraws only what typing can have changed."""
         session = self.session
         if not session.typed:
             self.refresh()
@@ -326,7 +326,7 @@ class Desk(Shell):
             parts[place % len(parts)].setFocus()
 
     def _pick(self, lane: int, block: int) -> None:
-        """An open editor stays open, on the window that was clicked."""
+        """Select the window that was clicked on the timeline. An open editor stays open."""
         session, was_editing = self.session, self.panel.editing
         session.touch()
         own = (p.id for p in session.draft.stops if block in p.sources)
@@ -348,7 +348,7 @@ class Desk(Shell):
         self.queue.open_at(self.session.task)
 
     def _reopen(self, task: Task, sought: str) -> None:
-        """With the sentence selected that holds what was searched for."""
+        """Go to a task from the queue, and select the sentence that holds what was sought."""
         self.session.go(task)
         found = first_hit(self.session.draft, sought)
         if found:

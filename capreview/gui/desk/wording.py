@@ -33,7 +33,7 @@ def window_number(draft: Draft) -> tuple[int, int]:
 
 
 def stop_title(draft: Draft, piece: Piece, number: int) -> str:
-    """`number` is the piece's among the windows."""
+    """The heading of a piece's card. `number` is the piece's place among the windows."""
     if draft.which is Pass.OVERVIEW:
         return "Overview"
     if piece.open_gap:
@@ -150,7 +150,7 @@ def _fix_words(fix: Fix) -> str:
 
 
 def lanes_of(draft: Draft, duration: int | None, settings: Settings) -> list[Lane]:
-    """The overview pass has none: it hides the windows. The cards have the reviewer's words."""
+    """The model's lane and the reviewer's. The overview pass has none, as it hides the windows."""
     if draft.which is Pass.OVERVIEW:
         return []
     solid = [piece for piece in draft.stops if piece.solid]

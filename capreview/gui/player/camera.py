@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from PySide6.QtCore import QProcess
 
 MS_TO_HOLD_BACK = 400
-"""So that the first picture comes first, and paging through clips starts nothing."""
+"""The wait before measuring, so that the first picture comes first and paging starts nothing."""
 _SIGNS = dict(zip(Motion, "▪←→↑↓⊕⊖≈?", strict=True))
 
 
@@ -69,7 +69,7 @@ class CameraWatch(QObject):
         return [Lane("Camera", tuple(blocks), True, self.work.cuts)]
 
     def jump(self, way: int) -> None:
-        """To the first frame of the next shot, or of this or the previous one."""
+        """Seek to the next shot's first frame, or back to this shot's or the previous shot's."""
         require_full_build("The Camera lane")
         if self.work is None:
             raise BadValue(

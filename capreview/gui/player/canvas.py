@@ -1,4 +1,4 @@
-"""Laying out and painting a timeline. It changes nothing."""
+"""Laying out and painting a timeline, without changing any state."""
 
 import math
 from collections.abc import Sequence
@@ -16,9 +16,9 @@ from capreview.media.strip import PEAK_MS, Strip
 NARROWEST_MS_SHARE = 1 / 110
 """A block that covers no time of the clip still takes this share of the view, to be clicked."""
 NARROWEST_LETTERS = 3
-"""In pixels: no text averages less for each of its characters."""
+"""The least average width of a character in any text, in pixels."""
 MOST_ROWS = 5
-"""Further windows that overlap share the last row."""
+"""The most rows in a lane. Further windows that overlap share the last row."""
 _TICKS = (
     20,
     50,
@@ -130,7 +130,7 @@ def paint_lanes(painter: QPainter, layout: Layout, scale: Scale) -> None:
 
 
 def fill(painter: QPainter, area: QRectF, role: str) -> None:
-    """Not by `fillRect`, for which PySide first spends 4 ms on loading gradients."""
+    """Fill an area with a theme colour. `fillRect` would first spend 4 ms loading gradients."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(role))
     painter.drawRect(area)

@@ -32,7 +32,7 @@ class Engine(QObject):
     """The `Frames` of a file given to `probe`, or None if this engine cannot play it either."""
 
     uses_feed = False
-    """Whether the feed should decode ahead of the playhead for it."""
+    """Whether the feed should decode ahead of the playhead for this engine."""
 
     def suits(self, run: Run) -> bool:
         return True
@@ -44,7 +44,7 @@ class Engine(QObject):
         raise NotImplementedError
 
     def fed(self) -> None:
-        """The feed has another picture."""
+        """Called when the feed has another picture."""
 
     def probe(self, path: Path) -> None:
         self.probed.emit(None)
@@ -53,7 +53,7 @@ class Engine(QObject):
         """Show the run's first frame, for a file from which the feed gets none."""
 
     def forget(self) -> None:
-        """Another clip is coming: drop whatever is under way for this one."""
+        """Drop whatever is under way for the current clip, because another clip is coming."""
         self.stop()
 
     def close(self) -> None:

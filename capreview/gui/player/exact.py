@@ -10,7 +10,7 @@ from capreview.gui.player.speaker import Speaker
 FRAMES_IN_HAND = 3
 LONGEST_WAIT_FOR_SOUND = 0.3
 MOST_LAG_MS = 250
-"""Past this, the clock waits for the decoder; a reviewer must not miss what happens."""
+"""The lag at which the clock waits for the decoder, so that a reviewer misses nothing."""
 MOST_DRIFT_MS = 30
 
 
@@ -78,7 +78,7 @@ class ExactEngine(Engine):
         self._timer.start(max(1, min(100, int((due - self._now(run)) / run.speed) + 1)))
 
     def _begin(self, run: Run) -> bool:
-        """The first picture goes up at once. The clock starts when there is more to follow it."""
+        """Show a run's first picture at once, and start the clock when more pictures are ready."""
         self._show_latest(run, run.frames.at(self._origin))
         upcoming = range(self._next, min(self._next + FRAMES_IN_HAND, run.numbers.stop))
         if self._run is not run or not all(run.feed.picture(number) for number in upcoming):

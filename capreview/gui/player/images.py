@@ -13,7 +13,7 @@ def upright_size(picture: Picture) -> QSizeF:
 
 
 def paint_picture(painter: QPainter, picture: Picture, target: QRectF) -> None:
-    """The image borrows the picture's buffer, so it must not outlive this call."""
+    """Paint a picture upright. The Qt image borrows its buffer, so must not outlive this call."""
     image = QImage(
         picture.pixels, picture.width, picture.height, picture.stride, QImage.Format.Format_RGB32
     )

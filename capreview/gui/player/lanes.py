@@ -49,10 +49,10 @@ class Lane(Struct, frozen=True):
     title: str
     blocks: tuple[Block, ...]
     guide: bool = False
-    """It only informs: a click on a block goes there, and selects nothing."""
+    """Whether the lane only informs: a click on a block seeks there, and selects nothing."""
     cuts: tuple[int, ...] = ()
     links: tuple[tuple[int, int], ...] = ()
-    """Each from the id of one of its blocks to that of one in the lane below."""
+    """Pairs of ids: a block in this lane, and a linked block in the lane below."""
 
 
 def event_lanes(caption: Caption) -> list[Lane]:

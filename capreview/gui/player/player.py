@@ -19,7 +19,7 @@ Span = tuple[int, int]
 
 
 class Player(QObject):
-    """One clip at a time, with the next fetched ahead."""
+    """Plays one clip at a time, with the next clip fetched ahead."""
 
     opened = Signal()
     """The clip changed, or its frames or its failure became known."""
@@ -65,7 +65,7 @@ class Player(QObject):
 
     @property
     def settled(self) -> bool:
-        """Whether the picture is the one at the playhead."""
+        """Whether the picture on screen is the frame at the playhead."""
         return self.picture is not None and self.picture.number == self.frame
 
     @property
@@ -117,7 +117,7 @@ class Player(QObject):
         self._plan()
 
     def picture_at(self, path: Path | None, time: int) -> Picture | None:
-        """That of a place which was expected, if it is ready."""
+        """The picture at a place that was passed to `expect`, if it is ready."""
         for feed in (self.feed, self._waiting):
             if feed is not None and feed.path == path and feed.index is not None:
                 return feed.picture(feed.index.frames.at(time))
@@ -132,7 +132,7 @@ class Player(QObject):
         self._go(start, play)
 
     def reshape(self, span: Span | None) -> None:
-        """The entered window's times changed. The playhead stays where it is, if it may."""
+        """Change the entered window's times, leaving the playhead where it is if possible."""
         if span != self.span:
             self.span = span
             if self.playing and self._confined:
@@ -152,7 +152,7 @@ class Player(QObject):
         self._go(time, False, min(at_hand, key=lambda p: abs(p.number - number), default=None))
 
     def rewind(self, ms: int) -> None:
-        """Go back a little, and go on playing if it was."""
+        """Go back by `ms`. A playing clip goes on playing."""
         time = max(0, self.time - ms)
         if self.frames is not None:
             self._confined = self._confined and self.frames.at(time) <= self._window()[-1]
@@ -163,7 +163,7 @@ class Player(QObject):
             self.seek(self.frames.times[max(0, min(self.frames.last, self.frame + count))])
 
     def toggle(self) -> None:
-        """Inside the window, play to its end. From anywhere else, play on through the clip."""
+        """Play or pause. Playing stops at the window's end if it began inside the window."""
         if self.playing or self.frames is None:
             self._go(self.time, not self.playing)
             return

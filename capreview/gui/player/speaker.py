@@ -1,4 +1,4 @@
-"""Sound through Qt's audio sink. Where there can be none, it says so once and stays quiet."""
+"""Sound through Qt's audio sink. With no sound device, the speaker says so once."""
 
 from collections import deque
 from contextlib import suppress

@@ -18,7 +18,7 @@ NARROWEST = 340
 
 
 class Stage(QFrame):
-    """It offers its window the keys for playing. The divider beside the picture can be dragged."""
+    """The picture, its timeline and a side. A stage offers its window the keys for playing."""
 
     def __init__(self, shell: Shell, engine: str | None, wide_timeline: bool = False) -> None:
         """The timeline lies under the picture, or with `wide_timeline` under the side too."""
@@ -57,7 +57,7 @@ class Stage(QFrame):
         shell.offer(self._commands())
 
     def set_side(self, side: QWidget, percent: int) -> None:
-        """`percent` is its share of the width."""
+        """Put a widget beside the picture, taking `percent` of the width."""
         side.setMinimumWidth(NARROWEST)
         self.divider.addWidget(side)
         self.share_width(percent)

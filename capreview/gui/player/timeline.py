@@ -41,7 +41,7 @@ class Timeline(QWidget):
     picked = Signal(int, int)
     """A lane's number, and the id of its block."""
     dragged = Signal(int, int, bool)
-    """The selected block's span so far, and whether shared boundaries should follow it."""
+    """Emitted with the dragged block's span, and whether shared boundaries should follow."""
     dropped = Signal(int, int, bool)
     rescaled = Signal()
     _strip_grew = Signal()
@@ -196,7 +196,7 @@ class Timeline(QWidget):
         )
 
     def _block_at(self, point: QPointF) -> Placed | None:
-        """Near a shared boundary, the selected block wins."""
+        """The block under a point. Near a shared boundary, the selected block wins."""
         for placed in reversed(self.places.blocks):
             slack = GRIP_PIXELS / 2 if placed.block.selected and placed.block.movable else 0
             if placed.area.adjusted(-slack, 0, slack, 0).contains(point):

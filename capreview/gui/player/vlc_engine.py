@@ -13,9 +13,9 @@ from capreview.media.libvlc import VLC_CHOOSES, LibVlc
 from capreview.media.picture import Picture, Size
 
 SETTLING_MS = 45
-"""After a seek libVLC first flashes a frame or two from before the place asked for."""
+"""How long to hide libVLC's frames after a seek, when it flashes a few from too early."""
 MARGIN_MS = 70
-"""It also overruns, so it is cut short by this much and the last frame comes from PyAV."""
+"""How early libVLC is stopped, since it overruns. The last frame comes from PyAV."""
 LATEST_START = 0.1
 PATIENCE_MS = 4000
 
@@ -42,8 +42,9 @@ class VlcEngine(Engine):
         self._answered.connect(self._on_answered, Qt.ConnectionType.QueuedConnection)
 
     def suits(self, run: Run) -> bool:
-        """libVLC 3 seeks seconds off at another speed, or when timestamps start late.
+        """Whether libVLC can play a run truly.
 
+        Version 3 seeks seconds off at another speed, or when timestamps start late.
         Nor does it give true pictures of HDR, interlaced or full-range video.
         """
         index = run.feed.index

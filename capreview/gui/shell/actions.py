@@ -11,10 +11,10 @@ class Action(Struct, frozen=True):
     name: str
     label: str
     keys: tuple[str, ...]
-    """Those with Ctrl also work while text is typed, as do Enter, Esc, Tab and function keys."""
+    """Keys with Ctrl also work while text is typed, as do Enter, Esc, Tab and function keys."""
     group: str
     repeats: bool = False
-    """Whether holding the key does it again."""
+    """Whether holding the key repeats the action."""
 
 
 def _group(group: str, *rows: tuple[str, str, str], repeats: str = "") -> list[Action]:

@@ -15,7 +15,7 @@ Part = TypeVar("Part", bound=QWidget)
 
 
 class Form(QDialog):
-    """Every form has an `ok` and a `cancel` button, and a `problem` label."""
+    """A dialog from a form, which must have `ok` and `cancel` buttons and a `problem` label."""
 
     def __init__(self, parent: QWidget | None, name: str) -> None:
         super().__init__(parent)
@@ -39,7 +39,7 @@ class Form(QDialog):
         return found
 
     def submit(self) -> None:
-        """Do what the form is for. Raising keeps it open, with the reason shown."""
+        """Do what the form is for. An error keeps the form open, with the reason shown."""
 
     def complain(self, text: str) -> None:
         lines = text.splitlines()

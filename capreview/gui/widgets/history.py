@@ -1,4 +1,4 @@
-"""A caption's history, as a page to read. It never names the model."""
+"""A caption's history, as a page to read that never names the model."""
 
 from __future__ import annotations
 

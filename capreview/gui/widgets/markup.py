@@ -11,7 +11,7 @@ from capreview.core.edits.alignment import Span
 from capreview.core.edits.repeats import is_word_edge
 
 LONGEST_PARAGRAPH, PART_OF_ONE = 2400, 600
-"""A longer paragraph is shown in parts. It reads better, and a key lays out only its own part."""
+"""A longer paragraph is shown in parts, which read better and are quicker to lay out."""
 LONGEST_STRUCK = 600
 BADGE_PLACE = "\ufffc"
 _SENTENCE_END = re.compile(r"[.!?] +|[。！？]")
@@ -52,9 +52,9 @@ class Markup(Struct, frozen=True):
 
     text: str
     styles: tuple[tuple[Span, int], ...] = ()
-    """Spans of one style must not overlap."""
+    """The styled spans. Spans of one style must not overlap."""
     asides: tuple[Aside, ...] = ()
-    """In order."""
+    """The asides, in the order of their positions."""
 
 
 def struck(position: int, removed: str, following: str, style: int = 0) -> list[Aside]:
@@ -106,10 +106,10 @@ class Shown:
         runs, self._asides = _runs(markup, breaks)
         self.text = "".join([BADGE_PLACE if style & _BADGE else text for text, style in runs])
         self.paragraphs: list[Paragraph | None] = list(_paragraphs(runs))
-        """None for one that typing has changed since."""
+        """The document's paragraphs, with None for any that typing has since changed."""
 
     def plain(self, place: int) -> int:
-        """The place in the plain text."""
+        """The position in the plain text of a place in the document."""
         return place - sum(
             min(place, end) - start for start, end, _ in self._asides if start < place
         )
@@ -147,7 +147,7 @@ class Shown:
 
 
 def _grown(paragraph: Paragraph | None, place: int, words: str) -> Paragraph | None:
-    """Words typed after an added one take its style, so the paragraph may already be right."""
+    """A paragraph with typed words added in the style of the added word that they follow."""
     for number, (text, style) in enumerate(paragraph or ()):
         length = 1 if style & _BADGE else len(text)
         if paragraph and 0 < place <= length and style == Style.ADDED:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 STRETCH = None
 Item = QWidget | QLayout | int | None
-"""A number is that many pixels of space."""
+"""Something to lay out. A number stands for that many pixels of space."""
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -64,7 +64,7 @@ class ShortLabel(QLabel):
 def button(
     text: str, action: Callable[[], object], role: str = "", name: str = "", focus: bool = False
 ) -> QPushButton:
-    """Unless `focus` is asked for, a click leaves the keys where they were."""
+    """A button. Unless `focus` is asked for, a click leaves the keyboard's focus alone."""
     made = QPushButton(literal(text))
     made.setProperty("role", role)
     made.setAccessibleName(name)
@@ -78,7 +78,7 @@ def button(
 
 
 def literal(text: str) -> str:
-    """For a button or menu, where `&` would underline the next letter."""
+    """A text escaped for a button or menu, where `&` would underline the next letter."""
     return text.replace("&", "&&")
 
 
@@ -88,7 +88,7 @@ def escaped(text: str) -> str:
 
 
 def tip(text: str) -> str:
-    """A tooltip guesses whether it holds HTML, so it is always given HTML."""
+    """A text as a tooltip. Always HTML, since Qt would otherwise guess."""
     return f"<p>{escaped(text)}</p>" if text else ""
 
 
@@ -102,12 +102,12 @@ def set_tone(widget: QWidget, tone: str) -> None:
 
 
 def row(*items: Item, spacing: int = 8) -> QBoxLayout:
-    """A layout of these, from left to right."""
+    """A layout of the items, from left to right."""
     return _filled(QHBoxLayout(), items, spacing)
 
 
 def column(*items: Item, spacing: int = 8) -> QBoxLayout:
-    """A layout of these, from top to bottom."""
+    """A layout of the items, from top to bottom."""
     return _filled(QVBoxLayout(), items, spacing)
 
 

@@ -37,14 +37,14 @@ MOST_UNTOUCHED = 6
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    """One column."""
+    """One column of a `SideBySide`: a heading and a review."""
 
     title: str
     review: Review
 
 
 def muted(text: str) -> str:
-    """As HTML."""
+    """A text as HTML in the muted colour."""
     return f'<span style="color:{hex_of("muted")}">{escaped(text)}</span>'
 
 
@@ -89,7 +89,7 @@ def _review_markup(draft: Draft, modes: Sequence[Mode], beside: set[int]) -> Mar
 
 
 class SideBySide(QFrame):
-    """A column a review, whose heading chooses it."""
+    """A column for each review. Clicking a heading chooses that review."""
 
     chosen = Signal(int)
 
@@ -109,7 +109,7 @@ class SideBySide(QFrame):
         self.setLayout(layout)
 
     def show_sides(self, of: Draft, sides: Sequence[Side], chosen: int | None = None) -> None:
-        """`of` is any draft of the pass. Where some windows were changed, only those are shown."""
+        """Show reviews of the pass that the draft `of` is of, with only any changed windows."""
         while len(self.sides) < len(sides):
             self._add_side(len(self.sides))
         touched = {s for side in sides for change in side.review.changes for s in change.sources}

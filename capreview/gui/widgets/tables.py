@@ -14,7 +14,7 @@ from capreview.gui.widgets.theme import scaled
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 Rows = Sequence[Sequence[Any]]
-"""Each begins with its cells, as text. Anything after those is not shown."""
+"""A table's model. Each row begins with its cells as text, and further items are not shown."""
 _ROOT = QModelIndex()
 # A view asks for seven roles of each cell, and looking up one of Qt's names is slow.
 _TEXT, _ALIGNMENT = int(Role.DisplayRole), int(Role.TextAlignmentRole)
@@ -73,7 +73,7 @@ class TableView(QTableView):
         self.horizontalHeader().setResizeContentsPrecision(60)
 
     def show_rows(self, headings: Sequence[str], rows: Rows, fit: bool = True) -> None:
-        """The selection stays on the row with the same number. Only rows in view are read."""
+        """Show these rows, keeping the selection's row number. Only rows in view are read."""
         chosen = self.chosen
         self.words.beginResetModel()
         self.words.headings, self.words.rows = headings, rows
@@ -104,7 +104,7 @@ class TableView(QTableView):
         self._fill()
 
     def _fill(self) -> None:
-        """The first column names the row. It takes spare room, but Qt would also squeeze it."""
+        """Give the first column, which names the row, any spare room without squeezing it."""
         if self._names_width:
             header = self.horizontalHeader()
             spare = self.viewport().width() - header.length() + header.sectionSize(0)

@@ -48,7 +48,7 @@ def colour(role: str) -> QColor:
 
 
 def hex_of(role: str) -> str:
-    """The same as `colour`, for HTML."""
+    """The theme's colour for a role, written for HTML."""
     return _look.colours[role]
 
 
@@ -66,7 +66,7 @@ def paint_focus(painter: QPainter, widget: QWidget) -> None:
 
 
 def _palette() -> QPalette:
-    """For the parts of stock dialogs that the style sheet does not reach."""
+    """A palette for the parts of stock dialogs that the style sheet does not reach."""
     palette, role = QPalette(colour("raised"), colour("back")), QPalette.ColorRole
     for name, roles in {
         "text": (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),

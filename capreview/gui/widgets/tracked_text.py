@@ -23,12 +23,12 @@ Underline = QTextCharFormat.UnderlineStyle
 
 
 def to_qt(text: str, place: int) -> int:
-    """Qt counts in UTF-16, where an emoji is two."""
+    """A place in a Python string as Qt counts it: in UTF-16, where an emoji is two."""
     return place if text.isascii() else len(text[:place].encode("utf-16-le", "surrogatepass")) // 2
 
 
 def from_qt(text: str, place: int) -> int:
-    """The other way from `to_qt`."""
+    """A place in UTF-16, as Qt counts, as a place in a Python string."""
     if text.isascii():
         return place
     units = text.encode("utf-16-le", "surrogatepass")[: 2 * place]
@@ -36,7 +36,7 @@ def from_qt(text: str, place: int) -> int:
 
 
 def sentences_of(text: str) -> list[Span]:
-    """By Unicode's rules, without the space around each."""
+    """The spans of a text's sentences by Unicode's rules, without the space around each."""
     finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Sentence, text)
     found, start = [], 0
     while (boundary := finder.toNextBoundary()) > 0:
@@ -49,7 +49,7 @@ def sentences_of(text: str) -> list[Span]:
 
 
 class TrackedText(QTextEdit):
-    """It shows a `Markup`, and lays out again only the paragraphs that differ from the last."""
+    """Shows a `Markup`, laying out again only the paragraphs that have changed."""
 
     def __init__(self, name: str) -> None:
         super().__init__(undoRedoEnabled=False, acceptRichText=False, readOnly=True)
@@ -74,7 +74,7 @@ class TrackedText(QTextEdit):
         return self.markup.text
 
     def show_markup(self, markup: Markup, pixels: int = 14) -> None:
-        """`pixels` is the size of the letters, before the reviewer's own scale."""
+        """Show a markup in letters of `pixels`, before the reviewer's own scale."""
         if markup.text != self.markup.text:
             self._breaks = soft_breaks(markup.text)
         if (wanted := (look(), pixels)) != self._look:
@@ -86,7 +86,7 @@ class TrackedText(QTextEdit):
         self._render()
 
     def show_for_reading(self, markup: Markup, pixels: int = 14) -> None:
-        """Another text is shown from its start. Qt would follow the unseen caret to its end."""
+        """Show a markup, and scroll a new text to its start, not to Qt's unseen caret."""
         is_another = markup.text != self.text
         self.show_markup(markup, pixels)
         if is_another:

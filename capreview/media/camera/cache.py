@@ -11,7 +11,7 @@ from capreview.core.model.camera import Camerawork, camerawork_of
 from capreview.media.files import fingerprint
 
 METHOD = 3
-"""Raise it when the measuring changes."""
+"""The version of the measuring. Raise it when results change, to empty the cache."""
 
 
 def cached(clip: Path) -> Camerawork | None:

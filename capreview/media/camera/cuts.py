@@ -15,7 +15,7 @@ SIZE = (64, 40)
 
 
 class CutFinder:
-    """Show it every frame in turn."""
+    """Finds a clip's cuts. Pass every frame to `see` in turn, and then call `finish`."""
 
     def __init__(self) -> None:
         self._recent: deque[tuple[SmallFrame, float]] = deque(maxlen=LONGEST_FLASH + 2)
@@ -49,7 +49,7 @@ class CutFinder:
             self._cuts.append(frame.number)
 
     def _unlike(self, before: SmallFrame, after: SmallFrame, change: float) -> bool:
-        """Even with movement undone, and light set aside, their detail does not match."""
+        """Whether two frames' detail differs, even with movement undone and light set aside."""
         old, new = (cv2.resize(f.grey, SIZE, interpolation=cv2.INTER_AREA) for f in (before, after))
         flow = self._flow.calc(old, new, np.zeros(self._grid.shape, np.float32)) + self._grid
         undone = cv2.remap(

@@ -17,15 +17,15 @@ from capreview.media.camera.tracking import Displacement, shift_between
 from capreview.media.index import index_clip
 
 SAMPLE_EVERY = 78
-"""Milliseconds: every second frame at 25 a second, and every third at 30."""
+"""Milliseconds between samples: every second frame at 25 a second, and every third at 30."""
 EDGES_EVERY = 6
-"""Samples."""
+"""How many samples pass between two measurements of edges."""
 CHANGED, BUSY, CLUTTERED = 10, (0.03, 0.15), (0.06, 0.14)
 """Grey levels; and the shares of pixels that part low, medium and high."""
 
 
 def measure(path: Path, threads: int = 0) -> Camerawork:
-    """With `threads` at 0, the decoder uses every core."""
+    """Measure a clip's camerawork. With `threads` at 0, the decoder uses every core."""
     cv2.setNumThreads(1)  # The pictures are too small to share out.
     index, finder = index_clip(path), CutFinder()
     samples: list[MotionSample] = []

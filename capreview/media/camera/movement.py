@@ -10,7 +10,7 @@ from capreview.core.model.camera import Motion, Stretch
 from capreview.media.camera.tracking import Displacement
 
 SLOWEST_PAN, SLOWEST_ZOOM, FAINTEST_SHAKE = 0.016, 0.022, 0.012
-"""A second, in widths of the frame; for a zoom, in its own size."""
+"""Speeds a second: in widths of the frame, or for a zoom in the picture's own size."""
 SMOOTHED_OVER, SHORTEST = 2, 380
 """Samples on either side; milliseconds."""
 SHAKE_GAP, SHAKES, STEADY = 750, 3, 0.8
@@ -25,7 +25,7 @@ class MotionSample(NamedTuple):
 
 
 def stretches_of(samples: Sequence[MotionSample], start: int, end: int) -> list[Stretch]:
-    """Of one shot."""
+    """The stretches of camera motion in one shot."""
     if not samples:
         return [Stretch(start, end, Motion.UNKNOWN)]
     names = [
@@ -80,13 +80,13 @@ def _shaky(samples: Sequence[MotionSample]) -> list[range]:
 
 
 def _steady(samples: Sequence[MotionSample]) -> bool:
-    """A pan or a zoom by hand shakes too, but gets somewhere."""
+    """Whether the camera gets somewhere, as in a pan or a zoom by hand, despite shaking."""
     steps = [(s.speed.x, s.speed.y, s.speed.zoom / 2) for s in samples if s.speed]
     return hypot(*map(sum, zip(*steps, strict=True))) > STEADY * sum(hypot(*step) for step in steps)
 
 
 def _settled(stretches: list[Stretch]) -> list[Stretch]:
-    """A brief stretch is shared between its neighbours. Many in a row are unknown."""
+    """Share each brief stretch between its neighbours. Many in a row are unknown."""
     runs = _joined(stretches)
     kept: list[Stretch] = []
     for brief, group in groupby(runs, key=lambda run: run.end - run.start < SHORTEST):

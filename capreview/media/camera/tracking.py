@@ -13,11 +13,11 @@ FEWEST_POINTS, MAJORITY = 10, 0.5
 LEAST_SPREAD_MOVING, LEAST_SPREAD_STILL = 0.33, 0.15
 """The share of the frame that the agreeing points must span. A passing car spans less."""
 AGREES, STILL = 0.5, 0.25
-"""In pixels."""
+"""How far a point may stray and still agree, or still count as at rest, in pixels."""
 
 
 class Displacement(NamedTuple):
-    """Of the picture's centre, in widths of its longer side; and the log of its growth."""
+    """How far the picture's centre moved, in widths of its longer side, and the log of its zoom."""
 
     x: float
     y: float
@@ -25,7 +25,7 @@ class Displacement(NamedTuple):
 
 
 def shift_between(before: MatLike, after: MatLike) -> Displacement | None:
-    """None with too little texture, or too little agreement."""
+    """How the background moved between two pictures. None with too little texture or agreement."""
     points = _corners(before)
     if len(points) < FEWEST_POINTS:
         return None
@@ -69,7 +69,7 @@ def shift_between(before: MatLike, after: MatLike) -> Displacement | None:
 
 
 def _corners(picture: MatLike) -> NDArray[np.float32]:
-    """The best in each cell of a grid, so that a busy object gets no more votes than its area."""
+    """The best corner in each cell of a grid, so that a busy object gets no extra votes."""
     strength = cv2.cornerMinEigenVal(picture, 5)
     down, across = ((side - 8) // CELL for side in picture.shape[:2])
     if min(down, across) < 1:

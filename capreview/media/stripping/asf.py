@@ -14,7 +14,7 @@ _ASPECT = "AspectRatio".encode("utf-16-le")
 
 
 def strip(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep."""
+    """Blank a WMV file's tags in place. Returns the length to keep."""
     at = 0
     while at + 24 <= len(data):
         kind, end = number(data, at, 4, "little"), at + number(data, at + 16, 8, "little")

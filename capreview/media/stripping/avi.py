@@ -7,7 +7,7 @@ _NEEDED = (b"avih", b"strh", b"strf", b"indx", b"vprp", b"dmlh", b"idx1")
 
 
 def strip(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep. Streams go by their order, so one of data stays, but blank."""
+    """Blank an AVI file's tags and data streams in place. Returns the length to keep."""
     at, streams, videos = 0, list[bool](), iter(kept.videos)
     while at + 8 <= len(data):
         kind, size = bytes(data[at : at + 4]), number(data, at + 4, 4, "little")

@@ -40,7 +40,7 @@ _CONTAINERS = {
     "mxf": _Container(mxf.strip, mxf.ending),
     "ogg": _Container(ogg.strip, ogg.ending),
 }
-"""By FFmpeg's name for each."""
+"""How to strip each container, by FFmpeg's name for the container."""
 _PICTURES = {
     "mjpeg": pictures.jpeg,
     "png": pictures.png,
@@ -50,7 +50,7 @@ _PICTURES = {
     "bmp": pictures.bmp,
     "tiff": pictures.tiff,
 }
-"""By FFmpeg's name for the codec."""
+"""How to strip each kind of picture, by FFmpeg's name for the codec."""
 _AS_STORED = {"fflags": "+noparse+nofillin"}
 _PLAIN_TAGS = {
     *("major_brand", "minor_version", "compatible_brands", "language", "vendor_id"),
@@ -59,7 +59,7 @@ _PLAIN_TAGS = {
     *("material_package_umid", "file_package_umid", "reel_umid", "data_type"),
     *("product_version_num", "toolkit_version_num"),
 }
-"""FFmpeg shows these as tags, though they are a part of the format."""
+"""Parts of the format itself, which FFmpeg shows as tags."""
 
 
 class Unstrippable(Refusal):
@@ -140,7 +140,7 @@ def _video(path: Path, name: str) -> Writer:
 
 
 def _strip_frames(container: InputContainer, data: Data, name: str) -> dict[int, list[object]]:
-    """Returns what each stream that is kept must still hold, by the stream's index."""
+    """Blank the tags inside frames. Returns what each kept stream must hold, by its index."""
     found: dict[int, list[object]] = {}
     strippers = {s.index: frame_stripper(s) for s in container.streams.video if s.codec_context}
     for packet in _packets(container):
@@ -191,7 +191,7 @@ def _check(copy: InputContainer, before: list[list[object]], may_keep_blanks: bo
 
 
 def _packets(container: InputContainer) -> Iterator[Packet]:
-    """Those of every stream, up to the end of the file or the point where it was cut off."""
+    """Every stream's packets, up to the end of the file or the point where it was cut off."""
     with suppress(av.FFmpegError, IndexError):
         yield from (packet for packet in container.demux() if packet.size)
 

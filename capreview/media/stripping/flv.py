@@ -10,7 +10,7 @@ _FIGURES = re.compile(rb"\0(?:\x08duration|\x05width|\x06height|\x09framerate)\0
 
 
 def strip(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep."""
+    """Blank an FLV file's tags in place. Returns the length to keep."""
     at = number(data, 5, 4) + 4
     while at + 11 <= len(data):
         body, end = at + 11, at + 11 + number(data, at + 1, 3)

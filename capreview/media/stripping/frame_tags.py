@@ -12,7 +12,7 @@ from capreview.media.stripping.pictures import is_jpeg_tag, jpeg_segments
 USER_DATA = 5
 _ESCAPE = re.compile(b"\0\0\3")
 _ENCODERS = (b"x264 - core", b"x265 (build")
-"""Their settings say nothing of the author, and decoders read them to allow for old bugs."""
+"""Encoders whose settings stay: they name no author, and decoders read them for old bugs."""
 
 
 def frame_stripper(stream: av.stream.Stream) -> Callable[[bytes], bytes]:

@@ -16,7 +16,7 @@ _KEPT_WHOLE = {HEADER, CUES, 0xE7, 0xA7, 0xAB}
 """The last three are a cluster's time, its position and the size of the one before."""
 _SCALE_AND_DURATION, _PROGRAMS = {0x2AD7B1, 0x4489}, {0x4D80, 0x5741}
 _WORDS_OF_A_TRACK = {0x536E, 0x258688, 0x7446, VOID, CRC}
-"""Its name, its codec's name and its link to an attachment, with what may hide older words."""
+"""A track's name, codec name and link to an attachment, and what may hide older words."""
 
 
 class _Element(NamedTuple):
@@ -27,7 +27,7 @@ class _Element(NamedTuple):
 
 
 def strip(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep."""
+    """Blank a Matroska file's tags in place. Returns the length to keep."""
     end, tracks = 0, set[int]()
     for element in _elements(data, 0, len(data)):
         end = element.end
@@ -58,7 +58,7 @@ def ending(body: memoryview, mark: bytes) -> bytes:
 
 
 def _elements(data: Data, at: int, end: int) -> Iterator[_Element]:
-    """A segment or a cluster may not know its size, so each is a header before its contents."""
+    """Each element in turn. A segment or cluster, whose size may be unknown, is only a header."""
     while at + 2 <= end and data[at] >= 0x10:
         size_at = at + 9 - data[at].bit_length()
         if size_at >= end or not data[size_at]:
@@ -99,7 +99,7 @@ def _track_of(data: Data, block: _Element) -> int:
 
 
 def _strip_tracks(data: Data, tracks: _Element, videos: Iterator[bool]) -> set[int]:
-    """Returns the numbers of those that are kept."""
+    """Blank the tracks' names, and any unwanted track. Returns the kept tracks' numbers."""
     numbers = set()
     for track in _children(data, tracks):
         kind = _value(data, track, TRACK_TYPE) if track.kind == TRACK else None

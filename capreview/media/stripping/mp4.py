@@ -18,9 +18,9 @@ _NEEDED = {
     b"moof": b"mfhd traf",
     b"traf": b"tfhd tfdt trun sdtp sgpd sbgp subs",
 }
-"""By each box that holds others, those of them that are kept."""
+"""The child boxes that are kept, by the box that holds them."""
 _NAMES_OF_CODECS = (b"Planar Y'CbCr", b"Sorenson H263")
-"""FFmpeg tells these two by the name of the compressor."""
+"""The codecs that FFmpeg tells by the name of the compressor."""
 
 
 class _Box(NamedTuple):
@@ -31,7 +31,7 @@ class _Box(NamedTuple):
 
 
 def strip(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep, which leaves out a camera's trailer."""
+    """Blank an MP4 file's tags in place. Returns the length to keep, less a camera's trailer."""
     return _strip_within(data, _Box(b"", 0, 0, len(data)), kept)
 
 
@@ -53,7 +53,7 @@ def _boxes(data: Data, at: int, end: int) -> Iterator[_Box]:
 
 
 def _strip_within(data: Data, parent: _Box, kept: KeptStreams) -> int:
-    """Returns where its last box ends."""
+    """Blank the unneeded boxes inside `parent`. Returns where its last box ends."""
     end, needed = parent.body, _NEEDED[parent.kind].split()
     for box in _boxes(data, parent.body, parent.end):
         end, is_track = box.end, box.kind in (b"trak", b"traf")
@@ -91,7 +91,7 @@ def _track(data: Data, track: _Box) -> int | None:
 
 
 def _strip_descriptions(data: Data, media: _Box) -> None:
-    """A video's description of its samples names the camera or the program that made it."""
+    """Blank the name of the camera or program in a video's sample descriptions."""
     boxes = {box.kind: box for box in _boxes(data, media.body, media.end)}
     if b"vmhd" not in boxes or not (table := boxes.get(b"stbl")):
         return

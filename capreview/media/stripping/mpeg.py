@@ -12,7 +12,7 @@ _START, PACK, SYSTEM, PRIVATE, PADDING, END = b"\0\0\1", 0xBA, 0xBB, 0xBD, 0xBE,
 
 
 def strip_transport(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep."""
+    """Blank a transport stream's tags in place. Returns the length to keep."""
     first, step = _grid(data)
     blank(data, 0, first - (4 if step == 192 else 0))
     starts = np.arange(first, len(data) - 3, step)
@@ -98,7 +98,7 @@ def _program_table(table: bytes, kept: KeptStreams) -> bytes:
 
 
 def strip_program(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep."""
+    """Blank a program stream's tags in place. Returns the length to keep."""
     end = at = 0
     while (at := data.find(_START, at)) >= 0 and at + 4 <= len(data):
         if (kind := data[at + 3]) < END:

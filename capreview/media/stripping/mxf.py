@@ -25,7 +25,7 @@ _DESCRIPTIONS = (0x0F, 0x11, 0x18, 0x23, 0x2F, 0x30, 0x36, 0x37, 0x3A, 0x3B)
 
 
 def strip(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep."""
+    """Blank an MXF file's tags in place. Returns the length to keep."""
     end = 0
     packages: dict[bytes, bytes] = {}
     for at, body, end in _packets(data):

@@ -10,11 +10,11 @@ _NO_COMMENTS = {
     b"Speex   ": b"",
     b"\x7fFLAC": None,
 }
-"""By how a stream starts, how its second packet does. FLAC's keeps its own four bytes."""
+"""An empty comment packet for each codec, by how its stream starts. FLAC keeps four bytes."""
 
 
 def strip(data: Data, kept: KeptStreams) -> int:
-    """Returns the length to keep."""
+    """Blank an Ogg file's comments in place. Returns the length to keep."""
     at = written = 0
     streams = set[int]()
     comments: dict[int, bytes | None] = {}
@@ -47,5 +47,5 @@ def strip(data: Data, kept: KeptStreams) -> int:
 
 
 def ending(body: memoryview, mark: bytes) -> bytes:
-    """Ogg has no padding, and its readers pass over what is not a page."""
+    """The mark, for a file's end. Ogg has no padding, but readers skip what is not a page."""
     return mark

@@ -13,11 +13,11 @@ class KeptStreams(NamedTuple):
     """The streams of footage and sound, as FFmpeg found them."""
 
     ids: frozenset[int]
-    """What the container calls them."""
+    """The container's own ids for the streams."""
     videos: tuple[bool, ...]
     """For each video stream in turn, whether it is kept."""
     samples: list[Span]
-    """Where their packets lie. It is given only for MP4."""
+    """Where the kept streams' packets lie. Given only for MP4."""
 
 
 def number(data: Data | bytes, at: int, size: int, order: Literal["big", "little"] = "big") -> int:
@@ -32,7 +32,7 @@ def blank(data: Data, start: int, end: int, first: bytes = b"", fill: bytes = b"
 
 
 def blank_all_but(data: Data, start: int, end: int, kept: Iterable[Span]) -> None:
-    """Zero a span, apart from those within it that are kept, which must be in order."""
+    """Zero a span, except the `kept` spans within it, which must be in order."""
     for first, last in kept:
         blank(data, start, min(first, end))
         start = max(start, last)

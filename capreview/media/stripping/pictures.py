@@ -25,12 +25,12 @@ _TIFF_TAGS = {
     *(296, 301, 317, 318, 319, 320, 322, 323, 324, 325, 332, 338, 339, 347, 529, 530, 531, 532),
     34675,
 }
-"""Those of its size, layout, compression and colours. The last is its colour profile."""
+"""The tags of a TIFF's size, layout, compression and colours. The last is its colour profile."""
 _TIFF_SIZES = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8}
 
 
 def jpeg(data: bytes, mark: bytes) -> bytes:
-    """Without its comments, thumbnails, and any picture or video that follows it."""
+    """A JPEG without its comments, thumbnails, and any picture or video that follows it."""
     kept, at = [], 0
     for start, end in jpeg_segments(data):
         kept.append(data[at:start])
@@ -49,7 +49,7 @@ def jpeg(data: bytes, mark: bytes) -> bytes:
 
 
 def jpeg_segments(data: bytes) -> Iterator[Span]:
-    """Each from its marker on. The coded pixels lie between them."""
+    """A JPEG's segments, each from its marker on. The coded pixels lie between segments."""
     at = 0
     while found := _MARKER.search(data, at):
         is_end = found[0] == b"\xff\xd9"
@@ -68,7 +68,7 @@ def _segment(kind: int, body: bytes) -> bytes:
 
 
 def png(data: bytes, mark: bytes) -> bytes:
-    """Without its texts and its time."""
+    """A PNG without its texts and its time."""
     kept, at = [data[:8]], 8
     while at + 8 <= len(data) and (kind := data[at + 4 : at + 8]) != b"IEND":
         end = at + 12 + number(data, at, 4)
@@ -85,7 +85,7 @@ def _png_chunk(kind: bytes, body: bytes) -> bytes:
 
 
 def webp(data: bytes, mark: bytes) -> bytes:
-    """Without its XMP."""
+    """A WebP picture without its XMP."""
     chunks, at = [], 12
     while at + 8 <= min(len(data), 8 + number(data, 4, 4, "little")):
         kind, size = data[at : at + 4], number(data, at + 4, 4, "little")
@@ -101,7 +101,7 @@ def webp(data: bytes, mark: bytes) -> bytes:
 
 
 def gif(data: bytes, mark: bytes) -> bytes:
-    """Without its comments, and what programs have added but for the count of loops."""
+    """A GIF without its comments, or anything that programs added but the count of loops."""
     at = 13 + _palette(data[10])
     kept, last, ends_in_a_frame = [data[:at]], 0, False
     while (kind := data[at : at + 1]) in (b"!", b","):
@@ -124,14 +124,14 @@ def _palette(flags: int) -> int:
 
 
 def bmp(data: bytes, mark: bytes) -> bytes:
-    """It has no tags, so only what follows its end is left out."""
+    """A BMP without whatever follows its end. The format has no tags."""
     size = number(data, 2, 4, "little")
     rest = (data[6:size] if size > number(data, 10, 4, "little") else data[6:]) + mark
     return b"BM" + (6 + len(rest)).to_bytes(4, "little") + rest
 
 
 def tiff(data: bytes, mark: bytes) -> bytes:
-    """Its first page, with zeros wherever anything else was."""
+    """A TIFF's first page, with zeros wherever anything else was."""
     order, directory, entries = _tiff_entries(data)
     entries = {tag: entry for tag, entry in entries.items() if tag in _TIFF_TAGS}
     spans, values = [(0, 8)], {}
@@ -161,7 +161,7 @@ def _tiff_entries(data: bytes) -> tuple[Literal["big", "little"], int, dict[int,
 
 
 def _orientation_alone(exif: bytes) -> bytes:
-    """EXIF with nothing but the orientation of this one. Empty if it gives none."""
+    """EXIF that holds only the given EXIF's orientation. Empty if that has no orientation."""
     order, _, entries = _tiff_entries(exif.removeprefix(_EXIF))
     entry = entries.get(ORIENTATION, b"")
     turn = number(entry, 8, 4 if number(entry, 2, 2, order) == 4 else 2, order)

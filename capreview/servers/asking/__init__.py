@@ -1,1 +1,1 @@
-"""Asking a model about footage: what is sent, and many clips at a time. It knows no study."""
+"""Asking a model about footage: what is sent, and many clips at a time. No study is known here."""

@@ -39,7 +39,7 @@ def _fell_short(reply: Reply, room: int) -> bool:
 
 
 class Asker:
-    """One model, for any number of threads. Making it sends nothing. Close it when done."""
+    """Asks one model, from any number of threads. Making one sends nothing. Close it when done."""
 
     def __init__(self, options: ServerOptions, least_room: int = 0) -> None:
         self.options = options

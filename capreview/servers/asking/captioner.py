@@ -35,7 +35,7 @@ class ClipWork:
     """The reply that has just arrived, if one has."""
     read: ReadReplies | None = None
     no_reply: str = ""
-    """Why the server gave none, which leaves the clip for another run."""
+    """Why the server gave no reply, which leaves the clip for another run."""
     bad_file: str = ""
     """Why the clip cannot be sent at all."""
 
@@ -58,7 +58,7 @@ class Captioner:
         return work
 
     def steps(self, work: ClipWork) -> Iterator[ClipWork]:
-        """Yields the work after each reply. In the end it is read, or says why not."""
+        """Yield the work after each reply. The last has the caption, or says why there is none."""
         if work.index is None or work.bad_file:
             yield work
             return

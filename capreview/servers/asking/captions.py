@@ -36,7 +36,7 @@ class CaptionOrder:
     clips: Sequence[Path]
     """Folders, or files."""
     model: str
-    """Its name in the study."""
+    """The model's name in the study."""
     server: ServerOptions
     prompt: str | None = None
     structured: bool = False
@@ -72,7 +72,7 @@ def prompt_in(path: Path) -> tuple[str, list[str]]:
 
 
 def questions_about(index: ClipIndex, order: CaptionOrder) -> list[ClipQuestion]:
-    """One; or with `each_window`, one for each part and then one for the overview."""
+    """One question about a clip; or with `each_window`, one a part and one for the overview."""
     if not index.frames.duration:
         return [ClipQuestion(order.prompt or _shipped("asking/picture"))]
     if not order.each_window:
@@ -108,7 +108,7 @@ def read_replies(
     questions: Sequence[ClipQuestion],
     replies: Sequence[Reply],
 ) -> ReadReplies | None:
-    """From the last reply to each question so far. None while there is more to ask."""
+    """What the last reply to each question comes to. None while there is more to ask."""
     findings = Findings()
     last = _read(clip, model, index, replies[-1], findings)
     if len(questions) == 1:

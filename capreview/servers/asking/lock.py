@@ -13,7 +13,7 @@ from capreview.core.model.identity import digest
 from capreview.core.words import quoted
 
 SECONDS_TO_WAIT = 0.5
-"""Enough for a run that is just ending, or a `refuse_if_running`, to let go."""
+"""Long enough for a run that is just ending, or for `refuse_if_running`, to let go."""
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def refuse_if_running(target: Path, model: str) -> None:
 
 
 def _lock_path(target: Path, model: str | None) -> Path:
-    """Beside the file itself, so that every user and every spelling of its path finds it."""
+    """The lock's path: beside the real file, so that every user and every spelling finds it."""
     real = Path(os.path.realpath(target))
     mark = digest(ascii([real.name.casefold(), model]))[:12]
     return real.parent / f".{real.name[:40]}.{mark}.lock"

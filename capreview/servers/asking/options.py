@@ -19,13 +19,13 @@ Temperature = float | Literal["server"]
 
 @dataclass(frozen=True, slots=True)
 class TokenPrice:
-    """Of a million tokens in, and of a million out, in any one currency."""
+    """The price of a million tokens in, and of a million out, in any one currency."""
 
     of_input: float
     of_output: float
 
     def cost(self, tokens_in: int | None, tokens_out: int | None) -> float | None:
-        """None where the server did not count them."""
+        """The cost of some tokens. None where the server did not count tokens."""
         if tokens_in is None or tokens_out is None:
             return None
         return (tokens_in * self.of_input + tokens_out * self.of_output) / 1e6
@@ -63,7 +63,7 @@ class ServerOptions:
 
     url: str = field(repr=False)
     model: str
-    """As the server calls it."""
+    """The model's name on the server."""
     api: str = "openai"
     send: str | None = None
     fps: float | None = None
@@ -76,19 +76,19 @@ class ServerOptions:
     key_env: str | None = None
     """The variable that the user named as holding this server's key."""
     is_other: bool = False
-    """Whether it is a further server of the run, which never gets the first one's key."""
+    """Whether this is a further server of the run, which never gets the first server's key."""
     temperature: Temperature | None = None
 
     @property
     def wanted_temperature(self) -> float | None:
-        """None is the server's own. That is usual for Gemini, which can loop at a low one."""
+        """The temperature to send, or None for the server's own, as is usual for Gemini."""
         if self.temperature is None:
             return None if self.api == "gemini" else 0.0
         return None if isinstance(self.temperature, str) else self.temperature
 
     @property
     def sends_video(self) -> bool:
-        """Gemini gets the video unless told otherwise, and other servers get frames."""
+        """Whether video is sent, not frames. By default only Gemini gets video."""
         return self.send == "video" if self.send else self.api == "gemini"
 
     @property

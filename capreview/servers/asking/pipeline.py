@@ -25,7 +25,7 @@ class CancelToken:
         self.presses = 0
 
     def press(self) -> None:
-        """Once, and nothing more is sent. Twice, and the replies on their way are given up."""
+        """Cancel: a first call stops sending, and a second gives up the replies on their way."""
         self.presses += 1
 
     def give_up(self) -> None:
@@ -38,13 +38,13 @@ def in_parallel(
     prepare: Callable[[Job], Ready],
     work: Callable[[Ready], Iterator[News]],
     at_a_time: int,
-    brake: CancelToken,
+    cancel: CancelToken,
     halt: Callable[[], None],
 ) -> Generator[News, None, None]:
     """All that `work` yields, for the calling thread to keep.
 
     A worker waits until the caller has come back for more, so it sends nothing while a reply is
-    not yet kept. Twice `at_a_time` jobs are in memory at most. After an error or the brake, `halt`
+    not yet kept. Twice `at_a_time` jobs are in memory at most. After an error or `cancel`, `halt`
     is called, the replies on their way are still yielded, and then the first error is raised.
     """
     waiting, taking, over = iter(jobs), threading.Lock(), threading.Event()
@@ -55,7 +55,7 @@ def in_parallel(
 
     def next_job() -> Future[Ready] | None:
         with taking:
-            if brake.presses or errors or over.is_set():
+            if cancel.presses or errors or over.is_set():
                 return None
             wanted = at_a_time + 1 - len(ahead)
             ahead.extend(decoders.submit(prepare, job) for job in islice(waiting, wanted))
@@ -80,14 +80,14 @@ def in_parallel(
     for _ in range(working := at_a_time):
         threading.Thread(target=worker, daemon=True).start()
     try:
-        while working and (brake.presses < 2 or not inbox.empty()):
+        while working and (cancel.presses < 2 or not inbox.empty()):
             letter = None
             with suppress(Empty):
                 letter = inbox.get(timeout=SECONDS_TO_NOTICE)
                 working -= letter is None
             if letter:
                 yield letter[0]
-            if brake.presses or errors:
+            if cancel.presses or errors:
                 halt()
             if letter:
                 letter[1].set()

@@ -12,7 +12,7 @@ from capreview.servers.asking.tally import RunTally
 from capreview.servers.server import ModelServer
 
 UNANSWERED_IN_A_ROW = 8
-"""Clips, before the server is taken to be down."""
+"""How many clips in a row get no reply before the server is taken to be down."""
 Told = Callable[[RunTally], None]
 """Called as a run begins, and after each step."""
 
@@ -24,7 +24,7 @@ class ClipState(Protocol):
     bad_file: str
     """Why the clip cannot be sent at all."""
     no_reply: str
-    """Why the server gave none, which leaves the clip for another run."""
+    """Why the server gave no reply, which leaves the clip for another run."""
 
 
 Work = TypeVar("Work", bound=ClipState)
@@ -33,15 +33,15 @@ Work = TypeVar("Work", bound=ClipState)
 class Runner(ABC, Generic[Work]):
     """One run, made under its `run_lock`. A subclass says what is asked and where it is kept."""
 
-    def __init__(self, clips: Collection[str], at_a_time: int, brake: CancelToken) -> None:
+    def __init__(self, clips: Collection[str], at_a_time: int, cancel: CancelToken) -> None:
         self.tally = RunTally(len(clips))
-        self._clips, self._at_a_time, self._brake = clips, at_a_time, brake
+        self._clips, self._at_a_time, self._cancel = clips, at_a_time, cancel
         self._in_a_row = 0
 
     @property
     @abstractmethod
     def servers(self) -> Sequence[ModelServer]:
-        """All that are asked. The run closes them."""
+        """Every server that the run asks. The run closes them."""
 
     @abstractmethod
     def unanswered_before(self) -> Container[str]:
@@ -65,17 +65,20 @@ class Runner(ABC, Generic[Work]):
 
     def is_stopping(self) -> bool:
         """Whether nothing more will be sent."""
-        return bool(self._brake.presses or self.tally.fatal)
+        return bool(self._cancel.presses or self.tally.fatal)
 
     def run(self, told: Told) -> RunTally:
-        """An error that ends the run is in the tally's `fatal`, beside what was kept before it."""
+        """Ask about every clip.
+
+        An error that ends the run is in the tally's `fatal`, beside what was kept before it.
+        """
         tally = self.tally
         try:
             # Clips that got no reply before go last, so that a few such cannot hold up the rest.
             clips = sorted(self._clips, key=self.unanswered_before().__contains__)
             told(tally)
             steps = in_parallel(
-                clips, self.prepare, self.steps, self._at_a_time, self._brake, self._halt
+                clips, self.prepare, self.steps, self._at_a_time, self._cancel, self._halt
             )
             with closing(steps):
                 for work in steps:

@@ -18,7 +18,7 @@ class Spending:
     tokens_in: int = 0
     tokens_out: int = 0
     cost: float | None = None
-    """None where there is no price, or the server counts no tokens."""
+    """The cost so far. None where there is no price, or the server counts no tokens."""
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def add(self, reply: Reply) -> None:
@@ -45,7 +45,7 @@ class RunTally:
 
     clips: int
     added: int = 0
-    """Captions, or drafts."""
+    """How many captions or drafts were added."""
     failures: int = 0
     unanswered: dict[str, list[str]] = field(default_factory=dict)
     """The clips that got no reply, by cause."""
@@ -53,15 +53,15 @@ class RunTally:
     """The clips that were not sent because they need other settings."""
     bad_files: int = 0
     spent: list[Spending] = field(default_factory=list)
-    """One for each model."""
+    """What was spent on each model."""
     began: float = field(default_factory=time.monotonic)
     warnings: list[str] = field(default_factory=list)
     fatal: str = ""
-    """Why it could not go on, if it could not."""
+    """Why the run could not go on, if it could not."""
 
     @property
     def done(self) -> int:
-        """The clips that it has been through, with whatever result."""
+        """How many clips the run has been through, with whatever result."""
         unanswered = sum(map(len, self.unanswered.copy().values()))
         return self.added + self.failures + self.bad_files + self.held_back + unanswered
 
@@ -72,7 +72,7 @@ class RunTally:
 
     @property
     def cost(self) -> float | None:
-        """Of the models whose cost is known."""
+        """The total cost of the models whose cost is known."""
         known = [each.cost for each in self.spent if each.cost is not None]
         return sum(known) if known else None
 

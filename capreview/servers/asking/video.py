@@ -23,7 +23,7 @@ _CODECS = {"openai": ("h264",), "gemini": ("h264", "hevc", "vp8", "vp9")}
 ROOM, LATEST_START = (768, 768), 0.1
 BEST_BITRATE, WORST_BITRATE = 3_000_000, 30_000
 SHARES_OF_THE_LIMIT = (0.85, 0.5)
-"""An encoder can overshoot, so there is a second try."""
+"""The sizes to aim at, as shares of the limit. An encoder can overshoot, so it tries twice."""
 
 
 class _StoppableFile(BytesIO):

@@ -17,7 +17,7 @@ _repair = lru_cache(maxsize=256)(OpenRepair)
 
 
 class _Order:
-    """Where each piece stands. Typing keeps it, so that a key costs little in a long pass."""
+    """An index of a draft's pieces. Typing reuses it, so that a key costs little in a long pass."""
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.places = {piece.id: place for place, piece in enumerate(pieces)}
@@ -38,12 +38,12 @@ class _Order:
 
 @dataclass(frozen=True)
 class Draft:
-    """One pass as the reviewer has it so far, with the piece that they are on."""
+    """One pass as the reviewer has edited it so far, with the piece that they are on."""
 
     which: Pass
     originals: tuple[Window, ...]
     pieces: tuple[Piece, ...]
-    """In time order."""
+    """The pieces in time order."""
     cursor: int
     """The id of the current piece."""
     segmentation: bool = False
@@ -59,7 +59,7 @@ class Draft:
 
     @cached_property
     def stops(self) -> tuple[Piece, ...]:
-        """What the reviewer visits: every piece, but for gaps that they have since covered."""
+        """The pieces that the reviewer visits: all except gaps that a window now covers."""
         if not self._order.has_gaps:
             return self.pieces
         return tuple(
@@ -82,7 +82,7 @@ class Draft:
 
     @property
     def has_work(self) -> bool:
-        """Whether it holds anything that the reviewer would miss."""
+        """Whether the draft holds anything that the reviewer would miss."""
         return bool(self.skip_note or self.unsure or any(map(self.repair_of, self.changed)))
 
     @cached_property
@@ -127,7 +127,7 @@ class Draft:
         return replace(self, pieces=_ordered(pieces), cursor=cursor)
 
     def with_changed(self, *changed: Piece) -> "Draft":
-        """A draft in which these replace the pieces with the same ids."""
+        """A draft in which the given pieces replace those with the same ids."""
         pieces = list(self.pieces)
         for piece in changed:
             pieces[self._order.places[piece.id]] = piece
@@ -142,7 +142,7 @@ class Draft:
         return draft
 
     def modes_of(self, piece: Piece) -> tuple[str, ...]:
-        """A window that only followed a shared boundary shares its neighbour's timing error."""
+        """A piece's modes, or its neighbour's Timing if it only followed a shared boundary."""
         if piece.modes or len(piece.sources) != 1:
             return piece.modes
         was = self.originals[piece.sources[0]]
@@ -169,7 +169,7 @@ class Draft:
         )
 
     def _changes(self, repair: OpenRepair) -> Iterator[RepairedWindow]:
-        """The first that survives carries the fixes, and those of their modes that no piece has."""
+        """A repair's windows. The first survivor carries the fixes, and modes no piece has."""
         first = (repair.results or repair.pieces)[0]
         fixes = tuple(change.fix for change in repair.fixes)
         more = {mode for fix in fixes for mode in fix.modes} - {*repair.modes, SEGMENTATION}
@@ -208,7 +208,7 @@ def draft_from(
     saved: Review | None = None,
     duration: int | None = None,
 ) -> Draft:
-    """`draft_of`, for the pass's original windows."""
+    """A pass as a saved review left it, made from the pass's original windows."""
     review = saved or ACCEPTED
     changed = {source for change in review.changes for source in change.sources}
     untouched = [

@@ -1,4 +1,4 @@
-"""What a reviewer can do to a draft. Each returns a new one, or raises `BadValue`."""
+"""What a reviewer can do to a draft. Each function returns a new draft, or raises `BadValue`."""
 
 import re
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ def blocker_of(draft: Draft, piece: Piece) -> SaveBlocker | None:
 
 
 def selected(draft: Draft, identity: int, *, seen: bool = True) -> Draft:
-    """Move to another piece. `seen` is whether all of the one that is left has been in view."""
+    """Move to another piece. `seen` is whether all of the piece being left has been in view."""
     if identity == draft.cursor:
         return draft
     left = replace(draft.current, seen=seen or draft.current.seen)
@@ -51,7 +51,7 @@ def accepted(draft: Draft) -> Draft:
 
 
 def next_stop(draft: Draft) -> Piece | None:
-    """The stop after this one; at the end, any that was missed or is unfinished."""
+    """The stop after the current stop; or at the end, any that was missed or is unfinished."""
     return draft.stops[draft.place + 1] if draft.place + 1 < len(draft.stops) else owed_stop(draft)
 
 
@@ -62,7 +62,7 @@ def owed_stop(draft: Draft) -> Piece | None:
 
 
 def retimed(draft: Draft, start: int, end: int, *, pull_neighbours: bool = False) -> Draft:
-    """With `pull_neighbours`, a boundary shared with another window moves as one."""
+    """Give the current piece new times. With `pull_neighbours`, a shared boundary moves too."""
     piece = _window(draft)
     changed = [replace(piece, start=start, end=end)]
     for other in draft.pieces if pull_neighbours and piece.solid else ():
@@ -75,7 +75,7 @@ def retimed(draft: Draft, start: int, end: int, *, pull_neighbours: bool = False
 
 
 def split(draft: Draft, time: int, caret: int | None = None) -> Draft:
-    """The text is divided too, at `caret` if that is inside it. A split alone changes no word."""
+    """Split the current window at `time`, and its text at `caret` or a fitting place."""
     piece = _window(draft)
     if piece.open_gap or not piece.start < time < piece.end:
         raise BadValue("Put the playhead inside a window to split it.")
@@ -112,7 +112,7 @@ def merged(draft: Draft) -> Draft:
 
 
 def inserted(draft: Draft, time: int, duration: int | None) -> Draft:
-    """A new window at the playhead. In a gap that the reviewer is on, the gap becomes it."""
+    """Add a window at `time`. If the reviewer is on a gap, the gap becomes the window."""
     _windows_only(draft)
     if draft.current.open_gap and draft.current.start <= time < draft.current.end:
         return draft
@@ -128,7 +128,7 @@ def inserted(draft: Draft, time: int, duration: int | None) -> Draft:
 
 
 def deleted(draft: Draft) -> Draft:
-    """Deleting a deleted window brings it back."""
+    """Delete the current window, or bring it back if it is already deleted."""
     _windows_only(draft)
     piece = draft.current
     if piece.open_gap:

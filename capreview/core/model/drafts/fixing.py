@@ -52,7 +52,7 @@ def with_suggestions(draft: Draft, otherwise: str | None = None) -> Draft:
 
 
 def settled(draft: Draft) -> Draft:
-    """With what was typed in the current piece narrowed to the fixes that came of it.
+    """The draft with the current piece's typed stretches narrowed to the fixes that they made.
 
     A later change to a word that was only typed again is then a fix of its own.
     """
@@ -97,7 +97,7 @@ def cut(draft: Draft, sentence: Span, modes: Sequence[str] = (UNSUPPORTED,)) -> 
 
 
 def repaired_again(draft: Draft, span: Span, earlier: SentenceRepair) -> tuple[Draft, int]:
-    """Do to this stretch what `mend` did, with its modes preset. Also returns its new end."""
+    """Repeat an earlier repair at `span`, with its modes preset. Also returns the new end."""
     if not earlier.after:
         return cut(draft, span, earlier.modes_for(Fix(draft.current.text[slice(*span)], "")))
     draft = draft.with_changed(settled(draft).current.spliced(span, earlier.after, typed=False))
@@ -118,7 +118,7 @@ def repaired_again(draft: Draft, span: Span, earlier: SentenceRepair) -> tuple[D
 def changed_everywhere(
     draft: Draft, first: Sequence[int], places: Mapping[int, Iterable[tuple[Span, str]]]
 ) -> Draft:
-    """Put words at these places of these pieces, as fixes with the modes of the `first` ones."""
+    """Put words at the given places, as fixes that take the modes of the fixes in `first`."""
     repair = draft.repair_of(draft.current)
     assert repair is not None
     modes = tuple(sorted({mode for part in first for mode in repair.modes_of(part)}))
@@ -139,7 +139,7 @@ def changed_everywhere(
 def _segmentation_toggled(
     draft: Draft, repair: OpenRepair | None, only: Sequence[int] | None
 ) -> Draft:
-    """It is the pass's mode. It also covers words that were changed to suit a split or merge."""
+    """Switch the pass's Segmentation mode, which also covers words changed for a split or merge."""
     if draft.which is Pass.OVERVIEW:
         raise BadValue("Segmentation is judged in the window pass.")
     waiting = {*repair.lacking} - {TIMES} if repair and repair.divided else set()

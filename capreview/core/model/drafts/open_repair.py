@@ -17,7 +17,7 @@ from capreview.core.model.repairs import PlacedFix, SameFix
 from capreview.core.model.review import Fix
 
 TIMES = -1
-"""Stands beside the fixes' numbers, for a change of times or of division."""
+"""The number of the part of a repair that is its change of times, split or merge."""
 
 
 class TrackedChange(Struct, frozen=True):
@@ -26,7 +26,7 @@ class TrackedChange(Struct, frozen=True):
     piece: int
     span: Span
     reach: Span
-    """With the spaces and punctuation on both sides."""
+    """`span`, widened by the spaces and punctuation on both sides."""
     removed: str
     added: str
     is_fix: bool
@@ -34,7 +34,7 @@ class TrackedChange(Struct, frozen=True):
     modes: tuple[str, ...] = ()
     family: int = 0
     preset: tuple[str, ...] = ()
-    """Those of its modes that the reviewer did not choose."""
+    """The modes that the desk gave this fix, and the reviewer did not choose."""
     whole: Span = (0, 0)
     """`span`, with any tail that lies beyond the piece."""
 
@@ -44,7 +44,7 @@ class TrackedChange(Struct, frozen=True):
 
     @property
     def wording(self) -> str:
-        """As a note to the lead quotes it."""
+        """The fix as a note to the lead quotes it: `old → new`."""
         return f"{self.removed.strip()} → {self.added.strip()}".strip()
 
     def distance(self, position: int) -> int:
@@ -53,17 +53,17 @@ class TrackedChange(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class OpenRepair:
-    """The pieces that share a source, against the windows that they came from."""
+    """A repair being made: the pieces that share a source, and their original windows."""
 
     originals: tuple[Window, ...]
     pieces: tuple[Piece, ...]
     modes: tuple[str, ...]
-    """The pieces' own."""
+    """The modes set on the pieces themselves, not on a fix."""
     segmentation: bool
 
     @cached_property
     def results(self) -> tuple[Piece, ...]:
-        """The pieces that stand as windows. One that the model left blank stands, though blank."""
+        """The pieces that stand as windows, including any that the model left blank."""
         stays = bool(self.originals) and not self.before.strip()
         kept = (p for p in self.pieces if not p.deleted and (stays or p.text.strip()))
         return tuple(sorted(kept, key=lambda p: (p.start, p.end, p.sources, p.text)))
@@ -88,12 +88,12 @@ class OpenRepair:
 
     @property
     def divided(self) -> bool:
-        """Whether it is a split or a merge."""
+        """Whether the repair is a split or a merge."""
         return bool(self.results) and max(len(self.originals), len(self.results)) > 1
 
     @property
     def has_times(self) -> bool:
-        """Whether it has moved in a way that no fix accounts for."""
+        """Whether the repair changes times in a way that no fix accounts for."""
         return self.moved and (bool(self.originals and self.results) or not self.fixes)
 
     @cached_property
@@ -161,7 +161,7 @@ class OpenRepair:
         *,
         as_preset: bool = False,
     ) -> list[Piece]:
-        """Its pieces, with these parts given these modes, and each other fix keeping its own.
+        """The repair's pieces, with the given parts' modes replaced and other fixes left alone.
 
         With `as_preset`, those that the reviewer had not already chosen are only preset.
         """
@@ -193,7 +193,7 @@ class OpenRepair:
         ]
 
     def with_fixes(self, fixes: Iterable[PlacedFix]) -> "OpenRepair":
-        """The repair with the runs of each of these fixes taken as one. It sets no mode."""
+        """The repair with the runs of each given fix joined into one fix. No mode is set."""
         more: dict[int, list[Choice]] = {piece.id: [] for piece in self.pieces}
         for start, end in (each.place.new for each in fixes if len(each.runs) > 1):
             piece, at, _ = next(each for each in reversed(self._placed) if each[1] <= start)
@@ -213,10 +213,10 @@ class OpenRepair:
 
     @cached_property
     def _placed(self) -> list[tuple[Piece, int, int]]:
-        """The pieces that hold its text, with where each starts and ends in `after`."""
+        """The pieces that hold the repair's text, with where each starts and ends in `after`."""
         placed, offset = [], 0
         for piece in [p for p in self.results if p.text] or self.pieces[:1]:
-            placed.append((piece, offset, offset + len(piece.text) * bool(self.after)))
+            placed.append((piece, offset, offset + len(piece.text) if self.after else offset))
             offset += len(piece.text) + 1
         return placed
 
@@ -244,7 +244,7 @@ class OpenRepair:
                     removed, is_fix = "", False
 
     def _fix_modes(self, choices: list[Choice]) -> tuple[str, ...]:
-        """A mode chosen before any change covers every fix. A retiming's Timing covers none."""
+        """A fix's modes: those chosen for it or before any change, but not a retiming's Timing."""
         found = {mode for choice in choices for mode in choice.modes}
         if not (self.moved and self.originals and self.results):
             found.update(self.modes)

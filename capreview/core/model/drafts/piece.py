@@ -15,11 +15,11 @@ class Choice:
     end: int
     modes: tuple[str, ...]
     family: int = 0
-    """Shared by the fixes that one "change them all" made, so that they share a later mode."""
+    """A number shared by the fixes of one "change them all", so that they share a later mode."""
     preset: tuple[str, ...] = ()
-    """Those of its modes that the desk gave it. A mode that the reviewer chooses replaces them."""
+    """The modes that the desk gave the fix. A mode that the reviewer chooses replaces them."""
     only_typed: bool = False
-    """Whether it only records the stretch, and nothing has been decided about its modes."""
+    """Whether only the stretch is recorded, with nothing decided about its modes."""
 
     def touches(self, span: Span) -> bool:
         return self.start <= span[1] and self.end >= span[0]
@@ -41,12 +41,12 @@ class Piece:
     end: int
     text: str
     modes: tuple[str, ...] = ()
-    """Those of its new times or its deletion, and any chosen before the text was changed."""
+    """The modes of a retiming or deletion, and any chosen before the text was changed."""
     deleted: bool = False
     is_gap: bool = False
     seen: bool = False
     accepted: bool = False
-    """Left by confirming it, and not just by moving on."""
+    """Whether the reviewer confirmed the piece, and did not just move on."""
     choices: tuple[Choice, ...] = ()
 
     @property
@@ -60,11 +60,11 @@ class Piece:
 
     @property
     def solid(self) -> bool:
-        """Whether it stands as a window on the timeline."""
+        """Whether the piece stands as a window on the timeline."""
         return not self.deleted and not self.open_gap
 
     def spliced(self, span: Span, words: str, *, typed: bool = True) -> "Piece":
-        """With these words in place of a stretch.
+        """The piece with `words` in place of a stretch of its text.
 
         Typed words are one replacement, and belong to any fix that they touch or overwrite.
         Otherwise, or if several sentences are overwritten, a choice within the stretch goes.
