@@ -15,7 +15,7 @@ from tests.real_window import RealWindow, wait_for
 UNHURRIED = (
     sys.executable,
     "-c",
-    "from capreview import cli; from capreview.review import mending;"
+    "from capreview import cli; from capreview.review import editor_state;"
     "editor_state.SECONDS_TO_READ = 0; cli.main()",
 )
 

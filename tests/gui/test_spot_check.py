@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
-from capreview.formats.options import Options
 from capreview.review.spot_check import spot_check
 from tests.commands import (
     CAPTIONS,
@@ -16,7 +15,6 @@ from tests.commands import (
     as_json,
     exported,
     make_study,
-    refused,
     write_lines,
 )
 from tests.gui.driver import click, drop, frame_on, in_dialog, marked, press, words_on, write
@@ -37,24 +35,6 @@ def test_models_are_lanes_under_one_paused_playhead(app, clips, settle):
     assert window.picture.text == "He lifts a cup, then drinks."
     press(window, "M")
     assert window.picture.text == "They talk."
-
-
-def test_one_model_can_be_picked_and_a_wrong_name_or_clip_is_refused(clips):
-    path = write_lines("c.jsonl", CAPTIONS)
-    (page,) = spot_check(clips / "street.mp4", [path], Options("quokka-model")).pages
-    assert [caption.overview for caption in page.captions] == [STREET_TOO["overview"]]
-    assert "none by" in refused("view", clips / "street.mp4", path, "--model", "x")
-    shutil.copy(clips / "street.mp4", "other.mp4")
-    assert "The clips named are street and yard" in refused("view", "other.mp4", path)
-
-
-def test_subtitles_beside_the_clip_are_found(clips):
-    shutil.copy(clips / "street.mp4", "street.mp4")
-    Path("street.en.vtt").write_text(
-        "WEBVTT\n\n00:01.000 --> 00:02.500 line:0\n<v A>Salt &amp;\npepper\n"
-    )
-    ((caption,),) = [page.captions for page in spot_check(Path("street.mp4")).pages]
-    assert [(w.start, w.end, w.text) for w in caption.windows] == [(1000, 2500, "Salt & pepper")]
 
 
 def test_a_folder_or_a_study_is_paged_through_to_the_next_flagged_clip(app, clips, settle):

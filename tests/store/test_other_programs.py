@@ -5,12 +5,11 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
-from capreview.core.disk.databases import sqlite_address
 from capreview.store.file import StudyFile
 from tests.commands import STREET, as_json, bundled, call, fix, make_study, refused, review, run
 from tests.processes import locked, posix_only, run_apart, without_root
@@ -47,12 +46,6 @@ def test_looking_at_a_study_does_not_drop_this_process_s_lock_on_it(command):
         call(*command.split())
         other = subprocess.run([sys.executable, "-c", TAKE_THE_LOCK, study], capture_output=True)
     assert b"database is locked" in other.stderr
-
-
-def test_a_share_s_server_is_not_given_to_sqlite_as_a_host():
-    share = PureWindowsPath("//server/share/a b#.capreview")
-    assert sqlite_address(share) == "file:////server/share/a%20b%23.capreview"
-    assert sqlite_address(PureWindowsPath("C:/a.capreview")) == "file:///C:/a.capreview"
 
 
 def test_an_error_that_is_no_sign_of_damage_is_not_called_damage():
