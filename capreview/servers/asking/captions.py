@@ -19,6 +19,7 @@ from capreview.formats.options import Options
 from capreview.formats.parsing.text import read_text
 from capreview.formats.replies import outcome
 from capreview.formats.replies.reply import read_reply
+from capreview.media.camera.cache import camerawork
 from capreview.servers.asking.options import ServerOptions
 from capreview.servers.messages import Reply
 
@@ -78,8 +79,6 @@ def questions_about(index: ClipIndex, order: CaptionOrder) -> list[ClipQuestion]
     if not order.each_window:
         usual = _shipped("asking/structured" if order.structured else "prompt")
         return [ClipQuestion(order.prompt or usual)]
-    from capreview.media.camera.cache import camerawork
-
     parts = parts_between(camerawork(index.path).cuts, index.frames.duration)
     prompt = order.prompt or _shipped("asking/window")
     overview = ClipQuestion(_shipped("asking/overview"))
