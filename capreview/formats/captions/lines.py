@@ -67,7 +67,7 @@ def read(file: InputFile, findings: Findings) -> ParsedFile:
 def _clip_a_line(file: InputFile, findings: Findings) -> ParsedFile:
     from capreview.formats.captions.mapped import read_mapped
     from capreview.formats.shapes.mapping import FieldMapping
-    from capreview.formats.shapes.records import Entry, Records
+    from capreview.formats.shapes.records import PlacedRecord, Records
 
     if (pattern := _clip_pattern(file.text)) is None:
         raise file.unrecognised()
@@ -77,7 +77,7 @@ def _clip_a_line(file: InputFile, findings: Findings) -> ParsedFile:
         if match := pattern.fullmatch(line):
             text = match["text"]
             text = next(csv.reader([text]))[0] if re.fullmatch(r'"(?:[^"]|"")*+"', text) else text
-            records.entries.append(Entry(place, {"clip": match["clip"], "text": text}))
+            records.entries.append(PlacedRecord(place, {"clip": match["clip"], "text": text}))
         elif line:
             cause = "this does not have a clip and a text, as the other lines do."
             findings.problems.append((place, cause))

@@ -10,11 +10,11 @@ from capreview.formats.replies import outcome
 from capreview.formats.replies.embedded import reply_reader
 from capreview.formats.shapes.applying import apply
 from capreview.formats.shapes.choosing import choose
-from capreview.formats.shapes.envelopes import Answer, Ending
+from capreview.formats.shapes.envelopes import Answer, AnswerEnding
 from capreview.formats.shapes.mapping import FieldMapping
 from capreview.formats.shapes.records import Records
 
-_FAILURES = {Ending.REFUSED: outcome.REFUSED, Ending.FILTERED: outcome.FILTERED}
+_FAILURES = {AnswerEnding.REFUSED: outcome.REFUSED, AnswerEnding.FILTERED: outcome.FILTERED}
 
 
 def read_mapped(
@@ -31,7 +31,7 @@ def read_mapped(
             return ParsedCaption(place, overview="")
         if reason := None if options.ground_truth else _failure(answer):
             return ParsedCaption(place, failed=reason)
-        if answer.ending is Ending.CUT_OFF:
+        if answer.ending is AnswerEnding.CUT_OFF:
             findings.gather("the reply was cut off at its length limit.", place)
         if answer.is_reply:
             return read_reply(place, text)
@@ -63,7 +63,9 @@ def _failure(answer: Answer) -> str | None:
         )
     reason = _FAILURES.get(answer.ending) or outcome.failure_in(answer.text)
     return (
-        outcome.CUT_OFF if reason == outcome.EMPTY and answer.ending is Ending.CUT_OFF else reason
+        outcome.CUT_OFF
+        if reason == outcome.EMPTY and answer.ending is AnswerEnding.CUT_OFF
+        else reason
     )
 
 

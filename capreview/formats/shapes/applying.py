@@ -18,7 +18,7 @@ from capreview.formats.shapes import envelopes
 from capreview.formats.shapes.envelopes import Answer
 from capreview.formats.shapes.mapping import FieldMapping
 from capreview.formats.shapes.questions import STARTS, STOPS
-from capreview.formats.shapes.records import Entry, Records
+from capreview.formats.shapes.records import PlacedRecord, Records
 from capreview.formats.shapes.structured import read_structured
 from capreview.formats.shapes.survey import is_empty
 from capreview.formats.shapes.texts import is_timeline
@@ -161,7 +161,7 @@ def _model_of(value: Any) -> str | None:
 
 
 def _names(
-    entry: Entry, mapping: FieldMapping, records: Records
+    entry: PlacedRecord, mapping: FieldMapping, records: Records
 ) -> tuple[Any, str | None, str | None]:
     """The clip as it is written, its key, and the model. A sheet's title names what is lacking."""
     record = entry.record

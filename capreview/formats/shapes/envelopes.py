@@ -10,7 +10,7 @@ from capreview.formats.parsing.json_text import Record
 from capreview.formats.shapes.structured import object_at, objects
 
 
-class Ending(Enum):
+class AnswerEnding(Enum):
     """How an answer ended, where that was the model's doing or its host's filter's."""
 
     WHOLE = auto()
@@ -23,10 +23,10 @@ CHOICES, CONVERSATIONS = ("choices", "candidates"), ("conversations", "messages"
 _WRAPPERS = ("response", "body", "result", "message")
 KEYS = frozenset({"output", "content", "error", "role", *CHOICES, *CONVERSATIONS, *_WRAPPERS})
 _STOPS = {
-    Ending.WHOLE: "stop end_turn stop_sequence eos eos_token completed",
-    Ending.CUT_OFF: "length max_tokens max_output_tokens",
-    Ending.REFUSED: "refusal",
-    Ending.FILTERED: "content_filter safety recitation blocklist prohibited_content spii"
+    AnswerEnding.WHOLE: "stop end_turn stop_sequence eos eos_token completed",
+    AnswerEnding.CUT_OFF: "length max_tokens max_output_tokens",
+    AnswerEnding.REFUSED: "refusal",
+    AnswerEnding.FILTERED: "content_filter safety recitation blocklist prohibited_content spii"
     " image_safety image_prohibited_content model_armor",
 }
 _ENDINGS = {stop: ending for ending, stops in _STOPS.items() for stop in stops.split()}
@@ -43,7 +43,7 @@ class Answer(NamedTuple):
     text: str
     is_reply: bool = True
     """Whether the text is a raw reply, so that times in its prose make windows."""
-    ending: Ending = Ending.WHOLE
+    ending: AnswerEnding = AnswerEnding.WHOLE
     model: Any = None
 
 
@@ -76,7 +76,7 @@ def answer_in(record: Record, key: str | None = None) -> Answer:
     model, key = record.get("model") or record.get("modelVersion"), key or own_key(record)
     feedback = object_at(record, "promptFeedback") or object_at(record, "prompt_feedback")
     if feedback.get("blockReason") or feedback.get("block_reason"):
-        return Answer("", ending=Ending.FILTERED, model=model)
+        return Answer("", ending=AnswerEnding.FILTERED, model=model)
     if key is None or not record.get(key):
         if inner := next(filter(is_envelope, map(record.get, _WRAPPERS)), None):
             answer = answer_in(inner)
@@ -89,7 +89,9 @@ def answer_in(record: Record, key: str | None = None) -> Answer:
     text, ending = _text(body), _ENDINGS.get(str(stop).lower())
     if str(stop).lower() in _BROKEN_OFF or not (ending or text.strip()):
         raise BadValue(f"the request failed (it ended for {quoted(stop or 'no reason')}).")
-    return Answer(text, True, Ending.REFUSED if _declines(body) else ending or Ending.WHOLE, model)
+    return Answer(
+        text, True, AnswerEnding.REFUSED if _declines(body) else ending or AnswerEnding.WHOLE, model
+    )
 
 
 def failed_request(record: Record) -> Answer | None:
@@ -101,7 +103,7 @@ def failed_request(record: Record) -> Answer | None:
     if not error and kind not in _BROKEN_OFF:
         return None
     if re.search(_FILTER_ERROR, str(error)):
-        return Answer("", ending=Ending.FILTERED)
+        return Answer("", ending=AnswerEnding.FILTERED)
     while isinstance(error, dict) and (inner := error.get("message") or error.get("error")):
         error = inner
     cause = quoted(error or kind, 120)

@@ -23,7 +23,7 @@ WRAPPERS = (
 _ABOUT_THE_FILE = ("version", "externaldata", "info", "licenses", "meta", "metadata")
 
 
-class Entry(NamedTuple):
+class PlacedRecord(NamedTuple):
     """A record, and where it is."""
 
     place: str
@@ -39,7 +39,7 @@ class Records:
     place: str
     chosen: Chosen
     """The user's choices, as paths from a record."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[PlacedRecord] = field(default_factory=list)
     is_table: bool = False
     title: str | None = None
     """The sheet's title, in a workbook of several sheets."""
@@ -56,7 +56,7 @@ def json_records(
 
     def add(place: str, value: Any, chosen: Chosen, shared: Record) -> None:
         if is_bare_list(value):
-            found.entries.append(Entry(place, shared | {"windows": value}))
+            found.entries.append(PlacedRecord(place, shared | {"windows": value}))
             return
         for where, each in entries(place, value):
             if not isinstance(each, dict):
@@ -70,7 +70,9 @@ def json_records(
             elif _is_by_clip(each, chosen):
                 found.entries += _by_clip(where, each, shared)
             else:
-                found.entries.append(Entry(where, with_windows(shared | each if shared else each)))
+                found.entries.append(
+                    PlacedRecord(where, with_windows(shared | each if shared else each))
+                )
 
     for place, value in values:
         add(place, value, chosen, {})
@@ -102,14 +104,16 @@ def _shared(wrapper: Record, chosen: Chosen) -> Record:
     return dict(pairs[at[role]] for role in roles if role in at)
 
 
-def _by_clip(place: str, keyed: Record, shared: Record) -> Iterator[Entry]:
+def _by_clip(place: str, keyed: Record, shared: Record) -> Iterator[PlacedRecord]:
     for clip, value in pairs_of(keyed):
         if plain(clip) in _ABOUT_THE_FILE:
             continue
         if holds_objects(value) and len(value) == 1 and not is_window(value[0]):
             value = value[0]
         record = with_windows(value) if isinstance(value, dict) else {"captions": value}
-        yield Entry(f"{place}, clip {quoted(clip)}", shared | record if shared else record, clip)
+        yield PlacedRecord(
+            f"{place}, clip {quoted(clip)}", shared | record if shared else record, clip
+        )
 
 
 def _wrapper(

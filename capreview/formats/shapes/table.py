@@ -14,7 +14,7 @@ from capreview.formats.parsing.json_text import loose_values
 from capreview.formats.parsing.origins import Origin, is_plain, origin_of
 from capreview.formats.parsing.paths import steps_of
 from capreview.formats.parsing.times import is_range, is_time
-from capreview.formats.shapes.records import Entry, Records
+from capreview.formats.shapes.records import PlacedRecord, Records
 
 
 def header_rate(options: Options) -> Rate:
@@ -62,7 +62,7 @@ def table_records(grid: Grid, options: Options, findings: Findings) -> Records:
         record = {
             name: _value(cells[n], name in reached) if n < len(cells) else None for n, name in named
         }
-        found.entries.append(Entry(place, record))
+        found.entries.append(PlacedRecord(place, record))
     return found
 
 
