@@ -38,20 +38,21 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
             **{v.revision: v for v in each.verdicts},
         }.values()
     )
-    data: list[object] = [
-        sorted(sample.models),
-        sample.clips,
-        reviews,
-        contents.tags,
-        contents.references,
-    ]
-    data.append([each.head.id for each in chains(contents.file, kinds.VERDICT)])
-    failures = [(j.model, j.clip) for j in sample.failures]
-    if failures or any(sample.waiting.values()):
-        data.append([failures, sample.waiting])
-    terms = [asdict(limits), scope.seed, excluded, METHOD_VERSION]
-    if scope.reviewer is not None:
-        terms.append(roster.person_named(scope.reviewer))
-    mark = digest(canonical([data, terms]))[:16]
+    made_from = {
+        "models": sorted(sample.models),
+        "clips": sample.clips,
+        "reviews": reviews,
+        "failures": [(j.model, j.clip) for j in sample.failures],
+        "waiting": sample.waiting,
+        "tags": contents.tags,
+        "references": contents.references,
+        "checklist_verdicts": [each.head.id for each in chains(contents.file, kinds.VERDICT)],
+        "thresholds": asdict(limits),
+        "seed": scope.seed,
+        "excluded": excluded,
+        "reviewer": scope.reviewer and roster.person_named(scope.reviewer),
+        "method": METHOD_VERSION,
+    }
+    mark = digest(canonical(made_from))[:16]
     practice = len(contents.practice)
     return Stamp(mark, limits, scope.seed, excluded, practice, METHOD_VERSION, VERSION)

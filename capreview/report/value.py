@@ -24,35 +24,6 @@ from capreview.report.stamp import Stamp
 from capreview.store.contents import Contents
 
 Value = TypeVar("Value", covariant=True)
-KEY_ORDER = (
-    "study",
-    "title",
-    "description",
-    "recommendation",
-    "made_up",
-    "provisional",
-    "scope",
-    "totals",
-    "caveats",
-    "models",
-    "pooled",
-    "pairs",
-    "critical_pairs",
-    "mode_pairs",
-    "comparison",
-    "modes",
-    "labels",
-    "agreement",
-    "factors",
-    "weak_spots",
-    "defeated_all",
-    "separating",
-    "metrics",
-    "power",
-    "checklist",
-    "stamp",
-)
-"""Of the JSON. A key that is not listed comes after these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,5 +137,5 @@ class Report:
 
     def as_data(self) -> dict[str, Any]:
         """Its fields and figures in JSON's types, with the reason for each null."""
-        values = members(self) | {figure.key: value for figure, value in self.figures.items()}
-        return shaped({key: values[key] for key in KEY_ORDER} | values)
+        figures = {figure.key: value for figure, value in self.figures.items()}
+        return shaped(members(self) | figures)

@@ -3,12 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from capreview.core.figures.rates import Unavailable
 from capreview.core.figures.shape import shaped
 from capreview.report.advice import advice, comparison_advice
-from capreview.report.notes import NO_TAGS, limits, notes
+from capreview.report.notes import limits, notes
 from capreview.report.sections import findings
-from capreview.report.sections.factors import FACTORS
 from capreview.report.sections.remedies import commands
 from capreview.report.value import Report
 
@@ -20,10 +18,6 @@ def report_json(report: Report) -> dict[str, Any]:
     for model, figures in found["models"].items():
         if figures["remedy"]:
             figures["remedy"]["commands"] = commands(report, model)
-    if isinstance(report.power, Unavailable):
-        found["unavailable"]["pairs"] = report.power.reason
-    if not report[FACTORS]:
-        found["unavailable"]["factors"] = NO_TAGS
     words = {"findings": list(map(asdict, findings(report))), "notes": notes(report)}
     return found | words | {"limits": limits(report)}
 
