@@ -40,7 +40,6 @@ def inert(text: str) -> str:
 
 def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
     """Write a workbook of one sheet, in which text is always typed as text."""
-    from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -64,8 +63,8 @@ def write_xlsx(path: Path, title: str, columns: Sequence[str], rows: Sequence[Ro
             for row in rows:
                 sheet.append([typed(_cell(row[column])) for column in columns])
             sheet.close()
-        except (OSError, SerialisationError) as error:
-            # So does the temporary file that holds its rows, unless it is closed here.
+        except Exception as error:  # Its class depends on which XML library openpyxl has found.
+            # The temporary file of rows also raises again when collected, unless it is closed.
             with suppress(Exception):
                 sheet.close()
             raise OSError("there is no room in the temporary folder") from error

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from capreview.core.figures.bootstrap import Floats
-from capreview.scoring.dense.grams import Ints, SentencePairs, ranges, sums
 from capreview.scoring.dense.tokens import ptb_tokens
 from capreview.scoring.dense.windows import Segment
+from capreview.scoring.dense.wording import bleu_by_video, cider_by_video
+from capreview.scoring.overlap.ngrams import Ints, SentencePairs, ranges, sums
 
 METRICS = ("Precision", "Recall", "Bleu_4", "CIDEr")
 TIOUS = (0.3, 0.5, 0.7, 0.9)
@@ -74,7 +75,9 @@ def _scores(videos: Sequence[DenseVideo], tokenize: Tokenizer) -> Floats:
         hitting = np.unique(own_list[true[hit]] * len(video) + predicted[hit]) // len(video)
         precision = sums(hitting, None, len(lists)) / np.maximum(1, list_size[~is_true][list_video])
         recall = sums(own_list[np.unique(true[hit])], None, len(lists)) / np.maximum(1, list_size)
-        bleu, cider = pairs.scores(chosen, np.setdiff1d(predictions, predicted[chosen]))
+        unmatched = np.setdiff1d(predictions, predicted[chosen])
+        bleu = bleu_by_video(pairs, chosen, unmatched)
+        cider = cider_by_video(pairs, chosen, unmatched)
         by_threshold.append([best(precision), best(recall), bleu, cider])
     return np.array(by_threshold).transpose(1, 0, 2)
 

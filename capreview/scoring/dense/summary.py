@@ -100,16 +100,14 @@ def dense_results(
 
 
 def _paired_p(differences: Floats) -> Number:
-    """The paired t-test's."""
-    from scipy.special import stdtr
-
-    size = len(differences)
-    if size < FEWEST_CLIPS:
+    """The two-sided p of the paired t test, from each video's difference between two models."""
+    if len(differences) < FEWEST_CLIPS:
         return _TOO_FEW
-    error = differences.std(ddof=1) / np.sqrt(size)
-    if not error:
+    if np.allclose(differences, differences[0], rtol=1e-12, atol=0):  # The test needs a spread.
         return 0.0 if differences.any() else 1.0
-    return float(2 * stdtr(size - 1, -abs(differences.mean()) / error))
+    from scipy.stats import ttest_1samp  # Slow to load, and one model alone needs no test.
+
+    return float(ttest_1samp(differences, 0).pvalue)
 
 
 def _corrected(gaps: list[DenseGap]) -> list[DenseGap]:

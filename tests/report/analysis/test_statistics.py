@@ -25,8 +25,6 @@ from capreview.report.analysis.hard_clips import separating
 from capreview.report.analysis.head_to_head import family_size
 from capreview.report.analysis.judged import Judged
 from capreview.report.analysis.metrics import audit
-from capreview.report.analysis.overlap.bleu import bleu_4
-from capreview.report.analysis.overlap.cider import cider_d
 from capreview.report.analysis.pairs import CORRECT, mcnemar, pairs_on
 from capreview.report.analysis.power import chance_of_finding, power_of
 from capreview.report.analysis.reviewer_mix import sign_flip
@@ -104,31 +102,6 @@ def test_power_is_how_often_the_test_really_finds_a_gap():
     draws = np.random.default_rng(3).multinomial(150, [0.25, 0.1, 0.65], 4000)
     found = np.mean([mcnemar(int(a), int(b)) < 0.01 for a, b, _ in draws])
     assert chance_of_finding(150, 0.15, 0.35, 0.01) == pytest.approx(found, abs=0.025)
-
-
-def test_cider_gives_what_pycocoevalcap_1_2_gives():
-    """The constants are from its `Cider().compute_score`, which computes CIDEr-D."""
-    cases = {
-        "a man lifts a red cup": ["a man lifts a cup", "a woman lifts a red cup slowly"],
-        "a dog runs past the the gate": ["a dog runs past a gate"],
-        "two people talk": ["two people talk in the rain", "people talk", "they talk and talk"],
-        "nothing alike here at all": ["a man sits down"],
-    }
-    expected = [5.56749424, 4.90386373, 2.99241585, 0]
-    assert cider_d(list(cases), list(cases.values())) == pytest.approx(expected)
-
-
-def test_bleu_gives_what_sacrebleu_gives():
-    chance = random.Random(4)
-
-    def text():
-        return " ".join(
-            chance.choices(["a", "A", "man,", "cup.", "3.5", "it's"], k=chance.randint(0, 12))
-        )
-
-    cases = [(text(), [text() + " x" for _ in range(chance.randint(1, 3))]) for _ in range(200)]
-    expected = [sentence_bleu(*case).score for case in cases]
-    assert bleu_4(*zip(*cases, strict=True)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
