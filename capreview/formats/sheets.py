@@ -21,7 +21,10 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    """Text like a formula gets a leading apostrophe. The mark tells Excel that it is UTF-8."""
+    """Write rows as CSV, with a byte order mark, which tells Excel that it is UTF-8.
+
+    Text that would run as a formula gets a leading apostrophe.
+    """
     with (
         written_whole(path) as scratch,
         scratch.open("w", encoding="utf-8-sig", newline="") as file,

@@ -106,7 +106,10 @@ def _models(
     adjusted: Adjustment,
     spots: list[WeakSpot],
 ) -> dict[str, ModelFigures]:
-    """One under review is scored on the shared clips that it has reached, and moves no other."""
+    """Each model's figures, the highest correct rate first.
+
+    A model under review is scored on the shared clips that it has reached, and moves no other.
+    """
     scores = {model: score(sample, model) for model in sample.models}
     best_first = sorted(scores, key=lambda model: _place(model, scores[model]))
     groups = letter_groups(best_first, pairs) if pairs else {}

@@ -31,7 +31,7 @@ class Case:
 
     @property
     def span(self) -> tuple[int, int] | None:
-        """Its start and end in the clip, or None for the whole clip."""
+        """The repair's start and end in the clip, or None for the whole clip."""
         if self.repair is None or self.which is Pass.OVERVIEW:
             return None
         whole = joined([*self.repair.originals, *self.repair.results])
@@ -39,14 +39,14 @@ class Case:
 
     @property
     def place(self) -> str:
-        """Its times in words, or else the name of its pass."""
+        """The repair's times in words, or else the name of its pass."""
         if self.judged.failed:
             return "no caption"
         return self.repair.times if self.repair and self.span else self.which.value
 
     @property
     def saved(self) -> SavedReview | None:
-        """The review that it comes from. A failure has none."""
+        """The review that the case comes from, or None for a failure."""
         return None if self.judged.failed else self.judged.passes[self.which].counted
 
 
@@ -61,7 +61,7 @@ def cases(captions: Iterable[Judged], focus: Focus) -> list[Case]:
 
 
 def worst(captions: Iterable[Judged], most: int, but: Container[Case]) -> list[Case]:
-    """The repairs that changed the most words, of those that kept the least. One a clip."""
+    """The heaviest repairs, one a caption: by severity, and then by the words changed."""
 
     def weight(case: Case) -> tuple[int, int]:
         assert case.measured is not None

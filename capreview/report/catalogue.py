@@ -22,7 +22,7 @@ class SavableChart:
 
 
 def every_table(report: Report) -> dict[str, Table]:
-    """Those with a row to show, the leaderboard first."""
+    """The report's tables that have a row to show, by key, with the leaderboard first."""
     found = tables(report)
     if report.comparison:
         found.append(comparison_table(report.comparison, report.labels))
@@ -35,7 +35,7 @@ def every_table(report: Report) -> dict[str, Table]:
 
 
 def every_chart(report: Report) -> dict[str, SavableChart]:
-    """Those with something to show, the clean rates first."""
+    """The report's charts that have something to show, by key, with the clean rates first."""
     found = {
         c.key: SavableChart(c.title, partial(chart_svg, c, alone=True)) for c in charts(report)
     }

@@ -25,7 +25,7 @@ class Bar:
     captions: Sequence[Judged]
     focus: Focus = field(default_factory=Focus)
     text: str = ""
-    """Written on it, where there is room."""
+    """A label that is written on the bar, where there is room."""
     shade: float = 1.0
 
 

@@ -16,7 +16,7 @@ def summary(report: Report) -> str:
     only += [f"the reviewer is {scope.reviewer}"] if scope.reviewer else []
     failures = f", and {count(totals.failures, 'failure')}" if totals.failures else ""
     carried = count(totals.carried_over, "pass", "passes")
-    whom = "every model" + " not under review" * bool(report.recommendation.under_review)
+    whom = "every model not under review" if report.recommendation.under_review else "every model"
     return (
         f"{count(totals.reviewed, 'caption')} reviewed, {totals.rejected:,} rejected{failures}. "
         f"{count(totals.clips, 'clip')}, {totals.shared_clips:,} of them reviewed for {whom}."
@@ -85,7 +85,7 @@ def _on_asking(caveats: Caveats) -> list[str]:
 
 
 def not_computed(report: Report) -> list[str]:
-    """Why figures are missing, each reason once. One that nobody asked for is not missed."""
+    """The reasons why figures are missing, each once, except for figures that nobody asked for."""
     reasons: dict[str, str] = report.as_data()["unavailable"]
     behind = [f"models.{model}." for model in report.recommendation.under_review]
     wanted = (
@@ -100,7 +100,7 @@ def not_computed(report: Report) -> list[str]:
 
 
 def camera_lane(report: Report) -> str:
-    """Whether reviewers saw the Camera lane, which inflates the camera gain."""
+    """A sentence on whether reviewers saw the Camera lane, which inflates the camera gain."""
     helped, state = report.caveats.passes_with_camera_lane, report.caveats.camera_lane
     if not (helped or state):
         return "The Camera lane was off for reviewers."

@@ -23,11 +23,11 @@ class RunningCosts:
     tokens_in: Number
     tokens_out: Number
     asked: list[dict[str, Any]]
-    """Each way's settings, with its number of `clips`. Empty for imported captions."""
+    """Each set of request settings, with its number of `clips`. Empty for imported captions."""
 
 
 def usages_in(contents: Contents, sample: Sample) -> dict[str, Usages]:
-    """Those of the report's models and clips."""
+    """By model, what each request used, for the models and clips of the sample."""
     clips = set(sample.clips)
     found = {
         model: {clip: used for clip, used in own.items() if clip in clips}
@@ -38,7 +38,7 @@ def usages_in(contents: Contents, sample: Sample) -> dict[str, Usages]:
 
 
 def running_costs(contents: Contents, model: str, own: Usages) -> RunningCosts:
-    """A price or latency that the lead has set stands in place of the measured one."""
+    """A model's mean costs. A price or latency set by the lead replaces the measured one."""
     used, settings = [usage for _, usage in own.values()], contents.settings
     ways = Counter(asking for asking, _ in own.values())
     uncounted = "No tokens were counted."

@@ -32,12 +32,12 @@ class Section:
 
     chapter: Chapter
     figures: Sequence[Figure[object]] = ()
-    """Each is a key of the JSON."""
+    """The values that it measures, each of which is a key of the JSON."""
     findings: Sequence[Callable[[Report], Iterable[Finding]]] = ()
-    """In the terminal, the JSON, the HTML and the app."""
+    """Functions that make sentences for the terminal, the JSON, the HTML and the app."""
     charts: Sequence[Callable[[Report], Iterable[Chart]]] = ()
-    """In the HTML and the app."""
+    """Functions that make charts for the HTML and the app."""
     tables: Sequence[Callable[[Report], Iterable[Table]]] = ()
-    """At the end of the HTML."""
+    """Functions that make tables for the end of the HTML."""
     needs_reviews: bool = True
     """Whether its findings wait until some caption is reviewed."""

@@ -16,7 +16,7 @@ class Stamp:
     """A hash of what a report was made from, and the terms on which it was made."""
 
     hash: str
-    """Of the data, thresholds, seed, exclusions and any one reviewer that was chosen."""
+    """A hash of the data, thresholds, seed, exclusions and any one reviewer that was chosen."""
     thresholds: Thresholds
     seed: int
     excluded: list[str]

@@ -57,7 +57,7 @@ class Caveats:
     asked_differently: list[str]
     """The settings in which the models' requests differed."""
     asked_unevenly: dict[str, list[str]]
-    """By model, those in which its own did."""
+    """By model, the settings in which its own requests differed from clip to clip."""
     each_window: list[str]
     """The models whose windows' times are not their own."""
 
@@ -73,9 +73,9 @@ class ModelFigures:
     length: Length = field(metadata=FLAT)
     under_review: bool
     reviewed: Share
-    """Of its captions."""
+    """The share of the model's captions that are reviewed."""
     failures: list[dict[str, str]]
-    """Each one's `clip` and `reason`."""
+    """Each failure's `clip` and `reason`."""
     weak_on: list[dict[str, str]]
     """Each weak spot's `tag` and `level`."""
     costs: RunningCosts = field(metadata=FLAT)
@@ -86,7 +86,7 @@ class Figure(Generic[Value]):
     """A value that a section adds to the report. `report[figure]` gives it, with its type."""
 
     key: str
-    """In the JSON."""
+    """The figure's key in the JSON."""
     measure: Callable[[Report, Contents], Value]
     """Called once, with the figures of earlier sections already in the report."""
 
@@ -96,7 +96,7 @@ class Report:
     """What the sections share, such as each model's rates, and the figures that they add."""
 
     study: str
-    """Its file's name."""
+    """The name of the study's file."""
     title: str
     description: str
     recommendation: Recommendation
@@ -106,20 +106,20 @@ class Report:
     totals: Totals
     caveats: Caveats
     models: dict[str, ModelFigures]
-    """The highest correct rate first, and those under review last."""
+    """Each model's figures: the highest correct rate first, and models under review last."""
     pooled: Score
     pairs: list[Pair]
     critical_pairs: list[Pair]
     mode_pairs: dict[str, list[Pair]]
     comparison: Comparison | Unavailable
     labels: dict[str, str]
-    """Of the failure modes."""
+    """Each failure mode's label, by its id."""
     definitions: dict[str, str] = field(metadata=PRIVATE)
     power: Power | Unavailable
     weak_spots: list[WeakSpot]
     stamp: Stamp
     sample: Sample = field(metadata=PRIVATE)
-    """Without the models under review."""
+    """The captions in scope, without the models under review. `whole` has those too."""
     whole: Sample = field(metadata=PRIVATE)
     team: list[str] = field(metadata=PRIVATE)
     """Everyone who has reviewed or been given work, but for the excluded."""
@@ -136,6 +136,6 @@ class Report:
         return cast(Value, self.figures[figure])
 
     def as_data(self) -> dict[str, Any]:
-        """Its fields and figures in JSON's types, with the reason for each null."""
+        """The report's fields and figures in JSON's types, with the reason for each null."""
         figures = {figure.key: value for figure, value in self.figures.items()}
         return shaped(members(self) | figures)

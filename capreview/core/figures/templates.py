@@ -6,7 +6,7 @@ from capreview.core.disk.folders import shipped
 
 
 def report_templates() -> jinja2.Environment:
-    """Those in resources/report. Whatever is put into them is escaped."""
+    """The Jinja templates in resources/report. Whatever is put into them is escaped."""
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(shipped("resources/report")),
         autoescape=True,

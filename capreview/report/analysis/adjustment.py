@@ -49,7 +49,7 @@ def adjustment(sample: Sample) -> Adjustment:
         for j in sample.judged
         for saved in j.verdict.verdicts
     ]
-    rows = _informative(given)
+    rows = _informative_verdicts(given)
     everyone, kept = {v.reviewer for v in given}, {v.reviewer for v in rows}
     fitted: dict[str, Adjusted] | Unavailable
     if len(everyone) < 2:
@@ -66,8 +66,11 @@ def adjustment(sample: Sample) -> Adjustment:
     return Adjustment({m: fitted.get(m, alike) for m in sample.models}, sorted(everyone - kept))
 
 
-def _informative(rows: list[_Verdict]) -> list[_Verdict]:
-    """A model or reviewer with one kind of verdict has infinite log odds."""
+def _informative_verdicts(rows: list[_Verdict]) -> list[_Verdict]:
+    """The verdicts without any model or reviewer whose verdicts are all alike.
+
+    Such a one has infinite log odds.
+    """
     while True:
         seen: dict[tuple[str, str], set[bool]] = defaultdict(set)
         for v in rows:
@@ -108,13 +111,16 @@ def _fit(rows: Sequence[_Verdict]) -> dict[str, Adjusted] | Unavailable:
         return tangled
     weights = np.array([mix[reviewer] for reviewer in reviewers]) / len(rows)
     return {
-        model: _averaged(design([(model, r) for r in reviewers]), weights, fit.params, spread)
+        model: _adjusted_rate(design([(model, r) for r in reviewers]), weights, fit.params, spread)
         for model in models
     }
 
 
-def _averaged(cells: Floats, weights: Floats, effects: Floats, spread: Floats) -> Adjusted:
-    """The interval is by the delta method on the log odds, so that it stays within 0 and 1."""
+def _adjusted_rate(cells: Floats, weights: Floats, effects: Floats, spread: Floats) -> Adjusted:
+    """A model's rate, averaged over the mix of reviewers, with its interval.
+
+    The interval is by the delta method on the log odds, so that it stays within 0 and 1.
+    """
     chances = expit(cells @ effects)
     mean = float(weights @ chances)
     slope = (weights * chances * (1 - chances)) @ cells / (mean * (1 - mean))

@@ -20,7 +20,7 @@ Unit = tuple[str, Sequence[bool]]
 
 
 @dataclass(frozen=True, slots=True)
-class Accord:
+class AgreementScores:
     """How far reviewers agree on one question that is answered yes or no."""
 
     kappa: Number
@@ -36,18 +36,18 @@ class ReviewerPair:
 
     a: str
     b: str
-    accord: Accord = field(metadata=FLAT)
+    scores: AgreementScores = field(metadata=FLAT)
 
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
     """Agreement on verdicts and on windows, and by pair of reviewers and by failure mode."""
 
-    accord: Accord = field(metadata=FLAT)
-    """On verdicts."""
-    windows: Accord
+    scores: AgreementScores = field(metadata=FLAT)
+    """Agreement on the captions' verdicts."""
+    windows: AgreementScores
     by_reviewers: list[ReviewerPair]
-    by_mode: dict[str, Accord]
+    by_mode: dict[str, AgreementScores]
 
 
 def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
@@ -70,14 +70,17 @@ def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
         return ((j.clip, [mode in modes for modes in named[j]]) for j in able)
 
     return Agreement(
-        accord(verdicts, bootstrap),
-        accord(windows, bootstrap),
-        [ReviewerPair(*pair, accord(units, bootstrap)) for pair, units in sorted(by_pair.items())],
-        {mode: accord(on_mode(mode), bootstrap) for mode in sample.modes},
+        agreement_scores(verdicts, bootstrap),
+        agreement_scores(windows, bootstrap),
+        [
+            ReviewerPair(*pair, agreement_scores(units, bootstrap))
+            for pair, units in sorted(by_pair.items())
+        ],
+        {mode: agreement_scores(on_mode(mode), bootstrap) for mode in sample.modes},
     )
 
 
-def accord(units: Iterable[Unit], bootstrap: Bootstrap) -> Accord:
+def agreement_scores(units: Iterable[Unit], bootstrap: Bootstrap) -> AgreementScores:
     """Cohen's κ and Krippendorff's α, over the units that two or more reviewers answered."""
     doubled = [(clip, said) for clip, said in units if len(said) > 1]
     pairs = [pair for _, said in doubled for pair in combinations(said, 2)]
@@ -87,13 +90,16 @@ def accord(units: Iterable[Unit], bootstrap: Bootstrap) -> Accord:
     kappa = cohens_kappa(pairs, ANSWERS)
     if kappa is None:
         why = Unavailable("Where every answer is alike, κ and α are undefined." if pairs else none)
-        return Accord(why, why, why, len(pairs), same)
+        return AgreementScores(why, why, why, len(pairs), same)
     interval = bootstrap.of_sums(clips, kappa_counts(pairs, ANSWERS), kappa_of_sums)
-    return Accord(kappa, interval, _alpha(doubled), len(pairs), same)
+    return AgreementScores(kappa, interval, _alpha(doubled), len(pairs), same)
 
 
 def _each_review_once(judged: Sequence[Judged]) -> list[Judged]:
-    """Without the carried-over passes, but for one to stand in where the source is out of scope."""
+    """The captions without their carried-over passes, so that no review counts twice.
+
+    Where the original of a review is out of scope, one of its copies stays.
+    """
     met = {(j.caption.id, which) for j in judged for which in j.passes}
     found = []
     for j in judged:
@@ -109,7 +115,7 @@ def _each_review_once(judged: Sequence[Judged]) -> list[Judged]:
 
 
 def _modes_named(judged: Judged) -> list[set[str]]:
-    """By each reviewer who did all the passes that anyone did, so that none had less to go on."""
+    """The modes that each reviewer named, for the reviewers who did every reviewed pass."""
     found: dict[str, list[frozenset[str]]] = defaultdict(list)
     for each in judged.passes.values():
         for saved in each.verdicts:
@@ -118,7 +124,7 @@ def _modes_named(judged: Judged) -> list[set[str]]:
 
 
 def _alpha(units: Sequence[Unit]) -> float:
-    """Krippendorff's, for two nominal values."""
+    """Krippendorff's α for nominal data with two values."""
     total, yes = sum(len(said) for _, said in units), sum(sum(said) for _, said in units)
     clashes = sum(sum(s) * (len(s) - sum(s)) / (len(s) - 1) for _, s in units)
     return 1 - (total - 1) * clashes / (yes * (total - yes))

@@ -38,7 +38,7 @@ class Judged:
 
     @cached_property
     def verdict(self) -> Standing:
-        """What stands for its overview pass, or for its window pass if it has no overview."""
+        """The standing of the overview pass, or of the window pass if there is no overview."""
         return self.passes[self.caption.passes[0]]
 
     @cached_property
@@ -92,7 +92,7 @@ class Judged:
 
     @cached_property
     def reviewers(self) -> frozenset[str]:
-        """Those who did all its reviewed passes. If people shared them, they count as one."""
+        """The people who did every reviewed pass. People who divided the passes count as one."""
         by_pass = [
             frozenset(saved.reviewer for saved in each.verdicts or [each.counted])
             for each in self.passes.values()
@@ -104,7 +104,7 @@ class Judged:
 
     @cached_property
     def by_reviewer(self) -> dict[str, "Judged"]:
-        """The caption as each of its reviewers would have it, but for any ruling."""
+        """The caption as each reviewer alone judged it. A ruling stays as it is."""
 
         def own(each: Standing, name: str) -> Standing:
             given = (saved for saved in each.verdicts if saved.reviewer == name)
@@ -121,7 +121,7 @@ class Judged:
         return found
 
     def renamed(self, names: Mapping[str, str]) -> "Judged":
-        """With other names for its reviewers, and without their notes."""
+        """A copy with other names for its reviewers, and without their notes."""
 
         def hidden(saved: SavedReview) -> SavedReview:
             review = replace(saved.review, note="", unsure=())
@@ -186,7 +186,7 @@ def _judged(caption: Caption, passes: Mapping[Pass, Standing], limits: Threshold
 
 
 def _severity(caption: Caption, verdict: Standing, limits: Thresholds) -> Severity:
-    """That of the overview's repair; with no overview, that of all the windows' wording."""
+    """The severity of the overview's repair or, with no overview, of all the windows' wording."""
     review = verdict.counted
     if review.accepted:
         return Severity.NONE

@@ -16,14 +16,14 @@ class Length:
     """One model's length and errors, over its reviewed captions."""
 
     median_length: Number
-    """In words, of the overview and the windows together."""
+    """A caption's median number of words, in the overview and the windows together."""
     fixes_per_100_words: Number
     errors_per_caption: dict[str, Number]
-    """By failure mode."""
+    """The mean number of errors in a reviewed caption, by failure mode."""
 
 
 def length_of(own: Sequence[Judged], model: str, modes: Sequence[str]) -> Length:
-    """Words and fixes are counted in the passes that are reviewed."""
+    """A model's length and its rate of fixes, counted in the passes that are reviewed."""
     if not own:
         none = Unavailable(f"No caption by {model} is reviewed yet.")
         return Length(none, none, dict.fromkeys(modes, none))

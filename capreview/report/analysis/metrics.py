@@ -20,7 +20,7 @@ from capreview.scoring.recheck.passages import Passages
 from capreview.scoring.recheck.trials import ClipFacts, Untried, sources_by_clip
 
 ENOUGH_TRIALS = 3000
-"""Of a caption on a fact. Past that, the recheck would take longer than the rest of the report."""
+"""How many times the audit tries a caption on a fact. More would outlast the rest of the report."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +87,10 @@ def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstra
 
 
 def _recheck(sample: Sample, bootstrap: Bootstrap) -> tuple[Metric, int]:
-    """Each caption's share of other models' facts that it gets right; and how many clips."""
+    """The audit of the recheck, and the number of clips that it covers.
+
+    A caption's score is the share of other models' facts that it gets right.
+    """
     reviewed = ((j.caption, each) for j in sample.everything for each in j.passes.values())
     on_clip = defaultdict(list)
     for judged in sample.judged:
@@ -109,7 +112,7 @@ def _recheck(sample: Sample, bootstrap: Bootstrap) -> tuple[Metric, int]:
 
 
 def _facts_passed(judged: Judged, known: ClipFacts) -> list[bool] | None:
-    """None if no other model's caption of the clip was reviewed."""
+    """Whether the caption passes each fact from other models, or None if none was reviewed."""
     # A review that was carried over is this caption's own, and would give the answer away.
     lenders = {each.carried_from for each in judged.passes.values()}
     sources = [each for each in known.others_than(judged.model) if each.caption.id not in lenders]

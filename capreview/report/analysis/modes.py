@@ -15,14 +15,14 @@ class ModeFigures:
     """One failure mode's gain and cost, with the counts behind them."""
 
     overview: int
-    """Of the captions with both passes done, those with the mode in this pass."""
+    """How many captions with both passes done have the mode in their overview pass."""
     windows: int
     gain: Number
     gain_interval: Interval | Unavailable
     cost: Share
     cost_interval: Interval | Unavailable
     new_windows: int
-    """Among the window repairs that the cost counts. They are always critical."""
+    """How many of the mode's window repairs add a window. Those are always critical."""
 
 
 def mode_figures(judged: Sequence[Judged], mode: str, bootstrap: Bootstrap) -> ModeFigures:

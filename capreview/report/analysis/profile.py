@@ -35,9 +35,9 @@ class Remedy:
     kind: str
     """`examples`, `pairs`, `both` or `unclear`."""
     longer: Share
-    """Of the window repairs that changed words."""
+    """The share that made the text longer, of the window repairs that changed words."""
     omission_or_timing: Share
-    """Of the modes named, counting each once a caption."""
+    """The share of the named modes that are omission or timing, counting each once a caption."""
 
     @property
     def formats(self) -> tuple[str, ...]:
@@ -53,7 +53,7 @@ class Profile:
     profile: str | Unavailable
     remedy: Remedy | Unavailable
     edit_content: dict[str, Share]
-    """Of the rejected captions. An estimate, from English word lists."""
+    """The share of rejected captions whose edits touch each topic, by English word lists."""
 
 
 def profile_of(own: Sequence[Judged], model: str) -> Profile:

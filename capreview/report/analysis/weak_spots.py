@@ -37,7 +37,7 @@ class WeakSpot:
     p: float
     p_corrected: float
     captions: list[Judged] = field(metadata=PRIVATE)
-    """The model's at that level."""
+    """The model's captions of the clips at this level."""
 
 
 def weak_spots(sample: Sample, tags: Mapping[str, Mapping[str, str]]) -> list[WeakSpot]:
@@ -50,7 +50,7 @@ def weak_spots(sample: Sample, tags: Mapping[str, Mapping[str, str]]) -> list[We
     found = []
     for tag, own in levels.items():
         tagged = np.array([clip in tags[tag] for clip in sample.clips])
-        for spot in _on_one_tag(scores, tag, own, tagged, FALSE_SPOTS / max(1, tests)):
+        for spot in _spots_on_tag(scores, tag, own, tagged, FALSE_SPOTS / max(1, tests)):
             found.append(replace(spot, p_corrected=spot.p * tests))
     return sorted(found, key=lambda spot: spot.p)
 
@@ -72,7 +72,7 @@ class _Scores:
                         self.shares[m, c, names.index(name)] = 1 / len(j.reviewers)
 
     def levels(self, by_clip: Mapping[str, str]) -> Iterator[tuple[str, Mask]]:
-        """Those with enough reviewed clips, and enough at other levels, to be tested."""
+        """Each level that has enough reviewed clips to be tested, with a mask of its clips."""
         reviewed = self.done.any(axis=2).sum(axis=0) > 1
         own = np.array([by_clip.get(clip, "") for clip in self.sample.clips])
         total = (reviewed & (own != "")).sum()
@@ -83,7 +83,10 @@ class _Scores:
                 yield str(level), own == level
 
     def against(self, model: int, others: list[int]) -> tuple[Mask, Floats, Floats, Floats]:
-        """The clips that it shares; on each its score, theirs, and how the reviewers differ."""
+        """Which clips the model shares with the others, and three values for each clip.
+
+        They are the model's score, the others' score, and how their reviewers differ.
+        """
         both = self.done[model] * self.done[others]
         faced = both.any(axis=2)
         weights = faced / np.maximum(1, faced.sum(axis=0))
@@ -94,10 +97,13 @@ class _Scores:
         return faced.any(axis=0), own, theirs, mix
 
 
-def _on_one_tag(
+def _spots_on_tag(
     scores: _Scores, tag: str, levels: dict[str, Mask], tagged: Mask, limit: float
 ) -> Iterator[WeakSpot]:
-    """The clearest first. A weak model is then no yardstick, as it would flatter the rest."""
+    """The weak spots on one tag, the clearest first.
+
+    A model found weak is left out of later comparisons, where it would flatter the rest.
+    """
     models = scores.sample.models
     open_clips = dict.fromkeys(models, tagged)
     weak: set[str] = set()
@@ -105,7 +111,7 @@ def _on_one_tag(
         tried = [
             spot
             for model in models
-            for spot in _tried(scores, model, weak, tag, levels, open_clips[model])
+            for spot in _candidate_spots(scores, model, weak, tag, levels, open_clips[model])
         ]
         clearest = min(tried, key=lambda spot: spot.p, default=None)
         if clearest is None or clearest.p >= limit:
@@ -115,7 +121,7 @@ def _on_one_tag(
         open_clips[clearest.model] = open_clips[clearest.model] & ~levels[clearest.level]
 
 
-def _tried(
+def _candidate_spots(
     scores: _Scores, model: str, weak: set[str], tag: str, levels: dict[str, Mask], clips: Mask
 ) -> Iterator[WeakSpot]:
     """The levels at which the model itself falls, each with the test against the others."""
@@ -128,7 +134,7 @@ def _tried(
     plain, by_reviewer = basis_of(ones), basis_of(np.hstack([ones, mix[used]]))
     for level, mask in levels.items():
         at = mask[used]
-        if min(at.sum(), (~at).sum()) < FEWEST_AT_A_LEVEL or _falls(own, at, plain) >= LEVEL:
+        if min(at.sum(), (~at).sum()) < FEWEST_AT_A_LEVEL or _one_sided_p(own, at, plain) >= LEVEL:
             continue
         yield WeakSpot(
             model=model,
@@ -139,13 +145,13 @@ def _tried(
             own_elsewhere=float(own[~at].mean()),
             others=float(theirs[at].mean()),
             others_elsewhere=float(theirs[~at].mean()),
-            p=_falls(own - theirs, at, by_reviewer),
+            p=_one_sided_p(own - theirs, at, by_reviewer),
             p_corrected=1.0,
             captions=[sample.by_model[model][sample.clips[c]] for c in np.flatnonzero(used & mask)],
         )
 
 
-def _falls(values: Floats, at: Mask, allowed_for: Floats) -> float:
+def _one_sided_p(values: Floats, at: Mask, allowed_for: Floats) -> float:
     """The one-sided p that `values` are lower `at` the level, by least squares.
 
     Of the pooled and the unequal-variance test, the less significant counts.

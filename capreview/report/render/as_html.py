@@ -36,7 +36,7 @@ class Exhibit:
     case: Case
     diff: list[DiffRun]
     frames: list[tuple[str, str]]
-    """Each one's time, and its JPEG in base 64."""
+    """Each frame's time, and its JPEG in base 64."""
 
 
 def report_html(report: Report, clips: Mapping[str, Path]) -> str:
@@ -89,7 +89,7 @@ def _exhibit(case: Case, clips: Mapping[str, Path]) -> Exhibit:
 
 
 def _excerpt(diff: list[DiffRun]) -> Iterator[DiffRun]:
-    """Without the middle of each long run that was kept, so that the changes can be found."""
+    """The diff without the middle of each long unchanged run, so that the changes stand out."""
     for place, run in enumerate(diff):
         if run.fate is not Fate.KEPT or len(run.text) < 3 * CONTEXT:
             yield run

@@ -50,13 +50,13 @@ _MACRO = r"""% Another script is set as written if XeLaTeX or LuaLaTeX has a fon
 
 
 def tables_latex(tables: Iterable[Table]) -> str:
-    """A `table` environment for each."""
+    """The tables as LaTeX, each in a `table` environment."""
     written = "\n".join(map(_table, tables))
     return _MACRO + written if "\\capreviewtext{" in written else written
 
 
 def _table(table: Table) -> str:
-    """So that it fits the page, words wrap, and the headings of figures take several lines."""
+    """One table as LaTeX. Words wrap and headings take several lines, so that it fits the page."""
     count = len(table.headings)
     if table.words:
         columns = _wrapping_columns(table)
@@ -84,7 +84,7 @@ def _table(table: Table) -> str:
 
 
 def _wrapping_columns(table: Table) -> str:
-    """Each as wide as its longest text, up to a limit, and all together the width of the page."""
+    """Column types that fill the page's width, each in step with its longest text up to a limit."""
     columns = zip(table.headings, *table.rows, strict=True)
     lengths = [min(40, 4 + max(map(len, column))) for column in columns]
     return "".join(rf"p{{\dimexpr{n / sum(lengths):.3f}\linewidth-6pt}}" for n in lengths)
@@ -116,6 +116,9 @@ def _with_latin_spelling(text: str) -> str:
 
 
 def _script(character: str) -> str:
-    """A font may have one rare Latin letter or symbol and lack the next, so each stands alone."""
+    """The script by which a character is grouped with its neighbours when a font is chosen.
+
+    A font may have one rare Latin letter or symbol and lack the next, so each stands alone.
+    """
     script = unicodedata.name(character, "LATIN").split()[0]
     return script if character.isalpha() and script != "LATIN" else character

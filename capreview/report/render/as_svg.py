@@ -27,14 +27,14 @@ LETTER = 7.2
 
 
 def chart_svg(chart: Chart, alone: bool = False) -> str:
-    """With `alone`, it has its title, its note and a white ground."""
+    """A chart as SVG. With `alone`, it has its title, its note and a white ground."""
     margin, width = 18 * alone, 960 if chart.grid else 640 if alone else 464
     labels = [shortened(row.label, LONGEST_LABEL) for row in chart.rows]
     left = margin + 14 + LETTER * max(map(cell_len, labels))
     right = 0 if chart.grid else 18 + LETTER * max(cell_len(row.value) for row in chart.rows)
     scale = max(60, width - margin - left - right) / chart.top
     heading = [chart.title, *textwrap.wrap(chart.note, int(width / 6.8))] if alone else []
-    top = margin + 18 * len(heading) + (24 if chart.grid else 4) + 6 * alone
+    top = margin + 18 * len(heading) + (24 if chart.grid else 4) + (6 if alone else 0)
     step = 34 if chart.grid else 29
     bottom = top + step * len(chart.rows)
     keys = [32 + round(6.6 * cell_len(meaning)) for _, meaning in chart.legend]
@@ -50,7 +50,7 @@ def chart_svg(chart: Chart, alone: bool = False) -> str:
         ticks=[(value, shortened(text, room)) for value, text in ticks],
         legend=[(x, *key) for x, key in zip(starts, chart.legend, strict=False)],
         width=width,
-        height=bottom + (2 if chart.grid else 22) + 24 * bool(keys) + margin,
+        height=bottom + (2 if chart.grid else 22) + (24 if keys else 0) + margin,
         margin=margin,
         left=left,
         top=top,

@@ -18,7 +18,7 @@ _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~$&!#]")
 
 
 def table_csv(table: Table) -> str:
-    """Figures are written so that a spreadsheet reads them as numbers."""
+    """A table as CSV, with figures written so that a spreadsheet reads them as numbers."""
 
     def cell(place: int, text: str) -> str:
         if place and not table.words and _NUMBER.fullmatch(text):
@@ -34,7 +34,7 @@ def table_csv(table: Table) -> str:
 
 
 def table_markdown(table: Table) -> str:
-    """A heading, a pipe table and its note."""
+    """A table as Markdown: a heading, a pipe table and its note."""
 
     def line(cells: Sequence[str]) -> str:
         return f"| {' | '.join(cells)} |"
@@ -46,7 +46,7 @@ def table_markdown(table: Table) -> str:
 
 
 def report_markdown(report: Report, tables: Sequence[Table]) -> str:
-    """The report's words and these tables, with no chart."""
+    """The report's sentences and these tables as Markdown, with no chart."""
     said = advice(report)
     about = [report.description, MADE_UP * report.made_up, summary(report)]
     told = [

@@ -27,8 +27,8 @@ def report_text(report: Report) -> RenderableType:
     """What `capreview report` prints."""
     key = "Clean judges the whole caption; correct and critical, its overview if it has one."
     key += " Models that share a letter are not distinguished on correct." if report.pairs else ""
-    accord = report[AGREEMENT].accord
-    key += f" Reviewers agree with κ = {decimal(accord.kappa)}." if accord.kappa else ""
+    scores = report[AGREEMENT].scores
+    key += f" Reviewers agree with κ = {decimal(scores.kappa)}." if scores.kappa else ""
     lines = [Text.assemble("• ", (finding.headline, "bold")) for finding in findings(report)]
     reasons = not_computed(report)
     more = [f"And {len(reasons) - MOST_REASONS} more."] if len(reasons) > MOST_REASONS else []
@@ -56,7 +56,7 @@ def report_text(report: Report) -> RenderableType:
 
 
 def plain_text(report: Report) -> str:
-    """The same, for a file."""
+    """What `capreview report` prints, as plain text for a file."""
     written = StringIO()
     Console(file=written, width=100, color_system=None).print(Printable(report_text(report)))
     return "".join(f"{line.rstrip()}\n" for line in written.getvalue().splitlines())
@@ -112,7 +112,7 @@ class _Leaderboard:
 
 
 def _table_text(own: Table, places: Sequence[int]) -> RenderableType:
-    """A heading's basis goes on a line of its own, to keep the columns narrow."""
+    """A table for the terminal. A heading's basis has its own line, to keep the columns narrow."""
     headings = [
         own.headings[place].replace(" (", "\n(").replace("all its captions", "all its own")
         for place in places

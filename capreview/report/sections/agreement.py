@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from capreview.core.figures.numbers import decimal, percent
 from capreview.core.figures.table import Table
-from capreview.report.analysis.agreement import Accord, agreement
+from capreview.report.analysis.agreement import AgreementScores, agreement
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Figure, Report
 
@@ -13,11 +13,11 @@ AGREEMENT = Figure("agreement", lambda report, _: agreement(report.sample, repor
 
 def _table(report: Report) -> Iterator[Table]:
     found = report[AGREEMENT]
-    rows: list[tuple[str, Accord]] = [
-        ("Verdicts", found.accord),
+    rows: list[tuple[str, AgreementScores]] = [
+        ("Verdicts", found.scores),
         ("Windows", found.windows),
     ]
-    rows += [(f"{each.a} and {each.b}", each.accord) for each in found.by_reviewers]
+    rows += [(f"{each.a} and {each.b}", each.scores) for each in found.by_reviewers]
     rows += [(report.labels[mode], each) for mode, each in found.by_mode.items()]
     yield Table(
         "Agreement between reviewers",

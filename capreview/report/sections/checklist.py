@@ -7,7 +7,7 @@ from capreview.core.figures.rates import Unavailable
 from capreview.core.words import count
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
-from capreview.scoring.capeval.scores import ChecklistScores, checklist_scores, people_s_sheets
+from capreview.scoring.capeval.scores import ChecklistScores, checklist_scores, majority_sheets
 from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 
@@ -15,7 +15,7 @@ from capreview.store.contents import Contents
 def _measure(report: Report, contents: Contents) -> ChecklistScores | Unavailable:
     sample, scope = report.sample, report.scope
     clips, reviewer = set(sample.clips), scope.reviewer
-    sheets = people_s_sheets(
+    sheets = majority_sheets(
         Checklists(contents, reviewer and contents.roster.person_named(reviewer))
     )
     own = [sheet for sheet in sheets if sheet.model in sample.by_model and sheet.clip in clips]

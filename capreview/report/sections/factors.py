@@ -63,7 +63,7 @@ def _charts(report: Report) -> Iterator[Chart]:
             note += f" These are the commonest of {len(factor.levels):,} levels."
         yield Chart(
             f"factor-{tag}",
-            f"Scene factor: {tag}" + " (measured)" * factor.measured,
+            f"Scene factor: {tag} (measured)" if factor.measured else f"Scene factor: {tag}",
             note,
             rows,
             WHOLE,

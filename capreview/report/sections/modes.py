@@ -19,7 +19,7 @@ MOST_TOLD = 2
 
 
 def _finding(report: Report) -> Iterator[Finding]:
-    """Of models that the leaderboard cannot part."""
+    """A finding for pairs of models that are level on correct rate but differ by failure mode."""
     level = {(p.a, p.b): abs(p.difference) for p in report.pairs if not p.significant}
     ways: dict[tuple[str, str], list[tuple[str, Pair]]] = defaultdict(list)
     for mode, pairs in report.mode_pairs.items():
@@ -27,7 +27,7 @@ def _finding(report: Report) -> Iterator[Finding]:
             ways[pair.a, pair.b].append((report.labels[mode], pair))
 
     def interest(names: tuple[str, str]) -> tuple[int, float]:
-        """Those that each have a weakness of their own come first, then the closest."""
+        """A sort key: first the pairs in which each has its own weakness, then the closest."""
         own = [pair for _, pair in ways[names]]
         return -len({pair.difference > 0 for pair in own}), level[names]
 

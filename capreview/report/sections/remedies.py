@@ -43,7 +43,10 @@ def commands(report: Report, model: str) -> list[str]:
 
 
 def trainer_commands(report: Report, model: str) -> list[str]:
-    """Those that write it with its footage. Only whole examples teach a model its timing."""
+    """The commands that export a remedy's data with its footage.
+
+    Only whole examples teach a model its timing.
+    """
     options = {"pairs": ["--for", "trl"], "examples": ["--for", "trl", "--whole"]}
     return [
         _export(report, model, form, *options[form], "-o", f"{safe_name(model)}-{form}")

@@ -22,7 +22,7 @@ AnyItem = TypeVar("AnyItem", bound=Item)
 def add_checklists(
     writer: Writer, lists: Mapping[str, Sequence[Item]], clips: Sequence[str], findings: Findings
 ) -> int:
-    """Returns how many items the study's clips got."""
+    """Store the checklists of the study's clips, and return how many items they got."""
     warn_of_unlisted(clips, lists, findings)
     own = {clip: lists[clip] for clip in clips if lists.get(clip)}
     for clip, items in own.items():
@@ -67,7 +67,7 @@ def _by_question(items: Sequence[AnyItem]) -> dict[tuple[str, int], AnyItem]:
 
 
 def set_sample(file: StudyFile, drawn: Sequence[tuple[str, str]]) -> None:
-    """With none, people are asked every item again."""
+    """Store the items drawn for an audit. With none, people are asked every item again."""
     writer, by_caption = Writer(file), defaultdict(list)
     for caption, key in drawn:
         by_caption[caption].append(key)

@@ -43,7 +43,7 @@ class Sheet:
 def read_checklists(
     path: Path, findings: Findings, encoding: str | None = None
 ) -> dict[str, list[Item]]:
-    """By clip."""
+    """The items of a checklist file, by clip."""
     found: dict[str, list[Item]] = {}
     for place, record in json_records(path, read_text(path, findings, encoding), findings):
         with findings.record(place):
@@ -95,7 +95,7 @@ def _objects(value: Any, key: str) -> list[Record]:
 
 
 def read_verdicts(path: Path, findings: Findings, encoding: str | None = None) -> list[Sheet]:
-    """Of several rows for one model and image, the last that is `ok` stands."""
+    """The sheets in a file of verdicts. For each model and image, the last `ok` row stands."""
     found: dict[tuple[str, str], Sheet] = {}
     for place, record in json_records(path, read_text(path, findings, encoding), findings):
         with findings.record(place):

@@ -29,7 +29,7 @@ class StoredItem(Item):
     """A question in a study, where each place that it has had in its list gave it a key."""
 
     keys: tuple[str, ...]
-    """The newest first. Of one judge's verdicts under several, the newest key's stands."""
+    """The item's keys, newest first. A judge's verdict under the newest key stands."""
 
     @property
     def key(self) -> str:
@@ -46,6 +46,6 @@ def numbered_questions(questions: Iterable[str]) -> Iterator[tuple[str, int]]:
 
 
 def majority(verdicts: Iterable[Verdict]) -> Verdict | None:
-    """None for a tie."""
+    """The verdict that most people gave, or None for a tie."""
     ranked = Counter(verdicts).most_common(2)
     return None if not ranked or (ranked[1:] and ranked[0][1] == ranked[1][1]) else ranked[0][0]

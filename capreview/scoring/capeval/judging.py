@@ -38,7 +38,10 @@ def judged_sheets(
 
 
 def read_verdict(reply: str) -> Verdict | None:
-    """A reason may follow the word, if the two agree: "No, it is not mentioned" is no `no`."""
+    """The verdict in a judge's reply.
+
+    A reason may follow the word, if the two agree: "No, it is not mentioned" is no `no`.
+    """
     match = _ANSWER.fullmatch(reply) if len(reply) <= LONGEST_REPLY else None
     if match is None:
         return None

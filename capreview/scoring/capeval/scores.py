@@ -22,7 +22,7 @@ CATEGORIES = {
 }
 USES = {"C": ("coverage", "understanding"), "P": ("precision", "generation")}
 Counts = dict[str, Counter[Verdict]]
-"""By image."""
+"""How many items got each verdict, by image."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +100,7 @@ def checklist_scores(
     return ChecklistScores(models, [*advice, *notes])
 
 
-def people_s_sheets(lists: Checklists) -> list[Sheet]:
+def majority_sheets(lists: Checklists) -> list[Sheet]:
     """People's majority verdicts, as sheets. Tied and unjudged items are left out."""
     sheets = []
     for caption, items in lists.items.items():
@@ -144,7 +144,7 @@ def _tally(counts: Counts, bootstrap: Bootstrap) -> Tally:
 
 
 def _advice(name: str, counts: dict[str, Counts], bootstrap: Bootstrap) -> str | None:
-    """The lead over the runner-up is judged on the images that both have."""
+    """A sentence on which model leads, judged on the images that it and the runner-up share."""
     figure = _coverage if name == "C" else _precision
     sums = {model: _rows(own.values()).sum(axis=0) for model, own in counts.items()}
     ranked = sorted((m for m in sums if sums[m][:2].any()), key=lambda m: -float(figure(sums[m])))

@@ -21,7 +21,7 @@ from capreview.scoring.capeval.files import (
     verdict_record,
     warn_of_unlisted,
 )
-from capreview.scoring.capeval.scores import people_s_sheets
+from capreview.scoring.capeval.scores import majority_sheets
 from capreview.scoring.capeval.stored import Checklists
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ Gathered = tuple[list[Sheet], list[str]]
 
 
 def sheets_in_files(paths: Sequence[Path], encoding: str | None) -> Gathered:
-    """Of several sheets for one model and image, the last file's stands."""
+    """The sheets in files of verdicts. For each model and image, the last file's stands."""
     findings = Findings()
     read = (sheet for path in paths for sheet in read_verdicts(path, findings, encoding))
     sheets = list({(sheet.model, sheet.clip): sheet for sheet in read}.values())
@@ -42,7 +42,7 @@ def sheets_in_files(paths: Sequence[Path], encoding: str | None) -> Gathered:
 
 def sheets_in_study(lists: Checklists) -> Gathered:
     """People's verdicts, by majority."""
-    sheets, findings = people_s_sheets(lists), Findings()
+    sheets, findings = majority_sheets(lists), Findings()
     if rest := sum(map(len, lists.items.values())) - sum(len(sheet.items) for sheet in sheets):
         findings.warnings.append(f"Left out {count(rest, 'item')} not yet judged, or tied.")
     return _gathered(lists.contents.file.path, sheets, findings)
@@ -76,7 +76,7 @@ def sheets_by_judge(
 
 
 def save_sheets(sheets: Sequence[Sheet], target: Path) -> None:
-    """Write them as a file of verdicts."""
+    """Write sheets as a file of verdicts."""
     write_text(target, json_lines(map(verdict_record, sheets)))
 
 

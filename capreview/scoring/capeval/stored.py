@@ -23,7 +23,7 @@ class Checklists:
 
     @cached_property
     def items(self) -> dict[str, list[StoredItem]]:
-        """By live caption."""
+        """The checklist items of each live caption, by the caption's id."""
         by_clip = {c.key[0]: _items(c) for c in chains(self.contents.file, kinds.CHECKLIST)}
         live = self.contents.live.items() if by_clip else ()
         return {caption: by_clip[entry.clip] for caption, entry in live if by_clip.get(entry.clip)}
@@ -48,7 +48,7 @@ class Checklists:
 
     @cached_property
     def verdicts(self) -> dict[ItemKey, dict[str, Verdict]]:
-        """And then by person."""
+        """Each item's verdicts, by the person who gave them."""
         saved: dict[ItemKey, dict[str, str | None]] = defaultdict(dict)
         for (caption, key, reviewer), content in heads(self.contents.file, kinds.VERDICT).items():
             saved[caption, key][reviewer] = content.verdict

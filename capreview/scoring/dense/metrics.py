@@ -27,12 +27,12 @@ class DenseVideo(NamedTuple):
 
 
 def video_scores(videos: Sequence[DenseVideo], tokenize: Tokenizer = ptb_tokens) -> Floats:
-    """By metric, threshold and video."""
+    """An array of scores, indexed by metric, threshold and video."""
     return np.concatenate([_scores(batch, tokenize) for batch in _batches(videos)], axis=2)
 
 
 def _batches(videos: Sequence[DenseVideo]) -> Iterator[list[DenseVideo]]:
-    """Small enough that memory does not grow with the number of videos."""
+    """The videos in batches small enough that memory does not grow with their number."""
     batch, pairs = [], 0
     for video in videos:
         kept = video.predictions[:MOST_PREDICTIONS]
@@ -66,7 +66,7 @@ def _scores(videos: Sequence[DenseVideo], tokenize: Tokenizer) -> Floats:
     pairs = SentencePairs(list(map(tokenize, texts)), video, predicted, true)
 
     def best(shares: Floats) -> Floats:
-        """Of each video's references."""
+        """Each video's highest share among its references."""
         return np.maximum.reduceat(shares, np.flatnonzero(~is_true))
 
     by_threshold = []
@@ -83,7 +83,10 @@ def _scores(videos: Sequence[DenseVideo], tokenize: Tokenizer) -> Floats:
 
 
 def _tiou(starts: Floats, ends: Floats, one: Ints, other: Ints) -> Floats:
-    """In the original's order of operations, since a last bit can decide a match."""
+    """The intersection over union in time of each pair of windows.
+
+    It keeps the order of operations of the challenge's scorer, as a last bit can decide a match.
+    """
     a, b, c, d = starts[one], ends[one], starts[other], ends[other]
     both = np.maximum(0, np.minimum(b, d) - np.maximum(a, c))
     either = np.minimum(np.maximum(b, d) - np.minimum(a, c), d - c + b - a) + 1e-8

@@ -33,7 +33,10 @@ def passed_over(predicted: Videos, reference_ids: Sequence[str]) -> PassedOver:
 
 
 def model_remarks(model: str, predicted: Videos, odd: PassedOver, left_out: bool) -> Iterator[str]:
-    """In words. `left_out` is whether a video with no prediction is, and is not scored 0."""
+    """Warnings about a model's predictions.
+
+    `left_out` is whether a video with no prediction is left out, and not scored 0.
+    """
     fate = "left out for every model" if left_out else "scored 0"
     for videos, what in (
         (odd.no_prediction, f"of the reference with no prediction, {fate}"),
@@ -53,7 +56,7 @@ def model_remarks(model: str, predicted: Videos, odd: PassedOver, left_out: bool
 
 
 def window_remarks(name: str, videos: Videos) -> Iterator[str]:
-    """Of a model's windows, or a reference's."""
+    """Warnings about the windows of a model or of a reference."""
     for found, what in (
         (_backwards(videos), "backwards or of no length, counted but never matched"),
         (_non_ascii(videos), "with text outside ASCII, which is dropped before scoring"),
@@ -64,7 +67,7 @@ def window_remarks(name: str, videos: Videos) -> Iterator[str]:
 
 
 def _backwards(videos: Videos) -> list[str]:
-    """A video's id for each such window."""
+    """The video's id for each window that is backwards or of no length."""
     return [video for video, own in videos.items() for each in own if each.end <= each.start]
 
 

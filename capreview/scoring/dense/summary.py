@@ -57,7 +57,7 @@ class DenseResults:
 def dense_results(
     references: Mapping[str, Videos], models: Mapping[str, Videos], shared_only: bool, seed: int
 ) -> DenseResults:
-    """With `shared_only`, over just the videos that every model has predictions for."""
+    """Score and compare the models. `shared_only` keeps just the videos that all of them have."""
     ids = sorted({video for own in references.values() for video in own if own[video]})
     odd = {model: passed_over(own, ids) for model, own in models.items()}
     warnings = []

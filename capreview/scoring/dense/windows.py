@@ -26,7 +26,7 @@ def segments(windows: Iterable[Window]) -> list[Segment]:
 
 
 def as_written(read: ReadCaption) -> list[Segment]:
-    """In the file's order and unrounded, if its times are plain seconds.
+    """A caption's windows in the file's order and unrounded, if its times are plain seconds.
 
     Both matter: only the first windows are scored, and an overlap can lie right on a threshold.
     """

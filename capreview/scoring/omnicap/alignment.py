@@ -74,7 +74,10 @@ def _event_score(said: Event, true: Event) -> float:
 def _greedy(
     said: Sequence[Item], true: Sequence[Item], score: Callable[[Item, Item], float]
 ) -> list[tuple[Item, Item]]:
-    """The best pair first, the later winning a tie. It is not the best assignment overall."""
+    """Pair predictions with truths, the best pair first and the later winning a tie.
+
+    As in the benchmark, this is not the best assignment overall.
+    """
     scored = [
         (s, p, t) for p, a in enumerate(said) for t, b in enumerate(true) if (s := score(a, b))
     ]

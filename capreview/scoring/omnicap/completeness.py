@@ -59,7 +59,7 @@ def completeness(truth: Structured, said: Structured) -> dict[str, float]:
 
 
 def _filled(value: Any) -> bool:
-    """A null reads as the word None, and so passes."""
+    """Whether a field holds text. As in the benchmark, a null reads as "None", and so passes."""
     return bool(str(value).strip())
 
 

@@ -34,12 +34,12 @@ class Predictions:
     file: Path
     captions: dict[str, Structured] = field(default_factory=dict)
     names: dict[str, Names] = field(default_factory=dict)
-    """By video, where a person has matched its references."""
+    """By video, a person's matching of the predicted references with the true ones."""
     warnings: list[str] = field(default_factory=list)
 
 
 Doubts = Callable[[Path, list[Record]], list[str]]
-"""Gives the warnings about a reference file's records."""
+"""A function that gives the warnings about a reference file's records."""
 
 
 def read_reference(

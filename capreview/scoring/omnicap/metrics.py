@@ -153,7 +153,7 @@ def _dialogue(a: Alignment) -> Metrics:
 
 def _use(a: Alignment) -> Metrics:
     def translated(ids: Iterable[str]) -> set[str]:
-        """An unmatched id keeps its spelling, and can earn credit by it."""
+        """The true id for each predicted one. An unmatched id stays, and can still earn credit."""
         return {a.names.get(each, each) for each in ids}
 
     key = "references_in_shot"

@@ -26,7 +26,7 @@ def score_structured(
     encoding: str | None = None,
     doubts: Doubts | None = None,
 ) -> dict[str, dict[str, Any]]:
-    """By model, which is its file's stem. Several are each scored on all the videos."""
+    """Each model's results, under its file's stem. Several are each scored on all the videos."""
     warnings: list[str] = []
     with collector_paused():
         whole = read_reference(reference, warnings, encoding, doubts)

@@ -30,7 +30,7 @@ _BY_TAG = {
     "c": WordClass.JOIN,
     **dict.fromkeys("dfmqruy", WordClass.FILLER),
 }
-"""By the first letter of the segmenter's tag. Any other is a thing."""
+"""A word's class, by the first letter of the segmenter's tag. Any other word is a thing."""
 _PUNCTUATION = {"、": WordClass.JOIN, **dict.fromkeys("，,；;：:", WordClass.BREAK)}
 
 

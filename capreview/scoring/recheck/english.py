@@ -65,7 +65,10 @@ def tagged(sentence: str) -> list[TaggedWord]:
 
 
 def _is_verb_after_side(words: list[TaggedWord], place: int) -> bool:
-    """As in "a car on the left travels", though "the left jars" are things."""
+    """Whether a word after "left" or "right" is a verb, as in "a car on the left travels".
+
+    In "the left jars" it is a thing.
+    """
     return (
         place > 2
         and words[place - 1].part is SIDE
@@ -75,7 +78,7 @@ def _is_verb_after_side(words: list[TaggedWord], place: int) -> bool:
 
 
 def _is_idle(word: TaggedWord, after: TaggedWord) -> bool:
-    """As the first word is in "not only", "rather small" and "one by one"."""
+    """Whether a word claims nothing, like the first in "not only", "rather small", "one by one"."""
     if word.text == "one":
         return after.part is not THING and after.part not in DESCRIBING
     if word.text == "rather":

@@ -42,7 +42,7 @@ def _rate(trials: Sequence[Trial]) -> Rate:
 def shift(
     before: Sequence[Trial], after: Sequence[Trial], bootstrap: Bootstrap
 ) -> RateShift | Unavailable:
-    """The paired change. A fact that only one of the two was tried on does not count."""
+    """The paired change between two models, on the facts that both were tried on."""
     later = {trial.fact: trial for trial in after}
     pairs = [(trial, later[trial.fact]) for trial in before if trial.fact in later]
     if not pairs:

@@ -25,8 +25,8 @@ from capreview.scoring.recheck.vocabulary import ACTION, PLACE, SIDE, THING, Wor
 
 Placed = Sequence[tuple[int, Sentence]]
 Changed = list[tuple[Sentence, list[Term]]]
-_SLIGHT = ("on", "in")
-"""Too common to be a claim, unless another word of place took theirs."""
+_COMMON_PLACE_WORDS = ("on", "in")
+"""Words of place that are too common to be a claim, unless another such word replaced them."""
 
 
 class FactKind(StrEnum):
@@ -45,12 +45,12 @@ class Source:
 
     @cached_property
     def written(self) -> Passages:
-        """As the model wrote it."""
+        """The pass's text as the model wrote it."""
         return Passages(self.caption.originals(self.saved.which))
 
     @cached_property
     def accepted(self) -> Passages:
-        """As the review leaves it, without the windows that were skipped."""
+        """The pass's text as the review leaves it, without the windows that were skipped."""
         originals, review = self.written.windows, self.saved.review
         skipped = {place for doubt in review.unsure for place in doubt.skipped}
         unjudged = [window for place, window in enumerate(originals) if place in skipped]
@@ -66,10 +66,10 @@ class FixedWords:
     stretch: Stretch | None
     modes: tuple[str, ...]
     sentence: Sentence
-    """The old one for an error, and the corrected one for an omission."""
+    """The model's sentence for an error, and the corrected sentence for an omission."""
     terms: tuple[Term, ...]
     others: tuple[Term, ...]
-    """Those on the other side of the fix: for an error, what replaced it."""
+    """The terms on the other side of the fix: for an error, those that replaced it."""
     before: str
     after: str
     """The whole sentences around the fix."""
@@ -80,7 +80,7 @@ class FixedWords:
 
     @property
     def words(self) -> str:
-        """From the first changed content word to the last."""
+        """The sentence from the first changed content word to the last."""
         return self.sentence.text[self.terms[0].word.start : self.terms[-1].word.end]
 
 
@@ -106,11 +106,11 @@ def facts_of(sources: Iterable[Source]) -> list[Fact]:
     for source in sources:
         for repair in repairs_in(source.written.windows, source.saved.review):
             for each in _corrections(source, repair):
-                found[each.kind, _gist(each)].append(each)
+                found[each.kind, _fact_key(each)].append(each)
     return [Fact(own[0].source.caption.clip, own[0].kind, tuple(own)) for own in found.values()]
 
 
-def _gist(correction: FixedWords) -> frozenset[str]:
+def _fact_key(correction: FixedWords) -> frozenset[str]:
     """What makes two corrections one fact. Blue said of a van and of a cap are two."""
     terms = correction.terms
     if things := [term.key for term in terms if term.part is THING]:
@@ -132,19 +132,19 @@ def _corrections(source: Source, repair: Repair) -> Iterator[FixedWords]:
         if run.modes and not modes:
             continue
         cut, added = _changed(old, run.old), _changed(new, run.new)
-        cut = _with_those_now_denied(cut, added)
+        cut = _cut_or_denied(cut, added)
         removed, inserted = ([t for _, terms in side for t in terms] for side in (cut, added))
         if modes != (OMISSION,):
             faults = tuple(mode for mode in modes if mode != OMISSION)
             for sentence, terms in cut:
-                if own := _telling(terms, inserted):
+                if own := _distinctive_terms(terms, inserted):
                     texts = sentence.text, _around(new, run.new)
                     yield FixedWords(
                         FactKind.ERROR, source, was, faults, sentence, own, (*inserted,), *texts
                     )
-        is_swap = bool(_telling(removed, inserted)) and OMISSION not in modes
+        is_swap = bool(_distinctive_terms(removed, inserted)) and OMISSION not in modes
         for sentence, terms in () if is_swap else added:
-            if own := _telling(terms, removed):
+            if own := _distinctive_terms(terms, removed):
                 missed = (OMISSION,) if OMISSION in modes else modes
                 texts = _around(old, run.old), sentence.text
                 yield FixedWords(FactKind.OMISSION, source, now, missed, sentence, own, (), *texts)
@@ -168,7 +168,7 @@ def _are_one(last: _Run, run: _Run, old: Placed, new: Placed) -> bool:
     if last.modes != run.modes or any(gap[0] < start <= gap[1] for start, _ in old):
         return False
     kept = [term for _, terms in _within(old, gap) for term in terms]
-    return not (_telling(kept, []) or _is_swap(last, old, new) or _is_swap(run, old, new))
+    return not (_distinctive_terms(kept, []) or _is_swap(last, old, new) or _is_swap(run, old, new))
 
 
 def _is_swap(run: _Run, old: Placed, new: Placed) -> bool:
@@ -204,8 +204,11 @@ def _changed(sentences: Placed, span: Span) -> Changed:
     return found
 
 
-def _with_those_now_denied(cut: Changed, added: Changed) -> Changed:
-    """To add "not" removes no word, and yet shows the claim to be false."""
+def _cut_or_denied(cut: Changed, added: Changed) -> Changed:
+    """The terms that were cut, and any that the added words deny.
+
+    To add "not" removes no word, and yet shows the claim to be false.
+    """
     denied = {term.key for _, terms in added for term in terms}
     return [
         (sentence, [t for t in sentence.terms if t in terms or DENIED + t.key in denied])
@@ -213,13 +216,13 @@ def _with_those_now_denied(cut: Changed, added: Changed) -> Changed:
     ]
 
 
-def _telling(terms: Sequence[Term], others: Sequence[Term]) -> tuple[Term, ...]:
-    """Without the words that the other side has too, or that are too slight."""
+def _distinctive_terms(terms: Sequence[Term], others: Sequence[Term]) -> tuple[Term, ...]:
+    """The terms without those that the other side of the fix has too, or that are too slight."""
     has_place = any(other.part in (PLACE, SIDE) for other in others)
     return tuple(
         term
         for term in terms
-        if has_place or term.word.stem not in _SLIGHT
+        if has_place or term.word.stem not in _COMMON_PLACE_WORDS
         if not any(other.key == term.key and other.ties >= term.ties for other in others)
     )
 

@@ -21,7 +21,7 @@ class EarlierFix:
     before: str
     after: str
     window: list[float] | None
-    """In seconds. None for an overview."""
+    """The window's start and end in seconds, or None for an overview."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,10 @@ class RecheckHit:
 
 
 def hit_of(seen: Sighting, contents: Contents, paths: Mapping[str, Path]) -> RecheckHit:
-    """Its frame is the middle of the new window; or of the old one; or of the clip."""
+    """A sighting of a fact, as it is shown to people.
+
+    Its frame is the middle of the new window, or else of the old one, or else of the clip.
+    """
     fix, caption = seen.correction, seen.correction.source.caption
     stretch, length = seen.stretch or fix.stretch, contents.length_of(caption.clip)
     time = sum(stretch) // 2 if stretch else (length or 0) // 2

@@ -44,7 +44,7 @@ class Questioning:
 
 
 def question_for(fact: Fact) -> str:
-    """It never says whether the fact is true, so that people can judge it blind."""
+    """A fact as a checklist question, which never says whether the fact is true."""
     first = min(fact.corrections, key=lambda each: each.stretch is not None)
     stretches = sorted({each.stretch for each in fact.corrections if each.stretch})
     spans = " or ".join(f"{clock(start)}–{clock(end)}" for start, end in stretches)
@@ -93,7 +93,7 @@ def by_judge(
 
 
 def _likeliest(caption: Caption, corrections: list[FixedWords], known: ClipFacts) -> Sighting:
-    """A judge says only yes. Show the sentence that words find, or else the nearest text."""
+    """The sentence that a judge's yes is likeliest to mean: found by words, or else the nearest."""
     text, first = whole_text(caption), corrections[0]
     for each in corrections:
         for probe in probes_for(each, known.others_than(caption.model)):

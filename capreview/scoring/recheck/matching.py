@@ -13,10 +13,10 @@ from capreview.scoring.recheck.terms import DENIED, SOMEONE, SOMETHING, Term, cu
 from capreview.scoring.recheck.vocabulary import ACTION, PLACE, SIDE, THING, WordClass
 
 LONGEST_SWAP = 3
-"""In content words. A longer fix is a new claim, not one detail put for another."""
+"""The most content words in a swap. A longer fix is a new claim, not one detail put for another."""
 _WHERE = (SIDE, PLACE)
-_PASSING = (ACTION, *_WHERE)
-"""What is false of one window may well be true of the next."""
+_MOMENTARY = (ACTION, *_WHERE)
+"""Word classes whose claims may be false of one window and true of the next."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +25,19 @@ class Clue:
 
     term: Term
     ties: frozenset[str]
-    """Any one will do. With none, the word is enough."""
+    """The stems of which a sentence must tie one to the word. With none, the word is enough."""
     is_new: bool
     """Whether the text that it was checked against never has the word."""
     decides: bool = False
 
     def may_be_in(self, sentence: Sentence) -> bool:
-        """Whether the sentence has the stems for it, which is quick to tell."""
+        """Whether the sentence has the clue's stems, which is quicker to tell than `is_in`."""
         return self.term.word.stem in sentence.stems and (
             self.is_new or not self.ties or not self._cues.isdisjoint(sentence.stems)
         )
 
     def is_in(self, sentence: Sentence) -> bool:
-        """Whether the sentence says it."""
+        """Whether the sentence says the clue's word of the same thing."""
         return any(map(self._fits, sentence.uses(self.term)))
 
     @cached_property
@@ -73,7 +73,7 @@ class Probe:
             return True
         if self.only_there:
             return stretch is not None and share_within(stretch, own) > 0.5
-        if stretch is None or any(clue.term.part not in _PASSING for clue in self.clues):
+        if stretch is None or any(clue.term.part not in _MOMENTARY for clue in self.clues):
             return True
         return max(share_within(stretch, own), share_within(own, stretch)) >= 0.5
 
@@ -99,7 +99,7 @@ class Probe:
         return has_half and (not main or any(clue in main for clue in found))
 
     def _is_denied(self, sentence: Sentence, found: list[Clue]) -> bool:
-        """As "the tiger does not leap" denies "a tiger leaps", though it has the tiger."""
+        """Whether the sentence has the thing but denies its action: "the tiger does not leap"."""
         denials = {DENIED + t.key for t in self.correction.terms if t.part is ACTION}
         keys = {clue.term.key for clue in found}
         return any(t.key in keys and not denials.isdisjoint(t.ties) for t in sentence.terms)
@@ -108,7 +108,7 @@ class Probe:
 def probes_for(
     correction: FixedWords, sources: Sequence[Source], timed: bool = True
 ) -> list[Probe]:
-    """None at all if words cannot tell the fact from what is known to be said rightly.
+    """The ways to look for a fix's words; none if words cannot tell the fact from accepted text.
 
     An error is set against all that was accepted in `sources`, and an omission against what its
     own caption had said already. Unless the text to be tried is `timed`, one probe is enough.
@@ -122,7 +122,7 @@ def probes_for(
     probes = []
     for only_there in (False, True) if correction.stretch and any(places.values()) else (False,):
         found = (_clue(term, correction, own, only_there) for term, own in places.items())
-        if clues := _weighed([clue for clue in found if clue], correction):
+        if clues := _weighed_clues([clue for clue in found if clue], correction):
             probes.append(Probe(correction, tuple(clues), only_there))
             if not timed:
                 break
@@ -135,7 +135,10 @@ def _clue(
     anywhere: Sequence[tuple[Stretch | None, Sentence]],
     only_there: bool,
 ) -> Clue | None:
-    """`anywhere` has the sentences with the term's stem that might support it."""
+    """What to look for of one changed word, or None if accepted text supports the word.
+
+    `anywhere` has the sentences with the term's stem that might support it.
+    """
     own = correction.stretch
     sentences = [
         sentence
@@ -173,8 +176,8 @@ def _same_kind(one: Term, other: Term) -> bool:
     return one.part is other.part or (one.part in _WHERE and other.part in _WHERE)
 
 
-def _weighed(clues: list[Clue], correction: FixedWords) -> list[Clue]:
-    """Without the clues that only lend context, and with those marked that are enough alone."""
+def _weighed_clues(clues: list[Clue], correction: FixedWords) -> list[Clue]:
+    """The clues without those that only lend context, marking any that is enough alone."""
     is_short = len(correction.terms) <= LONGEST_SWAP
 
     def is_swapped(clue: Clue) -> bool:

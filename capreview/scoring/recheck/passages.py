@@ -14,7 +14,7 @@ from capreview.scoring.recheck.vocabulary import TaggedWord
 Stretch = tuple[int, int]
 """A start and an end in the clip."""
 LONGEST_SENTENCE = 1000
-"""In characters. A model that never stops a sentence is read in pieces of this size."""
+"""The most characters in a sentence. Text that never stops is read in pieces of this size."""
 _SENTENCE = re.compile(
     rf"\S.{{0,{LONGEST_SENTENCE}}}?(?:[.!?]+[\"'”’)]*(?=\s|$)|[。！？]+[”’）]*|$)"
     rf"|\S.{{0,{LONGEST_SENTENCE}}}",
@@ -49,18 +49,18 @@ class Sentence:
         return found
 
     def uses(self, term: Term) -> Sequence[Term]:
-        """Each place where it says, or denies, the same word as this term does."""
+        """Each place where the sentence says, or denies, the same word as this term does."""
         return self._by_key.get(term.key, ())
 
     def has(self, term: Term) -> bool:
-        """Whether there is any such place. Most sentences need no close reading to tell."""
+        """Whether the sentence uses the term's word. Most need no close reading to tell."""
         if term.key == term.word.stem and denials().isdisjoint(self.stems):
             return term.key in self.stems
         return bool(self.uses(term))
 
 
 _sentence = lru_cache(maxsize=2048)(Sentence)
-"""Kept, because a caption and its correction share most of theirs."""
+"""Sentences are cached, because a caption and its correction share most of theirs."""
 
 
 def sentences_in(text: str) -> list[tuple[int, Sentence]]:
@@ -82,7 +82,7 @@ def script_of(text: str) -> str:
 
 
 def stretch_of(window: Window) -> Stretch | None:
-    """None for an overview, which is about the whole clip."""
+    """A window's start and end, or None for an overview, which is about the whole clip."""
     times = window.start, window.end
     return (min(times), max(times)) if any(times) else None
 
@@ -114,7 +114,7 @@ class Passages:
         return [each for each in self.sentences if not stems.isdisjoint(each[1].stems)]
 
     def with_stem(self, stem: str) -> list[tuple[Stretch | None, Sentence]]:
-        """The same for one stem, which is kept for the next model that is tried."""
+        """The sentences with one stem, in order, cached for the next model that is tried."""
         if stem not in self._found:
             self._found[stem] = [each for each in self.sentences if stem in each[1].stems]
         return self._found[stem]

@@ -36,9 +36,9 @@ class ModelRecheck:
     """`repeated` and `covered` again, for each mode that has a fact."""
     captions: int
     median_length: Number
-    """In tokens, of the overview and windows together."""
+    """A caption's median number of tokens, in the overview and windows together."""
     missing_clips: list[str]
-    """Those with facts, of which it has no caption."""
+    """The clips that have facts, and no caption by this model."""
     left_out: Untried
     sources: list[str]
     """The models whose corrections it was tried on."""
@@ -65,7 +65,7 @@ class Recheck:
     models: dict[str, ModelRecheck]
     changes: list[PairedChange]
     labels: Mapping[str, str] = field(metadata=PRIVATE)
-    """Each mode's, by its id."""
+    """Each failure mode's label, by its id."""
     questioning: Questioning | None = field(metadata=PRIVATE)
     estimate: bool = True
 

@@ -40,11 +40,11 @@ class Term:
     word: TaggedWord
     part: WordClass
     key: str
-    """Its stem, after `DENIED` if the sentence denies it."""
+    """The word's stem, after `DENIED` if the sentence denies the word."""
     ties: set[str] = field(default_factory=set)
     """The stems of the words that it is said of, or that are said of it."""
     head: "Term | None" = None
-    """For a thing that only names another's kind, as in "glass bottle", that other."""
+    """The thing whose kind this one names: for "glass" in "glass bottle", the bottle."""
     in_passing: bool = False
     """Whether it is a thing that only says where, as in "walks to the door"."""
     is_definite: bool = False
@@ -158,7 +158,7 @@ def _tie_places(place: Term, subjects: Sequence[Term], where: Term) -> None:
 
 
 def _is_inverted(every: list[Term], place: int) -> bool:
-    """As in "on the left is a car"."""
+    """Whether the subject follows its verb, as in "on the left is a car"."""
     return any(term.part in VERBS for term in every[place + 1 : place + 2])
 
 

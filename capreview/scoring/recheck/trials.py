@@ -28,11 +28,11 @@ class Trial:
     fact: Fact
     modes: frozenset[str]
     sighting: Sighting | None
-    """None if the caption does not have it."""
+    """Where the caption has the fact, or None if it does not."""
 
     @property
     def passed(self) -> bool:
-        """Whether it avoids the error, or mentions what was missed."""
+        """Whether the caption avoids the error, or mentions what was missed."""
         return (self.sighting is None) == (self.fact.kind is FactKind.ERROR)
 
 

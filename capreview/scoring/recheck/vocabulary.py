@@ -68,7 +68,7 @@ def known(name: str) -> frozenset[str]:
 
 @cache
 def parts(language: str) -> dict[str, WordClass]:
-    """The part of each listed word. Actions are apart, since most can be things too."""
+    """Each listed word's class. Actions are listed apart, since most can be things too."""
     listed = (part for part in WordClass if part is not WordClass.ACTION)
     return {word: part for part in listed for word in listing(language, part).split()}
 

@@ -13,11 +13,11 @@ from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, Observation,
 from capreview.study.reviewer_quality.verdicts import TeamVerdicts
 
 LEAST_EXCESS, LEAST_ERRATIC = 2.0, 3.3
-"""In standard errors."""
+"""How many standard errors from their colleagues make someone lenient or strict, and erratic."""
 HARDLY_ANY = 0.03
 """Someone who rejects no more than this share of their captions accepts everything."""
 ENOUGH_TO_WITNESS, ENOUGH_TO_VOUCH = 1.5, 8
-"""Rejected captions among those shared."""
+"""How many shared captions must be rejected for a colleague to be heard, and to be heard alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +27,16 @@ class OutOfStep:
     name: str
     evidence: Observation
     known: bool
-    """Whether anything shows that it is they who are wrong, and not the colleagues."""
+    """Whether anything shows that this reviewer is the one who is wrong, and not the colleagues."""
 
 
 def out_of_step(verdicts: TeamVerdicts, careless: Set[str] = frozenset()) -> list[OutOfStep]:
-    """The clearest case is set aside before the rest are compared again, so it taints nobody.
+    """The reviewers who are out of step with their colleagues.
 
-    `careless` is those against whom there is evidence of another kind.
+    The clearest case is set aside before the rest are compared again, so it taints nobody.
+    `careless` is the reviewers against whom there is evidence of another kind.
     """
-    team, found = _Jury(verdicts, careless), []
+    team, found = _TeamComparison(verdicts, careless), []
     while True:
         cases = [case for name in team.unflagged for case in team.leanings(name)]
         cases.sort(key=lambda case: -case[0])
@@ -51,7 +52,7 @@ def out_of_step(verdicts: TeamVerdicts, careless: Set[str] = frozenset()) -> lis
     return found
 
 
-class _Jury:
+class _TeamComparison:
     def __init__(self, verdicts: TeamVerdicts, careless: Set[str]) -> None:
         self._verdicts, self._careless = verdicts, careless
         self._panels = panels_of(verdicts)
@@ -66,7 +67,7 @@ class _Jury:
         }
 
     def leanings(self, name: str) -> Iterator[tuple[float, OutOfStep]]:
-        """Each way that they lean beyond chance, with how clear that is."""
+        """Each way in which a reviewer leans beyond chance, with its size in standard errors."""
         for way in (KINDER, HARSHER):
             overlap = self._overlap(name, self._trusted(way))
             if way * (overlap.own - overlap.theirs) <= 0 or overlap.chance(way) >= self._level:
@@ -110,7 +111,10 @@ class _Jury:
         return max(cases, key=lambda case: case[0])[1] if cases else None
 
     def _trusted(self, way: int) -> set[str]:
-        """A careless person's accepts show nothing, but what they reject still does."""
+        """The colleagues to compare with, when testing for a lean in this direction.
+
+        A careless person's accepts show nothing, but what they reject still does.
+        """
         doubted = self._accept_all | (self._careless if way == HARSHER else set())
         return set(self.unflagged) - doubted
 
@@ -131,7 +135,7 @@ class _Jury:
         return apart.most_rejected >= ENOUGH_TO_VOUCH and not apart.seems(-way)
 
     def _rulings(self, overlap: Overlap, way: int) -> tuple[int, int]:
-        """Of the captions on which they lean, those where the lead ruled for them, and against."""
+        """On the captions where the reviewer leans, how many rulings uphold and overrule them."""
         sides = [
             way * (each.own - ruling.share_rejected(each.passes)) > 0
             for each in overlap.leaning(way)

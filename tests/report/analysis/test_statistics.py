@@ -19,7 +19,7 @@ from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.review import ACCEPTED, Outcome, Review
 from capreview.core.model.standing import SavedReview, standing
 from capreview.report.analysis.adjustment import adjustment
-from capreview.report.analysis.agreement import accord
+from capreview.report.analysis.agreement import agreement_scores
 from capreview.report.analysis.factors import factors
 from capreview.report.analysis.hard_clips import separating
 from capreview.report.analysis.head_to_head import family_size
@@ -115,7 +115,7 @@ def test_power_is_how_often_the_test_really_finds_a_gap():
 def test_alpha_gives_what_krippendorff_0_9_gives(answers, expected):
     """The constants are from that package's `alpha`, at the nominal level."""
     units = [("c", [letter == "1" for letter in own]) for own in answers.split()]
-    assert accord(units, Bootstrap("c", 0)).alpha == pytest.approx(expected)
+    assert agreement_scores(units, Bootstrap("c", 0)).alpha == pytest.approx(expected)
 
 
 def test_kappa_and_its_interval_are_those_of_statsmodels_and_scipy():
@@ -124,7 +124,7 @@ def test_kappa_and_its_interval_are_those_of_statsmodels_and_scipy():
 
     said = [(True, True)] * 70 + [(True, False)] * 25 + [(False, True)] * 10 + [(False, False)] * 45
     units = [(f"c{n}", pair) for n, pair in enumerate(said)]
-    found = accord(units, Bootstrap((clip for clip, _ in units), 0))
+    found = agreement_scores(units, Bootstrap((clip for clip, _ in units), 0))
     reviewers = tuple(np.transpose(said))
     expected = stats.bootstrap(
         reviewers, kappa, n_resamples=3000, paired=True, method="percentile", random_state=0
@@ -138,7 +138,7 @@ def test_kappa_and_its_interval_are_those_of_statsmodels_and_scipy():
 def test_three_reviewers_give_kappa_three_pairs():
     units = [("c", [True, True, False]), ("c", [False, False, False]), ("c", [True, True])]
     expected = cohens_kappa([[2, 2], [0, 3]]).kappa
-    assert accord(units, Bootstrap("c", 0)).kappa == pytest.approx(expected)
+    assert agreement_scores(units, Bootstrap("c", 0)).kappa == pytest.approx(expected)
 
 
 def test_holm_and_bonferroni_correct_as_statsmodels_does():
