@@ -66,7 +66,7 @@ def main(work: Path) -> None:
         pack = study.team.assign(team, Terms(3), work / "question packs").packs[-1].path
     assert pack is not None
     own = Study.take_in_pack(pack)
-    looking = seconds(own, lambda study: study.questions.inbox("r4"))
+    looking = seconds(own, lambda study: study.inbox("r4"))
     queue = seconds(own, lambda study: ReviewQueue(study, "r4"))
     ratio("finding that a pack has no news", looking, queue, "reading its queue", 0.02)
 

@@ -24,7 +24,7 @@ from capreview.core.words import count
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.study.team.rulings import Dispute
+    from capreview.study.parts.team import Dispute
 
 
 @click.command()
@@ -62,7 +62,7 @@ def adjudicate(
 
 
 def _record(dispute: Dispute) -> dict[str, object]:
-    from capreview.study.status.history import repair_record
+    from capreview.study.parts.captions import repair_record
 
     reviews = [
         {

@@ -38,7 +38,7 @@ def amend(
     include: tuple[str, ...],
 ) -> None:
     """Rename or withdraw a model; join or exclude reviewers. Nothing is ever deleted."""
-    from capreview.study.team.amending import Amendment
+    from capreview.study.parts.team import Amendment
 
     # A name is freed before it is taken.
     wanted = [

@@ -10,7 +10,7 @@ import click
 from capreview.cli.options import PATH
 from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.runs import refuse_if_unfinished, run_bar
-from capreview.cli.server_options import braking, server_options
+from capreview.cli.server_options import cancellable, server_options
 from capreview.core.errors import Refusal
 from capreview.servers.asking.options import ServerOptions
 from capreview.study.study import Study
@@ -49,7 +49,7 @@ def caption(
     reply is kept as it arrives, and the same command carries on from where it stopped.
     """
     from capreview.servers.asking.captions import CaptionOrder, prompt_in
-    from capreview.study.captioning.plan import forecast
+    from capreview.study.parts.captioning import forecast
 
     if structured and each_window:
         raise click.UsageError("--structured asks for times, so it cannot go with --each-window.")
@@ -68,12 +68,12 @@ def caption(
 
 
 def _run(study: Study, order: CaptionOrder) -> None:
-    from capreview.study.captioning.run import caption_summary
+    from capreview.study.parts.captioning import caption_summary
 
     with study.captioning.locked_plan(order) as plan:
         warn(plan.warnings)
-        with run_bar("Captioning") as told, braking() as brake:
-            tally = study.captioning.run(plan, brake, told)
+        with run_bar("Captioning") as told, cancellable() as cancel:
+            tally = study.captioning.run(plan, cancel, told)
     warn(tally.warnings)
     if study.path.exists():
         echo(f"{study.path}: {caption_summary(tally)} {plan.done_before}".strip())

@@ -14,10 +14,7 @@ from capreview.cli.options import (
 )
 from capreview.cli.output import echo, progress_bar, warn
 from capreview.core.edits.measure import Severity
-from capreview.study.exports.formats import EXPORTS, TRAINING
-from capreview.study.exports.trainers.rows import TrainingRequest
-from capreview.study.exports.trainers.shapes import TRAINERS
-from capreview.study.exports.training import Recipe
+from capreview.study.parts.exports import EXPORTS, TRAINERS, TRAINING, Recipe, TrainingRequest
 from capreview.study.study import Study
 
 SEVERITY = click.Choice([weight.value for weight in Severity])

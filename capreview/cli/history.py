@@ -29,7 +29,7 @@ from capreview.study.study import Study
 @json_option
 def history(study: Path, clip: str, model: str | None, reply: bool, as_json: bool) -> None:
     """Show every revision of every review of CLIP's captions, and which one stands."""
-    from capreview.study.team.rulings import pass_name
+    from capreview.study.parts.team import pass_name
 
     with Study.open_work(study) as opened:
         failed = opened.captions.failed_replies(clip, model) if reply else []

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from capreview.core.model.repairs import Repair
-    from capreview.study.status.attention import AttentionItem
+    from capreview.study.parts.status import AttentionItem
 
 
 def echo(text: object = "", err: bool = False) -> None:
@@ -70,7 +70,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 def print_attention(attention: list[AttentionItem]) -> None:
     """Print what needs the lead's attention, if anything does."""
-    from capreview.study.status.attention import attention_lines
+    from capreview.study.parts.status import attention_lines
 
     if attention:
         echo("\n  ".join(["Needs attention:", *attention_lines(attention)]))

@@ -16,7 +16,7 @@ from capreview.core.words import count, quoted
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.study.team.questions import ReviewerQuestion
+    from capreview.study.parts.questions import ReviewerQuestion
 
 LONGEST_SHOWN = 2000
 

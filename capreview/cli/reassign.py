@@ -36,7 +36,7 @@ def reassign(
 
     Their own verdicts go on counting, unless you exclude them with `capreview amend`.
     """
-    from capreview.study.team.reassigning import HEADINGS
+    from capreview.study.parts.team import HEADINGS
 
     if bool(others) != bool(folder):
         raise click.UsageError("Give --to and -o together, or neither to list the captions.")

@@ -10,7 +10,7 @@ import click
 from capreview.cli.options import PATH
 from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.runs import refuse_if_unfinished, run_bar
-from capreview.cli.server_options import braking, server_options
+from capreview.cli.server_options import cancellable, server_options
 from capreview.core.errors import BadValue, Refusal
 from capreview.servers.asking.options import ServerOptions
 
@@ -94,8 +94,8 @@ def _run(order: DraftOrder) -> None:
     with run_lock(order.output):
         plan = plan_drafts(order)
         warn(plan.warnings)
-        with run_bar("Drafting") as told, braking() as brake:
-            run = DraftRun(plan, brake)
+        with run_bar("Drafting") as told, cancellable() as cancel:
+            run = DraftRun(plan, cancel)
             tally = run.run(told)
     warn(tally.warnings)
     echo(f"{order.output}: {run.summary()} {plan.done_before}".strip())

@@ -119,17 +119,17 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def braking() -> Iterator[CancelToken]:
-    """The brake of a run, which Ctrl+C presses."""
+def cancellable() -> Iterator[CancelToken]:
+    """A run's `CancelToken`, which Ctrl+C presses."""
     from capreview.servers.asking.pipeline import CancelToken
 
-    brake = CancelToken()
+    cancel = CancelToken()
 
     def press() -> None:
-        brake.press()
-        if brake.presses == 1:
+        cancel.press()
+        if cancel.presses == 1:
             waiting = "Stopping once the replies on their way are in. Ctrl+C again gives them up."
             print(waiting, file=sys.stderr)
 
-    with stopping_by(press, brake.give_up):
-        yield brake
+    with stopping_by(press, cancel.give_up):
+        yield cancel

@@ -59,7 +59,7 @@ def settings(
     from capreview.core.model.modes import Mode
     from capreview.formats.findings import Findings
     from capreview.formats.parsing.text import read_text
-    from capreview.study.team.settings import with_amounts, with_mode
+    from capreview.study.parts.team import with_amounts, with_mode
 
     if mode is None and (definition or example):
         raise click.UsageError("--definition and --example go with --mode.")

@@ -139,7 +139,7 @@ class App:
         from capreview.review.session import ReviewSession
 
         def news(opened: Study, name: str, work: bool) -> Shell | None:
-            inbox = opened.questions.inbox(name)
+            inbox = opened.inbox(name)
             if inbox is None or (work and not inbox.news):
                 return None
             from capreview.gui.inbox.window import InboxWindow

@@ -140,7 +140,8 @@ def _said_on_opening(
 
 
 def _digest(said: _Said) -> str:
-    return digest(ascii(said))
+    """Studies store this digest, in which a `RepairedWindow` is always spelt `Change`."""
+    return digest(ascii(said).replace("RepairedWindow(", "Change("))
 
 
 _UNTOUCHED = _digest((ACCEPTED, (), "", False))

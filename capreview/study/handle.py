@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from capreview.core.disk.scratch import clear_abandoned
+from capreview.store.contents import Contents
 from capreview.store.file import StudyFile, creating
 
 
@@ -47,3 +48,7 @@ class Part:
     @property
     def _file(self) -> StudyFile:
         return self._handle.open()
+
+    @property
+    def _contents(self) -> Contents:
+        return self._file.contents

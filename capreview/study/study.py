@@ -1,4 +1,4 @@
-"""`Study`, the one door to a study. A command and a window call the same method."""
+"""`Study`, through which commands and windows alike read and change a study."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from capreview.core.progress import Progress, no_progress
 from capreview.store import kinds
 from capreview.store.chains import holds
 from capreview.store.file import StudyFile
-from capreview.store.letters import has_read_news
+from capreview.store.letters import has_news, has_read_news
 from capreview.store.links import links
 from capreview.study.handle import StudyHandle
 
@@ -27,17 +27,18 @@ if TYPE_CHECKING:
     from capreview.study.parts.results import ResultsPart
     from capreview.study.parts.status import StatusPart
     from capreview.study.parts.team import TeamPart
+    from capreview.study.team.inbox import Inbox
 
 
 class Study:
     """A study file, read as it is now. Each method that writes is one transaction.
 
-    It stays in the thread that first used it. Each method loads its own modules, so that
-    opening a study costs a window nothing that it does not need.
+    The operations are in its parts, such as `study.team`. A part loads when it is first used, so
+    `Study` itself has only what the desk asks on opening. A study stays in one thread.
     """
 
     def __init__(self, path: Path) -> None:
-        """Nothing is opened yet, and `add_files` or `merge` makes the file if there is none."""
+        """Nothing is opened yet, and an import or a merge makes the file if there is none."""
         self.path = path
         self._handle = StudyHandle(path)
 
@@ -81,11 +82,11 @@ class Study:
 
     @property
     def file(self) -> StudyFile:
-        """The records themselves, for `reviewing` and the layers below. Not for `cli` or `gui`."""
+        """The records themselves, for `review` and the layers below. Not for `cli` or `gui`."""
         return self._handle.open()
 
     def close(self) -> None:
-        """Let go of the file."""
+        """Close the file."""
         self._handle.close()
 
     def __enter__(self) -> Self:
@@ -108,7 +109,7 @@ class Study:
         """How long to wait for another program's lock before raising `Busy`."""
         self.file.wait_at_most(seconds)
 
-    # What it holds
+    # What a window asks on opening
 
     @property
     def settings(self) -> Settings:
@@ -137,6 +138,14 @@ class Study:
     def has_read_news(self, reviewer: str) -> bool:
         """Whether a reviewer has been shown all that the lead has told them. It reads little."""
         return has_read_news(self.file, reviewer)
+
+    def inbox(self, reviewer: str) -> Inbox | None:
+        """What the lead has told a reviewer, if anything."""
+        if not has_news(self.file):
+            return None
+        from capreview.study.team.inbox import inbox_of
+
+        return inbox_of(self.file, reviewer)
 
     @property
     def has_checklists(self) -> bool:

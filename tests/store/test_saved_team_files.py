@@ -73,6 +73,6 @@ def test_a_draft_comes_back_with_the_mode_of_each_fix(saved, file, reviewer):
 def test_the_pack_opens_blind_with_its_clips_and_the_lead_s_answer(saved):
     with Study.open(Study.take_in_pack(saved / "pack.capbundle")) as opened:
         work = ReviewQueue(opened, opened.last_reviewer)
-        assert [each.text for each in opened.questions.inbox("r1").messages] == ["Either will do."]
+        assert [each.text for each in opened.inbox("r1").messages] == ["Either will do."]
     assert all(path.is_file() for path in work.paths.values()) and work.paths
     assert {task.caption.model for task in work.tasks} == {None}

@@ -58,7 +58,7 @@ def test_the_last_pack_holds_all_that_is_owed_and_all_news_and_adds_to_begun_wor
     assert {line["clip"] for line in records(PACK, "captions.jsonl")} == {"yard", "lane", "dock"}
     assert "clips/00001.mp4" in members(PACK)
     with Study.open(Study.take_in_pack(PACK)) as work:
-        assert [message.text for message in work.questions.inbox("r1").messages] == ["A mug."]
+        assert [message.text for message in work.inbox("r1").messages] == ["A mug."]
     own = as_json("status", PACK)["reviewers"]["r1"]
     assert (own["done"], own["assigned"]) == (1, 4)
 

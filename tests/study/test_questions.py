@@ -58,7 +58,7 @@ def inside(pack):
 def news_in(pack):
     """What is new on opening a pack, and then every message."""
     with Study.open(Study.take_in_pack(Path(pack))) as work:
-        inbox = work.questions.inbox(work.last_reviewer)
+        inbox = work.inbox(work.last_reviewer)
         if inbox:
             inbox.mark_read()
         return (inbox.news, inbox.messages) if inbox else ("", [])

@@ -29,8 +29,7 @@ from capreview.servers.asking import options
 from capreview.servers.asking.asker import key_for
 from capreview.servers.asking.captions import CaptionOrder
 from capreview.servers.asking.pipeline import CancelToken
-from capreview.study.captioning.plan import CaptionPlan
-from capreview.study.captioning.trial import CaptionTrial, try_one
+from capreview.study.parts.captioning import CaptionPlan, CaptionTrial, try_one
 from capreview.study.study import Study
 
 _SENDS = (None, *options.WAYS_TO_SEND)

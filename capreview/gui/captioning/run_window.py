@@ -16,11 +16,11 @@ from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set
 from capreview.gui.widgets.theme import scaled
 from capreview.servers.asking.pipeline import CancelToken
 from capreview.servers.asking.tally import RunTally
-from capreview.study.captioning.run import caption_summary
+from capreview.study.parts.captioning import caption_summary
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.study.captioning.plan import CaptionPlan
+    from capreview.study.parts.captioning import CaptionPlan
 
 POLL_MS, MOST_WARNINGS = 100, 4
 

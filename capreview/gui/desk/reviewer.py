@@ -82,7 +82,7 @@ class Reviewer:
 
     def _read_inbox(self) -> "DeskInbox | None":
         work = self._session.work
-        if self._inbox is None and (inbox := work.study.questions.inbox(work.reviewer)):
+        if self._inbox is None and (inbox := work.study.inbox(work.reviewer)):
             from capreview.gui.inbox import at_desk
 
             self._inbox = at_desk.DeskInbox(self._desk, inbox)

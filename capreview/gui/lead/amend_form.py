@@ -11,8 +11,8 @@ from capreview.core.errors import BadValue
 from capreview.core.model.identity import tidy_name
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
-from capreview.study.status.summary import StudySummary
-from capreview.study.team.amending import Amendment
+from capreview.study.parts.status import StudySummary
+from capreview.study.parts.team import Amendment
 
 
 class _Choice(NamedTuple):

@@ -26,9 +26,9 @@ from capreview.gui.shell.background import BackgroundReader
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, escaped, framed, label
 from capreview.gui.widgets.tables import TableView
-from capreview.study.status.progress import Status
+from capreview.study.parts.status import Status
+from capreview.study.parts.team import Assigned
 from capreview.study.study import Study
-from capreview.study.team.assigning import Assigned
 
 HEADINGS = ("Reviewer", "Time", "Captions", "Checks")
 _FORECAST = "forecast"

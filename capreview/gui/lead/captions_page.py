@@ -17,9 +17,8 @@ from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, label, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.study.status.history import HistoryEntry
-from capreview.study.status.listing import CaptionSearch, Listed
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.captions import CaptionSearch, HistoryEntry, Listed
+from capreview.study.parts.status import StudySummary
 from capreview.study.study import Study
 
 HEADINGS = ("Clip", "Model", "State", "Reviewers")

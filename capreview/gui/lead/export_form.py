@@ -20,11 +20,8 @@ from capreview.core.errors import BadValue
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.report.analysis.leaderboard import WEIGHTS
-from capreview.study.exports.formats import EXPORTS, TRAINING
-from capreview.study.exports.trainers.rows import TrainingRequest
-from capreview.study.exports.trainers.shapes import TRAINERS
-from capreview.study.exports.training import Recipe
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.exports import EXPORTS, TRAINERS, TRAINING, Recipe, TrainingRequest
+from capreview.study.parts.status import StudySummary
 
 
 class ExportForm(Form):

@@ -13,9 +13,9 @@ from capreview.core.progress import Progress
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.dialogs import converse
 from capreview.gui.widgets.forms import Form
+from capreview.study.parts.imports import StrayInputs
+from capreview.study.parts.team import NamesInPacks
 from capreview.study.study import Study
-from capreview.study.team.leaks import NamesInPacks
-from capreview.study.team.strays import StrayInputs
 from capreview.study.worker import Result
 
 DaringWork = Callable[[Study, Progress, bool], Result]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from capreview.gui.lead.going_on import STRAYS, asking_if_refused
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
-from capreview.study.status.attention import attention_lines
+from capreview.study.parts.status import attention_lines
 
 
 class MergeForm(Form):

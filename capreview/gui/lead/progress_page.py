@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QListWidgetItem
 from capreview.core.words import count, listed
 from capreview.gui.widgets.parts import column, framed, label, row, set_tone
 from capreview.gui.widgets.tables import TableView, listing
+from capreview.study.parts.status import AttentionItem, StudySummary
 from capreview.study.status import tables as status_tables
-from capreview.study.status.attention import AttentionItem
-from capreview.study.status.summary import StudySummary
 
 MOST_CONCERNS = 500
 

@@ -13,7 +13,7 @@ from capreview.gui.widgets.side_by_side import muted, review_html
 from capreview.gui.widgets.theme import hex_of
 
 if TYPE_CHECKING:
-    from capreview.study.team.questions import ReviewerQuestion
+    from capreview.study.parts.questions import ReviewerQuestion
 
 HEADINGS = ("State", "Reviewer", "Kind", "Clip", "Note")
 MOST_WINDOWS = 20

@@ -31,8 +31,8 @@ from capreview.gui.widgets.theme import scaled
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
-    from capreview.study.status.summary import StudySummary
-    from capreview.study.team.questions import ReviewerQuestion
+    from capreview.study.parts.questions import ReviewerQuestion
+    from capreview.study.parts.status import StudySummary
 
 KEEP_DRAFTS_MS = 800
 

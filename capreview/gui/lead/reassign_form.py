@@ -17,11 +17,10 @@ from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import column, framed, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.study.status.attention import AttentionItem
-from capreview.study.status.history import HistoryEntry
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.captions import HistoryEntry
+from capreview.study.parts.status import AttentionItem, StudySummary
+from capreview.study.parts.team import HEADINGS, DoubtedCaption
 from capreview.study.study import Study
-from capreview.study.team.reassigning import HEADINGS, DoubtedCaption
 
 _HISTORY = "doubted history"
 

@@ -21,7 +21,7 @@ from capreview.gui.widgets.parts import STRETCH, ShortLabel, column, escaped, fr
 from capreview.gui.widgets.side_by_side import muted
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.status import StudySummary
 
 HEADINGS = ("Hit", "Words", "Clip", "Where")
 

@@ -23,7 +23,7 @@ from capreview.core.model.settings import Settings
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
-from capreview.study.team.settings import mode_id
+from capreview.study.parts.team import mode_id
 
 
 class SettingsForm(Form):

@@ -52,11 +52,10 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.study.status.attention import AttentionItem
-from capreview.study.status.listing import Listed
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.captions import Listed
+from capreview.study.parts.imports import is_for_merging
+from capreview.study.parts.status import AttentionItem, StudySummary
 from capreview.study.study import Study
-from capreview.study.team.returned import is_for_merging
 from capreview.study.worker import Result, Stopped, Work
 
 _SUMMARY, _READING = "summary", "Reading the study"

@@ -11,7 +11,7 @@ from capreview.core.model.modes import Mode
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import escaped
 from capreview.gui.widgets.side_by_side import muted, review_html
-from capreview.study.status.history import HistoryEntry
+from capreview.study.parts.captions import HistoryEntry
 from capreview.study.study import Study
 
 

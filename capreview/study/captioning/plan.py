@@ -17,7 +17,6 @@ from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile
 from capreview.store.links import links
 from capreview.store.queries import imported_models
-from capreview.study.captioning import mixing
 
 
 @dataclass(slots=True)
@@ -26,7 +25,7 @@ class CaptionPlan:
 
     order: CaptionOrder
     clips: dict[str, Path] = field(default_factory=dict)
-    """Those to ask about."""
+    """The clips to ask about."""
     captioned: int = 0
     failed: int = 0
     """These two count the clips that are done, and so are not asked about."""
@@ -39,39 +38,9 @@ class CaptionPlan:
     @property
     def done_before(self) -> str:
         """What is not asked again, in a sentence. Empty if nothing is."""
-        done = [count(self.captioned, "caption")] * bool(self.captioned)
-        done += [count(self.failed, "failure")] * bool(self.failed)
+        done = [count(self.captioned, "caption")] if self.captioned else []
+        done += [count(self.failed, "failure")] if self.failed else []
         return f"The study already had {listed(done)} by this model." if done else ""
-
-
-def plan_captions(file: StudyFile | None, order: CaptionOrder) -> CaptionPlan:
-    """Refuses what would mix models, prompts or footage. `file` is None for a study yet to be."""
-    plan = CaptionPlan(order)
-    found = list(_clips(file, order, plan.warnings).items())[: order.limit]
-    if file is None:
-        plan.clips = dict(found)
-        return plan
-    _refuse_unfit(file, order.model)
-    contents = file.contents
-    _refuse_other_footage(file, found)
-    captioned = {entry.clip for entry in contents.live.values() if entry.model == order.model}
-    failed = {failure.clip for failure in contents.failures if failure.model == order.model}
-    for clip, path in found:
-        if clip in captioned:
-            plan.captioned += 1
-        elif clip in failed and not order.retry_failed:
-            plan.failed += 1
-        else:
-            plan.clips[clip] = path
-    if earlier := mixing.earlier_ways(file, order.model):
-        plan.order = mixing.carrying_on(order, earlier)
-        fitted = mixing.refuse_a_mix(file, plan.order, earlier, (path for _, path in found))
-        if fitted and plan.clips:
-            plan.warnings.append(mixing.fitting_remark(order.model, fitted))
-    elif plan.clips and (captioned or failed):
-        raise mixing.refuse_imported(file.path, order.model)
-    plan.former_names = sorted(old for old, new in _renamings(file) if new == order.model)
-    return plan
 
 
 def refuse_other_files(clips: Iterable[tuple[str, Path]]) -> Refusal:
@@ -101,15 +70,15 @@ def forecast(plan: CaptionPlan, progress: Progress = no_progress) -> str:
         each = [len(frames_to_send(index, server, question.span)) for question in questions]
         clips, requests = clips + 1, requests + len(each)
         frames, videos = frames + sum(each), videos + each.count(0)
-    load = [count(frames, "frame")] * bool(frames or not videos)
-    load += [count(videos, "video")] * bool(videos)
+    load = [count(frames, "frame")] if frames or not videos else []
+    load += [count(videos, "video")] if videos else []
     return (
         f"{count(requests, 'request')} with {listed(load)}, about {count(clips, 'clip')}, would "
         f"go to {quoted(server.model, 200)} at {where}. {key_for(server).outlook} Nothing was sent."
     )
 
 
-def _clips(file: StudyFile | None, order: CaptionOrder, warnings: list[str]) -> dict[str, Path]:
+def clips_of(file: StudyFile | None, order: CaptionOrder, warnings: list[str]) -> dict[str, Path]:
     """Each clip's file, under the key that the study has for it, or else its own."""
     files = list(filter(is_clip, clip_files(order.clips, warnings)))
     if not files:
@@ -141,7 +110,8 @@ def _mark_of(path: Path) -> str | None:
     return None
 
 
-def _refuse_other_footage(file: StudyFile, clips: list[tuple[str, Path]]) -> None:
+def refuse_other_footage(file: StudyFile, clips: list[tuple[str, Path]]) -> None:
+    """Refuse files that have the name of one of the study's clips, but other footage."""
     known = file.contents.footage
     if others := [
         (clip, path)
@@ -151,17 +121,18 @@ def _refuse_other_footage(file: StudyFile, clips: list[tuple[str, Path]]) -> Non
         raise refuse_other_files(others)
 
 
-def _refuse_unfit(file: StudyFile, model: str) -> None:
+def refuse_unfit(file: StudyFile, model: str) -> None:
+    """Refuse the work on a pack, and a model that has been renamed."""
     if file.pack_reviewer:
         raise Refusal(f"{file.path}: this is a reviewer's pack. Name the lead's study.")
-    if names := sorted(new for old, new in _renamings(file) if old == model):
+    if names := sorted(new for old, new in renamings(file) if old == model):
         raise Refusal(
             f"{file.path}: {quoted(model)} has been renamed {listed(map(quoted, names))}. "
             "Give that name to carry on, or a new one to begin again."
         )
 
 
-def _renamings(file: StudyFile) -> set[tuple[str, str]]:
+def renamings(file: StudyFile) -> set[tuple[str, str]]:
     """Each name that is no longer in use, with the name that its results now have."""
     contents = file.contents
     stored = imported_models(file).items()

@@ -17,8 +17,8 @@ from capreview.study.captioning.plan import CaptionPlan
 class CaptionRun(Runner[ClipWork]):
     """Asks one model about the plan's clips, and keeps each reply in the study."""
 
-    def __init__(self, store: ReplyStore, plan: CaptionPlan, brake: CancelToken) -> None:
-        super().__init__(plan.clips, plan.order.server.jobs, brake)
+    def __init__(self, store: ReplyStore, plan: CaptionPlan, cancel: CancelToken) -> None:
+        super().__init__(plan.clips, plan.order.server.jobs, cancel)
         self._store, self._plan, begun = store, plan, store.unfinished()
         self._begun = begun | {c: paid | begun.get(c, {}) for c, paid in plan.tried.items()}
         self._captioner = Captioner(plan.order, self.is_stopping)

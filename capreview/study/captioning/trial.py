@@ -27,16 +27,16 @@ class CaptionTrial:
     """For a run with the same settings, which then does not ask again."""
 
 
-def try_one(plan: CaptionPlan, brake: CancelToken) -> CaptionTrial:
+def try_one(plan: CaptionPlan, cancel: CancelToken) -> CaptionTrial:
     """The plan's first clip that can be sent. Refuses if there is no reply."""
     why = plan.warnings[0] if plan.warnings else f"There is nothing to ask. {plan.done_before}"
-    with closing(Captioner(plan.order, lambda: bool(brake.presses))) as captioner:
+    with closing(Captioner(plan.order, lambda: bool(cancel.presses))) as captioner:
         server = captioner.asker.server
         for clip, path in plan.clips.items():
             work = captioner.prepare(ClipWork(clip, path))
             if why := work.bad_file:
                 continue
-            list(in_parallel([work], lambda ready: ready, captioner.steps, 1, brake, server.stop))
+            list(in_parallel([work], lambda ready: ready, captioner.steps, 1, cancel, server.stop))
             if work.read:
                 return _trial(work, plan)
             cause = work.no_reply or work.bad_file or "the trial was stopped"
@@ -50,8 +50,8 @@ def _trial(work: ClipWork, plan: CaptionPlan) -> CaptionTrial:
     if not isinstance(result, Caption):
         read, is_good = f"This counts as a failure: {result.reason}.", False
     elif result.windows or is_picture(work.index):
-        parts = ["an overview"] * bool(result.overview)
-        parts += [count(len(result.windows), "window")] * bool(result.windows)
+        parts = ["an overview"] if result.overview else []
+        parts += [count(len(result.windows), "window")] if result.windows else []
         read, is_good = f"Read as {' and '.join(parts)}.", True
     else:
         read, is_good = "It has no timed windows. Try asking window by window.", False

@@ -43,7 +43,7 @@ def write_predictions(selection: Selection, target: Path) -> str:
     ]
     write_text(target, json_lines(rows))
     failed = sum(not tracks for tracks in found.values())
-    return count(len(rows), "prediction") + f" ({failed:,} marked as failed)" * bool(failed)
+    return count(len(rows), "prediction") + (f" ({failed:,} marked as failed)" if failed else "")
 
 
 def _tracks_in(raw: str) -> Record | None:

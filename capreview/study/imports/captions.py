@@ -1,8 +1,7 @@
 """Adding captions to a study, none of which may replace another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
 
 from capreview.core.errors import BadValue
 from capreview.core.model.caption import Caption, fitted
@@ -14,10 +13,8 @@ from capreview.formats.inputs.caption_file import ReadCaption
 from capreview.formats.inputs.checking import oddities
 from capreview.store import kinds
 from capreview.store.contents import Contents
-from capreview.store.file import StudyFile
 from capreview.store.records import NameRecord, TextRecord, WithdrawalRecord
 from capreview.store.writer import Writer
-from capreview.study.imports.clips import link_paths
 from capreview.study.imports.earlier import how_to_replace
 from capreview.study.imports.written_order import record_orders
 
@@ -73,14 +70,6 @@ def add_captions(writer: Writer, placed: list[ReadCaption], findings: Findings) 
         for old, new in sorted(renamed)
     ]
     return len(accepted), known
-
-
-def add_with_clips(file: StudyFile, captions: list[ReadCaption], clips: Mapping[str, Path]) -> None:
-    """Add captions and link their clips, outside any batch."""
-    writer, findings = Writer(file), Findings()
-    add_captions(writer, captions, findings)
-    findings.settle(skip_bad=False)
-    link_paths(writer, clips, findings)
 
 
 def count_mistakes(

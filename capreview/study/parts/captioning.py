@@ -1,46 +1,84 @@
-"""`study.captioning`."""
+"""`study.captioning`: asking a model for captions, and keeping them in the study."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+from capreview.servers.asking.captions import CaptionOrder
+from capreview.servers.asking.lock import refuse_if_running, run_lock
+from capreview.servers.asking.pipeline import CancelToken
+from capreview.servers.asking.runner import Told
+from capreview.servers.asking.tally import RunTally
+from capreview.study.captioning import mixing
+from capreview.study.captioning.keeping import ReplyStore
+from capreview.study.captioning.plan import (
+    CaptionPlan,
+    clips_of,
+    forecast,
+    refuse_other_footage,
+    refuse_unfit,
+    renamings,
+)
+from capreview.study.captioning.run import CaptionRun, caption_summary
+from capreview.study.captioning.trial import CaptionTrial, try_one
 from capreview.study.handle import Part
 
-if TYPE_CHECKING:
-    from capreview.servers.asking.captions import CaptionOrder
-    from capreview.servers.asking.pipeline import CancelToken
-    from capreview.servers.asking.runner import Told
-    from capreview.servers.asking.tally import RunTally
-    from capreview.study.captioning.plan import CaptionPlan
+__all__ = [
+    "CaptionPlan",
+    "CaptionTrial",
+    "CaptioningPart",
+    "caption_summary",
+    "forecast",
+    "try_one",
+]
 
 
 class CaptioningPart(Part):
     """Ask a model for captions."""
 
     def plan(self, order: CaptionOrder, even_if_running: bool = False) -> CaptionPlan:
-        """The clips that a model is still to be asked about. Nothing is sent or written."""
-        from capreview.servers.asking.lock import refuse_if_running
-        from capreview.study.captioning.plan import plan_captions
+        """The clips that a model is still to be asked about. Nothing is sent or written.
 
+        Refuses an order that would mix models, prompts or footage under one name.
+        """
         if not even_if_running:
             refuse_if_running(self._handle.path, order.model)
-        return plan_captions(self._file if self._handle.path.exists() else None, order)
+        file = self._file if self._handle.path.exists() else None
+        plan = CaptionPlan(order)
+        found = list(clips_of(file, order, plan.warnings).items())[: order.limit]
+        if file is None:
+            plan.clips = dict(found)
+            return plan
+        refuse_unfit(file, order.model)
+        contents = file.contents
+        refuse_other_footage(file, found)
+        captioned = {entry.clip for entry in contents.live.values() if entry.model == order.model}
+        failed = {failure.clip for failure in contents.failures if failure.model == order.model}
+        for clip, path in found:
+            if clip in captioned:
+                plan.captioned += 1
+            elif clip in failed and not order.retry_failed:
+                plan.failed += 1
+            else:
+                plan.clips[clip] = path
+        if earlier := mixing.earlier_ways(file, order.model):
+            plan.order = mixing.carrying_on(order, earlier)
+            fitted = mixing.refuse_a_mix(file, plan.order, earlier, (path for _, path in found))
+            if fitted and plan.clips:
+                plan.warnings.append(mixing.fitting_remark(order.model, fitted))
+        elif plan.clips and (captioned or failed):
+            raise mixing.refuse_imported(file.path, order.model)
+        plan.former_names = sorted(old for old, new in renamings(file) if new == order.model)
+        return plan
 
     @contextmanager
     def locked_plan(self, order: CaptionOrder) -> Iterator[CaptionPlan]:
         """The plan for `run`. Until the block ends, no other run can add to this model."""
-        from capreview.servers.asking.lock import run_lock
-
         with run_lock(self._handle.path, order.model):
             yield self.plan(order, even_if_running=True)
 
-    def run(self, plan: CaptionPlan, brake: CancelToken, told: Told) -> RunTally:
+    def run(self, plan: CaptionPlan, cancel: CancelToken, told: Told) -> RunTally:
         """Ask the model, and keep each reply as it arrives, in a transaction of its own."""
-        from capreview.study.captioning.keeping import ReplyStore
-        from capreview.study.captioning.run import CaptionRun
-
-        return CaptionRun(ReplyStore(self._handle.path, lambda: self._file, plan), plan, brake).run(
-            told
-        )
+        store = ReplyStore(self._handle.path, self._handle.open, plan)
+        return CaptionRun(store, plan, cancel).run(told)

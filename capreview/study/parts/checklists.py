@@ -1,4 +1,4 @@
-"""`study.checklists`."""
+"""`study.checklists`: people's verdicts on checklists, and audits of a model judge."""
 
 from __future__ import annotations
 

@@ -1,18 +1,46 @@
-"""`study.exports`."""
+"""`study.exports`: writing a study out for other people and programs."""
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from capreview.core.disk.names import numbered_paths, safe_name
 from capreview.core.disk.whole import as_the_outcome
+from capreview.core.errors import Refusal
+from capreview.core.model.caption import Pass
+from capreview.core.model.review import corrected
 from capreview.core.progress import Progress, no_progress
+from capreview.core.words import count, listed
+from capreview.store.bundle.reading import ENDING
+from capreview.store.links import links
+from capreview.store.own_work import refuse_unsaved, unsaved_edits
+from capreview.study.exports.formats import EXPORTS, TRAINING, usual_ending
+from capreview.study.exports.outputs import WouldOverwrite, check_replaceable
+from capreview.study.exports.rows import Selection
+from capreview.study.exports.trainers.rows import TrainingRequest
+from capreview.study.exports.trainers.shapes import TRAINERS
+from capreview.study.exports.training import (
+    Recipe,
+    split_paths,
+    suggested_prompt,
+)
 from capreview.study.handle import Part
+from capreview.study.team.packs import pack_folder
 
 if TYPE_CHECKING:
     from capreview.scoring.dense.windows import Videos
-    from capreview.study.exports.trainers.rows import TrainingRequest
-    from capreview.study.exports.training import Recipe
+
+__all__ = [
+    "EXPORTS",
+    "TRAINERS",
+    "TRAINING",
+    "ExportsPart",
+    "Recipe",
+    "TrainingRequest",
+    "suggested_prompt",
+]
 
 
 class ExportsPart(Part):
@@ -29,10 +57,8 @@ class ExportsPart(Part):
         recipe: Recipe | None = None,
     ) -> str:
         """Write the study, or part of it, in an export format. Returns what, in words."""
-        from capreview.study.exports.formats import export
-
         with as_the_outcome():
-            return export(self._file, target, form, reviewer, model, recipe, clip)
+            return self._write(Selection(self._file, reviewer, model, clip), target, form, recipe)
 
     def for_trainer(
         self, folder: Path, wanted: TrainingRequest, progress: Progress = no_progress
@@ -40,16 +66,83 @@ class ExportsPart(Part):
         """Write training data with its footage. Returns what, in words, and any warnings."""
         from capreview.study.exports.trainers.folder import write_training_folder
 
-        return write_training_folder(self._file, folder, wanted, progress)
+        selection = Selection(self._file, wanted.reviewer, wanted.model, wanted.clip)
+        _refuse_unsaved_in(selection)
+        return write_training_folder(selection, folder, wanted, progress)
 
     def dense_references(self, model: str | None = None) -> tuple[dict[str, Videos], list[str]]:
         """The corrected windows as a set of references for each model, and any warnings."""
-        from capreview.study.exports.dense_references import dense_references
+        from capreview.scoring.dense.windows import segments
 
-        return dense_references(self._file, model)
+        file = self._file
+        selection, waiting = Selection(file, model=model), 0
+        found: dict[str, Videos] = {}
+        for caption in selection.captions():
+            saved = selection.correction(caption, Pass.WINDOWS)
+            if saved is None:
+                waiting += bool(caption.windows)
+            elif (caption.id, Pass.WINDOWS) not in selection.repeats:
+                own = found.setdefault(f"{file.path} ({caption.model})", {})
+                own[caption.clip] = segments(corrected(caption.windows, saved.review))
+        if not any(windows for own in found.values() for windows in own.values()):
+            raise Refusal(
+                f"{file.path}: it has no reviewed windows, so it cannot be a reference yet."
+            )
+        warnings = [
+            f"{file.path}: corrected windows keep much of their model's wording and timing, so "
+            "they favour that model and its relatives."
+        ]
+        if waiting:
+            warnings.append(
+                f"{file.path}: left out {count(waiting, 'caption')} with unreviewed windows."
+            )
+        return found, warnings
 
     def own_bundle(self, reviewer: str) -> tuple[Path, str]:
-        """Write a reviewer's bundle for the lead. Returns where, and what to tell them."""
-        from capreview.study.exports.formats import export_own
+        """Write a reviewer's bundle beside their study or pack. Returns where, and what to say.
 
-        return export_own(self._file, reviewer)
+        A bundle there that holds other work, as from another laptop, is kept.
+        """
+        file = self._file
+        study, name = file.path.resolve(), safe_name(reviewer)
+        folder, stem = study.parent, f"{study.stem}-{name}"
+        if file.pack_reviewer:
+            # The pack may have come on a stick that has since been pulled out.
+            places = [pack_folder(file), Path.home() / "Documents", Path.home()]
+            folder = next((p for p in places if p and os.access(p, os.W_OK) and p.is_dir()), folder)
+            stem = f"{name}-reviews"
+        kept: list[str] = []
+        for target in numbered_paths(folder, stem, ENDING):
+            try:
+                written = self._write(Selection(file, reviewer), target, "bundle")
+                told = f"Exported {written} to {target}"
+                break
+            except WouldOverwrite:
+                kept.append(target.name)
+        if kept:
+            told += f". Send {listed(kept)} too: there is work in it that is not on this computer."
+        return target, told
+
+    def _write(
+        self, selection: Selection, target: Path, form: str, recipe: Recipe | None = None
+    ) -> str:
+        if EXPORTS[form].has_reviews:
+            _refuse_unsaved_in(selection)
+        splitting = recipe and recipe.test_share and form in TRAINING
+        for path in split_paths(target) if splitting else [target]:
+            check_replaceable(path, usual_ending(form, target), links(self._file).values())
+        if recipe is None or form not in TRAINING:
+            return EXPORTS[form].write(selection, target)
+        return TRAINING[form](selection, target, recipe)
+
+
+def _refuse_unsaved_in(selection: Selection) -> None:
+    """Refuse to export reviews that have been changed at the desk, and not saved again."""
+    person_named, reviewer = selection.contents.roster.person_named, selection.reviewer
+    edits = [
+        edit
+        for edit in unsaved_edits(selection.file)
+        if selection.takes(edit.caption.clip, edit.caption.model)
+        and (reviewer is None or person_named(reviewer) == person_named(edit.reviewer))
+    ]
+    refuse_unsaved(selection.file, edits, "exported")

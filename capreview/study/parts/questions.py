@@ -1,16 +1,23 @@
-"""`study.questions`."""
+"""`study.questions`: what reviewers have asked, and the lead's answers."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
 
-from capreview.store.letters import has_news
+from capreview.core.errors import Refusal
+from capreview.core.words import listed, quoted
+from capreview.store import kinds
+from capreview.store.file import StudyFile
+from capreview.store.records import AnswerRecord
+from capreview.store.writer import Writer
 from capreview.study.handle import Part
+from capreview.study.team.blinding import KeptNames
+from capreview.study.team.questions import DRAFT, ReviewerQuestion, questions
 
-if TYPE_CHECKING:
-    from capreview.study.team.inbox import Inbox
-    from capreview.study.team.questions import ReviewerQuestion
+__all__ = ["QuestionsPart", "ReviewerQuestion"]
+
+
+LONGEST_ANSWER = 10_000
 
 
 class QuestionsPart(Part):
@@ -18,28 +25,65 @@ class QuestionsPart(Part):
 
     def all(self) -> list[ReviewerQuestion]:
         """The reviewers' notes, unsure marks and skips, with the lead's answers."""
-        from capreview.study.team.questions import questions
-
         return questions(self._file)
 
-    def answer(self, question: str, text: str | None) -> list[str]:
-        """Empty text closes a question unanswered, and None opens it again. Returns warnings."""
-        from capreview.study.team.answering import answer
+    def answer(self, name: str, text: str | None) -> list[str]:
+        """Answer the question with this name, and return any warnings.
 
-        with self._file.transaction():
-            return answer(self._file, question, text)
+        Empty text closes the question unanswered, and None opens it again.
+        """
+        file, words = self._file, (text or "").strip().encode(errors="replace").decode()
+        with file.transaction():
+            question = self._named(name)
+            if len(words) > LONGEST_ANSWER:
+                raise Refusal(
+                    f"{file.path}: the answer to {question.name} has {len(words):,} characters, "
+                    f"and the most is {LONGEST_ANSWER:,}. Put the rest in the guidelines."
+                )
+            content = AnswerRecord(
+                question.name,
+                question.which,
+                question.kind,
+                question.asked,
+                text is not None,
+                words,
+            )
+            writer = Writer(file)
+            for key in question.keys:
+                writer.revise(kinds.ANSWER, key, content)
+            self.keep_drafts({question.name: ""})
+            return list(_hazards(file, question, words)) if words else []
 
     def keep_drafts(self, drafts: Mapping[str, str]) -> None:
         """Store half-typed answers, by question. They stay in this file."""
-        from capreview.study.team.answering import keep_drafts
-
         with self._file.transaction():
-            keep_drafts(self._file, drafts)
+            for name, text in drafts.items():
+                self._file.set_local(DRAFT + name, text)
 
-    def inbox(self, reviewer: str) -> Inbox | None:
-        """What the lead has told a reviewer, if anything."""
-        if not has_news(self._file):
-            return None
-        from capreview.study.team.inbox import inbox_of
+    def _named(self, name: str) -> ReviewerQuestion:
+        file = self._file
+        if file.pack_reviewer:
+            raise Refusal(f"{file.path}: this is the work on a pack. Answer in the lead's study.")
+        found = [each for each in self.all() if each.name == name.strip().lower()]
+        if len(found) != 1:
+            raise Refusal(
+                f"{file.path}: {quoted(name)} names no one question. Copy a name like 3fa85f64 "
+                "from `capreview questions`."
+            )
+        return found[0]
 
-        return inbox_of(self._file, reviewer)
+
+def _hazards(file: StudyFile, question: ReviewerQuestion, words: str) -> Iterator[str]:
+    names, person = KeptNames(file), file.contents.roster.person_named(question.reviewer)
+    if named := [
+        each.who for each in (*names.models_in(words), *names.colleagues_in(words, person))
+    ]:
+        yield (
+            f"The answer names {listed(named)}. Reword it: no pack is written with a name unless "
+            "you allow that."
+        )
+    if (question.caption.id, person) in file.contents.checks:
+        yield (
+            "This caption is a hidden check. Once your answer is sent, it is left out of "
+            f"{question.reviewer}'s checks caught."
+        )

@@ -1,4 +1,4 @@
-"""`study.results`."""
+"""`study.results`: the report and rechecks. Each loads SciPy, so only when it is asked for."""
 
 from __future__ import annotations
 

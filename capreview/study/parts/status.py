@@ -1,16 +1,38 @@
-"""`study.status`."""
+"""`study.status`: how far a study has come, and what needs its lead's attention."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from capreview.core.collector import collector_paused
+from capreview.core.model.settings import Settings
+from capreview.store.links import present_links
 from capreview.study.handle import Part
+from capreview.study.status.attention import AttentionItem, attention_lines, needing_attention
+from capreview.study.status.progress import Status, status_of
 
 if TYPE_CHECKING:
-    from capreview.study.status.attention import AttentionItem
-    from capreview.study.status.progress import Status
-    from capreview.study.status.summary import StudySummary
+    from capreview.store.batches import Batch
+
+__all__ = ["AttentionItem", "Status", "StatusPart", "StudySummary", "attention_lines"]
+
+
+@dataclass(frozen=True, slots=True)
+class StudySummary:
+    """What the lead's window shows of a study."""
+
+    status: Status
+    settings: Settings
+    attention: list[AttentionItem]
+    to_settle: int
+    missing_clips: list[str]
+    withdrawn: list[str]
+    aliases: dict[str, str]
+    """The name that each joined spelling counts as."""
+    last_batch: Batch | None
+    levels: dict[str, list[str]]
+    """The levels of each tag."""
 
 
 class StatusPart(Part):
@@ -18,20 +40,30 @@ class StatusPart(Part):
 
     def progress(self) -> Status:
         """How far each reviewer and model has come."""
-        from capreview.study.status.progress import status
-
         with collector_paused():
-            return status(self._file.contents)
+            return status_of(self._contents)
 
     def attention(self) -> list[AttentionItem]:
         """What the lead should look at."""
-        from capreview.study.status.attention import needing_attention
-
         return needing_attention(self._file)
 
     def summary(self) -> StudySummary:
-        """All that the lead's window shows."""
-        from capreview.study.status.summary import summary
+        """All that the lead's window shows, read at one go."""
+        from capreview.store.batches import last_batch
 
+        file, contents = self._file, self._contents
         with collector_paused():
-            return summary(self._file)
+            roster, unsettled = contents.roster, contents.open_disputes
+            return StudySummary(
+                status=status_of(contents),
+                settings=contents.settings,
+                attention=self.attention(),
+                to_settle=len(unsettled),
+                missing_clips=sorted(set(contents.clips) - present_links(file).keys()),
+                withdrawn=contents.withdrawn_models,
+                aliases={roster.names.get(key, key): roster.name_of(key) for key in roster.aliases},
+                last_batch=last_batch(file),
+                levels={
+                    tag: sorted(set(own.values())) for tag, own in sorted(contents.tags.items())
+                },
+            )

@@ -93,8 +93,8 @@ class _Tally:
     unplayed: list[bool] = field(default_factory=list)
 
 
-def status(contents: Contents) -> Status:
-    """Count it all."""
+def status_of(contents: Contents) -> Status:
+    """Count each reviewer's and each model's captions."""
     roster = contents.roster
     tallies: dict[str, _Tally] = defaultdict(_Tally)
     captions = [c for c in contents.captions.values() if c.id not in contents.practice]

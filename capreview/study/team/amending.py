@@ -39,20 +39,6 @@ class Amendment(Enum):
     INCLUDE_REVIEWER = auto()
 
 
-def amend(file: StudyFile, amendment: Amendment, *names: str) -> str:
-    """Call inside a transaction. Returns what was done, in words."""
-    ways: dict[Amendment, Callable[..., str]] = {
-        Amendment.RENAME_MODEL: _rename_model,
-        Amendment.WITHDRAW_MODEL: _withdraw_model,
-        Amendment.RESTORE_MODEL: _restore_model,
-        Amendment.JOIN_SPELLINGS: _join_spellings,
-        Amendment.PART_SPELLING: _part_spelling,
-        Amendment.EXCLUDE_REVIEWER: partial(_set_excluded, excluded=True),
-        Amendment.INCLUDE_REVIEWER: partial(_set_excluded, excluded=False),
-    }
-    return ways[amendment](file, *names)
-
-
 def _rename_model(file: StudyFile, old: str, new: str) -> str:
     """Two models become one if no clip has a caption by both."""
     contents = file.contents
@@ -163,3 +149,15 @@ def _refuse_clash(contents: Contents, model: str, clips: list[str]) -> None:
             f"{contents.file.path}: {quoted(model)} already has a caption of {listed(both)}. "
             "Choose another name, or withdraw that model first."
         )
+
+
+AMENDERS: dict[Amendment, Callable[..., str]] = {
+    Amendment.RENAME_MODEL: _rename_model,
+    Amendment.WITHDRAW_MODEL: _withdraw_model,
+    Amendment.RESTORE_MODEL: _restore_model,
+    Amendment.JOIN_SPELLINGS: _join_spellings,
+    Amendment.PART_SPELLING: _part_spelling,
+    Amendment.EXCLUDE_REVIEWER: partial(_set_excluded, excluded=True),
+    Amendment.INCLUDE_REVIEWER: partial(_set_excluded, excluded=False),
+}
+"""Each takes the file and the names, inside a transaction, and returns what it did in words."""

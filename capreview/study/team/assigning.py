@@ -1,14 +1,12 @@
-"""Handing out the work that is missing, as one blind pack a reviewer."""
+"""The steps of handing out work as one blind pack a reviewer, and what the lead is told."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from capreview.core.errors import Refusal
-from capreview.core.progress import Progress, no_progress
 from capreview.core.words import count, hours_in_words, listed
 from capreview.store import kinds
 from capreview.store.chains import heads
@@ -18,7 +16,7 @@ from capreview.store.records import AssignmentRecord, CheckRecord
 from capreview.store.writer import Writer
 from capreview.study.status.pace import pace_of
 from capreview.study.team.leaks import NamesInPacks
-from capreview.study.team.letters import next_letters, post_letter
+from capreview.study.team.letters import next_letters
 from capreview.study.team.packing import Packer, Parcel, had_clips
 from capreview.study.team.shares import Shares, no_new_work
 
@@ -66,7 +64,7 @@ class Assigned:
     pace: float = 0.0
     """The seconds that a caption takes someone who has not been timed."""
     timed: int = 0
-    """The reviews that this rests on. With none, it is a guess."""
+    """How many timed reviews `pace` rests on. With none, it is a guess."""
 
     @property
     def basis(self) -> str:
@@ -98,56 +96,6 @@ class Assigned:
             )
 
 
-def assign(
-    file: StudyFile,
-    share: Callable[[Contents], Shares],
-    folder: Path,
-    with_clips: bool | None = True,
-    allow_names: bool = False,
-    progress: Progress = no_progress,
-) -> Assigned:
-    """Record the shares that `share` works out, and write their packs.
-
-    With None for `with_clips`, a pack has clips if its reviewer's last one had.
-    """
-    _require_the_lead_s(file)
-    # The packs get their names only once the assignments are on disk.
-    with ExitStack() as packs, file.transaction():
-        shares = share(file.contents)
-        done, sizes = _foreseen(file.contents, shares)
-        writer = Writer(file)
-        _record(writer, shares)
-        packer = Packer(file, folder)
-        parcels = _parcels(file, shares, packer, with_clips)
-        done.warnings += _checked(file, parcels, packer, allow_names)
-        places = {parcel.person: packer.place_for(parcel.person) for parcel in parcels}
-        for number, parcel in enumerate(parcels):
-            progress(number, len(parcels))
-            post_letter(writer, parcel.person, parcel.letter)
-            packs.enter_context(packer.writing(parcel))
-        done.packs = _packs(shares, sizes, parcels, places)
-    return done
-
-
-def foresee(
-    file: StudyFile,
-    share: Callable[[Contents], Shares],
-    folder: Path | None,
-    with_clips: bool,
-    allow_names: bool,
-) -> Assigned:
-    """What `assign` would hand out, or refuse. Nothing is written, so no pack has a path."""
-    _require_the_lead_s(file)
-    shares, packer = share(file.contents), Packer(file, folder)
-    done, sizes = _foreseen(file.contents, shares)
-    parcels = _parcels(file, shares, packer, with_clips)
-    done.warnings += _checked(file, parcels, packer, allow_names)
-    for parcel in parcels if folder else ():
-        packer.place_for(parcel.person)
-    done.packs = _packs(shares, sizes, parcels, {})
-    return done
-
-
 def news_for_all(contents: Contents) -> Shares:
     """A round in which only those who have news get a pack."""
     roster = contents.roster
@@ -155,13 +103,14 @@ def news_for_all(contents: Contents) -> Shares:
     return no_new_work(contents, {person: roster.name_of(person) for person in people})
 
 
-def _require_the_lead_s(file: StudyFile) -> None:
+def require_lead_s_study(file: StudyFile) -> None:
+    """Refuse the work on a pack, and any other study that names no model."""
     if file.pack_reviewer or not file.contents.models:
         raise Refusal(f"{file.path}: it has no captions with a model's name. Use the lead's study.")
 
 
-def _foreseen(contents: Contents, shares: Shares) -> tuple[Assigned, dict[str, Pack]]:
-    """Also, by person, the size of the pack that they would get. Call before recording."""
+def estimate(contents: Contents, shares: Shares) -> tuple[Assigned, dict[str, Pack]]:
+    """What a round would do, and the size of each person's pack. Call before `record_shares`."""
     pace, roster = pace_of(contents), contents.roster
     released = {roster.name_of(person): len(own) for person, own in shares.released.items()}
     done = Assigned([], released, shares.identical, [*shares.warnings], pace.seconds, pace.timed)
@@ -191,10 +140,10 @@ def _foreseen(contents: Contents, shares: Shares) -> tuple[Assigned, dict[str, P
     return done, sizes
 
 
-def _parcels(
+def parcels_for(
     file: StudyFile, shares: Shares, packer: Packer, with_clips: bool | None
 ) -> list[Parcel]:
-    """For those named who have work or news, and for anyone whose pack must not be sent."""
+    """A parcel for each person named who has work or news, or whose last pack is outdated."""
     others = sorted(packer.earlier.keys() - shares.names.keys())
     letters = next_letters(file, shares.names, shares.resend) | next_letters(file, others)
     found = []
@@ -207,7 +156,7 @@ def _parcels(
     return found
 
 
-def _checked(
+def check_parcels(
     file: StudyFile, parcels: list[Parcel], packer: Packer, allow_names: bool
 ) -> Iterator[str]:
     """Refuses packs that should not be written as they are. Yields any warnings."""
@@ -228,9 +177,10 @@ def _checked(
         yield f"The guidelines name {listed(sorted(named))}."
 
 
-def _packs(
+def packs_of(
     shares: Shares, sizes: dict[str, Pack], parcels: list[Parcel], places: dict[str, Path]
 ) -> list[Pack]:
+    """What each person was handed, including those who got nothing."""
     packs = {person: Pack(name, None, 0, 0) for person, name in shares.names.items()}
     for each in parcels:
         size = sizes.get(each.person, Pack(each.person, None, 0, 0))
@@ -238,7 +188,8 @@ def _packs(
     return list(packs.values())
 
 
-def _record(writer: Writer, shares: Shares) -> None:
+def record_shares(writer: Writer, shares: Shares) -> None:
+    """Write a round's assignments, releases and hidden checks."""
     contents = writer.file.contents
     roster = contents.roster
     records = {c.id: contents.twins.assignment(c) for own in shares.new.values() for c in own}

@@ -71,7 +71,7 @@ class LeakFinder:
             # A mode's id keeps the words of its first label.
             found = self._in(place, _texts(json.loads(line.content)))
             yield from found or self._in(
-                f"{place}, in its id", key * (line.kind == kinds.MODE.name)
+                f"{place}, in its id", key if line.kind == kinds.MODE.name else []
             )
         for caption in captions:
             if caption.id not in self._in_captions:

@@ -28,13 +28,13 @@ class NextLetter:
     news: str
     """What it tells them that the last did not, in words. Empty if there is nothing."""
     differs: bool
-    """From the last, if only by what has been taken back."""
+    """Whether it differs from the last letter, if only by what has been taken back."""
 
 
 def news_in_words(answers: int, rulings: int, guidelines: bool) -> str:
     """`2 answers, 1 ruling and changed guidelines`."""
     counts = [count(n, noun) for n, noun in ((answers, "answer"), (rulings, "ruling")) if n]
-    return listed([*counts, *["changed guidelines"] * guidelines])
+    return listed([*counts, "changed guidelines"] if guidelines else counts)
 
 
 def next_letters(

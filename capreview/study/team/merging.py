@@ -10,17 +10,14 @@ from pathlib import Path
 from capreview.core.errors import Refusal
 from capreview.core.progress import Progress
 from capreview.core.words import already, count, listed, quoted
-from capreview.store import kinds
 from capreview.store.batches import batch_of, restore_links, undone_stem
 from capreview.store.bundle.merge import Added, merge_sources
-from capreview.store.bundle.sources import BundleSource, MergeSource, open_source
-from capreview.store.bundle.unpacking import removed_on_failure, unpack_clips
-from capreview.store.chains import holds
-from capreview.store.file import Changing, StudyFile, rehearsing
-from capreview.store.queries import has_captions
-from capreview.study.status.attention import AttentionItem, needing_attention
+from capreview.store.bundle.sources import BundleSource, MergeSource
+from capreview.store.bundle.unpacking import unpack_clips
+from capreview.store.file import StudyFile
+from capreview.study.status.attention import AttentionItem
 from capreview.study.team.returned import mergeable_in
-from capreview.study.team.strays import StrayInputs, own_terms_standing, strays_among
+from capreview.study.team.strays import StrayInputs, own_terms_standing
 
 STEPS_A_CLIP = 2000
 
@@ -47,34 +44,6 @@ class Merged:
                     else "."
                 )
             )
-
-
-def merge(
-    inputs: Sequence[Path],
-    study: Path,
-    changing: Changing,
-    progress: Progress,
-    dry_run: bool,
-    combine: bool,
-) -> Merged:
-    """A dry run does it all on a copy, so it says exactly what the merge would."""
-    passed_over: list[str] = []
-    sources = [open_source(path) for path in _files(inputs, study, passed_over)]
-    study_id = min((source.study_id for source in sources), default=None)
-    with (
-        removed_on_failure() as made,
-        rehearsing(study, study_id) if dry_run else changing(study_id) as file,
-    ):
-        afresh = not (has_captions(file) or holds(file, kinds.FAILURE))
-        strays = [] if afresh else strays_among(file, sources)
-        added = merge_into(file, sources, None if dry_run else made, progress, strays, combine)
-        warnings = [
-            *passed_over,
-            *(_strangers(sources, added) if afresh else ()),
-            *(f"{each.path}: combined. This study's own settings stand." for each in strays),
-            *_packs(sources),
-        ]
-        return Merged(added, needing_attention(file), warnings, dry_run)
 
 
 def merge_into(
@@ -118,8 +87,8 @@ def merge_into(
     return added
 
 
-def _files(inputs: Sequence[Path], study: Path, warnings: list[str]) -> list[Path]:
-    """Folders opened out. The study itself is already merged."""
+def files_to_merge(inputs: Sequence[Path], study: Path, warnings: list[str]) -> list[Path]:
+    """The inputs with each folder replaced by its bundles and studies, and without `study`."""
     found = []
     for path in inputs:
         if not path.is_dir():
@@ -137,8 +106,8 @@ def _files(inputs: Sequence[Path], study: Path, warnings: list[str]) -> list[Pat
     return [path for path in found if not (study.exists() and path.resolve() == study.resolve())]
 
 
-def _strangers(sources: Sequence[MergeSource], added: list[Added]) -> Iterator[str]:
-    """In a study that is made afresh, no input is more its own than another."""
+def doubt_strangers(sources: Sequence[MergeSource], added: list[Added]) -> Iterator[str]:
+    """For a study that a merge creates, a warning for each input unrelated to those before it."""
     for number, (source, own) in enumerate(zip(sources, added, strict=True)):
         kin = number == 0 or any(source.study_id == other.study_id for other in sources[:number])
         if own.captions and not own.known_captions and not kin:
@@ -148,7 +117,8 @@ def _strangers(sources: Sequence[MergeSource], added: list[Added]) -> Iterator[s
             )
 
 
-def _packs(sources: Sequence[MergeSource]) -> Iterator[str]:
+def doubt_packs(sources: Sequence[MergeSource]) -> Iterator[str]:
+    """A warning for each input that is a pack, and so holds none of its reviewer's work."""
     for bundle in (source.bundle for source in sources if isinstance(source, BundleSource)):
         if bundle.reviewer:
             yield (

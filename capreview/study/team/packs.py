@@ -47,7 +47,8 @@ def home_of(path: Path, known: Iterable[Path]) -> Path | None:
     bundle, homes = Bundle(path), []
     for study in () if bundle.reviewer or bundle.clips else known:
         with suppress(Refusal), StudyFile.open(study) as file:
-            homes += [(bool(file.pack_reviewer), study)] * (file.study_id == bundle.study_id)
+            if file.study_id == bundle.study_id:
+                homes.append((bool(file.pack_reviewer), study))
     return min(homes, key=lambda home: home[0])[1] if homes else None
 
 

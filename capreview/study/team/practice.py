@@ -9,11 +9,8 @@ from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.identity import digest
 from capreview.core.model.review import Review
 from capreview.core.words import count, quoted
-from capreview.store import kinds
 from capreview.store.contents import Contents
-from capreview.store.file import StudyFile
 from capreview.store.records import PracticeRecord, ReviewRecord
-from capreview.store.writer import Writer
 
 
 def answers_by(contents: Contents, caption: Caption, lead: str) -> dict[Pass, Review] | None:
@@ -62,28 +59,18 @@ def varied(contents: Contents, lead: str, number: int) -> list[Caption]:
     return chosen
 
 
-def add_practice(file: StudyFile, captions: Iterable[Caption], lead: str) -> None:
-    """Make them practice captions, with the lead's reviews as their answers."""
-    contents, writer = file.contents, Writer(file)
-    for caption in captions:
-        answers = answers_by(contents, caption, lead)
-        if answers is None:
-            raise Refusal(
-                f"{contents.file.path}: {quoted(lead)} has not reviewed every pass of "
-                f"{quoted(caption.clip)} by {quoted(caption.model)}, so there is no answer to show."
-            )
-        if shares_a_pass(contents, caption, {identity for identity, _ in contents.checks}):
-            raise Refusal(
-                f"{contents.file.path}: {quoted(caption.clip)} by {quoted(caption.model)} is a "
-                "hidden check or repeats one, and practice would give its answer away. Choose "
-                "another caption."
-            )
-        content = PracticeRecord(**{w.value: ReviewRecord.of(each) for w, each in answers.items()})
-        writer.revise(kinds.PRACTICE, (caption.id,), content)
-
-
-def drop_practice(file: StudyFile, captions: Iterable[str]) -> None:
-    """Put them back in the report."""
-    writer = Writer(file)
-    for identity in captions:
-        writer.revise(kinds.PRACTICE, (identity,), PracticeRecord())
+def practice_record(contents: Contents, caption: Caption, lead: str) -> PracticeRecord:
+    """The lead's reviews as a practice answer. Refuses a caption that cannot be used for that."""
+    answers = answers_by(contents, caption, lead)
+    if answers is None:
+        raise Refusal(
+            f"{contents.file.path}: {quoted(lead)} has not reviewed every pass of "
+            f"{quoted(caption.clip)} by {quoted(caption.model)}, so there is no answer to show."
+        )
+    if shares_a_pass(contents, caption, {identity for identity, _ in contents.checks}):
+        raise Refusal(
+            f"{contents.file.path}: {quoted(caption.clip)} by {quoted(caption.model)} is a "
+            "hidden check or repeats one, and practice would give its answer away. Choose "
+            "another caption."
+        )
+    return PracticeRecord(**{w.value: ReviewRecord.of(each) for w, each in answers.items()})

@@ -60,7 +60,7 @@ class ReviewerQuestion:
 
     @property
     def time(self) -> int:
-        """Of its frame."""
+        """The time of the frame that the question is about."""
         return time_of(self.asked, self.windows)
 
     @property
@@ -80,7 +80,7 @@ class ReviewerQuestion:
         return what_was_done(self.kind, self.asked)
 
     def with_answer(self, text: str | None) -> ReviewerQuestion:
-        """As it stands once `study.questions.answer` has been given this."""
+        """The question as it will be once `study.questions.answer` has been given this text."""
         closed = QuestionState.ANSWERED if text else QuestionState.DISMISSED
         state = QuestionState.OPEN if text is None else closed
         return replace(self, state=state, answer=(text or "").strip(), draft="")
@@ -105,7 +105,7 @@ class ReviewerQuestion:
 
 
 def windows_meant(caption: Caption, which: Pass, asked: DoubtRecord) -> tuple[Window, ...]:
-    """Those skipped; else those with the words, or under the playhead; else the whole pass."""
+    """The windows skipped; else those with the words or the playhead; else the whole pass."""
     every = caption.originals(which)
     skipped = tuple(window for place, window in enumerate(every) if place in asked.skipped)
     worded = tuple(window for window in every if asked.about and asked.about in window.text)
@@ -124,12 +124,12 @@ def what_was_done(kind: str, asked: DoubtRecord) -> str:
     """`unsure`, `left a note`, `skipped` or `skipped window 2`."""
     if asked.skipped:
         numbers = listed([str(place + 1) for place in asked.skipped])
-        return f"skipped window{'s' * (len(asked.skipped) > 1)} {numbers}"
+        return f"skipped {'windows' if len(asked.skipped) > 1 else 'window'} {numbers}"
     return {"skip": "skipped", "note": "left a note"}.get(kind, kind)
 
 
 def questions(file: StudyFile) -> list[ReviewerQuestion]:
-    """The open ones first, and then by clip and time. An answered one stays for good."""
+    """Every question: the open ones first, then by clip and time. An answered one stays listed."""
     contents, roster = file.contents, file.contents.roster
     answers = {key: each for key, each in heads(file, kinds.ANSWER).items() if each.closed}
     sent = {
@@ -210,7 +210,7 @@ def _asked_in(review: ReviewRecord) -> list[Asked]:
 
 
 def _identity(chain: ReviewChain, asked: Asked) -> str:
-    """From the revision since which it has stood unbroken.
+    """A question's id, from the revision since which it has been asked without a break.
 
     So it stays answered while the review is mended around it, and asked afresh it is new.
     """

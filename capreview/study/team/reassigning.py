@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption
 from capreview.core.model.sharing import Terms, share_out
-from capreview.core.words import count, listed, quoted
+from capreview.core.words import count, listed
 from capreview.store.contents import Contents
-from capreview.study.reviewer_quality.flags import troubles
 from capreview.study.team.shares import Shares, no_new_work, team_named
 
 
@@ -45,29 +44,6 @@ class Doubted:
     captions: list[DoubtedCaption]
 
 
-def doubted(contents: Contents, reviewer: str, everything: bool) -> Doubted:
-    """Without `everything`, refuses a reviewer who is in no attention entry."""
-    contents.require_reviewer(reviewer)
-    name = contents.roster.name_of(contents.roster.person_named(reviewer))
-    entries = list(troubles(contents))
-    own = [each for each in entries if each.reviewer == name] or [
-        each for each in entries if each.reviewer is None and name in each.evidence[0].others
-    ]
-    if not own and not everything:
-        raise Refusal(
-            f"{contents.file.path}: nothing in the work of {quoted(name)} needs attention. To take "
-            "all that they have reviewed, give --all."
-        )
-    shown = {caption for each in own for caption in each.captions}
-    listing = [
-        _doubted(contents, caption)
-        for caption in contents.captions.values()
-        if caption.id in shown or (everything and caption.id not in contents.practice)
-    ]
-    theirs = [c for c in listing if c.id in shown or name in c.accepted_by + c.rejected_by]
-    return Doubted(name, [each.text for each in own], theirs)
-
-
 def second_opinions(
     contents: Contents, captions: Sequence[str], reviewers: Sequence[str]
 ) -> Shares:
@@ -98,11 +74,13 @@ def second_opinions(
             + (f", with {listed(reasons)}." if reasons else ".")
             + " Name someone who has not seen them, or adjudicate."
         )
-    shares.warnings += [f"Not handed on: {listed(reasons)}."] * bool(reasons)
+    if reasons:
+        shares.warnings.append(f"Not handed on: {listed(reasons)}.")
     return shares
 
 
-def _doubted(contents: Contents, caption: Caption) -> DoubtedCaption:
+def doubted_caption(contents: Contents, caption: Caption) -> DoubtedCaption:
+    """A caption with who accepted it, who rejected it, and who still owes it."""
     accepts = {
         name: all(verdicts)
         for name, own in sorted(contents.reviews_of(caption).items())

@@ -1,21 +1,20 @@
-"""Changing a study's settings."""
+"""Making and checking a study's settings from what the lead typed."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from capreview.core.errors import Refusal
 from capreview.core.model.modes import Mode
 from capreview.core.model.settings import Settings
 from capreview.core.words import quoted
-from capreview.store.file import StudyFile
-from capreview.store.writer import Writer
 
 
 def mode_id(label: str, taken: Sequence[Mode]) -> str:
-    """For a new mode. It never changes afterwards, since reviews refer to it."""
+    """An id for a new failure mode. It never changes afterwards, since reviews refer to it."""
     stem = "_".join(re.findall(r"\w+", label.casefold())) or "mode"
     ids = {mode.id for mode in taken}
     return next(
@@ -24,7 +23,7 @@ def mode_id(label: str, taken: Sequence[Mode]) -> str:
 
 
 def with_mode(settings: Settings, mode: Mode) -> Settings:
-    """The mode in the place of the one with its id, or else last."""
+    """The settings with this mode in place of the one with its id, or else added last."""
     modes = {each.id: each for each in settings.modes} | {mode.id: mode}
     return replace(settings, modes=tuple(modes.values()))
 
@@ -45,22 +44,18 @@ def with_amounts(
     return found
 
 
-def configure(file: StudyFile, settings: Settings) -> None:
-    """Check the settings and save them. Call inside a transaction."""
+def check_settings(path: Path, settings: Settings) -> None:
+    """Refuse thresholds that are out of order, and failure modes without a name of their own."""
     limits = settings.thresholds
     if not 0 <= limits.critical <= limits.moderate <= 1:
         raise Refusal(
-            f"{file.path}: the thresholds must run from 0 to 1, and the critical one "
+            f"{path}: the thresholds must run from 0 to 1, and the critical one "
             f"({limits.critical:g}) must not be above the moderate one ({limits.moderate:g})."
         )
     owners: dict[str, str] = {}
     for mode in settings.modes:
         if not mode.label.strip():
-            raise Refusal(f"{file.path}: the failure mode {quoted(mode.id)} needs a name.")
+            raise Refusal(f"{path}: the failure mode {quoted(mode.id)} needs a name.")
         for name in (mode.id, mode.label):
             if owners.setdefault(name.casefold(), mode.id) != mode.id:
-                raise Refusal(f"{file.path}: two failure modes are called {quoted(name)}.")
-    old = file.contents.settings
-    for model in sorted({*settings.prices, *settings.latencies} - {*old.prices, *old.latencies}):
-        file.contents.require_model(model)
-    Writer(file).save_settings(settings)
+                raise Refusal(f"{path}: two failure modes are called {quoted(name)}.")

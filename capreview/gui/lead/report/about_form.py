@@ -19,9 +19,9 @@ from capreview.core.progress import Progress
 from capreview.gui.shell.jobs import on_study_with_progress
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.status import StudySummary
+from capreview.study.parts.team import with_amounts
 from capreview.study.study import Study
-from capreview.study.team.settings import with_amounts
 
 
 class AboutForm(Form):

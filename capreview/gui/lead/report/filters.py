@@ -9,7 +9,7 @@ from capreview.core.words import count
 from capreview.gui.widgets.parts import button, literal, row
 from capreview.gui.widgets.theme import scaled
 from capreview.report.analysis.sample import Scope
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.status import StudySummary
 
 
 class Filters(QFrame):

@@ -32,7 +32,7 @@ from capreview.gui.widgets.parts import (
     scrolling,
     tip,
 )
-from capreview.study.status.summary import StudySummary
+from capreview.study.parts.status import StudySummary
 
 
 class ReportPage(QFrame):

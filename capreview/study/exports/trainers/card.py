@@ -24,7 +24,7 @@ def data_card(
 ) -> str:
     """As Markdown."""
     trainer, rows = TRAINERS[wanted.trainer], [row for own in parts.values() for row in own]
-    lessons = [row.lesson for row in rows]
+    examples = [row.example for row in rows]
     command = " \\\n  ".join(trainer.command(files))
     made_up = " **It is a demo: its footage, captions and reviews are made up.**"
     roster = study.contents.roster
@@ -40,16 +40,16 @@ def data_card(
         "## Counts",
         "\n".join(_table(parts)),
         _bullets(
-            f"Captions by: {_tally(each.caption.model or 'unnamed' for each in lessons)}.",
-            f"Failure modes: {_tally(mode for each in lessons for mode in each.modes)}.",
-            f"Severity: {_tally(each.severity.value for each in lessons)}.",
+            f"Captions by: {_tally(each.caption.model or 'unnamed' for each in examples)}.",
+            f"Failure modes: {_tally(mode for each in examples for mode in each.modes)}.",
+            f"Severity: {_tally(each.severity.value for each in examples)}.",
             *(f"Left out {count(n, wanted.noun)}: {why}." for why, n in left_out.items()),
         ),
         "## Filters",
         _bullets(*_filters(wanted, reviewer)),
         "## Who labelled it",
         "A model wrote each caption. These reviewers accepted or corrected it, on this many rows: "
-        f"{_tally(names[name] for each in lessons for name in each.reviewers)}. A lead's ruling "
+        f"{_tally(names[name] for each in examples for name in each.reviewers)}. A lead's ruling "
         "stands alone. With none, the right answer holds every reviewer's catch.",
         "## Rows",
         _bullets(*_notes(rows)),
@@ -58,13 +58,13 @@ def data_card(
 
 
 def _table(parts: Mapping[str, Sequence[TrainingRow]]) -> Iterator[str]:
-    present = {row.lesson.part for own in parts.values() for row in own}
+    present = {row.example.part for own in parts.values() for row in own}
     kinds = [kind for kind in _PARTS if kind in present]
     yield f"| File | Rows | {' | '.join(_PARTS[kind] for kind in kinds)} | Clips |"
     yield "| --- |" + " ---: |" * (len(kinds) + 2)
     for name, rows in parts.items():
-        by_kind = Counter(row.lesson.part for row in rows)
-        clips = {row.lesson.caption.clip for row in rows}
+        by_kind = Counter(row.example.part for row in rows)
+        clips = {row.example.caption.clip for row in rows}
         numbers = [len(rows), *(by_kind[kind] for kind in kinds), len(clips)]
         yield f"| `{name}` | {' | '.join(f'{number:,}' for number in numbers)} |"
 
@@ -108,7 +108,7 @@ def _notes(rows: Sequence[TrainingRow]) -> Iterator[str]:
         )
     if any(row.shown.is_picture for row in rows):
         yield f"`pictures/` has the still pictures, at most {footage.PICTURE_SIDE} pixels a side."
-    if spaced := sum(row.lesson.has_placeholder for row in rows):
+    if spaced := sum(row.example.has_placeholder for row in rows):
         yield (
             f"In {count(spaced, 'row')}, the caption holds a tag such as `<video>`. It is written "
             "`<video >`, or the trainer would take it for footage."
@@ -129,5 +129,5 @@ def _bullets(*lines: str) -> str:
 def _code(text: str) -> str:
     """A user's text as a code span, in which no Markdown or HTML takes effect."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    space = " " * ("`" in text)
+    space = " " if "`" in text else ""
     return f"{fence}{space}{' '.join(text.split())}{space}{fence}"

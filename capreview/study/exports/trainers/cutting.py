@@ -1,4 +1,4 @@
-"""From lessons to rows: each gets its footage and its question, or is left out."""
+"""From examples to rows: each gets its footage and its question, or is left out."""
 
 import shutil
 from collections import Counter, defaultdict
@@ -30,15 +30,15 @@ _ADVICE = {
 
 
 class TrainingRow(NamedTuple):
-    """A lesson, with the footage and the question that it answers."""
+    """An example, with the footage and the question that it answers."""
 
-    lesson: TrainingExample
+    example: TrainingExample
     shown: Excerpt
     prompt: str
 
 
 class Cutting:
-    """Gives lessons their footage, and keeps count of those that cannot have any."""
+    """Gives examples their footage, and keeps count of those that cannot have any."""
 
     def __init__(self, selection: Selection, trainer: Trainer, left_out: Counter[LeftOut]) -> None:
         self._contents, self._trainer, self._left_out = selection.contents, trainer, left_out
@@ -52,15 +52,15 @@ class Cutting:
     ) -> Iterator[TrainingRow]:
         """Write the footage under `folder`, a clip at a time."""
         done = 0
-        for clip, group in groupby(found, key=lambda lesson: lesson.caption.clip):
+        for clip, group in groupby(found, key=lambda example: example.caption.clip):
             own = list(group)
             rows: list[TrainingRow | LeftOut] = []
             try:
                 cutter = self._cutter(clip, folder)
-                for place, lesson in enumerate(own):
+                for place, example in enumerate(own):
                     progress(done + place, len(found))
                     rows.append(
-                        cutter if isinstance(cutter, LeftOut) else self._row(lesson, cutter)
+                        cutter if isinstance(cutter, LeftOut) else self._row(example, cutter)
                     )
             except Refusal:
                 rows = [LeftOut.UNDECODABLE] * len(own)
@@ -90,12 +90,12 @@ class Cutting:
             return LeftOut.CHANGED_FILE
         return ClipCutter(index_clip(path), folder, self._names[clip], self._trainer.takes_video)
 
-    def _row(self, lesson: TrainingExample, cutter: ClipCutter) -> TrainingRow | LeftOut:
-        timed = lesson.caption.windows if lesson.part == WHOLE else ()
+    def _row(self, example: TrainingExample, cutter: ClipCutter) -> TrainingRow | LeftOut:
+        timed = example.caption.windows if example.part == WHOLE else ()
         if not all(cutter.covers((window.start, window.end)) for window in timed):
             return LeftOut.NO_STRETCH
-        if lesson.span and not cutter.covers(lesson.span):
+        if example.span and not cutter.covers(example.span):
             return LeftOut.NO_STRETCH
-        shown, prompts = cutter.excerpt(lesson.span), self._contents.prompts
-        stored = prompts.get(lesson.caption.model or "") or prompts.get("")
-        return TrainingRow(lesson, shown, prompt_for(lesson, shown, stored))
+        shown, prompts = cutter.excerpt(example.span), self._contents.prompts
+        stored = prompts.get(example.caption.model or "") or prompts.get("")
+        return TrainingRow(example, shown, prompt_for(example, shown, stored))

@@ -11,13 +11,12 @@ from capreview.core.words import count, listed, quoted
 from capreview.formats.parsing.json_text import Record, json_lines
 from capreview.store.file import StudyFile
 from capreview.store.links import links
-from capreview.study.exports.formats import refuse_unsaved_in
 from capreview.study.exports.rows import Selection
 from capreview.study.exports.trainers.card import data_card
 from capreview.study.exports.trainers.cutting import Cutting, TrainingRow
 from capreview.study.exports.trainers.rows import (
     TrainingRequest,
-    lessons,
+    training_examples,
     without_placeholders,
 )
 from capreview.study.exports.trainers.shapes import TRAINERS, DataFiles, Exchange, Trainer
@@ -28,13 +27,12 @@ MANIFEST = ".capreview-export"
 
 
 def write_training_folder(
-    file: StudyFile, folder: Path, wanted: TrainingRequest, progress: Progress
+    selection: Selection, folder: Path, wanted: TrainingRequest, progress: Progress
 ) -> tuple[str, list[str]]:
-    """Returns what was written, in words, and any warnings."""
-    selection = Selection(file, wanted.reviewer, wanted.model, wanted.clip)
-    refuse_unsaved_in(selection)
+    """Write the rows, their footage and the card. Returns what, in words, and any warnings."""
+    file = selection.file
     trainer, kind = TRAINERS[wanted.trainer], f"{wanted.form} for {wanted.trainer}"
-    found, left_out = lessons(selection, wanted)
+    found, left_out = training_examples(selection, wanted)
     earlier = _replaceable(folder, kind, file)
     cutting = Cutting(selection, trainer, left_out)
     with filled_whole(folder, earlier) as scratch:
@@ -52,7 +50,7 @@ def write_training_folder(
             (scratch / name).write_text(text, encoding="utf-8", newline="")
         if _replaceable(folder, kind, file) != earlier:
             raise Refusal(f"{folder}: another export was written here meanwhile. Try again.")
-    clips = count(len({row.lesson.caption.clip for row in rows}), "clip")
+    clips = count(len({row.example.caption.clip for row in rows}), "clip")
     told = listed(f"{count(len(own), wanted.noun)} in {name}" for name, own in parts.items())
     return f"{told}, with footage from {clips}", warnings
 
@@ -99,8 +97,8 @@ def _split(
     if not wanted.recipe.test_share:
         return {f"{wanted.form}.jsonl": rows}
     held = held_out(selection, wanted.recipe)
-    train = [row for row in rows if row.lesson.caption.clip not in held]
-    test = [row for row in rows if row.lesson.caption.clip in held]
+    train = [row for row in rows if row.example.caption.clip not in held]
+    test = [row for row in rows if row.example.caption.clip in held]
     advice = "Try another --seed or --test-share."
     if not train:
         raise Refusal(f"{study}: every {wanted.noun} is on a clip that is held out. {advice}")
@@ -120,26 +118,26 @@ def _records(rows: list[TrainingRow], trainer: Trainer) -> list[Record]:
     firsts = {bool(row.shown.videos): row for row in reversed(rows)}
     records = []
     for row in sorted(rows, key=lambda row: row is not firsts[bool(row.shown.videos)]):
-        lesson, shown = row.lesson, row.shown
+        example, shown = row.example, row.shown
         exchange = Exchange(
             images=shown.images,
             videos=shown.videos,
             prompt=without_placeholders(row.prompt),
-            right=without_placeholders(lesson.right),
-            wrong=lesson.wrong and without_placeholders(lesson.wrong),
+            right=without_placeholders(example.right),
+            wrong=example.wrong and without_placeholders(example.wrong),
         )
         records.append(
             {
                 **({"videos": shown.videos} if True in firsts else {}),
                 **({"images": shown.images} if False in firsts else {}),
                 **trainer.turns(exchange),
-                "clip": lesson.caption.clip,
-                "model": lesson.caption.model or "",
-                "pass": lesson.part,
+                "clip": example.caption.clip,
+                "model": example.caption.model or "",
+                "pass": example.part,
                 "start": seconds(shown.start),
                 "end": seconds(shown.end),
-                "modes": ",".join(lesson.modes),
-                "severity": lesson.severity.value,
+                "modes": ",".join(example.modes),
+                "severity": example.severity.value,
             }
         )
     return records

@@ -7,22 +7,22 @@ from capreview.study.exports.trainers.rows import WHOLE, TrainingExample
 _RULE = "Be exact about counts, colours, positions and the order of events."
 
 
-def prompt_for(lesson: TrainingExample, shown: Excerpt, stored: str | None) -> str:
+def prompt_for(example: TrainingExample, shown: Excerpt, stored: str | None) -> str:
     """`stored` is the prompt that the caption's model was given, if the study has it."""
-    if lesson.span is not None:
+    if example.span is not None:
         return f"Say what happens in this stretch of video. {_RULE}"
-    if lesson.part == WHOLE and lesson.caption.windows:
-        return _asking_for_windows(lesson, shown)
+    if example.part == WHOLE and example.caption.windows:
+        return _asking_for_windows(example, shown)
     # A plain text answers the model's own prompt only if that asked for nothing more.
-    if stored and not lesson.caption.windows and "json" not in stored.lower():
+    if stored and not example.caption.windows and "json" not in stored.lower():
         return stored
     if shown.is_picture:
         return "Describe this picture. Be exact about counts, colours and positions."
     return f"Describe this video as a whole. {_RULE}"
 
 
-def _asking_for_windows(lesson: TrainingExample, shown: Excerpt) -> str:
-    overview = '"overview": "...", ' if lesson.caption.overview else ""
+def _asking_for_windows(example: TrainingExample, shown: Excerpt) -> str:
+    overview = '"overview": "...", ' if example.caption.overview else ""
     # Frames do not carry their times, as a video does.
     times = ", ".join(f"{seconds(time):.1f}" for time in shown.frame_times)
     return (

@@ -96,7 +96,7 @@ def without_placeholders(text: str) -> str:
     return _PLACEHOLDER.sub(r"\1 >", text)
 
 
-def lessons(
+def training_examples(
     selection: Selection, wanted: TrainingRequest
 ) -> tuple[list[TrainingExample], Counter[LeftOut]]:
     """All that the filters take, in order of clip, and what had to be left out."""
@@ -122,12 +122,12 @@ class _ReviewedCaption:
     wanted: TrainingRequest
 
     def parts(self) -> Iterator[TrainingExample | LeftOut]:
-        """A lesson for the overview, and for each window."""
+        """An example for the overview, and for each window."""
         for saved in self.passes.values():
             yield from (self._pairs if self.wanted.form == "pairs" else self._examples)(saved)
 
     def whole(self) -> Iterator[TrainingExample | LeftOut]:
-        """One lesson for the overview and the windows together."""
+        """One example for the overview and the windows together."""
         if not self.wanted.recipe.takes_caption(self.passes):
             return
         right = finished(self.caption, self.passes)
@@ -156,8 +156,8 @@ class _ReviewedCaption:
             elif not repair.before.strip():
                 yield LeftOut.ADDED
             else:
-                lesson = self._lesson(saved.which, joined(repair.results), measured)
-                yield replace(lesson, wrong=repair.before.strip())
+                example = self._example_of(saved.which, joined(repair.results), measured)
+                yield replace(example, wrong=repair.before.strip())
 
     def _examples(self, saved: SavedReview) -> Iterator[TrainingExample | LeftOut]:
         originals, recipe = self.caption.originals(saved.which), self.wanted.recipe
@@ -181,9 +181,9 @@ class _ReviewedCaption:
                 untouched.append(window)
         for window in in_time_order([*untouched, *mended]):
             if window.text.strip():
-                yield self._lesson(saved.which, window, mended.get(window))
+                yield self._example_of(saved.which, window, mended.get(window))
 
-    def _lesson(
+    def _example_of(
         self, which: Pass, window: Window, repair: MeasuredRepair | None
     ) -> TrainingExample:
         return TrainingExample(
