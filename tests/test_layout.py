@@ -48,3 +48,20 @@ def test_all_sql_is_in_store():
     }
     assert "store/queries.py" in holding
     assert {path for path in holding if not path.startswith("store/")} == {"core/disk/databases.py"}
+
+
+def test_commands_and_windows_import_the_parts_of_study_and_not_their_helpers():
+    """The few helpers listed are needed where their part is too slow to load, or load SciPy."""
+    doors = ("study", "worker", "parts", "demo")
+    helpers = ("exports.outputs", "exports.report_file", "status.tables")
+    helpers += ("team.inbox", "team.packs", "team.planning")
+    allowed = tuple(f"capreview.study.{name}." for name in doors + helpers)
+    imported = {
+        f"{node.module}.{alias.name}."
+        for path, nodes in NODES.items()
+        for node in nodes
+        if path.parts[0] in ("cli", "gui") and isinstance(node, ast.ImportFrom)
+        for alias in node.names
+    }
+    ours = {name for name in imported if name.startswith("capreview.study.")}
+    assert ours and {name for name in ours if not name.startswith(allowed)} == set()

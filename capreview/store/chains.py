@@ -52,7 +52,7 @@ class Chain(Struct, Generic[Content], frozen=True):
 
 
 def revision_id(kind: str, key: str, parents: str, content: str) -> str:
-    """From the canonical JSON of each part."""
+    """A revision's id, from the canonical JSON of its key, parents and content."""
     return digest(f"[{_spelt(kind)},{key},{parents},{content}]")
 
 
@@ -101,7 +101,7 @@ def review_heads(file: Connection, caption: str, which: str) -> list[str]:
 
 
 def forked_chains(file: Connection) -> Iterator[tuple[Kind[Any], Chain[Any]]]:
-    """With their kinds, the chains whose heads say different things."""
+    """The chains whose heads say different things, each with its kind."""
     revised = "key IN (SELECT key FROM revisions WHERE kind = ?1 GROUP BY key HAVING count(*) > 1)"
     for (name,) in list(file.rows("SELECT DISTINCT kind FROM revisions")):
         for each in _where(file, kind := kind_named(name), revised):
@@ -110,7 +110,7 @@ def forked_chains(file: Connection) -> Iterator[tuple[Kind[Any], Chain[Any]]]:
 
 
 def notes_of(file: Connection, revision: Revision[Any]) -> list[Note]:
-    """One for each time that it was saved. A note that makes no sense is passed over."""
+    """A note for each time that a revision was saved. A damaged note is left out."""
     found = []
     for (written,) in file.rows("SELECT note FROM notes WHERE revision = ?", [revision.id]):
         with suppress(msgspec.DecodeError):

@@ -101,7 +101,7 @@ class Connection:
             self.wait_at_most(usual)
 
     def close(self) -> None:
-        """Let go of the file."""
+        """Close the connection."""
         self._sqlite.close()
 
     def __enter__(self) -> Self:

@@ -66,7 +66,7 @@ def stored_repairs(file: Connection, number: int) -> tuple[MeasuredRepair, ...]:
 
 
 def all_stored_repairs(file: Connection) -> dict[int, tuple[MeasuredRepair, ...]]:
-    """Those of every revision that has any, by its number."""
+    """The repairs of every revision that has any, by revision number."""
     rows = file.rows(f"{_STORED} ORDER BY revision, position")
     return {number: tuple(map(_repair, own)) for number, own in groupby(rows, itemgetter(0))}
 

@@ -54,7 +54,7 @@ class StudyFile(Connection):
         return self._contents[1]
 
     def check_writable(self) -> None:
-        """By a write that is taken back, since permissions alone do not tell."""
+        """Refuse a read-only study. A write is tried and undone, as permissions do not tell."""
         with suppress(Busy), self.without_waiting(), self.transaction(keep=False):
             self.set_local("probe", "")
 
@@ -64,7 +64,7 @@ class StudyFile(Connection):
         return value
 
     def locals_under(self, prefix: str) -> dict[str, str]:
-        """The values whose names start so, by the rest of their names."""
+        """The local values whose names start with `prefix`, by the rest of their names."""
         rows = self.rows("SELECT name, value FROM local WHERE instr(name, ?) = 1", [prefix])
         return {name.removeprefix(prefix): value for name, value in rows}
 

@@ -141,7 +141,7 @@ class Holdings:
 
     @cached_property
     def references(self) -> dict[str, list[str]]:
-        """Ground-truth texts, by clip."""
+        """The ground-truth texts, by clip."""
         found: dict[str, list[str]] = defaultdict(list)
         for (clip, _), content in heads(self.file, kinds.REFERENCE).items():
             found[clip].append(content.text)

@@ -160,10 +160,10 @@ PACKED_SETTINGS = ("thresholds", "guidelines", "hide_severity", "camera_lane", "
 
 
 def kind_named(name: str) -> Kind[Any]:
-    """A kind from a later release is carried along, and is in no pack."""
+    """The kind with this name. One from a later release is carried along, and is in no pack."""
     return KINDS.get(name) or Kind(name, Record, ())
 
 
 def in_sql(*chosen: Kind[Any]) -> str:
-    """Their names, as a list for SQL's `IN`."""
+    """The names of these kinds, as a list for SQL's `IN`."""
     return "(" + ", ".join(f"'{kind.name}'" for kind in chosen) + ")"

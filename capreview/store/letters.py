@@ -13,12 +13,12 @@ GUIDELINES_UNREAD = "guidelines unread"
 
 
 def id_of(record: Record) -> str:
-    """Of a letter, or of one thing in it."""
+    """The id of a letter, or of one answer or ruling in it."""
     return digest(canonical(msgspec.to_builtins(record)))
 
 
 def newest_letter(file: StudyFile, person: str) -> LetterRecord:
-    """The last that was written to this person. Before the first, it is empty."""
+    """The last letter written to a person, or an empty one if there is none."""
     letters = (each.head.content for each in chains(file, kinds.LETTER, person))
     return max(letters, key=lambda letter: (letter.number, id_of(letter)), default=LetterRecord())
 
@@ -32,13 +32,13 @@ def has_news(file: StudyFile) -> bool:
 
 
 def has_read_news(file: StudyFile, reviewer: str) -> bool:
-    """Whether they have been shown news, and none has come since. This too reads little."""
+    """Whether a reviewer has been shown news, and none has come since. It reads little."""
     shown = file.local(f"news shown {reviewer_key(reviewer)}")
     return shown is not None and shown == _last_news(file) and not file.local(GUIDELINES_UNREAD)
 
 
 def note_read_news(file: StudyFile, reviewer: str) -> None:
-    """Call inside a transaction."""
+    """Record that a reviewer has seen all their news. Call inside a transaction."""
     file.set_local(f"news shown {reviewer_key(reviewer)}", _last_news(file))
     file.set_local(GUIDELINES_UNREAD, "")
 

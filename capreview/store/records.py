@@ -112,7 +112,7 @@ class AnswerRecord(Record, frozen=True):
     """The lead's answer to one question, with what was asked. Taken back, it is not `closed`."""
 
     question: str
-    """Its name."""
+    """The question's name."""
     which: Pass
     kind: str
     asked: DoubtRecord

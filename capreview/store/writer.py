@@ -38,7 +38,7 @@ def now() -> str:
 
 
 class Writer:
-    """Records are marked with `batch`, so that an import or a merge can be taken back."""
+    """Adds records to a study, marked with `batch` so that an import or merge can be undone."""
 
     def __init__(self, file: StudyFile, batch: int | None = None) -> None:
         self.file = file
@@ -93,7 +93,7 @@ class Writer:
     def save_ruling(
         self, caption: Caption, which: Pass, lead: str, review: Review, saw: Sequence[str] | None
     ) -> None:
-        """`saw` is the revisions that the lead had before them; None if that is not known."""
+        """Save a ruling. `saw` is the ids of the reviews that the lead had seen, if known."""
         content = RulingRecord.of(
             review, by=self.enrol(lead), saw=None if saw is None else tuple(sorted(saw))
         )
@@ -101,7 +101,7 @@ class Writer:
         self._measure(number, caption, which, review)
 
     def save_settings(self, settings: Settings) -> None:
-        """Only what differs is revised, so that two leads' changes to other settings both hold."""
+        """Save the settings that differ, so that two leads' changes to different ones both hold."""
         old = self._settings
         self._revise_changed(kinds.SETTING, setting_records(old), setting_records(settings))
         self._revise_changed(kinds.MODE, mode_records(old.modes), mode_records(settings.modes))

@@ -39,7 +39,7 @@ class StudyHandle:
                 yield self.open()
 
 
-class Part:
+class StudyPart:
     """The base of `study.captions`, `study.team` and the other parts."""
 
     def __init__(self, handle: StudyHandle) -> None:

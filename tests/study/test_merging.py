@@ -97,7 +97,8 @@ def test_a_merge_that_is_killed_leaves_the_study_as_it_was(bundle):
     lead = make_study("lead.capreview", [YARD])
     before = as_json("status", lead)
     dying = (
-        "import os, sys; from capreview.cli import main; from capreview.study.status import attention\n"
+        "import os, sys; from capreview.cli import main\n"
+        "from capreview.study.status import attention\n"
         "def die(file):\n"
         "    file.run('PRAGMA cache_size = 1')\n"
         "    file.run('CREATE TABLE spilt AS SELECT randomblob(999999)')\n"

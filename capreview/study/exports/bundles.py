@@ -18,7 +18,7 @@ from capreview.study.exports.rows import Selection
 
 
 def export_bundle(selection: Selection, target: Path, with_clips: bool = False) -> str:
-    """Returns what it holds, in words. With its clips, a bundle is an archive."""
+    """Write a bundle, or with clips an archive. Returns what it holds, in words."""
     file, contents = selection.file, selection.contents
     person = selection.reviewer and contents.roster.person_named(selection.reviewer)
     chosen = {

@@ -22,7 +22,7 @@ _IMPOSSIBLE = (Flag.BACKWARDS, Flag.EMPTY, Flag.OVERRUN)
 
 
 def add_captions(writer: Writer, placed: list[ReadCaption], findings: Findings) -> tuple[int, int]:
-    """Returns how many were new, and how many the study had."""
+    """Add the captions. Returns how many were new, and how many the study had."""
     contents = writer.file.contents
     held = {(c.clip, c.model): ("the study", c) for c in contents.captions.values()}
     accepted: list[Caption] = []
@@ -75,7 +75,7 @@ def add_captions(writer: Writer, placed: list[ReadCaption], findings: Findings) 
 def count_mistakes(
     placed: list[ReadCaption], length_of: Callable[[str], int | None], findings: Findings
 ) -> None:
-    """Only impossible times. Overlaps and repeats are ordinary, and are left to `check`."""
+    """Warn of impossible times. Overlaps and repeats are ordinary, and are left to `check`."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for each in placed:
         length = length_of(each.caption.clip) or each.stated_length
@@ -91,6 +91,6 @@ def count_mistakes(
 
 
 def _same(earlier: Caption, caption: Caption, contents: Contents) -> bool:
-    """Also if one is the other as exported, with its times worked out."""
+    """Whether two captions say the same, once open times have been worked out."""
     caption = fitted(caption, contents.length_of(caption.clip))
     return (earlier.overview, earlier.windows) == (caption.overview, caption.windows)

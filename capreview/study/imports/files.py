@@ -114,7 +114,7 @@ def read_inputs(inputs: Inputs, linked: Mapping[str, Path]) -> ReadInputs:
 
 
 def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
-    """Call inside a transaction. It is all one batch, which `undo` takes back."""
+    """Add what was read as one batch, which `undo` takes back. Call inside a transaction."""
     inputs, findings, done = read.inputs, read.findings, Imported()
     held = file.contents.live
     placed = [_as_held(each, source, held) for source in read.sources for each in source.captions]

@@ -22,7 +22,7 @@ from capreview.study.captioning.plan import (
 )
 from capreview.study.captioning.run import CaptionRun, caption_summary
 from capreview.study.captioning.trial import CaptionTrial, try_one
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 
 __all__ = [
     "CaptionPlan",
@@ -34,7 +34,7 @@ __all__ = [
 ]
 
 
-class CaptioningPart(Part):
+class CaptioningPart(StudyPart):
     """Ask a model for captions."""
 
     def plan(self, order: CaptionOrder, even_if_running: bool = False) -> CaptionPlan:

@@ -17,7 +17,7 @@ from capreview.core.words import quoted
 from capreview.store.chains import chains, notes_of
 from capreview.store.contents import Contents
 from capreview.store.kinds import PASS_KINDS
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +114,7 @@ class CaptionList:
         ]
 
 
-class CaptionsPart(Part):
+class CaptionsPart(StudyPart):
     """Look up captions and their history."""
 
     _list: CaptionList | None = None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 
 if TYPE_CHECKING:
     from capreview.scoring.capeval.answering import ChecklistSession
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from capreview.scoring.capeval.files import Sheet
 
 
-class ChecklistsPart(Part):
+class ChecklistsPart(StudyPart):
     """People's verdicts on checklists, and audits of a model judge."""
 
     def session(self, reviewer: str) -> ChecklistSession:

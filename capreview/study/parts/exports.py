@@ -26,7 +26,7 @@ from capreview.study.exports.training import (
     split_paths,
     suggested_prompt,
 )
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 from capreview.study.team.packs import pack_folder
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ __all__ = [
 ]
 
 
-class ExportsPart(Part):
+class ExportsPart(StudyPart):
     """Write the study out in other formats."""
 
     def write(

@@ -24,7 +24,7 @@ from capreview.store.links import present_links
 from capreview.store.queries import has_captions
 from capreview.store.records import MeasuredRecord
 from capreview.store.writer import Writer
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 from capreview.study.team.returned import is_for_merging
 from capreview.study.team.strays import StrayInputs, strays_among
 
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 __all__ = ["ImportsPart", "StrayInputs", "is_for_merging"]
 
 
-class ImportsPart(Part):
+class ImportsPart(StudyPart):
     """Bring files and reviewers' work in, or undo that."""
 
     def add_files(self, inputs: Inputs) -> Imported:

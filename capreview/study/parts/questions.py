@@ -10,7 +10,7 @@ from capreview.store import kinds
 from capreview.store.file import StudyFile
 from capreview.store.records import AnswerRecord
 from capreview.store.writer import Writer
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 from capreview.study.team.blinding import KeptNames
 from capreview.study.team.questions import DRAFT, ReviewerQuestion, questions
 
@@ -20,7 +20,7 @@ __all__ = ["QuestionsPart", "ReviewerQuestion"]
 LONGEST_ANSWER = 10_000
 
 
-class QuestionsPart(Part):
+class QuestionsPart(StudyPart):
     """Reviewers' questions and the lead's answers."""
 
     def all(self) -> list[ReviewerQuestion]:

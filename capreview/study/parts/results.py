@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from capreview.store.links import present_links
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 
 if TYPE_CHECKING:
     from capreview.report.analysis.sample import Scope
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from capreview.study.exports.report_file import Extract
 
 
-class ResultsPart(Part):
+class ResultsPart(StudyPart):
     """The report and rechecks."""
 
     def report(self, scope: Scope) -> Report:

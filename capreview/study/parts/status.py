@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from capreview.core.collector import collector_paused
 from capreview.core.model.settings import Settings
 from capreview.store.links import present_links
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 from capreview.study.status.attention import AttentionItem, attention_lines, needing_attention
 from capreview.study.status.progress import Status, status_of
 
@@ -35,7 +35,7 @@ class StudySummary:
     """The levels of each tag."""
 
 
-class StatusPart(Part):
+class StatusPart(StudyPart):
     """How far the study has come, and what needs attention."""
 
     def progress(self) -> Status:

@@ -20,7 +20,7 @@ from capreview.store import kinds
 from capreview.store.contents import Contents
 from capreview.store.records import PracticeRecord
 from capreview.store.writer import Writer
-from capreview.study.handle import Part
+from capreview.study.handle import StudyPart
 from capreview.study.reviewer_quality.flags import troubles
 from capreview.study.team.amending import AMENDERS, Amendment
 from capreview.study.team.assigning import (
@@ -67,7 +67,7 @@ __all__ = [
 ]
 
 
-class TeamPart(Part):
+class TeamPart(StudyPart):
     """Settings, practice, packs and rulings."""
 
     def configure(self, settings: Settings) -> None:

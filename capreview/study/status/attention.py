@@ -37,7 +37,7 @@ class AttentionItem:
     reviewer: str | None = None
     evidence: tuple[Observation, ...] = ()
     captions: tuple[str, ...] = ()
-    """Those that the evidence puts in doubt."""
+    """The ids of the captions that the evidence puts in doubt."""
 
 
 def needing_attention(file: StudyFile) -> list[AttentionItem]:
@@ -55,14 +55,14 @@ def needing_attention(file: StudyFile) -> list[AttentionItem]:
 
 
 def about_reviewers(contents: Contents) -> Iterator[AttentionItem]:
-    """Those who look careless or out of step, and disagreements in which nobody can be named."""
+    """Reviewers who look careless or out of step, and disagreements that single nobody out."""
     for each in troubles(contents):
         kind = "reviewer" if each.reviewer else "disagreement"
         yield AttentionItem(kind, each.text, None, each.reviewer, each.evidence, each.captions)
 
 
 def attention_lines(found: list[AttentionItem]) -> Iterator[str]:
-    """The first few of each kind."""
+    """The texts of the first few items of each kind, and a count of the rest."""
     met: Counter[str] = Counter()
     for concern in found:
         met[concern.kind] += 1

@@ -28,15 +28,15 @@ class Pace:
     timed: int = 0
     """How many timed reviews that rests on. With none, it is a guess."""
     own: dict[str, float] = field(default_factory=dict)
-    """By name, of those who have been timed."""
+    """The pace of each reviewer who has been timed, by name."""
 
     def hours(self, reviewer: str, captions: float) -> float:
-        """At their own pace if it is known, or else at the team's."""
+        """The hours that a reviewer needs, at their own pace if known, or else the team's."""
         return captions * self.own.get(reviewer, self.seconds) / 3600
 
 
 def pace_of(contents: Contents) -> Pace:
-    """The middle reviewer's mean, so that one who races or dawdles does not set it."""
+    """The team's pace: the median of the reviewers' means, so that no outlier sets it."""
     spent: dict[str, Counter[str]] = defaultdict(Counter)
     passes: Counter[tuple[str, str]] = Counter()
     for each in work_sessions(contents):

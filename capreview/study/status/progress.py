@@ -27,25 +27,25 @@ class ReviewerStatus:
     done: int
     """Captions with the reviewer's verdict on each pass asked of them, and no unsaved edit."""
     unassigned: int
-    """Of those done, the ones that they were never handed."""
+    """The captions done that were never handed to this reviewer."""
     spared: int
     """Captions that they need not do, since each pass is identical to another."""
     skipped: int
     done_by_model: dict[str, int]
     rejection: Rate | None
     agreement: Rate | None
-    """Of their verdicts paired with each other reviewer's, those that are the same."""
+    """The share of this reviewer's verdicts that match another reviewer's."""
     seconds_a_caption: float | None
-    """The median, of active time."""
+    """The median active time that a caption took."""
     unplayed_accepts: Rate | None
-    """Of the windows that they accepted at the desk."""
+    """The share of the windows accepted at the desk that were barely played."""
     excluded: bool
     checklists_done: int
     """Captions whose checklist they have answered, which is a job apart from rewriting."""
     checks: int
     """The hidden checks that they were given."""
     checks_caught: Rate | None
-    """Of the errors in those that have come back."""
+    """The share of the errors that were caught, in the hidden checks that have come back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,7 +166,7 @@ def _asked_of(contents: Contents, name: str, caption: Caption) -> tuple[Pass, ..
 
 
 def _spared(contents: Contents, name: str, assigned: set[str]) -> int:
-    """Of the captions that are theirs, those with nothing asked of them and nothing judged."""
+    """How many of a reviewer's captions have no pass asked of them, and none judged."""
     theirs = contents.twins.captions.intersection(assigned or contents.live)
     return sum(
         not any(s.review.has_verdict for s in contents.reviews_of(caption).get(name, {}).values())

@@ -40,7 +40,7 @@ class Amendment(Enum):
 
 
 def _rename_model(file: StudyFile, old: str, new: str) -> str:
-    """Two models become one if no clip has a caption by both."""
+    """Rename a model. Two models become one if no clip has a caption by both."""
     contents = file.contents
     contents.require_model(old)
     own = {identity: e.clip for identity, e in contents.live.items() if e.model == old}
@@ -103,7 +103,7 @@ def _restore_model(file: StudyFile, model: str) -> str:
 
 
 def _failures_of(contents: Contents, model: str, withdrawn: bool) -> dict[kinds.Key, FailureRecord]:
-    """Also those that a caption has replaced, which would otherwise come back without it."""
+    """A model's failures, with those that a caption has replaced, lest they come back."""
     return {
         key: record
         for key, record in contents.failure_records.items()

@@ -35,13 +35,13 @@ class Parcel:
 
     person: str
     captions: list[Caption]
-    """Their work, practice apart."""
+    """The reviewer's captions, without the practice ones."""
     letter: NextLetter
     with_clips: bool
 
 
 def had_clips(file: StudyFile, person: str) -> bool:
-    """False for someone whose last pack was to leave the video out."""
+    """Whether a person's last pack was to include the video."""
     return not file.local(_WITHOUT_CLIPS + person)
 
 
@@ -55,7 +55,7 @@ class Packer:
         """By person, their packs of this study that are in the folder."""
 
     def leaks_in(self, parcel: Parcel) -> list[Leak]:
-        """The names that its pack would hold."""
+        """The names that a parcel's pack would give away."""
         captions, person = self._captions_in(parcel), parcel.person
         ids, clips = {line.id for line in captions}, {line.clip for line in captions}
         revisions = for_a_pack(self._file, person, ids, clips, self._worded)
@@ -138,7 +138,7 @@ class Packer:
 
     @cached_property
     def _worded(self) -> list[RevisionLine]:
-        """But for letters, since the next is not yet recorded."""
+        """The packed records that hold prose, without letters, as the next is not yet recorded."""
         return lines_of(self._file, [kind for kind in CHECKED if kind is not kinds.LETTER])
 
     def _packs_in(self, folder: Path) -> dict[str, list[Path]]:

@@ -36,7 +36,7 @@ def shares_a_pass(contents: Contents, caption: Caption, others: Iterable[str]) -
 
 
 def varied(contents: Contents, lead: str, number: int) -> list[Caption]:
-    """Of the lead's captions, those that show the most failure modes on the fewest clips."""
+    """The lead's reviewed captions that show the most failure modes on the fewest clips."""
     checks = {caption for caption, _ in contents.checks}
     modes = {
         caption: {mode for review in answers.values() for c in review.changes for mode in c.modes}

@@ -28,7 +28,7 @@ class StrayInputs(Refusal):
 
 
 def strays_among(file: StudyFile, sources: Sequence[MergeSource]) -> list[MergeSource]:
-    """Those with another id, and no caption of the study or of an input that belongs to it."""
+    """The sources with another study id that share no caption with this study or its inputs."""
     doubted = [source for source in sources if source.study_id != file.study_id]
     if not doubted:
         return []
