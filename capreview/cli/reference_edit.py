@@ -37,7 +37,6 @@ def edit(
     from capreview.core.words import count
     from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
     from capreview.scoring.omnicap.references.editing.saving import OpenReference
-    from capreview.scoring.omnicap.references.record import checkers
 
     reference = OpenReference(file, clips, prediction, encoding)
     warn(reference.warnings)
@@ -45,6 +44,6 @@ def edit(
     app.edit_reference(ReferenceEditor(reference, reviewer or ""))
     app.run()
     videos = [page.stored for page in reference.pages if page.stored]
-    checked = sum(bool(checkers(video)) for video in videos)
+    checked = sum(bool(video.checkers) for video in videos)
     told = f"{count(len(videos), 'video')}, {checked:,} checked" if videos else "no video was begun"
     echo(f"{file}: {told}.")

@@ -49,10 +49,8 @@ def lane(window, title):
 def test_a_reference_is_built_from_nothing_by_keyboard_and_scored(edit):
     window = edit()
     keys(window, "K")
-    for words in ("[cyclist", "[cy"):
-        keys(
-            window, "E", "wi", "Tab", "eye", "Tab", "st", "Enter Down E", words, "Enter", " rides."
-        )
+    for words, taken in (("[cyclist", "Down Enter"), ("[cy", "Enter")):
+        keys(window, "E", "wi", "Tab", "eye", "Tab", "st", "Enter Down E", words, taken, " rides.")
         press(window, "Enter Down")
     keys(window, "N E", "In a red helmet.", "Enter Shift+Left Shift+Left Shift+Left")
     keys(window, "3", "Watch out!", "Tab", "cy", "Tab", "A shout.", "Enter Shift+Right O")
@@ -145,7 +143,7 @@ def test_words_that_cannot_be_saved_are_there_on_the_next_opening(edit, monkeypa
         assert "No space left." in window.footer.notice.text()
         in_dialog(lambda dialog: dialog.ok.click())
         assert window.close() and saved() == yard()
-    window.editor.page.stored = window.editor.page.record
+    window.editor.page.stored = window.editor.page.video
     assert "Slowly" in subshots(caption(edit()))[0][0][2]
 
 
@@ -175,8 +173,62 @@ def test_any_keys_on_a_faulty_video_can_be_undone(edit):
     )
     some += " K 1 2 3 6 9 [ a Backspace Ctrl+Z Ctrl+Y"
     press(window, " ".join(chance.choices(some.split(), k=100)))
-    assert window.editor.page.record != video
+    assert window.editor.page.video.written != video
     while window.footer.notice.text() != "There is nothing to undo.":
         press(window, "Esc Esc Ctrl+Z")
     window.autosave.flush()
     assert saved() == video
+
+
+@pytest.mark.parametrize(
+    ("typed", "then", "kept"),
+    [
+        ("pan", "Tab", "pan"),
+        ("zoom", "Enter", "zoom"),
+        ("ti", "Tab", "ti"),
+        ("pan r", "Tab", "pan right"),
+        ("pan", "Down Down Tab", "pan right"),
+    ],
+)
+def test_a_usual_value_replaces_typed_words_only_if_it_alone_fits_or_is_chosen(
+    edit, typed, then, kept
+):
+    window = edit(yard())
+    keys(window, "E Tab Tab", typed, then)
+    assert caption(window)["shots"][0]["camera"]["movement"] == kept
+
+
+def test_a_new_entity_waits_for_its_type_to_be_chosen(edit):
+    window = edit(yard())
+    keys(window, "Down E Ctrl+A", "[bus", "Enter Enter Tab")
+    assert len(caption(window)["references"]) == 2 and "bus" in window.footer.notice.text()
+    keys(window, "Down Down Down Enter", " stops.")
+    assert caption(window)["references"][2]["type"] == "object"
+    assert subshots(caption(window))[0][0][2] == "[OBJECT_1] stops."
+
+
+def test_a_video_with_empty_subshots_is_marked_as_checked_only_after_a_yes(edit):
+    window, asked = edit(), []
+    window.editor.person = "r1"
+
+    def decline(dialog):
+        asked.append(words_on(dialog))
+        press(dialog, "Enter")
+
+    in_dialog(decline)
+    press(window, "K Ctrl+Enter")
+    assert caption(window) and "checked_by" not in saved()
+    assert "2 empty subshots" in asked[0]
+    in_dialog(lambda dialog: dialog.ok.click())
+    press(window, "Ctrl+Enter")
+    assert caption(window) and saved()["checked_by"] == ["r1"]
+
+
+def test_what_is_not_written_yet_is_to_fill_in_and_no_warning(edit):
+    window = edit()
+    assert "WARNING" not in window.panel.tally.text()
+    press(window, "K")
+    assert window.panel.tally.text().startswith("4 TO FILL IN")
+    assert "⚠" not in words_on(window) and not any(b.warning for b in lane(window, "Shots"))
+    keys(window, "Down E", "[PERSON_7]", "Esc")
+    assert window.panel.tally.text().startswith("1 WARNING, 3 TO FILL IN")

@@ -1,31 +1,34 @@
 """What the keys do to a reference's items."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from capreview.core.errors import BadValue
 from capreview.core.model.clock import clock
 from capreview.core.words import count
-from capreview.formats.parsing.json_text import Record
 from capreview.gui.home.naming import NameForm
+from capreview.gui.player.stage import Stage
+from capreview.gui.preferences import Preferences
 from capreview.gui.reference.chooser import RowChooser
+from capreview.gui.reference.form import ItemForm
 from capreview.gui.reference.panel import ADDABLE
+from capreview.gui.reference.status import vouches_anyway
+from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.dialogs import converse
 from capreview.scoring.omnicap.references.editing import entities, timing
-from capreview.scoring.omnicap.references.editing.fields import SEEN_AT, naming_for
+from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
+from capreview.scoring.omnicap.references.editing.fields import SEEN_AT, holds_the_words, naming_for
+from capreview.scoring.omnicap.references.editing.findings import unfinished
 from capreview.scoring.omnicap.references.editing.items import (
+    Entity,
+    Event,
     ItemTrack,
-    Spot,
-    TrackEntry,
-    entries,
-    entry_at,
+    LinkedItem,
+    Shot,
+    Tracks,
 )
-from capreview.scoring.omnicap.references.record import checkers, duration_of
 from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
-
-if TYPE_CHECKING:
-    from capreview.gui.reference.window import ReferenceWindow
 
 LABELS = {
     "confirm": "Finish the field, or go on to the next item",
@@ -51,8 +54,20 @@ LABELS = {
 class ItemCommands:
     """The commands that change a video."""
 
-    def __init__(self, window: "ReferenceWindow") -> None:
-        self._window, self._editor, self._player = window, window.editor, window.player
+    def __init__(
+        self,
+        editor: ReferenceEditor,
+        stage: Stage,
+        form: ItemForm,
+        *,
+        footer: Footer,
+        preferences: Preferences,
+        key_of: Callable[[str], str],
+    ) -> None:
+        """`key_of` gives the key of an action, for messages."""
+        self._editor, self._player, self._camera = editor, stage.player, stage.camera
+        self._form, self._footer = form, footer
+        self._preferences, self._key_of = preferences, key_of
 
     def commands(self) -> Commands:
         return {
@@ -73,116 +88,109 @@ class ItemCommands:
     def _duration(self) -> int:
         if frames := self._player.frames:
             return frames.duration
-        return round(1000 * (duration_of(self._editor.page.record) or 0))
+        return self._editor.page.video.duration
 
     def _add(self, kind: str) -> None:
         at, duration = self._player.edge(), self._duration
         if kind in ENTITY_TYPES:
-            self._editor.change(lambda caption: entities.add_entity(caption, kind, at))
+            self._editor.change(lambda tracks: entities.add_entity(tracks, kind, at))
         elif kind in EVENT_TYPES:
-            self._editor.change(lambda caption: timing.add_event(caption, kind, at, duration))
+            self._editor.change(lambda tracks: timing.add_event(tracks, kind, at, duration))
         else:
             add = timing.add_shot if kind == "shot" else timing.add_subshot
-            self._editor.change(lambda caption: add(caption, at, duration))
-        self._window.begin_typing()
+            self._editor.change(lambda tracks: add(tracks, at, duration))
+        self._form.begin_typing()
 
     def _add_another(self) -> None:
-        entry = self._editor.entry
-        if entry is None or entry.track in (ItemTrack.SHOT, ItemTrack.SUBSHOT):
-            self._add(entry.track.noun if entry else "shot")
+        item = self._editor.item
+        if isinstance(item, LinkedItem):
+            known = EVENT_TYPES if isinstance(item, Event) else ENTITY_TYPES
+            self._add(item.kind if item.kind in known else known[0])
         else:
-            known = EVENT_TYPES if entry.track is ItemTrack.EVENT else ENTITY_TYPES
-            self._add(entry.type if entry.type in known else known[0])
+            self._add(item.track.noun if item else "shot")
 
     def _cut_into_shots(self) -> None:
-        camera = self._window.stage.camera
+        camera = self._camera
         if (work := camera.work) is None:
             waiting = camera.measuring or not (self._player.frames or self._player.failure)
             raise BadValue(
                 "The cuts are being measured." if waiting else "The cuts could not be measured."
             )
-        self._editor.change(
-            lambda caption: timing.cut_into_shots(caption, work.cuts, work.duration)
-        )
-        shots = count(len(entries(self._editor.caption, ItemTrack.SHOT)), "shot")
-        self._window.footer.say(f"{shots}, by the measured cuts. Watch that each is one.", "good")
+        self._editor.change(lambda tracks: timing.cut_into_shots(tracks, work.cuts, work.duration))
+        shots = count(len(self._editor.tracks.shots), "shot")
+        self._footer.say(f"{shots}, by the measured cuts. Watch that each is one.", "good")
 
     def _retime(self, closing: bool, together: bool) -> None:
-        entry, edge = self._editor.entry, self._player.edge(closing)
-        if entry is None or entry.track is not ItemTrack.ENTITY:
-            self._editor.change_entry(
-                lambda caption, own: timing.retime(
-                    caption, own, *timing.moved_edge(own, edge, closing), together
+        item, edge = self._editor.item, self._player.edge(closing)
+        if not isinstance(item, Entity):
+            self._editor.change_item(
+                lambda tracks, own: timing.retime(
+                    tracks, own, *timing.moved_edge(own, edge, closing), together
                 )
             )
-        elif entry.type == "scene":
+        elif item.kind == "scene":
             raise BadValue("A scene has no time of its own. Set the shots that it is in.")
         else:
             self._editor.enter(SEEN_AT, clock(self._player.edge()))
 
     def _split(self) -> None:
-        field, words = self._window.form.current, None
-        if (entry := self._editor.entry) and entry.track is ItemTrack.ENTITY:
+        item, field, words = self._editor.item, self._form.current, None
+        if isinstance(item, Entity):
             raise BadValue("An entity cannot be split. Add another, and mention that one.")
-        if entry and field and field.slot.path[-1:] == (timing.words_key(entry),):
-            stored, before = (
-                naming_for(self._editor.caption, field.slot).stored,
-                field.around_caret[0],
-            )
-            words = stored(before), stored(field.toPlainText()[len(before) :])
+        if item and field and holds_the_words(item, field.slot):
+            naming, before = naming_for(self._editor.tracks, field.slot), field.around_caret[0]
+            words = naming.stored(before), naming.stored(field.toPlainText()[len(before) :])
         at = self._player.edge()
-        self._editor.change_entry(lambda caption, own: timing.split(caption, own, at, words))
-        if (entry := self._editor.entry) and entry.track is not ItemTrack.SHOT:
-            self._window.begin_typing()
+        self._editor.change_item(lambda tracks, own: timing.split(tracks, own, at, words))
+        if not isinstance(item, Shot):
+            self._form.begin_typing()
 
     def _merge(self) -> None:
-        editor, rows = self._editor, self._window.rows
-        if editor.spot is None or editor.spot.track is not ItemTrack.ENTITY:
-            editor.change_entry(timing.merge_with_next)
+        editor = self._editor
+        if not isinstance(editor.item, Entity):
+            editor.change_item(timing.merge_with_next)
             return
+        rows = [row for row in editor.outline if row.spot.track is ItemTrack.ENTITY]
         (own,) = (row for row in rows if row.spot == editor.spot)
-        others = [row for row in rows if row.spot.track is ItemTrack.ENTITY and row is not own]
+        others = [row for row in rows if row is not own]
         if not others:
             raise BadValue("There is no other entity to merge it with.")
         question = f"“{own.title}” is the same as which entity? That one’s name and looks are kept."
         cells = [[(row.title, "text"), (row.text, "muted")] for row in others]
-        record = editor.page.record
-        chosen = RowChooser(self._window, question, cells, 0).ask()
-        if chosen is not None and record is editor.page.record:
-            editor.change_entry(partial(_merge_entities, others[chosen].spot))
-            self._window.footer.say(
-                f"“{own.title}” is “{others[chosen].title}” everywhere.", "good"
-            )
+        video = editor.page.video
+        chosen = RowChooser(self._form.window(), question, cells, 0).ask()
+        if chosen is not None and video is editor.page.video:
+            into = others[chosen]
+            editor.change_item(lambda tracks, _: _merged(tracks, own.spot.place, into.spot.place))
+            self._footer.say(f"“{own.title}” is “{into.title}” everywhere.", "good")
 
     def _delete(self) -> None:
-        window = self._window
-        titles = [row.title for row in window.rows if row.spot == self._editor.spot]
-        self._editor.change_entry(timing.delete)
-        window.footer.say(
-            f"Deleted: {titles[0]}. {window.keys.hint('undo')} brings it back.", "good"
-        )
+        titles = [row.title for row in self._editor.outline if row.spot == self._editor.spot]
+        self._editor.change_item(timing.delete)
+        self._footer.say(f"Deleted: {titles[0]}. {self._key_of('undo')} brings it back.", "good")
 
     def _mark_checked(self) -> None:
-        window, editor = self._window, self._editor
-        window.form.abandon()
+        editor, preferences, parent = self._editor, self._preferences, self._form.window()
+        self._form.abandon()
         editor.check_ready()
+        left = unfinished(editor.remarks)
+        if left and not vouches_anyway(parent, left, self._key_of("next_finding")):
+            return
         if not editor.person:
-            form = NameForm(window, window.preferences.reviewer, "Who checked this video?")
+            form = NameForm(parent, preferences.reviewer, "Who checked this video?")
             if not converse(form):
                 return
-            editor.person = window.preferences.reviewer = form.name
-            window.preferences.save()
+            editor.person = preferences.reviewer = form.name
+            preferences.save()
         editor.mark_checked()
-        left = f", with {count(len(editor.remarks), 'warning')}" if editor.remarks else ""
-        done = f"{editor.page.name} is checked by {editor.person}{left}."
+        despite = f", with {left}" if left else ""
+        done = f"{editor.page.name} is checked by {editor.person}{despite}."
         pages = editor.reference.pages
         place = pages.index(editor.page)
-        if waiting := [p for p in (*pages[place:], *pages[:place]) if not checkers(p.record)]:
+        if waiting := [p for p in (*pages[place:], *pages[:place]) if not p.video.checkers]:
             editor.go(waiting[0])
-        window.footer.say(done if waiting else f"{done} That was the last video.", "good")
+        self._footer.say(done if waiting else f"{done} That was the last video.", "good")
 
 
-def _merge_entities(into: Spot, caption: Record, entry: TrackEntry) -> Record:
-    other = entry_at(caption, into)
-    assert other is not None
-    return entities.merge_entities(caption, entry, other)
+def _merged(tracks: Tracks, place: int, into: int) -> Entity:
+    return entities.merge_entities(tracks, tracks.entities[place], tracks.entities[into])

@@ -1,7 +1,6 @@
 """A text field in which names in brackets stand out, and the list that drops from its caret."""
 
 import math
-from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import (
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 from capreview.gui.widgets.theme import colour, scaled
 from capreview.scoring.omnicap.references.editing.fields import Holds, Slot
 from capreview.scoring.omnicap.references.editing.names import BRACKETED, Naming
-from capreview.scoring.omnicap.references.editing.suggestions import Suggestion
+from capreview.scoring.omnicap.references.editing.suggestions import Offer, Suggestion
 
 MOST_LINES, MOST_SUGGESTED = 8, 7
 
@@ -33,20 +32,25 @@ class SuggestionList(QListWidget):
         self.setAccessibleName("Suggestions")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._offered: Sequence[Suggestion] = ()
+        self._offer = Offer()
         self.hide()
 
     @property
     def chosen(self) -> Suggestion | None:
         row = self.currentRow()
-        return self._offered[row] if not self.isHidden() and row >= 0 else None
+        return self._offer.suggestions[row] if not self.isHidden() and row >= 0 else None
 
-    def offer(self, field: QPlainTextEdit, offered: Sequence[Suggestion], first: bool) -> None:
-        """Show these by the field's caret. With `first`, the first is chosen already."""
-        self._offered, window = offered, self.window()
+    @property
+    def new_name(self) -> str:
+        """The typed name that no entity has, while the list asks what it is."""
+        return "" if self.isHidden() else self._offer.new_name
+
+    def offer(self, field: QPlainTextEdit, offer: Offer) -> None:
+        """Show the suggestions by the field's caret."""
+        self._offer, offered, window = offer, offer.suggestions, self.window()
         self.clear()
         self.addItems([each.label for each in offered])
-        self.setCurrentRow(0 if first else -1)
+        self.setCurrentRow(0 if offer.takes_first else -1)
         self.setVisible(bool(offered))
         if not offered:
             return

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
+from capreview.core.errors import BadValue
 from capreview.gui.reference.field import SlotField, SuggestionList
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import column, framed, label, set_tone, tip, yielding
@@ -20,9 +21,9 @@ from capreview.scoring.omnicap.references.editing.fields import (
     read_slot,
     slots_of,
 )
-from capreview.scoring.omnicap.references.editing.items import Spot
+from capreview.scoring.omnicap.references.editing.items import Spot, Tracks
 from capreview.scoring.omnicap.references.editing.names import Naming
-from capreview.scoring.omnicap.references.editing.suggestions import suggestions
+from capreview.scoring.omnicap.references.editing.suggestions import offer_at
 
 COLUMNS = 20
 """So that a line of four fields or of five fills the width."""
@@ -33,6 +34,8 @@ class ItemForm(QFrame):
     """Words count at each key. A time, type or id counts when its field is left."""
 
     focus_moved = Signal()
+    needed = Signal()
+    """Typing is about to begin, so the form must be in view."""
 
     def __init__(self, shell: Shell, editor: ReferenceEditor, playhead: Callable[[], int]) -> None:
         super().__init__()
@@ -57,8 +60,8 @@ class ItemForm(QFrame):
 
     def refresh(self) -> None:
         """Show the selected item. What is being typed is left as it is."""
-        editor, entry = self._editor, self._editor.entry
-        slots = slots_of(entry) if entry else []
+        editor, item = self._editor, self._editor.item
+        slots = slots_of(item) if item else []
         moved, self._showing = (
             self._showing != (editor.page, editor.spot),
             (editor.page, editor.spot),
@@ -71,17 +74,26 @@ class ItemForm(QFrame):
         if slots != [each.slot for each in self.fields]:
             self._lay_out(slots)
         for field in self.fields:
-            assert entry is not None
+            assert item is not None
             slot = field.slot
             half_typed = editor.typing if slot.is_live else field.document().isModified()
             if not (field is self.current and half_typed):
-                naming = naming_for(editor.caption, slot) if slot.holds in _NAMING else None
-                field.show_text(read_slot(editor.caption, entry, slot), naming)
-            own = [r for r in editor.remarks if r.spot == entry.spot and r.slot == slot]
+                naming = naming_for(editor.tracks, slot) if slot.holds in _NAMING else None
+                field.show_text(read_slot(editor.tracks, item, slot), naming)
+            own = [r for r in editor.remarks if r.spot == editor.spot and r.slot == slot]
+            faulty = any(each.is_fault for each in own)
             title = self._made[slot][1]
-            title.setText(f"⚠ {slot.label}" if own else slot.label)
+            title.setText(f"⚠ {slot.label}" if faulty else slot.label)
             title.setToolTip(tip("\n".join(f"{each.cause} {each.advice}" for each in own)))
-            set_tone(title, "ask" if own else "")
+            set_tone(title, "ask" if faulty else "")
+
+    def begin_typing(self) -> None:
+        """Open the field of the finding that was gone to, or else the first."""
+        if not self.fields:
+            raise BadValue("This cannot be edited. Add an item, or select another.")
+        self.needed.emit()
+        finding = self._editor.finding
+        self.open(finding.slot if finding and finding.spot == self._editor.spot else None)
 
     def open(self, slot: Slot | None = None) -> None:
         """Give the keys to this field, or to the first. A short value is selected, to type over."""
@@ -128,13 +140,21 @@ class ItemForm(QFrame):
     def take_suggestion(self) -> bool:
         """Type the chosen suggestion, if any. Returns whether there may be more to type here."""
         field, chosen, editor = self.current, self.suggestions.chosen, self._editor
+        if chosen is None and (name := self.suggestions.new_name):
+            keys = self._shell.keys
+            raise BadValue(
+                f"What is “{name}”? Choose with ↓ and press {keys.hint('confirm', True)}, "
+                f"or press {keys.hint('leave', True)} to keep it as plain words."
+            )
         if field is None or chosen is None:
             return False
         text, holds = chosen.text, field.slot.holds
         if chosen.new_type:
             text = self._add_entity(field, chosen.new_type, chosen.text)
-            text += " " * (holds is Holds.ENTITIES)
-        field.naming = naming_for(editor.caption, field.slot) if holds in _NAMING else None
+            if holds is Holds.ENTITIES:
+                text += " "
+            self._shell.footer.clear()
+        field.naming = naming_for(editor.tracks, field.slot) if holds in _NAMING else None
         field.replace_to_caret(chosen.start, text)
         return holds in (Holds.PROSE, Holds.ENTITIES, Holds.EVENTS)
 
@@ -147,15 +167,20 @@ class ItemForm(QFrame):
             self._entering = False
 
     def _add_entity(self, field: SlotField, kind: str, name: str) -> str:
-        """Returns its mention. The field keeps its text and its caret meanwhile."""
-        made, typed, caret = [], field.toPlainText(), field.textCursor()
+        """Add an entity, and return its mention. The field keeps its text and caret meanwhile."""
+        typed, caret = field.toPlainText(), field.textCursor()
         anchor, position = caret.anchor(), caret.position()
-        self._editor.change(lambda own: made.append(add_entity(own, kind, self._playhead(), name)))
+
+        def add(tracks: Tracks) -> None:
+            add_entity(tracks, kind, self._playhead(), name)
+
+        self._editor.change(add)
         field.show_text(typed, field.naming)
         caret.setPosition(anchor)
         caret.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
         field.setTextCursor(caret)
-        return f"[{Naming(self._editor.caption).name(made[0]['ref_id'])}]"
+        tracks = self._editor.tracks
+        return f"[{Naming(tracks).name(tracks.entities[-1].id)}]"
 
     def _lay_out(self, slots: list[Slot]) -> None:
         kept = self.current
@@ -205,8 +230,8 @@ class ItemForm(QFrame):
     def _suggest(self, field: SlotField) -> None:
         if field is self.current:
             before, after = field.around_caret
-            found = suggestions(self._editor.caption, field.slot, before + after, len(before))
-            self.suggestions.offer(field, *found)
+            offer = offer_at(self._editor.tracks, field.slot, before + after, len(before))
+            self.suggestions.offer(field, offer)
 
 
 def _is_narrow(slot: Slot) -> bool:

@@ -24,7 +24,7 @@ def reference_lanes(
     cuts: tuple[int, ...],
 ) -> list[Lane]:
     """A block's id is its row's number. An item without times is a stub at the start."""
-    causes = {each.spot: each.cause for each in reversed(remarks)}
+    causes = {each.spot: each.cause for each in reversed(remarks) if each.is_fault}
     blocks: dict[ItemTrack, list[Block]] = {track: [] for track in ItemTrack}
     for number, row in enumerate(rows):
         track = row.spot.track

@@ -1,28 +1,34 @@
 """Moving among a reference's videos, items and findings, with the player following."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from capreview.core.errors import BadValue
+from capreview.gui.player.player import Player
 from capreview.gui.reference.chooser import RowChooser
+from capreview.gui.reference.form import ItemForm
+from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.window import Commands
-from capreview.scoring.omnicap.references.editing.fields import seen_at
-from capreview.scoring.omnicap.references.editing.findings import Remark
-from capreview.scoring.omnicap.references.editing.items import ItemTrack, Spot, Times
+from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
+from capreview.scoring.omnicap.references.editing.items import Entity, ItemTrack, Spot, Times
 from capreview.scoring.omnicap.references.editing.pages import VideoPage
-
-if TYPE_CHECKING:
-    from capreview.gui.reference.window import ReferenceWindow
 
 
 class Moving:
     """Going to an item plays it. A change to the item leaves the playhead where it is."""
 
-    def __init__(self, window: "ReferenceWindow") -> None:
-        self._window, self._editor, self._player = window, window.editor, window.player
+    def __init__(
+        self,
+        editor: ReferenceEditor,
+        player: Player,
+        form: ItemForm,
+        footer: Footer,
+        key_of: Callable[[str], str],
+    ) -> None:
+        """`key_of` gives the key of an action, for messages."""
+        self._editor, self._player, self._form = editor, player, form
+        self._footer, self._key_of = footer, key_of
         self._page: VideoPage | None = None
-        self.finding: Remark | None = None
-        """The one that was last gone to."""
 
     def commands(self) -> Commands:
         return {
@@ -38,8 +44,8 @@ class Moving:
     def follow(self) -> None:
         """Give the player the open video's clip, and the selected item's times."""
         editor = self._editor
-        if self.finding not in editor.remarks:
-            self.finding = None
+        if editor.finding not in editor.remarks:
+            editor.finding = None
         if editor.page is not self._page:
             self._page = editor.page
             self._player.load(editor.clip, editor.why_no_clip)
@@ -48,16 +54,16 @@ class Moving:
             self._player.reshape(self._span())
 
     def step(self, way: int) -> None:
-        """To the next or the previous item."""
+        """Go to the next or the previous item."""
         if spot := self._editor.neighbour(way):
             self._go(spot)
         elif way > 0 and self._editor.spot:
-            key = self._window.keys.hint("mark_checked")
+            key = self._key_of("mark_checked")
             raise BadValue(f"That was the last item. {key} marks this video as checked.")
 
     def change_lane(self, way: int) -> None:
-        """To the item that is nearest to the playhead in the next lane that has any."""
-        rows, spot, now = self._window.rows, self._editor.spot, self._player.time
+        """Go to the item that is nearest to the playhead in the next lane that has any."""
+        rows, spot, now = self._editor.outline, self._editor.spot, self._player.time
         tracks = [track for track in ItemTrack if any(row.spot.track is track for row in rows)]
         if spot is not None:
             track = tracks[(tracks.index(spot.track) + way) % len(tracks)]
@@ -67,30 +73,32 @@ class Moving:
             )
 
     def pick(self, row: int) -> None:
-        """To the item in this row of the list."""
-        self._go(self._window.rows[row].spot)
+        """Go to the item in this row of the list."""
+        self._go(self._editor.outline[row].spot)
 
     def go_to_finding(self, number: int) -> None:
-        """Select its item, and say what to do."""
-        window = self._window
+        """Select a finding's item, and say what to do."""
         if number >= len(self._editor.remarks):
             return
-        finding = self.finding = self._editor.remarks[number]
-        window.form.abandon()
+        finding = self._editor.finding = self._editor.remarks[number]
+        self._form.abandon()
         if finding.spot:
             self._go(finding.spot)
         else:
-            window.refresh()
-        edit = f"   {window.keys.hint('edit')} edits that field." if finding.slot else ""
-        window.footer.say(f"{finding.where}: {finding.cause} {finding.advice}{edit}")
+            self._editor.select(self._editor.spot)
+        edit = f"   {self._key_of('edit')} edits that field." if finding.slot else ""
+        self._footer.say(f"{finding.where}: {finding.cause} {finding.advice}{edit}")
 
     def _step_finding(self, way: int) -> None:
-        remarks, rows = self._editor.remarks, self._window.rows
+        remarks, rows = self._editor.remarks, self._editor.outline
         if not remarks:
             raise BadValue("The rules find nothing in this video.")
-        if self.finding in remarks and self.finding.spot in (None, self._editor.spot):
+        if self._editor.finding in remarks and self._editor.finding.spot in (
+            None,
+            self._editor.spot,
+        ):
             # Counted from the last of its equals, or two alike would never be left.
-            equal = [n for n, each in enumerate(remarks) if each == self.finding]
+            equal = [n for n, each in enumerate(remarks) if each == self._editor.finding]
             self.go_to_finding((equal[-1 if way > 0 else 0] + way) % len(remarks))
             return
         order = [row.spot for row in rows]
@@ -102,19 +110,21 @@ class Moving:
         pages = list(self._editor.reference.pages)
         rows = [[(page.name, "text"), (page.standing, "muted")] for page in pages]
         chooser = RowChooser(
-            self._window, "Go to which video?", rows, pages.index(self._editor.page)
+            self._form.window(), "Go to which video?", rows, pages.index(self._editor.page)
         )
         if (chosen := chooser.ask()) is not None:
             self._editor.go(pages[chosen])
 
     def _go(self, spot: Spot) -> None:
         self._editor.select(spot)
-        entry, span = self._editor.entry, self._span()
-        if entry is None or entry.track is not ItemTrack.ENTITY:
+        item, span = self._editor.item, self._span()
+        if not isinstance(item, Entity):
             self._player.enter(span, play=span is not None)
-        elif (moment := seen_at(entry)) is not None or span:
-            self._player.seek(moment if moment is not None else span[0] if span else 0)
+        elif item.moment is not None:
+            self._player.seek(item.moment)
+        elif span:
+            self._player.seek(span[0])
 
     def _span(self) -> Times | None:
-        times = next((r.times for r in self._window.rows if r.spot == self._editor.spot), None)
+        times = next((r.times for r in self._editor.outline if r.spot == self._editor.spot), None)
         return (max(0, min(times)), max(times)) if times else None

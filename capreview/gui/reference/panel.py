@@ -1,5 +1,6 @@
 """The side of the editor: every item in a list, the selected one's fields, and the findings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -26,14 +27,19 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.theme import colour, scaled
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
-from capreview.scoring.omnicap.references.editing.findings import Remark
-from capreview.scoring.omnicap.references.editing.items import ItemTrack
+from capreview.scoring.omnicap.references.editing.findings import Severity
+from capreview.scoring.omnicap.references.editing.items import Entity, ItemTrack
 from capreview.scoring.omnicap.references.editing.outline import OutlineRow
 from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
 
 ADDABLE = ("shot", "subshot", *EVENT_TYPES, *ENTITY_TYPES)
 FINDINGS_IN_VIEW = 3
 _COLOURS = {ItemTrack.SHOT: "text", ItemTrack.EVENT: "minor", ItemTrack.ENTITY: "good"}
+_MARKS = {
+    Severity.ERROR: ("✕", "critical"),
+    Severity.WARNING: ("⚠", "moderate"),
+    Severity.TO_FILL_IN: ("○", "muted"),
+}
 Cell = tuple[str, str]
 """A text, and its colour in the theme."""
 
@@ -116,15 +122,15 @@ class ReferencePanel(QFrame):
         layout.setContentsMargins(12, 8, 12, 8)
         self.setLayout(layout)
 
-    def show_items(self, rows: Sequence[OutlineRow], finding: Remark | None) -> None:
-        """Show all but the form. `finding` is the one that was last gone to."""
+    def show_items(self, rows: Sequence[OutlineRow]) -> None:
+        """Show all but the form."""
         editor, key = self._editor, self._shell.keys.hint
         for kind, each in self.adders.items():
             each.setText(
                 literal(f"{key(f'add_{kind}')} {kind.replace('sfx', 'sound').capitalize()}")
             )
         self._fit_adders()
-        faulty = {each.spot for each in editor.remarks}
+        faulty = {each.spot for each in editor.remarks if each.is_fault}
         chosen = next((n for n, each in enumerate(rows) if each.spot == editor.spot), None)
         self.outline.show_rows([_cells(each, each.spot in faulty) for each in rows], chosen)
         self.welcome.setText(
@@ -135,10 +141,10 @@ class ReferencePanel(QFrame):
         self.welcome.setVisible(not rows)
         for part in (self.outline, self._item):
             part.setVisible(bool(rows))
-        if chosen is not None and (entry := editor.entry):
+        if chosen is not None and (item := editor.item):
             self.title.setText(rows[chosen].title)
-            self.about.setText(entry.type if entry.track is ItemTrack.ENTITY else "")
-        self._show_findings(finding)
+            self.about.setText(item.kind if isinstance(item, Entity) else "")
+        self._show_findings()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -162,27 +168,23 @@ class ReferencePanel(QFrame):
         if field := self.form.current:
             self._form_area.ensureWidgetVisible(field, 0, scaled(20))
 
-    def _show_findings(self, finding: Remark | None) -> None:
-        remarks = self._editor.remarks
-        errors = sum(each.is_error for each in remarks)
-        counts = [
-            count(n, what)
-            for n, what in ((errors, "error"), (len(remarks) - errors, "warning"))
-            if n
-        ]
-        key = self._shell.keys.hint("next_finding")
-        lead = f"{', '.join(counts).upper()}   ·   {key} goes to the next"
+    def _show_findings(self) -> None:
+        remarks, finding = self._editor.remarks, self._editor.finding
+        found = Counter(each.severity for each in remarks)
+        counts = {
+            Severity.ERROR: count(found[Severity.ERROR], "error"),
+            Severity.WARNING: count(found[Severity.WARNING], "warning"),
+            Severity.TO_FILL_IN: f"{found[Severity.TO_FILL_IN]:,} to fill in",
+        }
+        tally = ", ".join(words for severity, words in counts.items() if found[severity])
+        lead = f"{tally.upper()}   ·   {self._shell.keys.hint('next_finding')} goes to the next"
         self.tally.setText(lead if remarks else "✓ THE RULES FIND NOTHING")
-        set_tone(self.tally, "error" if errors else "ask" if remarks else "good")
-        lines = [
-            [
-                (f"✕ {each.where}", "critical")
-                if each.is_error
-                else (f"⚠ {each.where}", "moderate"),
-                (f"{each.cause} {each.advice}", "text"),
-            ]
-            for each in remarks
-        ]
+        tone = "error" if found[Severity.ERROR] else "ask" if found[Severity.WARNING] else ""
+        set_tone(self.tally, tone if remarks else "good")
+        lines = []
+        for each in remarks:
+            mark, shade = _MARKS[each.severity]
+            lines.append([(f"{mark} {each.where}", shade), (f"{each.cause} {each.advice}", "text")])
         self.findings.show_rows(lines, remarks.index(finding) if finding in remarks else None)
         # Always as tall, so that a field does not move while it is typed in.
         self.findings.setFixedHeight(FINDINGS_IN_VIEW * (self.fontMetrics().height() + 7))
@@ -196,4 +198,4 @@ def _cells(line: OutlineRow, faulty: bool) -> list[Cell]:
         else (line.title, _COLOURS[track])
     )
     times = " – ".join(map(clock, line.times)) if line.times else ""
-    return [title, (times, "muted"), ("⚠" * faulty, "moderate"), (line.text, "text")]
+    return [title, (times, "muted"), ("⚠" if faulty else "", "moderate"), (line.text, "text")]

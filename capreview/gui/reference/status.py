@@ -1,9 +1,9 @@
-"""The editor's top line, and what is asked when changes cannot simply be saved."""
+"""The editor's top line, and the questions that it asks before a risky step."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from capreview.core.errors import Refusal
 from capreview.core.words import listed
@@ -14,7 +14,6 @@ from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.parts import STRETCH, Item, ShortLabel, button, label, set_tone
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
 from capreview.scoring.omnicap.references.editing.pages import VideoPage
-from capreview.scoring.omnicap.references.record import checkers, is_model_labelled
 
 
 class ReferenceHeader:
@@ -47,9 +46,9 @@ class ReferenceHeader:
         self.video.setText(page.name)
         self.place.setText(f"video {pages.index(page) + 1:,} of {len(pages):,}")
         self.standing.setText(page.standing)
-        drafted = "moderate" if is_model_labelled(page.record) else ""
-        set_tone(self.standing, "good" if checkers(page.record) else drafted)
-        done = sum(bool(checkers(each.record)) for each in pages)
+        drafted = "moderate" if page.video.is_model_labelled else ""
+        set_tone(self.standing, "good" if page.video.checkers else drafted)
+        done = sum(bool(each.video.checkers) for each in pages)
         self.count.setText(f"{done:,} of {len(pages):,} checked")
 
     def show_saved(self, failure: Refusal | None) -> None:
@@ -94,6 +93,15 @@ def keeps_ours(shell: Shell, page: VideoPage) -> bool | None:
     return None if chosen is None else chosen == 0
 
 
+def vouches_anyway(parent: QWidget, left: str, key: str) -> bool:
+    """Ask whether to mark an unfinished video as checked. `key` goes to the next finding."""
+    question = (
+        f"This video still has {left}. Models would be scored against it as it is.\n\n"
+        f"To finish it first, cancel and press {key}."
+    )
+    return _agrees(parent, question, "Mark as checked")
+
+
 def may_close(shell: Shell, failure: Refusal | None, journalled: bool) -> bool:
     """Ask whether to close with changes that the file lacks."""
     cause = str(failure or "Someone else has changed the same video.")
@@ -102,8 +110,14 @@ def may_close(shell: Shell, failure: Refusal | None, journalled: bool) -> bool:
         if journalled
         else "They could not be kept anywhere else either, and will be lost."
     )
-    question = Question(
-        shell, f"Your latest changes are not in the file. {cause}\n\n{fate}", "Close"
-    )
-    question.part(QPushButton, "cancel").setFocus()
-    return converse(question)
+    return _agrees(shell, f"Your latest changes are not in the file. {cause}\n\n{fate}", "Close")
+
+
+def _agrees(parent: QWidget, question: str, yes: str) -> bool:
+    """Ask a question that Enter declines, so that a key pressed by habit agrees to nothing."""
+    form = Question(parent, question, yes)
+    cancel = form.part(QPushButton, "cancel")
+    form.ok.setDefault(False)
+    cancel.setDefault(True)
+    cancel.setFocus()
+    return converse(form)

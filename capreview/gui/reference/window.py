@@ -1,14 +1,12 @@
 """The reference editor's window. It shows a `ReferenceEditor`, and moves about in it."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent
 
-from capreview.core.errors import BadValue
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.reference.autosave import ReferenceAutosave
@@ -22,7 +20,7 @@ from capreview.gui.reference.status import ReferenceHeader, keeps_ours, may_clos
 from capreview.gui.shell.window import Shell
 from capreview.scoring.omnicap.references.editing import timing
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
-from capreview.scoring.omnicap.references.editing.items import ItemTrack, entry_at
+from capreview.scoring.omnicap.references.editing.items import ItemTrack
 from capreview.scoring.omnicap.references.editing.outline import OutlineRow, outline_of
 
 REDRAW_MS, REDRAW_MS_AN_ITEM = 120, 3
@@ -49,16 +47,24 @@ class ReferenceWindow(Shell):
         self.top = ReferenceHeader(self, editor)
         self.form = ItemForm(self, editor, self.player.edge)
         self.panel = ReferencePanel(self, editor, self.form)
-        self.moving = Moving(self)
+        self.moving = Moving(editor, self.player, self.form, self.footer, self._key_of)
+        changes = ItemCommands(
+            editor,
+            stage,
+            self.form,
+            footer=self.footer,
+            preferences=preferences,
+            key_of=self._key_of,
+        )
         self._redraw = QTimer(self, singleShot=True)
         stage.set_side(self.panel, 50)
         self.lay_out(self.top.items, stage, keeps_focus=True)
         self.offer(
             {
-                **ItemCommands(self).commands(),
+                **changes.commands(),
                 **self.moving.commands(),
                 "confirm": self._confirm,
-                "edit": self.begin_typing,
+                "edit": self.form.begin_typing,
                 "leave": self._leave,
                 "next_sentence": partial(self._tab, 1),
                 "previous_sentence": partial(self._tab, -1),
@@ -81,7 +87,7 @@ class ReferenceWindow(Shell):
             self.act(self.command(name))
 
     def act(self, command: Callable[[], object]) -> None:
-        """Do it once what is typed has been taken."""
+        """Run a command once what is typed has been taken."""
 
         def both() -> None:
             self.form.commit()
@@ -112,25 +118,20 @@ class ReferenceWindow(Shell):
         self.editor.listeners.clear()
         super().closeEvent(event)
 
-    def begin_typing(self) -> None:
-        """In the field of the finding that was gone to, or else the first."""
-        if not self.form.fields:
-            raise BadValue("This cannot be edited. Add an item, or select another.")
-        self.stage.fill_screen(False)
-        finding = self.moving.finding
-        self.form.open(finding.slot if finding and finding.spot == self.editor.spot else None)
-
     def refresh(self) -> None:
         """Show everything as it is now."""
         self._redraw.stop()
-        self.rows = outline_of(self.editor.caption)
+        self.rows = self.editor.outline
         self.moving.follow()
         self.top.show_place()
-        self.panel.show_items(self.rows, self.moving.finding)
+        self.panel.show_items(self.rows)
         self.form.refresh()
         self._show_lanes()
         self._show_hints()
         self._show_overlay()
+
+    def _key_of(self, action: str) -> str:
+        return self.keys.hint(action)
 
     def _connect(self) -> None:
         self.editor.listeners.append(self._on_changed)
@@ -141,6 +142,7 @@ class ReferenceWindow(Shell):
         self.stage.camera.changed.connect(self._show_lanes)
         self.autosave.changed.connect(lambda: self.top.show_saved(self.autosave.failure))
         self.autosave.noticed.connect(self._on_noticed)
+        self.form.needed.connect(lambda: self.stage.fill_screen(False))
         self.form.focus_moved.connect(self._show_hints)
         self.panel.outline.picked.connect(lambda row: self.act(partial(self.moving.pick, row)))
         self.panel.findings.picked.connect(
@@ -187,14 +189,14 @@ class ReferenceWindow(Shell):
         self.picture.show_text(next(shown, ""))
 
     def _preview(self, start: int, end: int, together: bool) -> None:
-        caption = deepcopy(self.editor.caption)
-        if entry := entry_at(caption, self.editor.spot):
-            entry.set_times(start, end)
-            self._show_lanes(outline_of(caption))
+        tracks = self.editor.page.video.tracks_to_change()
+        if item := tracks.at(self.editor.spot):
+            item.times = start, end
+            self._show_lanes(outline_of(tracks))
 
     def _drop(self, start: int, end: int, together: bool) -> None:
         retime = partial(timing.retime, start=start, end=end, together=together)
-        self.act(partial(self.editor.change_entry, retime))
+        self.act(partial(self.editor.change_item, retime))
         self._show_lanes()
 
     def _confirm(self) -> None:
@@ -211,8 +213,9 @@ class ReferenceWindow(Shell):
             self.form.step(way)
 
     def _leave(self) -> None:
-        if self.form.suggestions.chosen:
+        if self.form.suggestions.chosen or self.form.suggestions.new_name:
             self.form.suggestions.hide()
+            self.footer.clear()
             return
         self.form.abandon()
         self.stage.fill_screen(False)

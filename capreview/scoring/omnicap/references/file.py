@@ -17,6 +17,10 @@ _CONTENT = re.compile(r"\S")
 _RECORD_START = re.compile(r'^(?:\{|[ \t]*\{"video_path")', re.M)
 
 
+class PredictionsGiven(Refusal):
+    """The file holds a model's predictions, where a reference was wanted."""
+
+
 @dataclass(frozen=True, slots=True)
 class BrokenLine:
     """Text that is not a JSON object. It is kept, so that saving the file loses nothing."""
@@ -61,7 +65,7 @@ def read_reference_file(path: Path, encoding: str | None = None) -> ReferenceFil
             else:
                 file.broken.append(BrokenLine(line, json.dumps(each), "it is another value"))
     if not any("mtss_caption" in video for video in file.videos):
-        raise Refusal(_not_a_reference(file))
+        raise _not_a_reference(file)
     return file
 
 
@@ -91,13 +95,14 @@ def _cause(error: Exception, line: int) -> str:
     return f"{what} at line {line + error.lineno - 1}, column {error.colno}"
 
 
-def _not_a_reference(file: ReferenceFile) -> str:
+def _not_a_reference(file: ReferenceFile) -> Refusal:
     if file.broken and not file.videos:
         first = file.broken[0]
-        return (
+        return Refusal(
             f"{file.path}, line {first.line}: this is not a JSON object ({first.cause}). "
             "Write one video a line."
         )
-    predictions = any("model_prediction" in video for video in file.videos)
-    kind = "these are predictions, and " * predictions
-    return f'{file.path}: {kind}no line has an "mtss_caption". Name a reference file.'
+    cause = 'no line has an "mtss_caption". Name a reference file.'
+    if any("model_prediction" in video for video in file.videos):
+        return PredictionsGiven(f"{file.path}: these are predictions, and {cause}")
+    return Refusal(f"{file.path}: {cause}")

@@ -2,24 +2,21 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
 
 from capreview.core.errors import BadValue
-from capreview.core.model.clock import clock, seconds
-from capreview.formats.captions.structured import object_at
-from capreview.formats.parsing.json_text import Record
+from capreview.core.model.clock import clock
 from capreview.formats.parsing.times import time_of
 from capreview.scoring.omnicap.references.editing import entities, timing
 from capreview.scoring.omnicap.references.editing.items import (
-    ID_KEYS,
+    Entity,
+    Event,
+    Item,
     ItemTrack,
-    TrackEntry,
-    entries,
-    object_under,
-    shot_of,
-    text_in,
+    LinkedItem,
+    Shot,
+    Subshot,
+    Tracks,
 )
-from capreview.scoring.omnicap.references.editing.links import is_linked, link, unlink
 from capreview.scoring.omnicap.references.editing.names import BRACKETED, Naming
 from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
 
@@ -50,7 +47,8 @@ class Slot:
 
     label: str
     holds: Holds
-    path: tuple[str, ...] = ()
+    field: str = ""
+    """The item's attribute that it shows, if there is one."""
     hint: str = ""
     choices: tuple[str, ...] = ()
 
@@ -60,159 +58,140 @@ class Slot:
         return self.holds not in (Holds.TYPE, Holds.ID, Holds.START, Holds.END, Holds.MOMENT)
 
 
-def _camera(label: str, key: str, choices: str) -> Slot:
-    return Slot(label, Holds.WORDS, ("camera", key), choices=tuple(choices.split(", ")))
+def _camera(label: str, field: str, choices: str) -> Slot:
+    return Slot(label, Holds.WORDS, field, choices=tuple(choices.split(", ")))
 
 
-_FEATURES = ("appearance_anchor", "id_features")
 _MENTION = "Type [ to mention an entity."
-_TIMES = [Slot("Start", Holds.START), Slot("End", Holds.END)]
+_TIMES = [Slot("Start", Holds.START, "times"), Slot("End", Holds.END, "times")]
 _IN_SHOTS = Slot("In shots", Holds.SHOTS, hint="1 2 5")
-_ID = Slot("Id", Holds.ID)
-SEEN_AT = Slot("Seen at", Holds.MOMENT, (*_FEATURES, "timestamp"))
+_ID = Slot("Id", Holds.ID, "id")
+SEEN_AT = Slot("Seen at", Holds.MOMENT, "seen_at")
 _MOVEMENT = _camera(
     "Movement",
     "movement",
     "static, pan left, pan right, tilt up, tilt down, zoom in, zoom out, tracking, handheld",
 )
 _SHOT = [
-    _camera(
-        "Framing", "shot_type", "wide shot, full shot, medium shot, close-up, extreme close-up"
-    ),
+    _camera("Framing", "framing", "wide shot, full shot, medium shot, close-up, extreme close-up"),
     _camera("Angle", "angle", "eye level, high angle, low angle, overhead, dutch angle"),
     _MOVEMENT,
     Slot(
         "Transition",
         Holds.WORDS,
-        ("shot_transfer",),
+        "transition",
         choices=("Hard cut.", "Opening shot.", "Dissolve.", "Fade in.", "Wipe."),
     ),
-    Slot("Entities", Holds.ENTITIES, ("references_in_shot",), "Who and what is in the shot"),
-    Slot("Events", Holds.EVENTS, ("active_events",), "What is heard in the shot"),
+    Slot("Entities", Holds.ENTITIES, "entities", "Who and what is in the shot"),
+    Slot("Events", Holds.EVENTS, "events", "What is heard in the shot"),
     *_TIMES,
 ]
 
 
-def slots_of(entry: TrackEntry) -> list[Slot]:
+def slots_of(item: Item) -> list[Slot]:
     """An item's fields, with the one to type in first at the front."""
-    if not isinstance(entry.value, dict):
+    if item.is_broken:
         return []
-    if entry.track is ItemTrack.SHOT:
+    if isinstance(item, Shot):
         return _SHOT
-    if entry.track is ItemTrack.SUBSHOT:
-        return [
-            Slot("Seen", Holds.PROSE, ("sub_shot_content",), f"What happens? {_MENTION}"),
-            *_TIMES,
-        ]
-    if entry.track is ItemTrack.EVENT:
+    if isinstance(item, Event):
         spoken = [
-            Slot("Line", Holds.WORDS, ("content", "line"), "The words that are said"),
-            Slot("Speaker", Holds.SPEAKER, ("content", "speaker"), "An entity, or “narrator”"),
+            Slot("Line", Holds.WORDS, "line", "The words that are said"),
+            Slot("Speaker", Holds.SPEAKER, "speaker", "An entity, or “narrator”"),
         ]
         return [
-            *(spoken if entry.type == "dialogue" else []),
-            Slot("Heard", Holds.PROSE, ("content", "description"), f"What is heard? {_MENTION}"),
+            *(spoken if item.kind == "dialogue" else []),
+            Slot("Heard", Holds.PROSE, "description", f"What is heard? {_MENTION}"),
             *_TIMES,
             _IN_SHOTS,
-            Slot("Type", Holds.TYPE, ("type",), choices=EVENT_TYPES),
+            Slot("Type", Holds.TYPE, "type", choices=EVENT_TYPES),
             _ID,
         ]
-    traits = Slot(
-        "Attributes", Holds.PAIRS, ("appearance_anchor", "attributes"), "age: adult; hair: short"
-    )
-    return [
-        Slot("Name", Holds.WORDS, ("semantic_description",), "Who or what it is: A baker."),
-        Slot("Looks", Holds.PROSE, (*_FEATURES, "detail_description"), "What tells it from others"),
-        *([traits] if entry.type == "person" or _value(entry, traits) else []),
-        *([SEEN_AT] if entry.type != "scene" or text_in(_value(entry, SEEN_AT)) else []),
-        _IN_SHOTS,
-        Slot("Type", Holds.TYPE, ("type",), choices=ENTITY_TYPES),
-        _ID,
-    ]
+    if isinstance(item, Entity):
+        traits = Slot("Attributes", Holds.PAIRS, "attributes", "age: adult; hair: short")
+        return [
+            Slot("Name", Holds.WORDS, "name", "Who or what it is: A baker."),
+            Slot("Looks", Holds.PROSE, "looks", "What tells it from others"),
+            *([traits] if item.kind == "person" or item.attributes else []),
+            *([SEEN_AT] if item.kind != "scene" or item.seen_at != "" else []),
+            _IN_SHOTS,
+            Slot("Type", Holds.TYPE, "type", choices=ENTITY_TYPES),
+            _ID,
+        ]
+    return [Slot("Seen", Holds.PROSE, "words", f"What happens? {_MENTION}"), *_TIMES]
 
 
-def read_slot(caption: Record, entry: TrackEntry, slot: Slot) -> str:
+def holds_the_words(item: Item, slot: Slot) -> bool:
+    """Whether a field has the words that a split shares between the item's two parts."""
+    return slot.field == (item.words_field if isinstance(item, Event) else "words")
+
+
+def read_slot(tracks: Tracks, item: Item, slot: Slot) -> str:
     """A field as the person reads it."""
-    value, times = _value(entry, slot), entry.times
-    match slot.holds:
-        case Holds.PROSE:
-            return Naming(caption).shown(text_in(value))
-        case Holds.SPEAKER:
-            naming, bare = Naming(caption), text_in(value).strip("[] ")
-            return (
-                f"[{naming.name(bare)}]" if bare.upper() in map(str.upper, naming.names) else bare
-            )
-        case Holds.ENTITIES | Holds.EVENTS:
-            naming = naming_for(caption, slot)
-            ids = value if isinstance(value, list) else [value] if value else []
-            return "".join(f"[{naming.name(text_in(id_).strip('[]'))}] " for id_ in ids)
-        case Holds.SHOTS:
-            shots = entries(caption, ItemTrack.SHOT)
-            return " ".join(
-                str(s.spot.place + 1) for s in shots if is_linked(s, entry.track, entry.id)
-            )
-        case Holds.PAIRS if isinstance(value, dict):
-            return "; ".join(
-                f"{key}: {text_in(each)}".removesuffix(": ") for key, each in value.items()
-            )
-        case Holds.ID:
-            return entry.id
-        case Holds.START | Holds.END:
-            return clock(times[slot.holds is Holds.END]) if times else ""
-        case Holds.MOMENT if (moment := seen_at(entry)) is not None:
+    match slot.holds, item:
+        case Holds.PROSE, _:
+            return Naming(tracks).shown(getattr(item, slot.field))
+        case Holds.SPEAKER, Event(speaker=speaker):
+            naming, bare = Naming(tracks), speaker.strip("[] ")
+            is_entity = bare.upper() in map(str.upper, naming.names)
+            return f"[{naming.name(bare)}]" if is_entity else bare
+        case Holds.ENTITIES | Holds.EVENTS, Shot() as shot:
+            naming = naming_for(tracks, slot)
+            return "".join(f"[{naming.name(id_.strip('[]'))}] " for id_ in shot.links(_named(slot)))
+        case Holds.SHOTS, _:
+            numbered = enumerate(tracks.shots, 1)
+            return " ".join(str(n) for n, shot in numbered if shot.lists(item.track, item.id))
+        case Holds.PAIRS, Entity(attributes=attributes):
+            return "; ".join(map(_pair_text, attributes.items()))
+        case Holds.START | Holds.END, _:
+            return clock(item.times[slot.holds is Holds.END]) if item.times else ""
+        case Holds.MOMENT, Entity(seen_at=int(moment)):
             return clock(moment)
-    return text_in(value)
+    text: str = getattr(item, slot.field)
+    return text
 
 
-def write_slot(caption: Record, entry: TrackEntry, slot: Slot, text: str) -> None:
+def write_slot(tracks: Tracks, item: Item, slot: Slot, text: str) -> None:
     """Take what the person typed in a field."""
-    value: Any = text
-    match slot.holds:
-        case Holds.PROSE:
-            naming = Naming(caption)
-            value = naming.stored(text)
-            if entry.track is ItemTrack.SUBSHOT:
-                link(shot_of(caption, entry), ItemTrack.ENTITY, naming.mentioned(value))
-        case Holds.SPEAKER:
+    match slot.holds, item:
+        case Holds.WORDS, _:
+            setattr(item, slot.field, text)
+        case Holds.PROSE, _:
+            naming = Naming(tracks)
+            setattr(item, slot.field, naming.stored(text))
+            if isinstance(item, Subshot):
+                tracks.shot_of(item).link(ItemTrack.ENTITY, *naming.mentioned(item.words))
+        case Holds.SPEAKER, Event() as event:
             name = (BRACKETED.findall(text) or [text.strip()])[-1]
-            value = Naming(caption).id(name) or name
-        case Holds.ENTITIES | Holds.EVENTS:
-            naming = naming_for(caption, slot)
-            value = list(dict.fromkeys(naming.id(name) or name for name in BRACKETED.findall(text)))
-        case Holds.PAIRS:
-            value = _pairs(text, _value(entry, slot))
-        case Holds.MOMENT:
-            value = seconds(_time(text, "time")) if text.strip() else ""
-        case Holds.SHOTS:
-            return _put_in_shots(caption, entry, text)
-        case Holds.TYPE:
-            return entities.change_type(caption, entry, text.strip().lower())
-        case Holds.ID:
-            return entities.change_id(caption, entry, text.strip().upper())
-        case Holds.START | Holds.END:
-            return _retime(caption, entry, slot, _time(text, slot.label.lower()))
-    object_under(entry.record, *slot.path[:-1])[slot.path[-1]] = value
-    return None
+            event.speaker = Naming(tracks).id(name) or name
+        case Holds.ENTITIES | Holds.EVENTS, Shot() as shot:
+            naming = naming_for(tracks, slot)
+            ids = (naming.id(name) or name for name in BRACKETED.findall(text))
+            shot.links(_named(slot))[:] = list(dict.fromkeys(ids))
+        case Holds.PAIRS, Entity() as entity:
+            entity.attributes = _pairs(text, entity.attributes)
+        case Holds.MOMENT, Entity() as entity:
+            entity.seen_at = _time(text, "time") if text.strip() else ""
+        case Holds.SHOTS, _:
+            _put_in_shots(tracks, item, text)
+        case Holds.TYPE, LinkedItem() as linked:
+            entities.change_type(tracks, linked, text.strip().lower())
+        case Holds.ID, LinkedItem() as linked:
+            entities.change_id(tracks, linked, text.strip().upper())
+        case Holds.START | Holds.END, _:
+            time = _time(text, slot.label.lower())
+            times = timing.moved_edge(item, time, closing=slot.holds is Holds.END)
+            timing.retime(tracks, item, *times, together=False)
+    item.entered.add(slot.field)
 
 
-def naming_for(caption: Record, slot: Slot) -> Naming:
+def naming_for(tracks: Tracks, slot: Slot) -> Naming:
     """The names that may stand in brackets in a field."""
-    return Naming(caption, ItemTrack.EVENT if slot.holds is Holds.EVENTS else ItemTrack.ENTITY)
+    return Naming(tracks, _named(slot))
 
 
-def seen_at(entity: TrackEntry) -> int | None:
-    """The moment at which an entity is best seen, if it has one."""
-    try:
-        return time_of(_value(entity, SEEN_AT), "time")
-    except BadValue:
-        return None
-
-
-def _value(entry: TrackEntry, slot: Slot) -> Any:
-    path = slot.path or (ID_KEYS[entry.track],)
-    if path[-1] == "description" and isinstance(words := entry.record.get(path[0]), str):
-        return words
-    return object_at(entry.record, *path[:-1]).get(path[-1])
+def _named(slot: Slot) -> ItemTrack:
+    return ItemTrack.EVENT if slot.holds is Holds.EVENTS else ItemTrack.ENTITY
 
 
 def _time(text: str, what: str) -> int:
@@ -222,26 +201,25 @@ def _time(text: str, what: str) -> int:
         raise BadValue(str(cause)[0].upper() + str(cause)[1:]) from None
 
 
-def _retime(caption: Record, entry: TrackEntry, slot: Slot, time: int) -> None:
-    times = timing.moved_edge(entry, time, closing=slot.holds is Holds.END)
-    timing.retime(caption, entry, *times, together=False)
-
-
-def _put_in_shots(caption: Record, entry: TrackEntry, text: str) -> None:
+def _put_in_shots(tracks: Tracks, item: Item, text: str) -> None:
     numbers = "".join(sign if sign.isdecimal() else " " for sign in text).split()
-    for shot in entries(caption, ItemTrack.SHOT):
-        if str(shot.spot.place + 1) in numbers:
-            link(shot, entry.track, [entry.id])
+    for number, shot in enumerate(tracks.shots, 1):
+        if str(number) in numbers:
+            shot.link(item.track, item.id)
         else:
-            unlink(shot, entry.track, entry.id)
+            shot.unlink(item.track, item.id)
 
 
-def _pairs(text: str, before: Any) -> Record:
-    """A value that was not retyped keeps its type, and any semicolons."""
-    kept: Record = {}
-    for key, value in before.items() if isinstance(before, dict) else ():
-        if f"; {key}: {value};" in f"; {text};":
+def _pair_text(pair: tuple[str, str]) -> str:
+    return ": ".join(pair).removesuffix(": ")
+
+
+def _pairs(text: str, before: dict[str, str]) -> dict[str, str]:
+    """An attribute that was not retyped stays whole, even if it has semicolons."""
+    kept = {}
+    for key, value in before.items():
+        if (shown := f"; {_pair_text((key, value))};") in f"; {text};":
             kept[key] = value
-            text = f"; {text};".replace(f"; {key}: {value};", ";", 1).strip("; ")
+            text = f"; {text};".replace(shown, ";", 1).strip("; ")
     typed = (part.partition(":") for part in text.split(";") if part.strip())
     return kept | {key.strip(): value.strip() for key, _, value in typed}

@@ -1,35 +1,30 @@
 """The rules' problems as the editor shows them: each at its item and field, with names for ids."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
-from capreview.formats.captions.structured import tracks_of
-from capreview.formats.parsing.json_text import Record
-from capreview.scoring.omnicap.references.checking import length_problems
+from capreview.core.words import count, listed
 from capreview.scoring.omnicap.references.editing.fields import Holds, Slot, read_slot, slots_of
-from capreview.scoring.omnicap.references.editing.items import (
-    ItemTrack,
-    Spot,
-    TrackEntry,
-    entries,
-    text_in,
-)
+from capreview.scoring.omnicap.references.editing.item_json import json_path
+from capreview.scoring.omnicap.references.editing.items import Item, ItemTrack, Spot, Tracks
 from capreview.scoring.omnicap.references.editing.names import Naming, with_mentions
-from capreview.scoring.omnicap.references.problems import Level, Place, Problem
-from capreview.scoring.omnicap.references.record import CAPTION
-from capreview.scoring.omnicap.references.rules import problems_of
+from capreview.scoring.omnicap.references.editing.video import Video
+from capreview.scoring.omnicap.references.problems import SLIGHT_RULES, Level, Place, Problem
 
-_WRITTEN_AS = {
-    "time_range": Holds.START,
-    "sub_shot_time": Holds.START,
-    "ref_id": Holds.ID,
-    "event_id": Holds.ID,
-}
+_ABOUT_AN_EMPTY_FIELD = (
+    "camera",
+    "empty_subshot",
+    "missing_description",
+    "missing_line",
+    "missing_speaker",
+)
 _BY_THE_SHOTS = "Split, merge or retime a shot, and the given cuts follow."
 _ADVICE = {
     "undefined_entity": "Name another, or give an entity that id.",
     "undefined_event": "Name another, or give an event that id.",
     "unlisted_entity": "Add it to the shot’s entities.",
     "unlinked_event": "Say which shots it is in, or delete it.",
+    "no_shots": "Add one, or one at each measured cut.",
     "bad_range": "Set its start and its end.",
     "scene_timestamp": "Empty that field.",
     "not_an_object": "Delete it, and add one in its place.",
@@ -37,6 +32,15 @@ _ADVICE = {
     "shot_boundary": _BY_THE_SHOTS,
 }
 """Where the rules' own advice is for someone who edits the JSON."""
+
+
+class Severity(Enum):
+    """How a finding is shown."""
+
+    ERROR = auto()
+    WARNING = auto()
+    TO_FILL_IN = auto()
+    """Nothing is written there yet, which is no fault while the video is being described."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,44 +52,78 @@ class Remark:
     where: str
     cause: str
     advice: str
-    is_error: bool
+    severity: Severity
+    rule: str
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether something is wrong, and not just unwritten."""
+        return self.severity is not Severity.TO_FILL_IN
 
 
-def remarks_on(video: Record, seconds: float | None) -> list[Remark]:
+def remarks_on(video: Video, seconds: float | None) -> list[Remark]:
     """Errors first, and otherwise in the order of the editor's list. `seconds` is the clip's."""
-    caption = tracks_of(video.get(CAPTION))
-    naming, every = Naming(caption), {each.spot: each for each in entries(caption)}
-    order = {spot: number for number, spot in enumerate(every)}
+    tracks = video.tracks
+    naming, items = Naming(tracks), tracks.by_spot()
+    order = {spot: number for number, spot in enumerate(items)}
 
     def remark(problem: Problem) -> Remark:
         spot = _spot(problem.place)
-        entry = every.get(spot) if spot else None
+        item = items.get(spot) if spot else None
+        slot = _slot(tracks, item, problem) if item else None
+        is_empty = item and slot and not read_slot(tracks, item, slot).strip()
+        if problem.level is Level.ERROR:
+            severity = Severity.ERROR
+        elif problem.rule == "no_shots" or (is_empty and problem.rule in _ABOUT_AN_EMPTY_FIELD):
+            severity = Severity.TO_FILL_IN
+        else:
+            severity = Severity.WARNING
         return Remark(
-            spot=entry.spot if entry else None,
-            slot=_slot(caption, entry, problem) if entry else None,
-            where=title_of(entry, naming) if entry else "This video",
+            spot=spot if item else None,
+            slot=slot,
+            where=title_of(spot, item, naming) if spot and item else "This video",
             cause=with_mentions(problem.cause, lambda id_: _named(naming, id_, problem)),
             advice=_ADVICE.get(problem.rule, problem.advice),
-            is_error=problem.level is Level.ERROR,
+            severity=severity,
+            rule=problem.rule,
         )
 
-    lengths = length_problems(video, seconds) if seconds else ()
-    found = map(remark, [*lengths, *problems_of(video, seconds)])
+    found = map(remark, video.problems(seconds))
     return sorted(
         found, key=lambda each: (not each.is_error, order[each.spot] if each.spot else -1)
     )
 
 
-def title_of(entry: TrackEntry, naming: Naming) -> str:
+def unfinished(remarks: list[Remark]) -> str:
+    """What would stay in a checked video, such as `2 empty subshots and 1 warning`, or nothing.
+
+    Slight findings do not count, since a sound reference may have them.
+    """
+    weighty = [each for each in remarks if each.rule not in SLIGHT_RULES]
+    subshots = sum(each.rule == "empty_subshot" for each in weighty)
+    fields = sum(each.rule != "empty_subshot" and not each.is_fault for each in weighty)
+    counts = {
+        "empty subshot": subshots,
+        "other gap" if subshots else "gap": fields,
+        "warning": len(weighty) - subshots - fields,
+    }
+    return listed(count(number, noun) for noun, number in counts.items() if number)
+
+
+def title_of(spot: Spot, item: Item, naming: Naming) -> str:
     """`Shot 2`, `Subshot 2.1`, `Dialogue 3`, or an entity's name."""
-    track, place, shot = entry.spot
+    track, place, shot = spot
     if track is ItemTrack.SHOT:
         return f"Shot {place + 1}"
     if track is ItemTrack.SUBSHOT:
         return f"Subshot {shot + 1}.{place + 1}"
     if track is ItemTrack.ENTITY:
-        return naming.name(entry.id) or f"Entity {place + 1}"
-    return entry.id.replace("_", " ").capitalize().replace("Sfx", "Sound") or f"Event {place + 1}"
+        return naming.name(item.id) or f"Entity {place + 1}"
+    return item.id.replace("_", " ").capitalize().replace("Sfx", "Sound") or f"Event {place + 1}"
 
 
 def _named(naming: Naming, id_: str, problem: Problem) -> str | None:
@@ -101,14 +139,14 @@ def _spot(place: Place) -> Spot | None:
     return Spot(ItemTrack.SUBSHOT, place.subshot, place.index)
 
 
-def _slot(caption: Record, entry: TrackEntry, problem: Problem) -> Slot | None:
-    """Of several, such as the camera's, the first that is empty."""
-    field = text_in(problem.place.field)
-    holds = Holds.SHOTS if problem.rule == "unlinked_event" else _WRITTEN_AS.get(field)
+def _slot(tracks: Tracks, item: Item, problem: Problem) -> Slot | None:
+    """The field that a problem is about. Of several, such as the camera's, the first empty one."""
+    if problem.rule == "unlinked_event":
+        return next(slot for slot in slots_of(item) if slot.holds is Holds.SHOTS)
     fits = [
         slot
-        for slot in slots_of(entry)
-        if slot.holds is holds or (field and f"{'.'.join(slot.path)}.".startswith(f"{field}."))
+        for slot in slots_of(item)
+        if slot.field and f"{json_path(item, slot.field)}.".startswith(f"{problem.place.field}.")
     ]
-    empty = [slot for slot in fits if len(fits) > 1 and not read_slot(caption, entry, slot)]
+    empty = [slot for slot in fits if len(fits) > 1 and not read_slot(tracks, item, slot)]
     return next(iter(empty or fits), None)

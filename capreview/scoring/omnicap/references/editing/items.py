@@ -1,16 +1,11 @@
-"""The entities, events, shots and subshots of a caption, where they lie in its JSON.
+"""A video's shots, subshots, events and entities, as the typed values that the editor changes.
 
-Nothing is read into another shape and written back, so fields that we do not know are kept.
+`item_json` reads them from a file's JSON and writes them back.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
-
-from capreview.core.errors import BadValue
-from capreview.core.model.clock import seconds
-from capreview.formats.parsing.json_text import Record
-from capreview.formats.parsing.times import ends_of, time_of
+from typing import ClassVar, NamedTuple, cast
 
 Times = tuple[int, int]
 """A start and an end, in milliseconds."""
@@ -29,9 +24,6 @@ class ItemTrack(StrEnum):
         return self.name.lower()
 
 
-ID_KEYS = dict(zip(ItemTrack, ("shot_id", "sub_shot_id", "event_id", "ref_id"), strict=True))
-
-
 class Spot(NamedTuple):
     """Where an item is: its place in its list, and for a subshot the place of its shot."""
 
@@ -40,128 +32,161 @@ class Spot(NamedTuple):
     shot: int = -1
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class TrackEntry:
-    """One item of a caption. Changing its `record` changes the caption."""
+@dataclass(eq=False, kw_only=True)
+class Item:
+    """One item of a track. Two with the same values are still two items."""
 
-    spot: Spot
-    siblings: list[Any]
-    value: Any
-    """An object, unless the file is faulty."""
-
-    @property
-    def track(self) -> ItemTrack:
-        return self.spot.track
-
-    @property
-    def record(self) -> Record:
-        return self.value if isinstance(self.value, dict) else {}
+    track: ClassVar[ItemTrack]
+    id: str = ""
+    times: Times | None = None
+    """Its range, even a backwards one. None for an entity, or a range that cannot be read."""
+    is_new: bool = True
+    written: object = None
+    """The JSON that it was read from, so that a save keeps all that the person did not change."""
+    entered: set[str] = field(default_factory=set)
+    """The fields that the person gave. They are written afresh, even if they read as before."""
 
     @property
-    def id(self) -> str:
-        return text_in(self.record.get(ID_KEYS[self.track]))
+    def is_broken(self) -> bool:
+        """Whether the file has something other than an object here. It can only be deleted."""
+        return not (self.is_new or isinstance(self.written, dict))
+
+
+@dataclass(eq=False, kw_only=True)
+class Subshot(Item):
+    """What is seen in one part of a shot."""
+
+    track = ItemTrack.SUBSHOT
+    words: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class Shot(Item):
+    """The footage from one cut to the next."""
+
+    track = ItemTrack.SHOT
+    framing: str = ""
+    angle: str = ""
+    movement: str = ""
+    transition: str = ""
+    subshots: list[Subshot] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+    entities: list[str] = field(default_factory=list)
+
+    def links(self, track: ItemTrack) -> list[str]:
+        """The ids of the events, or of the entities, that the shot lists."""
+        return self.events if track is ItemTrack.EVENT else self.entities
+
+    def lists(self, track: ItemTrack, id_: str) -> bool:
+        """Whether the shot lists this event or entity, in any letter case."""
+        return id_.upper() in map(str.upper, self.links(track))
+
+    def link(self, track: ItemTrack, *ids: str) -> None:
+        """List these events or entities, unless they are listed already."""
+        for id_ in ids:
+            if id_ and not self.lists(track, id_):
+                self.links(track).append(id_)
+
+    def unlink(self, track: ItemTrack, id_: str) -> None:
+        """Take an event or entity off the shot's list."""
+        self.links(track)[:] = [each for each in self.links(track) if each.upper() != id_.upper()]
+
+
+@dataclass(eq=False, kw_only=True)
+class LinkedItem(Item):
+    """An event or an entity: it has a type, and shots list it by its id."""
+
+    type: str = ""
 
     @property
-    def type(self) -> str:
-        return text_in(self.record.get("type")).lower()
+    def kind(self) -> str:
+        """Its type in small letters, however the file spells it."""
+        return self.type.lower()
+
+
+@dataclass(eq=False, kw_only=True)
+class Event(LinkedItem):
+    """A line of dialogue, a sound effect or music."""
+
+    track = ItemTrack.EVENT
+    description: str = ""
+    speaker: str = ""
+    line: str = ""
 
     @property
-    def times(self) -> Times | None:
-        """Its range, even a backwards one. None if it has none that can be read."""
-        return times_in(self.record.get(self._time_key))
-
-    def set_times(self, start: int, end: int) -> None:
-        self.record[self._time_key] = [seconds(start), seconds(end)]
-
-    def remove(self) -> None:
-        """By identity, since it may have moved, and another may be its equal."""
-        del self.siblings[next(n for n, each in enumerate(self.siblings) if each is self.value)]
+    def words_field(self) -> str:
+        return "line" if self.kind == "dialogue" else "description"
 
     @property
-    def _time_key(self) -> str:
-        return "sub_shot_time" if self.track is ItemTrack.SUBSHOT else "time_range"
+    def words(self) -> str:
+        """What the speaker says, or what another sound is."""
+        return self.line if self.words_field == "line" else self.description
+
+    @words.setter
+    def words(self, text: str) -> None:
+        setattr(self, self.words_field, text)
 
 
-def entries(caption: Record, *tracks: ItemTrack) -> list[TrackEntry]:
-    """The items of these tracks, or of all: shots with their subshots, events, entities."""
+@dataclass(eq=False, kw_only=True)
+class Entity(LinkedItem):
+    """A person, animal, object or scene."""
 
-    def under(holder: Record, track: ItemTrack, shot: int = -1) -> list[TrackEntry]:
-        own = listed_in(holder, track)
-        return [TrackEntry(Spot(track, place, shot), own, value) for place, value in enumerate(own)]
+    track = ItemTrack.ENTITY
+    name: str = ""
+    looks: str = ""
+    seen_at: int | str = ""
+    """When it is best seen, in milliseconds, or the text that the file has in place of a time."""
+    attributes: dict[str, str] = field(default_factory=dict)
 
-    wanted, found = tracks or tuple(ItemTrack), []
-    for shot in under(caption, ItemTrack.SHOT):
-        found += [shot] if ItemTrack.SHOT in wanted else []
-        if ItemTrack.SUBSHOT in wanted:
-            found += under(shot.record, ItemTrack.SUBSHOT, shot.spot.place)
-    for track in (ItemTrack.EVENT, ItemTrack.ENTITY):
-        found += under(caption, track) if track in wanted else []
-    return found
-
-
-def entry_at(caption: Record, spot: Spot | None) -> TrackEntry | None:
-    """The item there, if there is one."""
-    if spot is None:
-        return None
-    if spot.track is ItemTrack.SUBSHOT:
-        shot = entry_at(caption, Spot(ItemTrack.SHOT, spot.shot))
-        own = subshots_of(shot) if shot else []
-    else:
-        own = entries(caption, spot.track)
-    return next((each for each in own if each.spot == spot), None)
+    @property
+    def moment(self) -> int | None:
+        """When it is best seen, if that is known."""
+        return self.seen_at if isinstance(self.seen_at, int) else None
 
 
-def entry_of(caption: Record, record: Record) -> TrackEntry:
-    """The item that is this very object, wherever it has moved."""
-    return next(each for each in entries(caption) if each.value is record)
+@dataclass(eq=False)
+class Tracks:
+    """All the items of one video."""
 
+    shots: list[Shot] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    entities: list[Entity] = field(default_factory=list)
+    written: dict[str, object] = field(default_factory=dict)
+    """The caption's JSON, for its keys besides the tracks."""
 
-def shot_of(caption: Record, subshot: TrackEntry) -> TrackEntry:
-    """The shot that holds a subshot."""
-    return entries(caption, ItemTrack.SHOT)[subshot.spot.shot]
+    def by_spot(self) -> dict[Spot, Item]:
+        """Every item, in the editor's order: shots with their subshots, events, entities."""
+        found: dict[Spot, Item] = {}
+        for place, shot in enumerate(self.shots):
+            found[Spot(shot.track, place)] = shot
+            found |= {Spot(each.track, n, place): each for n, each in enumerate(shot.subshots)}
+        for items in (self.events, self.entities):
+            found |= {Spot(each.track, place): each for place, each in enumerate(items)}
+        return found
 
+    def at(self, spot: Spot | None) -> Item | None:
+        """The item there, if there is one."""
+        return self.by_spot().get(spot) if spot else None
 
-def subshots_of(shot: TrackEntry) -> list[TrackEntry]:
-    """The subshots that a shot holds."""
-    own = listed_in(shot.record, ItemTrack.SUBSHOT)
-    return [
-        TrackEntry(Spot(ItemTrack.SUBSHOT, n, shot.spot.place), own, each)
-        for n, each in enumerate(own)
-    ]
+    def spot_of(self, item: Item) -> Spot:
+        """Where an item is now."""
+        return next(spot for spot, each in self.by_spot().items() if each is item)
 
+    def shot_of(self, subshot: Item) -> Shot:
+        """The shot that holds a subshot."""
+        return next(shot for shot in self.shots if subshot in shot.subshots)
 
-def text_in(value: Any) -> str:
-    """A field's value as text, whatever a model put there."""
-    return "" if value is None else str(value)
+    def shot_at(self, time: int) -> Shot | None:
+        """The shot that is on screen at this time."""
+        return next((s for s in self.shots if s.times and s.times[0] <= time < s.times[1]), None)
 
+    def siblings(self, item: Item) -> list[Item]:
+        """The very list that holds an item. Put only items of the same kind in it."""
+        if item.track is ItemTrack.SUBSHOT:
+            return cast(list[Item], self.shot_of(item).subshots)
+        lists = {Shot.track: self.shots, Event.track: self.events, Entity.track: self.entities}
+        return cast(list[Item], lists[item.track])
 
-def times_in(value: Any) -> Times | None:
-    """A range as milliseconds, or None if it is not one."""
-    try:
-        start, end = ends_of(value[:2] if isinstance(value, list) else value)
-        return time_of(start, "start"), time_of(end, "end")
-    except BadValue:
-        return None
-
-
-def listed_in(record: Record, key: str) -> list[Any]:
-    """The list under a key, to read. Something else there is an empty one."""
-    value = record.get(key)
-    return value if isinstance(value, list) else []
-
-
-def list_under(record: Record, key: str) -> list[Any]:
-    """The list under a key, to change. A lone value there becomes its first item."""
-    value = record.get(key)
-    if not isinstance(value, list):
-        value = record[str(key)] = [value] if value else []
-    return value
-
-
-def object_under(record: Record, *keys: str) -> Record:
-    """The object under these keys in turn, to change. Words in its place become its description."""
-    for key in keys:
-        if not isinstance(value := record.get(key), dict):
-            record[key] = {"description": value} if value else {}
-        record = record[key]
-    return record
+    def remove(self, item: Item) -> None:
+        """Take an item out, and leave any links to it."""
+        self.siblings(item).remove(item)

@@ -1,66 +1,35 @@
-"""Keeping a shot's links in step with what a person does to times and words."""
+"""Keeping the events that each shot lists in step with changes to their times."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from capreview.formats.parsing.json_text import Record
-from capreview.scoring.omnicap.references.editing.entities import LINK_KEYS
-from capreview.scoring.omnicap.references.editing.items import (
-    ItemTrack,
-    TrackEntry,
-    entries,
-    list_under,
-    listed_in,
-    text_in,
-)
-
-
-def link(shot: TrackEntry, track: ItemTrack, ids: Iterable[str]) -> None:
-    """Add these entities or events to a shot's list, unless they are in it."""
-    for id_ in ids:
-        if id_ and not is_linked(shot, track, id_):
-            list_under(shot.record, LINK_KEYS[track]).append(id_)
-
-
-def unlink(shot: TrackEntry, track: ItemTrack, id_: str) -> None:
-    """Take an entity or event off a shot's list."""
-    links = listed_in(shot.record, LINK_KEYS[track])
-    links[:] = [each for each in links if text_in(each).upper() != id_.upper()]
-
-
-def is_linked(shot: TrackEntry, track: ItemTrack, id_: str) -> bool:
-    """Whether a shot lists this entity or event."""
-    links = listed_in(shot.record, LINK_KEYS[track])
-    return any(text_in(each).upper() == id_.upper() for each in links)
+from capreview.scoring.omnicap.references.editing.items import Event, Shot, Times, Tracks
 
 
 @contextmanager
-def events_following(caption: Record) -> Iterator[None]:
+def events_following(tracks: Tracks) -> Iterator[None]:
     """An event that comes to overlap a shot is linked to it, and one that stops is unlinked.
 
     Other links are left as they were set.
     """
-    before = _overlaps(caption)
+    before = _overlaps(tracks)
     yield
-    for pair, (shot, event, overlaps) in _overlaps(caption).items():
-        overlapped = before[pair][2] if pair in before else None
+    for (shot, event), overlaps in _overlaps(tracks).items():
+        overlapped = before.get((shot, event))
         if overlaps and not overlapped:
-            link(shot, ItemTrack.EVENT, [event.id])
+            shot.link(event.track, event.id)
         elif not overlaps and overlapped is not False:
-            unlink(shot, ItemTrack.EVENT, event.id)
+            shot.unlink(event.track, event.id)
 
 
-def _overlaps(caption: Record) -> dict[tuple[int, int], tuple[TrackEntry, TrackEntry, bool]]:
-    shots, events = (
-        [(each, times) for each in entries(caption, track) if (times := each.times)]
-        for track in (ItemTrack.SHOT, ItemTrack.EVENT)
-    )
+def _overlaps(tracks: Tracks) -> dict[tuple[Shot, Event], bool]:
     return {
-        (id(shot.value), id(event.value)): (
-            shot,
-            event,
-            b[0] < a[1] and (a[0] < b[1] or a[0] == b[0]),
-        )
-        for shot, a in shots
-        for event, b in events
+        (shot, event): _is_heard_in(shot.times, event.times)
+        for shot in tracks.shots
+        for event in tracks.events
+        if shot.times and event.times
     }
+
+
+def _is_heard_in(shot: Times, event: Times) -> bool:
+    return event[0] < shot[1] and (shot[0] < event[1] or shot[0] == event[0])

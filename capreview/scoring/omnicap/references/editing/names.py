@@ -4,14 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from capreview.formats.captions.structured import object_at
-from capreview.formats.parsing.json_text import Record
-from capreview.scoring.omnicap.references.editing.items import (
-    ItemTrack,
-    TrackEntry,
-    entries,
-    text_in,
-)
+from capreview.scoring.omnicap.references.editing.items import Entity, Event, ItemTrack, Tracks
 from capreview.scoring.omnicap.references.values import ID_FORMS
 
 LONGEST_NAME = 32
@@ -21,13 +14,14 @@ _MENTION = re.compile(rf"{BRACKETED.pattern}|(?<![A-Z\d_])({_ENTITY_ID})(?![A-Z\
 
 
 class Naming:
-    """A short name for each entity, or each event, of a caption. No two are alike."""
+    """A short name for each entity, or each event, of a video. No two are alike."""
 
-    def __init__(self, caption: Record, track: ItemTrack = ItemTrack.ENTITY) -> None:
-        own = {each.id.upper(): each for each in entries(caption, track)[::-1] if each.id}
-        wanted = {
-            each.id: _name(caption, each) for each in sorted(own.values(), key=lambda e: e.spot)
-        }
+    def __init__(self, tracks: Tracks, track: ItemTrack = ItemTrack.ENTITY) -> None:
+        own: dict[str, Entity | Event] = {}
+        for item in tracks.entities if track is ItemTrack.ENTITY else tracks.events:
+            if item.id:
+                own.setdefault(item.id.upper(), item)
+        wanted = {item.id: _name(tracks, item) for item in own.values()}
         uses = Counter(name.casefold() for name in wanted.values())
         self.names = {
             id_: name
@@ -83,12 +77,16 @@ def short_name(description: str) -> str:
     return _shortened(re.split(r"[,;，。]|(?<=\w{4})\.\s", words)[0])
 
 
-def _name(caption: Record, entry: TrackEntry) -> str:
-    if entry.track is ItemTrack.ENTITY:
-        return short_name(text_in(entry.record.get("semantic_description"))) or entry.id
-    content = object_at(entry.record, "content")
-    words = text_in(content.get("line") or content.get("description"))
-    return _shortened(Naming(caption).shown(words) if "_" in words else words) or entry.id
+def bare_id(text: str) -> str:
+    """`PERSON_1`, from `[person_1]`."""
+    return text.strip("[] ").upper()
+
+
+def _name(tracks: Tracks, item: Entity | Event) -> str:
+    if isinstance(item, Entity):
+        return short_name(item.name) or item.id
+    words = item.line or item.description
+    return _shortened(Naming(tracks).shown(words) if "_" in words else words) or item.id
 
 
 def _shortened(text: str) -> str:

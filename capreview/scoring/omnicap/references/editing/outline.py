@@ -2,21 +2,19 @@
 
 from dataclasses import dataclass
 
-from capreview.formats.captions.structured import object_at
-from capreview.formats.parsing.json_text import Record
-from capreview.scoring.omnicap.references.editing.fields import seen_at
 from capreview.scoring.omnicap.references.editing.findings import title_of
+from capreview.scoring.omnicap.references.editing.item_json import text_in
 from capreview.scoring.omnicap.references.editing.items import (
-    ItemTrack,
+    Entity,
+    Event,
+    Item,
+    Shot,
     Spot,
+    Subshot,
     Times,
-    TrackEntry,
-    entries,
-    listed_in,
-    text_in,
+    Tracks,
 )
 from capreview.scoring.omnicap.references.editing.names import Naming
-from capreview.scoring.omnicap.references.editing.timing import words_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,46 +27,42 @@ class OutlineRow:
     text: str
 
 
-def outline_of(caption: Record) -> list[OutlineRow]:
+def outline_of(tracks: Tracks) -> list[OutlineRow]:
     """A row for each item."""
-    naming, every = Naming(caption), entries(caption)
+    naming = Naming(tracks)
     seen: dict[str, list[int]] = {}
-    for each in every:
-        if each.track is ItemTrack.SHOT:
-            ids = list(map(text_in, listed_in(each.record, "references_in_shot")))
-        else:
-            ids = naming.mentioned(words_of(each)) if each.track is ItemTrack.SUBSHOT else []
-        for id_ in ids:
-            seen.setdefault(id_.upper(), []).extend(each.times or ())
+    for shot in tracks.shots:
+        for id_ in shot.entities:
+            seen.setdefault(id_.upper(), []).extend(shot.times or ())
+        for subshot in shot.subshots:
+            for id_ in naming.mentioned(subshot.words):
+                seen.setdefault(id_.upper(), []).extend(subshot.times or ())
 
-    def times_of(entry: TrackEntry) -> Times | None:
-        if entry.track is not ItemTrack.ENTITY:
-            return entry.times
-        if edges := seen.get(entry.id.upper()):
+    def times_of(item: Item) -> Times | None:
+        if not isinstance(item, Entity):
+            return item.times
+        if edges := seen.get(item.id.upper()):
             return min(edges), max(edges)
-        return None if (moment := seen_at(entry)) is None else (moment, moment)
+        return None if item.moment is None else (item.moment, item.moment)
 
     return [
         OutlineRow(
-            each.spot,
-            title_of(each, naming),
-            times_of(each),
-            " ".join(naming.shown(_text(each)).split()),
+            spot=spot,
+            title=title_of(spot, item, naming),
+            times=times_of(item),
+            text=" ".join(naming.shown(_text(item)).split()),
         )
-        for each in every
+        for spot, item in tracks.by_spot().items()
     ]
 
 
-def _text(entry: TrackEntry) -> str:
-    record = entry.record
-    if not isinstance(entry.value, dict):
-        return text_in(entry.value)
-    if entry.track is ItemTrack.SHOT:
-        return ", ".join(text_in(each) for each in object_at(record, "camera").values() if each)
-    if entry.track is ItemTrack.ENTITY:
-        features = object_at(record, "appearance_anchor", "id_features")
-        return " · ".join(filter(None, [entry.type, text_in(features.get("detail_description"))]))
-    if entry.type == "dialogue" and (line := words_of(entry)):
-        speaker = text_in(object_at(record, "content").get("speaker"))
-        return f"{speaker} “{line}”"
-    return words_of(entry)
+def _text(item: Item) -> str:
+    if item.is_broken:
+        return text_in(item.written)
+    if isinstance(item, Shot):
+        return ", ".join(filter(None, [item.framing, item.angle, item.movement]))
+    if isinstance(item, Entity):
+        return " · ".join(filter(None, [item.kind, item.looks]))
+    if isinstance(item, Event) and item.kind == "dialogue" and item.line:
+        return f"{item.speaker} “{item.line}”"
+    return item.words if isinstance(item, Subshot | Event) else ""

@@ -8,21 +8,10 @@ from pathlib import Path
 from capreview.core.errors import Refusal
 from capreview.core.model.clip import VIDEO_ENDINGS
 from capreview.core.words import count, listed
-from capreview.formats.captions.structured import TRACKS, tracks_of
-from capreview.formats.parsing.json_text import Record
+from capreview.formats.captions.structured import tracks_of
 from capreview.scoring.omnicap.files import successful_predictions
-from capreview.scoring.omnicap.references.checking import lacks_events
 from capreview.scoring.omnicap.references.clips import ClipFolder, clip_seconds, video_path_of
-from capreview.scoring.omnicap.references.editing.items import text_in
-from capreview.scoring.omnicap.references.record import (
-    CAPTION,
-    LABELLING,
-    MODEL_LABELLED,
-    WRITTEN_BY,
-    checkers,
-    is_model_labelled,
-    new_video,
-)
+from capreview.scoring.omnicap.references.editing.video import Video
 
 VideoKey = tuple[str, int]
 """Its `video_path`, and how many records above it have the same."""
@@ -30,15 +19,15 @@ VideoKey = tuple[str, int]
 
 @dataclass(eq=False)
 class VideoPage:
-    """One video. Its records are never changed, only replaced, so they can be kept for undo."""
+    """One video: the version on screen, and the other versions that saving must know of."""
 
     key: VideoKey
-    record: Record
-    stored: Record | None = None
+    video: Video
+    stored: Video | None = None
     """What the file had when we last agreed with it."""
-    start: Record | None = None
+    start: Video | None = None
     """What it began as, if it was not in the file. It joins the file once it differs from this."""
-    rival: Record | None = None
+    rival: Video | None = None
     """Someone else's version, written while ours had changes."""
     seconds: float | None = None
     """The length of its clip, once that has been opened."""
@@ -48,9 +37,9 @@ class VideoPage:
         return self.key[0]
 
     @property
-    def wanted(self) -> Record | None:
+    def wanted(self) -> Video | None:
         """What the file should have."""
-        return None if self.record is self.start else self.record
+        return None if self.video is self.start else self.video
 
     @property
     def unsaved(self) -> bool:
@@ -59,10 +48,11 @@ class VideoPage:
     @property
     def standing(self) -> str:
         """How far it has come, in words."""
-        if people := checkers(self.record):
+        if people := self.video.checkers:
             return f"✓ checked by {listed(people)}"
-        if is_model_labelled(self.record):
-            return "model-labelled" + ", with its sound left out" * lacks_events(self.record)
+        if self.video.is_model_labelled:
+            soundless = ", with its sound left out" if self.video.lacks_events else ""
+            return f"model-labelled{soundless}"
         return "not started" if self.wanted is None else "not checked yet"
 
     def measure(self, clip: Path) -> None:
@@ -70,22 +60,15 @@ class VideoPage:
         if self.seconds is None:
             self.seconds = clip_seconds(clip)
             if self.wanted is None:
-                self.record = self.start = self.with_length()
-
-    def with_length(self) -> Record:
-        """Its record, with the clip's length and bucket where it has none."""
-        measured = new_video(self.name, self.seconds) if self.seconds else {}
-        given = {key: value for key, value in self.record.items() if value or key not in measured}
-        return measured | given
+                self.video = self.start = self.video.with_length(self.seconds)
 
 
-def keyed(videos: Iterable[Record]) -> Iterator[tuple[VideoKey, Record]]:
-    """Each record under a key that finds it again after other records have changed."""
+def keyed(videos: Iterable[Video]) -> Iterator[tuple[VideoKey, Video]]:
+    """Each video under a key that finds it again after other videos have changed."""
     seen: Counter[str] = Counter()
     for video in videos:
-        name = text_in(video.get("video_path"))
-        yield (name, seen[name]), video
-        seen[name] += 1
+        yield (video.name, seen[video.name]), video
+        seen[video.name] += 1
 
 
 def pages_to_start(
@@ -119,18 +102,13 @@ def pages_to_start(
         warnings.append(f"{prediction}: not used, since the reference has its videos already.")
     for clip in finder.files:
         if clip.suffix[1:].lower() in VIDEO_ENDINGS and clip not in taken:
-            starts.append(_blank(video_path_of(clip, reference)))
+            starts.append(Video.blank(video_path_of(clip, reference)))
     return [VideoPage(key, start, start=start) for key, start in keyed(starts)]
 
 
-def _blank(name: str) -> Record:
-    return {"video_path": name, CAPTION: {track: [] for track in TRACKS}}
-
-
-def _predicted(path: Path, warnings: list[str]) -> dict[str, Record]:
-    origin = {LABELLING: MODEL_LABELLED, WRITTEN_BY: dict.fromkeys(TRACKS, path.stem)}
+def _predicted(path: Path, warnings: list[str]) -> dict[str, Video]:
     found = {
-        name: _blank(name) | {CAPTION: tracks} | origin
+        name: Video.predicted(name, tracks, model=path.stem)
         for name, caption in successful_predictions(path, warnings)
         if (tracks := tracks_of(caption))
     }

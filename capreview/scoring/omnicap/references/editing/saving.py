@@ -4,17 +4,26 @@ import itertools
 import json
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from capreview.core.errors import Refusal, unreadable
 from capreview.core.words import count, listed
-from capreview.formats.parsing.json_text import Record
 from capreview.scoring.omnicap.references.clips import ClipFolder
 from capreview.scoring.omnicap.references.editing.journal import Journal, UnsavedVideo
-from capreview.scoring.omnicap.references.editing.pages import VideoPage, keyed, pages_to_start
-from capreview.scoring.omnicap.references.file import ReferenceFile, read_reference_file
+from capreview.scoring.omnicap.references.editing.pages import (
+    VideoKey,
+    VideoPage,
+    keyed,
+    pages_to_start,
+)
+from capreview.scoring.omnicap.references.editing.video import Video
+from capreview.scoring.omnicap.references.file import (
+    PredictionsGiven,
+    ReferenceFile,
+    read_reference_file,
+)
 
 
 class OpenReference:
@@ -34,9 +43,7 @@ class OpenReference:
             raise Refusal(f"{path}: this is a folder. Name a reference file, or a new one.")
         try:
             self._file = self._read()
-        except Refusal as refusal:
-            if "these are predictions" not in str(refusal):
-                raise
+        except PredictionsGiven as refusal:
             raise Refusal(f"{refusal} To start a new one from these, add --from {path}.") from None
         if self._stamp and not os.access(path, os.W_OK):
             raise Refusal(f"{path}: it is read-only. Edit a copy of it.")
@@ -46,7 +53,7 @@ class OpenReference:
                 f"{path}: {count(len(broken), 'line')} of broken JSON cannot be shown, and "
                 f"will be kept at the end of the file: {listed(broken)}."
             )
-        self.pages = [VideoPage(key, video, video) for key, video in keyed(self._file.videos)]
+        self.pages = [VideoPage(key, video, video) for key, video in _videos_in(self._file)]
         self.journal = Journal(self._target)
         self._recover()
         self.clips = ClipFolder(clips, self.warnings)
@@ -61,20 +68,24 @@ class OpenReference:
 
     @property
     def disputed(self) -> list[VideoPage]:
-        """Those that we and someone else have both changed."""
+        """The videos that we and someone else have both changed."""
         return [page for page in self.pages if page.rival is not None]
 
     def keep_journal(self, hurried: bool = False) -> None:
         """Store the unsaved videos alone, which is quick however long the file is."""
-        self.journal.write([UnsavedVideo(p.key, p.stored, p.record) for p in self.unsaved], hurried)
+        unsaved = [
+            UnsavedVideo(page.key, page.stored.written if page.stored else None, page.video.written)
+            for page in self.unsaved
+        ]
+        self.journal.write(unsaved, hurried)
 
     def save(self) -> None:
         """Write each change that is not in dispute. It waits for `catch_up` if the file changed."""
         ready = {page.key: page for page in self.unsaved if page.rival is None}
         if ready and self._stamp_now() == self._stamp:
-            videos: dict[tuple[str, int], Record | None] = dict(keyed(self._file.videos))
+            videos: dict[VideoKey, Video | None] = dict(_videos_in(self._file))
             videos |= {key: page.wanted for key, page in ready.items()}
-            kept = [video for video in videos.values() if video is not None]
+            kept = [video.written for video in videos.values() if video is not None]
             file = ReferenceFile(self._target, kept, broken=self._file.broken)
             file.write()
             self._file, self._stamp, self._encoding = file, self._stamp_now(), None
@@ -89,7 +100,7 @@ class OpenReference:
         if (stamp := self._stamp_now()) == self._stamp:
             return []
         file = self._read()
-        theirs, changed, notices = dict(keyed(file.videos)), [], []
+        theirs, changed, notices = dict(_videos_in(file)), [], []
         for page in self.pages:
             video = theirs.pop(page.key, None)
             if _same(video, page.stored):
@@ -97,15 +108,15 @@ class OpenReference:
                 continue
             changed.append(page.name)
             if video is None:
-                page.start = page.start if page.unsaved else page.record
+                page.start = page.start if page.unsaved else page.video
                 page.stored = page.rival = None
-            elif page.unsaved and not _same(video, page.record):
+            elif page.unsaved and not _same(video, page.video):
                 page.rival = video
             else:
                 if not page.unsaved and self.on_replaced(page):
-                    aside = self._set_aside(page.record)
+                    aside = self._set_aside(page.video)
                     notices.append(f"Your version of {page.name} is kept in {aside.name}.")
-                page.record, page.stored, page.start, page.rival = video, video, None, None
+                page.video, page.stored, page.start, page.rival = video, video, None, None
         self.pages += [VideoPage(key, video, video) for key, video in theirs.items()]
         self._file, self._stamp = file, stamp
         if changed := changed + [name for name, _ in theirs]:
@@ -116,25 +127,27 @@ class OpenReference:
     def settle(self, page: VideoPage, keep_ours: bool) -> Path:
         """End a dispute. Returns the file, beside this one, that has the other version."""
         assert page.rival is not None
-        aside = self._set_aside(page.rival if keep_ours else page.record)
+        aside = self._set_aside(page.rival if keep_ours else page.video)
         if not keep_ours:
             self.on_replaced(page)
-            page.record = page.rival
+            page.video = page.rival
         page.stored, page.start, page.rival = page.rival, None, None
         return aside
 
     def _recover(self) -> None:
         pages, names = {page.key: page for page in self.pages}, []
         for left in self.journal.take_over():
-            page = pages.setdefault(left.key, VideoPage(left.key, {}))
-            if _same(left.record, page.record):
+            video, stored = Video(left.record), None if left.stored is None else Video(left.stored)
+            if (page := pages.get(left.key)) is None:
+                page = pages[left.key] = VideoPage(left.key, video)
+            elif _same(video, page.video):
                 continue
-            if page.record and page.unsaved:
-                aside = self._set_aside(page.record)
+            elif page.unsaved:
+                aside = self._set_aside(page.video)
                 self.warnings.append(f"Other unsaved changes to {page.name} are in {aside.name}.")
-            if page.stored is not None and not _same(page.stored, left.stored):
-                page.rival, page.stored = page.stored, left.stored
-            page.record = left.record
+            if page.stored is not None and not _same(page.stored, stored):
+                page.rival, page.stored = page.stored, stored
+            page.video = video
             names.append(page.name)
         self.pages = list(pages.values())
         if names:
@@ -156,14 +169,20 @@ class OpenReference:
             raise unreadable(self.path, error) from error
         return status.st_size, status.st_mtime_ns, status.st_ino
 
-    def _set_aside(self, video: Record) -> Path:
+    def _set_aside(self, video: Video) -> Path:
         stem = f"{self._target.stem}.set-aside-{time.strftime('%Y%m%d-%H%M%S')}"
         names = (self._target.with_name(f"{stem}-{number}.jsonl") for number in itertools.count(1))
         path = next(each for each in names if not each.exists())
-        ReferenceFile(path, [video]).write()
+        ReferenceFile(path, [video.written]).write()
         return path
 
 
-def _same(one: Record | None, other: Record | None) -> bool:
-    """Also as text, since NaN is not equal to itself."""
-    return one == other or json.dumps(one) == json.dumps(other)
+def _videos_in(file: ReferenceFile) -> Iterator[tuple[VideoKey, Video]]:
+    return keyed(map(Video, file.videos))
+
+
+def _same(one: Video | None, other: Video | None) -> bool:
+    """Whether two versions are alike. They are compared as text too, since NaN equals nothing."""
+    if one is None or other is None:
+        return one is other
+    return one == other or json.dumps(one.written) == json.dumps(other.written)

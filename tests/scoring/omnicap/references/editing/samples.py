@@ -69,11 +69,15 @@ def opened(clips, *videos, prediction=None):
 
 
 def slot(editor, label):
-    return next(each for each in slots_of(editor.entry) if each.label == label)
+    return next(each for each in slots_of(editor.item) if each.label == label)
 
 
 def shown(editor, label):
-    return read_slot(editor.caption, editor.entry, slot(editor, label))
+    return read_slot(editor.tracks, editor.item, slot(editor, label))
+
+
+def written(editor):
+    return editor.page.video.written["mtss_caption"]
 
 
 def saved(line=0):

@@ -58,7 +58,7 @@ def test_a_clip_joins_the_file_only_while_it_has_work_in_it(clips):
     ]
     editor.reference.save()
     assert not FILE.exists()
-    editor.change(lambda caption: timing.add_shot(caption, 0, 3000))
+    editor.change(lambda tracks: timing.add_shot(tracks, 0, 3000))
     editor.reference.save()
     assert (saved()["duration_sec"], saved()["duration_bucket"]) == (3, "<1min")
     editor.undo()
