@@ -108,7 +108,7 @@ def unfinished(remarks: list[Remark]) -> str:
     fields = sum(each.rule != "empty_subshot" and not each.is_fault for each in weighty)
     counts = {
         "empty subshot": subshots,
-        "other gap" if subshots else "gap": fields,
+        "other blank" if subshots else "blank": fields,
         "warning": len(weighty) - subshots - fields,
     }
     return listed(count(number, noun) for noun, number in counts.items() if number)
