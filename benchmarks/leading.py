@@ -19,11 +19,11 @@ from benchmarks.startup import BARE, INSTALLED, median_seconds
 from capreview.core.collector import collect_seldom, keep_loaded_objects
 from capreview.gui.app import App
 from capreview.gui.lead.window import LeadWindow
-from capreview.gui.shell.background import BackgroundReader
-from capreview.gui.shell.jobs import JobDialog
+from capreview.gui.shell.reader import readers
+from capreview.gui.shell.waiting import JobDialog, waits
 from tests.clips import make_clip
 from tests.commands import write_lines
-from tests.gui.driver import LEFT, PLAIN, click, press, write
+from tests.gui.driver import LEFT, PLAIN, click, in_a_hurry, press, write
 
 LIMIT_MS = 100
 TABS = ("Progress", "Captions", "Report", "Recheck", "Questions")
@@ -68,9 +68,8 @@ def pause(seconds: float) -> None:
 
 
 def settle() -> None:
-    readers = [w for w in QApplication.allWidgets() if isinstance(w, BackgroundReader)]
     pause(0.02)
-    while any(reader.working for reader in readers):
+    while waits or QApplication.activeModalWidget() or any(each.working for each in readers):
         pause(0.02)
 
 
@@ -224,7 +223,8 @@ def main(work: Path) -> None:
         figure = f"{took['lead']:.2f} s, against {took['bare']:.2f} s for a bare Qt window"
         what = f"{CLIPS * MODELS * copies:,} captions, the window shows"
         check(what, figure, "3x and a second", took["lead"] <= 3 * took["bare"] + 1)
-        walk(folder, copies)
+        with in_a_hurry():
+            walk(folder, copies)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ from capreview.media.files import is_present
 from capreview.media.head_start import begin_opening
 
 if TYPE_CHECKING:
+    from capreview.gui.captioning.form import GetCaptionsForm
     from capreview.gui.captioning.run_window import CaptionRunWindow
     from capreview.gui.player.stage import Stage
     from capreview.gui.shell.window import Shell
@@ -120,16 +121,22 @@ class App:
     def open(self, path: Path) -> None:
         """A pack is reviewed, a bundle merged or restored, and a study opens where it last was."""
         from capreview.core.disk.databases import is_bundle
-        from capreview.gui.shell.jobs import with_progress
+        from capreview.gui.shell.jobs import on_thread
+        from capreview.gui.shell.waiting import query
         from capreview.study.study import Study
         from capreview.study.team.packs import home_of
+        from capreview.study.worker import tell_progress
 
-        if is_bundle(path):
+        if not is_bundle(path):
+            self._open_study(path)
+        elif home := home_of(path, map(Path, self.preferences.recent)):
+            self.lead(home, merging=path)
+        else:
             assert self.window is not None
-            if home := home_of(path, map(Path, self.preferences.recent)):
-                self.lead(home, merging=path)
-                return
-            path = with_progress(self.window, "Unpacking", partial(Study.unbundle, path))
+            unpacking = on_thread(Study.unbundle, path, tell_progress)
+            query(self.window, unpacking, self._open_study, title="Unpacking")
+
+    def _open_study(self, path: Path) -> None:
         at_desk = str(path.resolve()) in self.preferences.reviewing or is_reviewers_build()
         (self.review if at_desk else self.lead)(path)
 
@@ -167,8 +174,7 @@ class App:
 
             return Desk(session, Reviewer, self.preferences, self._engine)
 
-        if self._sit(study, reviewer, desk):
-            self.preferences.remember(study, at_desk=True)
+        self._sit(study, reviewer, desk)
 
     def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
         from capreview.gui.adjudication.adjudicator import Adjudicator
@@ -206,31 +212,37 @@ class App:
 
     def get_captions(self, study: Path | None, clips: Path | None) -> None:
         """Ask for the server and the model, and start the run."""
-        from capreview.gui.shell.jobs import load_module
+        from capreview.gui.shell.jobs import on_thread
+        from capreview.gui.shell.waiting import query
+        from capreview.gui.widgets.dialogs import open_dialog
 
-        load_module("capreview.gui.captioning.form")
-        from capreview.gui.captioning.form import GetCaptionsForm
-        from capreview.gui.captioning.run_window import CaptionRunWindow
-        from capreview.gui.widgets.dialogs import converse
+        def ask(known: Path | None) -> None:
+            from capreview.gui.captioning.form import GetCaptionsForm
+
+            form = GetCaptionsForm(window, self.preferences, known, study)
+            open_dialog(form, lambda: self._start_run(form))
+
+        def prepare() -> Path | None:
+            # The form's modules are slow to load, so that too is done on the thread.
+            from capreview.gui.captioning.form import folder_of_clips
+
+            return clips or (folder_of_clips(study) if study else None)
 
         assert self.window is not None
-        form = GetCaptionsForm(self.window, self.preferences, clips, study)
-        if not converse(form) or form.plan is None:
-            return
+        window = self.window
+        query(window, on_thread(prepare), ask)
+
+    def _start_run(self, form: GetCaptionsForm) -> None:
+        from capreview.gui.captioning.run_window import CaptionRunWindow
+
+        assert self.window is not None and form.plan is not None
         run = CaptionRunWindow(form.study, form.plan)
         self.runs.append(run)
         run.wants_study.connect(self._later(partial(self.lead, run.study)))
-        run.ended.connect(self._later(partial(self._show_new_captions, run.study)))
         run.finished.connect(lambda: self.runs.remove(run))
         run.finished.connect(run.deleteLater)  # Here, and not by the run's thread letting go.
         run.show()
         run.move(self.window.geometry().center() - run.rect().center())
-
-    def _show_new_captions(self, study: Path) -> None:
-        from capreview.gui.lead.window import LeadWindow
-
-        if isinstance(self.window, LeadWindow) and self.window.study == study:
-            self.window.reread()
 
     def demo(self, study: Path) -> None:
         from capreview.study.demo.building import VISITOR
@@ -273,34 +285,43 @@ class App:
         name: str | None,
         make: Callable[[Study, str], Shell],
         leading: bool = False,
-    ) -> bool:
+    ) -> None:
         """Open a window that owns the study's file, asking for a name if the study has none."""
         from capreview.study.study import Study
 
         with ExitStack() as unless_opened:
             opened = unless_opened.enter_context(Study.open(study))
             opened.check_writable()
-            name = (
-                name or (leading and opened.last_lead) or opened.last_reviewer or self._ask_name()
-            )
-            if name is None:
-                return False
+            name = name or (leading and opened.last_lead) or opened.last_reviewer
+            if not name:
+                unless_opened.close()
+                self._ask_name(lambda given: self._sit(study, given, make, leading))
+                return
             window = make(opened, name)
             opened.wait_at_most(SECONDS_TO_BLOCK)
             unless_opened.pop_all()
         self._switch_to(window)
-        return True
+        if not leading:
+            self.preferences.remember(study, at_desk=True)
 
-    def _ask_name(self) -> str | None:
+    def _ask_name(self, then: Callable[[str], None]) -> None:
         from capreview.gui.home.naming import NameForm
-        from capreview.gui.widgets.dialogs import converse
+        from capreview.gui.widgets.dialogs import open_dialog
+
+        def named() -> None:
+            self.preferences.reviewer = form.name
+            self.preferences.save()
+            then(form.name)
 
         form = NameForm(self.window, self.preferences.reviewer)
-        if not converse(form):
-            return None
-        self.preferences.reviewer = form.name
-        self.preferences.save()
-        return form.name
+        if self.window is not None:
+            open_dialog(form, named)
+            return
+        # A command asks before any event loop runs, and tells in the terminal of a refusal.
+        form.show()
+        form.activateWindow()
+        if form.exec():
+            named()
 
     def _switch_to(self, window: Shell) -> None:
         from PySide6.QtCore import Qt

@@ -15,24 +15,38 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, TypeVar
-
-import cloudpickle
+from typing import Any, Generic, TypeVar
 
 from capreview.core.collector import WORKER_THRESHOLD, collect_seldom, keep_loaded_objects
 from capreview.core.disk.interrupts import past_stopping, stop_cleanly_on_signals
 from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
-from capreview.core.progress import Progress
+from capreview.core.progress import Progress, no_progress
 from capreview.study.study import Study
 
 Result = TypeVar("Result")
-Work = Callable[[Study, Progress], Result]
-"""It is pickled with all that it refers to, and so is its result. It cannot refer to a widget."""
 SECONDS_BETWEEN_REPORTS = 0.05
 KILLED = -9
 """The exit code of a process that the system has killed, as it does when memory runs out."""
+listener: ContextVar[Progress] = ContextVar("listener", default=no_progress)
+"""Who is told the progress of the job that runs on this thread."""
+
+
+def tell_progress(done: int, total: int) -> None:
+    """The `Progress` that a job passes on, to reach the window that waits for it."""
+    listener.get()(done, total)
+
+
+@dataclass(frozen=True)
+class Work(Generic[Result]):
+    """A module's function of a study, with its other arguments. They and the result are pickled."""
+
+    function: Callable[..., Result]
+    args: tuple[object, ...] = ()
+    kwargs: dict[str, object] = field(default_factory=dict)
 
 
 class Stopped(BadValue):
@@ -70,7 +84,7 @@ class StudyWorker:
 
     def submit(self, work: Work[Result]) -> Future[Result]:
         """Do this after any earlier work."""
-        return self._queue.submit(self._exchange, cloudpickle.dumps(work))
+        return self._queue.submit(self._exchange, pickle.dumps(work))
 
     def stop(self) -> None:
         """End the job as Ctrl+C ends a command: it is undone, unless it is already final."""
@@ -93,9 +107,7 @@ class StudyWorker:
             if self._stopped:
                 raise Stopped from None
             raise CutOff(f"{self._path}: the work on it was cut off, {self._why_ended()}") from None
-        if message[0] == "raised":
-            raise message[1]
-        return message[1]
+        return result_of(message)
 
     def _why_ended(self) -> str:
         if self._process.pid:
@@ -121,23 +133,33 @@ def _serve(path: Path, pipe: Connection, brake: Connection) -> None:
         # Ctrl+C in a terminal is the window's to answer.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         threading.Thread(target=watch, daemon=True).start()
+        listener.set(_telling(pipe))
         while True:
-            pipe.send_bytes(_outcome(pipe.recv_bytes(), study, _telling(pipe)))
+            pipe.send_bytes(outcome_of(pipe.recv_bytes(), study))
     past_stopping()
     # Looking through all that was read, only to leave, takes seconds.
     keep_loaded_objects()
 
 
-def _outcome(work: bytes, study: Study, progress: Progress) -> bytes:
+def outcome_of(pickled: bytes, study: Study) -> bytes:
+    """Do the work, and pickle what it returned, or the kind and the words of what it raised."""
     try:
+        work = pickle.loads(pickled)
         with refusing_bad_paths():
-            return pickle.dumps(("returned", pickle.loads(work)(study, progress)))
-    except BadValue as cause:
-        return pickle.dumps(("raised", BadValue(str(cause))))
-    except Refusal as refusal:
-        return pickle.dumps(("raised", Refusal(str(refusal))))
+            return pickle.dumps(("returned", work.function(study, *work.args, **work.kwargs)))
+    except (BadValue, Refusal) as cause:
+        return pickle.dumps(("raised", type(cause), str(cause)))
     except Exception:
-        return pickle.dumps(("raised", RuntimeError(traceback.format_exc())))
+        return pickle.dumps(("raised", RuntimeError, traceback.format_exc()))
+
+
+def result_of(outcome: tuple[Any, ...]) -> Any:
+    """Return or raise what `outcome_of` has recorded."""
+    if outcome[0] == "returned":
+        return outcome[1]
+    _, kind, words = outcome
+    # A refusal's own constructor may want more than its words.
+    raise kind.__new__(kind, words)
 
 
 def _telling(pipe: Connection) -> Progress:

@@ -1,17 +1,17 @@
 import gc
+import inspect
 import pickle
 from concurrent.futures import Future
 
-import cloudpickle
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
-from capreview.core.progress import no_progress
 from capreview.gui.app import App
 from capreview.study import worker
 from capreview.study.study import Study
 from tests.commands import STREET, make_study
+from tests.gui.driver import awaited_dialogs, wait_for_work
 
 
 class WorkerAtOnce:
@@ -25,17 +25,41 @@ class WorkerAtOnce:
 
     def submit(self, work):
         future = Future()
-        how, value = pickle.loads(
-            worker._outcome(cloudpickle.dumps(work), self._study, no_progress)
-        )
-        (future.set_exception if how == "raised" else future.set_result)(value)
+        outcome = pickle.loads(worker.outcome_of(pickle.dumps(work), self._study))
+        try:
+            future.set_result(worker.result_of(outcome))
+        except Exception as error:
+            future.set_exception(error)
         return future
 
 
+class PatientApp:
+    """The app. Each call returns once the work that it began has ended, as a person would wait."""
+
+    def __init__(self):
+        self._app = App()
+
+    def __getattr__(self, name):
+        found = getattr(self._app, name)
+        if not inspect.ismethod(found):
+            return found
+
+        def patiently(*arguments, **named):
+            found(*arguments, **named)
+            wait_for_work()
+
+        return patiently
+
+
+@pytest.fixture
+def real_workers():
+    """Ask for this to have jobs run in other processes, as they do for users."""
+
+
 @pytest.fixture(autouse=True)
-def workers(monkeypatch):
-    """A module that tests the real ones defines this fixture again."""
-    monkeypatch.setattr(worker, "StudyWorker", WorkerAtOnce)
+def workers(request, monkeypatch):
+    if "real_workers" not in request.fixturenames:
+        monkeypatch.setattr(worker, "StudyWorker", WorkerAtOnce)
 
 
 @pytest.fixture(scope="session")
@@ -45,8 +69,9 @@ def qapp_args():
 
 @pytest.fixture
 def app(qapp):
-    running = App()
+    running = PatientApp()
     yield running
+    awaited_dialogs.clear()
     for window in qapp.topLevelWidgets():
         # The others are Qt's own, to delete when it sees fit.
         if isinstance(window, QMainWindow | QDialog):

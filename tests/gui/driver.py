@@ -1,7 +1,10 @@
 """Working a window as a person does: by keys and the mouse, and by looking."""
 
+import time
+from contextlib import contextmanager
+
 from PySide6 import __version_info__
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -12,7 +15,10 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QTextEdit,
 )
+from shiboken6 import isValid
 
+from capreview.gui.shell.reader import readers
+from capreview.gui.shell.waiting import JobDialog, waits
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import colour
 from tests.clips import number_in
@@ -20,11 +26,41 @@ from tests.clips import number_in
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 _UNDERLINES = {"SingleUnderline": "{+%s+}", "DotLine": "~%s~", "WaveUnderline": "{?%s?}"}
 _TEXT = {"Enter": "\r", "Space": " "}
+awaited_dialogs = []
+_hurries = []
+
+
+def wait_for_work():
+    """Until no job is running, and no dialog that `in_dialog` is to work is left waiting."""
+    deadline = time.monotonic() + 60
+    while not _hurries and (
+        waits or any(each.working for each in readers) or (awaited_dialogs and _new_dialog())
+    ):
+        assert time.monotonic() < deadline, "The window is still at work."
+        QApplication.processEvents()
+        time.sleep(0.002)
+
+
+@contextmanager
+def in_a_hurry():
+    """Keys and clicks in this block do not wait for the work that they begin."""
+    _hurries.append(True)
+    try:
+        yield
+    finally:
+        _hurries.pop()
+
+
+def _new_dialog():
+    dialog = QApplication.activeModalWidget()
+    taken = dialog is None or isinstance(dialog, JobDialog) or dialog.property("in hand")
+    return None if taken else dialog
 
 
 def send(window, key, modifiers=PLAIN, text="", held=False):
     event = QKeyEvent(QKeyEvent.Type.KeyPress, key, modifiers, text, held)
     QApplication.sendEvent(window.focusWidget() or window, event)
+    wait_for_work()
 
 
 def press(window, keys, held=False):
@@ -98,6 +134,7 @@ def click(window, text):
         b for b in window.findChildren(QAbstractButton) if text in b.text() and b.isVisible()
     ]
     QTest.mouseClick(found, LEFT)
+    wait_for_work()
 
 
 def frame_on(screen, afresh=True):
@@ -145,19 +182,23 @@ def drop(window, *paths):
 
 
 def in_dialog(act):
-    """Do `act(dialog)` to the next modal dialog. What it raises fails the test."""
-    from PySide6.QtCore import QTimer
+    """Do `act(dialog)` to the next form or question. What it raises fails the test."""
 
     def look():
-        dialog = QApplication.activeModalWidget()
-        if dialog is None or dialog.property("in hand"):
-            QTimer.singleShot(10, look)
+        if look not in awaited_dialogs:
             return
+        if look is not awaited_dialogs[0] or waits or (dialog := _new_dialog()) is None:
+            QTimer.singleShot(5, look)
+            return
+        awaited_dialogs.remove(look)
         dialog.setProperty("in hand", True)
         try:
+            wait_for_work()
             act(dialog)
+            wait_for_work()
         finally:
-            if dialog.isVisible():
+            if isValid(dialog) and dialog.isVisible():
                 dialog.reject()
 
+    awaited_dialogs.append(look)
     QTimer.singleShot(0, look)

@@ -6,7 +6,7 @@ from tests.commands import YARD, fix, make_study, read_lines, review
 from tests.gui.driver import click, in_dialog, press, words_on, write
 
 
-def test_the_form_writes_a_trainers_folder_and_tells_what_it_left_out(app, clips):
+def test_the_form_writes_a_trainers_folder_and_tells_what_it_left_out(app, clips, real_workers):
     reviews = [
         review("r", overview=fix("A woman lifts a cup.")),
         review("r", YARD, overview=fix("", "unsupported")),

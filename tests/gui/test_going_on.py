@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from tests.commands import STREET, YARD, as_json, bundled, make_study, run
-from tests.gui.driver import click, in_dialog, press, words_on, write
+from tests.gui.driver import click, in_dialog, press, wait_for_work, words_on, write
 
 
 def places_in(form):
@@ -76,6 +76,7 @@ def test_a_stray_is_merged_only_if_the_lead_combines_the_studies(app, combined, 
     app.lead(study)
     in_dialog(decide)
     app.window.attempt(lambda: app.window.take([stray]))
+    wait_for_work()
     assert "b.capbundle" in listed[0] and as_json("status", study)["captions"] == captions
 
 

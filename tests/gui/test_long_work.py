@@ -1,22 +1,32 @@
 """The lead's window with its real other processes."""
 
 import multiprocessing
-import time
 
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from capreview.gui.shell import jobs
-from capreview.study.study import Study
-from capreview.study.worker import Stopped
+from capreview.gui.shell import waiting
+from capreview.gui.shell.jobs import in_process
 from tests.commands import STREET, as_json, fix, make_study, review
-from tests.gui.driver import LEFT, PLAIN, cells_of, click, in_dialog, press, words_on, write
+from tests.gui.driver import (
+    LEFT,
+    PLAIN,
+    cells_of,
+    click,
+    in_a_hurry,
+    press,
+    words_on,
+    write,
+)
+from tests.study import slow_jobs
 
 
-@pytest.fixture
-def workers(monkeypatch):
-    monkeypatch.setattr(jobs, "SECONDS_WITHOUT_A_BAR", 0)
+@pytest.fixture(autouse=True)
+def hurried(real_workers, monkeypatch):
+    monkeypatch.setattr(waiting, "SECONDS_WITHOUT_A_BAR", 0)
+    with in_a_hurry():
+        yield
 
 
 def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again(app, qtbot):
@@ -54,20 +64,16 @@ def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again
     "end", [lambda bar: click(bar, "Stop"), lambda _: QApplication.closeAllWindows()]
 )
 def test_stop_or_quitting_ends_a_job_and_undoes_it(app, qtbot, end):
-    def endless(study: Study, tell):
-        with study.as_one_change():
-            study.imports.undo()
-            while True:
-                tell(1, 4)
-                time.sleep(0.01)
-
-    def at_a_quarter(bar):
-        qtbot.waitUntil(lambda: bar.bar.value() == 250, timeout=30_000)
-        end(bar)
-
-    study = make_study(captions=[STREET])
+    study, reached = make_study(captions=[STREET]), []
     app.home()
-    in_dialog(at_a_quarter)
-    with pytest.raises(Stopped):
-        jobs.on_study_with_progress(app.window, "Taking it back", study, endless)
+    job = in_process(study, slow_jobs.undo_midway)
+    waiting.change(app.window, job, reached.append, title="Taking it back")
+    qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
+    bar = QApplication.activeModalWidget()
+    qtbot.waitUntil(lambda: bar.bar.value() == 250, timeout=30_000)
+    end(bar)
+    qtbot.waitUntil(
+        lambda: not (waiting.waits or multiprocessing.active_children()), timeout=30_000
+    )
+    assert not reached and ("Stopped" in words_on(app.window)) == app.window.isVisible()
     assert as_json("status", study)["captions"] == 1

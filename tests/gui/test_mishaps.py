@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from capreview.core.errors import Refusal
 from capreview.gui.app import App
 from tests.commands import STREET, as_json, exported, make_study, run
-from tests.gui.driver import click, in_dialog, press, rewrite, words_on, write
+from tests.gui.driver import click, in_dialog, press, rewrite, wait_for_work, words_on, write
 from tests.processes import without_root
 from tests.real_window import RealWindow, wait_for
 
@@ -89,7 +89,9 @@ def test_words_that_a_full_disk_refuses_are_put_in_a_file_on_closing(open_desk):
     QApplication.clipboard().setText(long)
     press(desk, "E Ctrl+A Ctrl+V")
     in_dialog(lambda box: (said.append(box.text()), click(box, "and close")))
-    assert desk.close()
+    desk.close()
+    wait_for_work()
+    assert not desk.isVisible()
     (copy,) = Path(".user/data").rglob("*unsaved*")
     assert copy.read_text() == f"street, overview: {long}\n" and copy.name in said[0]
 
@@ -121,8 +123,8 @@ def test_a_returned_bundle_leads_to_its_study_and_makes_no_new_one(app, clips):
     assert app.window.panel.title.text() == "Window 1"
 
     app.preferences.recent = []
-    with pytest.raises(Refusal, match="finished work"):
-        app.open(back)
+    app.open(back)
+    assert "finished work" in app.window.footer.notice.text()
 
     app.lead(study)
     in_dialog(lambda form: click(form, "Merge"))

@@ -11,7 +11,7 @@ from capreview.study.study import Study
 from tests.commands import exported
 from tests.formats.field import OUTPUT, SENTENCES, SPEECH, TRUTH, TWO, WINDOWS, written
 from tests.formats.reading import spans
-from tests.gui.driver import click, press, write
+from tests.gui.driver import click, press, wait_for_work, write
 
 A = SENTENCES[0]
 
@@ -19,6 +19,7 @@ A = SENTENCES[0]
 def shown(content):
     form = NewStudyForm(None, [written(content)])
     form.show()
+    wait_for_work()
     return form
 
 

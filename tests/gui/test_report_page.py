@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton, QTableWidget
 
 from capreview.gui.lead.report.about_form import AboutForm
 from tests.commands import STREET_TOO, as_json, fix, make_study, review
-from tests.gui.driver import LEFT, PLAIN, frame_on, press, words_on
+from tests.gui.driver import LEFT, PLAIN, frame_on, press, wait_for_work, words_on
 from tests.report.studies import LIGHT, Planted
 
 REVIEWS = [
@@ -31,16 +31,20 @@ def computed(qtbot, window):
     return {plot.chart.key: plot for plot in window.report.plots}
 
 
-def test_a_click_on_a_bar_lists_its_captions_and_one_on_a_caption_plays_its_window(lead, qtbot):
+def test_a_click_on_a_bar_lists_its_captions_and_one_on_a_caption_plays_its_window(
+    lead, qtbot, real_workers
+):
     press(lead, "Ctrl+PgDown Ctrl+PgDown")
     plot, evidence = computed(qtbot, lead)["modes"], lead.report.evidence
     place = [bar.title for _, bar in plot.bars].index("zebra-model: Camera or shot")
     QTest.mouseClick(plot, LEFT, PLAIN, plot.area(place).center().toPoint())
+    wait_for_work()
     assert list(evidence.table.words.rows) == [
         ("street", "zebra-model", "0:01.00–0:02.00", "▲ critical")
     ]
     first = evidence.table.visualRect(evidence.table.model().index(0, 0)).center()
     QTest.mouseClick(evidence.table.viewport(), LEFT, PLAIN, first)
+    wait_for_work()
     assert "waves" in evidence.diff.toPlainText()
     qtbot.waitUntil(lambda: evidence.player.settled and not evidence.player.playing, timeout=20_000)
     assert frame_on(evidence.picture) == 49
@@ -69,8 +73,10 @@ def test_the_recommendation_is_shown_and_a_weak_spot_leads_to_its_clips(night, q
     assert "Use B." in words_on(night) and "A is weak where light is “night”" in words_on(night)
     plot, evidence = computed(qtbot, night)["weak-spots"], night.report.evidence
     QTest.keyClick(plot, Qt.Key.Key_Right)
+    wait_for_work()
     assert [row[0] for row in evidence.table.words.rows] == [f"c{n}" for n in range(20, 40)]
     evidence.table.selectRow(19)
+    wait_for_work()
     assert "<dark>" in evidence.diff.toPlainText()
 
 
@@ -80,10 +86,12 @@ def test_a_table_a_chart_and_the_report_are_saved_as_the_kind_chosen(night, qtbo
 
     answer("table", "LaTeX (*.tex)")
     night.report.tables.actions()[0].trigger()
+    wait_for_work()
     assert "B & best & 100.0" in Path("table.tex").read_text(encoding="utf-8")
     answer("chart.png", "SVG (*.svg)")
     card = computed(qtbot, night)["weak-spots"].parentWidget()
     QTest.mouseClick(card.findChild(QPushButton), LEFT)
+    wait_for_work()
     assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
     answer("all.html", "")
     press(night, "Ctrl+S")
@@ -99,12 +107,15 @@ def test_a_table_a_chart_and_the_report_are_saved_as_the_kind_chosen(night, qtbo
 
 def test_a_description_and_a_price_are_saved_in_the_study(night):
     form = AboutForm(night, night.study, night.seen)
+    form.show()
     QTest.keyClicks(form.part(QLineEdit, "title"), "Night shift")
     price = form.part(QTableWidget, "costs").item(1, 1)
     price.setText("dear")
     QTest.mouseClick(form.ok, LEFT)
+    wait_for_work()
     assert 'The price of "B" is "dear"' in form.problem.text()
     price.setText("0.02")
     QTest.mouseClick(form.ok, LEFT)
+    wait_for_work()
     report = as_json("report", night.study)
     assert (report["title"], report["models"]["B"]["price"]) == ("Night shift", 0.02)

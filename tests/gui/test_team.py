@@ -25,6 +25,7 @@ from tests.gui.driver import (
     marked,
     press,
     rewrite,
+    wait_for_work,
     words_on,
     write,
 )
@@ -51,7 +52,7 @@ def blind(window):
 
 
 def test_a_study_goes_through_assign_three_reviewers_merge_adjudicate_and_report(
-    app, clips, switched, settle, qtbot
+    app, clips, switched, settle, qtbot, real_workers
 ):
     study = make_study("zebra-model vs quokka-model.capreview", clips=clips)
 
@@ -188,6 +189,7 @@ def test_settings_and_practice_are_set_in_the_app(app):
     assert as_json("settings", study)["modes"][-1]["id"] == "on_screen_text"
     press(app.window, "Ctrl+PgDown")
     app.window.captions.search.setText("street zebra")
+    wait_for_work()
     assert "woman" in words_on(app.window)
     in_dialog(lambda naming: (write(naming, "lead"), press(naming, "Enter")))
     press(app.window, "Ctrl+P")

@@ -11,7 +11,17 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QPushBut
 from capreview.gui.preferences import Preferences
 from tests.clips import NTSC, make_clip
 from tests.commands import STREET, exported, fix, make_study, review, windows
-from tests.gui.driver import click, frame_on, in_dialog, marked, press, rewrite, send, write
+from tests.gui.driver import (
+    click,
+    frame_on,
+    in_dialog,
+    marked,
+    press,
+    rewrite,
+    send,
+    wait_for_work,
+    write,
+)
 
 Modifier = Qt.KeyboardModifier
 
@@ -138,7 +148,9 @@ def test_a_full_disk_is_announced_the_text_stays_and_saving_works_afterwards(ope
     assert desk.panel.editor.text == long and saved() == []
 
     in_dialog(lambda box: click(box, "Stay open"))
-    assert not desk.close()
+    desk.close()
+    wait_for_work()
+    assert desk.isVisible()
 
     file.run("PRAGMA max_page_count = 100000")
     press(desk, "Enter")

@@ -5,7 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox
 
 from capreview.study.study import Study
@@ -21,7 +20,17 @@ from tests.commands import (
     windows,
     write_lines,
 )
-from tests.gui.driver import click, drop, frame_on, in_dialog, press, rewrite, words_on, write
+from tests.gui.driver import (
+    click,
+    drop,
+    frame_on,
+    in_a_hurry,
+    in_dialog,
+    press,
+    rewrite,
+    words_on,
+    write,
+)
 from tests.processes import locked, posix_only, without_root
 from tests.scoring.samples import checklist_files
 
@@ -99,7 +108,8 @@ def test_a_window_is_not_replaced_while_its_dialog_is_open(app, qtbot):
     app.lead(study)
     lead, seen = app.window, []
     in_dialog(lambda form: (qtbot.wait(100), seen.append(app.window is lead)))
-    press(lead, "Ctrl+R Ctrl+G")
+    with in_a_hurry():
+        press(lead, "Ctrl+R Ctrl+G")
     qtbot.waitUntil(lambda: hasattr(app.window, "session"))
     assert seen == [True]
 
@@ -108,10 +118,12 @@ def test_nor_while_it_measures(app, clips, qtbot):
     app.review(study := make_study(clips=clips), "r1")
     app.lead(study)
     lead = app.window
-    QTimer.singleShot(0, lambda: press(lead, "Ctrl+R"))
-    press(lead, "Ctrl+T")
-    assert app.window is lead and "Measured and tagged 2 clips" in words_on(lead)
+    seen = []
+    lead.closed.connect(lambda: seen.append(words_on(lead)))
+    with in_a_hurry():
+        press(lead, "Ctrl+T Ctrl+R")
     qtbot.waitUntil(lambda: hasattr(app.window, "session"))
+    assert "Measured and tagged 2 clips" in seen[0]
 
 
 def test_adding_files_says_what_the_command_says(app, qtbot):
@@ -122,11 +134,11 @@ def test_adding_files_says_what_the_command_says(app, qtbot):
     assert "No file is linked for 2 clips" in app.window.footer.notice.text()
 
 
-def test_a_new_study_s_warnings_are_shown_in_the_window_that_opens(app, qtbot):
+def test_a_new_study_s_warnings_are_shown_in_the_window_that_opens(app, qtbot, real_workers):
     app.home()
     in_dialog(lambda form: (form.findChild(QCheckBox, "leading").click(), click(form, "Create")))
     drop(app.window, write_lines("more.jsonl", [YARD]))
-    qtbot.waitUntil(lambda: "No file is linked" in app.window.footer.notice.text())
+    qtbot.waitUntil(lambda: "No file is linked" in app.window.footer.notice.text(), timeout=30_000)
     assert "lead" in app.window.windowTitle()
 
 

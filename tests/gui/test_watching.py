@@ -6,7 +6,16 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from capreview.gui.widgets.tables import TableView
 from tests.commands import as_json
-from tests.gui.driver import cells_of, click, in_dialog, lines_of, press, words_on, write
+from tests.gui.driver import (
+    cells_of,
+    click,
+    in_dialog,
+    lines_of,
+    press,
+    wait_for_work,
+    words_on,
+    write,
+)
 from tests.study.teams import Team, stamp
 
 
@@ -18,8 +27,10 @@ def test_the_assign_form_shows_hours_and_mixes_in_checks(app):
         assert "takes at least that many" in form.basis.text()
         write(form, ", r2")
         form.findChild(QSpinBox, "overlap").setValue(1)
+        wait_for_work()
         assert cells_of(form.hours) == [(name, "24 min", "12", "0") for name in ("r1", "r2")]
         form.findChild(QSpinBox, "checks").setValue(3)
+        wait_for_work()
         assert cells_of(form.hours)[0] == ("r1", "30 min", "15", "3")
         assert list(as_json("status", team.study)["reviewers"]) == ["lead"]
         in_dialog(lambda done: press(done, "Enter"))

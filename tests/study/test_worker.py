@@ -1,36 +1,25 @@
 """A job in another process, and what stopping it leaves behind."""
 
-import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from capreview.core.errors import Refusal
-from capreview.study.worker import CutOff, Stopped, StudyWorker
+from capreview.study.worker import CutOff, Stopped, StudyWorker, Work
 from tests.commands import as_json, bundled, make_study, review
 from tests.real_window import wait_for
+from tests.study import slow_jobs
 
 
 def files():
     return sorted(path for path in Path().rglob("*") if ".user" not in path.parts)
 
 
-def stopped_midway(study, job):
-    """`job` is given a progress that goes no further than its second step."""
-
-    def work(opened, tell):
-        def linger(done, total):
-            while done:
-                tell(done, total)
-                time.sleep(0.01)
-
-        return job(opened, linger)
-
+def stopped_midway(study, job, *arguments):
     worker = StudyWorker(study)
-    future = worker.submit(work)
+    future = worker.submit(Work(job, arguments))
     wait_for(lambda: worker.reached[0] or future.done())
     worker.stop()
     return future
@@ -41,52 +30,38 @@ def test_a_stopped_merge_leaves_the_study_as_it_was():
     study = make_study()
     before = study.read_bytes(), files()
     with pytest.raises(Stopped):
-        stopped_midway(study, lambda own, told: own.imports.merge([Path(bundle)], told)).result(30)
+        stopped_midway(study, slow_jobs.merge_midway, Path(bundle)).result(30)
     assert (study.read_bytes(), files()) == before
 
 
 def test_stopping_between_two_packs_leaves_neither_and_assigns_nothing():
-    from capreview.core.model.sharing import Terms
-
     study, folder = make_study(), Path("packs")
-    future = stopped_midway(
-        study, lambda own, told: own.team.assign(["r1", "r2"], Terms(2), folder, progress=told)
-    )
+    future = stopped_midway(study, slow_jobs.assign_midway, folder)
     with pytest.raises(Stopped):
         future.result(30)
     assert not list(folder.glob("*")) and not as_json("status", study)["reviewers"]
 
 
 def test_once_an_export_is_on_disk_it_is_too_late_to_stop():
-    def export(study, tell):
-        written = study.exports.write(Path("out.jsonl"), "captions")
-        for _ in range(30):
-            tell(1, 2)
-            time.sleep(0.01)
-        return written
-
-    worker = StudyWorker(make_study())
-    future = worker.submit(export)
-    wait_for(lambda: worker.reached[0] or future.done())
-    worker.stop()
+    future = stopped_midway(make_study(), slow_jobs.export_and_dawdle)
     assert future.result(30) == "3 captions"
 
 
 def test_a_refusal_a_fault_and_a_death_each_come_back():
     worker = StudyWorker(make_study())
     with pytest.raises(Refusal, match='no model "yak"'):
-        worker.submit(lambda study, _: study.captions.of_clip("street", "yak")).result(30)
+        worker.submit(Work(slow_jobs.ask_for_a_yak)).result(30)
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-        worker.submit(lambda *_: 1 / 0).result(30)
+        worker.submit(Work(slow_jobs.divide_by_zero)).result(30)
     with pytest.raises(CutOff, match="cut off"):
-        worker.submit(lambda *_: os._exit(1)).result(30)
+        worker.submit(Work(slow_jobs.die, (1,))).result(30)
 
 
 def test_a_module_in_the_working_folder_is_not_run():
     study = make_study()
-    for name in ("select", "multiprocessing", "signal", "cloudpickle"):
+    for name in ("select", "multiprocessing", "signal", "pickle"):
         Path(f"{name}.py").write_text("open('ran', 'w')")
-    assert StudyWorker(study).submit(lambda own, _: len(own.captions.all())).result(30) == 3
+    assert StudyWorker(study).submit(Work(slow_jobs.count_captions)).result(30) == 3
     assert not Path("ran").exists()
 
 
@@ -99,5 +74,5 @@ def test_python_dash_m_does_not_run_one_either():
 
 def test_a_process_that_ends_by_itself_is_not_put_down_to_memory():
     with pytest.raises(CutOff, match="code 3") as caught:
-        StudyWorker(make_study()).submit(lambda *_: os._exit(3)).result(30)
+        StudyWorker(make_study()).submit(Work(slow_jobs.die, (3,))).result(30)
     assert "memory" not in str(caught.value)

@@ -14,7 +14,7 @@ from capreview.core.model.tasks import Task
 from capreview.gui.desk.hints import Hints, text_hints
 from capreview.gui.desk.window import Desk
 from capreview.gui.shell.actions import MODE_KEYS
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.history import HistoryDialog
 from capreview.gui.widgets.parts import button, literal, set_tone
 from capreview.gui.widgets.side_by_side import Side, SideBySide
@@ -181,7 +181,7 @@ class Adjudicator:
         self.session.go(task)
 
     def _history(self) -> None:
-        converse(HistoryDialog(self._desk, self._disputes.study, self.session.task.caption))
+        open_dialog(HistoryDialog(self._desk, self._disputes.study, self.session.task.caption))
 
 
 def _at(draft: Draft, place: Draft) -> Draft:

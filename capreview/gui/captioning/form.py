@@ -1,7 +1,7 @@
 """The server, the model, and a trial on one clip."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,17 +18,19 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.core.disk.names import unused_path
-from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
+from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.identity import tidy_name
 from capreview.gui.captioning.run_window import POLL_MS
 from capreview.gui.preferences import Preferences
-from capreview.gui.shell.jobs import awaited, on_study
+from capreview.gui.shell.jobs import on_thread
+from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import set_tone
 from capreview.servers.asking import options
 from capreview.servers.asking.asker import key_for
 from capreview.servers.asking.captions import CaptionOrder
 from capreview.servers.asking.pipeline import CancelToken
+from capreview.servers.keys import ServerKey
 from capreview.study.parts.captioning import CaptionPlan, CaptionTrial, try_one
 from capreview.study.study import Study
 
@@ -59,11 +61,9 @@ class GetCaptionsForm(Form):
         self._brake, self._poll = CancelToken(), QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._show_trial)
         self._try, self._verdict = self.part(QPushButton, "trial"), self.part(QLabel, "verdict")
-        self._try.clicked.connect(self._start_or_stop_trial)
+        self._try.clicked.connect(lambda: self.attempt(self._start_or_stop_trial))
         self.part(QPushButton, "choose_clips").clicked.connect(self._choose_clips)
         self.finished.connect(self._stop_trial)
-        if into and not clips:
-            clips = _shared_folder(on_study(into, Study.clip_paths).values())
         self._field("clips").setText(str(clips or ""))
         self._field("clips").editingFinished.connect(self._suggest_path)
         self._field("server").setText(preferences.server)
@@ -88,12 +88,16 @@ class GetCaptionsForm(Form):
         return self._into or named
 
     def submit(self) -> None:
-        self.plan = self._plan()
+        self._make_plan(self._finish_with)
+
+    def _finish_with(self, plan: CaptionPlan) -> None:
+        self.plan = plan
         if not self.plan.clips:
             told = ["There is nothing to ask.", self.plan.done_before, *self.plan.warnings]
             raise BadValue("\n".join(filter(None, told)))
         if self._trial:
             self.plan.tried = {self._trial.clip: self._trial.paid}
+        self.finish()
 
     def _field(self, name: str) -> QLineEdit:
         return self.part(QLineEdit, name)
@@ -101,18 +105,27 @@ class GetCaptionsForm(Form):
     def _typed(self, name: str) -> str:
         return self._field(name).text().strip()
 
-    def _plan(self) -> CaptionPlan:
-        order = self._order()
-        key = awaited(lambda: key_for(order.server))
-        if (owner := self._accepted.get(order.server.key, key.origin)) != key.origin:
-            del self._accepted[order.server.key]
+    def _make_plan(self, then: Callable[[CaptionPlan], None]) -> None:
+        order, study = self._order(), self.study
+
+        def with_key(key: ServerKey) -> None:
+            self._check_owner(order.server.key, key.origin)
+            query(self, on_thread(_plan_for, study, order), planned)
+
+        def planned(plan: CaptionPlan) -> None:
+            self._preferences.remember_server(order.server.url, order.server.api)
+            then(plan)
+
+        query(self, on_thread(key_for, order.server), with_key)
+
+    def _check_owner(self, typed: str | None, origin: str) -> None:
+        """Refuse a typed key that another server has accepted."""
+        if (owner := self._accepted.get(typed, origin)) != origin:
+            del self._accepted[typed]
             self._field("key").clear()
             self._field("key").setFocus()
             raise BadValue(f"That key was for {owner}. Type this server's, if it wants one.")
-        self._tried_key = {order.server.key: key.origin} if order.server.key else {}
-        plan = on_study(self.study, lambda study: study.captioning.plan(order))
-        self._preferences.remember_server(order.server.url, order.server.api)
-        return plan
+        self._tried_key = {typed: origin} if typed else {}
 
     def _order(self) -> CaptionOrder:
         needed = {"clips": "folder of clips", "server": "server's address", "model": "model's name"}
@@ -146,13 +159,10 @@ class GetCaptionsForm(Form):
     def _start_or_stop_trial(self) -> None:
         if self._trying:
             self._stop_trial()
-            return
-        try:
-            with refusing_bad_paths():
-                plan = self._plan()
-        except (BadValue, Refusal) as cause:
-            self.complain(str(cause))
-            return
+        else:
+            self._make_plan(self._start_trial)
+
+    def _start_trial(self, plan: CaptionPlan) -> None:
         self.complain("")
         self._brake, pool = CancelToken(), ThreadPoolExecutor(1)
         self._trying = pool.submit(try_one, plan, self._brake)
@@ -197,8 +207,15 @@ class GetCaptionsForm(Form):
             self._field("path").setText(str(unused_path(clips.parent, clips.stem, ".capreview")))
 
 
-def _shared_folder(files: Iterable[Path]) -> Path | None:
-    """The outermost of the files' folders, if it holds them all."""
+def _plan_for(path: Path, order: CaptionOrder) -> CaptionPlan:
+    with Study(path) as study:
+        return study.captioning.plan(order)
+
+
+def folder_of_clips(path: Path) -> Path | None:
+    """The outermost of the folders of a study's clips, if it holds them all."""
+    with Study(path) as study:
+        files = study.clip_paths().values()
     folders = {file.parent for file in files}
     outermost = min(folders, key=lambda folder: len(folder.parts), default=Path())
     return outermost if folders and all(f.is_relative_to(outermost) for f in folders) else None

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar
 
 from capreview.core.errors import Refusal, refusing_bad_paths
 from capreview.core.words import count, shortened
+from capreview.gui.shell.reader import tell_pages
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set_tone
 from capreview.gui.widgets.theme import scaled
 from capreview.servers.asking.pipeline import CancelToken
@@ -28,7 +29,6 @@ POLL_MS, MOST_WARNINGS = 100, 4
 class CaptionRunWindow(QDialog):
     """It starts the run, and closing it ends the run. What has arrived is always kept."""
 
-    ended = Signal()
     wants_study = Signal()
 
     def __init__(self, study: Path, plan: CaptionPlan) -> None:
@@ -100,7 +100,7 @@ class CaptionRunWindow(QDialog):
             self._poll.stop()
             self._stop.setText("Close")
             self._show_end(self._run.result())
-            self.ended.emit()
+            tell_pages()
 
     def _show_progress(self) -> None:
         tally = self._tally

@@ -118,8 +118,8 @@ class Editor(TrackedText):
             if action := _RETRACING.get(entry.objectName()):
                 entry.setEnabled(True)
                 entry.triggered.connect(lambda _=False, name=action: self.retraced.emit(name))
-        menu.exec(event.globalPos())
-        menu.deleteLater()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(event.globalPos())
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._preedit = bool(event.preeditString())

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,9 +28,18 @@ def rescue(work: ReviewQueue) -> Path | None:
     return None
 
 
-def may_close_unsaved(parent: QWidget, work: ReviewQueue, failure: str, copy: Path | None) -> bool:
-    """Ask whether to close with words that are not in the study."""
+def ask_to_close_unsaved(
+    parent: QWidget, work: ReviewQueue, failure: str, copy: Path | None, close: Callable[[], None]
+) -> None:
+    """Ask whether to close with words that are not in the study, and call `close` if so."""
     from PySide6.QtWidgets import QMessageBox
+
+    from capreview.gui.widgets.dialogs import open_dialog
+
+    def answered() -> None:
+        if box.clickedButton() is leave:
+            QApplication.clipboard().setText(_words(work))
+            close()
 
     box = QMessageBox(parent)
     box.setWindowTitle("Not saved")
@@ -39,11 +49,7 @@ def may_close_unsaved(parent: QWidget, work: ReviewQueue, failure: str, copy: Pa
     stay = box.addButton("Stay open", QMessageBox.ButtonRole.RejectRole)
     leave = box.addButton("Copy my words and close", QMessageBox.ButtonRole.DestructiveRole)
     box.setDefaultButton(stay)
-    box.exec()
-    if box.clickedButton() is not leave:
-        return False
-    QApplication.clipboard().setText(_words(work))
-    return True
+    open_dialog(box, answered, answered)
 
 
 def _words(work: ReviewQueue) -> str:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from capreview.core.edits.alignment import Span
-from capreview.core.errors import BadValue, Busy
+from capreview.core.errors import BadValue
 from capreview.core.model.settings import Settings
 from capreview.core.model.tasks import Task
 from capreview.gui.desk.autosave import DeskAutosave
@@ -22,24 +22,27 @@ from capreview.gui.desk.lanes import DeskLanes
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
 from capreview.gui.desk.presses import key_press
-from capreview.gui.desk.rescue import may_close_unsaved, rescue
+from capreview.gui.desk.rescue import ask_to_close_unsaved, rescue
 from capreview.gui.desk.saving import SavingState
 from capreview.gui.desk.wording import OWN_LANE, stray_typing_notice
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.actions import Action
+from capreview.gui.shell.retrying import SECONDS_TO_BLOCK
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.tracked_text import sentences_of
 from capreview.review.editor_state import EditorState
 from capreview.review.finding import first_hit
 from capreview.review.session import ReviewSession
 from capreview.review.stray_typing import KeysGoTo, StrayTyping
+from capreview.study.study import Study
 
 if TYPE_CHECKING:
     from capreview.gui.desk.closing_page import ClosingPage
     from capreview.gui.desk.queue import QueuePage
 
-SECONDS_TO_WAIT_ON_CLOSING = 5
+SECONDS_TO_WAIT_ON_CLOSING = 2.5
+"""For another program's lock, in each of the two writes that may be owed."""
 
 
 class Role(Protocol):
@@ -69,6 +72,7 @@ class Desk(Shell):
         engine: str | None = None,
     ) -> None:
         super().__init__(preferences)
+        self._leaves_unsaved = False
         self.session, work = session, session.work
         self.editor_state = EditorState(session, sentences_of)
         self.in_queue = False
@@ -142,18 +146,17 @@ class Desk(Shell):
         return rescue(self.session.work)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        from capreview.gui.shell.jobs import wait_until
-
         work = self.session.work
         if not self.player.closed:
-            self.autosave.flush()
-            wait_until(
-                lambda: not isinstance(self.autosave.failure, Busy), SECONDS_TO_WAIT_ON_CLOSING
-            )
-            copy, failure = self.keep_work(), str(self.autosave.failure)
-            if self.autosave.pending and not may_close_unsaved(self, work, failure, copy):
-                event.ignore()
-                return
+            if not self._leaves_unsaved:
+                work.study.wait_at_most(SECONDS_TO_WAIT_ON_CLOSING)
+                copy = self.keep_work()
+                work.study.wait_at_most(SECONDS_TO_BLOCK)
+                if self.autosave.pending:
+                    event.ignore()
+                    failure = str(self.autosave.failure)
+                    ask_to_close_unsaved(self, work, failure, copy, self._close_unsaved)
+                    return
             if self.preferences.text_width_percent != self.stage.side_percent:
                 self.preferences.text_width_percent = self.stage.side_percent
                 self.preferences.save()
@@ -161,6 +164,10 @@ class Desk(Shell):
         self.session.listeners.clear()
         work.study.close()
         super().closeEvent(event)
+
+    def _close_unsaved(self) -> None:
+        self._leaves_unsaved = True
+        self.close()
 
     def refresh(self) -> None:
         """Show everything as it is now."""
@@ -365,14 +372,24 @@ class Desk(Shell):
     def _link_clips(self) -> None:
         from PySide6.QtWidgets import QFileDialog
 
-        from capreview.gui.shell.jobs import on_study
+        from capreview.gui.shell.jobs import on_thread
+        from capreview.gui.shell.waiting import change
 
-        work = self.session.work
         if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            done = on_study(work.study.path, lambda study: study.imports.relink(Path(folder)))
-            self.session.read_links()
-            if any(task.caption.open_times for task in work.tasks):
-                self.wants_review.emit(work.study.path)
-            self.navigation.reload()
-            self.refresh()
-            self.footer.tell(f"Clips found: {done.clips:,}.", done.warnings)
+            job = on_thread(_relink, self.session.work.study.path, Path(folder))
+            change(self, job, lambda done: self._show_linked(*done))
+
+    def _show_linked(self, clips: int, warnings: list[str]) -> None:
+        work = self.session.work
+        self.session.read_links()
+        if any(task.caption.open_times for task in work.tasks):
+            self.wants_review.emit(work.study.path)
+        self.navigation.reload()
+        self.refresh()
+        self.footer.tell(f"Clips found: {clips:,}.", warnings)
+
+
+def _relink(path: Path, folder: Path) -> tuple[int, list[str]]:
+    with Study(path) as study:
+        done = study.imports.relink(folder)
+    return done.clips, done.warnings

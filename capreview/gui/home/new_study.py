@@ -1,9 +1,13 @@
 """Making a study from files, with no terminal."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -17,19 +21,27 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.core.disk.names import unused_path
-from capreview.core.errors import BadValue, Refusal
-from capreview.formats.inputs.checking import check
+from capreview.core.errors import BadValue
+from capreview.formats.inputs.checking import Check, check
 from capreview.formats.inputs.sorting import describe, inputs_from, kind_of
 from capreview.formats.options import Options
 from capreview.gui.home.preview import Preview, in_window_words
+from capreview.gui.lead import work
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import awaited, on_study_with_progress
+from capreview.gui.shell.jobs import in_process, on_thread
+from capreview.gui.shell.waiting import change, query
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, scrolling
+
+if TYPE_CHECKING:
+    from capreview.study.imports.files import Imported
 
 
 class NewStudyForm(Form):
     """Takes files, shows how each will be read, and makes a study of them or adds to one."""
+
+    wants_captions = Signal(object)
+    """It was left for the form that gets captions from a model. The clips, if any were given."""
 
     def __init__(
         self, parent: QWidget, files: Sequence[Path] = (), into: Path | None = None
@@ -39,8 +51,6 @@ class NewStudyForm(Form):
         self.setAcceptDrops(True)
         self.files: list[Path] = []
         self.made = Path()
-        self.wants_captions = False
-        """Whether it was left for the form that gets captions from a model."""
         self.outcome = ""
         self.warnings: list[str] = []
         self._list, self._path = self.part(QListWidget, "files"), self.part(QLineEdit, "path")
@@ -67,7 +77,7 @@ class NewStudyForm(Form):
         self._kinds: dict[Path, str] = {}
         self.preview = Preview()
         self.part(QFrame, "reading").setLayout(column(scrolling(self.preview)))
-        self.preview.changed.connect(self._reread)
+        self.preview.changed.connect(self._take_options)
         self.preview.references.clicked.connect(self._keep_references)
         self._list.currentRowChanged.connect(self._show_chosen)
         self.add(files)
@@ -83,11 +93,18 @@ class NewStudyForm(Form):
         return next(iter(inputs_from(self._kinds, False).clips), None)
 
     def add(self, files: Sequence[Path]) -> None:
-        self.files = list(dict.fromkeys([*self.files, *files]))
+        """List these files too, once it is known what each one is."""
+        paths, known = list(dict.fromkeys([*self.files, *files])), dict(self._kinds)
+        self.files = paths
         self._list.clear()
-        self._kinds = awaited(
-            lambda: {path: self._kinds.get(path) or kind_of(path) for path in self.files}
-        )
+        self.ok.setEnabled(False)
+        query(self, on_thread(_kinds_of, paths, known), self._list_files)
+
+    def _list_files(self, kinds: dict[Path, str]) -> None:
+        if list(kinds) != self.files:  # More were dropped meanwhile.
+            return
+        self._kinds = kinds
+        self._list.clear()
         self._list.addItems(
             [f"{path.name}\n{describe(path, kind)}" for path, kind in self._kinds.items()]
         )
@@ -103,18 +120,23 @@ class NewStudyForm(Form):
     def submit(self) -> None:
         if not Path(self._path.text().strip()).name:
             raise BadValue("Say where to save the study.")
-        self._reread()
+        self._take_options()
         inputs = inputs_from(self._kinds, self.part(QCheckBox, "skip_bad").isChecked())
         references = [path for path in inputs.captions if path in self._references]
         inputs = replace(inputs, own_options=self._options, references=references)
         self.made = self._into or self.study
-        try:
-            done = on_study_with_progress(
-                self, "Importing", self.made, lambda study, _: study.imports.add_files(inputs)
-            )
-        except Refusal as refusal:
-            raise Refusal(in_window_words(str(refusal))) from None
-        self.outcome, self.warnings = done.summary(inputs), done.warnings
+
+        def imported(done: Imported) -> None:
+            self.outcome, self.warnings = done.summary(inputs), done.warnings
+            self.finish()
+
+        change(
+            self,
+            in_process(self.made, work.add_files, inputs),
+            imported,
+            title="Importing",
+            refused=lambda refusal: self.complain(in_window_words(str(refusal))),
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_files(event)
@@ -127,7 +149,7 @@ class NewStudyForm(Form):
         row = self._list.currentRow()
         return self.files[row] if row >= 0 and self._kinds[self.files[row]] == "captions" else None
 
-    def _reread(self) -> None:
+    def _take_options(self) -> None:
         if (path := self._previewed) and self.preview.options != self._options.get(path, Options()):
             self._options[path] = self.preview.options
             self._show_chosen()
@@ -135,14 +157,16 @@ class NewStudyForm(Form):
     def _show_chosen(self) -> None:
         path = self._previewed
         self.preview.setVisible(path is not None)
-        if path is not None:
-            options, clips = (
-                self._options.get(path, Options()),
-                inputs_from(self._kinds, False).clips,
-            )
-            done = awaited(lambda: check([path], lambda _: options, clips))
-            self.preview.show_check(done, options, path in self._references)
-            self._keep_references(self.preview.references.isChecked())
+        if path is None:
+            return
+        options, clips = self._options.get(path, Options()), inputs_from(self._kinds, False).clips
+
+        def show(done: Check) -> None:
+            if path == self._previewed:
+                self.preview.show_check(done, options, path in self._references)
+                self._keep_references(self.preview.references.isChecked())
+
+        query(self, on_thread(check, [path], lambda _: options, clips), show)
 
     def _keep_references(self, wanted: bool) -> None:
         if path := self._previewed:
@@ -161,8 +185,8 @@ class NewStudyForm(Form):
             self.add([Path(name)])
 
     def _get_captions(self) -> None:
-        self.wants_captions = True
         self.reject()
+        self.wants_captions.emit(self.clips)
 
     def _remove(self) -> None:
         if self._list.currentRow() >= 0:
@@ -174,3 +198,7 @@ class NewStudyForm(Form):
             self, "Save the study", self._path.text(), "Study (*.capreview)"
         )
         self._path.setText(name or self._path.text())
+
+
+def _kinds_of(paths: list[Path], known: dict[Path, str]) -> dict[Path, str]:
+    return {path: known.get(path) or kind_of(path) for path in paths}

@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QBoxLayout, QFileDialog, QPushButton
 from capreview.core.disk.builds import is_reviewers_build, require_full_build, where_the_rest_is
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import awaited
 from capreview.gui.shell.window import Shell
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.parts import STRETCH, button, column, framed, label, row
 from capreview.gui.widgets.tables import listing
 from capreview.media.files import is_clip, is_present
@@ -156,14 +155,17 @@ class HomeWindow(Shell):
         require_full_build("Making a study")
         from capreview.gui.home.new_study import NewStudyForm
 
-        form = NewStudyForm(self, files)
-        if converse(form):
+        def made() -> None:
             self.made_study.emit(form.made, form.leading.isChecked(), form.outcome, form.warnings)
-        elif form.wants_captions:
-            self.wants_captions.emit(None, form.clips)
+
+        form = NewStudyForm(self, files)
+        form.wants_captions.connect(lambda clips: self.wants_captions.emit(None, clips))
+        open_dialog(form, made)
 
     def _demo(self) -> None:
+        from capreview.gui.shell.jobs import on_thread
+        from capreview.gui.shell.waiting import query
         from capreview.study.demo.building import build_demo
 
         self.footer.say("Drawing the demo’s clips…", "")
-        self.wants_demo.emit(awaited(build_demo))
+        query(self, on_thread(build_demo), self.wants_demo.emit)

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 
 from capreview.core.errors import BadValue
 from capreview.core.model.identity import tidy_name
-from capreview.gui.shell.jobs import on_study_with_progress
+from capreview.gui.lead import work
+from capreview.gui.shell.jobs import in_process
+from capreview.gui.shell.waiting import change
 from capreview.gui.widgets.forms import Form
 from capreview.study.parts.status import StudySummary
 from capreview.study.parts.team import Amendment
@@ -61,10 +63,12 @@ class AmendForm(Form):
             raise BadValue("Type the name.")
         names = [choice.subjects[self._subject.currentIndex()]]
         names += [tidy_name(name)] if choice.asks else []
-        amendment = choice.amendment
-        self.outcome = on_study_with_progress(
-            self, "Amending", self._study, lambda study, _: study.team.amend(amendment, *names)
-        )
+        amending = in_process(self._study, work.amend, choice.amendment, names)
+        change(self, amending, self._amended, title="Amending")
+
+    def _amended(self, outcome: str) -> None:
+        self.outcome = outcome
+        self.finish()
 
     def _show_choice(self, place: int) -> None:
         choice = self._choices[place]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,19 +17,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.core.errors import BadValue, Refusal
+from capreview.core.errors import BadValue
 from capreview.core.model.identity import tidy_name
 from capreview.core.model.sharing import Terms
-from capreview.core.progress import Progress
 from capreview.core.words import hours_in_words
-from capreview.gui.lead.going_on import NAMES, DaringWork, asking_if_refused
-from capreview.gui.shell.background import BackgroundReader
+from capreview.gui.lead import work
+from capreview.gui.lead.going_on import NAMES, asking_if_refused
+from capreview.gui.shell.jobs import Job, in_process
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, escaped, framed, label
 from capreview.gui.widgets.tables import TableView
 from capreview.study.parts.status import Status
 from capreview.study.parts.team import Assigned
-from capreview.study.study import Study
 
 HEADINGS = ("Reviewer", "Time", "Captions", "Checks")
 _FORECAST = "forecast"
@@ -63,14 +65,21 @@ class PacksForm(Form):
     def names(self) -> list[str]:
         return _names_in(self.reviewers.text())
 
-    def write_packs(self, work: DaringWork[Assigned]) -> None:
-        """Do the job that writes them, once the form is filled in."""
+    def order(self) -> work.PackOrder:
+        """Whose packs to write, and where. Refuses a form that is not filled in."""
         if not self.names or not self._folder.text().strip():
             raise BadValue("Name the reviewers, with commas between, and a folder for the packs.")
-        done, _ = asking_if_refused(self, self._study, NAMES, work)
+        return work.PackOrder(self.names, self.folder, self.part(QCheckBox, "clips").isChecked())
+
+    def write_packs(self, job: Callable[[bool], Job[Assigned]]) -> None:
+        """Run the job that writes them. It is told whether they may hold names."""
+        asking_if_refused(self, NAMES, job, lambda done, _: self._written(done))
+
+    def _written(self, done: Assigned) -> None:
         lines = [*done.lines(), *(f"⚠ {text}" for text in done.warnings)]
         page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
         self.outcome = f"<h3>Send each reviewer their pack</h3>{page}"
+        self.finish()
 
     def _choose_folder(self) -> None:
         name = QFileDialog.getExistingDirectory(self, "A folder for the packs")
@@ -80,9 +89,7 @@ class PacksForm(Form):
 class AssignForm(PacksForm):
     """Asks who is to review, and shows each one's hours before anything is written."""
 
-    def __init__(
-        self, parent: QWidget, study: Path, status: Status, reader: BackgroundReader
-    ) -> None:
+    def __init__(self, parent: QWidget, study: Path, status: Status, reader: StudyReader) -> None:
         super().__init__(parent, "assign", study, "packs")
         self._reader = reader
         people = {name: own for name, own in status.reviewers.items() if not own.excluded}
@@ -110,19 +117,10 @@ class AssignForm(PacksForm):
         self._foresee()
 
     def submit(self) -> None:
-        names, folder = self.names, self.folder
+        order, resend = self.order(), self.part(QCheckBox, "resend").isChecked()
         terms = _releasing(self._terms(), self._release.text())
-        clips, resend = (self.part(QCheckBox, name).isChecked() for name in ("clips", "resend"))
         self.write_packs(
-            lambda study, told, allowed: study.team.assign(
-                names,
-                terms,
-                folder,
-                with_clips=clips,
-                resend=resend,
-                allow_names=allowed,
-                progress=told,
-            )
+            lambda allowed: in_process(self._study, work.assign, order, terms, resend, allowed)
         )
 
     def _terms(self) -> Terms:
@@ -136,23 +134,16 @@ class AssignForm(PacksForm):
         self._lead.setEnabled(terms.checks > 0)
         self.hours.setEnabled(False)
         self.complain("")
-        typed, release, path = self.reviewers.text(), self._release.text(), f"{self._study}: "
-
-        def foresee(study: Study, _: Progress) -> Assigned | str:
-            try:
-                if not (names := _names_in(typed)):
-                    return "Name the reviewers to see their hours."
-                return study.team.foresee(
-                    names,
-                    _releasing(terms, release),
-                    with_clips=False,
-                    resend=resend,
-                    allow_names=True,
-                )
-            except (BadValue, Refusal) as cause:
-                return str(cause).removeprefix(path)
-
-        self._reader.ask(_FORECAST, foresee, self._show_hours)
+        try:
+            names, terms = self.names, _releasing(terms, self._release.text())
+            if not names:
+                raise BadValue("Name the reviewers to see their hours.")
+        except BadValue as cause:
+            self._reader.withdraw(_FORECAST)
+            self._show_hours(str(cause))
+            return
+        forecast = self._reader.job(work.foresee, names, terms, resend)
+        query(self, forecast, self._show_hours, topic=_FORECAST)
 
     def _show_hours(self, seen: Assigned | str) -> None:
         """Or why there are none to show."""

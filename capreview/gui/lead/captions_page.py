@@ -7,30 +7,26 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from capreview.core.model.caption import Caption
 from capreview.core.model.modes import Mode
-from capreview.core.progress import Progress
 from capreview.core.words import count
-from capreview.gui.shell.background import BackgroundReader
+from capreview.gui.lead import work
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, framed, label, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.study.parts.captions import CaptionSearch, HistoryEntry, Listed
+from capreview.study.parts.captions import CaptionSearch, Listed
 from capreview.study.parts.status import StudySummary
-from capreview.study.study import Study
 
 HEADINGS = ("Clip", "Model", "State", "Reviewers")
-LONGEST_REPLY = 50_000
-Story = tuple[Caption, list[HistoryEntry], list[str]]
-"""A caption, its history and its raw replies."""
 
 
 class CaptionsPage(QFrame):
     """The study's captions, with the history of the chosen one. The reader's process has them."""
 
-    def __init__(self, reader: BackgroundReader, run: Callable[[str], None]) -> None:
+    def __init__(self, reader: StudyReader, run: Callable[[str], None]) -> None:
         super().__init__()
         self._reader = reader
         self._shown: Sequence[Listed] = ()
@@ -83,9 +79,8 @@ class CaptionsPage(QFrame):
         descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
         search = CaptionSearch(self.search.text(), header.sortIndicatorSection(), descending)
         wanted = self._wanted or (chosen.id if chosen else None)
-        self._reader.ask(
-            "captions", lambda study, _: study.captions.listing().find(search, wanted), self._fill
-        )
+        finding = self._reader.job(work.find_captions, search, wanted)
+        query(self, finding, self._fill, topic="captions")
 
     def _fill(self, found: tuple[Sequence[Listed], int]) -> None:
         """The columns are fitted to the whole list, and stay so during a search."""
@@ -108,23 +103,16 @@ class CaptionsPage(QFrame):
         self._rule.setEnabled(chosen is not None and not practice)
         if chosen is None:
             return
-        identity, title = chosen.id, f"{chosen.clip} by {chosen.model}"
+        title = f"{chosen.clip} by {chosen.model}"
+        reading = self._reader.job(work.story_of, chosen.id)
+        query(self, reading, lambda story: self._tell(title, story), topic="history")
 
-        def read(study: Study, _: Progress) -> Story | None:
-            if (caption := study.captions.get(identity)) is None:
-                return None
-            replies = [reply[:LONGEST_REPLY] for reply in study.captions.replies(caption)]
-            return caption, study.captions.history(caption), replies
-
-        self._reader.ask("history", read, lambda story: self._tell(title, story))
-
-    def _tell(self, title: str, story: Story | None) -> None:
+    def _tell(self, title: str, story: work.CaptionStory | None) -> None:
         if self.chosen is None:
             return
         self.title.setText(title)
         if story is None:
             self.history.show_remark("This caption is no longer in the study.")
             return
-        caption, events, replies = story
-        raw = "".join(f"<h3>The raw reply</h3><p>{escaped(reply)}</p>" for reply in replies)
-        self.history.show_html(history_html(caption, events, self._modes) + raw)
+        raw = "".join(f"<h3>The raw reply</h3><p>{escaped(reply)}</p>" for reply in story.replies)
+        self.history.show_html(history_html(story.caption, story.history, self._modes) + raw)

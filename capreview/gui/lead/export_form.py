@@ -17,7 +17,9 @@ from PySide6.QtWidgets import (
 
 from capreview.core.disk.names import unused_path
 from capreview.core.errors import BadValue
-from capreview.gui.shell.jobs import on_study_with_progress
+from capreview.gui.lead import work
+from capreview.gui.shell.jobs import in_process
+from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.forms import Form
 from capreview.report.analysis.leaderboard import WEIGHTS
 from capreview.study.parts.exports import EXPORTS, TRAINERS, TRAINING, Recipe, TrainingRequest
@@ -75,22 +77,16 @@ class ExportForm(Form):
         recipe = Recipe(modes, severities, self._whole.isChecked(), self._test_share.value() / 100)
         if trainer := self._chosen_trainer():
             wanted = TrainingRequest(form, trainer, recipe, reviewer, model)
-            written, self.warnings = on_study_with_progress(
-                self,
-                "Cutting the footage",
-                self._study,
-                lambda study, progress: study.exports.for_trainer(target, wanted, progress),
-            )
+            job = in_process(self._study, work.export_for_trainer, target, wanted)
         else:
-            written = on_study_with_progress(
-                self,
-                "Exporting",
-                self._study,
-                lambda s, _: s.exports.write(
-                    target, form, reviewer=reviewer, model=model, recipe=recipe
-                ),
-            )
-        self.outcome = f"Exported {written} to {target}"
+            job = in_process(self._study, work.export, target, form, reviewer, model, recipe)
+
+        def exported(done: tuple[str, list[str]]) -> None:
+            written, self.warnings = done
+            self.outcome = f"Exported {written} to {target}"
+            self.finish()
+
+        query(self, job, exported, title="Cutting the footage" if trainer else "Exporting")
 
     def _chosen_trainer(self) -> str | None:
         trainer: str | None = self._trainer.currentData()

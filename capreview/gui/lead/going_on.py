@@ -4,22 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton, QWidget
 
 from capreview.core.errors import Refusal
-from capreview.core.progress import Progress
-from capreview.gui.shell.jobs import on_study_with_progress
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.shell.jobs import Job
+from capreview.gui.shell.waiting import change, query
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.forms import Form
 from capreview.study.parts.imports import StrayInputs
 from capreview.study.parts.team import NamesInPacks
-from capreview.study.study import Study
 from capreview.study.worker import Result
-
-DaringWork = Callable[[Study, Progress, bool], Result]
-"""A job that is also told whether the lead has said to go on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +28,7 @@ class Hazard:
     why: str
     go_on: str
     declined: str
+    changes_study: bool
 
 
 NAMES = Hazard(
@@ -41,6 +38,7 @@ NAMES = Hazard(
     why="Reviewers would read these names. Nothing is written yet.",
     go_on="Write them with the names",
     declined="No pack was written. Take the names out, and try again.",
+    changes_study=True,
 )
 STRAYS = Hazard(
     StrayInputs,
@@ -50,6 +48,7 @@ STRAYS = Hazard(
     "keeps its own thresholds, guidelines and title. Nothing is written yet.",
     go_on="Combine the studies",
     declined="Nothing was merged.",
+    changes_study=False,
 )
 
 
@@ -68,22 +67,25 @@ class GoOnForm(Form):
 
 
 def asking_if_refused(
-    over: QWidget, study: Path, hazard: Hazard, work: DaringWork[Result]
-) -> tuple[Result, bool]:
-    """Do the job, or ask and do it again. Returns its result, and whether the lead went on."""
-    kind = hazard.refusal
+    over: QWidget,
+    hazard: Hazard,
+    job: Callable[[bool], Job[Result]],
+    then: Callable[[Result, bool], object],
+) -> None:
+    """Run a job, or ask and run it again. `job` and `then` are told whether the lead went on."""
 
-    def carefully(own: Study, told: Progress) -> tuple[Result] | str:
-        try:
-            return (work(own, told, False),)
-        except kind as refusal:
-            # Its last line is advice for the command line.
-            return "\n\n".join(str(refusal).splitlines()[:-1])
+    def run(go_on: bool) -> None:
+        start = change if hazard.changes_study else query
+        start(over, job(go_on), lambda done: then(done, go_on), title=hazard.job, refused=ask)
 
-    outcome = on_study_with_progress(over, hazard.job, study, carefully)
-    if not isinstance(outcome, str):
-        return outcome[0], False
-    if not converse(GoOnForm(over, hazard, outcome)):
+    def ask(refusal: Refusal) -> None:
+        if not isinstance(refusal, hazard.refusal):
+            raise refusal
+        # Its last line is advice for the command line.
+        places = "\n\n".join(str(refusal).splitlines()[:-1])
+        open_dialog(GoOnForm(over, hazard, places), partial(run, True), decline)
+
+    def decline() -> None:
         raise Refusal(hazard.declined)
-    done = on_study_with_progress(over, hazard.job, study, lambda own, told: work(own, told, True))
-    return done, True
+
+    run(False)

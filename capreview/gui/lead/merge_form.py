@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from capreview.gui.lead import work
 from capreview.gui.lead.going_on import STRAYS, asking_if_refused
-from capreview.gui.shell.jobs import on_study_with_progress
+from capreview.gui.shell.jobs import in_process
+from capreview.gui.shell.waiting import change
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.forms import Form
 from capreview.study.parts.status import attention_lines
+
+if TYPE_CHECKING:
+    from capreview.study.team.merging import Merged
 
 
 class MergeForm(Form):
     """Shows what a merge would add, before it is made."""
 
-    def __init__(self, parent: QWidget, study: Path, inputs: Sequence[Path]) -> None:
-        rehearsed, combine = asking_if_refused(
-            parent,
-            study,
-            STRAYS,
-            lambda own, told, both: own.imports.merge(inputs, told, dry_run=True, combine=both),
-        )
+    def __init__(
+        self, parent: QWidget, study: Path, inputs: Sequence[Path], rehearsed: Merged, combine: bool
+    ) -> None:
         super().__init__(parent, "merge")
         self._study, self._inputs, self._combine = study, inputs, combine
         lines = [*rehearsed.lines(short=True), *(f"⚠ {text}" for text in rehearsed.warnings)]
@@ -32,10 +35,21 @@ class MergeForm(Form):
         self.ok.setFocus()
 
     def submit(self) -> None:
-        inputs, combine = self._inputs, self._combine
-        on_study_with_progress(
-            self,
-            "Merging",
-            self._study,
-            lambda study, told: study.imports.merge(inputs, told, combine=combine),
-        )
+        merging = in_process(self._study, work.merge, self._inputs, self._combine)
+        change(self, merging, lambda _: self.finish(), title="Merging")
+
+
+def offer_merge(
+    parent: QWidget, study: Path, inputs: Sequence[Path], merged: Callable[[], object]
+) -> None:
+    """Rehearse a merge, and open the form that shows what it would add."""
+
+    def show(rehearsed: Merged, combine: bool) -> None:
+        open_dialog(MergeForm(parent, study, inputs, rehearsed, combine), merged)
+
+    asking_if_refused(
+        parent,
+        STRAYS,
+        lambda combine: in_process(study, work.merge, inputs, combine, dry_run=True),
+        show,
+    )

@@ -6,29 +6,29 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QPlainTextEdit
 
 from capreview.core.errors import BadValue
 from capreview.core.model.modes import Mode
-from capreview.core.progress import Progress
 from capreview.core.words import count, quoted
+from capreview.gui.lead import work
 from capreview.gui.lead.going_on import NAMES, asking_if_refused
 from capreview.gui.lead.question_text import HEADINGS, cells_of, question_html
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
-from capreview.gui.shell.background import BackgroundReader, readers_set_aside
-from capreview.gui.shell.jobs import on_study
+from capreview.gui.shell.jobs import in_process, on_thread
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import change, query
 from capreview.gui.shell.window import Commands, Shell
 from capreview.gui.widgets.changes import DiffView
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, button, column, escaped, framed, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.study.study import Study
 
 if TYPE_CHECKING:
     from capreview.study.parts.questions import ReviewerQuestion
@@ -40,13 +40,10 @@ KEEP_DRAFTS_MS = 800
 class QuestionsPage(QFrame):
     """It reads the study only while it is shown."""
 
-    changed_study = Signal()
-    """On leaving the page, if anything was answered."""
-
-    def __init__(self, study: Path, shell: Shell, reader: BackgroundReader) -> None:
+    def __init__(self, study: Path, shell: Shell, reader: StudyReader) -> None:
         super().__init__()
         self._study, self._shell, self._reader = study, shell, reader
-        self._stale, self._changed = True, False
+        self._stale = True
         self._all: list[ReviewerQuestion] = []
         self._shown: list[ReviewerQuestion] = []
         self._paths: Mapping[str, Path] = {}
@@ -78,7 +75,11 @@ class QuestionsPage(QFrame):
 
     def release(self) -> None:
         """Keep what is half typed, and let go of the clip."""
-        self._shell.attempt(self._keep_drafts)
+        self._keeping.stop()
+        if drafts := self._unkept_drafts():
+            # A closing window gets no callback, so it blocks for this one small write.
+            self._shell.attempt(on_thread(work.keep_drafts, self._study, drafts).start().result)
+            self._unkept.clear()
         self.player.close()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -89,9 +90,6 @@ class QuestionsPage(QFrame):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.player.seek(self.player.time)
-        if self._changed:
-            self._changed = False
-            self.changed_study.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Enter leads from the list to the answer, and saves that. Shift+Enter is a new line."""
@@ -149,7 +147,7 @@ class QuestionsPage(QFrame):
 
     def _read(self) -> None:
         self._stale = False
-        self._reader.ask("questions", _questions_and_clips, self._take)
+        query(self, self._reader.job(work.questions_and_clips), self._take, topic="questions")
 
     def _take(self, found: tuple[list[ReviewerQuestion], dict[str, Path]]) -> None:
         self._all, self._paths = found
@@ -210,13 +208,15 @@ class QuestionsPage(QFrame):
         """Not while the study is being read, which a write would have to cut off."""
         if self._reader.working or self._shell.busy:
             self._keeping.start()
-        else:
-            self._shell.attempt(self._keep_drafts)
+        elif drafts := self._unkept_drafts():
+            job = on_thread(work.keep_drafts, self._study, drafts)
+            change(self, job, lambda _: self._mark_kept(drafts), quietly=True)
 
-    def _keep_drafts(self) -> None:
-        if drafts := {name: self._drafts[name] for name in self._unkept}:
-            on_study(self._study, lambda study: study.questions.keep_drafts(drafts))
-            self._unkept.difference_update(drafts)
+    def _unkept_drafts(self) -> dict[str, str]:
+        return {name: self._drafts[name] for name in self._unkept}
+
+    def _mark_kept(self, drafts: dict[str, str]) -> None:
+        self._unkept -= {name for name, text in drafts.items() if self._drafts[name] == text}
 
     def _answer(self) -> None:
         if not self.field.toPlainText().strip():
@@ -234,39 +234,37 @@ class QuestionsPage(QFrame):
             return
         at = self._at
         self._reader.withdraw("questions")
-        with readers_set_aside():
-            warnings = on_study(self._study, lambda study: study.questions.answer(at.name, text))
-        self._drafts[at.name], self._changed = "", True
+        job = on_thread(work.answer, self._study, at.name, text)
+        change(self, job, lambda warnings: self._written(at, text, outcome, warnings))
+
+    def _written(
+        self, at: ReviewerQuestion, text: str | None, outcome: str, warnings: list[str]
+    ) -> None:
+        self._drafts[at.name] = ""
         self._unkept.discard(at.name)
         # At once, so that the next keys go to the next question.
         self._all = [each.with_answer(text) if each.name == at.name else each for each in self._all]
         if warnings:
             self.everything.setChecked(True)  # It stays at hand, to be reworded.
         self._fill()
-        self._read()
         self._shell.footer.tell(outcome, warnings)
 
     def _send(self) -> None:
         folder = self._study.resolve().with_name(f"{self._study.stem}-packs")
-        (packs, warnings), _ = asking_if_refused(
+        asking_if_refused(
             self,
-            self._study,
             NAMES,
-            lambda study, told, allowed: study.team.send_news(folder, allowed, told),
+            lambda allowed: in_process(self._study, work.send_news, folder, allowed),
+            lambda sent, _: self._show_sent(folder, *sent),
         )
+
+    def _show_sent(self, folder: Path, packs: dict[str, Path], warnings: list[str]) -> None:
         if not packs:
             raise BadValue("Nobody has news: no answer, ruling or change of guidelines is unsent.")
-        self._read()
         lines = [
             *(f"{name}: {path}" for name, path in packs.items()),
             *(f"⚠ {w}" for w in warnings),
         ]
         page = "".join(f"<p>{escaped(line)}</p>" for line in lines)
         heading = "<h3>Send each reviewer their pack</h3><p>Each replaces their last.</p>"
-        converse(PageDialog(self._shell, "Packs", heading + page, folder))
-
-
-def _questions_and_clips(
-    study: Study, _: Progress
-) -> tuple[list[ReviewerQuestion], dict[str, Path]]:
-    return study.questions.all(), study.clip_paths()
+        open_dialog(PageDialog(self._shell, "Packs", heading + page, folder))

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
-from capreview.core.model.caption import Caption
-from capreview.core.progress import Progress
 from capreview.core.words import count
+from capreview.gui.lead import work
 from capreview.gui.lead.assign_form import PacksForm
-from capreview.gui.shell.background import BackgroundReader
-from capreview.gui.shell.jobs import answer_of
+from capreview.gui.shell.jobs import in_process
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import column, framed, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
-from capreview.study.parts.captions import HistoryEntry
 from capreview.study.parts.status import AttentionItem, StudySummary
 from capreview.study.parts.team import HEADINGS, DoubtedCaption
-from capreview.study.study import Study
 
 _HISTORY = "doubted history"
+
+
+def reviewers_in(concern: AttentionItem) -> Sequence[str]:
+    """The reviewers whom an attention entry is about."""
+    return [concern.reviewer] if concern.reviewer else concern.evidence[0].others
 
 
 class ReassignForm(PacksForm):
@@ -33,16 +37,13 @@ class ReassignForm(PacksForm):
         parent: QWidget,
         study: Path,
         seen: StudySummary,
-        reader: BackgroundReader,
+        reader: StudyReader,
         concern: AttentionItem,
+        found: tuple[list[DoubtedCaption], list[DoubtedCaption]],
     ) -> None:
-        named = [concern.reviewer] if concern.reviewer else concern.evidence[0].others
+        """`found` is what `work.doubted` gives for the first of `reviewers_in(concern)`."""
+        named, (doubted, everything) = reviewers_in(concern), found
         name = named[0]
-        doubted, everything = answer_of(
-            reader,
-            "Finding the captions",
-            lambda own, _: [own.team.doubted(name, whole).captions for whole in (False, True)],
-        )
         super().__init__(parent, "reassign", study, "second-opinions")
         self._reader, self._modes = reader, seen.settings.modes
         self._shown: list[DoubtedCaption] = []
@@ -72,12 +73,9 @@ class ReassignForm(PacksForm):
         self.table.setFocus()
 
     def submit(self) -> None:
-        captions, names, folder = [each.id for each in self._shown], self.names, self.folder
-        clips = self.part(QCheckBox, "clips").isChecked()
+        order, captions = self.order(), [each.id for each in self._shown]
         self.write_packs(
-            lambda study, told, allowed: study.team.reassign(
-                captions, names, folder, clips, told, allowed
-            )
+            lambda allowed: in_process(self._study, work.reassign, order, captions, allowed)
         )
 
     def _list(self, captions: list[DoubtedCaption]) -> None:
@@ -90,16 +88,9 @@ class ReassignForm(PacksForm):
     def _read_chosen(self) -> None:
         if self.table.chosen is None:
             return
-        identity = self._shown[self.table.chosen].id
+        reading = self._reader.job(work.story_of, self._shown[self.table.chosen].id)
+        query(self, reading, self._show_story, topic=_HISTORY)
 
-        def read(study: Study, _: Progress) -> tuple[Caption, list[HistoryEntry]] | None:
-            caption = study.captions.get(identity)
-            return (caption, study.captions.history(caption)) if caption else None
-
-        self._reader.ask(
-            _HISTORY,
-            read,
-            lambda story: self.history.show_html(
-                history_html(*story, self._modes) if story else ""
-            ),
-        )
+    def _show_story(self, story: work.CaptionStory | None) -> None:
+        page = history_html(story.caption, story.history, self._modes) if story else ""
+        self.history.show_html(page)

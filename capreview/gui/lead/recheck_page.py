@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
@@ -14,7 +13,8 @@ from capreview.gui.lead.rechecking import Rechecked, rechecked
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
-from capreview.gui.shell.background import BackgroundReader
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import query
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, column, escaped, framed, label, row
@@ -29,15 +29,12 @@ HEADINGS = ("Hit", "Words", "Clip", "Where")
 class RecheckPage(QFrame):
     """The estimated rates, every hit, and the chosen hit's frame with the old correction."""
 
-    failed = Signal(str)
-
     def __init__(self, study: Path, engine: str) -> None:
         super().__init__()
         self._stale = True
         self.found: Rechecked | None = None
         self._seen: StudySummary | None = None
-        self.busy = BackgroundReader(study)
-        self.busy.failed.connect(self.failed)
+        self.busy = StudyReader(study)
         self.model, self.baseline = QComboBox(), QComboBox()
         for box, name in ((self.model, "Model to recheck"), (self.baseline, "Compare with")):
             box.setAccessibleName(name)
@@ -117,7 +114,8 @@ class RecheckPage(QFrame):
     def _start(self) -> None:
         models = [name for box in (self.baseline, self.model) if (name := box.currentData())]
         self._stale = False
-        self.busy.ask("recheck", lambda study, _: rechecked(study, models), self._show, "Computing")
+        job = self.busy.job(rechecked, models)
+        query(self, job, self._show, topic="recheck", title="Computing")
 
     def _show(self, found: Rechecked) -> None:
         self.found = found

@@ -20,7 +20,9 @@ from PySide6.QtWidgets import (
 from capreview.core.edits.measure import Thresholds
 from capreview.core.model.modes import Mode
 from capreview.core.model.settings import Settings
-from capreview.gui.shell.jobs import on_study_with_progress
+from capreview.gui.lead import work
+from capreview.gui.shell.jobs import in_process
+from capreview.gui.shell.waiting import change
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
 from capreview.study.parts.team import mode_id
@@ -72,9 +74,8 @@ class SettingsForm(Form):
             camera_lane=self._camera.isChecked(),
             hide_severity=self._hide.isChecked(),
         )
-        on_study_with_progress(
-            self, "Saving", self._study, lambda study, _: study.team.configure(changed)
-        )
+        saving = in_process(self._study, work.configure, changed)
+        change(self, saving, lambda _: self.finish(), title="Saving")
 
     def _add_row(self, mode: Mode) -> int:
         place = self._modes.rowCount()

@@ -1,153 +1,97 @@
-"""Work that the user waits for, while the window goes on painting."""
+"""A function with its arguments, and where it is to run. `waiting` starts these."""
 
-import math
-import sys
-import time
+from __future__ import annotations
+
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from importlib import import_module
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
+from typing import Concatenate, Generic, ParamSpec
 
 from capreview.core.collector import collector_paused
-from capreview.core.errors import Refusal
-from capreview.core.progress import Progress
-from capreview.gui.shell.background import (
-    SECONDS_WITHOUT_A_BAR,
-    BackgroundReader,
-    readers_set_aside,
-    show_reached,
-)
-from capreview.gui.widgets.dialogs import converse
-from capreview.gui.widgets.parts import STRETCH, button, column, label, row
-from capreview.gui.widgets.theme import scaled
 from capreview.study import worker
 from capreview.study.study import Study
 from capreview.study.worker import Result, Stopped, Work
 
-UNNOTICED_SECONDS = 0.03
+Arguments = ParamSpec("Arguments")
+_thread = ThreadPoolExecutor(1)
+"""One thread, so that small writes reach a study in the order in which they were made."""
 
 
-class JobDialog(QDialog):
-    """How far a job has come, and Stop. It is accepted when the job ends."""
+class Job(Generic[Result]):
+    """Work that runs outside the windows' thread."""
 
-    def __init__(
-        self,
-        over: QWidget,
-        title: str,
-        done: Callable[[], bool],
-        reached: Callable[[], tuple[int, int]],
-    ) -> None:
-        super().__init__(over.window())
-        self.setWindowTitle(title)
-        self.setMinimumWidth(scaled(340))
-        self.bar = QProgressBar(textVisible=False, maximum=0)
-        self.bar.setAccessibleName(title)
-        stop = button("Stop", self.reject, name="Stop, and change nothing (Esc)", focus=True)
-        layout = column(label(f"{title}…", "title"), self.bar, row(STRETCH, stop), spacing=14)
-        layout.setContentsMargins(22, 20, 22, 16)
-        self.setLayout(layout)
-        # Not on Stop, which a space typed for the window behind would press.
-        self.setFocus()
-        timer = QTimer(self, interval=25)
-        timer.timeout.connect(
-            lambda: self.accept() if done() else show_reached(self.bar, reached())
-        )
-        self.finished.connect(timer.stop)
-        timer.start()
+    needs_the_file = False
+    """Whether the pages must stop reading the study meanwhile."""
+    reached = 0, 0
+    """The steps done and in all, of work that calls `tell_progress`."""
+
+    def start(self) -> Future[Result]:
+        raise NotImplementedError
+
+    def stop(self) -> None:
+        """End the work early. Its future raises `Stopped`, unless it was too late."""
+        raise NotImplementedError
+
+    def release(self) -> None:
+        """Let go of whatever ran the work, which has ended."""
 
 
-def wait_until(done: Callable[[], bool], seconds: float = math.inf) -> None:
-    """Go on painting until `done`, or for that long at most. Keys and clicks wait meanwhile."""
-    if done():
-        return
-    loop, timer, deadline = QEventLoop(), QTimer(interval=25), time.monotonic() + seconds
-    QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
-    timer.timeout.connect(lambda: loop.quit() if done() or time.monotonic() > deadline else None)
-    timer.start()
-    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    timer.stop()
-    QApplication.restoreOverrideCursor()
+class _ThreadJob(Job[Result]):
+    def __init__(self, work: Callable[[], Result]) -> None:
+        self._work, self._stopped = work, False
 
+    def start(self) -> Future[Result]:
+        return _thread.submit(self._run)
 
-def watched(
-    over: QWidget, title: str, done: Callable[[], bool], reached: Callable[[], tuple[int, int]]
-) -> bool:
-    """Wait until `done`, with a bar if that takes long. False if the user stops, or quits."""
-    wait_until(done, SECONDS_WITHOUT_A_BAR)
-    return done() or (over.window().isVisible() and converse(JobDialog(over, title, done, reached)))
+    def stop(self) -> None:
+        self._stopped = True
 
+    def _run(self) -> Result:
+        worker.listener.set(self._note)
+        # A collection on this thread would hold the windows' thread too.
+        with collector_paused():
+            return self._work()
 
-def awaited(work: Callable[[], Result]) -> Result:
-    """Do a small job on a thread. Returns what `work` returns, or raises what it raises."""
-    # A collection on that thread would hold this one too.
-    with collector_paused(), ThreadPoolExecutor(1) as pool:
-        future = pool.submit(work)
-        if not wait([future], UNNOTICED_SECONDS).done:
-            wait_until(future.done)
-    return future.result()
-
-
-def load_module(name: str) -> None:
-    """Import a slow module on a thread, so that importing from it then blocks no window."""
-    if name not in sys.modules:
-        awaited(lambda: import_module(name))
-
-
-def with_progress(over: QWidget, title: str, work: Callable[[Progress], Result]) -> Result:
-    """Like `awaited`, with a bar. Stop raises `Stopped` where the work next tells its progress."""
-    reached, stopped = (0, 0), False
-
-    def note(done: int, total: int) -> None:
-        nonlocal reached
-        reached = done, total
-        if stopped:
+    def _note(self, done: int, total: int) -> None:
+        self.reached = done, total
+        if self._stopped:
             raise Stopped
 
-    with ThreadPoolExecutor(1) as pool:
-        future = pool.submit(work, note)
-        stopped = not watched(over, title, future.done, lambda: reached)
-        wait_until(future.done)
-    return future.result()
+
+class _ProcessJob(Job[Result]):
+    needs_the_file = True
+
+    def __init__(self, study: Path, work: Work[Result]) -> None:
+        self._study, self._work = study, work
+
+    @property
+    def reached(self) -> tuple[int, int]:  # type: ignore[override]
+        return self._worker.reached
+
+    def start(self) -> Future[Result]:
+        self._worker = worker.StudyWorker(self._study)
+        return self._worker.submit(self._work)
+
+    def stop(self) -> None:
+        self._worker.stop()
+
+    def release(self) -> None:
+        self._worker.kill()
 
 
-def on_study(path: Path, work: Callable[[Study], Result]) -> Result:
-    """Like `awaited`, with the study opened for a job that reads only a few of its records."""
-
-    def opened() -> Result:
-        with Study(path) as study:
-            return work(study)
-
-    return awaited(opened)
+def on_thread(
+    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Job[Result]:
+    """A small job. It can be stopped only where it calls `tell_progress`."""
+    return _ThreadJob(partial(function, *args, **kwargs))
 
 
-def on_study_with_progress(over: QWidget, title: str, path: Path, work: Work[Result]) -> Result:
-    """Do a job of any size in a process of its own, with a bar. Stop undoes it, and raises."""
-    with readers_set_aside():
-        own = worker.StudyWorker(path)
-        try:
-            future = own.submit(work)
-            if not watched(over, title, future.done, lambda: own.reached):
-                own.stop()
-                wait_until(future.done)
-            return future.result()
-        finally:
-            own.kill()
-
-
-def answer_of(reader: BackgroundReader, title: str, work: Work[Result]) -> Result:
-    """Like `on_study_with_progress`, in the process that has already read the study."""
-    answers: list[Result] = []
-    causes: list[str] = []
-    listening = reader.failed.connect(lambda cause: causes.append(cause))
-    try:
-        reader.ask(title, work, answers.append)
-        watched(reader, title, lambda: not reader.awaits(title), lambda: reader.reached)
-    finally:
-        reader.withdraw(title)
-        reader.failed.disconnect(listening)
-    if not answers:
-        raise Refusal(causes[0]) if causes else Stopped()
-    return answers[0]
+def in_process(
+    study: Path,
+    function: Callable[Concatenate[Study, Arguments], Result],
+    *args: Arguments.args,
+    **kwargs: Arguments.kwargs,
+) -> Job[Result]:
+    """A job of any size on a study, in a process of its own. Stopping it undoes it."""
+    return _ProcessJob(study, Work(function, args, kwargs))

@@ -124,7 +124,8 @@ class Shell(QMainWindow):
     @property
     def busy(self) -> bool:
         """Whether a command is still at work, in a dialog or a long job."""
-        return self._commands_running > 0 or QApplication.activeModalWidget() is not None
+        at_work = self._commands_running > 0 or bool(self.property("waiting"))
+        return at_work or QApplication.activeModalWidget() is not None
 
     def keep_work(self) -> Path | None:
         """Store what is typed, now. Returns where it went, if the study would not take it."""
@@ -185,15 +186,18 @@ class Shell(QMainWindow):
 
     def _show_guide(self) -> None:
         from capreview.gui.shell.guide import Guide
-        from capreview.gui.widgets.dialogs import converse
+        from capreview.gui.widgets.dialogs import open_dialog
 
-        converse(Guide(self, self.settings()))
+        open_dialog(Guide(self, self.settings()))
 
     def _show_keys(self) -> None:
         from capreview.gui.shell.key_list import KeyList
-        from capreview.gui.widgets.dialogs import converse
+        from capreview.gui.widgets.dialogs import open_dialog
 
-        converse(KeyList(self, list(self.keys.actions.values()), self.preferences))
+        keys = KeyList(self, list(self.keys.actions.values()), self.preferences)
+        open_dialog(keys, self._take_new_keys, self._take_new_keys)
+
+    def _take_new_keys(self) -> None:
         self._map_keys()
         self.restyled.emit()
 

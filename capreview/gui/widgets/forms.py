@@ -1,5 +1,6 @@
 """Dialogs laid out by the Qt Designer forms in `ui/`."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -39,21 +40,33 @@ class Form(QDialog):
         return found
 
     def submit(self) -> None:
-        """Do what the form is for. An error keeps the form open, with the reason shown."""
+        """Do what the form is for. An error keeps the form open, with the reason shown.
+
+        So does starting a query or a change, whose callback then calls `finish`.
+        """
 
     def complain(self, text: str) -> None:
         lines = text.splitlines()
         self.problem.setText("\n".join(lines if len(lines) <= 6 else [*lines[:4], "…", lines[-1]]))
         self.problem.setVisible(bool(text))
 
-    def accept(self) -> None:
+    def attempt(self, command: Callable[[], object]) -> bool:
+        """Run a command, and show why if it is refused. Returns whether it worked."""
         try:
             with refusing_bad_paths():
-                self.submit()
+                command()
         except (BadValue, Refusal) as cause:
             self.complain(str(cause))
-        else:
-            super().accept()
+            return False
+        return True
+
+    def accept(self) -> None:
+        if self.attempt(self.submit) and not self.property("waiting"):
+            self.finish()
+
+    def finish(self) -> None:
+        """Close the form as accepted."""
+        super().accept()
 
 
 class Question(Form):

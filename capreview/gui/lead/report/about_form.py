@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -15,13 +14,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.core.progress import Progress
-from capreview.gui.shell.jobs import on_study_with_progress
+from capreview.gui.lead import work
+from capreview.gui.shell.jobs import in_process
+from capreview.gui.shell.waiting import change
 from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.theme import scaled
 from capreview.study.parts.status import StudySummary
-from capreview.study.parts.team import with_amounts
-from capreview.study.study import Study
 
 
 class AboutForm(Form):
@@ -57,20 +55,8 @@ class AboutForm(Form):
         title = " ".join(self._title.text().split())
         description = self._description.toPlainText().strip()
         prices, latencies = self._typed(1), self._typed(2)
-
-        def describe(study: Study, _: Progress) -> None:
-            old = study.settings
-            study.team.configure(
-                replace(
-                    old,
-                    title=title,
-                    description=description,
-                    prices=with_amounts(old.prices, prices, "price"),
-                    latencies=with_amounts(old.latencies, latencies, "latency"),
-                )
-            )
-
-        on_study_with_progress(self, "Saving", self._study, describe)
+        saving = in_process(self._study, work.describe, title, description, prices, latencies)
+        change(self, saving, lambda _: self.finish(), title="Saving")
 
     def _typed(self, column: int) -> dict[str, str]:
         cells = ((model, self._costs.item(n, column)) for n, model in enumerate(self._models))

@@ -104,6 +104,16 @@ def report_of(study: Study, scope: Scope) -> Report:
     return kept.report if kept and kept.scope == scope else study.results.report(scope)
 
 
+def save(
+    study: Study, scope: Scope, target: Path, table: str | None, chart: str | None, png: bytes
+) -> None:
+    """Write the report, or one table or chart. A PNG comes ready drawn."""
+    from capreview.study.exports.report_file import Extract
+
+    extract = Extract(table, chart, lambda _: png)
+    study.results.save_report(report_of(study, scope), target, extract)
+
+
 def rows_behind(
     study: Study, bar: BarName, marks: Mapping[Severity, str]
 ) -> Sequence[tuple[str, str, str, str]]:

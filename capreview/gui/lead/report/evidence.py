@@ -13,7 +13,8 @@ from capreview.gui.lead.report.computing import BarName, case_behind, rows_behin
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
-from capreview.gui.shell.background import BackgroundReader
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import query
 from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, row
@@ -28,7 +29,7 @@ HEADINGS = ("Clip", "Model", "Where", "Repair")
 class Evidence(QFrame):
     """The captions behind a bar, with the chosen one's clip."""
 
-    def __init__(self, engine: str, reader: BackgroundReader, back: Callable[[], None]) -> None:
+    def __init__(self, engine: str, reader: StudyReader, back: Callable[[], None]) -> None:
         super().__init__()
         self.setProperty("role", "card")
         player = self.player = Player(self, engine)
@@ -67,9 +68,9 @@ class Evidence(QFrame):
                 more = f", {len(rows):,} rows" if len(rows) != captions else ""
                 self._list(rows, f"{title} ({count(captions, 'caption')}{more})")
 
-        self._bar, marks = bar, MARKS
+        self._bar = bar
         self._list([], f"{title}…")
-        self._reader.ask("bar", lambda study, _: rows_behind(study, bar, marks), show)
+        query(self, self._reader.job(rows_behind, bar, MARKS), show, topic="bar")
 
     def _list(self, rows: Sequence[Sequence[str]], title: str) -> None:
         self.table.clearSelection()
@@ -83,7 +84,7 @@ class Evidence(QFrame):
         if bar is None or place is None:
             self._play(None)
         else:
-            self._reader.ask("case", lambda study, _: case_behind(study, bar, place), self._play)
+            query(self, self._reader.job(case_behind, bar, place), self._play, topic="case")
 
     def _play(self, found: tuple[Case, Path | None] | None) -> None:
         case, path = found if found and self.table.chosen is not None else (None, None)

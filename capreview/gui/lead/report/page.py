@@ -11,7 +11,6 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QStackedWidget, QWidget
 
-from capreview.core.errors import BadValue, Refusal
 from capreview.gui.lead.report import saving
 from capreview.gui.lead.report.about_form import AboutForm
 from capreview.gui.lead.report.cards import advice_card, chart_card, findings_card
@@ -19,8 +18,9 @@ from capreview.gui.lead.report.computing import BarName, Computed, compute
 from capreview.gui.lead.report.evidence import Evidence
 from capreview.gui.lead.report.filters import Filters
 from capreview.gui.lead.report.plot import Plot
-from capreview.gui.shell.background import BackgroundReader
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import query
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.parts import (
     STRETCH,
     ShortLabel,
@@ -38,9 +38,7 @@ from capreview.study.parts.status import StudySummary
 class ReportPage(QFrame):
     """The recommendation, the charts and the findings, and the ways to save them."""
 
-    failed = Signal(str)
     saved = Signal(str)
-    changed_study = Signal()
 
     def __init__(self, study: Path, engine: str, run: Callable[[str], None]) -> None:
         super().__init__()
@@ -49,8 +47,7 @@ class ReportPage(QFrame):
         self.plots: list[Plot] = []
         self._stale = True
         self._seen: StudySummary | None = None
-        self.busy = BackgroundReader(study)
-        self.busy.failed.connect(self.failed)
+        self.busy = StudyReader(study)
         self._steps: Iterator[None] = iter(())
         self.laying_out = QTimer(self, interval=0)
         self.laying_out.timeout.connect(self._take_a_step)
@@ -107,14 +104,8 @@ class ReportPage(QFrame):
         if self._stale:
             self._start()
         scope = replace(self.filters.scope, anonymous=self.anonymous.isChecked())
-        try:
-            saving.write(self.busy, scope, target, table, chart)
-        except (BadValue, Refusal) as cause:
-            self.failed.emit(str(cause))
-        else:
-            self.saved.emit(
-                f"The {'table' if table else 'chart' if chart else 'report'} is {target}"
-            )
+        told = f"The {'table' if table else 'chart' if chart else 'report'} is {target}"
+        saving.write(self.busy, scope, target, table, chart, lambda: self.saved.emit(told))
 
     def release(self) -> None:
         self.busy.release()
@@ -129,12 +120,12 @@ class ReportPage(QFrame):
         self.evidence.player.seek(self.evidence.player.time)
 
     def _describe(self) -> None:
-        if self._seen and converse(AboutForm(self, self._study, self._seen)):
-            self.changed_study.emit()
+        if self._seen:
+            open_dialog(AboutForm(self, self._study, self._seen))
 
     def _start(self) -> None:
         scope, self._stale = self.filters.scope, False
-        self.busy.ask("report", lambda study, _: compute(study, scope), self._show, "Computing")
+        query(self, self.busy.job(compute, scope), self._show, topic="report", title="Computing")
 
     def _show(self, computed: Computed) -> None:
         self.computed, self._steps = computed, self._lay_out(computed)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from capreview.core.disk.names import safe_name
-from capreview.core.progress import Progress
-from capreview.gui.lead.report.computing import report_of, svg_of
-from capreview.gui.shell.background import BackgroundReader
-from capreview.gui.shell.jobs import answer_of, awaited
+from capreview.gui.lead.report.computing import save, svg_of
+from capreview.gui.shell.jobs import on_thread
+from capreview.gui.shell.reader import StudyReader
+from capreview.gui.shell.waiting import query
 from capreview.report.analysis.sample import Scope
-from capreview.study.study import Study
 
 _REPORT = {"Web page": ".html", "Markdown": ".md", "JSON": ".json"}
 _TABLE = {"CSV": ".csv", "Markdown": ".md", "LaTeX": ".tex"}
@@ -36,21 +36,28 @@ def ask_where(parent: QWidget, study: Path, table: str | None, chart: str | None
 
 
 def write(
-    reader: BackgroundReader, scope: Scope, target: Path, table: str | None, chart: str | None
+    reader: StudyReader,
+    scope: Scope,
+    target: Path,
+    table: str | None,
+    chart: str | None,
+    then: Callable[[], object],
 ) -> None:
     """Have the page's process write what it has computed. Only this one has Qt to draw a PNG."""
-    png = b""
-    if target.suffix.lower() == ".png" and table is None:
+
+    def write_with(png: bytes) -> None:
+        job = reader.job(save, scope, target, table, chart, png)
+        query(reader, job, lambda _: then(), title="Saving")
+
+    def draw(svg: str) -> None:
         from capreview.gui.lead.report.pictures import png_of
 
-        svg = answer_of(reader, "Drawing", lambda study, _: svg_of(study, scope, chart))
-        png = awaited(lambda: png_of(svg)) if svg else b""
+        if svg:
+            query(reader, on_thread(png_of, svg), write_with)
+        else:
+            write_with(b"")
 
-    def save(study: Study, _: Progress) -> None:
-        from capreview.study.exports.report_file import Extract
-
-        study.results.save_report(
-            report_of(study, scope), target, Extract(table, chart, lambda _: png)
-        )
-
-    answer_of(reader, "Saving", save)
+    if target.suffix.lower() == ".png" and table is None:
+        query(reader, reader.job(svg_of, scope, chart), draw, title="Drawing")
+    else:
+        write_with(b"")
