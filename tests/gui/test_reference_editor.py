@@ -6,7 +6,7 @@ import pytest
 from capreview.core.errors import Refusal
 from capreview.core.model.camera import Camerawork
 from tests.commands import as_json, run, write_lines
-from tests.gui.driver import click_timeline, drag, in_dialog, press, words_on, write
+from tests.gui.driver import click_timeline, drag, in_dialog, press, wait_for_work, words_on, write
 from tests.scoring.omnicap.references.editing.samples import FILE, saved, subshots, yard
 
 
@@ -142,7 +142,9 @@ def test_words_that_cannot_be_saved_are_there_on_the_next_opening(edit, monkeypa
         keys(window, "Down E", " Slowly", "Ctrl+S")
         assert "No space left." in window.footer.notice.text()
         in_dialog(lambda dialog: dialog.ok.click())
-        assert window.close() and saved() == yard()
+        window.close()
+        wait_for_work()
+        assert not window.isVisible() and saved() == yard()
     window.editor.page.stored = window.editor.page.video
     assert "Slowly" in subshots(caption(edit()))[0][0][2]
 

@@ -1,13 +1,13 @@
 """Choosing one of many by keyboard: type to narrow the list, and press Enter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from capreview.gui.reference.panel import Cell, LineList
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.parts import column, label
 from capreview.gui.widgets.theme import scaled
 
@@ -34,9 +34,11 @@ class RowChooser(QDialog):
         self._search.setFocus()
         self._show()
 
-    def ask(self) -> int | None:
-        """The number of the chosen row, or None if none was."""
-        return self._fitting[self._at] if converse(self) else None
+    def ask(
+        self, chosen: Callable[[int], object], declined: Callable[[], object] | None = None
+    ) -> None:
+        """Open the dialog. `chosen` is given the number of the chosen row."""
+        open_dialog(self, lambda: chosen(self._fitting[self._at]), declined)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if way := {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key())):

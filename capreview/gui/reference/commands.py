@@ -12,10 +12,10 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.reference.form import ItemForm
 from capreview.gui.reference.panel import ADDABLE
-from capreview.gui.reference.status import vouches_anyway
+from capreview.gui.reference.status import ask_to_vouch
 from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.window import Commands
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.scoring.omnicap.references.editing import entities, timing
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
 from capreview.scoring.omnicap.references.editing.fields import SEEN_AT, holds_the_words, naming_for
@@ -158,11 +158,15 @@ class ItemCommands:
         question = f"“{own.title}” is the same as which entity? That one’s name and looks are kept."
         cells = [[(row.title, "text"), (row.text, "muted")] for row in others]
         video = editor.page.video
-        chosen = RowChooser(self._form.window(), question, cells, 0).ask()
-        if chosen is not None and video is editor.page.video:
+
+        def merge(chosen: int) -> None:
+            if video is not editor.page.video:
+                return
             into = others[chosen]
             editor.change_item(lambda tracks, _: _merged(tracks, own.spot.place, into.spot.place))
             self._footer.say(f"“{own.title}” is “{into.title}” everywhere.", "good")
+
+        RowChooser(self._form.window(), question, cells, 0).ask(merge)
 
     def _delete(self) -> None:
         titles = [row.title for row in self._editor.outline if row.spot == self._editor.spot]
@@ -170,18 +174,27 @@ class ItemCommands:
         self._footer.say(f"Deleted: {titles[0]}. {self._key_of('undo')} brings it back.", "good")
 
     def _mark_checked(self) -> None:
-        editor, preferences, parent = self._editor, self._preferences, self._form.window()
         self._form.abandon()
-        editor.check_ready()
-        left = unfinished(editor.remarks)
-        if left and not vouches_anyway(parent, left, self._key_of("next_finding")):
-            return
-        if not editor.person:
-            form = NameForm(parent, preferences.reviewer, "Who checked this video?")
-            if not converse(form):
-                return
+        self._editor.check_ready()
+        if left := unfinished(self._editor.remarks):
+            key = self._key_of("next_finding")
+            ask_to_vouch(self._form.window(), left, key, lambda: self._sign(left))
+        else:
+            self._sign(left)
+
+    def _sign(self, left: str) -> None:
+        """Mark the video as checked, once the person's name is known. `left` is what it lacks."""
+        editor, preferences = self._editor, self._preferences
+
+        def named() -> None:
             editor.person = preferences.reviewer = form.name
             preferences.save()
+            self._sign(left)
+
+        if not editor.person:
+            form = NameForm(self._form.window(), preferences.reviewer, "Who checked this video?")
+            open_dialog(form, named)
+            return
         editor.mark_checked()
         despite = f", with {left}" if left else ""
         done = f"{editor.page.name} is checked by {editor.person}{despite}."

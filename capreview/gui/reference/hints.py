@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from capreview.core.disk.folders import shipped
 from capreview.gui.shell.keys import KeyMap
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.scoring.omnicap.references.editing.fields import Holds, Slot
 from capreview.scoring.omnicap.references.editing.items import ItemTrack, Spot
@@ -48,4 +48,4 @@ def reference_hints(keys: KeyMap, spot: Spot | None, slot: Slot | None) -> list[
 def show_reference_guide(parent: QWidget) -> None:
     """How to write a reference."""
     text = shipped("resources/reference_guide.md").read_text(encoding="utf-8")
-    converse(PageDialog(parent, "Writing a reference", MarkdownIt().render(text)))
+    open_dialog(PageDialog(parent, "Writing a reference", MarkdownIt().render(text)))

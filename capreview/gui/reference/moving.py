@@ -112,8 +112,7 @@ class Moving:
         chooser = RowChooser(
             self._form.window(), "Go to which video?", rows, pages.index(self._editor.page)
         )
-        if (chosen := chooser.ask()) is not None:
-            self._editor.go(pages[chosen])
+        chooser.ask(lambda chosen: self._editor.go(pages[chosen]))
 
     def _go(self, spot: Spot) -> None:
         self._editor.select(spot)

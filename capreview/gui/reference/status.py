@@ -1,5 +1,6 @@
 """The editor's top line, and the questions that it asks before a risky step."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -9,7 +10,7 @@ from capreview.core.errors import Refusal
 from capreview.core.words import listed
 from capreview.gui.reference.chooser import RowChooser
 from capreview.gui.shell.window import Shell
-from capreview.gui.widgets.dialogs import converse
+from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.parts import STRETCH, Item, ShortLabel, button, label, set_tone
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
@@ -79,8 +80,11 @@ class ReferenceHeader:
         set_tone(self.saved, tone)
 
 
-def keeps_ours(shell: Shell, page: VideoPage) -> bool | None:
-    """Ask whose version of a video the file is to have. None if the person does not say."""
+def ask_whose_stays(shell: Shell, page: VideoPage, then: Callable[[bool | None], object]) -> None:
+    """Ask whose version of a video the file is to have.
+
+    `then` is given True for ours, False for theirs, and None if the person does not say.
+    """
     question = (
         f"Someone else changed {page.name} while you did. Which version is to stay? "
         "The other is kept in a file beside the reference."
@@ -89,20 +93,21 @@ def keeps_ours(shell: Shell, page: VideoPage) -> bool | None:
         [("Mine", "text"), ("what is on screen", "muted")],
         [("Theirs", "text"), ("what is in the file", "muted")],
     ]
-    chosen = RowChooser(shell, question, rows, 0).ask()
-    return None if chosen is None else chosen == 0
+    RowChooser(shell, question, rows, 0).ask(lambda row: then(row == 0), lambda: then(None))
 
 
-def vouches_anyway(parent: QWidget, left: str, key: str) -> bool:
+def ask_to_vouch(parent: QWidget, left: str, key: str, agreed: Callable[[], object]) -> None:
     """Ask whether to mark an unfinished video as checked. `key` goes to the next finding."""
     question = (
         f"This video still has {left}. Models would be scored against it as it is.\n\n"
         f"To finish it first, cancel and press {key}."
     )
-    return _agrees(parent, question, "Mark as checked")
+    _ask(parent, question, "Mark as checked", agreed)
 
 
-def may_close(shell: Shell, failure: Refusal | None, journalled: bool) -> bool:
+def ask_to_close(
+    shell: Shell, failure: Refusal | None, journalled: bool, agreed: Callable[[], object]
+) -> None:
     """Ask whether to close with changes that the file lacks."""
     cause = str(failure or "Someone else has changed the same video.")
     fate = (
@@ -110,14 +115,14 @@ def may_close(shell: Shell, failure: Refusal | None, journalled: bool) -> bool:
         if journalled
         else "They could not be kept anywhere else either, and will be lost."
     )
-    return _agrees(shell, f"Your latest changes are not in the file. {cause}\n\n{fate}", "Close")
+    _ask(shell, f"Your latest changes are not in the file. {cause}\n\n{fate}", "Close", agreed)
 
 
-def _agrees(parent: QWidget, question: str, yes: str) -> bool:
+def _ask(parent: QWidget, question: str, yes: str, agreed: Callable[[], object]) -> None:
     """Ask a question that Enter declines, so that a key pressed by habit agrees to nothing."""
     form = Question(parent, question, yes)
     cancel = form.part(QPushButton, "cancel")
     form.ok.setDefault(False)
     cancel.setDefault(True)
     cancel.setFocus()
-    return converse(form)
+    open_dialog(form, agreed)

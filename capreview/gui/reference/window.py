@@ -16,12 +16,13 @@ from capreview.gui.reference.hints import reference_hints, show_reference_guide
 from capreview.gui.reference.lanes import reference_lanes
 from capreview.gui.reference.moving import Moving
 from capreview.gui.reference.panel import ReferencePanel
-from capreview.gui.reference.status import ReferenceHeader, keeps_ours, may_close
+from capreview.gui.reference.status import ReferenceHeader, ask_to_close, ask_whose_stays
 from capreview.gui.shell.window import Shell
 from capreview.scoring.omnicap.references.editing import timing
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
 from capreview.scoring.omnicap.references.editing.items import ItemTrack
 from capreview.scoring.omnicap.references.editing.outline import OutlineRow, outline_of
+from capreview.scoring.omnicap.references.editing.pages import VideoPage
 
 REDRAW_MS, REDRAW_MS_AN_ITEM = 120, 3
 """How far the lanes, the list and the findings lag behind typing: further in a long video."""
@@ -38,6 +39,7 @@ class ReferenceWindow(Shell):
         self, editor: ReferenceEditor, preferences: Preferences, engine: str | None
     ) -> None:
         super().__init__(preferences)
+        self._leaves_unsaved = False
         self.editor = editor
         self.rows: list[OutlineRow] = []
         self.setWindowTitle(f"{editor.reference.path.name} · reference · capreview")
@@ -108,15 +110,18 @@ class ReferenceWindow(Shell):
         if not self.player.closed:
             self.attempt(self.form.commit)
             copy = self.keep_work()
-            if self.editor.reference.unsaved and not may_close(
-                self, self.autosave.failure, bool(copy)
-            ):
+            if self.editor.reference.unsaved and not self._leaves_unsaved:
+                ask_to_close(self, self.autosave.failure, bool(copy), self._close_unsaved)
                 event.ignore()
                 return
         self.autosave.stop()
         self._redraw.stop()
         self.editor.listeners.clear()
         super().closeEvent(event)
+
+    def _close_unsaved(self) -> None:
+        self._leaves_unsaved = True
+        self.close()
 
     def refresh(self) -> None:
         """Show everything as it is now."""
@@ -237,13 +242,25 @@ class ReferenceWindow(Shell):
             if reference.path.exists()
             else "Nothing to save yet."
         )
-        for page in (disputed := reference.disputed):
-            self.editor.go(page, self.editor.spot if page is self.editor.page else None)
-            if (ours := keeps_ours(self, page)) is not None and page.rival is not None:
-                told += (
-                    f" The other version of {page.name} is in {reference.settle(page, ours).name}."
-                )
+        self._settle(list(reference.disputed), told, lasting=bool(reference.disputed))
+
+    def _settle(self, disputed: list[VideoPage], told: str, lasting: bool) -> None:
+        """Ask about each video that someone else has changed too, and then say what was saved."""
+        reference = self.editor.reference
+        if not disputed:
+            if not (reference.unsaved or self.autosave.failure):
+                self.footer.say(told, "good", lasting=lasting)
+            return
+        page, *rest = disputed
+
+        def keep(ours: bool | None) -> None:
+            where = ""
+            if ours is not None and page.rival is not None:
+                other = reference.settle(page, ours)
+                where = f" The other version of {page.name} is in {other.name}."
                 self.editor.select(self.editor.spot)
                 self.autosave.flush()
-        if not (reference.unsaved or self.autosave.failure):
-            self.footer.say(told, "good", lasting=bool(disputed))
+            self._settle(rest, told + where, lasting)
+
+        self.editor.go(page, self.editor.spot if page is self.editor.page else None)
+        ask_whose_stays(self, page, keep)

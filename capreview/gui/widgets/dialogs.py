@@ -37,18 +37,6 @@ def call_back(owner: QWidget, then: Callable[[], object]) -> None:
         window.attempt(then)  # type: ignore[attr-defined]
 
 
-def converse(dialog: QDialog) -> bool:
-    """Run a dialog. The keys go to it and come back, even with no window manager."""
-    dialog.setModal(True)
-    dialog.show()
-    dialog.activateWindow()
-    accepted = dialog.exec() == QDialog.DialogCode.Accepted
-    if parent := dialog.parentWidget():
-        parent.activateWindow()
-    dialog.deleteLater()
-    return accepted
-
-
 def show_folder(folder: Path) -> None:
     """Open a folder in the system's file manager."""
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder.absolute()))
