@@ -11,9 +11,9 @@ from capreview.gui.preferences import Preferences
 from capreview.gui.widgets.theme import colour
 from capreview.review import editor_state as editor_state
 from tests.commands import STREET, STREET_TOO, YARD, exported, review, windows
+from tests.gui.desk.test_reviewing import notes
 from tests.gui.driver import LEFT, PLAIN, lines_of, marked, on_timeline, press, words_on, write
 from tests.gui.long_captions import SHELF, prose
-from tests.gui.test_reviewing import notes
 
 
 def saved():

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.commands import STREET, exported, make_study, run, windows, write_lines
+from tests.gui.desk.test_mending import fixes, replace
 from tests.gui.driver import marked, press, rewrite, write
 from tests.gui.long_captions import SENTENCES, SHELF
-from tests.gui.test_mending import fixes, replace
 
 PAN = {**STREET, "overview": "The camera pans from right to left over a red van. A dog waits."}
 TURNED = ("right to left", "left to right", "camera")

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.commands import exported
+from tests.gui.desk.test_mending import fixes
 from tests.gui.driver import click_timeline, marked, press, write
 from tests.gui.long_captions import SHELF
-from tests.gui.test_mending import fixes
 
 PROSE = [
     "Nothing moves.",

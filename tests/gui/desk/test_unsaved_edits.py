@@ -223,7 +223,7 @@ def test_a_pack_s_edit_stops_its_export(app, clips):
 
 
 def test_the_release_s_edit_stops_a_merge_until_it_is_saved(app):
-    shutil.copy(Path(__file__).parents[1] / "fixtures/v1-team/study.capreview", STUDY)
+    shutil.copy(Path(__file__).parents[2] / "fixtures/v1-team/study.capreview", STUDY)
     told = refused("merge", STUDY, "-o", "all.capreview")
     assert "r2" in told and "yard" in told and "lane" not in told
     assert not Path("all.capreview").exists()
