@@ -21,11 +21,11 @@ from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
 from capreview.scoring.omnicap.references.editing.fields import SEEN_AT, holds_the_words, naming_for
 from capreview.scoring.omnicap.references.editing.findings import unfinished
 from capreview.scoring.omnicap.references.editing.items import (
-    Entity,
-    Event,
+    EditedEntity,
+    EditedEvent,
+    EditedShot,
     ItemTrack,
     LinkedItem,
-    Shot,
     Tracks,
 )
 from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
@@ -104,7 +104,7 @@ class ItemCommands:
     def _add_another(self) -> None:
         item = self._editor.item
         if isinstance(item, LinkedItem):
-            known = EVENT_TYPES if isinstance(item, Event) else ENTITY_TYPES
+            known = EVENT_TYPES if isinstance(item, EditedEvent) else ENTITY_TYPES
             self._add(item.kind if item.kind in known else known[0])
         else:
             self._add(item.track.noun if item else "shot")
@@ -122,7 +122,7 @@ class ItemCommands:
 
     def _retime(self, closing: bool, together: bool) -> None:
         item, edge = self._editor.item, self._player.edge(closing)
-        if not isinstance(item, Entity):
+        if not isinstance(item, EditedEntity):
             self._editor.change_item(
                 lambda tracks, own: timing.retime(
                     tracks, own, *timing.moved_edge(own, edge, closing), together
@@ -135,19 +135,19 @@ class ItemCommands:
 
     def _split(self) -> None:
         item, field, words = self._editor.item, self._form.current, None
-        if isinstance(item, Entity):
+        if isinstance(item, EditedEntity):
             raise BadValue("An entity cannot be split. Add another, and mention that one.")
         if item and field and holds_the_words(item, field.slot):
             naming, before = naming_for(self._editor.tracks, field.slot), field.around_caret[0]
             words = naming.stored(before), naming.stored(field.toPlainText()[len(before) :])
         at = self._player.edge()
         self._editor.change_item(lambda tracks, own: timing.split(tracks, own, at, words))
-        if not isinstance(item, Shot):
+        if not isinstance(item, EditedShot):
             self._form.begin_typing()
 
     def _merge(self) -> None:
         editor = self._editor
-        if not isinstance(editor.item, Entity):
+        if not isinstance(editor.item, EditedEntity):
             editor.change_item(timing.merge_with_next)
             return
         rows = [row for row in editor.outline if row.spot.track is ItemTrack.ENTITY]
@@ -205,5 +205,5 @@ class ItemCommands:
         self._footer.say(done if waiting else f"{done} That was the last video.", "good")
 
 
-def _merged(tracks: Tracks, place: int, into: int) -> Entity:
+def _merged(tracks: Tracks, place: int, into: int) -> EditedEntity:
     return entities.merge_entities(tracks, tracks.entities[place], tracks.entities[into])

@@ -10,7 +10,7 @@ from capreview.gui.reference.form import ItemForm
 from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.window import Commands
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
-from capreview.scoring.omnicap.references.editing.items import Entity, ItemTrack, Spot, Times
+from capreview.scoring.omnicap.references.editing.items import EditedEntity, ItemTrack, Spot, Times
 from capreview.scoring.omnicap.references.editing.pages import VideoPage
 
 
@@ -117,7 +117,7 @@ class Moving:
     def _go(self, spot: Spot) -> None:
         self._editor.select(spot)
         item, span = self._editor.item, self._span()
-        if not isinstance(item, Entity):
+        if not isinstance(item, EditedEntity):
             self._player.enter(span, play=span is not None)
         elif item.moment is not None:
             self._player.seek(item.moment)

@@ -27,8 +27,8 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.theme import colour, scaled
 from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
-from capreview.scoring.omnicap.references.editing.findings import Severity
-from capreview.scoring.omnicap.references.editing.items import Entity, ItemTrack
+from capreview.scoring.omnicap.references.editing.findings import FindingLevel
+from capreview.scoring.omnicap.references.editing.items import EditedEntity, ItemTrack
 from capreview.scoring.omnicap.references.editing.outline import OutlineRow
 from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
 
@@ -36,9 +36,9 @@ ADDABLE = ("shot", "subshot", *EVENT_TYPES, *ENTITY_TYPES)
 FINDINGS_IN_VIEW = 3
 _COLOURS = {ItemTrack.SHOT: "text", ItemTrack.EVENT: "minor", ItemTrack.ENTITY: "good"}
 _MARKS = {
-    Severity.ERROR: ("✕", "critical"),
-    Severity.WARNING: ("⚠", "moderate"),
-    Severity.TO_FILL_IN: ("○", "muted"),
+    FindingLevel.ERROR: ("✕", "critical"),
+    FindingLevel.WARNING: ("⚠", "moderate"),
+    FindingLevel.TO_FILL_IN: ("○", "muted"),
 }
 Cell = tuple[str, str]
 """A text, and its colour in the theme."""
@@ -143,7 +143,7 @@ class ReferencePanel(QFrame):
             part.setVisible(bool(rows))
         if chosen is not None and (item := editor.item):
             self.title.setText(rows[chosen].title)
-            self.about.setText(item.kind if isinstance(item, Entity) else "")
+            self.about.setText(item.kind if isinstance(item, EditedEntity) else "")
         self._show_findings()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -172,14 +172,16 @@ class ReferencePanel(QFrame):
         remarks, finding = self._editor.remarks, self._editor.finding
         found = Counter(each.severity for each in remarks)
         counts = {
-            Severity.ERROR: count(found[Severity.ERROR], "error"),
-            Severity.WARNING: count(found[Severity.WARNING], "warning"),
-            Severity.TO_FILL_IN: f"{found[Severity.TO_FILL_IN]:,} to fill in",
+            FindingLevel.ERROR: count(found[FindingLevel.ERROR], "error"),
+            FindingLevel.WARNING: count(found[FindingLevel.WARNING], "warning"),
+            FindingLevel.TO_FILL_IN: f"{found[FindingLevel.TO_FILL_IN]:,} to fill in",
         }
         tally = ", ".join(words for severity, words in counts.items() if found[severity])
         lead = f"{tally.upper()}   ·   {self._shell.keys.hint('next_finding')} goes to the next"
         self.tally.setText(lead if remarks else "✓ THE RULES FIND NOTHING")
-        tone = "error" if found[Severity.ERROR] else "ask" if found[Severity.WARNING] else ""
+        tone = (
+            "error" if found[FindingLevel.ERROR] else "ask" if found[FindingLevel.WARNING] else ""
+        )
         set_tone(self.tally, tone if remarks else "good")
         lines = []
         for each in remarks:

@@ -11,13 +11,13 @@ from capreview.core.undo import UndoStack
 from capreview.core.words import count
 from capreview.scoring.omnicap.references.editing.fields import Slot, write_slot
 from capreview.scoring.omnicap.references.editing.findings import Remark, remarks_on
-from capreview.scoring.omnicap.references.editing.items import Item, ItemTrack, Spot, Tracks
+from capreview.scoring.omnicap.references.editing.items import ItemTrack, Spot, TrackItem, Tracks
 from capreview.scoring.omnicap.references.editing.links import events_following
 from capreview.scoring.omnicap.references.editing.outline import OutlineRow, outline_of
 from capreview.scoring.omnicap.references.editing.pages import VideoPage
 from capreview.scoring.omnicap.references.editing.saving import OpenReference
 from capreview.scoring.omnicap.references.editing.timing import delete
-from capreview.scoring.omnicap.references.editing.video import Video
+from capreview.scoring.omnicap.references.editing.video import EditedVideo
 
 SECONDS_IN_A_STEP = 4
 """Typing is undone by the word that ends this much of it, and not by the letter."""
@@ -27,12 +27,12 @@ SECONDS_IN_A_STEP = 4
 class Moment:
     """A version of a video, with the item that was selected in it."""
 
-    video: Video
+    video: EditedVideo
     spot: Spot | None
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ReferenceStep:
     """One change that undo takes back."""
 
     page: VideoPage
@@ -43,10 +43,10 @@ class Step:
 @dataclass(slots=True)
 class _Typing:
     slot: Slot
-    before: Video
+    before: EditedVideo
     """Each key rewrites the field in this, so a mention that is rubbed out leaves no link."""
     since: float
-    step: Step | None = None
+    step: ReferenceStep | None = None
     """The undo step that the next key joins."""
 
 
@@ -61,10 +61,10 @@ class ReferenceEditor:
         self.why_no_clip = ""
         self.finding: Remark | None = None
         """The finding that was last gone to."""
-        self._steps: UndoStack[Step] = UndoStack()
+        self._steps: UndoStack[ReferenceStep] = UndoStack()
         self._typing: _Typing | None = None
-        self._remarks: tuple[Video | None, list[Remark]] = None, []
-        self._outline: tuple[Video | None, list[OutlineRow]] = None, []
+        self._remarks: tuple[EditedVideo | None, list[Remark]] = None, []
+        self._outline: tuple[EditedVideo | None, list[OutlineRow]] = None, []
         reference.on_replaced = self._forget
         pages = reference.pages
         self.page = pages[0]
@@ -76,7 +76,7 @@ class ReferenceEditor:
         return self.page.video.tracks
 
     @property
-    def item(self) -> Item | None:
+    def item(self) -> TrackItem | None:
         """The selected item."""
         return self.tracks.at(self.spot)
 
@@ -135,7 +135,7 @@ class ReferenceEditor:
         place = every.index(self.spot) + way if self.spot in every else 0
         return every[place] if 0 <= place < len(every) else None
 
-    def change(self, change: Callable[[Tracks], Item | None]) -> None:
+    def change(self, change: Callable[[Tracks], TrackItem | None]) -> None:
         """Change the video's items, as one step. `change` may return the item to select."""
         tracks = self.page.video.tracks_to_change()
         with events_following(tracks):
@@ -143,10 +143,10 @@ class ReferenceEditor:
         spot = self.spot if chosen is None else tracks.spot_of(chosen)
         self._put(self.page.video.with_tracks(tracks), spot)
 
-    def change_item(self, change: Callable[[Tracks, Item], Item | None]) -> None:
+    def change_item(self, change: Callable[[Tracks, TrackItem], TrackItem | None]) -> None:
         """Change the selected item, as one step."""
 
-        def on_the_item(tracks: Tracks) -> Item | None:
+        def on_the_item(tracks: Tracks) -> TrackItem | None:
             if (item := tracks.at(self.spot)) is None:
                 raise BadValue("There is nothing here yet. Add something first.")
             if item.is_broken and change is not delete:
@@ -158,7 +158,7 @@ class ReferenceEditor:
     def enter(self, slot: Slot, text: str) -> None:
         """Give a field of the selected item its whole value, as one step."""
 
-        def write(tracks: Tracks, item: Item) -> Item:
+        def write(tracks: Tracks, item: TrackItem) -> TrackItem:
             write_slot(tracks, item, slot, text)
             return item
 
@@ -214,15 +214,15 @@ class ReferenceEditor:
         self._steps.mark_redone()
         self._restore(step.page, step.after)
 
-    def _put(self, video: Video, spot: Spot | None) -> None:
+    def _put(self, video: EditedVideo, spot: Spot | None) -> None:
         self._record(video, spot)
         self.select(spot)
 
-    def _record(self, video: Video, spot: Spot | None) -> Step | None:
+    def _record(self, video: EditedVideo, spot: Spot | None) -> ReferenceStep | None:
         """Make this the open video's version, as a step, unless nothing has changed."""
         if video == self.page.video:
             return None
-        step = Step(self.page, Moment(self.page.video, self.spot), Moment(video, spot))
+        step = ReferenceStep(self.page, Moment(self.page.video, self.spot), Moment(video, spot))
         self._steps.record(step)
         self.page.video = video
         return step

@@ -10,7 +10,7 @@ from capreview.scoring.omnicap.references.editing.item_json import (
     replace_mentions,
     write_tracks,
 )
-from capreview.scoring.omnicap.references.editing.items import Entity, LinkedItem, Tracks
+from capreview.scoring.omnicap.references.editing.items import EditedEntity, LinkedItem, Tracks
 from capreview.scoring.omnicap.references.editing.names import Naming, bare_id
 from capreview.scoring.omnicap.references.values import ENTITY_TYPES, EVENT_TYPES
 
@@ -21,10 +21,10 @@ def new_id(tracks: Tracks, kind: str) -> str:
     return next(id_ for n in count(1) if (id_ := f"{kind.upper()}_{n}") not in used)
 
 
-def add_entity(tracks: Tracks, kind: str, at: int, name: str = "") -> Entity:
+def add_entity(tracks: Tracks, kind: str, at: int, name: str = "") -> EditedEntity:
     """Add a person, animal, object or scene, first seen at this time."""
     seen_at = "" if kind == "scene" else at
-    entity = Entity(id=new_id(tracks, kind), type=kind, name=name, seen_at=seen_at)
+    entity = EditedEntity(id=new_id(tracks, kind), type=kind, name=name, seen_at=seen_at)
     tracks.entities.append(entity)
     return entity
 
@@ -34,7 +34,7 @@ def change_id(tracks: Tracks, item: LinkedItem, id_: str) -> None:
     if not id_ or any(sign in id_ for sign in "[] "):
         raise BadValue("Write an id like PERSON_2 or SFX_1, with no spaces or brackets.")
     if _another_has(tracks, item, id_):
-        advice = " To make the two one, merge them." if isinstance(item, Entity) else ""
+        advice = " To make the two one, merge them." if isinstance(item, EditedEntity) else ""
         raise BadValue(f"Another {item.track.noun} has the id {id_}.{advice}")
     redirect(tracks, item, id_)
     item.id = id_
@@ -42,7 +42,7 @@ def change_id(tracks: Tracks, item: LinkedItem, id_: str) -> None:
 
 def change_type(tracks: Tracks, item: LinkedItem, kind: str) -> None:
     """The id follows the type: PERSON_2 as an animal becomes ANIMAL_1."""
-    known = ENTITY_TYPES if isinstance(item, Entity) else EVENT_TYPES
+    known = ENTITY_TYPES if isinstance(item, EditedEntity) else EVENT_TYPES
     if kind not in known:
         raise BadValue(f"The type is one of {', '.join(known)}.")
     item.type = kind
@@ -50,7 +50,7 @@ def change_type(tracks: Tracks, item: LinkedItem, kind: str) -> None:
         change_id(tracks, item, new_id(tracks, kind))
 
 
-def merge_entities(tracks: Tracks, entity: Entity, into: Entity) -> Entity:
+def merge_entities(tracks: Tracks, entity: EditedEntity, into: EditedEntity) -> EditedEntity:
     """Make two entities one. `into` keeps its own words, and takes those that it lacks."""
     if not into.id:
         raise BadValue("That entity has no id. Give it one first.")

@@ -8,13 +8,13 @@ from capreview.core.model.clock import clock
 from capreview.formats.parsing.times import time_of
 from capreview.scoring.omnicap.references.editing import entities, timing
 from capreview.scoring.omnicap.references.editing.items import (
-    Entity,
-    Event,
-    Item,
+    EditedEntity,
+    EditedEvent,
+    EditedShot,
+    EditedSubshot,
     ItemTrack,
     LinkedItem,
-    Shot,
-    Subshot,
+    TrackItem,
     Tracks,
 )
 from capreview.scoring.omnicap.references.editing.names import BRACKETED, Naming
@@ -88,13 +88,13 @@ _SHOT = [
 ]
 
 
-def slots_of(item: Item) -> list[Slot]:
+def slots_of(item: TrackItem) -> list[Slot]:
     """An item's fields, with the one to type in first at the front."""
     if item.is_broken:
         return []
-    if isinstance(item, Shot):
+    if isinstance(item, EditedShot):
         return _SHOT
-    if isinstance(item, Event):
+    if isinstance(item, EditedEvent):
         spoken = [
             Slot("Line", Holds.WORDS, "line", "The words that are said"),
             Slot("Speaker", Holds.SPEAKER, "speaker", "An entity, or “narrator”"),
@@ -107,7 +107,7 @@ def slots_of(item: Item) -> list[Slot]:
             Slot("Type", Holds.TYPE, "type", choices=EVENT_TYPES),
             _ID,
         ]
-    if isinstance(item, Entity):
+    if isinstance(item, EditedEntity):
         traits = Slot("Attributes", Holds.PAIRS, "attributes", "age: adult; hair: short")
         return [
             Slot("Name", Holds.WORDS, "name", "Who or what it is: A baker."),
@@ -121,37 +121,37 @@ def slots_of(item: Item) -> list[Slot]:
     return [Slot("Seen", Holds.PROSE, "words", f"What happens? {_MENTION}"), *_TIMES]
 
 
-def holds_the_words(item: Item, slot: Slot) -> bool:
+def holds_the_words(item: TrackItem, slot: Slot) -> bool:
     """Whether a field has the words that a split shares between the item's two parts."""
-    return slot.field == (item.words_field if isinstance(item, Event) else "words")
+    return slot.field == (item.words_field if isinstance(item, EditedEvent) else "words")
 
 
-def read_slot(tracks: Tracks, item: Item, slot: Slot) -> str:
+def read_slot(tracks: Tracks, item: TrackItem, slot: Slot) -> str:
     """A field as the person reads it."""
     match slot.holds, item:
         case Holds.PROSE, _:
             return Naming(tracks).shown(getattr(item, slot.field))
-        case Holds.SPEAKER, Event(speaker=speaker):
+        case Holds.SPEAKER, EditedEvent(speaker=speaker):
             naming, bare = Naming(tracks), speaker.strip("[] ")
             is_entity = bare.upper() in map(str.upper, naming.names)
             return f"[{naming.name(bare)}]" if is_entity else bare
-        case Holds.ENTITIES | Holds.EVENTS, Shot() as shot:
+        case Holds.ENTITIES | Holds.EVENTS, EditedShot() as shot:
             naming = naming_for(tracks, slot)
             return "".join(f"[{naming.name(id_.strip('[]'))}] " for id_ in shot.links(_named(slot)))
         case Holds.SHOTS, _:
             numbered = enumerate(tracks.shots, 1)
             return " ".join(str(n) for n, shot in numbered if shot.lists(item.track, item.id))
-        case Holds.PAIRS, Entity(attributes=attributes):
+        case Holds.PAIRS, EditedEntity(attributes=attributes):
             return "; ".join(map(_pair_text, attributes.items()))
         case Holds.START | Holds.END, _:
             return clock(item.times[slot.holds is Holds.END]) if item.times else ""
-        case Holds.MOMENT, Entity(seen_at=int(moment)):
+        case Holds.MOMENT, EditedEntity(seen_at=int(moment)):
             return clock(moment)
     text: str = getattr(item, slot.field)
     return text
 
 
-def write_slot(tracks: Tracks, item: Item, slot: Slot, text: str) -> None:
+def write_slot(tracks: Tracks, item: TrackItem, slot: Slot, text: str) -> None:
     """Take what the person typed in a field."""
     match slot.holds, item:
         case Holds.WORDS, _:
@@ -159,18 +159,18 @@ def write_slot(tracks: Tracks, item: Item, slot: Slot, text: str) -> None:
         case Holds.PROSE, _:
             naming = Naming(tracks)
             setattr(item, slot.field, naming.stored(text))
-            if isinstance(item, Subshot):
+            if isinstance(item, EditedSubshot):
                 tracks.shot_of(item).link(ItemTrack.ENTITY, *naming.mentioned(item.words))
-        case Holds.SPEAKER, Event() as event:
+        case Holds.SPEAKER, EditedEvent() as event:
             name = (BRACKETED.findall(text) or [text.strip()])[-1]
             event.speaker = Naming(tracks).id(name) or name
-        case Holds.ENTITIES | Holds.EVENTS, Shot() as shot:
+        case Holds.ENTITIES | Holds.EVENTS, EditedShot() as shot:
             naming = naming_for(tracks, slot)
             ids = (naming.id(name) or name for name in BRACKETED.findall(text))
             shot.links(_named(slot))[:] = list(dict.fromkeys(ids))
-        case Holds.PAIRS, Entity() as entity:
+        case Holds.PAIRS, EditedEntity() as entity:
             entity.attributes = _pairs(text, entity.attributes)
-        case Holds.MOMENT, Entity() as entity:
+        case Holds.MOMENT, EditedEntity() as entity:
             entity.seen_at = _time(text, "time") if text.strip() else ""
         case Holds.SHOTS, _:
             _put_in_shots(tracks, item, text)
@@ -201,7 +201,7 @@ def _time(text: str, what: str) -> int:
         raise BadValue(str(cause)[0].upper() + str(cause)[1:]) from None
 
 
-def _put_in_shots(tracks: Tracks, item: Item, text: str) -> None:
+def _put_in_shots(tracks: Tracks, item: TrackItem, text: str) -> None:
     numbers = "".join(sign if sign.isdecimal() else " " for sign in text).split()
     for number, shot in enumerate(tracks.shots, 1):
         if str(number) in numbers:

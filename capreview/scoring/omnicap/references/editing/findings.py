@@ -6,9 +6,9 @@ from enum import Enum, auto
 from capreview.core.words import count, listed
 from capreview.scoring.omnicap.references.editing.fields import Holds, Slot, read_slot, slots_of
 from capreview.scoring.omnicap.references.editing.item_json import json_path
-from capreview.scoring.omnicap.references.editing.items import Item, ItemTrack, Spot, Tracks
+from capreview.scoring.omnicap.references.editing.items import ItemTrack, Spot, TrackItem, Tracks
 from capreview.scoring.omnicap.references.editing.names import Naming, with_mentions
-from capreview.scoring.omnicap.references.editing.video import Video
+from capreview.scoring.omnicap.references.editing.video import EditedVideo
 from capreview.scoring.omnicap.references.problems import SLIGHT_RULES, Level, Place, Problem
 
 _ABOUT_AN_EMPTY_FIELD = (
@@ -34,7 +34,7 @@ _ADVICE = {
 """Where the rules' own advice is for someone who edits the JSON."""
 
 
-class Severity(Enum):
+class FindingLevel(Enum):
     """How a finding is shown."""
 
     ERROR = auto()
@@ -52,20 +52,20 @@ class Remark:
     where: str
     cause: str
     advice: str
-    severity: Severity
+    severity: FindingLevel
     rule: str
 
     @property
     def is_error(self) -> bool:
-        return self.severity is Severity.ERROR
+        return self.severity is FindingLevel.ERROR
 
     @property
     def is_fault(self) -> bool:
         """Whether something is wrong, and not just unwritten."""
-        return self.severity is not Severity.TO_FILL_IN
+        return self.severity is not FindingLevel.TO_FILL_IN
 
 
-def remarks_on(video: Video, seconds: float | None) -> list[Remark]:
+def remarks_on(video: EditedVideo, seconds: float | None) -> list[Remark]:
     """Errors first, and otherwise in the order of the editor's list. `seconds` is the clip's."""
     tracks = video.tracks
     naming, items = Naming(tracks), tracks.by_spot()
@@ -77,11 +77,11 @@ def remarks_on(video: Video, seconds: float | None) -> list[Remark]:
         slot = _slot(tracks, item, problem) if item else None
         is_empty = item and slot and not read_slot(tracks, item, slot).strip()
         if problem.level is Level.ERROR:
-            severity = Severity.ERROR
+            severity = FindingLevel.ERROR
         elif problem.rule == "no_shots" or (is_empty and problem.rule in _ABOUT_AN_EMPTY_FIELD):
-            severity = Severity.TO_FILL_IN
+            severity = FindingLevel.TO_FILL_IN
         else:
-            severity = Severity.WARNING
+            severity = FindingLevel.WARNING
         return Remark(
             spot=spot if item else None,
             slot=slot,
@@ -114,7 +114,7 @@ def unfinished(remarks: list[Remark]) -> str:
     return listed(count(number, noun) for noun, number in counts.items() if number)
 
 
-def title_of(spot: Spot, item: Item, naming: Naming) -> str:
+def title_of(spot: Spot, item: TrackItem, naming: Naming) -> str:
     """`Shot 2`, `Subshot 2.1`, `Dialogue 3`, or an entity's name."""
     track, place, shot = spot
     if track is ItemTrack.SHOT:
@@ -139,7 +139,7 @@ def _spot(place: Place) -> Spot | None:
     return Spot(ItemTrack.SUBSHOT, place.subshot, place.index)
 
 
-def _slot(tracks: Tracks, item: Item, problem: Problem) -> Slot | None:
+def _slot(tracks: Tracks, item: TrackItem, problem: Problem) -> Slot | None:
     """The field that a problem is about. Of several, such as the camera's, the first empty one."""
     if problem.rule == "unlinked_event":
         return next(slot for slot in slots_of(item) if slot.holds is Holds.SHOTS)

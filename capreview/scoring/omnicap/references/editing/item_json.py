@@ -14,18 +14,18 @@ from capreview.formats.captions.structured import tracks_of
 from capreview.formats.parsing.json_text import Record
 from capreview.formats.parsing.times import ends_of, time_of
 from capreview.scoring.omnicap.references.editing.items import (
-    Entity,
-    Event,
-    Item,
+    EditedEntity,
+    EditedEvent,
+    EditedShot,
+    EditedSubshot,
     ItemTrack,
-    Shot,
-    Subshot,
     Times,
+    TrackItem,
     Tracks,
 )
 from capreview.scoring.omnicap.references.editing.names import bare_id, with_mentions
 
-AnItem = TypeVar("AnItem", bound=Item)
+AnItem = TypeVar("AnItem", bound=TrackItem)
 
 
 def text_in(value: object) -> str:
@@ -140,7 +140,7 @@ _ID_KEYS = {fields["id"].path for fields in _FIELDS.values()}
 _LINK_KEYS = {_FIELDS[ItemTrack.SHOT][name].path for name in ("events", "entities")}
 
 
-def json_path(item: Item, field: str) -> str:
+def json_path(item: TrackItem, field: str) -> str:
     """Where a field lies in an item's JSON, as the rules name it: `content.speaker`."""
     return _FIELDS[item.track][field].path
 
@@ -149,9 +149,11 @@ def read_tracks(caption: object) -> Tracks:
     """The items of a caption, whatever its faults. Changing them leaves the JSON as it is."""
     written = _object_in(caption) | tracks_of(caption)
     return Tracks(
-        shots=[_read_shot(each) for each in _list_in(written.get(Shot.track))],
-        events=[_read(Event(), each) for each in _list_in(written.get(Event.track))],
-        entities=[_read(Entity(), each) for each in _list_in(written.get(Entity.track))],
+        shots=[_read_shot(each) for each in _list_in(written.get(EditedShot.track))],
+        events=[_read(EditedEvent(), each) for each in _list_in(written.get(EditedEvent.track))],
+        entities=[
+            _read(EditedEntity(), each) for each in _list_in(written.get(EditedEntity.track))
+        ],
         written=written,
     )
 
@@ -159,9 +161,9 @@ def read_tracks(caption: object) -> Tracks:
 def write_tracks(tracks: Tracks) -> Record:
     """The caption's JSON, with three lists where they belong."""
     return tracks.written | {
-        Entity.track.value: list(map(_write, tracks.entities)),
-        Event.track.value: list(map(_write, tracks.events)),
-        Shot.track.value: list(map(_write, tracks.shots)),
+        EditedEntity.track.value: list(map(_write, tracks.entities)),
+        EditedEvent.track.value: list(map(_write, tracks.events)),
+        EditedShot.track.value: list(map(_write, tracks.shots)),
     }
 
 
@@ -190,7 +192,7 @@ def replace_mentions(tracks: Tracks, old: str, new: str | None, plain: str) -> N
     tracks.written = reworded(tracks.written)
 
 
-def fill_gaps(entity: Entity, other: Entity) -> None:
+def fill_gaps(entity: EditedEntity, other: EditedEntity) -> None:
     """Give an entity the words that it lacks from another, in fields that we do not know too."""
 
     def filled(own: Record, more: Record) -> Record:
@@ -216,12 +218,14 @@ def _read(item: AnItem, written: object) -> AnItem:
     return item
 
 
-def _read_shot(written: object) -> Shot:
-    subshots = written.get(Subshot.track) if isinstance(written, dict) else None
-    return _read(Shot(subshots=[_read(Subshot(), each) for each in _list_in(subshots)]), written)
+def _read_shot(written: object) -> EditedShot:
+    subshots = written.get(EditedSubshot.track) if isinstance(written, dict) else None
+    return _read(
+        EditedShot(subshots=[_read(EditedSubshot(), each) for each in _list_in(subshots)]), written
+    )
 
 
-def _write(item: Item) -> object:
+def _write(item: TrackItem) -> object:
     if item.is_broken:
         return item.written
     record = _object_in(item.written)
@@ -229,10 +233,10 @@ def _write(item: Item) -> object:
         value, was = getattr(item, name), _value_at(record, field.path)
         if (item.is_new and not field.optional) or name in item.entered or value != field.read(was):
             record = _with_value(record, field.path, field.write(value, was))
-    if isinstance(item, Shot):
+    if isinstance(item, EditedShot):
         subshots = list(map(_write, item.subshots))
-        if subshots != _list_in(record.get(Subshot.track)):
-            record = record | {Subshot.track.value: subshots}
+        if subshots != _list_in(record.get(EditedSubshot.track)):
+            record = record | {EditedSubshot.track.value: subshots}
     return record
 
 

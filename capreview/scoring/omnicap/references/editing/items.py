@@ -33,7 +33,7 @@ class Spot(NamedTuple):
 
 
 @dataclass(eq=False, kw_only=True)
-class Item:
+class TrackItem:
     """One item of a track. Two with the same values are still two items."""
 
     track: ClassVar[ItemTrack]
@@ -53,7 +53,7 @@ class Item:
 
 
 @dataclass(eq=False, kw_only=True)
-class Subshot(Item):
+class EditedSubshot(TrackItem):
     """What is seen in one part of a shot."""
 
     track = ItemTrack.SUBSHOT
@@ -61,7 +61,7 @@ class Subshot(Item):
 
 
 @dataclass(eq=False, kw_only=True)
-class Shot(Item):
+class EditedShot(TrackItem):
     """The footage from one cut to the next."""
 
     track = ItemTrack.SHOT
@@ -69,7 +69,7 @@ class Shot(Item):
     angle: str = ""
     movement: str = ""
     transition: str = ""
-    subshots: list[Subshot] = field(default_factory=list)
+    subshots: list[EditedSubshot] = field(default_factory=list)
     events: list[str] = field(default_factory=list)
     entities: list[str] = field(default_factory=list)
 
@@ -93,7 +93,7 @@ class Shot(Item):
 
 
 @dataclass(eq=False, kw_only=True)
-class LinkedItem(Item):
+class LinkedItem(TrackItem):
     """An event or an entity: it has a type, and shots list it by its id."""
 
     type: str = ""
@@ -105,7 +105,7 @@ class LinkedItem(Item):
 
 
 @dataclass(eq=False, kw_only=True)
-class Event(LinkedItem):
+class EditedEvent(LinkedItem):
     """A line of dialogue, a sound effect or music."""
 
     track = ItemTrack.EVENT
@@ -128,7 +128,7 @@ class Event(LinkedItem):
 
 
 @dataclass(eq=False, kw_only=True)
-class Entity(LinkedItem):
+class EditedEntity(LinkedItem):
     """A person, animal, object or scene."""
 
     track = ItemTrack.ENTITY
@@ -148,15 +148,15 @@ class Entity(LinkedItem):
 class Tracks:
     """All the items of one video."""
 
-    shots: list[Shot] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
-    entities: list[Entity] = field(default_factory=list)
+    shots: list[EditedShot] = field(default_factory=list)
+    events: list[EditedEvent] = field(default_factory=list)
+    entities: list[EditedEntity] = field(default_factory=list)
     written: dict[str, object] = field(default_factory=dict)
     """The caption's JSON, for its keys besides the tracks."""
 
-    def by_spot(self) -> dict[Spot, Item]:
+    def by_spot(self) -> dict[Spot, TrackItem]:
         """Every item, in the editor's order: shots with their subshots, events, entities."""
-        found: dict[Spot, Item] = {}
+        found: dict[Spot, TrackItem] = {}
         for place, shot in enumerate(self.shots):
             found[Spot(shot.track, place)] = shot
             found |= {Spot(each.track, n, place): each for n, each in enumerate(shot.subshots)}
@@ -164,29 +164,33 @@ class Tracks:
             found |= {Spot(each.track, place): each for place, each in enumerate(items)}
         return found
 
-    def at(self, spot: Spot | None) -> Item | None:
+    def at(self, spot: Spot | None) -> TrackItem | None:
         """The item there, if there is one."""
         return self.by_spot().get(spot) if spot else None
 
-    def spot_of(self, item: Item) -> Spot:
+    def spot_of(self, item: TrackItem) -> Spot:
         """Where an item is now."""
         return next(spot for spot, each in self.by_spot().items() if each is item)
 
-    def shot_of(self, subshot: Item) -> Shot:
+    def shot_of(self, subshot: TrackItem) -> EditedShot:
         """The shot that holds a subshot."""
         return next(shot for shot in self.shots if subshot in shot.subshots)
 
-    def shot_at(self, time: int) -> Shot | None:
+    def shot_at(self, time: int) -> EditedShot | None:
         """The shot that is on screen at this time."""
         return next((s for s in self.shots if s.times and s.times[0] <= time < s.times[1]), None)
 
-    def siblings(self, item: Item) -> list[Item]:
+    def siblings(self, item: TrackItem) -> list[TrackItem]:
         """The very list that holds an item. Put only items of the same kind in it."""
         if item.track is ItemTrack.SUBSHOT:
-            return cast(list[Item], self.shot_of(item).subshots)
-        lists = {Shot.track: self.shots, Event.track: self.events, Entity.track: self.entities}
-        return cast(list[Item], lists[item.track])
+            return cast(list[TrackItem], self.shot_of(item).subshots)
+        lists = {
+            EditedShot.track: self.shots,
+            EditedEvent.track: self.events,
+            EditedEntity.track: self.entities,
+        }
+        return cast(list[TrackItem], lists[item.track])
 
-    def remove(self, item: Item) -> None:
+    def remove(self, item: TrackItem) -> None:
         """Take an item out, and leave any links to it."""
         self.siblings(item).remove(item)

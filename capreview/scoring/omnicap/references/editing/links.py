@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from capreview.scoring.omnicap.references.editing.items import Event, Shot, Times, Tracks
+from capreview.scoring.omnicap.references.editing.items import (
+    EditedEvent,
+    EditedShot,
+    Times,
+    Tracks,
+)
 
 
 @contextmanager
@@ -22,7 +27,7 @@ def events_following(tracks: Tracks) -> Iterator[None]:
             shot.unlink(event.track, event.id)
 
 
-def _overlaps(tracks: Tracks) -> dict[tuple[Shot, Event], bool]:
+def _overlaps(tracks: Tracks) -> dict[tuple[EditedShot, EditedEvent], bool]:
     return {
         (shot, event): _is_heard_in(shot.times, event.times)
         for shot in tracks.shots

@@ -4,7 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from capreview.scoring.omnicap.references.editing.items import Entity, Event, ItemTrack, Tracks
+from capreview.scoring.omnicap.references.editing.items import (
+    EditedEntity,
+    EditedEvent,
+    ItemTrack,
+    Tracks,
+)
 from capreview.scoring.omnicap.references.values import ID_FORMS
 
 LONGEST_NAME = 32
@@ -17,7 +22,7 @@ class Naming:
     """A short name for each entity, or each event, of a video. No two are alike."""
 
     def __init__(self, tracks: Tracks, track: ItemTrack = ItemTrack.ENTITY) -> None:
-        own: dict[str, Entity | Event] = {}
+        own: dict[str, EditedEntity | EditedEvent] = {}
         for item in tracks.entities if track is ItemTrack.ENTITY else tracks.events:
             if item.id:
                 own.setdefault(item.id.upper(), item)
@@ -82,8 +87,8 @@ def bare_id(text: str) -> str:
     return text.strip("[] ").upper()
 
 
-def _name(tracks: Tracks, item: Entity | Event) -> str:
-    if isinstance(item, Entity):
+def _name(tracks: Tracks, item: EditedEntity | EditedEvent) -> str:
+    if isinstance(item, EditedEntity):
         return short_name(item.name) or item.id
     words = item.line or item.description
     return _shortened(Naming(tracks).shown(words) if "_" in words else words) or item.id

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from capreview.scoring.omnicap.references.editing.findings import title_of
 from capreview.scoring.omnicap.references.editing.item_json import text_in
 from capreview.scoring.omnicap.references.editing.items import (
-    Entity,
-    Event,
-    Item,
-    Shot,
+    EditedEntity,
+    EditedEvent,
+    EditedShot,
+    EditedSubshot,
     Spot,
-    Subshot,
     Times,
+    TrackItem,
     Tracks,
 )
 from capreview.scoring.omnicap.references.editing.names import Naming
@@ -38,8 +38,8 @@ def outline_of(tracks: Tracks) -> list[OutlineRow]:
             for id_ in naming.mentioned(subshot.words):
                 seen.setdefault(id_.upper(), []).extend(subshot.times or ())
 
-    def times_of(item: Item) -> Times | None:
-        if not isinstance(item, Entity):
+    def times_of(item: TrackItem) -> Times | None:
+        if not isinstance(item, EditedEntity):
             return item.times
         if edges := seen.get(item.id.upper()):
             return min(edges), max(edges)
@@ -56,13 +56,13 @@ def outline_of(tracks: Tracks) -> list[OutlineRow]:
     ]
 
 
-def _text(item: Item) -> str:
+def _text(item: TrackItem) -> str:
     if item.is_broken:
         return text_in(item.written)
-    if isinstance(item, Shot):
+    if isinstance(item, EditedShot):
         return ", ".join(filter(None, [item.framing, item.angle, item.movement]))
-    if isinstance(item, Entity):
+    if isinstance(item, EditedEntity):
         return " · ".join(filter(None, [item.kind, item.looks]))
-    if isinstance(item, Event) and item.kind == "dialogue" and item.line:
+    if isinstance(item, EditedEvent) and item.kind == "dialogue" and item.line:
         return f"{item.speaker} “{item.line}”"
-    return item.words if isinstance(item, Subshot | Event) else ""
+    return item.words if isinstance(item, EditedSubshot | EditedEvent) else ""

@@ -11,7 +11,7 @@ from capreview.core.words import count, listed
 from capreview.formats.captions.structured import tracks_of
 from capreview.scoring.omnicap.files import successful_predictions
 from capreview.scoring.omnicap.references.clips import ClipFolder, clip_seconds, video_path_of
-from capreview.scoring.omnicap.references.editing.video import Video
+from capreview.scoring.omnicap.references.editing.video import EditedVideo
 
 VideoKey = tuple[str, int]
 """Its `video_path`, and how many records above it have the same."""
@@ -22,12 +22,12 @@ class VideoPage:
     """One video: the version on screen, and the other versions that saving must know of."""
 
     key: VideoKey
-    video: Video
-    stored: Video | None = None
+    video: EditedVideo
+    stored: EditedVideo | None = None
     """What the file had when we last agreed with it."""
-    start: Video | None = None
+    start: EditedVideo | None = None
     """What it began as, if it was not in the file. It joins the file once it differs from this."""
-    rival: Video | None = None
+    rival: EditedVideo | None = None
     """Someone else's version, written while ours had changes."""
     seconds: float | None = None
     """The length of its clip, once that has been opened."""
@@ -37,7 +37,7 @@ class VideoPage:
         return self.key[0]
 
     @property
-    def wanted(self) -> Video | None:
+    def wanted(self) -> EditedVideo | None:
         """What the file should have."""
         return None if self.video is self.start else self.video
 
@@ -63,7 +63,7 @@ class VideoPage:
                 self.video = self.start = self.video.with_length(self.seconds)
 
 
-def keyed(videos: Iterable[Video]) -> Iterator[tuple[VideoKey, Video]]:
+def keyed(videos: Iterable[EditedVideo]) -> Iterator[tuple[VideoKey, EditedVideo]]:
     """Each video under a key that finds it again after other videos have changed."""
     seen: Counter[str] = Counter()
     for video in videos:
@@ -102,13 +102,13 @@ def pages_to_start(
         warnings.append(f"{prediction}: not used, since the reference has its videos already.")
     for clip in finder.files:
         if clip.suffix[1:].lower() in VIDEO_ENDINGS and clip not in taken:
-            starts.append(Video.blank(video_path_of(clip, reference)))
+            starts.append(EditedVideo.blank(video_path_of(clip, reference)))
     return [VideoPage(key, start, start=start) for key, start in keyed(starts)]
 
 
-def _predicted(path: Path, warnings: list[str]) -> dict[str, Video]:
+def _predicted(path: Path, warnings: list[str]) -> dict[str, EditedVideo]:
     found = {
-        name: Video.predicted(name, tracks, model=path.stem)
+        name: EditedVideo.predicted(name, tracks, model=path.stem)
         for name, caption in successful_predictions(path, warnings)
         if (tracks := tracks_of(caption))
     }

@@ -18,7 +18,7 @@ from capreview.scoring.omnicap.references.editing.pages import (
     keyed,
     pages_to_start,
 )
-from capreview.scoring.omnicap.references.editing.video import Video
+from capreview.scoring.omnicap.references.editing.video import EditedVideo
 from capreview.scoring.omnicap.references.file import (
     PredictionsGiven,
     ReferenceFile,
@@ -83,7 +83,7 @@ class OpenReference:
         """Write each change that is not in dispute. It waits for `catch_up` if the file changed."""
         ready = {page.key: page for page in self.unsaved if page.rival is None}
         if ready and self._stamp_now() == self._stamp:
-            videos: dict[VideoKey, Video | None] = dict(_videos_in(self._file))
+            videos: dict[VideoKey, EditedVideo | None] = dict(_videos_in(self._file))
             videos |= {key: page.wanted for key, page in ready.items()}
             kept = [video.written for video in videos.values() if video is not None]
             file = ReferenceFile(self._target, kept, broken=self._file.broken)
@@ -137,7 +137,10 @@ class OpenReference:
     def _recover(self) -> None:
         pages, names = {page.key: page for page in self.pages}, []
         for left in self.journal.take_over():
-            video, stored = Video(left.record), None if left.stored is None else Video(left.stored)
+            video, stored = (
+                EditedVideo(left.record),
+                None if left.stored is None else EditedVideo(left.stored),
+            )
             if (page := pages.get(left.key)) is None:
                 page = pages[left.key] = VideoPage(left.key, video)
             elif _same(video, page.video):
@@ -169,7 +172,7 @@ class OpenReference:
             raise unreadable(self.path, error) from error
         return status.st_size, status.st_mtime_ns, status.st_ino
 
-    def _set_aside(self, video: Video) -> Path:
+    def _set_aside(self, video: EditedVideo) -> Path:
         stem = f"{self._target.stem}.set-aside-{time.strftime('%Y%m%d-%H%M%S')}"
         names = (self._target.with_name(f"{stem}-{number}.jsonl") for number in itertools.count(1))
         path = next(each for each in names if not each.exists())
@@ -177,11 +180,11 @@ class OpenReference:
         return path
 
 
-def _videos_in(file: ReferenceFile) -> Iterator[tuple[VideoKey, Video]]:
-    return keyed(map(Video, file.videos))
+def _videos_in(file: ReferenceFile) -> Iterator[tuple[VideoKey, EditedVideo]]:
+    return keyed(map(EditedVideo, file.videos))
 
 
-def _same(one: Video | None, other: Video | None) -> bool:
+def _same(one: EditedVideo | None, other: EditedVideo | None) -> bool:
     """Whether two versions are alike. They are compared as text too, since NaN equals nothing."""
     if one is None or other is None:
         return one is other

@@ -18,19 +18,19 @@ from capreview.scoring.omnicap.references.rules import problems_of
 
 
 @dataclass(frozen=True)
-class Video:
+class EditedVideo:
     """It never changes: an edit makes another, so undo and saving can keep the earlier ones."""
 
     written: Record
     """Its JSON, for the file and the journal."""
 
     @classmethod
-    def blank(cls, name: str) -> "Video":
+    def blank(cls, name: str) -> "EditedVideo":
         """A video with nothing described."""
         return cls({"video_path": name, record.CAPTION: {track: [] for track in TRACKS}})
 
     @classmethod
-    def predicted(cls, name: str, caption: Record, model: str) -> "Video":
+    def predicted(cls, name: str, caption: Record, model: str) -> "EditedVideo":
         """A video as a model described it."""
         origin = {
             record.LABELLING: record.MODEL_LABELLED,
@@ -68,7 +68,7 @@ class Video:
         """A copy of its items, to change and give to `with_tracks`."""
         return read_tracks(self.written.get(record.CAPTION))
 
-    def with_tracks(self, tracks: Tracks) -> "Video":
+    def with_tracks(self, tracks: Tracks) -> "EditedVideo":
         """The video with these items. Any given cuts follow shots whose times have changed."""
         caption = write_tracks(tracks)
         written = self.written | {record.CAPTION: caption}
@@ -77,19 +77,19 @@ class Video:
             if cuts != _ranges([shot.written for shot in self.tracks.shots]):
                 # The rules hold the shots to the cuts, and the person at the footage knows better.
                 written[record.CUTS] = cuts
-        return Video(written)
+        return EditedVideo(written)
 
-    def with_length(self, seconds: float | None) -> "Video":
+    def with_length(self, seconds: float | None) -> "EditedVideo":
         """The video with its clip's length and bucket, where it states none."""
         measured = record.new_video(self.name, seconds) if seconds else {}
         given = {key: value for key, value in self.written.items() if value or key not in measured}
-        return Video(measured | given)
+        return EditedVideo(measured | given)
 
-    def checked_by(self, person: str) -> "Video":
+    def checked_by(self, person: str) -> "EditedVideo":
         """The video, marked as checked by this person too."""
         written = dict(self.written)
         record.mark_checked(written, person)
-        return Video(written)
+        return EditedVideo(written)
 
     def problems(self, seconds: float | None) -> list[Problem]:
         """What the rules find. `seconds` is the clip's length, if that is known."""

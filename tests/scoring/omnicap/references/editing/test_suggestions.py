@@ -1,12 +1,23 @@
 import pytest
 
 from capreview.scoring.omnicap.references.editing.fields import slots_of
-from capreview.scoring.omnicap.references.editing.items import Entity, Event, Shot, Tracks
+from capreview.scoring.omnicap.references.editing.items import (
+    EditedEntity,
+    EditedEvent,
+    EditedShot,
+    Tracks,
+)
 from capreview.scoring.omnicap.references.editing.suggestions import offer_at
 
 NAMES = ("A woman.", "A boy in red.", "A boy in blue.", "A dog owner.", "A dog.")
-TRACKS = Tracks(entities=[Entity(id=f"PERSON_{n}", name=name) for n, name in enumerate(NAMES, 1)])
-SLOTS = {slot.label: slot for item in (Shot(), Event(type="dialogue")) for slot in slots_of(item)}
+TRACKS = Tracks(
+    entities=[EditedEntity(id=f"PERSON_{n}", name=name) for n, name in enumerate(NAMES, 1)]
+)
+SLOTS = {
+    slot.label: slot
+    for item in (EditedShot(), EditedEvent(type="dialogue"))
+    for slot in slots_of(item)
+}
 
 
 @pytest.mark.parametrize(
