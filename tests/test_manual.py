@@ -57,7 +57,8 @@ def test_the_guide_names_only_keys_that_exist():
 
 
 def test_the_architecture_page_lists_the_packages():
-    listed = re.findall(r"^\| `(\w+)` \|", PAGES[ROOT / "docs/architecture.md"], re.M)
+    layout = PAGES[ROOT / "docs/architecture.md"].split("## Layout")[1].split("\n## ")[0]
+    listed = re.findall(r"^\| `(\w+)` \|", layout, re.M)
     assert sorted(listed) == sorted(p.parent.name for p in ROOT.glob("capreview/*/__init__.py"))
 
 

@@ -34,7 +34,7 @@ from capreview.gui.widgets.forms import Form
 from capreview.gui.widgets.parts import column, scrolling
 
 if TYPE_CHECKING:
-    from capreview.study.imports.files import Imported
+    from capreview.study.parts.imports import Imported
 
 
 class NewStudyForm(Form):

@@ -17,7 +17,7 @@ from capreview.gui.widgets.forms import Form
 from capreview.study.parts.status import attention_lines
 
 if TYPE_CHECKING:
-    from capreview.study.team.merging import Merged
+    from capreview.study.parts.imports import Merged
 
 
 class MergeForm(Form):

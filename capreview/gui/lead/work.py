@@ -16,13 +16,12 @@ if TYPE_CHECKING:
     from capreview.core.model.settings import Settings
     from capreview.core.model.sharing import Terms
     from capreview.formats.inputs.given import Inputs
-    from capreview.study.imports.files import Imported
     from capreview.study.parts.captions import CaptionSearch, HistoryEntry, Listed
     from capreview.study.parts.exports import Recipe, TrainingRequest
+    from capreview.study.parts.imports import Imported, Merged
     from capreview.study.parts.questions import ReviewerQuestion
     from capreview.study.parts.status import StudySummary
     from capreview.study.parts.team import Amendment, Assigned, DoubtedCaption
-    from capreview.study.team.merging import Merged
 
 LONGEST_REPLY = 50_000
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from capreview.study.imports.files import Imported
     from capreview.study.team.merging import Merged
 
-__all__ = ["ImportsPart", "StrayInputs", "is_for_merging"]
+__all__ = ["Imported", "ImportsPart", "Merged", "StrayInputs", "is_for_merging"]
 
 
 class ImportsPart(StudyPart):

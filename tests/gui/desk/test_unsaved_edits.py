@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from capreview.core.errors import Refusal
 from capreview.gui.lead.export_form import ExportForm
 from capreview.study.exports.formats import EXPORTS
 from capreview.study.study import Study
@@ -240,5 +239,6 @@ def test_the_lead_s_form_refuses_too(left, app):
     app.lead(Path(STUDY).absolute())
     with Study.open(Path(STUDY)) as study:
         form = ExportForm(app.window, study.path, study.status.summary())
-    with pytest.raises(Refusal, match="r1 has an unsaved edit"):
-        form.submit()
+    form.show()
+    click(form, "Export")
+    assert form.isVisible() and "r1 has an unsaved edit" in form.problem.text()

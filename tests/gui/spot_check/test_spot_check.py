@@ -17,7 +17,17 @@ from tests.commands import (
     make_study,
     write_lines,
 )
-from tests.gui.driver import click, drop, frame_on, in_dialog, marked, press, words_on, write
+from tests.gui.driver import (
+    click,
+    drop,
+    frame_on,
+    in_dialog,
+    marked,
+    press,
+    wait_for_work,
+    words_on,
+    write,
+)
 from tests.gui.long_captions import prose
 
 
@@ -71,6 +81,7 @@ def test_the_preview_lets_the_user_set_columns_unit_and_model_before_anything_is
     Path("t.csv").write_text("clip,start,end,caption,description\nc,500,1500,One.,Two.\n")
     form = NewStudyForm(None, [Path("t.csv")])
     form.show()
+    wait_for_work()
     preview = form.preview
     assert '"caption" or "description"' in preview.remarks.text()
     for box, keys in ((preview.columns["text"], "End"), (preview.unit, "Down Down")):
