@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.results import check, run
 from capreview.report.analysis.pairs import mcnemar
-from capreview.study.reviewer_quality.leaning import OutOfStep, out_of_step
-from capreview.study.reviewer_quality.verdicts import PassVerdicts, TeamVerdicts
+from capreview.store.reviewer_quality.leaning import OutOfStep, out_of_step
+from capreview.store.reviewer_quality.verdicts import PassVerdicts, TeamVerdicts
 from capreview.study.team.planning import PlanBasis, PlanRequest, plan
 
 PLANNED, TEAMS = 20_000, 1000

@@ -49,7 +49,7 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
         names = contents.roster.pseudonyms
         reviewer = scope.reviewer and names[counted_name(contents, scope.reviewer)]
         whole, scope, team = whole.renamed(names), replace(scope, reviewer=reviewer), []
-        stamp = replace(stamp, excluded=[names[name] for name in stamp.excluded])
+        stamp = stamp.renamed(names)
     sample = whole.far_enough()
     pairs, adjusted = pairs_on(sample, [CORRECT])[CORRECT], adjustment(sample)
     by_mode = pairs_on(sample, [MODE + mode for mode in sample.modes])
@@ -196,4 +196,4 @@ def _team(contents: Contents) -> list[str]:
     roster = contents.roster
     names = {saved.reviewer for each in contents.standings.values() for saved in each.verdicts}
     names.update(roster.name_of(person) for person, own in contents.assignments.items() if own)
-    return sorted(name for name in names if not roster.is_excluded(name))
+    return sorted(name for name in names if not contents.is_left_out(name))

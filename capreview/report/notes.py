@@ -63,6 +63,10 @@ def notes(report: Report) -> list[str]:
         found.append(camera_lane(report))
     if report.stamp.excluded:
         found.append(f"Excluded reviewers: {listed(report.stamp.excluded, most=20)}.")
+    found += [
+        f"{name} is set aside, since they {why}. None of their work is counted."
+        for name, why in report.stamp.set_aside.items()
+    ]
     return found
 
 

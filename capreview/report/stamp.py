@@ -1,6 +1,7 @@
 """What a report was made from, so that two people can tell whether theirs are the same."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 
 from capreview.core.edits.measure import METHOD_VERSION, Thresholds
 from capreview.core.model.identity import canonical, digest
@@ -20,15 +21,27 @@ class Stamp:
     thresholds: Thresholds
     seed: int
     excluded: list[str]
+    set_aside: dict[str, str]
+    """The careless reviewers who do not count, each with the reason."""
     practice_captions: int
     method: int
     version: str
+
+    def renamed(self, names: Mapping[str, str]) -> "Stamp":
+        """With each reviewer under another name."""
+        return replace(
+            self,
+            excluded=[names[name] for name in self.excluded],
+            set_aside={names[name]: why for name, why in self.set_aside.items()},
+        )
 
 
 def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
     """The stamp of the report on this sample."""
     roster, limits = contents.roster, contents.settings.thresholds
-    excluded = [name for name in roster.people if roster.is_excluded(name)]
+    excluded = [
+        name for name in roster.people if roster.person_named(name) in roster.excluded_by_lead
+    ]
     reviews = sorted(
         (j.model, saved.reviewer, saved.revision)
         for j in sample.everything
@@ -55,4 +68,6 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
     }
     mark = digest(canonical(made_from))[:16]
     practice = len(contents.practice)
-    return Stamp(mark, limits, scope.seed, excluded, practice, METHOD_VERSION, VERSION)
+    return Stamp(
+        mark, limits, scope.seed, excluded, contents.set_aside, practice, METHOD_VERSION, VERSION
+    )

@@ -288,7 +288,7 @@ class ReviewQueue:
 
     def _read(self, contents: Contents) -> tuple[OwnWork, list[Task]]:
         """Read the saved reviews and the tasks. With no assignments, every caption is a task."""
-        person, twins = contents.roster.person_named(self.reviewer), contents.twins
+        person, twins = contents.roster.person_named(self.reviewer), contents.desk_twins
         work = OwnWork(self._file, person)
         own = contents.assignments.get(person, contents.live.keys()) | {k[0] for k in work.saved}
         # A caption that only repeats theirs is listed too, so that they can reopen it.

@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
+from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption, Pass, PassKey
 from capreview.core.model.repairs import MeasuredRepair
 from capreview.core.model.standing import SavedReview, Standing, standing
+from capreview.core.words import quoted
 from capreview.store import kinds
 from capreview.store.chains import Revision, chains
 from capreview.store.figures import all_stored_repairs, stored_repairs
 from capreview.store.holdings import Holdings, ReviewChain, author_of
 from capreview.store.records import ReviewRecord
+from capreview.store.schema import PACK_REVIEWER
 from capreview.store.twins import Twins
+
+if TYPE_CHECKING:
+    from capreview.store.reviewer_quality.flags import ReviewerQuality
 
 _pass = cache(Pass)
 
@@ -33,8 +40,73 @@ class Contents(Holdings):
         return dict(found)
 
     @cached_property
+    def quality(self) -> ReviewerQuality:
+        """The evidence on how carefully each reviewer works."""
+        from capreview.store.reviewer_quality.flags import ReviewerQuality
+
+        return ReviewerQuality(self)
+
+    @cached_property
+    def set_aside(self) -> dict[str, str]:
+        """The careless reviewers whom the lead has not included: by name, why, to follow "they".
+
+        Nothing records this, so merges in any order agree. A pack sets nobody aside.
+        """
+        roster = self.roster
+        is_pack = self.file.value("SELECT 1 FROM local WHERE name = ?", [PACK_REVIEWER])
+        if is_pack or len(roster.people) < 2:
+            return {}
+        return {
+            name: reason
+            for name, reason in sorted(self.quality.findings.careless.items())
+            if roster.person_named(name) not in roster.exclusions
+        }
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The people whose work does not count: the excluded, and those who are set aside."""
+        return self.roster.excluded_by_lead | set(map(self.roster.person_named, self.set_aside))
+
+    def is_left_out(self, name: str) -> bool:
+        """Whether the reviewer of this name is excluded or set aside."""
+        return self.roster.person_named(name) in self.left_out
+
+    def require_counted(self, name: str) -> None:
+        """Refuse a reviewer who is excluded or set aside, and say which."""
+        if not self.is_left_out(name):
+            return
+        reason = self.set_aside.get(self.roster.name_of(self.roster.person_named(name)))
+        state = f"set aside, since they {reason}" if reason else "excluded from the report"
+        raise Refusal(
+            f"{self.file.path}: {quoted(name)} is {state}, so their work does not count. "
+            "Leave them out, or include them with `capreview amend --include`."
+        )
+
+    def counts(self, caption: str, name: str, is_ruling: bool) -> bool:
+        """Whether a person's verdict on a caption is in the figures.
+
+        It is not if the person is left out, or had the caption only as a hidden check.
+        """
+        left_out, tests = self._uncounted
+        return name not in left_out and (is_ruling or (caption, name) not in tests)
+
+    @cached_property
+    def _uncounted(self) -> tuple[set[str], set[tuple[str, str]]]:
+        name_of = self.roster.name_of
+        tests = {(caption, name_of(person)) for caption, person in self.extra_checks}
+        return set(map(name_of, self.left_out)), tests
+
+    @cached_property
     def twins(self) -> Twins:
         """The passes that are identical to others."""
+        plain = self.desk_twins
+        if not plain.sets or not self.set_aside:
+            return plain
+        return Twins(self, set(map(self.roster.person_named, self.set_aside)))
+
+    @cached_property
+    def desk_twins(self) -> Twins:
+        """The twins with nobody set aside, since a desk must neither wait for that nor show it."""
         return Twins(self)
 
     @cached_property
@@ -87,7 +159,7 @@ class Contents(Holdings):
                     review.head.id not in ruling.saw and review.head.content.review.has_verdict
                     for review in chains(self.file, kinds.REVIEW, caption)
                     if review.key[1] == which
-                    and (caption, self.roster.person(review.key[2])) not in self.extra_checks
+                    and self.counts(caption, self.roster.name_of(review.key[2]), is_ruling=False)
                 )
             ):
                 found.append((caption, Pass(which)))

@@ -12,9 +12,13 @@ from capreview.core.disk.whole import written_whole
 from capreview.core.errors import Busy, Refusal
 from capreview.store.connection import Connection
 from capreview.store.contents import Contents
-from capreview.store.schema import APPLICATION_ID, FORMAT_VERSION, TABLES, refuse_if_newer
-
-PACK_REVIEWER = "pack reviewer"
+from capreview.store.schema import (
+    APPLICATION_ID,
+    FORMAT_VERSION,
+    PACK_REVIEWER,
+    TABLES,
+    refuse_if_newer,
+)
 
 
 class StudyFile(Connection):

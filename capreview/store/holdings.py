@@ -169,7 +169,11 @@ class Holdings:
         return Roster(
             {key: c.name for (key,), c in heads(self.file, kinds.REVIEWER).items()},
             {key: c.of for (key,), c in heads(self.file, kinds.ALIAS).items() if c.of},
-            {key for (key,), c in heads(self.file, kinds.EXCLUSION).items() if c.excluded},
+            {
+                k: c.excluded
+                for (k,), c in heads(self.file, kinds.EXCLUSION).items()
+                if not c.undecided
+            },
         )
 
     @cached_property
@@ -253,20 +257,6 @@ class Holdings:
             has_verdict = outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
             rivals[kept].append(((has_verdict, key == kept), review))
         return [max(own, key=itemgetter(0))[1] for own in rivals.values()]
-
-    def counts(self, caption: str, name: str, is_ruling: bool) -> bool:
-        """Whether a person's verdict on a caption is in the figures.
-
-        It is not if the person is excluded, or had the caption only as a hidden check.
-        """
-        excluded, tests = self._uncounted
-        return name not in excluded and (is_ruling or (caption, name) not in tests)
-
-    @cached_property
-    def _uncounted(self) -> tuple[set[str], set[tuple[str, str]]]:
-        name_of = self.roster.name_of
-        excluded = set(filter(self.roster.is_excluded, self.roster.people))
-        return excluded, {(caption, name_of(person)) for caption, person in self.extra_checks}
 
     def require_model(self, name: str) -> None:
         """Refuse a model that the study lacks."""

@@ -41,7 +41,7 @@ class OwnWork:
     def __init__(self, file: StudyFile, key: str, only: Collection[str] | None = None) -> None:
         """With `only`, just those captions can be asked about, and less is read."""
         self._file, self.key, contents = file, key, file.contents
-        self.carrying = Carrying() if key == RULINGS else Carrying.of(contents.twins, key)
+        self.carrying = Carrying() if key == RULINGS else Carrying.of(contents.desk_twins, key)
         aliases = contents.roster.aliases
         self._spellings = [k for k in aliases if k != key and contents.roster.person(k) == key]
         self._only = only

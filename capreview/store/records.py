@@ -161,9 +161,11 @@ class AliasRecord(Record, frozen=True, omit_defaults=False):
 
 
 class ExclusionRecord(Record, frozen=True):
-    """Whether a reviewer is left out of the report."""
+    """Whether a reviewer is left out of the report, or counts even if they look careless."""
 
     excluded: bool
+    undecided: bool = False
+    """Whether this only takes back an earlier revision, as if the lead had said nothing."""
 
 
 class AssignmentRecord(Record, frozen=True):

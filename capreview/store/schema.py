@@ -6,6 +6,8 @@ from capreview.core.errors import Refusal
 
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x43415052  # "CAPR"
+PACK_REVIEWER = "pack reviewer"
+"""The local value that marks a file as the work on a pack, and names its reviewer."""
 
 TABLES = (
     # Records. They never change, and they travel in bundles.

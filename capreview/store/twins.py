@@ -1,7 +1,7 @@
 """Passes that are identical in clip, text and times, and the one of each set that is reviewed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from functools import cached_property
 
 from msgspec import Struct, field
@@ -17,8 +17,9 @@ from capreview.store.records import AssignmentRecord, RulingRecord
 class Twins:
     """The identical passes of a study. None of this is stored, so a twin follows its source."""
 
-    def __init__(self, holdings: Holdings) -> None:
-        self._holdings = holdings
+    def __init__(self, holdings: Holdings, set_aside: Set[str] = frozenset()) -> None:
+        """The verdicts of the people in `set_aside` are carried over to nothing."""
+        self._holdings, self._set_aside = holdings, set_aside
         captions = (c for c in holdings.captions.values() if c.id not in holdings.practice)
         self.sets = _identical(captions)
         """For each pass that has a twin, the ids of all the captions that share it, in order."""
@@ -39,8 +40,10 @@ class Twins:
             if which not in record.without
         )
 
-        def claim(key: PassKey) -> tuple[tuple[int, int], bool, int]:
-            return self._verdicts.get(key, (0, 0)), key in self.standing_alone, handed_out[key]
+        # A desk sets nobody aside, so a source whose verdicts are set aside stays the source.
+        def claim(key: PassKey) -> tuple[tuple[int, int], tuple[int, int], bool, int]:
+            counted, given = self._verdicts.get(key, (0, 0)), self._given.get(key, ())
+            return counted, _tally(given), key in self.standing_alone, handed_out[key]
 
         found = {}
         for (first, which), captions in self.sets.items():
@@ -97,29 +100,44 @@ class Twins:
     def _assignments(self) -> list[tuple[tuple[str, str], AssignmentRecord]]:
         """The assignments in force, each under its caption and person."""
         holdings, roster = self._holdings, self._holdings.roster
+        excluded = roster.excluded_by_lead
         return [
             ((caption, person), record)
             for (caption, key), record in heads(holdings.file, kinds.ASSIGNMENT).items()
             if record.assigned and caption in holdings.live
-            if (person := roster.person(key)) not in roster.excluded
+            if (person := roster.person(key)) not in excluded
         ]
 
     @cached_property
     def _verdicts(self) -> dict[PassKey, tuple[int, int]]:
         """The numbers of reviews and of rulings that count, for each twin that has any."""
-        holdings, found = self._holdings, {}
+        found = {
+            key: _tally([each for each in given if each[0] not in self._set_aside])
+            for key, given in self._given.items()
+        }
+        return {key: numbers for key, numbers in found.items() if any(numbers)}
+
+    @cached_property
+    def _given(self) -> dict[PassKey, list[tuple[str, bool]]]:
+        """Who gave each verdict on a twin, and whether as a ruling. Some may be set aside."""
+        holdings, found = self._holdings, defaultdict(list)
+        excluded = holdings.roster.excluded_by_lead
         for caption in {caption for caption, _ in self.sets}:
-            given: dict[Pass, list[bool]] = defaultdict(list)
             for each in holdings.review_chains(caption):
-                content, which = each.head.content, Pass(each.key[1])
-                name = holdings.roster.name_of(author_of(each, content))
+                content, key = each.head.content, (caption, Pass(each.key[1]))
+                person = holdings.roster.person(author_of(each, content))
                 is_ruling = isinstance(content, RulingRecord)
-                judged = (caption, which) in self.sets and content.review.has_verdict
-                if judged and holdings.counts(caption, name, is_ruling):
-                    given[which].append(is_ruling)
-            for which, rulings in given.items():
-                found[caption, which] = rulings.count(False), rulings.count(True)
-        return found
+                is_test = not is_ruling and (caption, person) in holdings.extra_checks
+                judged = key in self.sets and content.review.has_verdict
+                if judged and not is_test and person not in excluded:
+                    found[key].append((person, is_ruling))
+        return dict(found)
+
+
+def _tally(given: Collection[tuple[str, bool]]) -> tuple[int, int]:
+    """The numbers of reviews and of rulings."""
+    rulings = sum(is_ruling for _, is_ruling in given)
+    return len(given) - rulings, rulings
 
 
 def _identical(captions: Iterable[Caption]) -> dict[PassKey, tuple[str, ...]]:

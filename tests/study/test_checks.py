@@ -73,6 +73,9 @@ def test_checks_are_scored_and_move_no_figure_of_the_report(team):
     assert "0 of 7 (0%)" in run("status", team.study).stdout
     (entry,) = status["attention"]
     assert entry["reviewer"] == "r1" and "caught 0 of the 7 errors" in entry["text"]
+    assert status["reviewers"]["r1"]["set_aside"]
+    for study in (team.study, "plain/a.capreview"):
+        run("amend", study, "--include", "r1")
     checked, plain = (as_json("report", study) for study in (team.study, "plain/a.capreview"))
     assert {key for key in plain if checked[key] != plain[key]} <= {"stamp"}
     assert status["disputes"] == 0
@@ -96,6 +99,7 @@ def test_the_answer_leaves_neither_as_practice_nor_as_a_ruling(team):
     run("assign", team.study, *terms, "--checks", 16, "--by", "lead")
     for name in ("r1", "r2"):
         team.review(name, stamp)
+        run("amend", team.study, "--include", name)
     assert "hidden check" in refused(
         "practice", team.study, "--by", "lead", "--add", "c000", "model-0"
     )

@@ -1,6 +1,6 @@
 """Who a study's reviewers are."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -13,7 +13,8 @@ class Roster(Struct, frozen=True):
     names: Mapping[str, str]
     """How each key is spelt."""
     aliases: Mapping[str, str]
-    excluded: Set[str]
+    exclusions: Mapping[str, bool]
+    """The lead's word on a person: excluded, or included. `Contents.left_out` says who counts."""
 
     def person(self, key: str) -> str:
         """The person that a key counts under. Where joins form a ring, the least key stands."""
@@ -34,8 +35,10 @@ class Roster(Struct, frozen=True):
         person = self.person(key)
         return self.names.get(person, person)
 
-    def is_excluded(self, name: str) -> bool:
-        return self.person_named(name) in self.excluded
+    @property
+    def excluded_by_lead(self) -> set[str]:
+        """The people whom the lead has excluded."""
+        return {key for key, out in self.exclusions.items() if out and self.person(key) == key}
 
     def knows(self, name: str) -> bool:
         return reviewer_key(name) in self.names

@@ -28,13 +28,13 @@ class _Choice(NamedTuple):
 def _choices(seen: StudySummary) -> list[_Choice]:
     models, people = list(seen.status.models), seen.status.reviewers
     counted = [name for name, own in people.items() if not own.excluded]
-    excluded = [name for name in people if name not in counted]
+    left_out = [name for name, own in people.items() if own.left_out]
     every = [
         _Choice("Rename a model", Amendment.RENAME_MODEL, models, "New name"),
         _Choice("Withdraw a model", Amendment.WITHDRAW_MODEL, models),
         _Choice("Bring a model back", Amendment.RESTORE_MODEL, seen.withdrawn),
         _Choice("Exclude a reviewer", Amendment.EXCLUDE_REVIEWER, counted),
-        _Choice("Include a reviewer again", Amendment.INCLUDE_REVIEWER, excluded),
+        _Choice("Include a reviewer again", Amendment.INCLUDE_REVIEWER, left_out),
         _Choice(
             "Join two spellings of a reviewer", Amendment.JOIN_SPELLINGS, [*people], "Counts as"
         ),

@@ -92,7 +92,7 @@ class AssignForm(PacksForm):
     def __init__(self, parent: QWidget, study: Path, status: Status, reader: StudyReader) -> None:
         super().__init__(parent, "assign", study, "packs")
         self._reader = reader
-        people = {name: own for name, own in status.reviewers.items() if not own.excluded}
+        people = {name: own for name, own in status.reviewers.items() if not own.left_out}
         self.reviewers.setText(", ".join(name for name, own in people.items() if own.assigned))
         self._lead = self.part(QComboBox, "lead")
         # The lead is most likely someone who has reviewed without being handed anything.

@@ -64,7 +64,7 @@ class ReassignForm(PacksForm):
         whole.setVisible(bool(concern.reviewer) and len(everything) > len(doubted))
         whole.toggled.connect(lambda on: self._list(everything if on else doubted))
         flagged = {*named, *(each.reviewer for each in seen.attention if each.kind == "reviewer")}
-        team = (n for n, own in seen.status.reviewers.items() if own.assigned and not own.excluded)
+        team = (n for n, own in seen.status.reviewers.items() if own.assigned and not own.left_out)
         # Only a hint, or a second Enter on the entry would hand the captions out.
         if others := [name for name in team if name not in flagged]:
             self.reviewers.setPlaceholderText(f"Such as {', '.join(others)}")

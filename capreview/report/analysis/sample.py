@@ -140,13 +140,9 @@ def sample_of(contents: Contents, scope: Scope) -> Sample:
 
 
 def counted_name(contents: Contents, reviewer: str) -> str:
-    """A reviewer's name as the study spells it. Refuses one who is unknown or excluded."""
+    """A reviewer's name as the study spells it. Refuses one who is unknown or left out."""
     contents.require_reviewer(reviewer)
-    if contents.roster.is_excluded(reviewer):
-        raise Refusal(
-            f"{contents.file.path}: {quoted(reviewer)} is excluded from the report. "
-            "Bring them back with `capreview amend --include`."
-        )
+    contents.require_counted(reviewer)
     return contents.roster.name_of(contents.roster.person_named(reviewer))
 
 

@@ -65,11 +65,11 @@ class Checklists:
 
     def counted(self, key: ItemKey) -> list[Verdict]:
         """The verdicts on one item that count."""
-        excluded = self.contents.roster.excluded
+        left_out = self.contents.left_out
         return [
             v
             for person, v in sorted(self.verdicts.get(key, {}).items())
-            if person not in excluded and self._only in (None, person)
+            if person not in left_out and self._only in (None, person)
             if (key[0], person) not in self.contents.extra_checks
         ]
 

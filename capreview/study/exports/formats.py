@@ -80,6 +80,8 @@ class Export(NamedTuple):
     holds: str
     ending: str = ".jsonl"
     has_reviews: bool = True
+    is_corrected: bool = False
+    """Whether it is made of the reviews that count, and not of everyone's."""
 
 
 TRAINING = {"pairs": write_pairs, "examples": write_examples}
@@ -89,20 +91,36 @@ EXPORTS = {
     ),
     "bundle": Export(export_bundle, "captions and every review, with no video", ".capbundle"),
     "captions": Export(_captions, "as they were imported", has_reviews=False),
-    "corrected": Export(_corrected, "the captions with every reviewer's catch"),
+    "corrected": Export(_corrected, "the captions with every reviewer's catch", is_corrected=True),
     "reviews": Export(_reviews, "each reviewer's latest"),
     "repairs": Export(_repairs, "a row a repair, as .xlsx, .csv or .jsonl", ".xlsx"),
     "vtt": Export(
-        partial(write_subtitles, ending=".vtt", text_of=vtt_text), "a folder of WebVTT files", ""
+        partial(write_subtitles, ending=".vtt", text_of=vtt_text),
+        "a folder of WebVTT files",
+        "",
+        is_corrected=True,
     ),
     "srt": Export(
-        partial(write_subtitles, ending=".srt", text_of=srt_text), "a folder of SRT files", ""
+        partial(write_subtitles, ending=".srt", text_of=srt_text),
+        "a folder of SRT files",
+        "",
+        is_corrected=True,
     ),
-    "activitynet": Export(write_activitynet, "one model's corrected windows", ".json"),
-    "activitynet-submission": Export(write_submission, "the same, for the challenge", ".json"),
+    "activitynet": Export(
+        write_activitynet, "one model's corrected windows", ".json", is_corrected=True
+    ),
+    "activitynet-submission": Export(
+        write_submission, "the same, for the challenge", ".json", is_corrected=True
+    ),
     "omnicapbench": Export(
         write_predictions, "one model's structured replies, for scoring", has_reviews=False
     ),
-    "pairs": Export(partial(write_pairs, recipe=Recipe()), "wrong and right texts, for training"),
-    "examples": Export(partial(write_examples, recipe=Recipe()), "whole captions, for training"),
+    "pairs": Export(
+        partial(write_pairs, recipe=Recipe()),
+        "wrong and right texts, for training",
+        is_corrected=True,
+    ),
+    "examples": Export(
+        partial(write_examples, recipe=Recipe()), "whole captions, for training", is_corrected=True
+    ),
 }

@@ -12,7 +12,7 @@ from capreview.core.model.identity import reviewer_key
 from capreview.core.model.repairs import repairs_in
 from capreview.core.model.review import Outcome, Review, with_review
 from capreview.core.model.standing import SavedReview, Standing, standing
-from capreview.core.words import quoted
+from capreview.core.words import listed, quoted
 from capreview.formats.reviews import ReviewLine
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
@@ -60,6 +60,15 @@ class Selection:
             raise Refusal(f"{self.contents.file.path}: it has no clip {quoted(self.clip)}.")
         if self.reviewer is not None:
             self.contents.require_reviewer(self.reviewer)
+
+    def set_aside_remark(self) -> str:
+        """Which careless reviewers the corrections lack, or come from. Empty if there are none."""
+        roster, names = self.contents.roster, list(self.contents.set_aside)
+        how = "without the work of"
+        if self.reviewer is not None:
+            asked = roster.name_of(roster.person_named(self.reviewer))
+            names, how = [name for name in names if name == asked], "as asked, the work of"
+        return f"{how} {listed(names, most=20)}, set aside as careless" if names else ""
 
     def captions(self) -> list[Caption]:
         return [c for c in self.contents.captions.values() if self.takes(c.clip, c.model)]

@@ -68,7 +68,8 @@ class ExportsPart(StudyPart):
 
         selection = Selection(self._file, wanted.reviewer, wanted.model, wanted.clip)
         _refuse_unsaved_in(selection)
-        return write_training_folder(selection, folder, wanted, progress)
+        written, warnings = write_training_folder(selection, folder, wanted, progress)
+        return _with_set_aside(written, selection), warnings
 
     def dense_references(self, model: str | None = None) -> tuple[dict[str, Videos], list[str]]:
         """The corrected windows as a set of references for each model, and any warnings."""
@@ -132,8 +133,15 @@ class ExportsPart(StudyPart):
         for path in split_paths(target) if splitting else [target]:
             check_replaceable(path, usual_ending(form, target), links(self._file).values())
         if recipe is None or form not in TRAINING:
-            return EXPORTS[form].write(selection, target)
-        return TRAINING[form](selection, target, recipe)
+            written = EXPORTS[form].write(selection, target)
+        else:
+            written = TRAINING[form](selection, target, recipe)
+        return _with_set_aside(written, selection) if EXPORTS[form].is_corrected else written
+
+
+def _with_set_aside(written: str, selection: Selection) -> str:
+    remark = selection.set_aside_remark()
+    return f"{written} ({remark})" if remark else written
 
 
 def _refuse_unsaved_in(selection: Selection) -> None:

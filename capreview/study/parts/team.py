@@ -21,7 +21,6 @@ from capreview.store.contents import Contents
 from capreview.store.records import PracticeRecord
 from capreview.store.writer import Writer
 from capreview.study.handle import StudyPart
-from capreview.study.reviewer_quality.flags import troubles
 from capreview.study.team.amending import AMENDERS, Amendment
 from capreview.study.team.assigning import (
     Assigned,
@@ -154,7 +153,7 @@ class TeamPart(StudyPart):
         contents = self._contents
         contents.require_reviewer(reviewer)
         name = contents.roster.name_of(contents.roster.person_named(reviewer))
-        entries = list(troubles(contents))
+        entries = list(contents.quality.troubles())
         own = [each for each in entries if each.reviewer == name] or [
             each for each in entries if each.reviewer is None and name in each.evidence[0].others
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,8 +20,7 @@ from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.store.own_work import unsaved_edits
 from capreview.store.queries import ReviewMark, captions_marked, review_saves
-from capreview.study.reviewer_quality.evidence import Observation
-from capreview.study.reviewer_quality.flags import troubles
+from capreview.store.reviewer_quality.evidence import Observation
 from capreview.study.team.questions import dealt_with
 
 MOST_LISTED = 12
@@ -56,9 +56,15 @@ def needing_attention(file: StudyFile) -> list[AttentionItem]:
 
 def about_reviewers(contents: Contents) -> Iterator[AttentionItem]:
     """Reviewers who look careless or out of step, and disagreements that single nobody out."""
-    for each in troubles(contents):
+    for each in contents.quality.troubles():
         kind = "reviewer" if each.reviewer else "disagreement"
-        yield AttentionItem(kind, each.text, None, each.reviewer, each.evidence, each.captions)
+        text = each.text
+        if each.reviewer and each.reviewer in contents.set_aside:
+            text += (
+                " They are set aside: their work is not counted, and is handed out again. "
+                f"To count it, use `amend --include {shlex.quote(each.reviewer)}`."
+            )
+        yield AttentionItem(kind, text, None, each.reviewer, each.evidence, each.captions)
 
 
 def attention_lines(found: list[AttentionItem]) -> Iterator[str]:

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from capreview.core.model.caption import Caption, Pass
+from capreview.core.model.caption import Caption
 from capreview.store.contents import Contents
-from capreview.study.status.work_sessions import work_sessions
+from capreview.store.reviewer_quality.reading_length import text_of, words_in
+from capreview.store.reviewer_quality.work_sessions import work_sessions
 
 SECONDS_TO_WATCH, SECONDS_A_WORD, USUAL_WORDS = 30, 0.6, 100
 """A guess, for want of any timed review."""
 FEWEST_TIMED = 5
-_CHARACTER = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
-WORDS_A_CHARACTER = 0.6
-"""Of Chinese or Japanese, which has no spaces."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +37,7 @@ def pace_of(contents: Contents) -> Pace:
     spent: dict[str, Counter[str]] = defaultdict(Counter)
     passes: Counter[tuple[str, str]] = Counter()
     for each in work_sessions(contents):
-        if each.active_ms > 0 and not contents.roster.is_excluded(each.reviewer):
+        if each.active_ms > 0 and not contents.is_left_out(each.reviewer):
             spent[each.reviewer][each.caption] += each.active_ms
             passes[each.reviewer, each.caption] += 1
     own, timed = {}, 0
@@ -55,19 +52,6 @@ def pace_of(contents: Contents) -> Pace:
     if own:
         return Pace(median(own.values()), timed, own)
     return _guessed(contents.captions.values()) if contents.captions else Pace()
-
-
-def words_in(text: str) -> float:
-    """How much there is to read, in English words."""
-    if text.isascii():
-        return len(text.split())
-    rest, characters = _CHARACTER.subn(" ", text)
-    return WORDS_A_CHARACTER * characters + sum(any(map(str.isalnum, w)) for w in rest.split())
-
-
-def text_of(caption: Caption, which: Pass) -> str:
-    """What there is to read in one pass, a window a line."""
-    return "\n".join(window.text for window in caption.originals(which))
 
 
 def _guessed(captions: Iterable[Caption]) -> Pace:

@@ -15,8 +15,7 @@ from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.own_work import unsaved_edits
-from capreview.study.reviewer_quality.checks import check_scores
-from capreview.study.status.work_sessions import BARELY_PLAYED, work_sessions
+from capreview.store.reviewer_quality.work_sessions import BARELY_PLAYED, work_sessions
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +39,19 @@ class ReviewerStatus:
     unplayed_accepts: Rate | None
     """The share of the windows accepted at the desk that were barely played."""
     excluded: bool
+    set_aside: bool
+    """Whether they look careless, and so do not count until the lead includes them."""
     checklists_done: int
     """Captions whose checklist they have answered, which is a job apart from rewriting."""
     checks: int
     """The hidden checks that they were given."""
     checks_caught: Rate | None
     """The share of the errors that were caught, in the hidden checks that have come back."""
+
+    @property
+    def left_out(self) -> bool:
+        """Whether they are excluded or set aside."""
+        return self.excluded or self.set_aside
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +118,7 @@ def status_of(contents: Contents) -> Status:
     _tally_attention(contents, tallies)
     for _, person in contents.checks:
         tallies[roster.name_of(person)].checks += 1
-    for name, score in check_scores(contents).items():
+    for name, score in contents.quality.check_scores.items():
         tallies[name].caught = score.errors
     owed = {
         roster.name_of(p): own - contents.practice.keys() for p, own in contents.assignments.items()
@@ -156,7 +162,7 @@ def _tally_verdicts(contents: Contents, caption: Caption, tallies: dict[str, _Ta
         tallies[name].agreed += [
             saved.accepted == theirs.accepted
             for other, theirs in verdicts.items()
-            if other != name and not contents.roster.is_excluded(other)
+            if other != name and not contents.is_left_out(other)
         ]
     return finished
 
@@ -200,7 +206,8 @@ def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) 
         agreement=share(tally.agreed),
         seconds_a_caption=round(statistics.median(times) / 1000, 1) if times else None,
         unplayed_accepts=rate(sum(tally.unplayed), len(tally.unplayed)),
-        excluded=contents.roster.is_excluded(name),
+        excluded=contents.roster.person_named(name) in contents.roster.excluded_by_lead,
+        set_aside=name in contents.set_aside,
         checklists_done=tally.checklists,
         checks=tally.checks,
         checks_caught=share(tally.caught),

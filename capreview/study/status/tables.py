@@ -29,7 +29,7 @@ def reviewer_rows(status: Status) -> Rows:
     """A row for each reviewer."""
     return [
         (
-            name + (" (excluded)" if own.excluded else ""),
+            name + (" (excluded)" if own.excluded else " (set aside)" if own.set_aside else ""),
             f"{own.done:,} of {_theirs(status, own):,}"
             + (f", and {count(own.checklists_done, 'checklist')}" if own.checklists_done else ""),
             f"{own.skipped:,}",

@@ -121,8 +121,10 @@ def _join_spellings(file: StudyFile, spelling: str, name: str) -> str:
     if contents.roster.person(kept) == key:
         writer.revise(kinds.ALIAS, (kept,), AliasRecord(None))
     writer.revise(kinds.ALIAS, (key,), AliasRecord(kept))
-    if key in contents.roster.excluded:
-        writer.revise(kinds.EXCLUSION, (file.contents.roster.person(key),), ExclusionRecord(True))
+    exclusions, person = contents.roster.exclusions, file.contents.roster.person(key)
+    # An exclusion of either spelling holds for both. So does an inclusion, where there is none.
+    if key in exclusions and (exclusions[key] or person not in exclusions):
+        writer.revise(kinds.EXCLUSION, (person,), ExclusionRecord(exclusions[key]))
     return f"{quoted(spelling)} now counts as {quoted(name)}."
 
 

@@ -99,7 +99,7 @@ class Assigned:
 def news_for_all(contents: Contents) -> Shares:
     """A round in which only those who have news get a pack."""
     roster = contents.roster
-    people = sorted({*map(roster.person, roster.names)} - roster.excluded)
+    people = sorted({*map(roster.person, roster.names)} - contents.left_out)
     return no_new_work(contents, {person: roster.name_of(person) for person in people})
 
 

@@ -12,7 +12,7 @@ from capreview.core.model.sharing import Terms
 from capreview.core.words import count, listed, quoted
 from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
-from capreview.study.reviewer_quality.checks import verdicts_by
+from capreview.store.reviewer_quality.checks import verdicts_by
 from capreview.study.team.practice import shares_a_pass
 from capreview.study.team.shares import Shares, missing_work
 

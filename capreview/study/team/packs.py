@@ -16,9 +16,10 @@ from capreview.core.words import quoted
 from capreview.store.bundle.reading import Bundle
 from capreview.store.bundle.sources import BundleSource
 from capreview.store.bundle.unpacking import removed_on_failure
-from capreview.store.file import PACK_REVIEWER, Changing, StudyFile
+from capreview.store.file import Changing, StudyFile
 from capreview.store.letters import note_changed_guidelines
 from capreview.store.links import present_links
+from capreview.store.schema import PACK_REVIEWER
 
 PACK_FOLDER = "pack folder"
 

@@ -166,7 +166,7 @@ def basis_of(contents: Contents) -> PlanBasis:
     team = team or set(map(contents.roster.person_named, names))
     return PlanBasis(
         models=len(contents.models),
-        reviewers=len(team - contents.roster.excluded),
+        reviewers=len(team - contents.left_out),
         shared_clips=pairs[0].n if pairs else 0,
         differ=discordance_of(pairs) if pairs else None,
         pace=pace_of(contents),

@@ -101,6 +101,6 @@ def _waiting_for(contents: Contents, caption: Caption) -> list[str]:
     return sorted(
         roster.name_of(person)
         for person, own in contents.assignments.items()
-        if caption.id in own and person not in roster.excluded
+        if caption.id in own and person not in contents.left_out
         if roster.name_of(person) not in begun
     )

@@ -51,11 +51,8 @@ def team_named(contents: Contents, reviewers: Sequence[str]) -> dict[str, str]:
     people = {roster.person_named(name): name for name in reviewers}
     if len(people) < len(reviewers):
         raise Refusal(f"{study}: one reviewer is named twice in {listed(reviewers, most=20)}.")
-    for name in filter(roster.is_excluded, reviewers):
-        raise Refusal(
-            f"{study}: {quoted(name)} is excluded from the report, so their work would not "
-            "count. Leave them out, or include them again."
-        )
+    for name in reviewers:
+        contents.require_counted(name)
     return {person: roster.names.get(person, people[person]) for person in sorted(people)}
 
 
@@ -83,7 +80,7 @@ def missing_work(
     for person, own in unfinished.items():
         if person in leaving:
             shares.released[person] = own
-        elif person not in contents.roster.excluded:
+        elif person not in contents.left_out:
             shares.owed[person] = own
             for caption in own:
                 held[caption.id].add(person)
@@ -129,7 +126,7 @@ def _leaving(contents: Contents, names: dict[str, str], terms: Terms) -> set[str
             raise Refusal(f"{study}: {quoted(name)} is both a reviewer and released. Choose one.")
     leaving = set(map(roster.person_named, terms.release))
     working = {person for person, own in contents.assignments.items() if own}
-    team = names.keys() | (working - leaving - set(roster.excluded))
+    team = names.keys() | (working - leaving - contents.left_out)
     if len(team) < terms.overlap:
         raise Refusal(
             f"{study}: {count(terms.overlap, 'reviewer')} a caption takes at least that many, "
@@ -158,7 +155,7 @@ def _take_stock(contents: Contents, lists: Checklists) -> _Stock:
     done, barred = _done_and_skipped(contents, captions)
     begun: dict[str, set[str]] = {}
     for identity in lists.asked:
-        judged = lists.finished_by(identity) - contents.roster.excluded
+        judged = lists.finished_by(identity) - contents.left_out
         # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
         needs_rewriting = not lists.sample and twins.to_review(contents.captions[identity])
         rewritten = done[identity] if needs_rewriting else judged
@@ -173,7 +170,7 @@ def _take_stock(contents: Contents, lists: Checklists) -> _Stock:
 def _done_and_skipped(
     contents: Contents, captions: list[Caption]
 ) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    """An excluded reviewer's work is as good as skipped: someone else must do it."""
+    """The work of one who is left out is as good as skipped: someone else must do it."""
     done: dict[str, set[str]] = defaultdict(set)
     skipped: dict[str, set[str]] = defaultdict(set)
     for caption in captions:
@@ -184,5 +181,5 @@ def _done_and_skipped(
             if any(review.outcome is Outcome.SKIPPED for review in own):
                 skipped[caption.id].add(person)
             elif sum(review.has_verdict for review in own) == len(needed):
-                (skipped if person in contents.roster.excluded else done)[caption.id].add(person)
+                (skipped if person in contents.left_out else done)[caption.id].add(person)
     return done, skipped

@@ -63,7 +63,10 @@ def own_terms_standing(file: StudyFile, batch: int) -> Iterator[None]:
         kinds.MODE.name: mode_records(ours.modes),
         kinds.ALIAS.name: {(key,): AliasRecord(roster.aliases.get(key)) for key in roster.names},
         kinds.EXCLUSION.name: {
-            (key,): ExclusionRecord(key in roster.excluded) for key in roster.names
+            (key,): ExclusionRecord(
+                roster.exclusions.get(key, False), undecided=key not in roster.exclusions
+            )
+            for key in roster.names
         },
     }
     for name, records in standing.items():

@@ -47,7 +47,7 @@ class Filters(QFrame):
             entry.setCheckable(True)
             entry.setChecked(model in was.models)
         levels = {f"{t}: {level}": [t, level] for t, own in seen.levels.items() for level in own}
-        people = {name: name for name, own in seen.status.reviewers.items() if not own.excluded}
+        people = {name: name for name, own in seen.status.reviewers.items() if not own.left_out}
         for box, every, choices in (
             (self.tag, "All scenes", levels),
             (self.reviewer, "All reviewers", people),

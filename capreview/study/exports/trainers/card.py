@@ -51,6 +51,15 @@ def data_card(
         "A model wrote each caption. These reviewers accepted or corrected it, on this many rows: "
         f"{_tally(names[name] for each in examples for name in each.reviewers)}. A lead's ruling "
         "stands alone. With none, the right answer holds every reviewer's catch.",
+        *(
+            f"{_code(names[name])} is set aside, since they {why}. "
+            + (
+                "These rows are theirs, as asked."
+                if names[name] == reviewer
+                else "None of their work is here."
+            )
+            for name, why in study.contents.set_aside.items()
+        ),
         "## Rows",
         _bullets(*_notes(rows)),
     ]

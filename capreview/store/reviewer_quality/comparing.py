@@ -10,12 +10,10 @@ from functools import cached_property, reduce
 from operator import and_
 from statistics import fmean
 
-from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, at_most
-from capreview.study.reviewer_quality.verdicts import PassVerdicts, TeamVerdicts
+from capreview.store.reviewer_quality.evidence import FEWEST_CLIPS, at_most
+from capreview.store.reviewer_quality.verdicts import Panel, TeamVerdicts
 
 KINDER, HARSHER = -1, 1
-Panel = tuple[tuple[str, PassVerdicts], ...]
-"""The reviewers of a caption, each with their verdicts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +97,16 @@ class Overlap:
         error = self.error_of(lambda each: each.own - fmean(each.theirs), verdicts)
         return (way * (self.own - self.theirs) - allowed) / error
 
+    def rulings(self, way: int, verdicts: TeamVerdicts) -> tuple[int, int]:
+        """On the captions where the reviewer leans, how many rulings uphold and overrule them."""
+        sides = [
+            way * (each.own - ruling.share_rejected(each.passes)) > 0
+            for each in self.leaning(way)
+            for ruling in filter(None, map(verdicts.rulings.get, each.captions))
+            if ruling.judged & each.passes
+        ]
+        return sides.count(False), sides.count(True)
+
     def clips_leaning(self, way: int, verdicts: TeamVerdicts) -> int:
         """On how many clips they lean that way."""
         return len({verdicts.clips[c] for each in self.leaning(way) for c in each.captions})
@@ -112,15 +120,3 @@ class Overlap:
             for caption in each.captions:
                 by_clip[verdicts.clips[caption]] += residual
         return max(0.5, math.hypot(*by_clip.values()))
-
-
-def panels_of(verdicts: TeamVerdicts) -> dict[str, dict[Panel, list[str]]]:
-    """By reviewer, their captions under each panel. A large study has few different panels."""
-    captions: dict[Panel, list[str]] = defaultdict(list)
-    for caption, given in verdicts.given.items():
-        captions[tuple(sorted(given.items()))].append(caption)
-    found: dict[str, dict[Panel, list[str]]] = defaultdict(dict)
-    for panel, own in captions.items():
-        for name, _ in panel:
-            found[name][panel] = own
-    return dict(sorted(found.items()))

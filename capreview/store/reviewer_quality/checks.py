@@ -12,8 +12,8 @@ from capreview.core.model.review import Review
 from capreview.core.words import count
 from capreview.store import kinds
 from capreview.store.chains import heads
-from capreview.store.contents import Contents
-from capreview.study.reviewer_quality.evidence import Observation, Sign, at_most
+from capreview.store.holdings import Holdings, author_of
+from capreview.store.reviewer_quality.evidence import Observation, Sign, at_most
 
 SOUND_CATCH, CHECK_LEVEL = 0.6, 0.01
 """A score is a sign if one who catches this share would so seldom do as badly."""
@@ -38,25 +38,25 @@ class CheckScore:
         return Observation(Sign.CHECKS, caught, len(self.errors), text, missed)
 
 
-def check_scores(contents: Contents) -> dict[str, CheckScore]:
+def check_scores(holdings: Holdings) -> dict[str, CheckScore]:
     """By name. The answers are the lead's reviews as they now stand.
 
     A check does not count for someone who has been sent an answer about it.
     """
     told = {
-        (each.caption, contents.roster.person(key))
+        (each.caption, holdings.roster.person(key))
         for (key, _), letter in (
-            heads(contents.file, kinds.LETTER) if contents.checks else {}
+            heads(holdings.file, kinds.LETTER) if holdings.checks else {}
         ).items()
         for each in letter.answers
     }
     found: dict[str, CheckScore] = defaultdict(CheckScore)
-    for (identity, person), check in contents.checks.items():
-        caption, score = contents.captions[identity], found[contents.roster.name_of(person)]
-        given = verdicts_by(contents, caption, person)
+    for (identity, person), check in holdings.checks.items():
+        caption, score = holdings.captions[identity], found[holdings.roster.name_of(person)]
+        given = verdicts_by(holdings, caption, person)
         caught = [
             each
-            for which, answer in verdicts_by(contents, caption, check.lead).items()
+            for which, answer in verdicts_by(holdings, caption, check.lead).items()
             if which in given
             for each in _caught(caption.originals(which), answer, given[which])
         ]
@@ -66,12 +66,15 @@ def check_scores(contents: Contents) -> dict[str, CheckScore]:
     return dict(found)
 
 
-def verdicts_by(contents: Contents, caption: Caption, person: str) -> dict[Pass, Review]:
+def verdicts_by(holdings: Holdings, caption: Caption, person: str) -> dict[Pass, Review]:
     """One person's verdict on each pass that has one. Their ruling comes before their review."""
-    saved = (contents.saved(each, each.head) for each in contents.review_chains(caption.id))
-    name = contents.roster.name_of(person)
-    own = [each for each in saved if each.reviewer == name and each.review.has_verdict]
-    return {each.which: each.review for each in sorted(own, key=lambda each: each.is_ruling)}
+    # Rulings come last, and so replace reviews.
+    return {
+        Pass(each.key[1]): review
+        for each in holdings.review_chains(caption.id)
+        if holdings.roster.person(author_of(each, each.head.content)) == person
+        and (review := each.head.content.review).has_verdict
+    }
 
 
 def _caught(originals: Sequence[Window], answer: Review, given: Review) -> Iterator[bool]:

@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from capreview.core.model.caption import Pass
 from capreview.core.model.review import Outcome
 from capreview.store import kinds
 from capreview.store.chains import heads
-from capreview.store.contents import Contents
+from capreview.store.holdings import Holdings
 from capreview.store.queries import review_outcomes
 
+HARDLY_ANY = 0.03
+"""Someone who rejects no more than this share of their captions accepts everything."""
 _BITS = {which.value: 1 << place for place, which in enumerate(Pass)}
 
 
@@ -28,7 +31,11 @@ class PassVerdicts(NamedTuple):
         return (self.rejected & passes).bit_count() / passes.bit_count()
 
 
-@dataclass(frozen=True, slots=True)
+Panel = tuple[tuple[str, PassVerdicts], ...]
+"""The reviewers of a caption, each with their verdicts."""
+
+
+@dataclass(frozen=True)
 class TeamVerdicts:
     """The verdicts that people gave themselves. One that is carried over is not given again."""
 
@@ -38,19 +45,42 @@ class TeamVerdicts:
     """The clip of each caption."""
     rulings: Mapping[str, PassVerdicts] = field(default_factory=dict)
 
+    @cached_property
+    def panels(self) -> dict[str, dict[Panel, list[str]]]:
+        """By reviewer, their captions under each panel. A large study has few different panels."""
+        captions: dict[Panel, list[str]] = defaultdict(list)
+        for caption, given in self.given.items():
+            captions[tuple(sorted(given.items()))].append(caption)
+        found: dict[str, dict[Panel, list[str]]] = defaultdict(dict)
+        for panel, own in captions.items():
+            for name, _ in panel:
+                found[name][panel] = own
+        return dict(sorted(found.items()))
 
-def team_verdicts(contents: Contents) -> TeamVerdicts:
+    @cached_property
+    def accepting_all(self) -> set[str]:
+        """The reviewers who reject next to nothing, whether or not there is anything to reject."""
+        return {
+            name
+            for name, panels in self.panels.items()
+            if sum(len(own) for panel, own in panels.items() if dict(panel)[name].rejected)
+            <= HARDLY_ANY * sum(map(len, panels.values()))
+        }
+
+
+def team_verdicts(holdings: Holdings) -> TeamVerdicts:
     """Everyone's verdicts and the rulings, without practice captions or excluded reviewers."""
-    roster = contents.roster
+    roster = holdings.roster
     names = {key: roster.name_of(key) for key in roster.names}
-    left_out = {key for key in roster.names if roster.person(key) in roster.excluded}
-    clips = {c: entry.clip for c, entry in contents.live.items() if c not in contents.practice}
+    excluded = roster.excluded_by_lead
+    left_out = {key for key in roster.names if roster.person(key) in excluded}
+    clips = {c: entry.clip for c, entry in holdings.live.items() if c not in holdings.practice}
     given: dict[str, dict[str, PassVerdicts]] = defaultdict(dict)
-    for (caption, which, key), outcome in review_outcomes(contents):
+    for (caption, which, key), outcome in review_outcomes(holdings):
         if caption in clips and key not in left_out:
             _add(given[caption], names.get(key, key), which, outcome)
     rulings: dict[str, PassVerdicts] = {}
-    for (caption, which), ruling in heads(contents.file, kinds.RULING).items():
+    for (caption, which), ruling in heads(holdings.file, kinds.RULING).items():
         if ruling.by not in left_out:
             _add(rulings, caption, which, ruling.outcome)
     return TeamVerdicts(given, clips, rulings)

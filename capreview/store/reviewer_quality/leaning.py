@@ -8,14 +8,12 @@ from dataclasses import dataclass
 
 from capreview.core.figures.rates import LEVEL
 from capreview.core.words import count, listed
-from capreview.study.reviewer_quality.comparing import HARSHER, KINDER, Overlap, panels_of
-from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign, at_most
-from capreview.study.reviewer_quality.verdicts import TeamVerdicts
+from capreview.store.reviewer_quality.comparing import HARSHER, KINDER, Overlap
+from capreview.store.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign, at_most
+from capreview.store.reviewer_quality.verdicts import TeamVerdicts
 
 LEAST_EXCESS, LEAST_ERRATIC = 2.0, 3.3
 """How many standard errors from their colleagues make someone lenient or strict, and erratic."""
-HARDLY_ANY = 0.03
-"""Someone who rejects no more than this share of their captions accepts everything."""
 ENOUGH_TO_WITNESS, ENOUGH_TO_VOUCH = 1.5, 8
 """How many shared captions must be rejected for a colleague to be heard, and to be heard alone."""
 
@@ -33,7 +31,7 @@ class OutOfStep:
 def out_of_step(verdicts: TeamVerdicts, careless: Set[str] = frozenset()) -> list[OutOfStep]:
     """The reviewers who are out of step with their colleagues.
 
-    The clearest case is set aside before the rest are compared again, so it taints nobody.
+    The clearest case is taken out before the rest are compared again, so it taints nobody.
     `careless` is the reviewers against whom there is evidence of another kind.
     """
     team, found = _TeamComparison(verdicts, careless), []
@@ -55,16 +53,11 @@ def out_of_step(verdicts: TeamVerdicts, careless: Set[str] = frozenset()) -> lis
 class _TeamComparison:
     def __init__(self, verdicts: TeamVerdicts, careless: Set[str]) -> None:
         self._verdicts, self._careless = verdicts, careless
-        self._panels = panels_of(verdicts)
+        self._panels = verdicts.panels
         self.unflagged = list(self._panels)
         # Each reviewer is tested both ways.
         self._level = LEVEL / (2 * max(1, len(self._panels)))
-        self._accept_all = {
-            name
-            for name, panels in self._panels.items()
-            if sum(len(own) for panel, own in panels.items() if dict(panel)[name].rejected)
-            <= HARDLY_ANY * sum(map(len, panels.values()))
-        }
+        self._accept_all = verdicts.accepting_all
 
     def leanings(self, name: str) -> Iterator[tuple[float, OutOfStep]]:
         """Each way in which a reviewer leans beyond chance, with its size in standard errors."""
@@ -73,7 +66,7 @@ class _TeamComparison:
             if way * (overlap.own - overlap.theirs) <= 0 or overlap.chance(way) >= self._level:
                 continue
             excess = overlap.excess(way, self._verdicts)
-            upheld, overruled = self._rulings(overlap, way)
+            upheld, overruled = overlap.rulings(way, self._verdicts)
             if excess < LEAST_EXCESS or at_most(overruled, upheld + overruled, 0.5) < LEVEL:
                 continue
             known = (
@@ -133,16 +126,6 @@ class _TeamComparison:
             return True
         apart = self._overlap(witnesses[0], self._trusted(way) - {overlap.name})
         return apart.most_rejected >= ENOUGH_TO_VOUCH and not apart.seems(-way)
-
-    def _rulings(self, overlap: Overlap, way: int) -> tuple[int, int]:
-        """On the captions where the reviewer leans, how many rulings uphold and overrule them."""
-        sides = [
-            way * (each.own - ruling.share_rejected(each.passes)) > 0
-            for each in overlap.leaning(way)
-            for ruling in filter(None, map(self._verdicts.rulings.get, each.captions))
-            if ruling.judged & each.passes
-        ]
-        return sides.count(False), sides.count(True)
 
     def _evidence(self, overlap: Overlap, way: int, upheld: int, overruled: int) -> Observation:
         captions, reverse = (

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from capreview.core.model.caption import Pass
 from capreview.core.model.review import Outcome
-from capreview.store.contents import Contents
+from capreview.store.holdings import Holdings
 from capreview.store.queries import timed_reviews
 from capreview.store.records import Note
 
@@ -34,21 +34,21 @@ class WorkSession(NamedTuple):
     """When the verdict was first saved."""
 
 
-_known: WeakKeyDictionary[Contents, list[WorkSession]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Holdings, list[WorkSession]] = WeakKeyDictionary()
 
 
-def work_sessions(contents: Contents) -> list[WorkSession]:
+def work_sessions(holdings: Holdings) -> list[WorkSession]:
     """Every timed verdict, oldest first. Practice is left out, and imports have no times."""
-    if contents not in _known:
-        _known[contents] = sorted(_read(contents), key=attrgetter("at"))
-    return _known[contents]
+    if holdings not in _known:
+        _known[holdings] = sorted(_read(holdings), key=attrgetter("at"))
+    return _known[holdings]
 
 
-def _read(contents: Contents) -> Iterator[WorkSession]:
-    roster, passes = contents.roster, {which.value: which for which in Pass}
+def _read(holdings: Holdings) -> Iterator[WorkSession]:
+    roster, passes = holdings.roster, {which.value: which for which in Pass}
     names = {key: roster.name_of(key) for key in roster.names}
-    live, practice = contents.live, contents.practice
-    for (caption, which, reviewer), record, notes in timed_reviews(contents.file):
+    live, practice = holdings.live, holdings.practice
+    for (caption, which, reviewer), record, notes in timed_reviews(holdings.file):
         accepted = record.outcome is Outcome.ACCEPTED
         has_verdict = accepted or record.outcome is Outcome.REJECTED
         if has_verdict and caption in live and caption not in practice:

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 
 from capreview.core.model.attention import LONGEST_PAUSE_MS
 from capreview.core.words import count
-from capreview.store.contents import Contents
-from capreview.study.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign
-from capreview.study.status.pace import text_of, words_in
-from capreview.study.status.work_sessions import BARELY_PLAYED, WorkSession, work_sessions
+from capreview.store.holdings import Holdings
+from capreview.store.reviewer_quality.evidence import FEWEST_CLIPS, Observation, Sign
+from capreview.store.reviewer_quality.reading_length import text_of, words_in
+from capreview.store.reviewer_quality.work_sessions import BARELY_PLAYED, WorkSession, work_sessions
 
 WORDS_A_MINUTE = 600
 """Over twice the usual speed of silent reading."""
@@ -23,37 +23,43 @@ LATEST, LATE_HABIT = 30, 0.5
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。！？]")
 
 
-def haste(contents: Contents) -> Iterator[tuple[str, Observation]]:
+def haste(holdings: Holdings) -> Iterator[tuple[str, Observation]]:
     """Each sign with its reviewer. Imported reviews have no times or play, and show neither."""
     by_name: dict[str, list[WorkSession]] = defaultdict(list)
-    for each in work_sessions(contents):
+    for each in work_sessions(holdings):
         by_name[each.reviewer].append(each)
     for name, own in sorted(by_name.items()):
-        if contents.roster.is_excluded(name):
-            continue
         signs = {
-            Sign.FAST: (_too_fast(contents, own), "faster than they can be read"),
-            Sign.UNPLAYED: (_unplayed(contents, own), "with their footage unplayed"),
+            Sign.FAST: (_too_fast(holdings, own), "faster than they can be read"),
+            Sign.UNPLAYED: (_unplayed(holdings, own), "with their footage unplayed"),
         }
         for sign, (captions, how) in signs.items():
-            if evidence := _habit(contents, sign, captions, how):
+            if evidence := _habit(holdings, sign, captions, how):
                 yield name, evidence
 
 
-def _too_fast(contents: Contents, own: list[WorkSession]) -> dict[str, bool]:
-    """By accepted caption. A sentence met before on the clip needs no second reading."""
-    whole = ((e, text_of(contents.captions[e.caption], e.which)) for e in own if e.accepted)
+def is_over_all_work(evidence: Observation) -> bool:
+    """Whether a sign of haste holds without the clocks that tell which work is the latest."""
+    return evidence.k >= HABIT * evidence.n
+
+
+def _too_fast(holdings: Holdings, own: list[WorkSession]) -> dict[str, bool]:
+    """By accepted caption. A sentence met before on the clip needs no second reading.
+
+    Clocks cannot be trusted to say which was met first, so that is the one that took longest.
+    """
+    whole = ((e, text_of(holdings.captions[e.caption], e.which)) for e in own if e.accepted)
     if sum(each.active_ms < _ms_to_read(text) for each, text in whole) < FEWEST_CAPTIONS:
         return {}  # Most reviewers are cleared without a look at their sentences.
     read: dict[str, set[str]] = defaultdict(set)
     found: dict[str, bool] = {}
-    for each in own:
-        caption = contents.captions[each.caption]
+    for each in sorted(own, key=lambda each: (-each.active_ms, each.caption, each.which)):
+        caption = holdings.captions[each.caption]
         sentences = set(_SENTENCE_END.split(text_of(caption, each.which))) - read[caption.clip]
         read[caption.clip] |= sentences
         if each.accepted and (needed := _ms_to_read(" ".join(sentences))) > 0:
             found[each.caption] = found.get(each.caption, False) or each.active_ms < needed
-    return found
+    return {each.caption: found[each.caption] for each in own if each.caption in found}
 
 
 def _ms_to_read(text: str) -> float:
@@ -61,26 +67,26 @@ def _ms_to_read(text: str) -> float:
     return min(60_000 * words_in(text) / WORDS_A_MINUTE - GLANCE_MS, LONGEST_PAUSE_MS)
 
 
-def _unplayed(contents: Contents, own: list[WorkSession]) -> dict[str, bool]:
+def _unplayed(holdings: Holdings, own: list[WorkSession]) -> dict[str, bool]:
     """By accepted caption. Footage that was watched for one caption is watched for them all."""
     watched: dict[str, float] = {}
     for each in own:
         if known := [part for part in each.played if part is not None]:
-            clip = contents.live[each.caption].clip
+            clip = holdings.live[each.caption].clip
             watched[clip] = max(watched.get(clip, 0), sum(known) / len(known))
     return {
         each.caption: watched[clip] < BARELY_PLAYED
         for each in own
-        if each.accepted and (clip := contents.live[each.caption].clip) in watched
+        if each.accepted and (clip := holdings.live[each.caption].clip) in watched
     }
 
 
 def _habit(
-    contents: Contents, sign: Sign, shows: Mapping[str, bool], how: str
+    holdings: Holdings, sign: Sign, shows: Mapping[str, bool], how: str
 ) -> Observation | None:
     """`shows` says of each accepted caption, oldest first, whether it shows the sign."""
     captions = tuple(caption for caption, shown in shows.items() if shown)
-    clips = {contents.live[caption].clip for caption in captions}
+    clips = {holdings.live[caption].clip for caption in captions}
     if len(captions) < FEWEST_CAPTIONS or len(clips) < FEWEST_CLIPS:
         return None
     text = f"accepted {len(captions):,} of {count(len(shows), 'caption')} {how}"

@@ -1,0 +1,149 @@
+"""Which reviewers are careless, and not merely out of step. docs/watching.md gives the rules."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from capreview.core.figures.rates import LEVEL
+from capreview.core.words import count
+from capreview.store.reviewer_quality.comparing import KINDER, Overlap
+from capreview.store.reviewer_quality.evidence import Observation, Sign, at_most
+from capreview.store.reviewer_quality.leaning import OutOfStep, out_of_step
+from capreview.store.reviewer_quality.verdicts import PassVerdicts, TeamVerdicts
+
+FAR_BELOW, OFTEN = 0.1, 0.25
+"""The part of the colleagues' rejections that is far below them, and a rate that is often."""
+BEYOND_CHANCE = 0.001
+
+Dealt = Mapping[tuple[str, str], str]
+"""The model of each caption that was handed out at random, by caption and reviewer's name."""
+_Kind = frozenset[tuple[str, int]]
+"""What was judged on a clip: each model, with a bit for each of its passes."""
+_Work = dict[str, tuple[str, PassVerdicts]]
+"""One reviewer's work on one clip: by caption, the model and the verdicts."""
+
+
+@dataclass(frozen=True, slots=True)
+class TeamFindings:
+    """Who is out of step with their colleagues, and who is careless."""
+
+    cases: list[OutOfStep]
+    careless: dict[str, str]
+    """By name, the reason, as words that follow "they"."""
+
+
+def judge_team(
+    verdicts: TeamVerdicts, signs: Mapping[str, Set[Sign]], dealt: Callable[[], Dealt]
+) -> TeamFindings:
+    """`signs` is each reviewer's signs of haste over all their work, and of failed checks."""
+    cases = out_of_step(verdicts, signs.keys())
+    named = {case.name: case.evidence.sign for case in cases if case.known}
+    unsound = {name for name, sign in named.items() if sign is not Sign.LENIENT}
+    witnesses = verdicts.panels.keys() - verdicts.accepting_all - unsound
+    careless = {name: "failed the hidden checks" for name in signs if Sign.CHECKS in signs[name]}
+    for name in signs:
+        if name not in careless and named.get(name) is Sign.LENIENT:
+            careless[name] = "lean to accepting, and do so in haste"
+    suspects = sorted(verdicts.accepting_all) if witnesses else []
+    clips = _by_kind(verdicts, dealt()) if suspects else {}
+    for name in suspects:
+        shared = Overlap(name, witnesses, verdicts.panels[name])
+        upheld, overruled = shared.rulings(KINDER, verdicts)
+        if at_most(overruled, upheld + overruled, 0.5) < LEVEL:
+            continue
+        if name not in named or not _far_below(shared.own, shared.theirs, shared.shared):
+            if not (evidence := _on_clips_alike(name, witnesses, clips.values())):
+                continue
+            if name not in named:
+                cases.append(OutOfStep(name, evidence, known=True))
+        careless[name] = "reject next to nothing where colleagues do"
+    told = [c for c in cases if c.known or c.name not in careless]
+    # With nobody left, there would be nobody to be careless beside.
+    return TeamFindings(told, careless if verdicts.panels.keys() - careless else {})
+
+
+def _far_below(own: float, theirs: float, captions: float) -> bool:
+    """Whether `own` rejections among some captions are next to nothing beside `theirs`.
+
+    Where the colleagues seldom reject, a few rejections more or less are only a matter of
+    strictness, so it must be beyond chance that the reviewer rejects under a fifth as much.
+    """
+    if not theirs or own > FAR_BELOW * theirs:
+        return False
+    return (
+        theirs >= OFTEN * captions
+        or at_most(math.ceil(own), round(own + theirs), 1 / 6) < BEYOND_CHANCE
+    )
+
+
+def _by_kind(verdicts: TeamVerdicts, dealt: Dealt) -> dict[_Kind, dict[str, list[_Work]]]:
+    """Each reviewer's clips, put with those on which the same models and passes were judged."""
+    work: dict[tuple[str, str], _Work] = defaultdict(dict)
+    for (caption, name), model in dealt.items():
+        if own := verdicts.given.get(caption, {}).get(name):
+            work[name, verdicts.clips[caption]][caption] = model, own
+    found: dict[_Kind, dict[str, list[_Work]]] = defaultdict(lambda: defaultdict(list))
+    for (name, _), done in sorted(work.items()):
+        found[frozenset((model, own.judged) for model, own in done.values())][name].append(done)
+    return found
+
+
+def _on_clips_alike(
+    name: str, witnesses: Set[str], kinds: Iterable[Mapping[str, Sequence[_Work]]]
+) -> Observation | None:
+    """Evidence that needs no shared caption: clips are dealt at random, so their rates compare.
+
+    Only clips of one kind are compared, so a reviewer who was given better models is not blamed.
+    The test is Fisher's, of the clips with any rejection, since a clip's captions go together.
+    """
+    own: list[_Work] = []
+    others: set[str] = set()
+    expected, chances = 0.0, {0: 1.0}
+    for kind in kinds:
+        theirs = [_rejected(work) for other in sorted(witnesses) for work in kind.get(other, ())]
+        if not theirs or not (clips := kind.get(name)):
+            continue
+        own += clips
+        others.update(witnesses & kind.keys())
+        expected += len(clips) * math.fsum(theirs) / len(theirs)
+        faulted = sum(map(bool, [*theirs, *map(_rejected, clips)]))
+        chances = _with_draw(chances, len(clips), faulted, len(clips) + len(theirs))
+    rejected = [_rejected(work) for work in own]
+    seen, captions = sum(map(bool, rejected)), sum(map(len, own))
+    if math.fsum(chance for k, chance in chances.items() if k <= seen) >= BEYOND_CHANCE:
+        return None
+    if not _far_below(math.fsum(rejected), expected, captions):
+        return None
+    accepted = sorted(c for work in own for c, (_, given) in work.items() if not given.rejected)
+    text = (
+        f"accepted {len(accepted):,} of {count(captions, 'caption')}, where colleagues reject "
+        f"{expected / captions:.0%} of the same models' work; they reject next to nothing"
+    )
+    return Observation(
+        Sign.LENIENT, len(accepted), captions, text, tuple(accepted), tuple(sorted(others))
+    )
+
+
+def _rejected(work: _Work) -> float:
+    """How many of a clip's captions were rejected, with one pass of two as a half."""
+    return sum(given.share_rejected(given.judged) for _, given in work.values())
+
+
+def _with_draw(
+    chances: Mapping[int, float], drawn: int, marked: int, among: int
+) -> dict[int, float]:
+    """The chance of each count of marked clips, once `drawn` more are dealt from `among`."""
+    found: dict[int, float] = defaultdict(float)
+    for k in range(max(0, drawn + marked - among), min(drawn, marked) + 1):
+        ways = _log_ways(marked, k) + _log_ways(among - marked, drawn - k)
+        chance = math.exp(ways - _log_ways(among, drawn))
+        for before, earlier in chances.items():
+            found[before + k] += earlier * chance
+    return found
+
+
+def _log_ways(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
