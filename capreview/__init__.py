@@ -13,7 +13,7 @@ from capreview.core.errors import Refusal
 from capreview.core.version import VERSION
 
 if TYPE_CHECKING:
-    from capreview.study.exports.data_frames import StudyTables
+    from capreview.study.data_frames import StudyTables
 
 __version__ = VERSION
 __all__ = ["Refusal", "measure_edit", "open_study"]
@@ -23,7 +23,7 @@ def open_study(path: str | os.PathLike[str]) -> StudyTables:
     """Open a study for reading. Raises `Refusal` if `path` is not one."""
     from pathlib import Path
 
-    from capreview.study.exports.data_frames import StudyTables
+    from capreview.study.data_frames import StudyTables
     from capreview.study.study import Study
 
     return StudyTables(Study.open(Path(path)))

@@ -13,7 +13,7 @@ from capreview.gui.widgets.parts import button, literal
 from capreview.review.queue import State
 
 if TYPE_CHECKING:
-    from capreview.gui.inbox.at_desk import DeskInbox
+    from capreview.gui.desk.inbox import DeskInbox
     from capreview.gui.widgets.side_by_side import SideBySide
 
 
@@ -83,9 +83,9 @@ class Reviewer:
     def _read_inbox(self) -> "DeskInbox | None":
         work = self._session.work
         if self._inbox is None and (inbox := work.study.inbox(work.reviewer)):
-            from capreview.gui.inbox import at_desk
+            from capreview.gui.desk.inbox import DeskInbox
 
-            self._inbox = at_desk.DeskInbox(self._desk, inbox)
+            self._inbox = DeskInbox(self._desk, inbox)
         return self._inbox
 
     def _toggle_inbox(self) -> None:

@@ -25,8 +25,8 @@ from capreview.core.errors import BadValue
 from capreview.formats.inputs.checking import Check, check
 from capreview.formats.inputs.sorting import describe, inputs_from, kind_of
 from capreview.formats.options import Options
+from capreview.gui.home import work
 from capreview.gui.home.preview import Preview, in_window_words
-from capreview.gui.lead import work
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import in_process, on_thread
 from capreview.gui.shell.waiting import change, query

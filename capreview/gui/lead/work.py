@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from capreview.core.model.caption import Caption
     from capreview.core.model.settings import Settings
     from capreview.core.model.sharing import Terms
-    from capreview.formats.inputs.given import Inputs
     from capreview.study.parts.captions import CaptionSearch, HistoryEntry, Listed
     from capreview.study.parts.exports import Recipe, TrainingRequest
     from capreview.study.parts.imports import Imported, Merged
@@ -125,11 +124,6 @@ def reassign(study: Study, order: PackOrder, captions: list[str], allow_names: b
 def send_news(study: Study, folder: Path, allow_names: bool) -> tuple[dict[str, Path], list[str]]:
     """Write a pack for each reviewer who has news."""
     return study.team.send_news(folder, allow_names, tell_progress)
-
-
-def add_files(study: Study, inputs: Inputs) -> Imported:
-    """Import files, making the study if there is none."""
-    return study.imports.add_files(inputs)
 
 
 def merge(study: Study, inputs: Sequence[Path], combine: bool, dry_run: bool = False) -> Merged:

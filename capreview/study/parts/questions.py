@@ -11,8 +11,8 @@ from capreview.store.file import StudyFile
 from capreview.store.records import AnswerRecord
 from capreview.store.writer import Writer
 from capreview.study.handle import StudyPart
+from capreview.study.status.questions import DRAFT, ReviewerQuestion, questions
 from capreview.study.team.blinding import KeptNames
-from capreview.study.team.questions import DRAFT, ReviewerQuestion, questions
 
 __all__ = ["QuestionsPart", "ReviewerQuestion"]
 

@@ -21,7 +21,7 @@ from capreview.store.links import present_links
 from capreview.store.own_work import unsaved_edits
 from capreview.store.queries import ReviewMark, captions_marked, review_saves
 from capreview.store.reviewer_quality.evidence import Observation
-from capreview.study.team.questions import dealt_with
+from capreview.study.status.questions import dealt_with
 
 MOST_LISTED = 12
 

@@ -22,8 +22,8 @@ from capreview.store.letters import (
     note_read_news,
 )
 from capreview.store.records import LetterRecord, SentAnswer, SentRuling
+from capreview.study.status.questions import time_of, what_was_done, windows_meant
 from capreview.study.team.letters import answers_to, news_in_words
-from capreview.study.team.questions import time_of, what_was_done, windows_meant
 
 
 @dataclass(frozen=True, slots=True)
