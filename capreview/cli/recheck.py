@@ -32,7 +32,10 @@ def rate(value: str) -> float:
 @click.argument("study", type=PATH)
 @click.argument("models", type=name, nargs=-1, required=True, metavar="MODEL...")
 @click.option(
-    "--fail-above", type=rate, metavar="RATE", help="Exit with 1 if a model repeats more than this."
+    "--fail-above",
+    type=rate,
+    metavar="RATE",
+    help="Exit with 1 if a model repeats more than this, or is broken.",
 )
 @click.option("--all-hits", is_flag=True, help=f"List every hit, not {HITS_SHOWN} for each model.")
 @judge_options
@@ -49,9 +52,9 @@ def recheck(
     as_json: bool,
     **server: Any,
 ) -> None:
-    """Estimate, with no review, which known errors each MODEL repeats and omissions it covers.
+    """Screen each MODEL with no review: the known errors that it repeats, and any new damage.
 
-    With several, also give the change from the first to each of the others.
+    Models named together are tried on the same reviews, and compared with the first.
     """
     from capreview.core.disk.whole import write_text
     from capreview.formats.parsing.json_text import json_lines
@@ -66,7 +69,7 @@ def recheck(
     for target in filter(None, (checklist, verdicts)):
         check_replaceable(target, ".jsonl")
     with Study.open(study) as opened, opened_judge(**server) as judge, collector_paused():
-        found = opened.results.recheck(models, judge)
+        found = opened.results.recheck(models, judge, fail_above)
         keep_loaded_objects()  # All that was read is needed until the command ends.
     if judge and any(own.left_out.unjudged for own in found.models.values()):
         warn([f"Some questions got no answer. The last time, {judge.trouble}. Run this again."])
@@ -78,24 +81,13 @@ def recheck(
         print_json(recheck_json(found))
     else:
         _print(found, None if all_hits else HITS_SHOWN)
-    if fail_above is not None and (faults := _faults(found, fail_above)):
-        raise Refusal("\n".join(f"{study}: {fault}" for fault in faults))
-
-
-def _faults(found: Recheck, limit: float) -> list[str]:
-    """A model that could not be tested does not pass."""
-    faults = []
-    for model, own in found.models.items():
-        if not own.repeated:
-            faults.append(f"no known error tests {model}, so it cannot pass --fail-above.")
-        elif own.repeated.rate > limit:
-            faults.append(
-                f"{model} repeats {own.repeated.rate:.1%} of the known errors "
-                f"({own.repeated.k:,} of {own.repeated.n:,}), which is above {limit:.1%}."
-            )
-        elif own.left_out.unjudged:
-            faults.append(f"the judge left questions about {model} open, so it cannot pass yet.")
-    return faults
+    reasons = [fault.reason for fault in found.faults]
+    if fail_above is None:
+        warn(reasons if found.clips else [])
+    elif reasons:
+        raise Refusal("\n".join(f"{study}: {reason}" for reason in reasons))
+    elif not as_json:
+        echo("The gate is passed.")
 
 
 def _print(found: Recheck, most: int | None) -> None:

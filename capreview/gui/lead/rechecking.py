@@ -65,4 +65,5 @@ def rechecked(study: Study, models: list[str]) -> Rechecked:
         for hit in found.models[model].hits
     )
     tables = [wording.rates_table(found), *wording.detail_tables(found)]
-    return Rechecked(tables, list(wording.CAUTIONS), list(wording.gaps(found)), Packed(hits))
+    notes = [*(fault.reason for fault in found.faults if found.clips), *wording.gaps(found)]
+    return Rechecked(tables, list(wording.CAUTIONS), notes, Packed(hits))

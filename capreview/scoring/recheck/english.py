@@ -8,6 +8,8 @@ import snowballstemmer
 from capreview.core.edits.tokens import folded
 from capreview.scoring.recheck.vocabulary import (
     ACTION,
+    COMMON_PLACES,
+    CONTENT,
     DESCRIBING,
     ENDS_CLAUSE,
     PLACE,
@@ -34,7 +36,24 @@ _NOUNS_IN_LY = re.compile(r"family|butterfly|dragonfly|trolley|jelly|belly|lily|
 
 def stems(text: str) -> set[str]:
     """The stems of a text's words. Much quicker than `tagged`."""
-    return {_entry(word)[1] for word in _WORD.findall(text)}
+    return set().union(*map(_stems_in, text.split()))
+
+
+def content(text: str) -> set[str]:
+    """The stems of a text's content words. Much quicker than `tagged`."""
+    return set().union(*map(_content_in, text.split()))
+
+
+@lru_cache(maxsize=50_000)
+def _stems_in(chunk: str) -> tuple[str, ...]:
+    """Of what stands between two spaces: a word, often with a mark of punctuation."""
+    return tuple(_entry(word)[1] for word in _WORD.findall(chunk))
+
+
+@lru_cache(maxsize=50_000)
+def _content_in(chunk: str) -> tuple[str, ...]:
+    entries = map(_entry, _WORD.findall(chunk))
+    return tuple(stem for _, stem, part in entries if part in CONTENT and stem not in COMMON_PLACES)
 
 
 def tagged(sentence: str) -> list[TaggedWord]:

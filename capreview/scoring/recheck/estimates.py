@@ -1,17 +1,32 @@
-"""Rates of facts, with intervals that allow for a clip's facts standing or falling together."""
+"""Rates of facts and of words, with intervals that allow for those of a clip going together."""
 
-from collections import Counter
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from capreview.core.figures.bootstrap import FEWEST_CLIPS, Bootstrap, quotient
-from capreview.core.figures.rates import Interval, Rate, Share, Unavailable, wilson
-from capreview.scoring.recheck.trials import Trial
+from capreview.core.figures.bootstrap import FEWEST_CLIPS, Bootstrap
+from capreview.core.figures.rates import Interval, Rate, Share, Unavailable, Z, wilson
+
+
+class Count(NamedTuple):
+    """`k` of `n` facts or content words."""
+
+    k: int
+    n: int
+
+    @property
+    def share(self) -> float:
+        """Zero, of nothing."""
+        return self.k / self.n if self.n else 0.0
+
+
+ByClip = Mapping[str, Count]
 
 
 @dataclass(frozen=True, slots=True)
 class RateShift:
-    """How a rate changed from one model to another, on the facts that both were tried on."""
+    """How a rate changed from one model to another, on what both were tried on."""
 
     before: Rate
     after: Rate
@@ -19,37 +34,58 @@ class RateShift:
     interval: Interval | Unavailable
 
 
-def rate_over_clips(trials: Sequence[Trial], reason: str) -> Share:
-    """The share of facts that were found. Wilson's interval, at the effective number of facts."""
-    return _rate(trials) if trials else Unavailable(reason)
+def total(counts: Iterable[Count]) -> Count:
+    """The counts, added up."""
+    rows = list(counts)
+    return Count(sum(row.k for row in rows), sum(row.n for row in rows))
 
 
-def _rate(trials: Sequence[Trial]) -> Rate:
-    tried = Counter(trial.fact.clip for trial in trials)
-    found = Counter(trial.fact.clip for trial in trials if trial.sighting)
-    k, n, clips = found.total(), tried.total(), len(tried)
+def rate_over_clips(counts: ByClip, reason: str) -> Share:
+    """The pooled share. Its interval is Wilson's, at the effective number of facts or words."""
+    return _rate(counts) if total(counts.values()).n else Unavailable(reason)
+
+
+def _rate(counts: ByClip) -> Rate:
+    rows = [each for each in counts.values() if each.n]
+    (k, n), clips = total(rows), len(rows)
     share = k / n
     # At worst, all of a clip's facts are found or none is.
-    effective = n**2 / sum(size**2 for size in tried.values())
+    effective = n**2 / sum(each.n**2 for each in rows)
     if clips >= FEWEST_CLIPS and 0 < k < n:
-        spread = sum((found[clip] - share * size) ** 2 for clip, size in tried.items())
+        spread = sum((each.k - share * each.n) ** 2 for each in rows)
         variance = clips / (clips - 1) * spread / n**2
         effective = min(n, share * (1 - share) / variance) if variance else n
     ends = wilson(share * effective, effective)
     return Rate(k, n, share, ends.low, ends.high)
 
 
-def shift(
-    before: Sequence[Trial], after: Sequence[Trial], bootstrap: Bootstrap
-) -> RateShift | Unavailable:
-    """The paired change between two models, on the facts that both were tried on."""
-    later = {trial.fact: trial for trial in after}
-    pairs = [(trial, later[trial.fact]) for trial in before if trial.fact in later]
-    if not pairs:
-        return Unavailable(
-            "No fact tests both models: neither is tried on what only its own captions showed."
-        )
-    was, now = (_rate(side) for side in zip(*pairs, strict=True))
-    counts = [(bool(new.sighting) - bool(old.sighting), 1) for old, new in pairs]
-    interval = bootstrap.of_sums([old.fact.clip for old, _ in pairs], counts, quotient)
-    return RateShift(was, now, (now.k - was.k) / len(pairs), interval)
+def paired(before: ByClip, after: ByClip) -> tuple[ByClip, ByClip]:
+    """Two models' counts, on the clips where both have something to count."""
+    clips = [clip for clip, each in before.items() if each.n and clip in after and after[clip].n]
+    return {clip: before[clip] for clip in clips}, {clip: after[clip] for clip in clips}
+
+
+def shift(before: ByClip, after: ByClip, bootstrap: Bootstrap) -> RateShift | Unavailable:
+    """The paired change between two models."""
+    before, after = paired(before, after)
+    if not before:
+        return Unavailable("Nothing of this kind tests both models.")
+    was, now = _rate(before), _rate(after)
+    rows = [(*after[clip], *before[clip]) for clip in before]
+    interval = bootstrap.of_sums(list(before), rows, lambda s: s[0] / s[1] - s[2] / s[3])
+    is_same_size = was.n == now.n
+    change = (now.k - was.k) / now.n if is_same_size else now.rate - was.rate
+    return RateShift(was, now, change, interval)
+
+
+def clearly_rises(before: ByClip, after: ByClip, margin: float) -> bool:
+    """Whether a paired share rises by more than the margin, and by more than the clips' scatter.
+
+    A bootstrap would not do: it has no interval for a few clips, or for the same harm on each.
+    """
+    if total(after.values()).share - total(before.values()).share <= margin:
+        return False
+    gaps = [after[clip].share - before[clip].share for clip in before]
+    mean = sum(gaps) / len(gaps)
+    variance = sum((gap - mean) ** 2 for gap in gaps) / max(1, len(gaps) - 1)
+    return mean > Z * math.sqrt(variance / len(gaps))

@@ -21,12 +21,17 @@ from capreview.scoring.recheck.passages import (
     stretch_of,
 )
 from capreview.scoring.recheck.terms import DENIED, Term
-from capreview.scoring.recheck.vocabulary import ACTION, PLACE, SIDE, THING, WordClass
+from capreview.scoring.recheck.vocabulary import (
+    ACTION,
+    COMMON_PLACES,
+    PLACE,
+    SIDE,
+    THING,
+    WordClass,
+)
 
 Placed = Sequence[tuple[int, Sentence]]
 Changed = list[tuple[Sentence, list[Term]]]
-_COMMON_PLACE_WORDS = ("on", "in")
-"""Words of place that are too common to be a claim, unless another such word replaced them."""
 
 
 class FactKind(StrEnum):
@@ -222,7 +227,7 @@ def _distinctive_terms(terms: Sequence[Term], others: Sequence[Term]) -> tuple[T
     return tuple(
         term
         for term in terms
-        if has_place or term.word.stem not in _COMMON_PLACE_WORDS
+        if has_place or term.word.stem not in COMMON_PLACES
         if not any(other.key == term.key and other.ties >= term.ties for other in others)
     )
 

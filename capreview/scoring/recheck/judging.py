@@ -11,7 +11,7 @@ from capreview.core.model.caption import Caption
 from capreview.core.model.clock import clock
 from capreview.scoring.capeval.files import GROUPS, Sheet
 from capreview.scoring.capeval.items import Item, Verdict
-from capreview.scoring.recheck.facts import Fact, FixedWords
+from capreview.scoring.recheck.facts import FixedWords, Source
 from capreview.scoring.recheck.matching import probes_for
 from capreview.scoring.recheck.passages import Sentence, share_within
 from capreview.scoring.recheck.trials import (
@@ -43,10 +43,10 @@ class Questioning:
         ]
 
 
-def question_for(fact: Fact) -> str:
-    """A fact as a checklist question, which never says whether the fact is true."""
-    first = min(fact.corrections, key=lambda each: each.stretch is not None)
-    stretches = sorted({each.stretch for each in fact.corrections if each.stretch})
+def question_for(corrections: Sequence[FixedWords]) -> str:
+    """A fact's corrections as a checklist question, which never says whether the fact is true."""
+    first = min(corrections, key=lambda each: each.stretch is not None)
+    stretches = sorted({each.stretch for each in corrections if each.stretch})
     spans = " or ".join(f"{clock(start)}–{clock(end)}" for start, end in stretches)
     when = f", at some time in {spans}" if first.stretch else ""
     return (
@@ -58,21 +58,23 @@ def question_for(fact: Fact) -> str:
 def by_judge(
     judge: Judge,
     captions: Sequence[Caption],
-    clips: Mapping[str, ClipFacts],
+    clips: Mapping[str, tuple[ClipFacts, Sequence[Source]]],
     left_out: Mapping[str, Untried],
-) -> tuple[dict[str, list[Trial]], Questioning]:
-    """Each model's trials. A question that got no readable answer is left out."""
+) -> tuple[dict[Caption, list[Trial]], Questioning]:
+    """Each caption's trials, on the facts of its clip's given sources.
+
+    A question that got no readable answer is left out.
+    """
     from capreview.scoring.capeval.judging import judged_sheets
 
-    items = {
-        fact: Item(number, GROUPS[0], "recheck", question_for(fact))
-        for known in clips.values()
-        for number, fact in enumerate(known.facts)
-    }
+    items, checklists = {}, defaultdict(list)
+    for clip, (known, sources) in clips.items():
+        for number, (fact, corrections) in enumerate(known.known_from(sources, Untried())):
+            items[fact] = Item(number, GROUPS[0], "recheck", question_for(corrections))
+            checklists[clip].append(items[fact])
     asked = {}
     for caption in captions:
-        known = clips[caption.clip]
-        sources = known.others_than(caption.model)
+        known, sources = clips[caption.clip]
         if own := list(known.known_from(sources, left_out[caption.model or ""])):
             asked[caption] = own
     trials, sheets = defaultdict(list), []
@@ -86,17 +88,18 @@ def by_judge(
                     left_out[model].unjudged += 1
                 else:
                     says = verdict is Verdict.YES
-                    seen = _likeliest(caption, corrections, clips[fact.clip]) if says else None
-                    trials[model].append(Trial(fact, modes_of(corrections), seen))
-    checklists = {clip: [items[fact] for fact in known.facts] for clip, known in clips.items()}
+                    seen = _likeliest(caption, corrections, clips[fact.clip][1]) if says else None
+                    trials[caption].append(Trial(fact, modes_of(corrections), seen))
     return trials, Questioning(checklists, sheets)
 
 
-def _likeliest(caption: Caption, corrections: list[FixedWords], known: ClipFacts) -> Sighting:
+def _likeliest(
+    caption: Caption, corrections: list[FixedWords], sources: Sequence[Source]
+) -> Sighting:
     """The sentence that a judge's yes is likeliest to mean: found by words, or else the nearest."""
     text, first = whole_text(caption), corrections[0]
     for each in corrections:
-        for probe in probes_for(each, known.others_than(caption.model)):
+        for probe in probes_for(each, sources):
             if found := probe.find(text):
                 return Sighting(each, *found)
     context = {term.word.stem for term in first.sentence.terms}

@@ -5,11 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
+from capreview.core.edits.tokens import lacks_spaces, tokens
 from capreview.core.model.caption import Window
 from capreview.scoring.recheck import chinese, english
 from capreview.scoring.recheck.terms import Term, denials, terms_of
-from capreview.scoring.recheck.vocabulary import TaggedWord
+from capreview.scoring.recheck.vocabulary import CONTENT, TaggedWord
 
 Stretch = tuple[int, int]
 """A start and an end in the clip."""
@@ -36,6 +38,15 @@ class Sentence:
     @cached_property
     def stems(self) -> set[str]:
         return {word.stem for word in self.words} if self.is_chinese else english.stems(self.text)
+
+    @property
+    def content(self) -> set[str]:
+        """The stems of the content words. In another script with no spaces, pairs of letters."""
+        if self.is_chinese:
+            return {word.stem for word in self.words if word.part in CONTENT}
+        if lacks_spaces(self.text):
+            return set(map("".join, pairwise(tokens(self.text))))
+        return english.content(self.text)
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -108,6 +119,14 @@ class Passages:
             for window in self.windows
             for _, sentence in sentences_in(window.text)
         ]
+
+    @property
+    def content(self) -> set[str]:
+        """The stems of all the content words."""
+        text = " ".join(window.text for window in self.windows)
+        if not lacks_spaces(text):
+            return english.content(text)
+        return set().union(*(sentence.content for _, sentence in self.sentences))
 
     def having(self, stems: Set[str]) -> list[tuple[Stretch | None, Sentence]]:
         """The sentences with any of these stems, in order."""

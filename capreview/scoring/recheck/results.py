@@ -1,47 +1,57 @@
-"""A recheck of some models: their rates, the changes between them, and every hit."""
+"""A recheck of some models: their rates, the changes between them, the gate and every hit."""
 
 from __future__ import annotations
 
 import statistics
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from capreview.core.collector import collector_paused
-from capreview.core.edits.tokens import tokens
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Number, Share, Unavailable
 from capreview.core.figures.shape import PRIVATE
-from capreview.core.model.caption import Caption
-from capreview.scoring.recheck.estimates import RateShift, rate_over_clips, shift
+from capreview.scoring.recheck import gate
+from capreview.scoring.recheck.content import Wording, word_counts
+from capreview.scoring.recheck.estimates import ByClip, Count, RateShift, rate_over_clips, shift
 from capreview.scoring.recheck.facts import FactKind
-from capreview.scoring.recheck.hits import RecheckHit, hit_of
-from capreview.scoring.recheck.judging import Questioning, by_judge
-from capreview.scoring.recheck.trials import ClipFacts, Trial, Untried, sources_by_clip, whole_text
+from capreview.scoring.recheck.gate import Check, Gate, GateFault
+from capreview.scoring.recheck.grounds import Grounds, grounds_for
+from capreview.scoring.recheck.hits import RecheckHit
+from capreview.scoring.recheck.judging import Questioning
+from capreview.scoring.recheck.trials import Untried
+from capreview.scoring.recheck.trying import Evidence, TriedFact, Trying
 from capreview.store.contents import Contents
 
 if TYPE_CHECKING:
     from capreview.servers.judge import Judge
 
+Shift = RateShift | Unavailable
+
 
 @dataclass(frozen=True, slots=True)
 class ModelRecheck:
-    """How one model did on the facts that other models' corrections showed."""
+    """How one model did on the facts and the accepted text from other models' reviews."""
 
     repeated: Share
     covered: Share
+    unverified: Share
+    """The share of its content words that no accepted text of their clip has."""
+    kept: Share
+    """The share of the accepted content words that it says."""
+    gate: Gate | Unavailable
+    """Unavailable only for a first named model whose reviews the others are tried on."""
     modes: dict[str, dict[str, Share]]
     """`repeated` and `covered` again, for each mode that has a fact."""
     captions: int
     median_length: Number
     """A caption's median number of tokens, in the overview and windows together."""
     missing_clips: list[str]
-    """The clips that have facts, and no caption by this model."""
+    """The clips that were tried, on which it failed or has no caption. They count against it."""
     left_out: Untried
     sources: list[str]
-    """The models whose corrections it was tried on."""
+    """The models whose reviews it was tried on."""
     hits: list[RecheckHit]
 
 
@@ -51,9 +61,11 @@ class PairedChange:
 
     before: str
     after: str
-    repeated: RateShift | Unavailable
-    covered: RateShift | Unavailable
-    modes: dict[str, dict[str, RateShift | Unavailable]]
+    repeated: Shift
+    covered: Shift
+    unverified: Shift
+    kept: Shift
+    modes: dict[str, dict[str, Shift]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,123 +74,170 @@ class Recheck:
 
     method: str
     """`words` or `judge`."""
+    clips: int
+    """How many clips the models were tried on."""
     models: dict[str, ModelRecheck]
     changes: list[PairedChange]
+    grounds: str = field(metadata=PRIVATE)
+    """What the models were tried on and what follows from that, or why there was nothing."""
     labels: Mapping[str, str] = field(metadata=PRIVATE)
     """Each failure mode's label, by its id."""
     questioning: Questioning | None = field(metadata=PRIVATE)
     estimate: bool = True
+
+    @property
+    def faults(self) -> list[GateFault]:
+        """Every model's faults at the gate."""
+        return [fault for own in self.models.values() if own.gate for fault in own.gate.faults]
 
 
 _RATES = {"repeated": FactKind.ERROR, "covered": FactKind.OMISSION}
 
 
 def recheck(
-    contents: Contents, names: Sequence[str], paths: Mapping[str, Path], judge: Judge | None = None
+    contents: Contents,
+    names: Sequence[str],
+    paths: Mapping[str, Path],
+    judge: Judge | None = None,
+    limit: float | None = None,
 ) -> Recheck:
-    """Try every caption of these models, reviewed or not. Refuses a model that the study lacks."""
+    """Try these models on the same reviews. Refuses a model that the study lacks.
+
+    `limit` is the highest `repeated` that passes the gate. With none, any does.
+    """
     models = list(dict.fromkeys(names))
     for model in models:
         contents.require_model(model)
+    labels = {mode.id: mode.label for mode in contents.settings.modes}
     with collector_paused():
-        standings = contents.standings
-        sources = sources_by_clip(
-            (caption, standings[caption.id, which])
-            for caption in contents.captions.values()
-            for which in caption.passes
-            if (caption.id, which) in standings
-        )
-        clips = {clip: ClipFacts(own) for clip, own in sources.items()}
-        captions = [caption for caption in contents.captions.values() if caption.model in models]
-        tried = [caption for caption in captions if caption.clip in clips]
-        left_out = {model: Untried() for model in models}
-        trials, questioning = (
-            by_judge(judge, tried, clips, left_out)
-            if judge
-            else (_by_words(tried, clips, left_out), None)
-        )
-        labels = {mode.id: mode.label for mode in contents.settings.modes}
-        results = {}
-        for model in models:
-            own, its = trials[model], [caption for caption in captions if caption.model == model]
-            lacking = clips.keys() - {caption.clip for caption in its}
-            rates = _rates(model, own)
-            hits = [hit_of(t.sighting, contents, paths) for t in own if t.sighting]
-            results[model] = ModelRecheck(
-                repeated=rates["repeated"],
-                covered=rates["covered"],
-                modes={m: _rates(model, _of_mode(own, m)) for m in _modes(own, labels)},
-                captions=len(its),
-                median_length=_median_length(its),
-                missing_clips=sorted(c for c in lacking if _has_facts_for(model, clips[c])),
-                left_out=left_out[model],
-                sources=sorted(
-                    {c.source.caption.model or "" for t in own for c in t.fact.corrections}
-                    - {model}
-                ),
-                hits=sorted(hits, key=lambda hit: hit.kind != "repeated"),
-            )
-    changes = _changes(models, trials, labels, sorted(clips)) if models[1:] else []
-    return Recheck("judge" if judge else "words", results, changes, labels, questioning)
+        grounds = grounds_for(contents, models)
+        trying = Trying(contents, models, grounds, paths)
+        questioning = trying.run(judge)
+        results = {
+            model: _model_recheck(contents, model, trying.evidence, grounds, labels, limit)
+            for model in models
+        }
+        changes = _changes(trying, grounds, labels)
+    method, clips = "judge" if judge else "words", len(grounds.reviewed)
+    return Recheck(method, clips, results, changes, grounds.told(models), labels, questioning)
 
 
-def _by_words(
-    captions: Sequence[Caption], clips: Mapping[str, ClipFacts], left_out: Mapping[str, Untried]
-) -> dict[str, list[Trial]]:
-    trials: dict[str, list[Trial]] = defaultdict(list)
-    for caption in captions:
-        known, model = clips[caption.clip], caption.model or ""
-        trials[model] += known.by_words(
-            whole_text(caption), known.others_than(model), left_out[model]
-        )
-    return trials
-
-
-def _has_facts_for(model: str, known: ClipFacts) -> bool:
-    return any(known.known_from(known.others_than(model), Untried()))
-
-
-def _of_kind(trials: Sequence[Trial], kind: FactKind) -> list[Trial]:
-    return [trial for trial in trials if trial.fact.kind is kind]
-
-
-def _of_mode(trials: Sequence[Trial], mode: str) -> list[Trial]:
-    return [trial for trial in trials if mode in trial.modes]
-
-
-def _modes(trials: Sequence[Trial], labels: Mapping[str, str]) -> list[str]:
-    return [mode for mode in labels if _of_mode(trials, mode)]
-
-
-def _rates(model: str, trials: Sequence[Trial]) -> dict[str, Share]:
-    return {
-        name: rate_over_clips(
-            _of_kind(trials, kind), f"No other model's corrections give {model} an {kind} to test."
-        )
-        for name, kind in _RATES.items()
-    }
-
-
-def _median_length(captions: Sequence[Caption]) -> Number:
-    lengths = [sum(len(tokens(w.text)) for w in whole_text(each).windows) for each in captions]
-    return statistics.median(lengths) if lengths else Unavailable("It has no caption.")
-
-
-def _changes(
-    models: Sequence[str],
-    trials: Mapping[str, list[Trial]],
+def _model_recheck(
+    contents: Contents,
+    model: str,
+    evidence: Mapping[str, Evidence],
+    grounds: Grounds,
     labels: Mapping[str, str],
-    clips: Sequence[str],
-) -> list[PairedChange]:
-    bootstrap, first = Bootstrap(clips, seed=0), trials[models[0]]
+    limit: float | None,
+) -> ModelRecheck:
+    own, is_source = evidence[model], model in grounds.sources
+    why = f"The others are tried on {model}'s own reviews." if is_source else grounds.why_none
 
-    def shifts(old: list[Trial], new: list[Trial]) -> dict[str, RateShift | Unavailable]:
-        return {name: shift(_of_kind(old, kind), new, bootstrap) for name, kind in _RATES.items()}
+    def rates(facts: Sequence[TriedFact]) -> dict[str, Share]:
+        return {
+            name: rate_over_clips(_counts(facts, kind), why or f"No known {kind} tests {model}.")
+            for name, kind in _RATES.items()
+        }
+
+    whole = rates(own.facts)
+    no_words = why or f"There is no accepted text in {model}'s language."
+    lengths = [
+        own.lengths[caption.id] if caption.id in own.lengths else Wording(caption).length
+        for caption in contents.captions.values()
+        if caption.model == model
+    ]
+    faults = _faults(model, evidence, grounds, whole["repeated"], limit)
+    return ModelRecheck(
+        repeated=whole["repeated"],
+        covered=whole["covered"],
+        unverified=rate_over_clips(word_counts(own.checks, "unverified"), no_words),
+        kept=rate_over_clips(word_counts(own.checks, "kept"), no_words),
+        gate=Unavailable(why) if is_source else Gate(not faults, faults),
+        modes={mode: rates(facts) for mode, facts in _by_mode(own.facts, labels).items()},
+        captions=len(lengths),
+        median_length=statistics.median(lengths) if lengths else Unavailable("It has no caption."),
+        missing_clips=own.missing_clips,
+        left_out=own.left_out,
+        sources=[] if is_source else grounds.sources,
+        hits=own.hits,
+    )
+
+
+def _faults(
+    model: str,
+    evidence: Mapping[str, Evidence],
+    grounds: Grounds,
+    repeated: Share,
+    limit: float | None,
+) -> list[GateFault]:
+    """Why a model fails the gate: for each check, the first reason that holds."""
+    own, first = evidence[model], next(iter(evidence))
+    if not (own.facts or any(each.kept.n for each in own.checks)):
+        return [GateFault(Check.UNTESTED, f"Nothing tests {model}. {grounds.why_none}".strip())]
+    faults = list(gate.nothing_kept(model, own.checks))
+    if model != first:
+        faults += gate.damage(model, own.checks, evidence[first].checks)
+        faults += gate.worse_than_first(model, own.checks, first, evidence[first].checks)
+    elif len(evidence) == 1 or not grounds.is_reviewed(model):  # Or else it is the known baseline.
+        faults += gate.damage(model, own.checks, [])
+    if limit is not None:
+        faults += gate.known_error_faults(model, repeated, limit, own.left_out.unjudged)
+    by_check: dict[Check, GateFault] = {}
+    for fault in faults:
+        by_check.setdefault(fault.check, fault)
+    return list(by_check.values())
+
+
+def _counts(facts: Iterable[TriedFact], kind: FactKind) -> ByClip:
+    counts: dict[str, Count] = {}
+    for fact in facts:
+        if fact.kind is kind:
+            k, n = counts.get(fact.clip, (0, 0))
+            counts[fact.clip] = Count(k + fact.found, n + 1)
+    return counts
+
+
+def _by_mode(facts: Sequence[TriedFact], modes: Iterable[str]) -> dict[str, list[TriedFact]]:
+    return {mode: own for mode in modes if (own := [f for f in facts if mode in f.modes])}
+
+
+def _changes(trying: Trying, grounds: Grounds, labels: Mapping[str, str]) -> list[PairedChange]:
+    """One model's reviews mostly measure likeness to it, so only a copy gets a change: none."""
+    first, *others = trying.evidence
+    clips = grounds.reviewed
+    bootstrap = Bootstrap(clips if others else (), seed=0)
+
+    def texts(model: str) -> list[str | None]:
+        return [c.content if (c := trying.caption(model, clip)) else None for clip in clips]
 
     def change_to(model: str) -> PairedChange:
-        new = trials[model]
-        by_mode = {m: shifts(_of_mode(first, m), _of_mode(new, m)) for m in _modes(new, labels)}
-        whole = shifts(first, new)
-        return PairedChange(models[0], model, whole["repeated"], whole["covered"], by_mode)
+        can_rank = len(grounds.sources) > 1
+        if not clips or first in grounds.sources or not (can_rank or texts(first) == texts(model)):
+            none = Unavailable(grounds.told(list(trying.evidence)))
+            return PairedChange(first, model, none, none, none, none, {})
+        old, new = trying.evidence[first], trying.evidence[model]
+        both = {fact[:2] for fact in old.facts} & {fact[:2] for fact in new.facts}
+        was, now = ([fact for fact in own.facts if fact[:2] in both] for own in (old, new))
+        earlier = _by_mode(was, labels)
+        return PairedChange(
+            first,
+            model,
+            **_shifts(was, now, bootstrap),
+            unverified=shift(*(word_counts(e.checks, "unverified") for e in (old, new)), bootstrap),
+            kept=shift(*(word_counts(e.checks, "kept") for e in (old, new)), bootstrap),
+            modes={
+                mode: _shifts(earlier.get(mode, []), facts, bootstrap)
+                for mode, facts in _by_mode(now, labels).items()
+            },
+        )
 
-    return [change_to(model) for model in models[1:]]
+    return [change_to(model) for model in others]
+
+
+def _shifts(
+    before: Sequence[TriedFact], after: Sequence[TriedFact], bootstrap: Bootstrap
+) -> dict[str, Shift]:
+    return {
+        name: shift(_counts(before, kind), _counts(after, kind), bootstrap)
+        for name, kind in _RATES.items()
+    }

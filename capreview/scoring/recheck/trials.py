@@ -8,7 +8,7 @@ from functools import cached_property
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.standing import Standing
 from capreview.scoring.recheck.facts import Fact, FactKind, FixedWords, Source, facts_of
-from capreview.scoring.recheck.matching import probes_for
+from capreview.scoring.recheck.matching import Probe, probes_for
 from capreview.scoring.recheck.passages import Passages, Sentence, Stretch, script_of, stretch_of
 
 
@@ -29,11 +29,17 @@ class Trial:
     modes: frozenset[str]
     sighting: Sighting | None
     """Where the caption has the fact, or None if it does not."""
+    has_caption: bool = True
 
     @property
     def passed(self) -> bool:
         """Whether the caption avoids the error, or mentions what was missed."""
-        return (self.sighting is None) == (self.fact.kind is FactKind.ERROR)
+        return self.has_caption and (self.sighting is None) == (self.fact.kind is FactKind.ERROR)
+
+    @property
+    def found(self) -> bool:
+        """Whether the fact counts as repeated, or as covered."""
+        return self.passed != (self.fact.kind is FactKind.ERROR)
 
 
 @dataclass
@@ -51,6 +57,7 @@ class ClipFacts:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
+        self._probes: dict[tuple[FixedWords, tuple[Source, ...], bool], list[Probe]] = {}
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -76,7 +83,7 @@ class ClipFacts:
         scripts = {script_of(window.text) for window in text.windows if window.text.strip()}
         for fact, corrections in self.known_from(sources, left_out):
             readable = [c for c in corrections if not scripts or c.script in scripts]
-            probes = [probe for each in readable for probe in probes_for(each, sources, timed)]
+            probes = [probe for each in readable for probe in self._probed(each, sources, timed)]
             if probes:
                 found = (Sighting(p.correction, *at) for p in probes if (at := p.find(text)))
                 modes = modes_of(probe.correction for probe in probes)
@@ -86,6 +93,21 @@ class ClipFacts:
             else:
                 left_out.other_language += 1
         return trials
+
+    def failed(self, sources: Sequence[Source], left_out: Untried, by_words: bool) -> list[Trial]:
+        """A model with no caption fails every fact that a caption would have been tried on."""
+        if by_words:
+            tried = [(t.fact, t.modes) for t in self.by_words(Passages(()), sources, left_out)]
+        else:
+            tried = [(fact, modes_of(own)) for fact, own in self.known_from(sources, left_out)]
+        return [Trial(fact, modes, None, has_caption=False) for fact, modes in tried]
+
+    def _probed(self, fix: FixedWords, sources: Sequence[Source], timed: bool) -> list[Probe]:
+        """The probes for a fix, kept for the next model that is tried."""
+        key = fix, tuple(sources), timed
+        if key not in self._probes:
+            self._probes[key] = probes_for(fix, sources, timed)
+        return self._probes[key]
 
 
 def modes_of(corrections: Iterable[FixedWords]) -> frozenset[str]:

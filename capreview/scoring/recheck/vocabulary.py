@@ -36,6 +36,8 @@ class WordClass(StrEnum):
 THING, ACTION, SIDE, PLACE = WordClass.THING, WordClass.ACTION, WordClass.SIDE, WordClass.PLACE
 DESCRIBING = frozenset({WordClass.COLOUR, WordClass.NUMBER, WordClass.SIDE, WordClass.QUALITY})
 CONTENT = DESCRIBING | {WordClass.THING, WordClass.ACTION, WordClass.PLACE}
+COMMON_PLACES = ("on", "in")
+"""Words of place that are too common to be a claim, unless another such word replaced them."""
 VERBS = frozenset({WordClass.ACTION, WordClass.AUXILIARY})
 ENDS_CLAUSE = frozenset({WordClass.BREAK, WordClass.COMMA})
 

@@ -13,10 +13,16 @@ from capreview.scoring.recheck.results import ModelRecheck, Recheck
 
 CAUTIONS = (
     "These are estimates. They never enter people's rates or the recommendation.",
-    "Known errors favour any model that was not their source: its own new errors are not known.",
-    "A silent model repeats none, so read the errors repeated beside the omissions covered and "
-    "the length.",
+    "Known errors favour any model that was not their source, and a silent model repeats none. "
+    "Unverified and kept show new damage, but count a rewording as damage too.",
 )
+FIGURES = {
+    "repeated": "Errors repeated",
+    "covered": "Omissions covered",
+    "unverified": "Unverified",
+    "kept": "Kept",
+}
+"""Each rate's label, by its name."""
 
 
 def recheck_json(found: Recheck) -> dict[str, Any]:
@@ -25,41 +31,38 @@ def recheck_json(found: Recheck) -> dict[str, Any]:
 
 
 def gaps(found: Recheck) -> list[str]:
-    """What each model could not be tried on, and why."""
-    lines = [line for model, own in found.models.items() for line in _gaps(model, own)]
-    for each in found.changes:
-        if not (each.repeated or each.covered):
-            lines.append(
-                f"There is no change from {each.before} to {each.after} to give: no fact tests "
-                "both. That takes a third model's corrections, or one that both needed."
-            )
-    return lines
+    """What the models were tried on, and what each could not be."""
+    tried = {model: own for model, own in found.models.items() if own.sources}
+    return [found.grounds, *(line for model, own in tried.items() for line in _gaps(model, own))]
 
 
 def _gaps(model: str, own: ModelRecheck) -> Iterator[str]:
     reasons = {
-        "known only from its own captions": own.left_out.own,
+        "known only from a named model's captions": own.left_out.own,
         "in another language, which takes a judge": own.left_out.other_language,
         "whose words are also said rightly, which takes a judge": own.left_out.supported,
         "with no readable answer from the judge": own.left_out.unjudged,
     }
     if parts := [f"{count(n, 'fact')} {why}" for why, n in reasons.items() if n]:
         yield f"{model} was not tried on {'; '.join(parts)}."
-    elif not (own.repeated or own.covered or own.missing_clips):
-        yield f"Nothing tests {model} yet. Correct another model's captions of the same clips."
     if own.missing_clips:
-        clips = count(len(own.missing_clips), "clip")
-        yield f"{model} has no caption of {clips} with known facts: {listed(own.missing_clips)}."
+        clips = f"{count(len(own.missing_clips), 'clip')} ({listed(own.missing_clips)})"
+        yield (
+            f"{model} failed on or has no caption of {clips}. There, every known error counts as "
+            "repeated, and nothing as covered, verified or kept."
+        )
 
 
 def rates_table(found: Recheck) -> Table:
-    """Each model's two rates and its length."""
-    headings = ["Model", "Errors repeated", "Omissions covered", "Captions", "Median length"]
+    """Each model's four rates and its length."""
+    headings = ["Model", *FIGURES.values(), "Captions", "Median length"]
     rows = [
         [
             model,
             _rate(own.repeated),
             _rate(own.covered),
+            percent(own.unverified),
+            percent(own.kept),
             f"{own.captions:,}",
             decimal(own.median_length, digits=0),
         ]
@@ -84,15 +87,16 @@ def _modes_table(found: Recheck) -> Table:
 
 def _changes_table(found: Recheck) -> Table:
     rows = []
-    for each in (each for each in found.changes if each.repeated or each.covered):
-        rows.append([f"{each.before} → {each.after}", _shift(each.repeated), _shift(each.covered)])
+    for each in (each for each in found.changes if each.repeated or each.covered or each.kept):
+        facts = map(_shift, (each.repeated, each.covered))
+        words = map(_change, (each.unverified, each.kept))
+        rows.append([f"{each.before} → {each.after}", *facts, *words])
         rows += [
-            [f"  {found.labels[mode]}", *map(_shift, shifts.values())]
+            [f"  {found.labels[mode]}", *map(_shift, shifts.values()), "", ""]
             for mode, shifts in each.modes.items()
             if any(shifts.values())
         ]
-    headings = ["Change, in points", "Errors repeated", "Omissions covered"]
-    return Table("On the facts that test both", headings, rows)
+    return Table("On what tests both", ["Change, in points", *FIGURES.values()], rows)
 
 
 def _method(found: Recheck) -> str:
@@ -103,9 +107,14 @@ def _rate(rate: Share) -> str:
     return f"{percent(rate)} ({span(rate)}), {of(rate)}" if rate else MISSING
 
 
-def _shift(shift: RateShift | Unavailable) -> str:
+def _change(shift: RateShift | Unavailable) -> str:
     if isinstance(shift, Unavailable):
         return MISSING
     reach = f" ({span(shift.interval)})" if shift.interval else ""
-    counts = f"{shift.before.k:,} → {shift.after.k:,} of {shift.after.n:,}"
-    return f"{points(shift.change, signed=True)}{reach}, {counts}"
+    return f"{points(shift.change, signed=True)}{reach}"
+
+
+def _shift(shift: RateShift | Unavailable) -> str:
+    if isinstance(shift, Unavailable):
+        return MISSING
+    return f"{_change(shift)}, {shift.before.k:,} → {shift.after.k:,} of {shift.after.n:,}"

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from capreview.report.analysis.sample import Scope
     from capreview.report.value import Report
     from capreview.scoring.recheck.results import Recheck
+    from capreview.scoring.recheck.screen import CheckpointScreen
     from capreview.servers.judge import Judge
     from capreview.study.exports.report_file import Extract
 
@@ -26,11 +27,24 @@ class ResultsPart(StudyPart):
 
         return build_report(self._file.contents, scope)
 
-    def recheck(self, models: Sequence[str], judge: Judge | None = None) -> Recheck:
-        """Try these models' captions on what the corrections of other models have shown."""
+    def recheck(
+        self, models: Sequence[str], judge: Judge | None = None, limit: float | None = None
+    ) -> Recheck:
+        """Try these models' captions on what the reviews of other models have shown.
+
+        `limit` is the highest share of known errors that a model may repeat and pass the gate.
+        """
         from capreview.scoring.recheck.results import recheck
 
-        return recheck(self._file.contents, models, present_links(self._file), judge)
+        return recheck(self._file.contents, models, present_links(self._file), judge, limit)
+
+    def screen(
+        self, baseline: str, checkpoint: str, limit: float | None = None
+    ) -> CheckpointScreen:
+        """A checkpoint's figures beside its baseline's, whether it passes, and if not, why."""
+        from capreview.scoring.recheck.screen import screen
+
+        return screen(self._file.contents, baseline, checkpoint, present_links(self._file), limit)
 
     def save_report(self, report: Report, target: Path, extract: Extract | None = None) -> None:
         """Write it, or one of its tables or charts, in the form that the file's ending names."""

@@ -8,7 +8,17 @@ from statsmodels.stats.proportion import proportion_confint
 
 from capreview.scoring.capeval.items import Verdict
 from capreview.study.study import Study
-from tests.commands import as_json, call, fix, make_study, refused, review, run, windows
+from tests.commands import (
+    add_reviews,
+    as_json,
+    call,
+    fix,
+    make_study,
+    refused,
+    review,
+    run,
+    windows,
+)
 from tests.servers.mock import chat_server, says
 
 TRUE = "A man sits at a table."
@@ -43,9 +53,9 @@ def test_rates_come_by_mode_with_each_hit_s_sentence_correction_and_frame():
     before = study.read_bytes()
     found = as_json("recheck", study, "new")
     own = found["models"]["new"]
-    assert (counts(own["repeated"]), counts(own["covered"])) == ((1, 3), (1, 3))
-    assert counts(own["modes"]["unsupported"]["repeated"]) == (1, 3)
-    assert counts(own["modes"]["omission"]["covered"]) == (1, 3)
+    assert (counts(own["repeated"]), counts(own["covered"])) == ((2, 4), (1, 4))  # c3 is missing.
+    assert counts(own["modes"]["unsupported"]["repeated"]) == (2, 4)
+    assert counts(own["modes"]["omission"]["covered"]) == (1, 4)
     assert (own["median_length"], own["missing_clips"], own["sources"]) == (4, ["c3"], ["old"])
     hit = own["hits"][0]
     assert hit["sentence"] == "Then a tiger leaps onto the table." and "time" in hit["frame"]
@@ -89,10 +99,14 @@ def test_facts_in_another_language_are_left_out_and_not_counted_as_avoided():
     assert own["repeated"] is None and own["left_out"]["other_language"] == 2
 
 
-def test_the_change_is_paired_on_the_clips_that_both_have():
-    study = study_with(
-        {"a": ["A tiger."] * 9 + ["A cat."] * 5, "b": ["A tiger!"] * 3 + ["Hm."] * 9}, 14
-    )
+def test_the_change_is_paired_and_comes_from_the_reviews_of_two_other_models():
+    texts = {"a": ["A tiger."] * 9 + ["A cat."] * 3, "b": ["A tiger!"] * 3 + ["Hm."] * 9}
+    study = study_with(texts | {"second": [TRUE]}, 12)
+    alone = as_json("recheck", study, "a", "b")
+    assert counts(alone["models"]["b"]["repeated"]) == (3, 12)
+    assert alone["changes"][0]["repeated"] is alone["changes"][0]["kept"] is None
+    assert "rank nothing" in alone["unavailable"]["changes.0.repeated"]
+    add_reviews(study, review("r1", caption(0, "second", TRUE), overview="accept"))
     (change,) = as_json("recheck", study, "a", "b")["changes"]
     shift = change["repeated"]
     assert (counts(shift["before"]), counts(shift["after"]), shift["change"]) == (
@@ -119,11 +133,11 @@ def test_facts_that_go_together_on_a_clip_give_the_interval_of_the_clips():
 
 
 def test_the_gate_fails_above_its_rate_and_for_a_model_that_nothing_tests():
-    study = study_with({"new": ["A tiger.", "A cat."]}, clips=2)
+    study = study_with({"new": [TIGER, TRUE]}, clips=2)
     run("recheck", study, "new", "--fail-above", "0.5")
     failed = call("recheck", study, "new", "--fail-above", "49%", "--json")
     assert failed.exit_code == 1 and "1 of 2" in failed.stderr and json.loads(failed.stdout)
-    assert "no known error tests old" in call("recheck", study, "old", "--fail-above", 1).stderr
+    assert "Nothing tests old" in call("recheck", study, "old", "--fail-above", 1).stderr
     for rate in ("20", "nan", "many"):
         assert call("recheck", study, "new", "--fail-above", rate).exit_code == 2
     assert 'no model "neu"' in refused("recheck", study, "neu")
@@ -138,7 +152,7 @@ def test_a_judge_is_asked_each_fact_and_people_can_audit_its_verdicts():
     files = "--checklist", "questions.jsonl", "--verdicts", "verdicts.jsonl"
     with chat_server(respond) as (url, requests):
         found = as_json(
-            "recheck", study, "new", "old", "--judge", url, "--judge-model", "m", *files
+            "recheck", study, "old", "new", "--judge", url, "--judge-model", "m", *files
         )
     own = found["models"]["new"]
     assert (counts(own["repeated"]), counts(own["covered"]), len(requests)) == ((1, 1), (0, 1), 2)
