@@ -34,7 +34,7 @@ class Flaw(StrEnum):
     CUT_SHORT = "break off early"
 
 
-class Wording:
+class CaptionWords:
     """A caption's text, read once for every check."""
 
     def __init__(self, caption: Caption, is_misplaced: bool = False) -> None:
@@ -78,7 +78,7 @@ def _loops(words: list[str]) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class WordChange:
     """How a caption's content words differ from those of an earlier caption of its clip."""
 
     model: str
@@ -112,7 +112,7 @@ class ContentCheck:
     elsewhere: Count
     """What it says of the accepted words that tell that other clip from its own."""
     flaw: Flaw | None
-    difference: Difference | None
+    difference: WordChange | None
 
 
 def word_counts(checks: Sequence[ContentCheck], figure: Literal["unverified", "kept"]) -> ByClip:
@@ -132,11 +132,11 @@ class AcceptedText:
         other = self.words if other_clip is None else other_clip
         self._here, self._elsewhere = self.words - other, set(other) - self.words
 
-    def has_script(self, wording: Wording) -> bool:
+    def has_script(self, wording: CaptionWords) -> bool:
         """Whether any reviewed caption is in this caption's script."""
         return any(script_of(each.summary) == wording.script for each in self._by_caption)
 
-    def nearest(self, wording: Wording) -> Wording:
+    def nearest(self, wording: CaptionWords) -> CaptionWords:
         """The reviewed caption whose accepted text is most like this one, as its model wrote it."""
 
         def likeness(caption: Caption) -> tuple[bool, float]:
@@ -144,9 +144,9 @@ class AcceptedText:
             is_same = caption.content == wording.caption.content
             return is_same, len(own & words) / (len(own | words) or 1)
 
-        return Wording(max(self._by_caption, key=likeness))
+        return CaptionWords(max(self._by_caption, key=likeness))
 
-    def check(self, wording: Wording | None, earlier: Wording | None) -> ContentCheck:
+    def check(self, wording: CaptionWords | None, earlier: CaptionWords | None) -> ContentCheck:
         """Check a caption, or the lack of one, and set it beside an earlier model's.
 
         To say nothing is to keep nothing, and counts as a caption that is wholly unverified.
@@ -169,10 +169,10 @@ class AcceptedText:
 
     def _flaw(
         self,
-        wording: Wording | None,
-        earlier: Wording | None,
+        wording: CaptionWords | None,
+        earlier: CaptionWords | None,
         kept: Count,
-        difference: Difference | None,
+        difference: WordChange | None,
     ) -> Flaw | None:
         if wording is None:
             return Flaw.MISSING
@@ -192,10 +192,10 @@ class AcceptedText:
             return Flaw.CUT_SHORT if difference.dropped.share > NEXT_TO_NOTHING else None
         return None
 
-    def _difference(self, wording: Wording, earlier: Wording) -> Difference:
+    def _difference(self, wording: CaptionWords, earlier: CaptionWords) -> WordChange:
         verified = earlier.words & self.words
         gained = wording.words - earlier.words
-        return Difference(
+        return WordChange(
             model=earlier.caption.model or "",
             verified=len(verified),
             lost=len(verified - wording.words),
@@ -204,7 +204,7 @@ class AcceptedText:
         )
 
 
-def _added(wording: Wording, earlier: Wording, new: Set[str]) -> tuple[str, ...]:
+def _added(wording: CaptionWords, earlier: CaptionWords, new: Set[str]) -> tuple[str, ...]:
     """The sentences of which a third is `new` words, unless they stand for earlier ones."""
     has_more = len(wording.text.sentences) > len(earlier.text.sentences) if new else False
     is_only_longer = len(new) > 1 and earlier.words <= wording.words

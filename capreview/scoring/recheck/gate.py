@@ -26,7 +26,7 @@ FEWEST_CLIPS = 3
 """Fewer cannot show a habit."""
 
 
-class Check(StrEnum):
+class GateCheck(StrEnum):
     """The ways to fail the gate."""
 
     UNTESTED = "untested"
@@ -41,7 +41,7 @@ class Check(StrEnum):
 class GateFault:
     """One check that a model failed."""
 
-    check: Check
+    check: GateCheck
     reason: str
     """A whole sentence, which names the model."""
 
@@ -59,15 +59,15 @@ def known_error_faults(
 ) -> Iterator[GateFault]:
     """A model fails above the limit, and also if it could not be tested."""
     if not repeated:
-        yield GateFault(Check.UNTESTED, f"No known error tests {model}.")
+        yield GateFault(GateCheck.UNTESTED, f"No known error tests {model}.")
     elif repeated.rate > limit:
         yield GateFault(
-            Check.REPEATED,
+            GateCheck.REPEATED,
             f"{model} repeats {percent(repeated)} of the known errors ({of(repeated)}), "
             f"which is above {percent(limit)}.",
         )
     elif unjudged:
-        yield GateFault(Check.UNTESTED, f"The judge left questions about {model} open.")
+        yield GateFault(GateCheck.UNTESTED, f"The judge left questions about {model} open.")
 
 
 def nothing_kept(model: str, checks: Sequence[ContentCheck]) -> Iterator[GateFault]:
@@ -76,7 +76,7 @@ def nothing_kept(model: str, checks: Sequence[ContentCheck]) -> Iterator[GateFau
     if nearest.n and nearest.share < NEXT_TO_NOTHING:
         kept = percent(_share(each.kept for each in checks))
         reason = f"{model} keeps next to nothing of the accepted content ({kept})."
-        yield GateFault(Check.NOTHING_KEPT, reason)
+        yield GateFault(GateCheck.NOTHING_KEPT, reason)
 
 
 def worse_than_first(
@@ -86,14 +86,14 @@ def worse_than_first(
     was, now = paired(word_counts(firsts, "unverified"), word_counts(checks, "unverified"))
     if clearly_rises(was, now, MARGIN):
         yield GateFault(
-            Check.UNVERIFIED,
+            GateCheck.UNVERIFIED,
             f"{model} is clearly worse than {first} on unverified: no accepted text has "
             f"{_percent(now)} of its content words, against {_percent(was)}.",
         )
     was, now = paired(word_counts(firsts, "kept"), word_counts(checks, "kept"))
     if clearly_rises(now, was, MARGIN):
         yield GateFault(
-            Check.KEPT,
+            GateCheck.KEPT,
             f"{model} is clearly worse than {first} on kept: it says "
             f"{_percent(now)} of the accepted content, against {_percent(was)}.",
         )
@@ -111,16 +111,16 @@ def damage(
     if flaws.total() > MOST_BROKEN * len(checks):
         kinds = listed(f"{n:,} {flaw}" for flaw, n in flaws.most_common())
         reason = f"Of {model}'s captions of {count(len(checks), 'clip')}, {kinds}."
-        yield GateFault(Check.BROKEN, reason)
+        yield GateFault(GateCheck.BROKEN, reason)
     elif _fits_any_clip(checks) and not _fits_any_clip(firsts):
         reason = f"{model}'s captions fit other clips about as well as their own."
-        yield GateFault(Check.NOTHING_KEPT, reason)
+        yield GateFault(GateCheck.NOTHING_KEPT, reason)
     yield from _additions(model, checks)
     differences = [each.difference for each in checks if each.difference]
     dropped = _share(each.dropped for each in differences)
     if dropped > MOST_DROPPED:
         yield GateFault(
-            Check.KEPT,
+            GateCheck.KEPT,
             f"{model} is clearly worse than {_earlier(checks)} on kept: it drops "
             f"{percent(dropped)} of the accepted content, with nothing in its place.",
         )
@@ -144,7 +144,7 @@ def _additions(model: str, checks: Sequence[ContentCheck]) -> Iterator[GateFault
         clips = max(len(longer), times if times >= FEWEST_CLIPS else 0)
         if 2 * clips > len(checks):
             yield GateFault(
-                Check.UNVERIFIED,
+                GateCheck.UNVERIFIED,
                 f"{model} is clearly worse than {_earlier(checks)} on unverified: on {clips:,} of "
                 f"{count(len(checks), 'clip')} it adds a sentence that no accepted text bears out, "
                 f"such as {quoted(sentence, 100)}",

@@ -13,15 +13,15 @@ from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Number, Share, Unavailable
 from capreview.core.figures.shape import PRIVATE
 from capreview.scoring.recheck import gate
-from capreview.scoring.recheck.content import Wording, word_counts
+from capreview.scoring.recheck.content import CaptionWords, word_counts
 from capreview.scoring.recheck.estimates import ByClip, Count, RateShift, rate_over_clips, shift
 from capreview.scoring.recheck.facts import FactKind
-from capreview.scoring.recheck.gate import Check, Gate, GateFault
+from capreview.scoring.recheck.gate import Gate, GateCheck, GateFault
 from capreview.scoring.recheck.grounds import Grounds, grounds_for
 from capreview.scoring.recheck.hits import RecheckHit
 from capreview.scoring.recheck.judging import Questioning
 from capreview.scoring.recheck.trials import Untried
-from capreview.scoring.recheck.trying import Evidence, TriedFact, Trying
+from capreview.scoring.recheck.trying import TriedFact, TriedModel, Trying
 from capreview.store.contents import Contents
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ def recheck(
 def _model_recheck(
     contents: Contents,
     model: str,
-    evidence: Mapping[str, Evidence],
+    evidence: Mapping[str, TriedModel],
     grounds: Grounds,
     labels: Mapping[str, str],
     limit: float | None,
@@ -142,7 +142,7 @@ def _model_recheck(
     whole = rates(own.facts)
     no_words = why or f"There is no accepted text in {model}'s language."
     lengths = [
-        own.lengths[caption.id] if caption.id in own.lengths else Wording(caption).length
+        own.lengths[caption.id] if caption.id in own.lengths else CaptionWords(caption).length
         for caption in contents.captions.values()
         if caption.model == model
     ]
@@ -165,7 +165,7 @@ def _model_recheck(
 
 def _faults(
     model: str,
-    evidence: Mapping[str, Evidence],
+    evidence: Mapping[str, TriedModel],
     grounds: Grounds,
     repeated: Share,
     limit: float | None,
@@ -173,7 +173,7 @@ def _faults(
     """Why a model fails the gate: for each check, the first reason that holds."""
     own, first = evidence[model], next(iter(evidence))
     if not (own.facts or any(each.kept.n for each in own.checks)):
-        return [GateFault(Check.UNTESTED, f"Nothing tests {model}. {grounds.why_none}".strip())]
+        return [GateFault(GateCheck.UNTESTED, f"Nothing tests {model}. {grounds.why_none}".strip())]
     faults = list(gate.nothing_kept(model, own.checks))
     if model != first:
         faults += gate.damage(model, own.checks, evidence[first].checks)
@@ -182,7 +182,7 @@ def _faults(
         faults += gate.damage(model, own.checks, [])
     if limit is not None:
         faults += gate.known_error_faults(model, repeated, limit, own.left_out.unjudged)
-    by_check: dict[Check, GateFault] = {}
+    by_check: dict[GateCheck, GateFault] = {}
     for fault in faults:
         by_check.setdefault(fault.check, fault)
     return list(by_check.values())
@@ -223,8 +223,12 @@ def _changes(trying: Trying, grounds: Grounds, labels: Mapping[str, str]) -> lis
             first,
             model,
             **_shifts(was, now, bootstrap),
-            unverified=shift(*(word_counts(e.checks, "unverified") for e in (old, new)), bootstrap),
-            kept=shift(*(word_counts(e.checks, "kept") for e in (old, new)), bootstrap),
+            unverified=shift(
+                word_counts(old.checks, "unverified"),
+                word_counts(new.checks, "unverified"),
+                bootstrap,
+            ),
+            kept=shift(word_counts(old.checks, "kept"), word_counts(new.checks, "kept"), bootstrap),
             modes={
                 mode: _shifts(earlier.get(mode, []), facts, bootstrap)
                 for mode, facts in _by_mode(now, labels).items()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from capreview.core.model.caption import Caption
 from capreview.core.model.identity import digest
-from capreview.scoring.recheck.content import AcceptedText, ContentCheck, Wording
+from capreview.scoring.recheck.content import AcceptedText, CaptionWords, ContentCheck
 from capreview.scoring.recheck.facts import FactKind, Source
 from capreview.scoring.recheck.grounds import Grounds
 from capreview.scoring.recheck.hits import RecheckHit, hit_of
@@ -34,7 +34,7 @@ class TriedFact(NamedTuple):
 
 
 @dataclass
-class Evidence:
+class TriedModel:
     """All that trying one model has shown."""
 
     facts: list[TriedFact] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Trying:
             for caption, _ in passes:
                 self._clips_by_text.setdefault(caption.content, set()).add(caption.clip)
         self._modes: dict[frozenset[str], frozenset[str]] = {}
-        self.evidence = {model: Evidence() for model in models}
+        self.evidence = {model: TriedModel() for model in models}
 
     def run(self, judge: Judge | None) -> Questioning | None:
         """Fill in `evidence`, by words or with a judge."""
@@ -82,10 +82,10 @@ class Trying:
         """A model's caption of a clip, unless it failed or has none."""
         return self._captions.get((model, clip))
 
-    def _wording(self, caption: Caption) -> Wording:
+    def _wording(self, caption: Caption) -> CaptionWords:
         """A caption is misplaced if a reviewed model wrote it of just one clip, and not this."""
         clips = self._clips_by_text.get(caption.content, set())
-        return Wording(caption, is_misplaced=len(clips) == 1 and caption.clip not in clips)
+        return CaptionWords(caption, is_misplaced=len(clips) == 1 and caption.clip not in clips)
 
     def _facts(self, clip: str) -> ClipFacts:
         passes = self._grounds.reviewed[clip]
@@ -135,7 +135,7 @@ class Trying:
             own.checks.append(accepted.check(wording, earlier))
         return accepted.words
 
-    def _keep(self, own: Evidence, trials: Iterable[Trial], known: ClipFacts) -> None:
+    def _keep(self, own: TriedModel, trials: Iterable[Trial], known: ClipFacts) -> None:
         numbers = {fact: number for number, fact in enumerate(known.facts)}
         for trial in trials:
             fact, modes = trial.fact, self._modes.setdefault(trial.modes, trial.modes)

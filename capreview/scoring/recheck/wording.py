@@ -73,7 +73,8 @@ def rates_table(found: Recheck) -> Table:
 
 def detail_tables(found: Recheck) -> list[Table]:
     """The paired changes and the rates by mode, where there are any."""
-    return [table for table in (_changes_table(found), _modes_table(found)) if table.rows]
+    tables = _changes_table(found), _word_changes_table(found), _modes_table(found)
+    return [table for table in tables if table.rows]
 
 
 def _modes_table(found: Recheck) -> Table:
@@ -87,16 +88,24 @@ def _modes_table(found: Recheck) -> Table:
 
 def _changes_table(found: Recheck) -> Table:
     rows = []
-    for each in (each for each in found.changes if each.repeated or each.covered or each.kept):
-        facts = map(_shift, (each.repeated, each.covered))
-        words = map(_change, (each.unverified, each.kept))
-        rows.append([f"{each.before} → {each.after}", *facts, *words])
+    for each in (each for each in found.changes if each.repeated or each.covered):
+        rows.append([f"{each.before} → {each.after}", _shift(each.repeated), _shift(each.covered)])
         rows += [
-            [f"  {found.labels[mode]}", *map(_shift, shifts.values()), "", ""]
+            [f"  {found.labels[mode]}", *map(_shift, shifts.values())]
             for mode, shifts in each.modes.items()
             if any(shifts.values())
         ]
-    return Table("On what tests both", ["Change, in points", *FIGURES.values()], rows)
+    headings = ["Change, in points", "Errors repeated", "Omissions covered"]
+    return Table("On the facts that test both", headings, rows)
+
+
+def _word_changes_table(found: Recheck) -> Table:
+    rows = [
+        [f"{each.before} → {each.after}", _change(each.unverified), _change(each.kept)]
+        for each in found.changes
+        if each.kept
+    ]
+    return Table("On the same accepted text", ["Change, in points", "Unverified", "Kept"], rows)
 
 
 def _method(found: Recheck) -> str:
