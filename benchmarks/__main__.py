@@ -20,6 +20,7 @@ NAMES = (
     "rechecking",
     "carrying",
     "questions",
+    "rounds",
     "deciding",
     "watching",
     "importing",

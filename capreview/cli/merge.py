@@ -37,8 +37,9 @@ def merge(
         merged = opened.imports.merge(inputs, progress, dry_run, combine)
     warn(merged.warnings)
     if as_json:
-        print_json(asdict(merged))
+        print_json(asdict(merged) | {"decision": merged.decision.as_data()})
         return
     echo("\n".join(merged.lines()))
     print_attention(merged.attention)
     echo("A dry run: nothing was written." if dry_run else f"Merged into {study}.")
+    echo("\n".join(["", *merged.decision.lines()]))

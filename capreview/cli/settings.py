@@ -24,6 +24,7 @@ from capreview.study.study import Study
 
 @click.command()
 @click.argument("study", type=PATH)
+@click.option("--margin", type=SHARE, help="Less repair than this is not worth finding (0.2).")
 @click.option("--critical", type=SHARE, help="Retention below this is critical (0.55).")
 @click.option("--moderate", type=SHARE, help="Retention below this is moderate (0.85).")
 @click.option("--guidelines", type=PATH, metavar="FILE", help="Plain text for the reviewers.")
@@ -40,6 +41,7 @@ from capreview.study.study import Study
 @json_option
 def settings(
     study: Path,
+    margin: float | None,
     guidelines: Path | None,
     encoding: str | None,
     mode: tuple[str, str] | None,
@@ -54,7 +56,7 @@ def settings(
 ) -> None:
     """Show or change the failure modes, guidelines and thresholds, which travel in packs.
 
-    The title, description, prices and latencies are for the report, and are in no pack.
+    The margin, title, description, prices and latencies are for the report, and are in no pack.
     """
     from capreview.core.model.modes import Mode
     from capreview.formats.findings import Findings
@@ -79,6 +81,7 @@ def settings(
             new = with_mode(new, Mode(*mode, definition or old.definition, example or old.example))
         new = replace(
             new,
+            margin=new.margin if margin is None else margin,
             title=new.title if title is None else " ".join(title.split()),
             description=new.description if description is None else description.strip(),
             prices=with_amounts(new.prices, dict(price), "price"),
@@ -88,6 +91,7 @@ def settings(
     if as_json:
         print_json(asdict(new))
         return
+    echo(f"A model is good enough once no other can need {100 * new.margin:g}% less repair.")
     echo(f"Critical below {new.thresholds.critical:g}, moderate below {new.thresholds.moderate:g}.")
     echo(f"Reviewers {'do not see' if new.hide_severity else 'see'} the severity.")
     echo(f"Their Camera lane is {'on' if new.camera_lane else 'off'}.")

@@ -25,21 +25,30 @@ from capreview.study.study import Study
 @click.argument("study", type=PATH)
 @json_option
 def status(study: Path, as_json: bool) -> None:
-    """Say how far each reviewer and model has come, and what needs attention."""
+    """Give the pick so far, what to do next, and how far each reviewer and model has come."""
     from capreview.study.status import tables
 
     with Study.open_work(study) as opened:
         found, attention = opened.status.progress(), opened.status.attention()
+        answer, sources = opened.status.decision(), opened.status.sources()
     if as_json:
-        print_json(asdict(found) | {"attention": list(map(asdict, attention))})
+        data = asdict(found)
+        data["attention"] = list(map(asdict, attention))
+        for model, own in data["models"].items():
+            own["state"] = answer.states[model]
+        assumed = {"count": sources.number, "from": sources.basis, "text": str(sources)}
+        print_json(data | {"decision": answer.as_data(), "sources": assumed})
         return
     echo(
         f"{count(found.clips, 'clip')}, {count(found.captions, 'caption')}, "
         f"{count(found.reviews, 'review')}, {count(found.disputes, 'dispute')}"
         + (f", {count(found.conflicts, 'conflict')}." if found.conflicts else ".")
     )
+    if found.models:
+        echo(str(sources))
     if found.reviewers:
         show_table(tables.reviewer_headings(found), tables.reviewer_rows(found))
     if found.models:
-        show_table(tables.model_headings(found), tables.model_rows(found))
+        show_table(tables.model_headings(found), tables.model_rows(found, answer))
     print_attention(attention)
+    echo("\n".join(["", *answer.lines()]))

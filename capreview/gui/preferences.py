@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from capreview.core.address import public_address
 from capreview.core.disk.folders import settings_folder
 from capreview.core.disk.whole import write_text
 from capreview.core.errors import Refusal
-from capreview.core.model.address import public_address
 
 MOST_RECENT = 12
 

@@ -299,7 +299,8 @@ class ReviewQueue:
             c for c in contents.captions.values() if c.id in own and c.id not in self.answers
         ]
         practice = [contents.captions[identity] for identity in self.answers]
-        tasks = tasks_for(person, practice, practice=True) + tasks_for(person, captions)
+        tasks = tasks_for(person, practice, practice=True)
+        tasks += tasks_for(person, captions, order=contents.sources.order)
         if not tasks:
             raise NothingToReview(
                 f"{self._file.path}: it has no captions for {self.reviewer} to review."

@@ -9,8 +9,8 @@ from urllib.parse import unquote, unquote_plus
 
 import httpx
 
+from capreview.core.address import is_usual, public_address
 from capreview.core.errors import BadValue, Refusal
-from capreview.core.model.address import is_usual, public_address
 from capreview.core.words import quoted
 from capreview.servers.transport import BoundedTransport
 

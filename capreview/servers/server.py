@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import httpx
 
+from capreview.core.address import public_address
 from capreview.core.errors import Refusal
-from capreview.core.model.address import public_address
 from capreview.core.words import quoted
 from capreview.servers.connection import (
     SHORTEST_SECRET,

@@ -174,6 +174,16 @@ class Contents(Holdings):
         keys = ((caption, which) for caption in self.captions for which in Pass)
         return [key for key in keys if key in wanted]
 
+    @cached_property
+    def reviewed_kinds(self) -> set[Pass]:
+        """The kinds of pass that anyone has reviewed. Any other is left aside."""
+        return {which for _, which in self.own_standings}
+
+    def is_reviewed(self, caption: Caption) -> bool:
+        """Whether a caption has a verdict on each of its passes that is not left aside."""
+        wanted = self.reviewed_kinds.intersection(caption.passes)
+        return bool(wanted) and all((caption.id, which) in self.standings for which in wanted)
+
     def reviews_of(self, caption: Caption) -> dict[str, dict[Pass, SavedReview]]:
         """Each reviewer's latest passes, by name. Rulings are not among them."""
         found: dict[str, dict[Pass, SavedReview]] = {}

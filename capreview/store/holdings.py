@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from operator import itemgetter
@@ -15,6 +15,7 @@ from capreview.core.model.clip import Footage
 from capreview.core.model.review import Outcome, Review, check_sources
 from capreview.core.model.roster import Roster
 from capreview.core.model.settings import Settings
+from capreview.core.model.sources import SOURCE_TAG, Sources, sources_of
 from capreview.core.words import listed, quoted
 from capreview.store import kinds
 from capreview.store.chains import Chain, chains, heads
@@ -127,6 +128,19 @@ class Holdings:
     def measured_tags(self) -> dict[str, dict[str, str]]:
         """Measured tags, without any to which the lead has given levels of another kind."""
         return self._tags.measured
+
+    @cached_property
+    def sources(self) -> Sources:
+        """The video that each clip was cut from, and the study's order of clips."""
+        return self.sources_with((), {})
+
+    def sources_with(self, more: Iterable[str], marks: Mapping[str, str]) -> Sources:
+        """As they would be if the study had these clips too, with these fingerprints."""
+        from capreview.store.tags import levels_set_by_lead
+
+        fingerprints = {clip: each.fingerprint for clip, each in self.footage.items()}
+        tagged = levels_set_by_lead(self.file, SOURCE_TAG)
+        return sources_of({*self.clips, *more}, tagged, {**marks, **fingerprints})
 
     @cached_property
     def _tags(self) -> ClipTags:

@@ -33,6 +33,12 @@ def clip_tags(file: Connection) -> ClipTags:
     return ClipTags(found, measured)
 
 
+def levels_set_by_lead(file: Connection, tag: str) -> dict[str, str]:
+    """One tag's level by clip, however its name is spelt."""
+    own = _set_by_lead(file, only=tag_key(tag))
+    return next(iter(own.values()), {})
+
+
 def _measured(file: Connection, own: Levels) -> Levels:
     """Measured tags, without any to which the lead has given levels of another kind."""
     found: Levels = defaultdict(dict)
@@ -47,9 +53,10 @@ def _measured(file: Connection, own: Levels) -> Levels:
     }
 
 
-def _set_by_lead(file: Connection) -> Levels:
+def _set_by_lead(file: Connection, only: str | None = None) -> Levels:
     """The lead's tags, with one spelling for each name and level. The later of two levels wins."""
-    records = sorted(chains(file, kinds.TAG), key=lambda each: each.head.number)
+    wanted = (each for each in chains(file, kinds.TAG) if only in (None, tag_key(each.key[1])))
+    records = sorted(wanted, key=lambda each: each.head.number)
     names = usual_spellings(each.key[1] for each in records)
     latest = {(tag_key(each.key[1]), each.key[0]): each.head.content.level for each in records}
     found: Levels = defaultdict(dict)

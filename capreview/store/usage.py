@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from statistics import fmean
 
 from msgspec.structs import replace
 
-from capreview.core.model.address import public_address
+from capreview.core.address import public_address
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
@@ -45,6 +46,16 @@ def usages(contents: Contents) -> dict[str, Usages]:
         if asking := ways.get((usage.asking,)):
             found[model][clip] = asking, usage
     return dict(found)
+
+
+def prices_of(contents: Contents) -> dict[str, float]:
+    """The price of a caption, for each model that has one: the lead's, or else the mean paid."""
+    paid = {
+        model: fmean(costs)
+        for model, own in usages(contents).items()
+        if (costs := [usage.cost for _, usage in own.values() if usage.cost is not None])
+    }
+    return paid | contents.settings.prices
 
 
 def differences(ways: Iterable[AskingRecord], of_one_model: bool = False) -> list[str]:

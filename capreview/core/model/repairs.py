@@ -250,3 +250,13 @@ def _linked(changes: Sequence[RepairedWindow]) -> list[list[RepairedWindow]]:
     for index, change in enumerate(changes):
         groups.setdefault(root(index), []).append(change)
     return list(groups.values())
+
+
+def words_repaired(repairs: Iterable[MeasuredRepair]) -> tuple[float, int]:
+    """The words that were cut, added, swapped or moved in time; and how many the text gained."""
+    changed, gained = 0.0, 0
+    for repair in repairs:
+        m, in_place = repair.measure, 1.0 if repair.overlap is None else repair.overlap
+        changed += max(m.removed, m.inserted) + m.kept * (1 - in_place)
+        gained += max(0, m.inserted - m.removed)
+    return changed, gained

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from capreview.core.edits.measure import DEFAULT_THRESHOLDS, Thresholds
 from capreview.core.model.modes import DEFAULT_MODES, Mode
 
+DEFAULT_MARGIN = 0.2
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:
@@ -24,5 +26,7 @@ class Settings:
     """With the title, heads the report. No pack holds either, or the prices and latencies."""
     prices: dict[str, float] = field(default_factory=dict)
     """The price of one caption, by model."""
+    margin: float = DEFAULT_MARGIN
+    """A model is good enough once no other can need this share less repair."""
     latencies: dict[str, float] = field(default_factory=dict)
     """The seconds that one caption takes, by model."""

@@ -7,6 +7,19 @@ from dataclasses import dataclass
 from capreview.core.model.caption import Caption
 from capreview.core.model.identity import digest
 
+SECOND_REVIEWER_SHARE = 0.2
+"""The share of a round's clips that get a second reviewer."""
+
+
+@dataclass(frozen=True, slots=True)
+class RoundTerms:
+    """How far a round goes, and which models it is to decide among."""
+
+    hours: float | None = None
+    """Of the whole team. With None, the round has its usual size."""
+    models: tuple[str, ...] = ()
+    """None named is all of them."""
+
 
 @dataclass(frozen=True, slots=True)
 class Terms:
@@ -24,6 +37,8 @@ class Terms:
     """The reviewers who give up what they have not finished."""
     replace_released: bool = False
     """Whether someone takes each released place, even where that is more than `overlap`."""
+    round: RoundTerms | None = None
+    """Hands out only what the decision needs next. With None, everything is handed out."""
 
 
 def share_out(

@@ -25,13 +25,21 @@ class Task(Struct, frozen=True, eq=False):
         return self.caption.id, self.which
 
 
-def tasks_for(reviewer_key: str, captions: Iterable[Caption], practice: bool = False) -> list[Task]:
-    """A reviewer's tasks, clip by clip: overviews before windows, with the models shuffled."""
+def tasks_for(
+    reviewer_key: str,
+    captions: Iterable[Caption],
+    practice: bool = False,
+    order: Iterable[str] | None = None,
+) -> list[Task]:
+    """A reviewer's tasks, clip by clip: overviews before windows, with the models shuffled.
+
+    The clips come in `order`, or else by name.
+    """
     by_clip: dict[str, list[Caption]] = defaultdict(list)
     for caption in captions:
         by_clip[caption.clip].append(caption)
     tasks = []
-    for clip in sorted(by_clip, key=natural):
+    for clip in sorted(by_clip, key=natural) if order is None else filter(by_clip.get, order):
         shuffled = sorted(by_clip[clip], key=lambda caption: digest(reviewer_key + caption.id))
         tasks += [
             Task(caption, which, place, len(shuffled), practice)

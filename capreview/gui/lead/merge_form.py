@@ -31,6 +31,7 @@ class MergeForm(Form):
         lines = [*rehearsed.lines(short=True), *(f"⚠ {text}" for text in rehearsed.warnings)]
         if rehearsed.attention:
             lines += ["", "Needs attention:", *attention_lines(rehearsed.attention)]
+        lines += ["", rehearsed.decision.text, f"Next: {rehearsed.decision.next.text}"]
         self.part(QPlainTextEdit, "preview").setPlainText("\n".join(lines))
         self.ok.setFocus()
 

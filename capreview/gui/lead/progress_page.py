@@ -82,7 +82,7 @@ class ProgressPage(QFrame):
         self._basis.setVisible(bool(status.reviewers))
         self._nobody.setVisible(not status.reviewers)
         self.models.show_rows(
-            status_tables.model_headings(status), status_tables.model_rows(status)
+            status_tables.model_headings(status), status_tables.model_rows(status, seen.decision)
         )
         self._show_attention(seen)
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from capreview.core.address import public_address
 from capreview.core.errors import BadValue
-from capreview.core.model.address import public_address
 from capreview.core.model.caption import caption_id
 from capreview.core.model.identity import canonical
 from capreview.store.chains import revision_id

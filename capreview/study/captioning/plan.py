@@ -7,6 +7,7 @@ from pathlib import Path
 
 from capreview.core.errors import Refusal, refuse_all
 from capreview.core.model.clip import clip_key
+from capreview.core.model.sources import sources_of
 from capreview.core.progress import Progress, no_progress
 from capreview.core.words import count, listed, quoted
 from capreview.formats.inputs.gathering import clip_files
@@ -102,6 +103,15 @@ def clips_of(file: StudyFile | None, order: CaptionOrder, warnings: list[str]) -
                 linked.get(path.resolve()) or keys.get(path, clip_key(path.name)), path
             )
     return found
+
+
+def first_clips(
+    file: StudyFile | None, files: dict[str, Path], limit: int | None
+) -> list[tuple[str, Path]]:
+    """The clips in the order that the study will have once they are in it, up to a limit."""
+    marks = {clip: mark for clip, path in files.items() if limit and (mark := _mark_of(path))}
+    sources = file.contents.sources_with(files, marks) if file else sources_of(files, {}, marks)
+    return [(clip, files[clip]) for clip in sources.order if clip in files][:limit]
 
 
 def _mark_of(path: Path) -> str | None:

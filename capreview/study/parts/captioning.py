@@ -15,6 +15,7 @@ from capreview.study.captioning.keeping import ReplyStore
 from capreview.study.captioning.plan import (
     CaptionPlan,
     clips_of,
+    first_clips,
     forecast,
     refuse_other_footage,
     refuse_unfit,
@@ -46,7 +47,7 @@ class CaptioningPart(StudyPart):
             refuse_if_running(self._handle.path, order.model)
         file = self._file if self._handle.path.exists() else None
         plan = CaptionPlan(order)
-        found = list(clips_of(file, order, plan.warnings).items())[: order.limit]
+        found = first_clips(file, clips_of(file, order, plan.warnings), order.limit)
         if file is None:
             plan.clips = dict(found)
             return plan

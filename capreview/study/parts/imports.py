@@ -80,6 +80,7 @@ class ImportsPart(StudyPart):
         `combine` also takes inputs from another study. A dry run merges into a copy, so it says
         exactly what the merge would.
         """
+        from capreview.study.rounds.next_step import verdict_of
         from capreview.study.status.attention import needing_attention
         from capreview.study.team import merging
 
@@ -102,7 +103,9 @@ class ImportsPart(StudyPart):
                 *(f"{each.path}: combined. This study's own settings stand." for each in strays),
                 *merging.doubt_packs(sources),
             ]
-            return merging.Merged(added, needing_attention(file), warnings, dry_run)
+            with collector_paused():
+                answer = verdict_of(file.contents).summary
+            return merging.Merged(added, needing_attention(file), warnings, dry_run, answer)
 
     def measure_footage(
         self, progress: Progress = no_progress

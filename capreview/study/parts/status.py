@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 
 from capreview.core.collector import collector_paused
 from capreview.core.model.settings import Settings
+from capreview.core.model.sources import Sources
+from capreview.report.deciding.verdict import DecisionSummary
 from capreview.store.links import present_links
 from capreview.study.handle import StudyPart
+from capreview.study.rounds.next_step import verdict_of
 from capreview.study.status.attention import AttentionItem, attention_lines, needing_attention
 from capreview.study.status.progress import Status, status_of
 
@@ -23,6 +26,7 @@ class StudySummary:
     """What the lead's window shows of a study."""
 
     status: Status
+    decision: DecisionSummary
     settings: Settings
     attention: list[AttentionItem]
     to_settle: int
@@ -43,6 +47,15 @@ class StatusPart(StudyPart):
         with collector_paused():
             return status_of(self._contents)
 
+    def decision(self) -> DecisionSummary:
+        """The pick so far, how sure it is, and the one thing to do next."""
+        with collector_paused():
+            return verdict_of(self._contents).summary
+
+    def sources(self) -> Sources:
+        """The videos that the clips are taken to be cut from."""
+        return self._contents.sources
+
     def attention(self) -> list[AttentionItem]:
         """What the lead should look at."""
         return needing_attention(self._file)
@@ -56,6 +69,7 @@ class StatusPart(StudyPart):
             roster, unsettled = contents.roster, contents.open_disputes
             return StudySummary(
                 status=status_of(contents),
+                decision=self.decision(),
                 settings=contents.settings,
                 attention=self.attention(),
                 to_settle=len(unsettled),

@@ -34,7 +34,7 @@ from capreview.study.team.assigning import (
 )
 from capreview.study.team.leaks import NamesInPacks
 from capreview.study.team.letters import post_letter
-from capreview.study.team.mixing import round_with_checks
+from capreview.study.team.mixing import shares_with_checks
 from capreview.study.team.packing import Packer
 from capreview.study.team.practice import answers_by, practice_record, varied
 from capreview.study.team.reassigning import (
@@ -122,7 +122,7 @@ class TeamPart(StudyPart):
         progress: Progress = no_progress,
     ) -> Assigned:
         """Write one blind pack a reviewer, of what they owe and what nobody has yet."""
-        share = partial(round_with_checks, reviewers=reviewers, terms=terms, resend=resend)
+        share = partial(shares_with_checks, reviewers=reviewers, terms=terms, resend=resend)
         return self._hand_out(share, folder, with_clips, allow_names, progress)
 
     def foresee(
@@ -138,9 +138,11 @@ class TeamPart(StudyPart):
         """What `assign` would hand out, or refuse. Nothing is written, so no pack has a path."""
         file = self._file
         require_lead_s_study(file)
-        shares = round_with_checks(file.contents, reviewers, terms, resend)
+        shares = shares_with_checks(file.contents, reviewers, terms, resend)
         packer = Packer(file, folder)
         done, sizes = estimate(file.contents, shares)
+        if shares.is_void:
+            return done
         parcels = parcels_for(file, shares, packer, with_clips)
         done.warnings += check_parcels(file, parcels, packer, allow_names)
         for parcel in parcels if folder else ():
@@ -251,6 +253,8 @@ class TeamPart(StudyPart):
         with ExitStack() as packs, file.transaction():
             shares = share(file.contents)
             done, sizes = estimate(file.contents, shares)
+            if shares.is_void:
+                return done
             writer = Writer(file)
             record_shares(writer, shares)
             packer = Packer(file, folder)

@@ -215,9 +215,10 @@ def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) 
 
 
 def _model(contents: Contents, model: str, own: list[Caption]) -> ModelStatus:
-    verdicts = [s for c in own if (s := contents.standings.get((c.id, c.passes[0])))]
+    whole = [c for c in own if contents.is_reviewed(c)]
+    verdicts = [[contents.standings.get((c.id, which)) for which in c.passes] for c in whole]
     passes = [s for c in own for which in c.passes if (s := contents.standings.get((c.id, which)))]
-    doubled = sum(len(each.verdicts) > 1 for each in verdicts)
+    doubled = sum(all(len(s.verdicts) > 1 for s in each if s) for each in verdicts)
     disputes = sum(each.disputed and not each.carried_from for each in passes)
     failures = sum(failure.model == model for failure in contents.failures)
     carried_over = sum(bool(each.carried_from) for each in passes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from capreview.core.figures.rates import Rate
 from capreview.core.words import count
+from capreview.report.deciding.verdict import DecisionSummary
 from capreview.study.status.progress import ReviewerStatus, Status
 
 Rows = list[tuple[str, ...]]
@@ -45,14 +46,16 @@ def reviewer_rows(status: Status) -> Rows:
 
 def model_headings(status: Status) -> tuple[str, ...]:
     """They include a column for each reviewer."""
-    return "Model", "Reviewed", "Twice", "Disputes", *(f"by {name}" for name in status.reviewers)
+    by = (f"by {name}" for name in status.reviewers)
+    return "Model", "State", "Reviewed", "Twice", "Disputes", *by
 
 
-def model_rows(status: Status) -> Rows:
-    """A row for each model."""
+def model_rows(status: Status, answer: DecisionSummary) -> Rows:
+    """A row for each model, the pick first."""
     return [
         (
             name,
+            state.value,
             f"{own.reviewed:,} of {own.captions:,}"
             + (f", and {count(own.failures, 'failure')}" if own.failures else "")
             + (f" ({_passes(own.carried_over)} carried over)" if own.carried_over else ""),
@@ -60,7 +63,8 @@ def model_rows(status: Status) -> Rows:
             f"{own.disputes:,}",
             *(f"{each.done_by_model.get(name, 0):,}" for each in status.reviewers.values()),
         )
-        for name, own in status.models.items()
+        for name, state in answer.states.items()
+        for own in [status.models[name]]
     ]
 
 

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from capreview.core.errors import Refusal
+from capreview.core.figures.shape import members
 from capreview.core.words import count, hours_in_words, listed
+from capreview.report.deciding.verdict import NextStep
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.records import AssignmentRecord, CheckRecord
 from capreview.store.writer import Writer
+from capreview.study.rounds.work import RoundSize
 from capreview.study.status.pace import pace_of
 from capreview.study.team.leaks import NamesInPacks
 from capreview.study.team.letters import next_letters
@@ -53,7 +56,7 @@ class Pack:
 
 @dataclass(slots=True)
 class Assigned:
-    """What a round of handing out did."""
+    """What handing out did."""
 
     packs: list[Pack] = field(default_factory=list)
     released: dict[str, int] = field(default_factory=dict)
@@ -65,6 +68,13 @@ class Assigned:
     """The seconds that a caption takes someone who has not been timed."""
     timed: int = 0
     """How many timed reviews `pace` rests on. With none, it is a guess."""
+    round: RoundSize | None = None
+    """What a round hands out; or else `no_round` says why there is none."""
+    no_round: NextStep | None = None
+
+    def as_data(self) -> dict[str, object]:
+        """What `assign --json` prints."""
+        return asdict(self) | {"no_round": self.no_round and members(self.no_round)}
 
     @property
     def basis(self) -> str:
@@ -81,6 +91,19 @@ class Assigned:
             yield f"{name}: released from {count(number, 'unfinished caption')}."
 
     def lines(self) -> Iterator[str]:
+        if self.no_round:
+            yield from self.releases()
+            yield from (
+                f"Nothing was handed out. {self.no_round.text}",
+                f"  {self.no_round.command}",
+            )
+            return
+        if size := self.round:
+            yield (
+                f"This round: {count(size.clips, 'clip')} of {count(len(size.models), 'model')} "
+                f"({listed(size.models, most=8)}), about {hours_in_words(size.hours)} in all."
+            )
+            yield from size.remarks()
         if self.identical:
             passes = count(self.identical, "pass", "passes")
             yield f"Not handed out: {passes}, each taking the review of an identical one."
@@ -97,7 +120,7 @@ class Assigned:
 
 
 def news_for_all(contents: Contents) -> Shares:
-    """A round in which only those who have news get a pack."""
+    """Shares in which only those who have news get a pack."""
     roster = contents.roster
     people = sorted({*map(roster.person, roster.names)} - contents.left_out)
     return no_new_work(contents, {person: roster.name_of(person) for person in people})
@@ -110,7 +133,7 @@ def require_lead_s_study(file: StudyFile) -> None:
 
 
 def estimate(contents: Contents, shares: Shares) -> tuple[Assigned, dict[str, Pack]]:
-    """What a round would do, and the size of each person's pack. Call before `record_shares`."""
+    """What handing out would do, and each pack's size. Call before `record_shares`."""
     pace, roster = pace_of(contents), contents.roster
     released = {roster.name_of(person): len(own) for person, own in shares.released.items()}
     done = Assigned([], released, shares.identical, [*shares.warnings], pace.seconds, pace.timed)
@@ -137,6 +160,9 @@ def estimate(contents: Contents, shares: Shares) -> tuple[Assigned, dict[str, Pa
                 f"The new work for {name} is by one model alone, so it is not blind to someone "
                 "who knows which model that is. Hand out two or more together if you can."
             )
+    hours = sum(sizes[person].hours for person in shares.names)
+    done.round = shares.round and replace(shares.round, hours=round(hours, 3))
+    done.no_round = shares.no_round
     return done, sizes
 
 
@@ -189,7 +215,7 @@ def packs_of(
 
 
 def record_shares(writer: Writer, shares: Shares) -> None:
-    """Write a round's assignments, releases and hidden checks."""
+    """Write the assignments, releases and hidden checks."""
     contents = writer.file.contents
     roster = contents.roster
     records = {c.id: contents.twins.assignment(c) for own in shares.new.values() for c in own}

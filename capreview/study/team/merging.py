@@ -10,6 +10,7 @@ from pathlib import Path
 from capreview.core.errors import Refusal
 from capreview.core.progress import Progress
 from capreview.core.words import already, count, listed, quoted
+from capreview.report.deciding.verdict import DecisionSummary
 from capreview.store.batches import batch_of, restore_links, undone_stem
 from capreview.store.bundle.merge import Added, merge_sources
 from capreview.store.bundle.sources import BundleSource, MergeSource
@@ -30,6 +31,8 @@ class Merged:
     attention: list[AttentionItem]
     warnings: list[str]
     dry_run: bool
+    decision: DecisionSummary
+    """As it stands after the merge."""
 
     def lines(self, short: bool = False) -> Iterator[str]:
         for added in self.inputs:

@@ -14,15 +14,19 @@ from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.reviewer_quality.checks import verdicts_by
 from capreview.study.team.practice import shares_a_pass
+from capreview.study.team.round_shares import round_shares
 from capreview.study.team.shares import Shares, missing_work
 
 
-def round_with_checks(
+def shares_with_checks(
     contents: Contents, reviewers: Sequence[str], terms: Terms, resend: bool
 ) -> Shares:
     """The checks are added last, so all the other work is shared as it would be without them."""
-    shares = missing_work(contents, reviewers, terms, resend)
-    if not (terms.checks and terms.lead):
+    if terms.round:
+        shares = round_shares(contents, reviewers, terms, terms.round, resend)
+    else:
+        shares = missing_work(contents, reviewers, terms, resend)
+    if shares.no_round or not (terms.checks and terms.lead):
         return shares
     contents.require_reviewer(terms.lead)
     shares.lead = contents.roster.person_named(terms.lead)

@@ -45,12 +45,17 @@ def with_amounts(
 
 
 def check_settings(path: Path, settings: Settings) -> None:
-    """Refuse thresholds that are out of order, and failure modes without a name of their own."""
+    """Refuse thresholds or a margin out of range, and failure modes without names of their own."""
     limits = settings.thresholds
     if not 0 <= limits.critical <= limits.moderate <= 1:
         raise Refusal(
             f"{path}: the thresholds must run from 0 to 1, and the critical one "
             f"({limits.critical:g}) must not be above the moderate one ({limits.moderate:g})."
+        )
+    if not 0 < settings.margin < 1:
+        raise Refusal(
+            f"{path}: the margin must be above 0 and under 1, and {settings.margin:g} is not. "
+            "For a fifth less repair, give 0.2 or 20%."
         )
     owners: dict[str, str] = {}
     for mode in settings.modes:

@@ -1,24 +1,24 @@
-"""Who is to get which captions in a round. Working that out writes nothing."""
+"""Who is to get which captions. Working that out writes nothing."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption
-from capreview.core.model.review import Outcome
 from capreview.core.model.sharing import Terms, share_out
 from capreview.core.words import count, listed, quoted
-from capreview.scoring.capeval.stored import Checklists
+from capreview.report.deciding.verdict import NextStep
 from capreview.store.contents import Contents
+from capreview.study.rounds.stock import take_stock
+from capreview.study.rounds.work import RoundSize
 
 
 @dataclass(slots=True)
 class Shares:
-    """One round of handing out. Each of its mappings is by person."""
+    """What is handed out at one go. Each of its mappings is by person."""
 
     names: dict[str, str]
     resend: bool = False
@@ -34,6 +34,14 @@ class Shares:
     promoted: set[tuple[str, str]] = field(default_factory=set)
     """Earlier checks that now count, since their captions need these reviewers after all."""
     warnings: list[str] = field(default_factory=list)
+    round: RoundSize | None = None
+    """With `Terms.round`, what it hands out; or else `no_round` says why there is none."""
+    no_round: NextStep | None = None
+
+    @property
+    def is_void(self) -> bool:
+        """Whether there is no round and no release, and so nothing at all to write."""
+        return self.no_round is not None and not self.released
 
     def packed(self, person: str) -> list[Caption]:
         """What goes into someone's pack: all that is theirs to do."""
@@ -57,21 +65,29 @@ def team_named(contents: Contents, reviewers: Sequence[str]) -> dict[str, str]:
 
 
 def no_new_work(contents: Contents, names: dict[str, str]) -> Shares:
-    """A round for these people in which everyone keeps what they owe, and gets no more."""
-    stock = _take_stock(contents, Checklists(contents))
-    return Shares(names, owed=stock.unfinished)
+    """Shares for these people in which everyone keeps what they owe, and gets no more."""
+    return Shares(names, owed=take_stock(contents).unfinished)
 
 
 def missing_work(
-    contents: Contents, reviewers: Sequence[str], terms: Terms, resend: bool = False
+    contents: Contents,
+    reviewers: Sequence[str],
+    terms: Terms,
+    resend: bool = False,
+    only: Set[str] | None = None,
 ) -> Shares:
-    """The work that nobody has yet, shared among those named. The others keep theirs."""
+    """The work that nobody has yet, shared among those named. The others keep theirs.
+
+    `only` narrows it to the captions with these ids.
+    """
     shares = Shares(team_named(contents, reviewers), resend)
-    leaving = _leaving(contents, shares.names, terms)
-    people, lists, twins = list(shares.names), Checklists(contents), contents.twins
-    shares.identical = 0 if lists.sample else len(twins.sources)
-    captions, held, barred, begun, unfinished = _take_stock(contents, lists)
-    if lists.sample:
+    leaving = leaving_of(contents, shares.names, terms)
+    people, twins = list(shares.names), contents.twins
+    captions, held, barred, begun, unfinished, _, audit = take_stock(contents)
+    captions = [caption for caption in captions if only is None or caption.id in only]
+    repeated = (source for source in twins.sources.values() if only is None or source in only)
+    shares.identical = 0 if audit else len(list(repeated))
+    if audit:
         shares.warnings.append(
             "An audit is under way, so only its items are handed out. To hand out rewriting, end "
             "it with `capreview score audit --end`."
@@ -117,7 +133,7 @@ def missing_work(
     return shares
 
 
-def _leaving(contents: Contents, names: dict[str, str], terms: Terms) -> set[str]:
+def leaving_of(contents: Contents, names: dict[str, str], terms: Terms) -> set[str]:
     """The people who are released. Refuses terms that the rest of the team cannot meet."""
     roster, study = contents.roster, contents.file.path
     for name in terms.release:
@@ -133,53 +149,3 @@ def _leaving(contents: Contents, names: dict[str, str], terms: Terms) -> set[str
             f"and the team has {len(team)}. Name more, or lower the overlap."
         )
     return leaving
-
-
-class _Stock(NamedTuple):
-    """The captions that are asked for; and by caption id, who has done, skipped or half done it."""
-
-    captions: list[Caption]
-    done: dict[str, set[str]]
-    barred: dict[str, set[str]]
-    begun: dict[str, set[str]]
-    unfinished: dict[str, list[Caption]]
-    """By person, of those that they were handed."""
-
-
-def _take_stock(contents: Contents, lists: Checklists) -> _Stock:
-    twins = contents.twins
-    captions = [c for c in contents.captions.values() if c.id not in contents.practice]
-    captions = [
-        c for c in captions if c.id in lists.asked or (twins.to_review(c) and not lists.sample)
-    ]
-    done, barred = _done_and_skipped(contents, captions)
-    begun: dict[str, set[str]] = {}
-    for identity in lists.asked:
-        judged = lists.finished_by(identity) - contents.left_out
-        # An audit asks for verdicts alone. Otherwise a caption needs its rewriting too.
-        needs_rewriting = not lists.sample and twins.to_review(contents.captions[identity])
-        rewritten = done[identity] if needs_rewriting else judged
-        done[identity], begun[identity] = judged & rewritten, judged ^ rewritten
-    unfinished = {
-        person: [c for c in captions if c.id in own and person not in done[c.id] | barred[c.id]]
-        for person, own in contents.assignments.items()
-    }
-    return _Stock(captions, done, barred, begun, {p: own for p, own in unfinished.items() if own})
-
-
-def _done_and_skipped(
-    contents: Contents, captions: list[Caption]
-) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    """The work of one who is left out is as good as skipped: someone else must do it."""
-    done: dict[str, set[str]] = defaultdict(set)
-    skipped: dict[str, set[str]] = defaultdict(set)
-    for caption in captions:
-        needed = contents.twins.to_review(caption)
-        for name, reviews in contents.reviews_of(caption).items():
-            person = contents.roster.person_named(name)
-            own = [saved.review for which, saved in reviews.items() if which in needed]
-            if any(review.outcome is Outcome.SKIPPED for review in own):
-                skipped[caption.id].add(person)
-            elif sum(review.has_verdict for review in own) == len(needed):
-                (skipped if person in contents.left_out else done)[caption.id].add(person)
-    return done, skipped

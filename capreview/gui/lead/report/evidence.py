@@ -26,7 +26,7 @@ from capreview.report.cases import Case
 HEADINGS = ("Clip", "Model", "Where", "Repair")
 
 
-class Evidence(QFrame):
+class CasesPanel(QFrame):
     """The captions behind a bar, with the chosen one's clip."""
 
     def __init__(self, engine: str, reader: StudyReader, back: Callable[[], None]) -> None:

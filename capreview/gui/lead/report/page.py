@@ -15,7 +15,7 @@ from capreview.gui.lead.report import saving
 from capreview.gui.lead.report.about_form import AboutForm
 from capreview.gui.lead.report.cards import advice_card, chart_card, findings_card
 from capreview.gui.lead.report.computing import BarName, Computed, compute
-from capreview.gui.lead.report.evidence import Evidence
+from capreview.gui.lead.report.evidence import CasesPanel
 from capreview.gui.lead.report.filters import Filters
 from capreview.gui.lead.report.plot import Plot
 from capreview.gui.shell.reader import StudyReader
@@ -51,7 +51,7 @@ class ReportPage(QFrame):
         self._steps: Iterator[None] = iter(())
         self.laying_out = QTimer(self, interval=0)
         self.laying_out.timeout.connect(self._take_a_step)
-        self.filters, self.evidence = Filters(), Evidence(engine, self.busy, self.unpick)
+        self.filters, self.evidence = Filters(), CasesPanel(engine, self.busy, self.unpick)
         self._findings, self._side = scrolling(QWidget()), QStackedWidget()
         for side in (self._findings, self.evidence):
             self._side.addWidget(side)

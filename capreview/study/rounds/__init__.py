@@ -1,0 +1,1 @@
+"""What the decision needs next: the captions of a round, and the one step to take now."""
