@@ -196,10 +196,11 @@ def test_settings_and_practice_are_set_in_the_app(app):
     assert as_json("status", study)["practice"] == 1
 
 
-def test_an_archive_dropped_on_the_start_page_is_restored(app, clips, switched):
+def test_an_archive_dropped_on_the_start_page_is_restored(app, clips, switched, qtbot):
     archive = bundled(make_study(clips=clips), "far/all.capbundle", "--format", "archive")
     app.home()
-    assert "✓ Nothing." in words_on(switched(lambda: drop(app.window, archive)))
+    window = switched(lambda: drop(app.window, archive))
+    qtbot.waitUntil(lambda: "✓ Nothing." in words_on(window), timeout=20_000)
     assert as_json("status", "far/all.capreview")["captions"] == 3
 
 
