@@ -33,5 +33,10 @@ def picture_of(
     number: int, frame: av.VideoFrame, size: Size, turn: Turn, converter: Converter
 ) -> Picture:
     """The frame in its true colours, at `size`."""
-    plane = converter.bgra(frame, size).planes[0]
-    return Picture(number, *size, plane.line_size, memoryview(plane), turn)
+    return picture_from(number, converter.bgra(frame, size), turn)
+
+
+def picture_from(number: int, converted: av.VideoFrame, turn: Turn) -> Picture:
+    """The picture that a `Converter` has made."""
+    plane = converted.planes[0]
+    return Picture(number, plane.width, plane.height, plane.line_size, memoryview(plane), turn)

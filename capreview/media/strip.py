@@ -1,8 +1,5 @@
 """A clip's filmstrip and waveform, made in the background with whatever time is spare."""
 
-import os
-import sys
-import threading
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +13,7 @@ from capreview.media.decoder import Decoder
 from capreview.media.index import ClipIndex
 from capreview.media.picture import Picture, fitted, picture_of
 from capreview.media.sound import RATE, SAMPLE_BYTES, sound
-from capreview.media.worker import Worker
+from capreview.media.worker import Worker, give_way
 
 THUMBNAIL_ROOM = (320, 96)
 MOST_THUMBNAILS = 240
@@ -80,9 +77,7 @@ class Strip(Worker):
         return min(near, key=lambda key: abs(key - middle), default=middle)
 
     def _run(self) -> None:
-        if sys.platform == "linux":
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+        give_way()
         self._closed.wait(SECONDS_TO_HOLD_BACK)
         try:
             with suppress(Refusal, av.FFmpegError):  # The player is the one to say what is wrong.

@@ -1,9 +1,12 @@
 """A decoding thread that sleeps until it is given something to do."""
 
 import atexit
+import os
+import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 
 _running: set["Worker"] = set()
 
@@ -44,6 +47,13 @@ class Worker(ABC):
             self._run()
         finally:
             _running.discard(self)
+
+
+def give_way() -> None:
+    """Have this thread run only in time that playback and typing leave spare, where it can."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
 
 
 @atexit.register
