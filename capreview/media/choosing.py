@@ -13,19 +13,24 @@ from numpy.typing import NDArray
 
 NOISE = 12
 """A cell whose level, out of 255, differs by no more than this has not changed."""
-CUT_CHANGE, CUT_RISE = 0.6, 2.5
-"""A cut changes the picture by this much, and by this many times as much as the steps near it."""
-NEW_VIEW = 5.0
-"""A moment this unlike the frames on both sides always gets one, as after a dissolve or a pan."""
-BURST_CHANGE, BURST_RISE = 0.002, 3.0
-"""A burst changes the picture by this much, and by this many times what is usual in its shot."""
-LAG = 2
-"""Movement is measured over this many samples, and a pause no longer than it ends no burst."""
-SPREAD = 1.2
+EXPOSURE = 16
+"""The whole picture's level may drift by this much a sample, and that is no change."""
+STEADY = 0.002
+"""Footage that usually changes in a larger share of its cells may be from a shaking camera."""
+CUT_SHARE, CUT_RISE = 0.25, 1.6
+"""A cut changes this share of the cells, and this many times as many as the steps near it."""
+NEW_VIEW = 0.75
+"""A moment that differs from the frames on both sides in this share of cells always gets one."""
+BURST_SHARE, BURST_RISE = 0.0003, 4.0
+"""A burst changes this share of the cells, and this many times what is usual in its shot."""
+LAGS = (2, 3, 5, 8)
+"""Movement must differ from the samples this far back. A shaking camera comes back to one."""
+LONGEST_PAUSE = 4
+"""A pause of up to this many samples does not end a burst."""
+SPREAD = 0.25
 """How much a long stretch without a frame counts for, beside how unlike its frames it is."""
 
-Scores = NDArray[np.float32]
-Places = int | slice
+Shares = NDArray[np.float32]
 
 
 def choose(samples: Sequence[av.VideoFrame], fewest: int, most: int) -> list[int]:
@@ -34,26 +39,23 @@ def choose(samples: Sequence[av.VideoFrame], fewest: int, most: int) -> list[int
     `samples` are tiny BGRA frames at even steps. Shots and bursts may take more than `fewest`.
     """
     footage = _Footage(samples)
-    shots = footage.shots()
+    shots = sorted(footage.shots(), key=len, reverse=True)
     bursts = sorted((burst for shot in shots for burst in footage.bursts(shot)), reverse=True)
     peaks = [place for _, place in bursts]
-    chosen = [
-        next((place for place in peaks if place in shot), shot[len(shot) // 2])
-        for shot in sorted(shots, key=len, reverse=True)
-    ]
-    chosen = list(dict.fromkeys(chosen + peaks))[:most]
-    unlike = np.zeros(len(samples), np.float32)
+    own = [next((peak for peak in peaks if peak in shot), shot[len(shot) // 2]) for shot in shots]
+    chosen = list(dict.fromkeys(own + peaks))[:most]
+    unlike, places = np.zeros(len(samples), np.float32), np.arange(len(samples))
     for before, after in pairwise([-1, *sorted(chosen), len(samples)]):
         unlike[before + 1 : after] = footage.unlike_both(before, after)
-    places = np.arange(len(samples))
     while len(chosen) < min(most, len(samples)):
-        if len(chosen) >= fewest and unlike.max() < NEW_VIEW:
+        if len(chosen) < fewest:
+            apart = np.abs(places[:, None] - chosen).min(axis=1)
+            # The very ends have footage on one side only, and are often black.
+            apart = np.minimum(apart, 2 * np.minimum(places, places[::-1]) + 1)
+            empty = SPREAD * apart * fewest / len(samples)
+            place = int(np.argmax((np.sqrt(unlike) + empty) * np.sqrt(apart)))
+        elif unlike[place := int(np.argmax(unlike))] < NEW_VIEW:
             break
-        apart = np.abs(places[:, None] - chosen).min(axis=1)
-        # The clip's very ends have footage on one side only, and are often black.
-        apart = np.minimum(apart, 2 * np.minimum(places, places[::-1]) + 1)
-        worth = (np.sqrt(unlike) + SPREAD * apart * fewest / len(samples)) * np.sqrt(apart)
-        place = int(np.argmax(worth if len(chosen) < fewest else unlike))
         before = max((other for other in chosen if other < place), default=-1)
         after = min((other for other in chosen if other > place), default=len(samples))
         chosen.append(place)
@@ -64,64 +66,84 @@ def choose(samples: Sequence[av.VideoFrame], fewest: int, most: int) -> list[int
 
 
 class _Footage:
-    """Samples that can be compared, whatever a shaking camera or its exposure does."""
+    """Samples, with the share of cells in which one differs from another."""
 
     def __init__(self, samples: Sequence[av.VideoFrame]) -> None:
         pixels = np.stack([sample.to_ndarray() for sample in samples])
         cells = np.ascontiguousarray(pixels.transpose(0, 3, 1, 2)[:, :3], np.int16)
-        self._tint = cells.mean(axis=(2, 3), dtype=np.float32)
-        self._cells = cells - self._tint.astype(np.int16)[:, :, None, None]
-        self._low = _over_neighbours(np.minimum, self._cells) - NOISE
-        self._high = _over_neighbours(np.maximum, self._cells) + NOISE
-        self._count = len(samples)
+        greens = np.sort(cells[:, 1, ::3, ::3].reshape(len(cells), -1))
+        level = greens[:, greens.shape[1] // 2]
+        drift = np.cumsum(np.clip(np.diff(level, prepend=level[0]), -EXPOSURE, EXPOSURE))
+        cells -= drift.astype(np.int16)[:, None, None, None]
+        self._cells, self._low, self._high = cells, cells - NOISE, cells + NOISE
+        self._widen()
+        while len(cells) > 1 and (restless := self._usual_step()) > STEADY:
+            narrower = self._low, self._high
+            self._widen()
+            if self._usual_step() > restless / 4:  # It is the scene that moves, not the camera.
+                self._low, self._high = narrower
+                break
 
     def shots(self) -> list[range]:
         """The runs of samples between cuts."""
-        steps = self._difference(slice(1, None), slice(None, -1)).tolist()
+        steps = self._changed(slice(1, None), slice(None, -1)).tolist()
         cuts = []
         for place, step in enumerate(steps):
             near = sorted(steps[max(0, place - 2) : place] + steps[place + 1 : place + 3])
-            if step > max(CUT_CHANGE, CUT_RISE * near[(len(near) - 1) // 2] if near else 0):
+            if step > max(CUT_SHARE, CUT_RISE * near[len(near) // 2] if near else 0):
                 cuts.append(place + 1)
-        return [range(*ends) for ends in pairwise([0, *cuts, self._count])]
+        return [range(*ends) for ends in pairwise([0, *cuts, len(self._cells)])]
 
     def bursts(self, shot: range) -> Iterator[tuple[float, int]]:
         """Each burst of movement in a shot: its strength, and the sample that shows most of it."""
-        if len(shot) <= 2 * LAG:
+        if len(shot) <= 2 * LAGS[0]:
             return
-        moved = self._change(slice(shot.start + LAG, shot.stop), slice(shot.start, shot.stop - LAG))
-        usual = np.sort(moved)[len(moved) // 4]
-        active = shot.start + np.flatnonzero(moved > BURST_CHANGE + BURST_RISE * usual)
-        for run in np.split(active, np.flatnonzero(np.diff(active) > LAG + 1) + 1):
+        moved = np.ones(len(shot), np.float32)
+        for lag in (lag for lag in LAGS if lag < len(shot)):
+            later, earlier = slice(shot.start + lag, shot.stop), slice(shot.start, shot.stop - lag)
+            moved[lag:] = np.minimum(moved[lag:], self._changed(later, earlier))
+        moved = moved[LAGS[0] :]
+        usual = np.sort(moved)[len(moved) // 3]
+        active = shot.start + LAGS[0] + np.flatnonzero(moved > BURST_SHARE + BURST_RISE * usual)
+        for run in np.split(active, np.flatnonzero(np.diff(active) > LONGEST_PAUSE + 1) + 1):
             if len(run):
-                before, after = int(run[0]), int(run[-1]) + LAG
-                inside = slice(before + 1, after)
-                shown = np.minimum(self._change(inside, before), self._change(inside, after))
+                inside = slice(int(run[0]) - 1, int(run[-1]) + 1)
+                ends = [end for end in (inside.start - 1, inside.stop) if end in shot]
+                shown = np.min([self._strength(inside, end) for end in ends], axis=0)
                 # Of the samples that show it about as well, the middle one is best framed.
                 good = np.flatnonzero(shown >= 0.8 * shown.max())
-                yield float(shown.max()), before + 1 + int(good[len(good) // 2])
+                yield float(shown.max()), inside.start + int(good[len(good) // 2])
 
-    def unlike_both(self, before: int, after: int) -> Scores:
+    def unlike_both(self, before: int, after: int) -> Shares:
         """For each sample between two others, how far it is from the one that is more like it."""
-        inside = slice(before + 1, after)
-        ends = [end for end in (before, after) if 0 <= end < self._count]
-        nearest: Scores = np.min([self._difference(inside, end) for end in ends], axis=0)
+        ends = [end for end in (before, after) if 0 <= end < len(self._cells)]
+        nearest: Shares = np.min([self._changed(slice(before + 1, after), e) for e in ends], axis=0)
         return nearest
 
-    def _difference(self, these: slice, those: Places) -> Scores:
-        """`_change`, and any large change of the whole picture's colour."""
-        tint = np.abs(self._tint[these] - self._tint[those]).max(axis=-1)
-        both: Scores = self._change(these, those) + np.maximum(0, tint - NOISE) / 10
-        return both
+    def _widen(self) -> None:
+        """Hold each cell to one more ring of those round it, so that a shift is no change."""
+        self._low = _over_neighbours(np.minimum, self._low)
+        self._high = _over_neighbours(np.maximum, self._high)
 
-    def _change(self, these: slice, those: Places) -> Scores:
-        """The mean level by which cells differ from everything near them in the other sample."""
+    def _usual_step(self) -> float:
+        """The change from one sample to the next that a third of the steps exceed."""
+        steps = np.sort(self._changed(slice(1, None, 5), slice(None, -1, 5)))
+        return float(steps[2 * len(steps) // 3])
+
+    def _changed(self, these: slice, those: slice | int) -> Shares:
+        """The share of cells that are unlike everything near them in the other sample."""
         ours, theirs = self._cells[these], self._cells[those]
-        excess = np.maximum(ours - self._high[those], self._low[those] - ours)
-        np.maximum(excess, theirs - self._high[these], out=excess)
-        np.maximum(excess, self._low[these] - theirs, out=excess)
-        mean: Scores = np.maximum(excess.max(axis=1), 0).mean(axis=(1, 2), dtype=np.float32)
-        return mean
+        outside = (ours > self._high[those]) | (ours < self._low[those])
+        outside |= (theirs > self._high[these]) | (theirs < self._low[these])
+        share: Shares = outside.any(axis=1).mean(axis=(1, 2), dtype=np.float32)
+        return share
+
+    def _strength(self, these: slice, that: int) -> Shares:
+        """How strongly samples differ from another: a few cells by much outweigh many by little."""
+        cells = self._cells[these]
+        difference = np.maximum(cells - self._high[that], self._low[that] - cells).max(axis=1)
+        strength: Shares = np.square(difference.clip(0), dtype=np.float32).mean(axis=(1, 2))
+        return strength
 
 
 def _over_neighbours(pick: np.ufunc, cells: NDArray[np.int16]) -> NDArray[np.int16]:
