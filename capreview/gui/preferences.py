@@ -21,6 +21,7 @@ class Preferences:
     text_percent: int = 100
     player: str = "pyav"
     speed: float = 1.0
+    volume: int = 100
     text_width_percent: int = 47
     """Where the desk's divider is."""
     reviewer: str = ""

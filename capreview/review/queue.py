@@ -335,7 +335,7 @@ class ReviewQueue:
         seen = caption.id in self._windows_shown or self._own.review(windows).has_verdict
         return Note(
             active_ms=given.active_ms,
-            played=tuple(given.share_played(*span) for span in spans),
+            played=tuple(given.share_seen(*span) for span in spans),
             footage=footage,
             after_windows=task.which is Pass.OVERVIEW and seen,
             camera_lane=self.shows_camera(task),

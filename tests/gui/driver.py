@@ -97,7 +97,7 @@ def words_on(window):
     found += lines_of(window.queue.list) if hasattr(window, "queue") else []
     if hasattr(window, "timeline"):
         found += [block.text for lane in window.timeline.lanes for block in lane.blocks]
-        found += [window.picture.text, *(lane.title for lane in window.timeline.lanes)]
+        found += [window.picture.overlay, *(lane.title for lane in window.timeline.lanes)]
     return "\n".join(found)
 
 

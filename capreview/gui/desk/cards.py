@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from capreview.core.edits.alignment import Span
 from capreview.gui.desk.editor import Editor
+from capreview.gui.player.card_frames import CardFrames
 from capreview.gui.widgets.markup import Markup
 from capreview.gui.widgets.parts import ShortLabel, label, set_tone
 from capreview.gui.widgets.theme import look, scaled
@@ -34,6 +35,8 @@ class CardContent(Struct, frozen=True):
     folded: bool
     """Whether only the heading shows, as for a gap that the reviewer is not at."""
     pixels: int
+    times: tuple[int, int] | None = None
+    """The stretch of the clip whose frames the card shows."""
 
 
 class Card(QFrame):
@@ -51,6 +54,7 @@ class Card(QFrame):
         )
         for part in (self.title, self.about, self.editor):
             part.setParent(self)
+        self.frames = CardFrames(self)
         self.content: CardContent | None = None
         self._fitted: tuple[object, ...] = ()
 
@@ -75,12 +79,17 @@ class Card(QFrame):
         text = 0 if self.content.folded else round(self.editor.document().size().height())
         if text and self.content.placeholder and not self.content.markup.text:
             text = max(text, scaled(38))
-        if self._fitted != (fitted := (width, text, self.content.title, look())):
+        beside = self.frames.width_beside(self.about, text_width)
+        head = self.frames.sizeHint().height() if beside else line
+        if self._fitted != (fitted := (width, text, beside, self.content.title, look())):
             self._fitted, title = fitted, self.title.sizeHint().width()
             self.title.setGeometry(side + 1, 4, title, line)
             self.about.setGeometry(side + title + 10, 4, text_width - title - 10, line)
-            self.editor.setGeometry(side, 4 + line, text_width, text + 1)
-        return 4 + line + text + 4
+            if beside:
+                self.about.setGeometry(side + 1, 4 + line, text_width - beside - 8, line)
+                self.frames.setGeometry(side + text_width - beside, 4, beside, head)
+            self.editor.setGeometry(side, 4 + head, text_width, text + 1)
+        return 4 + head + text + 4
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.clicked.emit()
@@ -107,6 +116,8 @@ class Cards(QScrollArea):
         self._more.setParent(self._sheet)
         self._pool: list[Card] = []
         self.shown: list[Card] = []
+        self.footage_ms = 0
+        """The length of the footage that the cards have frames of."""
         self._seen_to = 0
         """How far down the current card has been in view, without a break."""
         self.verticalScrollBar().valueChanged.connect(self.viewed)
@@ -122,6 +133,7 @@ class Cards(QScrollArea):
         self.shown = self._pool[: len(contents)]
         for card, content in zip(self.shown, contents, strict=True):
             card.show_content(content)
+            card.frames.show_span(content.times, self.footage_ms)
             if content.is_current:
                 self.current = card
             if card.isHidden():

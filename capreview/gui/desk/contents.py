@@ -56,6 +56,7 @@ class CardContents:
                     markup=self._markup(piece, repair),
                     placeholder=self._placeholder(piece, repair),
                     is_current=here,
+                    times=(piece.start, piece.end),
                     folded=piece.open_gap and not here,
                     pixels=15 if short else 14,
                 )

@@ -16,6 +16,7 @@ class DeskLanes:
         self._session, self._stage, self._navigation = session, stage, navigation
         self._sign = ("", "")
         stage.timeline.watched = lambda: session.work.effort.played(session.task.caption.clip)
+        stage.timeline.follows = True
         stage.timeline.dragged.connect(lambda *drag: self._show(self.retimed(*drag)))
 
     def show(self) -> None:
@@ -31,6 +32,20 @@ class DeskLanes:
     def retimed(self, start: int, end: int, together: bool) -> Draft:
         """The draft as it would be with the current window dragged to these times."""
         return editing.retimed(self._session.draft, start, end, pull_neighbours=together)
+
+    def type_times(self) -> None:
+        """Have the current window's times typed. They move that window alone."""
+        from capreview.gui.player.time_form import ask_for_times
+
+        session, piece = self._session, self._session.draft.current
+        self.retimed(piece.start, piece.end, together=False)  # Refuses what is not a window.
+        ask_for_times(
+            self._stage,
+            "This window’s times",
+            {"start": piece.start, "end": piece.end},
+            self._navigation.duration,
+            lambda start, end: session.edit(self.retimed(start, end, together=False)),
+        )
 
     def _show(self, draft: Draft) -> None:
         session, stage, settings = self._session, self._stage, self._session.work.settings

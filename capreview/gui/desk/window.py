@@ -16,6 +16,7 @@ from capreview.core.model.settings import Settings
 from capreview.core.model.tasks import Task
 from capreview.gui.desk.autosave import DeskAutosave
 from capreview.gui.desk.commands import Editing
+from capreview.gui.desk.frames.showing import DeskFrames
 from capreview.gui.desk.header import Header
 from capreview.gui.desk.hints import Hints, queue_hints, text_hints
 from capreview.gui.desk.lanes import DeskLanes
@@ -95,6 +96,8 @@ class Desk(Shell):
             leave=self.leave,
         )
         self._lanes = DeskLanes(session, stage, self.navigation)
+        self.frames = DeskFrames(session, stage, self.panel, self.autosave.soon)
+        self.closed.connect(self.frames.close)
         self._stray_typing = StrayTyping(self.editor_state, self._restore_selection)
         self.holds_back = self._is_stray
         self.pages = QStackedWidget()
@@ -178,6 +181,7 @@ class Desk(Shell):
             self.pages.addWidget(page)
         self.pages.setCurrentWidget(page)
         self.navigation.follow(self.keys, self.stage.filling_screen)
+        self.frames.follow()
         self.stage.camera.want(self.role.shows_camera)
         self.top.show_place(session)
         if session.finished:
@@ -228,6 +232,8 @@ class Desk(Shell):
                 "next_part": self._focus_next_part,
                 "queue": self._toggle_queue,
                 "link_clips": self._link_clips,
+                "pin": self.frames.toggle_pin,
+                "type_times": partial(self._on_the_text, self._lanes.type_times),
                 **({} if study.is_pack else {"lead": lambda: self.wants_lead.emit(study.path)}),
             }
         )

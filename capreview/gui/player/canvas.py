@@ -17,6 +17,7 @@ NARROWEST_MS_SHARE = 1 / 110
 """A block that covers no time of the clip still takes this share of the view, to be clicked."""
 NARROWEST_LETTERS = 3
 """The least average width of a character in any text, in pixels."""
+FILMSTRIP_HEIGHT, BAR_HEIGHT = 44, 8
 MOST_ROWS = 5
 """The most rows in a lane. Further windows that overlap share the last row."""
 _TICKS = (
@@ -50,13 +51,15 @@ class Layout(Struct):
     height: int = 0
 
 
-def lay_out(lanes: Sequence[Lane], scale: Scale, with_sound: bool) -> Layout:
-    """Place the frames, the sound and the blocks that are in view."""
+def lay_out(
+    lanes: Sequence[Lane], scale: Scale, with_sound: bool, with_frames: bool = True
+) -> Layout:
+    """Place the frames, or a plain bar for them, the sound and the blocks that are in view."""
 
     def band(top: float, height: float) -> QRectF:
         return QRectF(scale.left, top, scale.width, height)
 
-    frames = band(scaled(20), 44)
+    frames = band(scaled(20), FILMSTRIP_HEIGHT if with_frames else BAR_HEIGHT)
     layout = Layout(frames, band(frames.bottom() + 6, scaled(16)) if with_sound else None)
     top = (layout.sound.bottom() if layout.sound else frames.bottom() + 3) + 5
     for number, lane in enumerate(lanes):
@@ -106,7 +109,8 @@ def _span(block: Block, scale: Scale) -> tuple[float, float]:
 def paint_footage(painter: QPainter, layout: Layout, scale: Scale, strip: Strip | None) -> None:
     """Paint the ruler, the frames and the sound, which are the same for all of a clip's texts."""
     _ruler(painter, layout, scale)
-    titles = [("Frames", layout.frames), *([("Sound", layout.sound)] if layout.sound else [])]
+    titles = [("Frames", layout.frames)] if layout.frames.height() == FILMSTRIP_HEIGHT else []
+    titles += [("Sound", layout.sound)] if layout.sound else []
     _title_and_clip(painter, titles, layout, scale)
     fill(painter, layout.frames, "raised")
     if strip is not None:
@@ -149,6 +153,8 @@ def filmstrip_slots(area: QRectF, scale: Scale, strip: Strip) -> list[tuple[QRec
 
     Tiles are fixed to the clip's time, so scrolling reuses their thumbnails. The last is cut short.
     """
+    if area.height() < FILMSTRIP_HEIGHT:
+        return []
     width, height = strip.index.size if strip.index.turn[0] else strip.index.size[::-1]
     shape = max(0.7, min(2.4, width / height))
     step = area.height() * shape * scale.length / scale.width

@@ -19,6 +19,8 @@ class Run(Struct, frozen=True):
     speed: float
     muted: bool
     room: Size
+    volume: int = 100
+    """In per cent."""
 
 
 class Engine(QObject):

@@ -85,7 +85,7 @@ class ExactEngine(Engine):
             return False
         if not self._speaker.ready and time.monotonic() - self._asked_at < LONGEST_WAIT_FOR_SOUND:
             return False
-        self._speaker.play()
+        self._speaker.play(run.volume)
         self._began_at = time.monotonic()
         return True
 

@@ -1,8 +1,9 @@
 """Painting a decoded picture."""
 
-from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
+from capreview.gui.widgets.theme import colour
 from capreview.media.picture import Picture
 
 
@@ -26,3 +27,14 @@ def paint_picture(painter: QPainter, picture: Picture, target: QRectF) -> None:
         QRectF(-size.width() / 2, -size.height() / 2, size.width(), size.height()), image
     )
     painter.restore()
+
+
+def paint_tag(painter: QPainter, words: str, corner: QPointF, bright: bool = False) -> None:
+    """Paint a few words on a plate of their own, so that they can be read over any picture."""
+    metrics = painter.fontMetrics()
+    area = QRectF(corner, QSizeF(metrics.horizontalAdvance(words) + 8, metrics.height()))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour("accent") if bright else QColor(0, 0, 0, 170))
+    painter.drawRect(area)
+    painter.setPen(colour("on_accent") if bright else QColor(255, 255, 255))
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, words)

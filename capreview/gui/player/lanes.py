@@ -9,6 +9,8 @@ from capreview.core.model.clock import clock
 from capreview.core.model.flags import Flag, flags
 
 CLOSEST_MS = 400
+LONG_CLIP_MS, NEAR_VIEW_MS = 90_000, 30_000
+"""In a longer clip than the first, a view that follows a window shows at least the second."""
 
 
 class Block(Struct, frozen=True):
@@ -118,3 +120,13 @@ class Scale(Struct):
     def reveal(self, first: int, last: int) -> None:
         if first < self.first or last > self.first + self.length:
             self.scroll_to(first - self.length * 0.1)
+
+    def follow(self, first: int, last: int) -> None:
+        """Show a span of a long clip with its surroundings. A view that already suits is kept."""
+        length = max(NEAR_VIEW_MS, 3 * (last - first))
+        if self.duration <= LONG_CLIP_MS or length >= self.duration:
+            length = self.duration
+        in_view = self.first <= first and last <= self.first + self.length
+        if not (in_view and length / 2 <= self.length <= length * 2):
+            self.zoom = self.duration / length
+            self.scroll_to((first + last - length) / 2)

@@ -25,6 +25,10 @@ class Player(QObject):
     """The clip changed, or its frames or its failure became known."""
     changed = Signal()
     """The playhead, the picture or a setting changed."""
+    moved = Signal()
+    """The playhead was sent somewhere, or playing was started or stopped."""
+    tuned = Signal()
+    """The speed or the volume was set."""
     played = Signal(int, int)
     """This span of the clip was just shown in motion."""
     remarked = Signal(str)
@@ -41,7 +45,7 @@ class Player(QObject):
         self.span: Span | None = None
         """The window that was entered."""
         self.playing = self.looping = self.muted = self.closed = False
-        self.speed = 1.0
+        self.speed, self.volume = 1.0, 100
         self.exact = ExactEngine(self)
         self._listen_to(self.exact)
         self.prefers_vlc = engine == "vlc"
@@ -175,8 +179,18 @@ class Player(QObject):
             self._go(self.time, play=True)
 
     def change_speed(self, notches: int) -> None:
-        self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))]
+        self.set_speed(SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))])
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
         self._go(self.time, self.playing)
+        self.tuned.emit()
+
+    def set_volume(self, percent: int) -> None:
+        """Set the volume, with the sound on."""
+        self.volume, self.muted = percent, False
+        self._go(self.time, self.playing)
+        self.tuned.emit()
 
     def toggle_loop(self) -> None:
         self.looping = not self.looping
@@ -222,6 +236,7 @@ class Player(QObject):
         self._halt()
         self._stand_in = stand_in
         self.time, self.playing = max(0, time), play and self.feed is not None and not self.failure
+        self.moved.emit()
         self._sync()
 
     def _halt(self) -> None:
@@ -237,7 +252,7 @@ class Player(QObject):
             if self._running is None:
                 self.picture = feed.picture(self.frame) or self.picture
                 numbers = range(self.frame, max(self.frame + 1, self._stretch().stop))
-                run = Run(feed, frames, numbers, self.speed, self.muted, self._room)
+                run = Run(feed, frames, numbers, self.speed, self.muted, self._room, self.volume)
                 if self.playing:
                     self._running, self._from_frame = self._engine(run), self.frame
                     self._plan()

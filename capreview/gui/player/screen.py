@@ -1,13 +1,22 @@
 """The clip's picture, with the current window's text over it."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
 
-from capreview.gui.player.images import paint_picture, upright_size
+from capreview.gui.player.images import paint_picture, paint_tag, upright_size
 from capreview.gui.player.player import Player
+from capreview.gui.widgets.parts import button
 from capreview.gui.widgets.theme import paint_focus, scaled
-from capreview.media.picture import Picture
+from capreview.media.picture import Picture, Size
 
 MOST_MAGNIFIED = 8.0
 MOST_OVERLAID, MOST_LINES = 240, 2
@@ -15,13 +24,13 @@ MOST_OVERLAID, MOST_LINES = 240, 2
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
-class Screen(QWidget):
+class Screen(QLabel):
     """The picture, which can be magnified and moved about."""
 
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player = player
-        self.text = ""
+        self.overlay = ""
         self.overlaid = True
         self.advice = ""
         """What to do when there is no picture."""
@@ -30,7 +39,10 @@ class Screen(QWidget):
         self._grip: QPointF | None = None
         self._painted: tuple[object, str] = None, ""
         self._ahead: Picture | None = None
+        self._preview: tuple[Picture, str] | None = None
+        self._reset: QPushButton | None = None
         self.setAccessibleName("Picture")
+        self.setPixmap(QPixmap(1, 1))  # A screen reader takes a label that has one for a graphic.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         player.changed.connect(self._on_changed)
@@ -41,8 +53,8 @@ class Screen(QWidget):
 
     def show_text(self, text: str) -> None:
         text = text if len(text) <= MOST_OVERLAID else ""
-        if text != self.text:
-            self.text = text
+        if text != self.overlay:
+            self.overlay = text
             self.setAccessibleDescription(text)
             self.update()
 
@@ -54,10 +66,26 @@ class Screen(QWidget):
             self._ahead = None
             self.update()
 
+    def preview(self, picture: Picture | None, words: str = "") -> None:
+        """Show another frame of the clip, tagged with `words`, in place of the playhead's."""
+        if picture is not None or self._preview is not None:
+            self._preview = None if picture is None else (picture, words)
+            self.update()
+
+    @property
+    def room(self) -> Size:
+        """The size, in device pixels, at which pictures are painted."""
+        density = self.devicePixelRatioF() * self.magnification
+        return round(self.width() * density), round(self.height() * density)
+
+    @property
+    def _shown(self) -> Picture | None:
+        return self._ahead or (self._preview[0] if self._preview else self._player.shown)
+
     @property
     def shows_text(self) -> bool:
         """Whether a text is on the picture, whole."""
-        return self.overlaid and bool(self.text)
+        return self.overlaid and bool(self.overlay)
 
     def toggle_overlay(self) -> None:
         self.overlaid = not self.overlaid
@@ -70,13 +98,13 @@ class Screen(QWidget):
 
     def magnify(self, factor: float, about: QPointF) -> None:
         """`about`, measured from the centre, is the point that stays still."""
-        factor = max(1.0, min(MOST_MAGNIFIED, factor))
+        factor = max(1.0, min(MOST_MAGNIFIED, round(factor, 6)))
         self._shift = about + (self._shift - about) * (factor / self.magnification)
         self.magnification = factor
         self._refit()
 
     def picture_area(self) -> QRectF:
-        picture = self._ahead or self._player.shown
+        picture = self._shown
         if picture is None:
             return QRectF()
         room = QSizeF(self.size())
@@ -98,13 +126,17 @@ class Screen(QWidget):
             font = self.font()
             font.setPixelSize(scaled(max(15, min(26, self.height() / 30))))
             painter.setFont(font)
-            if picture := self._ahead or self._player.shown:
+            if picture := self._shown:
                 paint_picture(painter, picture, self.picture_area())
             elif self._player.failure:
                 painter.setPen(QColor(214, 219, 228))
                 words = f"{self._player.failure}\n\n{self.advice}".strip()
                 painter.drawText(self.rect().adjusted(48, 0, -48, -40), _WRAPPED, words)
-            if self.overlaid and self.text.strip() and not self._ahead:
+            if self._preview and not self._ahead:
+                font.setPixelSize(scaled(13))
+                painter.setFont(font)
+                paint_tag(painter, self._preview[1], QPointF(8, 8), bright=True)
+            elif self.overlaid and self.overlay.strip() and not self._ahead:
                 self._paint_text(painter)
             paint_focus(painter, self)
 
@@ -136,18 +168,31 @@ class Screen(QWidget):
             self.update()
 
     def _start_afresh(self) -> None:
+        self._preview = None
         self.magnify(1, QPointF())
 
     def _refit(self) -> None:
-        density = self.devicePixelRatioF() * self.magnification
-        self._player.fit((round(self.width() * density), round(self.height() * density)))
+        self._player.fit(self.room)
+        self._show_magnification()
         self.setCursor(
             Qt.CursorShape.OpenHandCursor if self.magnification > 1 else Qt.CursorShape.ArrowCursor
         )
         self.update()
 
+    def _show_magnification(self) -> None:
+        if self._reset is None and self.magnification > 1:
+            self._reset = button("", self._start_afresh, "on picture", "Show the whole picture")
+            self._reset.setParent(self)
+        if self._reset is not None:
+            words = f"Zoomed {round(self.magnification, 1):g}×"
+            self._reset.setText(f"{words} · Reset")
+            self._reset.setAccessibleName(f"{words}. Show the whole picture")
+            self._reset.adjustSize()
+            self._reset.move(self.width() - self._reset.width() - 8, 8)
+            self._reset.setVisible(self.magnification > 1)
+
     def _paint_text(self, painter: QPainter) -> None:
-        text = self.text.strip()
+        text = self.overlay.strip()
         room = QRectF(self.rect()).adjusted(self.width() * 0.08, 0, -self.width() * 0.08, 0)
         area = painter.boundingRect(room, _WRAPPED, text)
         if area.height() > (MOST_LINES + 0.5) * painter.fontMetrics().lineSpacing():

@@ -96,12 +96,14 @@ class Speaker(QObject):
         reader = self._reader
         return reader is None or reader.exhausted or len(reader.chunks) >= CHUNKS_TO_START
 
-    def play(self) -> None:
+    def play(self, volume: int) -> None:
+        """Begin what was prepared. `volume` is in per cent, of loudness as it is heard."""
         if self._reader is None:
             return
         try:
             # A new sink each time follows the default device, when headphones are plugged in.
             self._sink = open_sink(self)
+            self._sink.setVolume((volume / 100) ** 2)
             self._pipe = self._sink.start()
             if self._pipe is None:
                 raise NoSound("the sound device cannot be opened")

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QEnterEvent,
     QHelpEvent,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -15,7 +17,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QToolTip
 
 from capreview.gui.player.canvas import (
     Placed,
@@ -33,10 +35,12 @@ from capreview.gui.widgets.theme import colour, look, paint_focus, scaled
 from capreview.media.strip import Strip
 
 GRIP_PIXELS = 7
+SLIP_PIXELS, HOME_PIXELS = 10, 2
+"""A drag begins after the first, and changes nothing if it ends within the second of its start."""
 
 
-class Timeline(QWidget):
-    """The frames, the sound and the lanes, under the playhead."""
+class Timeline(QAbstractSlider):
+    """The frames, the sound and the lanes, under the playhead, whose time is the slider's value."""
 
     picked = Signal(int, int)
     """A lane's number, and the id of its block."""
@@ -44,6 +48,7 @@ class Timeline(QWidget):
     """Emitted with the dragged block's span, and whether shared boundaries should follow."""
     dropped = Signal(int, int, bool)
     rescaled = Signal()
+    menu_wanted = Signal(QPoint)
     _strip_grew = Signal()
 
     def __init__(self, player: Player) -> None:
@@ -53,6 +58,11 @@ class Timeline(QWidget):
         self.scale = Scale()
         self.watched: Callable[[], Iterable[tuple[int, int]]] = tuple
         """The spans of the clip that have been played, which a line under the frames shows."""
+        self.with_frames = True
+        """Whether there is a filmstrip, or only a bar to drag along."""
+        self.follows = False
+        """Whether a long clip is zoomed to the selected block, until the user zooms it."""
+        self._zoomed_by_hand = False
         self.strip: Strip | None = None
         self.places = lay_out((), self.scale, with_sound=False)
         self._backdrop: QPixmap | None = None
@@ -66,6 +76,11 @@ class Timeline(QWidget):
         self._strip_grew.connect(self._redraw_soon, Qt.ConnectionType.QueuedConnection)
         self.setMouseTracking(True)
         self.setAccessibleName("Timeline")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setSingleStep(1000)
+        self.valueChanged.connect(player.seek)
         player.opened.connect(self._on_opened)
         player.changed.connect(self._follow_playhead)
 
@@ -75,11 +90,12 @@ class Timeline(QWidget):
         before, self.lanes = self._selected(), lanes
         self._measure()
         now = self._selected()
-        if now and now != before and self._pressed is None:
-            self.scale.reveal(*now)
+        if now != before and self._pressed is None:
+            self._bring_into_view(now)
         self.refresh()
 
     def zoom_by(self, factor: float, about: int | None = None) -> None:
+        self._zoomed_by_hand = True
         self.scale.zoom_by(factor, self._player.time if about is None else about)
         self.refresh()
 
@@ -90,7 +106,7 @@ class Timeline(QWidget):
     def refresh(self) -> None:
         self._measure()
         with_sound = self.strip is not None and self.strip.index.has_sound
-        self.places = lay_out(self.lanes, self.scale, with_sound)
+        self.places = lay_out(self.lanes, self.scale, with_sound, self.with_frames)
         if self.strip is not None:
             slots = filmstrip_slots(self.places.frames, self.scale, self.strip)
             self.strip.want([frames for _, frames in slots])
@@ -129,6 +145,25 @@ class Timeline(QWidget):
             return True
         return super().event(event)
 
+    def sliderChange(self, change: QAbstractSlider.SliderChange) -> None:
+        """Paint nothing anew: only the playhead's own strip needs it."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # The window's keys move the playhead.
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Select the block under the pointer and put the playhead there, for the menu to act on."""
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            point = QPointF(event.pos())
+            time, placed = self.scale.time(point.x()), self._block_at(point)
+            self._pressed = point, placed  # The view keeps still under the menu.
+            if placed and not (placed.block.selected or self.lanes[placed.lane].guide):
+                self.picked.emit(placed.lane, placed.block.id)
+            if frames := self._player.frames:
+                self._preview(frames.times[frames.at(time)])
+            self._pressed = None
+        self.menu_wanted.emit(event.globalPos())
+
     def enterEvent(self, event: QEnterEvent) -> None:
         if self.strip is not None:
             self.strip.want_previews()
@@ -159,27 +194,36 @@ class Timeline(QWidget):
         if placed is None:
             self._scrub(point.x())
             return
-        if self._drag is None and placed.block.movable:
-            on_edge = _hold(placed, origin) is not Hold.WHOLE
-            if abs(point.x() - origin.x()) >= (3 if on_edge else QApplication.startDragDistance()):
-                self._drag = self._begin_drag(placed, origin)
+        far_enough = abs(point.x() - origin.x()) >= SLIP_PIXELS
+        if self._drag is None and placed.block.movable and far_enough:
+            self._drag = self._begin_drag(placed, origin)
         if self._drag is not None:
-            start, end = self._drag.span_at(self.scale.time(point.x()))
+            start, end = self._span_at(self._drag, point)
             self.dragged.emit(start, end, _together(event))
             self._preview(end - 1 if self._drag.hold is Hold.END else start)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, drag, self._drag = self._pressed, self._drag, None
         if drag is not None:
-            self.dropped.emit(
-                *drag.span_at(self.scale.time(event.position().x())), _together(event)
-            )
+            self.dropped.emit(*self._span_at(drag, event.position()), _together(event))
         self._pressed = None
         if drag is None and pressed and (placed := pressed[1]):
             if any(lane.guide for lane in self.lanes[placed.lane : placed.lane + 1]):
                 self._player.seek(placed.block.first)
             else:
                 self.picked.emit(placed.lane, placed.block.id)
+
+    def _span_at(self, drag: Drag, point: QPointF) -> tuple[int, int]:
+        origin, placed = self._pressed or (point, None)
+        if placed and abs(point.x() - origin.x()) <= HOME_PIXELS:
+            return placed.block.start, placed.block.end
+        return drag.span_at(self.scale.time(point.x()))
+
+    def _bring_into_view(self, span: tuple[int, int] | None) -> None:
+        if self.follows and not self._zoomed_by_hand:
+            self.scale.follow(*span or (0, self.scale.duration))
+        elif span:
+            self.scale.reveal(*span)
 
     def _begin_drag(self, placed: Placed, origin: QPointF) -> Drag:
         block, scale = placed.block, self.scale
@@ -238,11 +282,17 @@ class Timeline(QWidget):
         if self.strip is not None:
             self.strip.close()
         self.strip = Strip(index, self._strip_grew.emit) if index else None
-        self.scale.zoom = 1
+        self.scale.zoom, self._zoomed_by_hand = 1, False
+        self._measure()
+        self._bring_into_view(self._selected())
         self.refresh()
 
     def _follow_playhead(self) -> None:
         time, first = self._player.time, self.scale.first
+        self.blockSignals(True)
+        self.setMaximum(min(2**31 - 1, self.scale.duration))
+        self.setValue(min(self.maximum(), time))
+        self.blockSignals(False)
         if self._pressed is None and round(self.scale.x(time)) != self._playhead:
             self.scale.reveal(time, time)
         if self.scale.first != first:
@@ -265,7 +315,14 @@ class Timeline(QWidget):
 
     def _paint_backdrop(self, painter: QPainter) -> None:
         places, scale, strip = self.places, self.scale, self.strip
-        view = replace(scale), strip, self.width(), self.devicePixelRatioF(), look()
+        view = (
+            replace(scale),
+            strip,
+            self.with_frames,
+            self.width(),
+            self.devicePixelRatioF(),
+            look(),
+        )
         if self._footage is None or self._footage[0] != view:
             self._footage = view, self._painted(lambda p: paint_footage(p, places, scale, strip))
         painter.drawPixmap(0, 0, self._footage[1])

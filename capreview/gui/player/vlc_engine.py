@@ -46,6 +46,7 @@ class VlcEngine(Engine):
 
         Version 3 seeks seconds off at another speed, or when timestamps start late.
         Nor does it give true pictures of HDR, interlaced or full-range video.
+        Its volume is the system's to remember, so it is never turned down.
         """
         index = run.feed.index
         if index is None:
@@ -53,6 +54,7 @@ class VlcEngine(Engine):
         in_a_container = index.path.suffix.lower() not in (".ts", ".mts", ".m2ts", ".mpg", ".mpeg")
         return (
             run.speed == 1
+            and run.volume == 100
             and abs(index.zero) < LATEST_START
             and bool(index.stamps)
             and in_a_container

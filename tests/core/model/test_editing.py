@@ -118,5 +118,5 @@ def test_work_comes_clip_by_clip_with_models_shuffled_for_each_reviewer():
 
 def test_playing_a_stretch_twice_counts_it_once_and_a_break_is_not_active_time():
     given = Attention().having_played(0, 400).having_played(200, 500).having_played(900, 2000)
-    assert given.share_played(0, 1000) == 0.6
+    assert given.share_seen(0, 1000) == 0.6
     assert given.after(2000).after(3_600_000).active_ms == 62_000

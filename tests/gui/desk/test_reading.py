@@ -20,17 +20,17 @@ def saved():
     return exported("a.capreview", "reviews")
 
 
-def test_a_long_overview_and_four_long_windows_are_in_view_whole(open_desk):
-    spans = [(n * 0.75, n * 0.75 + 0.75, prose(55)) for n in range(4)]
+def test_a_long_overview_and_three_long_windows_with_their_frames_are_in_view_whole(open_desk):
+    spans = [(n, n + 1, prose(55)) for n in range(3)]
     desk = open_desk({**STREET, "overview": prose(230), "windows": windows(*spans)})
-    for cards in (1, 4):
+    for cards in (1, 3):
         QApplication.processEvents()
         shown = desk.panel.cards.shown
         assert len(shown) == cards and desk.panel.cards.verticalScrollBar().maximum() == 0
-        assert desk.picture.width() >= 640 and desk.picture.height() >= 360
-        assert desk.picture.text == ""
+        assert desk.picture.width() >= 640 and desk.picture.height() >= (280 if cards == 1 else 360)
+        assert desk.picture.overlay == ""
         press(desk, "Enter")
-    assert [card.property("tone") == "current" for card in shown] == [False, True, False, False]
+    assert [card.property("tone") == "current" for card in shown] == [False, True, False]
 
 
 def test_enter_first_shows_what_has_not_been_in_view(open_desk):
@@ -96,7 +96,7 @@ def test_dragging_the_playhead_shows_a_near_picture_at_once_and_the_exact_one_af
     open_desk, qtbot, settle
 ):
     desk = open_desk()
-    press(desk, "Space")
+    press(desk, "Enter Space")
     qtbot.waitUntil(lambda: desk.timeline.strip.complete, timeout=20_000)
     QTest.mousePress(desk.timeline, LEFT, PLAIN, on_timeline(desk, None, 2810))
     assert abs(desk.player.shown.number - 70) <= 8

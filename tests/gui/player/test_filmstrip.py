@@ -17,7 +17,8 @@ def tiles_of(timeline):
 
 @pytest.mark.parametrize("zoom", [1, 2, 8])
 def test_a_tile_is_the_frame_under_its_middle(open_desk, qtbot, zoom):
-    timeline = open_desk(YARD).timeline
+    timeline = open_desk({**YARD, "overview": ""}).timeline
+    assert tiles_of(timeline)
     timeline.zoom_by(zoom, 3000)
     qtbot.waitUntil(lambda: timeline.strip.complete, timeout=30_000)
     for area, frames in tiles_of(timeline)[:-1]:

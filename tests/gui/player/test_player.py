@@ -132,6 +132,9 @@ class Sink:
     def start(self):
         return self.heard
 
+    def setVolume(self, volume):
+        self.volume = volume
+
     def bytesFree(self):
         return 48_000
 

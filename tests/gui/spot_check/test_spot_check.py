@@ -42,9 +42,9 @@ def test_models_are_lanes_under_one_paused_playhead(app, clips, settle):
     window = app.window
     settle(window)
     assert titles(window) == ["zebra-model", "quokka-model"] and not window.player.playing
-    assert window.picture.text == "He lifts a cup, then drinks."
+    assert window.picture.overlay == "He lifts a cup, then drinks."
     press(window, "M")
-    assert window.picture.text == "They talk."
+    assert window.picture.overlay == "They talk."
 
 
 def test_a_folder_or_a_study_is_paged_through_to_the_next_flagged_clip(app, clips, settle):

@@ -1,7 +1,7 @@
 """A clip's contact sheet, and any other small frames that are asked for, made in the background."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from importlib import import_module
 from itertools import pairwise
@@ -26,7 +26,7 @@ PART_MS, MOST_PARTS = 40_000, 30
 FEWEST_FRAMES, FEWEST_A_PART, MOST_A_PART = 12, 2, 48
 
 
-class Sheet(Worker):
+class ClipSurvey(Worker):
     """The thread that chooses one clip's frames, in a single pass through the footage."""
 
     def __init__(
@@ -51,6 +51,17 @@ class Sheet(Worker):
         """The small picture of a chosen or wanted frame, if it is ready."""
         return self._tiles.get(number) or self._extras.get(number)
 
+    def few_of(self, stretch: range, count: int, pinned: Collection[int]) -> list[int]:
+        """A frame from each of `count` equal parts of a stretch.
+
+        Each is the part's pinned frame, or else its most telling one, or else its middle one.
+        """
+        ranks = self.chosen | dict.fromkeys(pinned, -1)
+        inside = sorted((number for number in ranks if number in stretch), key=ranks.__getitem__)
+        edges = sorted({len(stretch) * n // count for n in range(count + 1)})
+        parts = (stretch[first:last] for first, last in pairwise(edges))
+        return [next((n for n in inside if n in part), part[len(part) // 2]) for part in parts]
+
     def want(self, numbers: Sequence[int]) -> None:
         """Ask for small pictures of these frames, in place of those last asked for."""
         if numbers != self._wanted:
@@ -64,7 +75,7 @@ class Sheet(Worker):
 
     def _run(self) -> None:
         # Loading NumPy holds the interpreter, which a thread that has given way would hold long.
-        import_module("capreview.media.choosing")
+        import_module("capreview.media.sheet.choosing")
         give_way()
         try:
             with suppress(Refusal, av.FFmpegError):  # The player is the one to say what is wrong.
@@ -101,7 +112,7 @@ class Sheet(Worker):
 
     def _survey(self, index: ClipIndex, decoder: Decoder) -> Iterator[bool]:
         """Fill `chosen`, pausing after each sample."""
-        from capreview.media.choosing import choose
+        from capreview.media.sheet.choosing import choose
 
         size, converter, shrinker = fitted(index, TILE_ROOM), Converter(), VideoReformatter()
         parts = _parts(index.frames)
@@ -116,9 +127,9 @@ class Sheet(Worker):
             for rank, place in enumerate(choose(samples, fewest, MOST_A_PART)):
                 self._tiles[part[place]] = picture_from(part[place], tiles[place], index.turn)
                 ranks[part[place]] = rank
+            self.surveyed = (index.frames.last if part is parts[-1] else part[-1]) + 1
             self.chosen = self.chosen | dict(sorted(ranks.items()))
             self.whole = part is parts[-1]
-            self.surveyed = (index.frames.last if self.whole else part[-1]) + 1
             self._changed()
         decoder.close()
 

@@ -1,0 +1,1 @@
+"""A clip's contact sheet: the frames that tell most of it."""
