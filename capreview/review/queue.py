@@ -62,7 +62,7 @@ class ReviewQueue:
     def __init__(self, study: Study, reviewer: str) -> None:
         file = self._file = study.file
         contents = file.contents
-        self.study = study
+        self.study, self.in_rounds = study, study.in_rounds
         self.settings = contents.settings
         self.reviewer = contents.roster.names.get(contents.roster.person_named(reviewer), reviewer)
         self.answers = contents.practice
@@ -290,7 +290,9 @@ class ReviewQueue:
         """Read the saved reviews and the tasks. With no assignments, every caption is a task."""
         person, twins = contents.roster.person_named(self.reviewer), contents.desk_twins
         work = OwnWork(self._file, person)
-        own = contents.assignments.get(person, contents.live.keys()) | {k[0] for k in work.saved}
+        in_round = self.study.status.own_round(self.reviewer) if self.in_rounds else None
+        given = in_round.captions if in_round else contents.assignments.get(person)
+        own = {*(contents.live if given is None else given), *(key[0] for key in work.saved)}
         # A caption that only repeats theirs is listed too, so that they can reopen it.
         repeating = {caption for (caption, _), source in twins.sources.items() if source in own}
         own |= {each for each in repeating if not twins.to_review(contents.captions[each])}
@@ -302,9 +304,9 @@ class ReviewQueue:
         tasks = tasks_for(person, practice, practice=True)
         tasks += tasks_for(person, captions, order=contents.sources.order)
         if not tasks:
-            raise NothingToReview(
-                f"{self._file.path}: it has no captions for {self.reviewer} to review."
-            )
+            cause = f"it has no captions for {self.reviewer} to review."
+            why = f" {in_round.text}" if in_round else ""
+            raise NothingToReview(f"{self._file.path}: {cause}{why}")
         return work, tasks
 
     def _write(self, task: Task, review: Review) -> None:

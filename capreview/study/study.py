@@ -131,6 +131,17 @@ class Study:
         """Who last adjudicated in this file."""
         return self.file.local("lead")
 
+    @property
+    def in_rounds(self) -> bool:
+        """Whether whoever reviews in this file gets only what the decision needs next."""
+        return self.file.local("in rounds") == "yes"
+
+    def review_in_rounds(self, wanted: bool) -> None:
+        """Choose that, until it is chosen again. A pack is a round already."""
+        if wanted != self.in_rounds and not self.is_pack:
+            with self.file.transaction():
+                self.file.set_local("in rounds", "yes" if wanted else "no")
+
     def clip_paths(self) -> dict[str, Path]:
         """Where each linked clip's file was last seen."""
         return links(self.file)

@@ -14,6 +14,7 @@ from capreview.review.queue import State
 
 if TYPE_CHECKING:
     from capreview.gui.desk.inbox import DeskInbox
+    from capreview.gui.desk.round_page import RoundPage
     from capreview.gui.widgets.side_by_side import SideBySide
 
 
@@ -29,6 +30,7 @@ class Reviewer:
         if work.study.has_checklists:
             switch = partial(desk.wants_other_desk.emit, work.study.path, work.reviewer, True)
             desk.offer({"other_desk": switch})
+        self._between_rounds = _round_page(desk) if work.in_rounds else None
         self._inbox: DeskInbox | None = None
         if work.study.has_read_news(work.reviewer) or self._read_inbox():
             about = "Answers and rulings"
@@ -42,12 +44,14 @@ class Reviewer:
         return self._session.work.shows_camera(self._session.task)
 
     def page(self) -> QWidget | None:
-        """The lead's news; or their answer, after a practice pass."""
+        """The lead's news; their answer, after a practice pass; or what follows a round."""
         session = self._session
         if self._inbox and (news := self._inbox.page()):
             return news
+        if self._between_rounds:
+            self._between_rounds.follow(session.finished)
         if session.answer is None:
-            return None
+            return self._between_rounds if session.finished else None
         from capreview.gui.widgets.side_by_side import Side, SideBySide
 
         comparison = self._comparison = self._comparison or SideBySide(
@@ -96,6 +100,8 @@ class Reviewer:
     def _confirm(self) -> None:
         if self._session.answer is not None and not self._desk.in_queue:
             self._session.confirm()
+        elif self._between_rounds and self._between_rounds.isVisible():
+            self._between_rounds.go_on()
         else:
             self._confirm_the_text()
 
@@ -110,3 +116,11 @@ class Reviewer:
         path, told = work.study.exports.own_bundle(work.reviewer)
         desk.closing_page.show_bundle(path)
         desk.footer.say(told, "good", lasting=True)
+
+
+def _round_page(desk: Desk) -> "RoundPage":
+    from capreview.gui.desk.round_page import RoundPage
+
+    page = RoundPage(desk, desk.session.work.study.path, desk.session.work.reviewer)
+    page.hide()
+    return page

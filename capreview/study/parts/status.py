@@ -11,6 +11,7 @@ from capreview.core.model.sources import Sources
 from capreview.report.deciding.verdict import DecisionSummary
 from capreview.store.links import present_links
 from capreview.study.handle import StudyPart
+from capreview.study.rounds.alone import OwnRound, own_round
 from capreview.study.rounds.next_step import verdict_of
 from capreview.study.status.attention import AttentionItem, attention_lines, needing_attention
 from capreview.study.status.progress import Status, status_of
@@ -18,7 +19,7 @@ from capreview.study.status.progress import Status, status_of
 if TYPE_CHECKING:
     from capreview.store.batches import Batch
 
-__all__ = ["AttentionItem", "Status", "StatusPart", "StudySummary", "attention_lines"]
+__all__ = ["AttentionItem", "OwnRound", "Status", "StatusPart", "StudySummary", "attention_lines"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,11 @@ class StatusPart(StudyPart):
         """The pick so far, how sure it is, and the one thing to do next."""
         with collector_paused():
             return verdict_of(self._contents).summary
+
+    def own_round(self, reviewer: str) -> OwnRound:
+        """The next round for someone who reviews in the study itself."""
+        with collector_paused():
+            return own_round(self._contents, reviewer)
 
     def sources(self) -> Sources:
         """The videos that the clips are taken to be cut from."""
