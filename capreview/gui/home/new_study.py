@@ -77,6 +77,7 @@ class NewStudyForm(Form):
         self._kinds: dict[Path, str] = {}
         self.preview = Preview()
         self.part(QFrame, "reading").setLayout(column(scrolling(self.preview)))
+        self.preview.hide()
         self.preview.changed.connect(self._take_options)
         self.preview.references.clicked.connect(self._keep_references)
         self._list.currentRowChanged.connect(self._show_chosen)
