@@ -22,7 +22,7 @@ from capreview.gui.player.transport import Transport
 from capreview.gui.shell.jobs import in_process, on_thread
 from capreview.gui.shell.reader import StudyReader
 from capreview.gui.shell.waiting import change, query
-from capreview.gui.shell.window import Commands, Shell
+from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.page_dialog import PageDialog
@@ -111,14 +111,6 @@ class QuestionsPage(QFrame):
 
     def _lay_out(self) -> None:
         player = self.player
-        commands: Commands = {
-            "play": player.toggle,
-            "replay": player.replay,
-            "loop": player.toggle_loop,
-            "mute": player.toggle_mute,
-            "slower": lambda: player.change_speed(-1),
-            "faster": lambda: player.change_speed(1),
-        }
 
         def doing(command: Callable[[], object]) -> Callable[[], None]:
             return lambda: self._shell.attempt(command)
@@ -131,7 +123,7 @@ class QuestionsPage(QFrame):
         self._save = button("Answer    Enter", doing(self._answer), "primary", focus=True)
         self._other = button("", doing(self._dismiss_or_reopen), focus=True)
         self.field.setFixedHeight(scaled(64))
-        self._transport = Transport(player, lambda name: commands[name]())
+        self._transport = Transport(player)
         self._reply = framed(column(self.field, row(STRETCH, self._other, self._save)))
         left = column(
             row(self.tally, STRETCH, self.everything), self.table, row(advice, STRETCH, send)

@@ -15,7 +15,6 @@ from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
 from capreview.gui.shell.reader import StudyReader
 from capreview.gui.shell.waiting import query
-from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import STRETCH, ShortLabel, column, escaped, framed, label, row
 from capreview.gui.widgets.side_by_side import muted
@@ -46,16 +45,8 @@ class RecheckPage(QFrame):
         self.table = TableView("Hits", text_columns=4, stretch=1)
         self.table.selectionModel().selectionChanged.connect(self._show_chosen)
         player = self.player = Player(self, engine)
-        commands: Commands = {
-            "play": player.toggle,
-            "replay": player.replay,
-            "loop": player.toggle_loop,
-            "mute": player.toggle_mute,
-            "slower": lambda: player.change_speed(-1),
-            "faster": lambda: player.change_speed(1),
-        }
         self.title, self.picture, self.detail = ShortLabel("title"), Screen(player), DiffView()
-        self._transport = Transport(player, lambda name: commands[name]())
+        self._transport = Transport(player)
         self._lay_out()
         self._show_chosen()
 

@@ -15,14 +15,28 @@ VOLUMES = (100, 75, 50, 25, 10)
 SPACE = 4
 
 
+def _work(player: Player, action: str) -> None:
+    commands: dict[str, Callable[[], object]] = {
+        "play": player.toggle,
+        "replay": player.replay,
+        "loop": player.toggle_loop,
+        "mute": player.toggle_mute,
+        "slower": lambda: player.change_speed(-1),
+        "faster": lambda: player.change_speed(1),
+    }
+    commands[action]()
+
+
 class Transport(QFrame):
     """The time, and buttons for playing. They wrap to a second line rather than be cut off."""
 
     used = Signal()
     """A control was used that runs none of the window's actions."""
 
-    def __init__(self, player: Player, run: Callable[[str], object]) -> None:
+    def __init__(self, player: Player, run: Callable[[str], object] | None = None) -> None:
+        """Without `run`, the buttons work the player itself."""
         super().__init__()
+        run = run or partial(_work, player)
         self._player, self._run = player, run
         self._play = self._button("▶", partial(run, "play"), "Play or pause")
         self.position = self._button("", self.ask_for_a_time, "Type a time to go to", "playhead")

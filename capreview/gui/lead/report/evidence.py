@@ -15,7 +15,6 @@ from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
 from capreview.gui.shell.reader import StudyReader
 from capreview.gui.shell.waiting import query
-from capreview.gui.shell.window import Commands
 from capreview.gui.widgets.changes import DiffView, diff_html
 from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, row
 from capreview.gui.widgets.side_by_side import muted
@@ -33,14 +32,6 @@ class CasesPanel(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         player = self.player = Player(self, engine)
-        commands: Commands = {
-            "play": player.toggle,
-            "replay": player.replay,
-            "loop": player.toggle_loop,
-            "mute": player.toggle_mute,
-            "slower": lambda: player.change_speed(-1),
-            "faster": lambda: player.change_speed(1),
-        }
         self._reader = reader
         self._bar: BarName | None = None
         self._labels: Mapping[str, str] = {}
@@ -48,7 +39,7 @@ class CasesPanel(QFrame):
         self.table = TableView("Captions behind the bar", text_columns=4, stretch=2)
         self.table.selectionModel().selectionChanged.connect(self._ask_for_chosen)
         self.picture = Screen(player)
-        self._transport = Transport(player, lambda name: commands[name]())
+        self._transport = Transport(player)
         heading = row(self.title, button("Findings", back, "chip", "Back to the findings"))
         heading.setStretch(0, 1)
         layout = column(heading, self.table, self.picture, self._transport, self.diff, spacing=5)
