@@ -17,6 +17,7 @@ def imported(path, *options):
 def saved(content, name="bikes.txt"):
     path = Path(name)
     path.parent.mkdir(exist_ok=True, parents=True)
+    path.unlink(missing_ok=True)  # Writing over a file makes some file systems wait for the disk.
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
 
