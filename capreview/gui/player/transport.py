@@ -21,8 +21,6 @@ def _work(player: Player, action: str) -> None:
         "replay": player.replay,
         "loop": player.toggle_loop,
         "mute": player.toggle_mute,
-        "slower": lambda: player.change_speed(-1),
-        "faster": lambda: player.change_speed(1),
     }
     commands[action]()
 
