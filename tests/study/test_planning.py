@@ -85,17 +85,11 @@ def test_a_study_s_plan_and_its_report_agree():
     found, report = as_json("plan", study, "--gap", 5), as_json("report", study)
     assert (found["differ"], found["differ_from"]) == (14 / 40, "study")
     assert found["clips"] == report["power"]["clips_for_5_points"]
-    (tie,) = found["ties"]
-    assert f"about {tie['clips']:,} clips in all" in report["recommendation"]["settle"]
-    assert found["more_clips"] == tie["clips"] - 40 > 0
-    assert f"{found['more_clips']} more clips" in run("plan", study).stdout
 
 
-def test_a_study_with_a_winner_or_no_reviews_has_nothing_to_settle():
-    won = as_json("plan", study_of({"a": "." * 20, "b": "w" * 20}))
-    assert (won["ties"], won["more_clips"]) == ([], 0)
+def test_a_study_with_no_reviews_is_planned_on_assumptions():
     new = as_json("plan", make_study("new.capreview"))
-    assert (new["differ_from"], new["pace_from"], new["more_clips"]) == ("assumed",) * 2 + (None,)
+    assert (new["differ_from"], new["pace_from"]) == ("assumed", "assumed")
 
 
 def test_the_pace_is_the_middle_reviewer_s():

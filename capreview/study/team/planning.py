@@ -9,16 +9,13 @@ from dataclasses import dataclass, field
 from capreview.core.errors import Refusal
 from capreview.core.figures.rates import LEVEL
 from capreview.core.words import count, hours_in_words
-from capreview.report.analysis.head_to_head import HeadToHead, PairOutcome
 from capreview.report.analysis.pairs import CORRECT, pairs_on
 from capreview.report.analysis.power import (
     chance_of_finding,
     clips_for,
-    clips_to_settle,
     discordance_of,
     smallest_gap,
 )
-from capreview.report.analysis.recommendation import recommend
 from capreview.report.analysis.sample import Scope, sample_of
 from capreview.store.contents import Contents
 from capreview.study.status.pace import Pace, pace_of
@@ -31,29 +28,6 @@ LEAST_GAP = 0.001
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
-    """The leading model and one that it is not separated from."""
-
-    a: str
-    b: str
-    upshot: PairOutcome
-    n: int
-    gap: float | None = None
-    """In points. This and the next two are None where more clips are not the remedy."""
-    clips: int | None = None
-    more_clips: int | None = None
-
-    def __str__(self) -> str:
-        if self.clips is None:
-            return f"{self.a} and {self.b}: more clips alone would not part them. See the report."
-        more = count(self.more_clips or 0, "more clip")
-        needs = f"takes about {self.clips:,} clips, so {more} than the {self.n:,} that both have"
-        if not self.more_clips:
-            needs = f"would most likely have shown on the {count(self.n, 'clip')} that both have"
-        return f"{self.a} and {self.b}: a gap of {self.gap:g} points {needs}."
-
-
-@dataclass(frozen=True, slots=True)
 class PlanBasis:
     """What a study's reviews say so far. With no study, nothing."""
 
@@ -62,7 +36,6 @@ class PlanBasis:
     shared_clips: int | None = None
     differ: float | None = None
     pace: Pace = field(default_factory=Pace)
-    ties: list[Tie] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,9 +90,6 @@ class StudyPlan:
     pace_from: str
     budget: Budget | None
     shared_clips: int | None
-    ties: list[Tie]
-    more_clips: int | None
-    """The most that any of the ties needs."""
     warnings: list[str]
 
     def lines(self) -> Iterator[str]:
@@ -145,22 +115,12 @@ class StudyPlan:
             yield f"That is {hours_in_words(self.hours_each)} each for {self.reviewers:,} people."
         if self.budget:
             yield str(self.budget)
-        if self.ties:
-            yield "To settle the present ties, by the recommendation's stricter test:"
-            yield from (f"  {tie}" for tie in self.ties)
-        elif self.shared_clips:
-            yield "The study has no tie for first place."
 
 
 def basis_of(contents: Contents) -> PlanBasis:
     """From the same clips and tests as the report, so that the two cannot disagree."""
     sample = sample_of(contents, Scope()).far_enough()
     pairs = pairs_on(sample, [CORRECT])[CORRECT]
-    ties = []
-    if sample.judged:
-        found = recommend(sample)
-        leading = (found.between(found.best[0], other) for other in found.best[1:])
-        ties = [_tie(pair, len(found.ranking)) for pair in leading]
     team = {person for person, own in contents.assignments.items() if own}
     names = {saved.reviewer for each in contents.own_standings.values() for saved in each.verdicts}
     team = team or set(map(contents.roster.person_named, names))
@@ -170,7 +130,6 @@ def basis_of(contents: Contents) -> PlanBasis:
         shared_clips=pairs[0].n if pairs else 0,
         differ=discordance_of(pairs) if pairs else None,
         pace=pace_of(contents),
-        ties=ties,
     )
 
 
@@ -194,7 +153,6 @@ def plan(wanted: PlanRequest, basis: PlanBasis) -> StudyPlan:
         found = smallest_gap(bought, wanted.differ or usual, level) if bought else None
         possible = found and found <= (wanted.differ or 1)
         budget = Budget(wanted.hours, bought, round(100 * found, 1) if found and possible else None)
-    more = [tie.more_clips for tie in basis.ties if tie.more_clips is not None]
     return StudyPlan(
         clips=clips,
         power=chance_of_finding(clips, gap, differ, level),
@@ -214,18 +172,8 @@ def plan(wanted: PlanRequest, basis: PlanBasis) -> StudyPlan:
         pace_from=_source(wanted.pace, basis.pace.timed > 0),
         budget=budget,
         shared_clips=basis.shared_clips,
-        ties=basis.ties,
-        more_clips=max(more, default=0 if basis.shared_clips and not basis.ties else None),
         warnings=warnings,
     )
-
-
-def _tie(pair: HeadToHead, models: int) -> Tie:
-    if pair.upshot is not PairOutcome.CHANCE:
-        return Tie(pair.a, pair.b, pair.upshot, pair.n)
-    gap, clips = clips_to_settle(pair, models)
-    more = max(0, clips - pair.n)
-    return Tie(pair.a, pair.b, pair.upshot, pair.n, round(100 * gap, 1), clips, more)
 
 
 def _source(given: float | None, measured: bool) -> str:
