@@ -14,9 +14,12 @@ from capreview.store.reviewer_quality.evidence import Observation, Sign, at_most
 from capreview.store.reviewer_quality.leaning import OutOfStep, out_of_step
 from capreview.store.reviewer_quality.verdicts import PassVerdicts, TeamVerdicts
 
-FAR_BELOW, OFTEN = 0.1, 0.25
-"""The part of the colleagues' rejections that is far below them, and a rate that is often."""
-BEYOND_CHANCE = 0.001
+OFTEN = 0.25
+"""Colleagues who reject this share of passes do so often."""
+FAR_BELOW_OFTEN, FAR_BELOW_SELDOM = 0.1, 0.02
+"""The part of the colleagues' rate that is next to nothing, as they reject often or seldom."""
+DEALT_LEVEL, RATIO_LEVEL = 0.001, 0.01
+"""The chances under which clips were not merely easy, and a reviewer is not merely lenient."""
 
 Dealt = Mapping[tuple[str, str], str]
 """The model of each caption that was handed out at random, by caption and reviewer's name."""
@@ -54,8 +57,9 @@ def judge_team(
         upheld, overruled = shared.rulings(KINDER, verdicts)
         if at_most(overruled, upheld + overruled, 0.5) < LEVEL:
             continue
-        if name not in named or not _far_below(shared.own, shared.theirs, shared.shared):
-            if not (evidence := _on_clips_alike(name, witnesses, clips.values())):
+        usual = _rate_of(name, verdicts)
+        if name not in named or not _far_below(usual, *shared.in_passes()):
+            if not (evidence := _on_clips_alike(name, usual, witnesses, clips.values())):
                 continue
             if name not in named:
                 cases.append(OutOfStep(name, evidence, known=True))
@@ -65,18 +69,26 @@ def judge_team(
     return TeamFindings(told, careless if verdicts.panels.keys() - careless else {})
 
 
-def _far_below(own: float, theirs: float, captions: float) -> bool:
-    """Whether `own` rejections among some captions are next to nothing beside `theirs`.
+def _rate_of(name: str, verdicts: TeamVerdicts) -> float:
+    """The share of all their passes that a reviewer rejected."""
+    work = [(dict(panel)[name], len(own)) for panel, own in verdicts.panels[name].items()]
+    judged = sum(given.judged.bit_count() * captions for given, captions in work)
+    return sum(given.rejected.bit_count() * captions for given, captions in work) / max(1, judged)
 
-    Where the colleagues seldom reject, a few rejections more or less are only a matter of
-    strictness, so it must be beyond chance that the reviewer rejects under a fifth as much.
+
+def _far_below(usual: float, own: float, theirs: float, passes: int) -> bool:
+    """Whether `own` rejections of some passes, and a `usual` rate, are far below `theirs`.
+
+    Where the colleagues seldom reject, the captions may be good and the colleagues strict. So it
+    must then be beyond chance that the reviewer rejects under a fifth as much.
     """
-    if not theirs or own > FAR_BELOW * theirs:
+    if not theirs:
         return False
-    return (
-        theirs >= OFTEN * captions
-        or at_most(math.ceil(own), round(own + theirs), 1 / 6) < BEYOND_CHANCE
-    )
+    part = max(own, usual * passes) / theirs
+    if theirs >= OFTEN * passes:
+        return part <= FAR_BELOW_OFTEN
+    chance = at_most(round(own), round(own + theirs), 1 / 6)
+    return part <= FAR_BELOW_SELDOM and chance < RATIO_LEVEL
 
 
 def _by_kind(verdicts: TeamVerdicts, dealt: Dealt) -> dict[_Kind, dict[str, list[_Work]]]:
@@ -92,7 +104,7 @@ def _by_kind(verdicts: TeamVerdicts, dealt: Dealt) -> dict[_Kind, dict[str, list
 
 
 def _on_clips_alike(
-    name: str, witnesses: Set[str], kinds: Iterable[Mapping[str, Sequence[_Work]]]
+    name: str, usual: float, witnesses: Set[str], kinds: Iterable[Mapping[str, Sequence[_Work]]]
 ) -> Observation | None:
     """Evidence that needs no shared caption: clips are dealt at random, so their rates compare.
 
@@ -108,28 +120,29 @@ def _on_clips_alike(
             continue
         own += clips
         others.update(witnesses & kind.keys())
-        expected += len(clips) * math.fsum(theirs) / len(theirs)
+        expected += len(clips) * sum(theirs) / len(theirs)
         faulted = sum(map(bool, [*theirs, *map(_rejected, clips)]))
         chances = _with_draw(chances, len(clips), faulted, len(clips) + len(theirs))
     rejected = [_rejected(work) for work in own]
     seen, captions = sum(map(bool, rejected)), sum(map(len, own))
-    if math.fsum(chance for k, chance in chances.items() if k <= seen) >= BEYOND_CHANCE:
+    if math.fsum(chance for k, chance in chances.items() if k <= seen) >= DEALT_LEVEL:
         return None
-    if not _far_below(math.fsum(rejected), expected, captions):
+    passes = sum(given.judged.bit_count() for work in own for _, given in work.values())
+    if not _far_below(usual, sum(rejected), expected, passes):
         return None
     accepted = sorted(c for work in own for c, (_, given) in work.items() if not given.rejected)
     text = (
         f"accepted {len(accepted):,} of {count(captions, 'caption')}, where colleagues reject "
-        f"{expected / captions:.0%} of the same models' work; they reject next to nothing"
+        f"{expected / passes:.0%} of the same models' work; they reject next to nothing"
     )
     return Observation(
         Sign.LENIENT, len(accepted), captions, text, tuple(accepted), tuple(sorted(others))
     )
 
 
-def _rejected(work: _Work) -> float:
-    """How many of a clip's captions were rejected, with one pass of two as a half."""
-    return sum(given.share_rejected(given.judged) for _, given in work.values())
+def _rejected(work: _Work) -> int:
+    """How many of a clip's passes were rejected."""
+    return sum(given.rejected.bit_count() for _, given in work.values())
 
 
 def _with_draw(

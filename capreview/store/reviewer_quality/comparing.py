@@ -65,6 +65,15 @@ class Overlap:
         """By whichever side rejects more."""
         return max(self.own, self.theirs)
 
+    def in_passes(self) -> tuple[float, float, int]:
+        """The passes that the reviewer rejected, that a colleague did, and that they share."""
+        sized = [(len(each.captions) * each.passes.bit_count(), each) for each in self.encounters]
+        return (
+            math.fsum(size * each.own for size, each in sized),
+            math.fsum(size * fmean(each.theirs) for size, each in sized),
+            sum(size for size, _ in sized),
+        )
+
     def leaning(self, way: int) -> Iterator[Encounter]:
         """Those in which the reviewer is kinder, or harsher, than some colleague."""
         return (e for e in self.encounters if any(way * (e.own - each) > 0 for each in e.theirs))

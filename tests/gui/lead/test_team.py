@@ -175,6 +175,21 @@ def test_the_lead_can_exclude_a_reviewer_and_take_back_an_import(app):
     assert as_json("status", study)["reviews"] == 0
 
 
+def test_the_lead_can_include_a_reviewer_who_is_set_aside(app):
+    team = Team(40).review("r0", stamp).review("r1")
+
+    def include(form):
+        form.findChild(QComboBox, "what").setCurrentText("Include a reviewer again")
+        click(form, "Amend")
+
+    app.lead(team.study)
+    assert "r0 (set aside)" in words_on(app.window)
+    in_dialog(include)
+    press(app.window, "Ctrl+Shift+A")
+    assert "set aside" not in words_on(app.window)
+    assert as_json("status", team.study)["disputes"] == 14
+
+
 def test_settings_and_practice_are_set_in_the_app(app):
     study = make_study(reviews=[review("lead", overview=WRONG, windows="accept")])
 
