@@ -23,6 +23,7 @@ NAMES = (
     "rounds",
     "deciding",
     "watching",
+    "setting_aside",
     "importing",
     "camera",
     "captioning",

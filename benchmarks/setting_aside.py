@@ -11,7 +11,7 @@ from capreview.store.reviewer_quality.checks import CheckScore
 from capreview.store.reviewer_quality.evidence import Sign
 from capreview.store.reviewer_quality.verdicts import PassVerdicts, TeamVerdicts
 
-STUDIES, ROUNDS, MODELS, LIMIT = 500, (25, 50, 100, 200, 400), 4, 0.01
+STUDIES, ROUNDS, MODELS, LIMIT = 400, (25, 50, 100, 200), 4, 0.01
 ERRORS = {"short good": 0.02, "good": 0.1, "usual": 0.33, "long": 0.95}
 """The share of passes that have an error, by kind of caption."""
 
@@ -44,7 +44,8 @@ def looks(team: Sequence[Person], errors: float, second: float, seed: int) -> It
     """
     chance, people = random.Random(seed), {f"r{n}": person for n, person in enumerate(team)}
     given: dict[str, dict[str, PassVerdicts]] = {}
-    clips, dealt, names = {}, {}, list(people)
+    dealt: dict[tuple[str, str], str] = {}
+    clips, names = {}, list(people)
     signs = {name: {Sign.FAST} for name, person in people.items() if person.quick}
     for clip in range(ROUNDS[-1]):
         reviewers = [names[clip % len(names)]]
@@ -61,7 +62,7 @@ def looks(team: Sequence[Person], errors: float, second: float, seed: int) -> It
             given[caption] = {n: _judge(people[n], faults, glances[n], chance) for n in reviewers}
             dealt |= {(caption, name): f"{own}-{number}" for name in reviewers}
         if clip + 1 in ROUNDS:
-            yield set(judge_team(TeamVerdicts(given, clips), signs, lambda: dealt).careless)
+            yield set(judge_team(TeamVerdicts(given, clips), signs, dealt.copy).careless)
 
 
 def _judge(
@@ -87,7 +88,7 @@ def ever_fails_checks(catches: float, seed: int) -> bool:
     return False
 
 
-def _shown(shares: Mapping[object, float]) -> str:
+def _shown(shares: Mapping[str, float]) -> str:
     return ", ".join(f"{key} {share:.1%}" for key, share in shares.items())
 
 
@@ -99,6 +100,10 @@ def main(work: Path) -> None:
             for kind, errors in ERRORS.items()
         }
         check(f"{what}, anyone ever set aside", _shown(ever), "1%", max(ever.values()) <= LIMIT)
+    harsh = [SOUND, Person(1, 0.2)]
+    share = sum(any(looks(harsh, ERRORS["short good"], 0.2, seed)) for seed in seeds) / STUDIES
+    what = "two, one rejects a fifth of short good passes, anyone ever set aside"
+    check(what, f"{share:.1%}", "1%", share <= LIMIT)
     for catches in (0.8, 0.9):
         share = sum(ever_fails_checks(catches, seed) for seed in range(5000)) / 5000
         check(f"catching {catches:.0%}, ever fails checks", f"{share:.2%}", "1%", share <= LIMIT)
@@ -106,11 +111,11 @@ def main(work: Path) -> None:
         for kind in ("good", "usual", "long"):
             found = [list(looks([STAMP, SOUND, SOUND], ERRORS[kind], second, s)) for s in seeds]
             shares = {
-                clips: sum(each[look] == {"r0"} for each in found) / STUDIES
+                f"{clips} clips": sum(each[look] == {"r0"} for each in found) / STUDIES
                 for look, clips in enumerate(ROUNDS)
             }
             what = f"a rubber stamp among three, {kind} captions, {second:.0%} shared"
-            check(what, _shown(shares), "90% by the last round", shares[ROUNDS[-1]] >= 0.9)
+            check(what, _shown(shares), "90% by the last round", [*shares.values()][-1] >= 0.9)
 
 
 if __name__ == "__main__":

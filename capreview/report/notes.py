@@ -67,6 +67,10 @@ def notes(report: Report) -> list[str]:
         f"{name} is set aside, since they {why}. None of their work is counted."
         for name, why in report.stamp.set_aside.items()
     ]
+    found += [
+        f"{name} rejects next to nothing, but is counted: their colleagues may only be stricter."
+        for name in report.stamp.doubted
+    ]
     return found
 
 

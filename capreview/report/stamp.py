@@ -23,6 +23,8 @@ class Stamp:
     excluded: list[str]
     set_aside: dict[str, str]
     """The careless reviewers who do not count, each with the reason."""
+    doubted: list[str]
+    """The reviewers who reject next to nothing, and count all the same."""
     practice_captions: int
     method: int
     version: str
@@ -33,6 +35,7 @@ class Stamp:
             self,
             excluded=[names[name] for name in self.excluded],
             set_aside={names[name]: why for name, why in self.set_aside.items()},
+            doubted=[names[name] for name in self.doubted],
         )
 
 
@@ -69,5 +72,13 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
     mark = digest(canonical(made_from))[:16]
     practice = len(contents.practice)
     return Stamp(
-        mark, limits, scope.seed, excluded, contents.set_aside, practice, METHOD_VERSION, VERSION
+        mark,
+        limits,
+        scope.seed,
+        excluded,
+        contents.set_aside,
+        contents.doubted,
+        practice,
+        METHOD_VERSION,
+        VERSION,
     )

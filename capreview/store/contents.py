@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -52,15 +53,22 @@ class Contents(Holdings):
 
         Nothing records this, so merges in any order agree. A pack sets nobody aside.
         """
-        roster = self.roster
+        careless = self.quality.findings.careless if self._judges_reviewers else {}
+        return {name: careless[name] for name in self._undecided(careless)}
+
+    @cached_property
+    def doubted(self) -> list[str]:
+        """The reviewers who reject next to nothing, and count for want of firmer evidence."""
+        return self._undecided(self.quality.findings.doubted) if self._judges_reviewers else []
+
+    @property
+    def _judges_reviewers(self) -> bool:
         is_pack = self.file.value("SELECT 1 FROM local WHERE name = ?", [PACK_REVIEWER])
-        if is_pack or len(roster.people) < 2:
-            return {}
-        return {
-            name: reason
-            for name, reason in sorted(self.quality.findings.careless.items())
-            if roster.person_named(name) not in roster.exclusions
-        }
+        return not is_pack and len(self.roster.people) > 1
+
+    def _undecided(self, names: Iterable[str]) -> list[str]:
+        """Those of the names that the lead has neither excluded nor included, in order."""
+        return sorted(n for n in names if self.roster.person_named(n) not in self.roster.exclusions)
 
     @cached_property
     def left_out(self) -> set[str]:

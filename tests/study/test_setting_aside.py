@@ -8,7 +8,18 @@ import pytest
 from capreview.review.queue import ReviewQueue, State
 from capreview.study.study import Study
 from tests.bundles import members
-from tests.commands import as_json, bundled, read_lines, refused, run, write_lines
+from tests.commands import (
+    STREET,
+    add_reviews,
+    as_json,
+    bundled,
+    fix,
+    read_lines,
+    refused,
+    review,
+    run,
+    write_lines,
+)
 from tests.study.teams import Team, sound, stamp
 
 
@@ -61,6 +72,15 @@ def test_one_who_accepts_everything_is_in_neither_the_report_nor_the_training_da
     assert {key for key in report if report[key] != excluded[key]} == {"stamp", "notes"}
 
 
+def test_the_data_card_says_who_is_set_aside_without_their_name(team, clips):
+    run("import", team.study, write_lines("street.jsonl", [STREET]), "--clips", clips)
+    add_reviews(team.study, review("Ana", overview=fix("A door opens.")))
+    told = run("export", team.study, "--format", "pairs", "--for", "trl", "-o", "out").stdout
+    card = Path("out/README.md").read_text(encoding="utf-8")
+    assert "Rubin, set aside" in told
+    assert "`Reviewer 2` is set aside" in card and "Rubin" not in card
+
+
 def test_an_inclusion_lasts_through_more_work_a_bundle_and_another_spelling(team):
     run("amend", team.study, "--include", "Rubin")
     team.review("Ana", on=range(40, 50))
@@ -110,11 +130,13 @@ def test_their_review_is_not_carried_over_but_their_desk_is_as_it_was(team):
 
 
 def test_a_pack_sets_nobody_aside(team):
-    run("assign", team.study, "--reviewers", "Ben,Cy", "--overlap", 3, "-o", "packs")
-    with Study.open_work(Path("packs/Ben.capbundle")) as work:
-        path = work.file.path
-    team.review("Ben", stamp, study=path).review("Ana", study=path)
+    run("assign", team.study, "--reviewers", "Ben,Cy,Di,Ed", "--overlap", 4, "-o", "packs")
+    path = Study.take_in_pack(Path("packs/Ben.capbundle"))
+    own = numbers_in(team, "packs/Ben.capbundle")
+    team.review("Ben", stamp, own, study=path).review("Ana", on=own, study=path)
     assert set_aside(path) == []
+    run("merge", bundled(path, "both.capbundle"), "-o", "b.capreview")
+    assert set_aside("b.capreview") == ["Ben"]
 
 
 def lenient(number):
@@ -148,6 +170,7 @@ def test_haste_that_only_the_clock_shows_is_flagged_and_sets_nobody_aside(monkey
 def test_one_who_rarely_rejects_beside_a_stricter_colleague_stays():
     team = Team(200).review("r0", lambda n: n % 50 == 0).review("r1", lambda n: n % 5 == 0)
     assert set_aside(team.study) == []
+    assert any("r0 rejects next to nothing" in n for n in as_json("report", team.study)["notes"])
 
 
 def test_clips_that_were_dealt_compare_with_no_caption_shared():

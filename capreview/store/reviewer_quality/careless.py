@@ -36,6 +36,8 @@ class TeamFindings:
     cases: list[OutOfStep]
     careless: dict[str, str]
     """By name, the reason, as words that follow "they"."""
+    doubted: set[str]
+    """Those who reject next to nothing, but whose colleagues may only be stricter."""
 
 
 def judge_team(
@@ -65,8 +67,9 @@ def judge_team(
                 cases.append(OutOfStep(name, evidence, known=True))
         careless[name] = "reject next to nothing where colleagues do"
     told = [c for c in cases if c.known or c.name not in careless]
+    doubted = (named.keys() & verdicts.accepting_all) - careless.keys()
     # With nobody left, there would be nobody to be careless beside.
-    return TeamFindings(told, careless if verdicts.panels.keys() - careless else {})
+    return TeamFindings(told, careless if verdicts.panels.keys() - careless else {}, doubted)
 
 
 def _rate_of(name: str, verdicts: TeamVerdicts) -> float:

@@ -29,6 +29,7 @@ from tests.gui.driver import (
     words_on,
     write,
 )
+from tests.study.teams import Team, stamp
 
 WRONG = fix("A woman lifts a cup.")
 
