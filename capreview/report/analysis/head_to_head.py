@@ -40,7 +40,7 @@ class PairOutcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Contrast:
+class PairedFigure:
     """One figure of two models, on the clips and passes that they share."""
 
     a: float
@@ -72,8 +72,8 @@ class HeadToHead:
     n: int
     passes: list[Pass]
     """Those compared on any clip."""
-    clean: Contrast | Unavailable
-    repaired: Contrast | Unavailable
+    clean: PairedFigure | Unavailable
+    repaired: PairedFigure | Unavailable
     absent: dict[str, int]
     """For each, the other's clips of which it has neither a caption nor a failure."""
     confounded: bool
@@ -93,7 +93,7 @@ class HeadToHead:
         return replace(self, a=self.b, b=self.a, clean=clean, repaired=repaired)
 
     @property
-    def deciding(self) -> Contrast | None:
+    def deciding(self) -> PairedFigure | None:
         """The stronger of its two tests, unless they point opposite ways."""
         if not (self.clean and self.repaired) or self.upshot is PairOutcome.OPPOSITE:
             return None
@@ -169,7 +169,7 @@ def _unjudged(sample: Sample, a: str, b: str) -> HeadToHead:
     return HeadToHead(a, b, len(facing), passes, clean, repaired, absent, confounded, upshot)
 
 
-def _obstacle(clean: Contrast, repaired: Contrast, level: float) -> PairOutcome:
+def _obstacle(clean: PairedFigure, repaired: PairedFigure, level: float) -> PairOutcome:
     leaning = [each for each in (clean, repaired) if each.leans]
     if len({each.sign for each in leaning}) > 1:
         return PairOutcome.OPPOSITE
@@ -185,7 +185,7 @@ def _absence(clip: str, model: str) -> Judged:
 
 def _contrast(
     reading: Reading, ways: Sequence[Sequence[CaptionPair]], mixes: Sequence[ReviewerMix]
-) -> Contrast:
+) -> PairedFigure:
     """`ways` is the clips that both have, and then any with the absent ones added."""
     values = np.array([reading(*pair) for pair in ways[-1]], float)
     every_gap, n = values[:, 0] - values[:, 1], len(ways[0])
@@ -207,7 +207,7 @@ def _contrast(
             leans.append(evened)
     held = max(lean.p_towards(sign) for lean in leans) if sign else 1.0
     discordance = float((gaps != 0).mean())
-    return Contrast(a, b, a - b, interval, leans[0].p, held, sign, with_absent, discordance)
+    return PairedFigure(a, b, a - b, interval, leans[0].p, held, sign, with_absent, discordance)
 
 
 def _mcnemar(gaps: list[float]) -> SignedTest:
@@ -215,7 +215,7 @@ def _mcnemar(gaps: list[float]) -> SignedTest:
     return SignedTest((ahead > behind) - (ahead < behind), mcnemar(ahead, behind))
 
 
-def _reversed(contrast: Contrast | Unavailable) -> Contrast | Unavailable:
+def _reversed(contrast: PairedFigure | Unavailable) -> PairedFigure | Unavailable:
     if not contrast:
         return contrast
     return replace(
