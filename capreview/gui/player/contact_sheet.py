@@ -39,12 +39,20 @@ class ContactSheet(QScrollArea):
         self._shape = shape
         self._note.setText(note)
         self._lay_out()
+        self._page.show()
+
+    def blank(self) -> None:
+        """Show nothing until the tiles are next arranged."""
+        self._page.hide()
 
     def follow(self, time: int) -> None:
-        """Ring the tile that stands for this time."""
+        """Ring the tile that stands for this time, and scroll to it unless the pointer is here."""
         for tile in self.tiles.shown:
             start, end = tile.moment.stretch
+            entered = start <= time < end and not tile.is_current
             tile.mark_current(start <= time < end)
+            if entered and not self.underMouse():
+                self.ensureWidgetVisible(tile, 0, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -70,7 +78,7 @@ class ContactSheet(QScrollArea):
             columns = max(1, int((room + SPACE) / (least + SPACE)))
             width = min((room + SPACE) / columns - SPACE, self.height() * shape)
         across, down = max(1, int(width)), max(1, int(width / shape))
-        left = (room + SPACE - columns * (across + SPACE)) // 2
+        left = (room + SPACE - columns * (across + SPACE)) // 2 if count > columns else 0
         for place, tile in enumerate(tiles):
             row, column = divmod(place, columns)
             tile.setGeometry(left + column * (across + SPACE), row * (down + SPACE), across, down)

@@ -126,7 +126,9 @@ class Scale(Struct):
         length = max(NEAR_VIEW_MS, 3 * (last - first))
         if self.duration <= LONG_CLIP_MS or length >= self.duration:
             length = self.duration
-        in_view = self.first <= first and last <= self.first + self.length
+        margin = self.length / 10
+        in_view = self.first <= max(0, first - margin)
+        in_view &= min(self.duration, last + margin) <= self.first + self.length
         if not (in_view and length / 2 <= self.length <= length * 2):
             self.zoom = self.duration / length
             self.scroll_to((first + last - length) / 2)

@@ -43,7 +43,7 @@ class Tile(QAbstractButton):
         self._listener = listener
         self.moment = TileFrame(-1, 0, (0, 0))
         self.picture: Picture | None = None
-        self._current = False
+        self.is_current = False
         self._painted: tuple[object, QPixmap] | None = None
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -66,8 +66,8 @@ class Tile(QAbstractButton):
 
     def mark_current(self, current: bool) -> None:
         """Ring the tile, or stop, as the playhead enters or leaves its stretch."""
-        if current != self._current:
-            self._current = current
+        if current != self.is_current:
+            self.is_current = current
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -76,7 +76,7 @@ class Tile(QAbstractButton):
             self._painted = view, self._drawn()
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._painted[1])
-            if self._current:
+            if self.is_current:
                 painter.setPen(QPen(colour("accent"), 5))
                 painter.drawRect(self.rect())
 

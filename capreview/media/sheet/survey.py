@@ -23,7 +23,8 @@ SAMPLE_MS = 160
 """The footage is looked at this often, so a shorter shot can be missed."""
 PART_MS, MOST_PARTS = 40_000, 30
 """A long clip is done a part at a time, which bounds memory. Past 20 minutes, samples thin out."""
-FEWEST_FRAMES, FEWEST_A_PART, MOST_A_PART = 12, 2, 48
+FEWEST_FRAMES, MOST_FRAMES = 12, 720
+FEWEST_A_PART, MOST_A_PART = 2, 48
 
 
 class ClipSurvey(Worker):
@@ -117,6 +118,7 @@ class ClipSurvey(Worker):
         size, converter, shrinker = fitted(index, TILE_ROOM), Converter(), VideoReformatter()
         parts = _parts(index.frames)
         fewest = max(FEWEST_A_PART, math.ceil(FEWEST_FRAMES / len(parts)))
+        most = min(MOST_A_PART, MOST_FRAMES // len(parts))
         for part in parts:
             tiles, samples = [], []
             for number in part:
@@ -124,7 +126,7 @@ class ClipSurvey(Worker):
                 samples.append(shrinker.reformat(tile, *GRID, interpolation="AREA", threads=1))
                 yield True
             ranks = {}
-            for rank, place in enumerate(choose(samples, fewest, MOST_A_PART)):
+            for rank, place in enumerate(choose(samples, fewest, most)):
                 self._tiles[part[place]] = picture_from(part[place], tiles[place], index.turn)
                 ranks[part[place]] = rank
             self.surveyed = (index.frames.last if part is parts[-1] else part[-1]) + 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 MS_TO_HOLD_BACK = 50
 """Frames are fetched and laid out this long after a change, so that no key waits for them."""
+MOST_TILES_AT_A_KEY = 24
+"""A sheet of no more frames than this comes with the text, and a larger one just after."""
 TASKS_TO_LOOK_AHEAD = 200
 
 
@@ -44,7 +47,7 @@ class DeskFrames(QObject):
         self._surveys: dict[Path, ClipSurvey] = {}
         self._stop: object = None
         self._on_the_grid: object = None
-        self._playhead = -1
+        self._playhead = -1, False
         self._looking = Looking(self, self._tiles_of_this_stop, self._looked)
         self._soon = QTimer(self, singleShot=True, interval=MS_TO_HOLD_BACK)
         self._soon.timeout.connect(self._catch_up)
@@ -82,16 +85,18 @@ class DeskFrames(QObject):
             self._stop = stop
             self._looking.start_afresh()
         if self._on_the_grid is not None:
-            self._fill_grid()
+            self._fill_grid(MOST_TILES_AT_A_KEY)
         self._later()
 
     def toggle_pin(self, time: int | None = None) -> None:
-        """Pin the frame at a time, or at the playhead, for all of the clip's captions; or unpin."""
+        """Pin the frame at a time, or the one on screen, for all of the clip's captions; or unpin."""
         player, session = self._player, self._session
         try:
             if not (player.feed and player.feed.index and player.frames and player.frames.last):
                 raise BadValue("There is no frame to pin here.")
-            time = player.frames.times[player.frame] if time is None else time
+            if time is None:
+                tile = self._looking.pointed_at
+                time = tile.moment.time if tile else player.frames.times[player.frame]
             session.work.effort.toggle_pin(session.task.caption.clip, time)
             self._save_soon()
             self._catch_up()
@@ -184,6 +189,7 @@ class DeskFrames(QObject):
         pinned = map(feed.index.frames.at, self._pins)
         survey.want([*pinned, *self._fill_cards(survey, feed.index.frames)])
         self._preview()
+        self._show_pin()
         self._looking.wake()
 
     def _next_clip(self) -> Path | None:
@@ -193,12 +199,13 @@ class DeskFrames(QObject):
         owed = (t for t in later if t.caption.clip != task.caption.clip and work.is_owed(t))
         return next((work.paths.get(t.caption.clip) for t in owed), None)
 
-    def _fill_grid(self) -> None:
+    def _fill_grid(self, most: float = math.inf) -> None:
+        """Show the sheet, or the pins alone. With over `most` tiles to change, show none yet."""
         survey, frames = self.survey, self._player.frames
+        if not (self._is_overview or self._pins):
+            return
         if survey is None or frames is None:
-            self._on_the_grid = ()
-            self.grid.tiles.clear()
-            self.grid.arrange(1, "")
+            self._blank_grid()
             return
         pinned = {frames.at(time) for time in self._pins}
         chosen, note = (survey.chosen if self._is_overview else {}), ""
@@ -208,6 +215,9 @@ class DeskFrames(QObject):
         ready = [survey.picture(number) is not None for number in pinned]
         if self._on_the_grid == (state := (survey, len(chosen), pinned, ready, note)):
             return
+        if max(len(chosen), len(self.grid.tiles.shown)) > most:
+            self._blank_grid()
+            return
         self._on_the_grid = state
         end = frames.edges[survey.surveyed] if chosen else 0
         # A pin alone stands for no more than itself, or one pin would pass for a whole clip.
@@ -215,15 +225,19 @@ class DeskFrames(QObject):
         moments |= {m.number: m for m in _moments(chosen, frames, (0, end), pinned)}
         self._fill(self.grid.tiles, [moments[number] for number in sorted(moments)], survey)
         self.grid.arrange(self._stage.shape, note)
-        self._playhead = -1
-        self._follow_playhead()
+        self.grid.follow(self._player.time)
+
+    def _blank_grid(self) -> None:
+        self._on_the_grid = ()
+        self.grid.blank()
 
     def _fill_cards(self, survey: ClipSurvey, frames: Frames) -> list[int]:
-        """Give each card its frames. Returns their numbers, from the current card's on."""
+        """Give each card its frames. Returns their numbers, those nearest the current card first."""
         cards, shape, wanted = self._panel.cards, self._stage.shape, []
         pinned = {frames.at(time) for time in self._pins}
         place = cards.shown.index(cards.current)
-        for row in (card.frames for card in cards.shown[place:] + cards.shown[:place]):
+        nearest = sorted(enumerate(cards.shown), key=lambda each: abs(each[0] - place))
+        for row in (card.frames for _, card in nearest):
             if row.span is not None:
                 numbers = survey.few_of(frames.within(*row.span), row.capacity(shape), pinned)
                 self._fill(row.tiles, _moments(numbers, frames, row.span, pinned), survey)
@@ -244,11 +258,11 @@ class DeskFrames(QObject):
             self._stage.picture.preview(picture, f"Preview  {precise_clock(tile.moment.time)}")
 
     def _follow_playhead(self) -> None:
-        if self._playhead != self._player.time:
-            self._playhead = self._player.time
+        if self._playhead != (playhead := (self._player.time, self._player.playing)):
+            self._playhead = playhead
             self._show_pin()
-            if self._on_the_grid:
-                self.grid.follow(self._playhead)
+            if self._on_the_grid and self._is_overview:
+                self.grid.follow(self._player.time)
 
     def _show_pin(self) -> None:
         player = self._player
