@@ -9,6 +9,7 @@ NAMES = (
     "startup",
     "seeking",
     "desk",
+    "sheet",
     "keys",
     "presses",
     "playing",

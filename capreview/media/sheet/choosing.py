@@ -15,8 +15,8 @@ NOISE = 12
 """A cell whose level, out of 255, differs by no more than this has not changed."""
 EXPOSURE = 16
 """The whole picture's level may drift by this much a sample, and that is no change."""
-STEADY = 0.002
-"""Footage that usually changes in a larger share of its cells may be from a shaking camera."""
+STEADY, JOLTING = 0.002, 0.1
+"""Usual changes in larger shares of cells than these may be a camera shaking, a little or much."""
 CUT_SHARE, CUT_RISE = 0.25, 1.6
 """A cut changes this share of the cells, and this many times as many as the steps near it."""
 NEW_VIEW = 0.75
@@ -83,6 +83,10 @@ class _Footage:
             if self._usual_step() > restless / 4:  # It is the scene that moves, not the camera.
                 self._low, self._high = narrower
                 break
+            if restless > JOLTING:  # Each jolt also brings new things into the picture's edges.
+                self._cells, self._low, self._high = (
+                    each[..., 3:-3, 3:-3] for each in (self._cells, self._low, self._high)
+                )
 
     def shots(self) -> list[range]:
         """The runs of samples between cuts."""
@@ -112,7 +116,9 @@ class _Footage:
                 shown = np.min([self._strength(inside, end) for end in ends], axis=0)
                 # Of the samples that show it about as well, the middle one is best framed.
                 good = np.flatnonzero(shown >= 0.8 * shown.max())
-                yield float(shown.max()), inside.start + int(good[len(good) // 2])
+                peak = inside.start + int(good[len(good) // 2])
+                if not self._is_a_jolt(peak, shot, active):
+                    yield float(shown.max()), peak
 
     def unlike_both(self, before: int, after: int) -> Shares:
         """For each sample between two others, how far it is from the one that is more like it."""
@@ -120,15 +126,22 @@ class _Footage:
         nearest: Shares = np.min([self._changed(slice(before + 1, after), e) for e in ends], axis=0)
         return nearest
 
+    def _is_a_jolt(self, place: int, shot: range, active: NDArray[np.intp]) -> bool:
+        """Whether a sample shows only what calm ones of its shot show, before it and after."""
+        unlike = self._changed(slice(shot.start, shot.stop), place)
+        unlike[np.append(active, place) - shot.start] = 1
+        before, after = np.split(unlike <= BURST_SHARE, [place - shot.start])
+        return bool(before.any() and after.any())
+
     def _widen(self) -> None:
         """Hold each cell to one more ring of those round it, so that a shift is no change."""
         self._low = _over_neighbours(np.minimum, self._low)
         self._high = _over_neighbours(np.maximum, self._high)
 
     def _usual_step(self) -> float:
-        """The change from one sample to the next that a third of the steps exceed."""
+        """The change from one sample to the next that a fifth of the steps exceed."""
         steps = np.sort(self._changed(slice(1, None, 5), slice(None, -1, 5)))
-        return float(steps[2 * len(steps) // 3])
+        return float(steps[4 * len(steps) // 5])
 
     def _changed(self, these: slice, those: slice | int) -> Shares:
         """The share of cells that are unlike everything near them in the other sample."""

@@ -44,7 +44,7 @@ class DeskFrames(QObject):
         super().__init__(stage)
         self._session, self._stage, self._player = session, stage, stage.player
         self._panel, self._save_soon = panel, save_soon
-        self._surveys: dict[Path, ClipSurvey] = {}
+        self.surveys: dict[Path, ClipSurvey] = {}
         self._stop: object = None
         self._on_the_grid: object = None
         self._playhead = -1, False
@@ -75,7 +75,7 @@ class DeskFrames(QObject):
     def survey(self) -> ClipSurvey | None:
         """The current clip's survey, once it is begun."""
         feed = self._player.feed
-        return self._surveys.get(feed.path) if feed and feed.index else None
+        return self.surveys.get(feed.path) if feed and feed.index else None
 
     def follow(self) -> None:
         """Make room for this stop's frames. Call it before the cards are drawn."""
@@ -89,7 +89,7 @@ class DeskFrames(QObject):
         self._later()
 
     def toggle_pin(self, time: int | None = None) -> None:
-        """Pin the frame at a time, or the one on screen, for all of the clip's captions; or unpin."""
+        """Pin the frame at a time, or the one on screen, for all of its clip; or unpin it."""
         player, session = self._player, self._session
         try:
             if not (player.feed and player.feed.index and player.frames and player.frames.last):
@@ -106,9 +106,9 @@ class DeskFrames(QObject):
     def close(self) -> None:
         self._soon.stop()
         self._looking.stop()
-        for survey in self._surveys.values():
+        for survey in self.surveys.values():
             survey.close(wait=True)
-        self._surveys = {}
+        self.surveys.clear()
 
     def point_at(self, tile: Tile | None) -> None:
         """Preview a tile's frame in the player, which stays where it is; with None, stop."""
@@ -178,13 +178,13 @@ class DeskFrames(QObject):
         from capreview.media.sheet.survey import ClipSurvey
 
         coming = self._next_clip()
-        for path in self._surveys.keys() - {feed.path, coming}:
-            self._surveys.pop(path).close()
+        for path in self.surveys.keys() - {feed.path, coming}:
+            self.surveys.pop(path).close()
         if self.survey is None:
-            self._surveys[feed.path] = ClipSurvey(feed.path, self._grew.emit, feed.index)
-        survey = self._surveys[feed.path]
-        if survey.whole and coming and coming not in self._surveys:
-            self._surveys[coming] = ClipSurvey(coming, self._grew.emit)
+            self.surveys[feed.path] = ClipSurvey(feed.path, self._grew.emit, feed.index)
+        survey = self.surveys[feed.path]
+        if survey.whole and coming and coming not in self.surveys:
+            self.surveys[coming] = ClipSurvey(coming, self._grew.emit)
         self._fill_grid()
         pinned = map(feed.index.frames.at, self._pins)
         survey.want([*pinned, *self._fill_cards(survey, feed.index.frames)])
@@ -232,7 +232,7 @@ class DeskFrames(QObject):
         self.grid.blank()
 
     def _fill_cards(self, survey: ClipSurvey, frames: Frames) -> list[int]:
-        """Give each card its frames. Returns their numbers, those nearest the current card first."""
+        """Give each card its frames. Returns their numbers, the nearest cards' first."""
         cards, shape, wanted = self._panel.cards, self._stage.shape, []
         pinned = {frames.at(time) for time in self._pins}
         place = cards.shown.index(cards.current)
