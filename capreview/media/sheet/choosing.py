@@ -71,22 +71,15 @@ class _Footage:
     def __init__(self, samples: Sequence[av.VideoFrame]) -> None:
         pixels = np.stack([sample.to_ndarray() for sample in samples])
         cells = np.ascontiguousarray(pixels.transpose(0, 3, 1, 2)[:, :3], np.int16)
-        greens = np.sort(cells[:, 1, ::3, ::3].reshape(len(cells), -1))
-        level = greens[:, greens.shape[1] // 2]
-        drift = np.cumsum(np.clip(np.diff(level, prepend=level[0]), -EXPOSURE, EXPOSURE))
+        greens = np.sort(cells[:, 1, ::2, ::2].reshape(len(cells), -1))
+        quarter = greens.shape[1] // 4
+        level = greens[:, quarter:-quarter].mean(axis=1)
+        drift = np.cumsum(np.diff(level, prepend=level[0]).clip(-EXPOSURE, EXPOSURE))
         cells -= drift.astype(np.int16)[:, None, None, None]
         self._cells, self._low, self._high = cells, cells - NOISE, cells + NOISE
         self._widen()
-        while len(cells) > 1 and (restless := self._usual_step()) > STEADY:
-            narrower = self._low, self._high
-            self._widen()
-            if self._usual_step() > restless / 4:  # It is the scene that moves, not the camera.
-                self._low, self._high = narrower
-                break
-            if restless > JOLTING:  # Each jolt also brings new things into the picture's edges.
-                self._cells, self._low, self._high = (
-                    each[..., 3:-3, 3:-3] for each in (self._cells, self._low, self._high)
-                )
+        if len(cells) > 1:
+            self._allow_for_shaking()
 
     def shots(self) -> list[range]:
         """The runs of samples between cuts."""
@@ -132,6 +125,19 @@ class _Footage:
         unlike[np.append(active, place) - shot.start] = 1
         before, after = np.split(unlike <= BURST_SHARE, [place - shot.start])
         return bool(before.any() and after.any())
+
+    def _allow_for_shaking(self) -> None:
+        """Widen further if that stills the footage, as it does when only the camera moves."""
+        restless, narrow = self._usual_step(), (self._cells, self._low, self._high)
+        if restless <= STEADY:
+            return
+        if restless > JOLTING:  # Each jolt also brings new things into the picture's edges.
+            self._cells, self._low, self._high = (each[..., 3:-3, 3:-3] for each in narrow)
+        for _ in range(2 if restless > JOLTING else 1):
+            self._widen()
+            if self._usual_step() <= restless / 20:
+                return
+        self._cells, self._low, self._high = narrow
 
     def _widen(self) -> None:
         """Hold each cell to one more ring of those round it, so that a shift is no change."""
