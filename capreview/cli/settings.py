@@ -29,7 +29,9 @@ from capreview.study.study import Study
 @click.option("--moderate", type=SHARE, help="Retention below this is moderate (0.85).")
 @click.option("--guidelines", type=PATH, metavar="FILE", help="Plain text for the reviewers.")
 @encoding_option
-@click.option("--hide-severity/--show-severity", default=None, help="From reviewers, as they type.")
+@click.option(
+    "--hide-severity/--show-severity", default=None, help="From reviewers, who see it on saving."
+)
 @click.option("--camera-lane/--no-camera-lane", default=None, help="In the window pass.")
 @click.option("--mode", type=(name, name), metavar="ID LABEL", help="Rename or add a failure mode.")
 @click.option("--definition", help="Of that mode.")

@@ -18,7 +18,8 @@ class DraftCommands:
     def cut_sentence(self) -> None:
         """Cut the selected sentence."""
         if self._state.sentence is None:
-            raise BadValue(f"Select a sentence first, with {self._key_for('next_sentence')}.")
+            key = self._key_for("next_sentence")
+            raise BadValue(f"Select a sentence first: click in it, or press {key}.")
         self._state.cut_sentence()
 
     def delete(self) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import accumulate
 
 from capreview.core.edits.alignment import Span, changed_stretch
 from capreview.core.errors import BadValue
@@ -11,10 +12,12 @@ from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.drafts.editing import SaveBlocker
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.modes import SEGMENTATION, Mode
-from capreview.review.own_fixes import OwnFix, OwnFixes
+from capreview.review.own_fixes import OwnFix, OwnFixes, OwnSwap
+from capreview.review.own_sentences import OwnSentences
 from capreview.review.prompts import Prompts
 from capreview.review.repeating import Repeats, Typing
 from capreview.review.session import ReviewSession
+from capreview.review.spelling import words_in
 
 SECONDS_TO_READ = 0.3
 """An Enter this soon after a stop appears was meant for the previous stop."""
@@ -35,6 +38,9 @@ class EditorState:
         self._typed_to = 0
         self._repeats: tuple[tuple[Draft, int], Repeats | None] | None = None
         self._own_fixes = OwnFixes(session, sentences_of)
+        self.own_sentences = OwnSentences(session, sentences_of)
+        self.shows_final = False
+        """Whether the text is shown as it would be saved, without its marks."""
         self.sentence: Span | None = None
         self.asked: SaveBlocker | None = None
         self.explained: Mode | None = None
@@ -119,9 +125,12 @@ class EditorState:
         if found := self._sentences_of(self._text):
             self.sentence = self.sentence or found[0 if way > 0 else -1]
 
+    def sentence_at(self, position: int) -> Span | None:
+        """The sentence that holds a place in the current piece, or else the next."""
+        return next((span for span in self._sentences_of(self._text) if span[1] > position), None)
+
     def select_sentence_at(self, position: int) -> None:
-        found = self._sentences_of(self._text)
-        self.sentence = next((span for span in found if span[1] > position), None)
+        self.sentence = self.sentence_at(position)
 
     def cut_sentence(self) -> None:
         assert self.sentence is not None
@@ -149,19 +158,78 @@ class EditorState:
 
     @property
     def own_fixes(self) -> list[OwnFix]:
-        """The reviewer's earlier fixes that fit this piece, with the selected sentence's first."""
+        """The reviewer's earlier fixes of whole sentences that fit this piece."""
+        return self._own_fixes.offers()
+
+    @property
+    def own_offer(self) -> OwnFix | OwnSwap | None:
+        """What `fix_again` would do. In a selected sentence, a swap is made there alone."""
         if self.prompts.kind or self.choosing:
-            return []
-        at = self.sentence[0] if self.sentence else None
-        return sorted(self._own_fixes.offers(), key=lambda offer: offer.span[0] != at)
+            return None
+        if self.sentence and (offer := self.offer_in(self.sentence)):
+            return offer
+        offers: list[OwnFix | OwnSwap] = [*(self.own_fixes or self._own_fixes.swaps())]
+        return offers[0] if offers else None
+
+    def offer_in(self, sentence: Span) -> OwnFix | OwnSwap | None:
+        """The reviewer's earlier fix of this sentence, or else an earlier swap that fits in it."""
+        for offer in self._own_fixes.offers():
+            if offer.span[0] == sentence[0]:
+                return offer
+        for swap in self._own_fixes.swaps():
+            if places := tuple(p for p in swap.places if sentence[0] <= p[0] < sentence[1]):
+                return OwnSwap(swap.replacement, swap.modes, places)
+        return None
 
     def fix_again(self) -> None:
-        if not (offers := self.own_fixes):
-            raise BadValue("No sentence here is one that you have mended on this clip.")
-        draft, place = fixing.repaired_again(self.draft, offers[0].span, offers[0].earlier)
-        self._made(draft, place)
+        offer = self.own_offer
+        if offer is None:
+            raise BadValue("Nothing here is what you have mended before on this clip.")
+        if isinstance(offer, OwnFix):
+            self._made(*fixing.repaired_again(self.draft, offer.span, offer.earlier))
+            return
+        places = [(p, offer.replacement.for_form(self._text[slice(*p)])) for p in offer.places]
+        (start, _), words = places[0]
+        self._made(fixing.swapped_again(self.draft, places, offer.modes), start + len(words))
+        if repair := self.repair:
+            ends = accumulate(len(words) - (span[1] - span[0]) for span, words in places)
+            spans = [
+                (span[1] + by - 1, span[1] + by - 1)
+                for (span, _), by in zip(places, ends, strict=True)
+            ]
+            made = {part for span in spans for part in repair.fixes_at(self.draft.cursor, span)}
+            self.parts = tuple(sorted(made))
+
+    def respell(self, wrong: str, right: str) -> None:
+        """Mend a misspelt word among those that the reviewer has added to the current piece."""
+        fixes = self.repair.fixes if self.repair else ()
+        for fix in (each for each in fixes if each.piece == self.draft.cursor):
+            for word, (start, end) in words_in(self._text[slice(*fix.span)]):
+                if word == wrong:
+                    span = fix.span[0] + start, fix.span[0] + end
+                    self.session.edit(
+                        self.draft.with_changed(self.draft.current.spliced(span, right))
+                    )
+                    return
+
+    def take_back(self, part: int) -> None:
+        """Undo one part of the current repair, and leave the others."""
+        self.session.edit(fixing.taken_back(self.draft, part))
 
     # Modes
+
+    def set_mode(self, mode: Mode, part: int, as_well: bool) -> None:
+        """Give one part this mode alone; or `as_well`, switch it and keep the part's others."""
+        draft, repair, was_asking = self.draft, self.repair, self.asked is SaveBlocker.MODE
+        assert repair is not None
+        if as_well:
+            draft = draft.with_changed(*repair.with_modes({part: repair.modes_of(part)}))
+            self.session.edit(fixing.toggled(draft, mode.id, (part,)))
+        else:
+            self.session.edit(fixing.with_only(draft, mode.id, part))
+        if was_asking and self.repair and self.repair.lacking:
+            self.ask(SaveBlocker.MODE)
+        self.explained = mode
 
     def marked_by_a_digit(self, typing: bool) -> tuple[int, ...]:
         """The parts that a digit would mark: the fix being typed, or else the next with no mode."""
@@ -220,7 +288,7 @@ class EditorState:
 
     def ask(self, blocker: SaveBlocker) -> None:
         self._forget_choosing()
-        self.asked, self.sentence = blocker, None
+        self.asked, self.sentence, self.shows_final = blocker, None, False
         if blocker is SaveBlocker.MODE and self.repair:
             self.choosing, self.parts = True, self.repair.lacking[:1]
 

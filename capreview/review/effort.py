@@ -64,6 +64,11 @@ class Effort:
         self._active[task.key] = self._active.get(task.key, Attention()).after(pause_ms)
 
     @property
+    def total_ms(self) -> int:
+        """The active time of all the passes that are done, each up to its first saving."""
+        return int(self._ms)
+
+    @property
     def ms_a_pass(self) -> float | None:
         """The mean milliseconds that a pass takes. None until a few passes are done."""
         return self._ms / self._passes if self._passes >= FEWEST_PASSES_FOR_A_PACE else None

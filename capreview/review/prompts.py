@@ -29,6 +29,7 @@ class Prompts:
         self.kind: Prompt | None = None
         self.hits: list[Hit] = []
         """The places that match the search, with the selected one first."""
+        self.sought = ""
         self.skips_one = False
         """Whether a skip is of the current window alone."""
         self._doubt = 0
@@ -39,11 +40,11 @@ class Prompts:
 
     def begin_find(self) -> None:
         """Open an empty search."""
-        self.kind, self.hits = Prompt.FIND, []
+        self.kind, self.hits, self.sought = Prompt.FIND, [], ""
 
     def find(self, sought: str, start: int) -> None:
         """Search the pass, beginning at the offset `start` in the current window."""
-        self.hits = hits(self._session.draft, sought, start)
+        self.hits, self.sought = hits(self._session.draft, sought, start), sought
 
     def next_hit(self, way: int) -> None:
         """Select the next match, or with -1 the previous one."""
@@ -66,16 +67,36 @@ class Prompts:
         else:
             self._session.skip()
 
-    def begin_unsure(self, about: str, time: int) -> str:
-        """Mark the words `about`, or with none the pass, as unsure. Returns the note so far."""
+    def begin_unsure(self, about: str, time: int, another: bool = False) -> str:
+        """Mark the words `about`, or with none the stop, as unsure. Returns the note so far.
+
+        Unless `another` is asked for, a note that is already there is opened again.
+        """
         draft = self._session.draft
         doubts = draft.unsure
-        same = (n for n, doubt in enumerate(doubts) if doubt.about == about and not doubt.skipped)
-        self._doubt = next(same, len(doubts))
-        if self._doubt == len(doubts):
+        same = (n for n, doubt in enumerate(doubts) if _is_about(doubt, about, draft))
+        number = len(doubts) if another else next(same, len(doubts))
+        if number == len(doubts):
             self._add_doubt(replace(draft, unsure=(*doubts, Doubt("", about, time))))
-        self.kind = Prompt.UNSURE
-        return self._session.draft.unsure[self._doubt].note
+        return self.open_note(number)
+
+    def open_note(self, number: int) -> str:
+        """Open one of the pass's notes to be reworded. Returns the note so far."""
+        self.kind, self._doubt = Prompt.UNSURE, number
+        return self._session.draft.unsure[number].note
+
+    @property
+    def about(self) -> str:
+        """The words that the open note is about."""
+        return "".join(d.about for d in self._session.draft.unsure[self._doubt : self._doubt + 1])
+
+    def remove_note(self, number: int) -> None:
+        """Remove one of the pass's notes, and with it the mark."""
+        draft = self._session.draft
+        self.close()
+        self._session.edit(
+            replace(draft, unsure=draft.unsure[:number] + draft.unsure[number + 1 :])
+        )
 
     def type_note(self, note: str) -> None:
         """Set the note to the lead for the skip or the doubt that is being asked about."""
@@ -93,10 +114,27 @@ class Prompts:
         sources, doubts = {*draft.current.sources}, draft.unsure
         if not doubts:
             raise BadValue("Nothing here is marked as unsure.")
-        here = [d for d in doubts if sources & {*d.skipped} or (d.about == about and not d.skipped)]
-        gone = (here or doubts)[-1]
-        self._session.edit(replace(draft, unsure=tuple(d for d in doubts if d is not gone)))
+        if self.kind is Prompt.UNSURE and self._doubt < len(doubts):
+            self.remove_note(self._doubt)
+            return
+        here = [
+            number
+            for number, doubt in enumerate(doubts)
+            if sources & {*doubt.skipped} or _is_about(doubt, about, draft)
+        ]
+        self.remove_note(here[-1] if here else len(doubts) - 1)
 
     @property
     def _has_repairs(self) -> bool:
         return next(self._session.draft.repairs(), None) is not None
+
+
+def _is_about(doubt: Doubt, words: str, draft: Draft) -> bool:
+    """Whether a doubt is about these words; or with none, about the current stop."""
+    if doubt.skipped or doubt.about != words:
+        return False
+    if words or doubt.at is None or draft.which is Pass.OVERVIEW:
+        return True
+    at = doubt.at
+    holders = [stop.id for stop in draft.stops if stop.start <= at < stop.end]
+    return draft.cursor in holders or not holders

@@ -7,6 +7,7 @@ from itertools import islice
 
 from capreview.core.edits.alignment import Span
 from capreview.core.errors import BadValue
+from capreview.core.model.caption import Pass
 from capreview.core.model.drafts import editing
 from capreview.core.model.drafts.draft import Draft, with_gaps
 from capreview.core.model.drafts.editing import SaveBlocker
@@ -166,6 +167,14 @@ class ReviewSession:
         else:
             self.edit(editing.selected(draft, following.id))
 
+    @property
+    def can_undo(self) -> bool:
+        return self._steps.to_undo is not None
+
+    @property
+    def can_redo(self) -> bool:
+        return self._steps.to_redo is not None
+
     def undo(self) -> bool:
         """Take back the latest step. Returns whether there was one."""
         if (step := self._steps.to_undo) is None:
@@ -219,7 +228,10 @@ class ReviewSession:
     def _next_after(self, task: Task, besides: Mapping[Task, object]) -> Task | None:
         tasks, skip = self.work.tasks, {task.key, *(each.key for each in besides)}
         place = tasks.index(task)
-        around = tasks[place:] + tasks[:place]
+        # After a look at the windows, the clip's overviews still come first.
+        early = [t for t in self.work.on_clip(task) if self.work.overview_is_owed(t)]
+        early = [t for t in early if t.which is Pass.OVERVIEW and task.which is Pass.WINDOWS]
+        around = early + tasks[place:] + tasks[:place]
         return next((t for t in around if t.key not in skip and self.work.is_owed(t)), None)
 
     def _save(self, reviews: Mapping[Task, Review]) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QLabel,
     QListWidget,
+    QMenu,
     QPlainTextEdit,
     QTextEdit,
 )
@@ -111,7 +112,10 @@ def lines_of(view):
 
 
 def marked(text):
-    """What a tracked text shows: `[-struck-]`, `{+underlined+}`, `~dotted~`, `«selected»`."""
+    """What a tracked text shows: `[-struck-]`, `{+underlined+}`, `~dotted~`, `«selected»`.
+
+    The lines of a text that has no line break of its own are joined again.
+    """
     blocks = []
     block = text.document().firstBlock()
     while block.isValid():
@@ -126,7 +130,28 @@ def marked(text):
             signs.append(words)
         blocks.append("".join(signs))
         block = block.next()
-    return "\n".join(blocks)
+    return ("\n" if "\n" in text.text else " " if " " in text.text else "").join(blocks)
+
+
+def dimmed(text):
+    """The stretches of a tracked text that are shown in the muted colour."""
+    document = text.document()
+    blocks = map(document.findBlockByNumber, range(document.blockCount()))
+    pieces = [each.fragment() for block in blocks for each in block.begin()]
+    return [p.text() for p in pieces if p.charFormat().foreground().color() == colour("muted")]
+
+
+def choose(*entries):
+    """Click an entry of the open menu by some of its words, and then one of its submenu."""
+    menu = QApplication.activePopupWidget()
+    for words in entries:
+        (entry,) = [each for each in menu.actions() if words in each.text()]
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
+        if words != entries[-1]:
+            (menu,) = [m for m in menu.findChildren(QMenu) if m.title() == entry.text()]
+            while not menu.isVisible():
+                QTest.qWait(10)
+    QApplication.processEvents()
 
 
 def click(window, text):

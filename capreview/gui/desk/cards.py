@@ -19,6 +19,8 @@ MOST_CARDS = 20
 CARDS_IN_HAND, MS_BETWEEN_SPARES = 8, 60
 """Spare cards are made in idle moments, so that the first pass of windows comes as fast as any."""
 SCROLL_BAR, SPACE = 11, 5
+LONGEST_LINED = 2400
+"""A text of more characters cannot fit with each sentence on its own line."""
 
 
 class CardContent(Struct, frozen=True):
@@ -37,6 +39,8 @@ class CardContent(Struct, frozen=True):
     pixels: int
     times: tuple[int, int] | None = None
     """The stretch of the clip whose frames the card shows."""
+    headed: bool = True
+    """Whether the title shows. An overview needs none."""
 
 
 class Card(QFrame):
@@ -64,6 +68,9 @@ class Card(QFrame):
         if content != last:
             self.title.setText(content.title)
             self.about.setText(content.about)
+            self.title.setVisible(content.headed)
+            self.about.setVisible(content.headed)
+            self.editor.setAccessibleName(f"{content.title}: caption text")
             set_tone(self.about, content.tone)
             set_tone(self, "current" if content.is_current else "")
             set_tone(self.title, "here" if content.is_current else "")
@@ -73,7 +80,8 @@ class Card(QFrame):
     def fit(self, width: int) -> int:
         """Lay the card out at this width. Returns the height that it needs."""
         assert self.content is not None
-        side, line, text_width = scaled(9), scaled(18), width - 2 * scaled(9)
+        side, text_width = scaled(9), width - 2 * scaled(9)
+        line = scaled(18) if self.content.headed else 2
         if self.editor.lineWrapColumnOrWidth() != text_width:
             self.editor.setLineWrapColumnOrWidth(text_width)
         text = 0 if self.content.folded else round(self.editor.document().size().height())
@@ -118,6 +126,7 @@ class Cards(QScrollArea):
         self.shown: list[Card] = []
         self.footage_ms = 0
         """The length of the footage that the cards have frames of."""
+        self._lined = True
         self._seen_to = 0
         """How far down the current card has been in view, without a break."""
         self.verticalScrollBar().valueChanged.connect(self.viewed)
@@ -132,6 +141,7 @@ class Cards(QScrollArea):
             card.hide()
         self.shown = self._pool[: len(contents)]
         for card, content in zip(self.shown, contents, strict=True):
+            card.editor.line_sentences(self._lined)
             card.show_content(content)
             card.frames.show_span(content.times, self.footage_ms)
             if content.is_current:
@@ -139,6 +149,24 @@ class Cards(QScrollArea):
             if card.isHidden():
                 card.show()
         self._more.setText(more)
+        self._lay_out()
+
+    def choose_lines(self) -> None:
+        """Start each sentence on its own line, unless that would put text out of view."""
+        if not self.isVisible():
+            return
+        room = self.viewport().height()
+        self._line(max(len(card.editor.text) for card in self.shown) <= LONGEST_LINED)
+        needed, each_fits = self._sheet.height(), all(c.height() <= room for c in self.shown)
+        if self._lined and needed > room and not (each_fits and needed > 1.5 * room):
+            self._line(False)
+            if each_fits and self._sheet.height() > room:
+                self._line(True)  # The list scrolls either way.
+
+    def _line(self, wanted: bool) -> None:
+        self._lined = wanted
+        for card in self.shown:
+            card.editor.line_sentences(wanted)
         self._lay_out()
 
     def card_of(self, piece: int) -> Card | None:
@@ -173,13 +201,17 @@ class Cards(QScrollArea):
         super().resizeEvent(event)
         if self.shown:
             self._lay_out()
+            # A line that opens below the cards must not rearrange a text that is being mended.
+            at_work = any(c.editor.hasFocus() or c.editor.markup.asides for c in self.shown)
+            if event.size().width() != event.oldSize().width() or not at_work:
+                self.choose_lines()
             self._seen_to = 0
             self.viewed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._spares.start()
         if self.shown:
-            self._lay_out()
+            self.choose_lines()
             self.viewed.emit()
 
     def _add_card(self) -> Card:

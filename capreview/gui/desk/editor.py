@@ -1,6 +1,6 @@
 """Where the reviewer types. Qt edits the text as shown, and each edit is traced back."""
 
-from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 
 from capreview.core.edits.alignment import Span, changed_stretch, shared_start
 from capreview.formats.parsing.values import LONGEST_TEXT
-from capreview.gui.widgets.markup import PART_OF_ONE, Markup, soft_breaks
+from capreview.gui.widgets.markup import PART_OF_ONE, Markup
 from capreview.gui.widgets.tracked_text import KEEP_ANCHOR, TrackedText, from_qt
 from capreview.gui.widgets.word_edges import unspaced_word
 
@@ -38,11 +38,16 @@ class Editor(TrackedText):
     refused = Signal(str)
     retraced = Signal(str)
     """The menu's "undo" or "redo" was chosen. The steps are the desk's, and not the document's."""
+    badge_clicked = Signal(int, QPoint)
+    """The number of a fix, and where on the screen its badge was clicked."""
+    wants_menu = Signal(object, QPoint)
+    """Qt's menu for editing text, to be added to and shown at a point of the screen."""
 
     def __init__(self) -> None:
         super().__init__("Caption text")
         self.setReadOnly(False)
         self.setTabChangesFocus(True)
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLineWrapMode(self.LineWrapMode.FixedPixelWidth)
@@ -55,17 +60,14 @@ class Editor(TrackedText):
         self.textChanged.connect(self._on_changed)
         self.cursorPositionChanged.connect(self._on_moved)
 
-    def select(self, span: Span) -> None:
-        """Put the caret at the span's end, with the span selected."""
-        shown, (anchor, caret) = self._shown, span
-        if anchor == caret:
-            places = shown.caret(caret), shown.caret(caret)
-        else:
-            forward = anchor < caret
-            places = shown.edges(anchor)[forward], shown.edges(caret)[not forward]
-        cursor = self._cursor_at(places[0])
-        cursor.setPosition(self._cursor_at(places[1]).position(), KEEP_ANCHOR)
-        self.setTextCursor(cursor)
+    @property
+    def position(self) -> int:
+        """A place in the caret's sentence: at the end of a line, that of the line's last letter."""
+        start, end = sorted(self.selection())
+        if start < end or not start or self.textCursor().atBlockStart():
+            return start
+        # The letter before a caret is on the caret's line, which the letter after may not be.
+        return start - 1 if self.text[start - 1] != " " or start == len(self.text) else start
 
     def show_markup(self, markup: Markup, pixels: int = 14) -> None:
         """Show the text's marks, except during a composition, when Qt cannot have text moved."""
@@ -93,6 +95,14 @@ class Editor(TrackedText):
             super().keyPressEvent(event)
         self._end_edit()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if (fix := self.badge_at(point)) is not None:
+            if event.button() == Qt.MouseButton.LeftButton:
+                self.badge_clicked.emit(fix, event.globalPosition().toPoint())
+            return
+        super().mousePressEvent(event)
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         super().mouseDoubleClickEvent(event)
         if event.button() == Qt.MouseButton.LeftButton:
@@ -101,6 +111,9 @@ class Editor(TrackedText):
                 self.select(self._clicked_word)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            on_text, shape = self.badge_at(event.position().toPoint()) is None, Qt.CursorShape
+            self.viewport().setCursor(shape.IBeamCursor if on_text else shape.PointingHandCursor)
         if self._clicked_word is None:
             super().mouseMoveEvent(event)
             return
@@ -113,13 +126,20 @@ class Editor(TrackedText):
         super().mouseReleaseEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == event.Reason.Mouse:
+            if (fix := self.badge_at(event.pos())) is not None:
+                self.badge_clicked.emit(fix, event.globalPos())
+                return
+            self.setFocus()
+            own, clicked = self.textCursor(), self.cursorForPosition(event.pos())
+            if not own.selectionStart() <= clicked.position() <= own.selectionEnd():
+                self.setTextCursor(clicked)
         menu = self.createStandardContextMenu()
         for entry in menu.actions():
             if action := _RETRACING.get(entry.objectName()):
                 entry.setEnabled(True)
                 entry.triggered.connect(lambda _=False, name=action: self.retraced.emit(name))
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(event.globalPos())
+        self.wants_menu.emit(menu, event.globalPos())
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._preedit = bool(event.preeditString())
@@ -155,6 +175,8 @@ class Editor(TrackedText):
             cursor = self.textCursor()
             cursor.clearSelection()
             self.setTextCursor(cursor)
+            if self._lined and not self._edited:
+                self._break_anew()  # Typing leaves the lines as they are.
         self.focus_changed.emit(False)
 
     def _go_by_word(self, event: QKeyEvent) -> bool:
@@ -217,6 +239,8 @@ class Editor(TrackedText):
         span, words = (shown.plain(head), shown.plain(len(old) - tail)), new[head : len(new) - tail]
         if (head, words) == (len(old) - tail, ""):
             return
+        ends_line = span[0] in self._breaks and shown.is_before_break(head)
+        ends_line = ends_line and self.text[span[0] - 1] != " "
         shown.splice(head, len(old) - tail, words)
         self._stale = True
         words = words.replace("\u2028", "\n")
@@ -224,18 +248,27 @@ class Editor(TrackedText):
             self.text[: span[0]] + words + self.text[span[1] :],
             len(words) - (span[1] - span[0]),
         )
+        # A break goes with the space that it stands for, and stays after what is typed before it.
+        spaced = self.text[span[1] - 1 : span[1]] == " "
         kept = [
-            at if at <= span[0] else at + by for at in self._breaks if not span[0] < at < span[1]
+            at if at < span[0] + (not ends_line) else at + by
+            for at in self._breaks
+            if not span[0] < at < span[1] + spaced
         ]
-        self._breaks = soft_breaks(text) if abs(by) > PART_OF_ONE else kept
+        self._breaks = self._breaks_of(text) if abs(by) > PART_OF_ONE else kept
         if text != self.text:
             self.markup = Markup(text)
             self.typed.emit(span, words)
 
     def _render(self) -> None:
         was, self._busy = self.selection(), True
+        place = from_qt(self._shown.text, self.textCursor().position())
+        ends_line = was[0] == was[1] in self._breaks and self._shown.is_before_break(place)
         super()._render()
         self.select((min(was[0], len(self.text)), min(was[1], len(self.text))))
+        if ends_line and self.text[was[1] - 1 : was[1]] != " ":
+            # With no space between two sentences, one position is at both ends of their break.
+            self.setTextCursor(self._cursor_at(self._shown.edges(was[1])[0]))
         self._busy = False
 
     def _on_changed(self) -> None:

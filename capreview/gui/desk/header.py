@@ -1,105 +1,137 @@
 """The top line of the desk: which caption, which pass, how far, and whether it is saved."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QProgressBar, QPushButton
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from capreview.core.model.caption import Pass
+from capreview.core.model.tasks import Task
 from capreview.core.words import time_left
 from capreview.gui.desk.wording import window_number
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import (
     STRETCH,
-    Item,
+    Folding,
     ShortLabel,
     button,
     demo_badge,
     label,
+    row,
     set_tone,
+    tip,
+    yielding,
 )
+from capreview.gui.widgets.theme import scaled
 from capreview.review.queue import ReviewQueue, State
 from capreview.review.session import ReviewSession
 
+ABOUT_PASSES = {
+    Pass.OVERVIEW: "This caption’s description of the whole clip",
+    Pass.WINDOWS: "This caption’s timed descriptions. They come after all of the clip’s overviews",
+}
+
 
 class Header:
-    """The parts of the desk's top line."""
+    """The parts of the desk's top line, which takes two rows where one is too short."""
 
-    def __init__(self, shell: Shell, made_up: bool, packed: bool) -> None:
-        self.clip, self.place = ShortLabel("title"), ShortLabel("muted")
-        self.clip.setMaximumWidth(320)
-        self.steps = {which: label(role="step") for which in Pass}
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setFixedWidth(70)
-        self._bar.setAccessibleName("Captions done")
+    def __init__(self, shell: Shell, session: ReviewSession, go: Callable[[Task], None]) -> None:
+        """`go` opens the pass whose tab is clicked."""
+        self._shell, self._session, self._go = shell, session, go
+        self.clip, self.place = (
+            ShortLabel("title", Qt.TextElideMode.ElideMiddle),
+            label(role="muted"),
+        )
+        self.back = self.button("‹ Back", "previous_caption", "Back to the previous caption")
+        self.undo = self.button("↶ Undo", "undo", "Undo")
+        self.redo = self.button("↷", "redo", "Redo")
+        self.steps = {which: button("", partial(self._turn_to, which), "tab") for which in Pass}
+        for which, step in self.steps.items():
+            step.setCheckable(True)
+            step.setToolTip(tip(ABOUT_PASSES[which]))
         self.count, self.saved = ShortLabel("muted"), label()
-        self.saved.setMinimumWidth(84)
-        about = "Go back to the review as it was saved"
-        self.discard = button("Discard edit", partial(shell.run, "discard_edit"), "quiet", about)
-        about = "Open the pass with the unsaved edit"
-        self.to_edit = button("Go to it", partial(shell.run, "go_to_edit"), "quiet", about)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.count.setAccessibleDescription("Captions done")
+        yielding(self.count)
+        self.discard = self.button(
+            "Discard edit", "discard_edit", "Discard edit: keep what is saved"
+        )
+        self.to_edit = self.button("Go to it", "go_to_edit", "Go to the unsaved edit")
         self.buttons = [
-            *(
-                []
-                if packed
-                else [button("Lead", partial(shell.run, "lead"), "quiet", "The lead's window")]
-            ),
-            button("Queue", partial(shell.run, "queue"), "quiet", "Find and reopen captions"),
+            self.button("Guidelines", "guide", "Guidelines, and the kinds of mistake"),
+            self.button("Queue", "queue", "Queue: find and reopen captions"),
         ]
-        self.items: list[Item] = [
-            self.clip,
-            self.place,
-            *([demo_badge()] if made_up else []),
-            STRETCH,
-            *self.steps.values(),
-            STRETCH,
-            self._bar,
-            self.count,
-            6,
-            self.saved,
-            self.discard,
-            self.to_edit,
-            *self.buttons,
-        ]
+        if not session.work.study.is_pack:
+            self.buttons.append(self.button("Lead", "lead", "The lead’s window"))
+        demo = [demo_badge()] if session.work.settings.made_up else []
+        moves = row(self.back, self.undo, self.redo, spacing=4)
+        tabs = row(*self.steps.values(), spacing=2)
+        self._right = row(
+            self.count, 6, self.saved, self.discard, self.to_edit, *self.buttons, spacing=4
+        )
+        self._right.setStretch(0, 1)
+        self.line = Folding(row(self.clip, self.place, *demo, moves, STRETCH, tabs), self._right)
+
+    def button(self, words: str, action: str, about: str) -> QPushButton:
+        """A button of this line's look that runs an action."""
+        return button(words, partial(self._shell.run, action), "tool", about)
 
     def add_button(self, added: QPushButton) -> None:
-        """Add a button before the other buttons. Call this before the line is laid out."""
-        self.items.insert(len(self.items) - len(self.buttons), added)
-        self.buttons.insert(0, added)
+        """Add a button after the others."""
+        self._right.addWidget(added)
+        self.buttons.append(added)
 
-    def show_place(self, session: ReviewSession) -> None:
+    def show_place(self) -> None:
+        session = self._session
         task, work = session.task, session.work
+        self.clip.setMaximumWidth(scaled(200))
         self.clip.setText(task.caption.clip)
+        self.clip.setToolTip(tip(task.caption.clip))
         kind = "practice caption" if task.practice else "caption"
-        place = f"{kind} {task.place} of {task.among} on this clip"
-        state = work.state(task)
-        again = {State.TO_DO: "", State.CARRIED: f" · {state}"}.get(state, f" · {state} earlier")
-        self.place.setText("" if session.finished else place + again)
-        siblings = {t.which: t for t in work.on_clip(task) if t.caption is task.caption}
+        self.place.setText("" if session.finished else f"{kind} {task.place} of {task.among}")
+        siblings = self._siblings()
         for which, step in self.steps.items():
             name = which.value.capitalize()
             if which is task.which:
                 tally = " {}/{}".format(*window_number(session.draft))
                 step.setText(name + tally if which is Pass.WINDOWS else name)
-                set_tone(step, "current")
             elif which in siblings:
                 done = work.state(siblings[which]) not in (State.TO_DO, State.SKIPPED)
                 done = done and siblings[which].key not in work.edits
                 step.setText(f"✓ {name}" if done else name)
-                set_tone(step, "good" if done else "")
+            step.setChecked(which is task.which)
             step.setVisible(which in siblings and not session.finished)
+        self.back.setEnabled(session.finished or task is not work.tasks[0])
+        self.show_steps()
         self._show_progress(work, task.practice and not session.finished)
+        self.saved.setMinimumWidth(scaled(62))
+        self.line.fit()
+
+    def show_steps(self) -> None:
+        """Enable Undo and Redo if each has something to do."""
+        self.undo.setEnabled(self._session.can_undo)
+        self.redo.setEnabled(self._session.can_redo)
 
     def show_saved(self, text: str, tone: str) -> None:
-        self.saved.setText(text)
-        set_tone(self.saved, tone)
+        if text != self.saved.text():
+            self.saved.setText(text)
+            set_tone(self.saved, tone)
+            self.line.fit()
+
+    def _siblings(self) -> dict[Pass, Task]:
+        task = self._session.task
+        return {t.which: t for t in self._session.work.on_clip(task) if t.caption is task.caption}
+
+    def _turn_to(self, which: Pass) -> None:
+        self._go(self._siblings()[which])
 
     def _show_progress(self, work: ReviewQueue, practising: bool) -> None:
         done, total = work.practice_progress if practising else work.progress
-        self._bar.setUpdatesEnabled(False)  # Or it paints the window at once, half changed.
-        self._bar.setRange(0, max(1, total))
-        self._bar.setValue(done)
-        self._bar.setUpdatesEnabled(True)
-        text = f"{'practice: ' if practising else ''}{done:,} of {total:,}"
+        text = brief = f"{'practice: ' if practising else ''}{done:,} of {total:,}"
         if not practising and done < total and (pace := work.pace):
+            brief += f" · {time_left(pace[1])}"
             text += f" · {pace[0]:,.0f} an hour · {time_left(pace[1])}"
+        self.count.brief = brief
         self.count.setText(text)
+        self.count.setMinimumWidth(self.count.fontMetrics().horizontalAdvance(brief) + 2)

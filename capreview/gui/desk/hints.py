@@ -52,4 +52,4 @@ def text_hints(editor_state: EditorState, keys: KeyMap, typing: bool) -> Hints:
 def queue_hints(keys: KeyMap) -> Hints:
     """The hints to show while the queue is open."""
     confirm, leave = keys.hint("confirm", True), keys.hint("leave", True)
-    return [("↑ ↓", "choose"), (confirm, "open"), ("Tab", "filter"), (leave, "back")]
+    return [("↑ ↓", "choose"), (confirm, "open"), ("Tab/Shift+Tab", "filter"), (leave, "back")]

@@ -1,35 +1,31 @@
 """The panel beside the picture: the text with its changes, the modes, and the way on."""
 
+from collections.abc import Container
 from functools import partial
 
-from PySide6.QtCore import QLocale, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLabel, QLineEdit
+from PySide6.QtCore import QLocale, QPoint, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QWidget
 
 from capreview.core.edits.alignment import Span
 from capreview.core.model.caption import Pass
 from capreview.core.model.modes import SEGMENTATION
-from capreview.core.words import count, quoted
-from capreview.gui.desk.cards import Card, Cards
+from capreview.core.model.tasks import Task
+from capreview.gui.desk.cards import SCROLL_BAR, Card, Cards
 from capreview.gui.desk.chips import ModeChips
 from capreview.gui.desk.contents import CardContents
 from capreview.gui.desk.editor import Editor
-from capreview.gui.desk.wording import ask, figures, own_fix_offer
+from capreview.gui.desk.foot import Foot
+from capreview.gui.desk.guidance import RESPELL, Guidance, GuidanceLine, first_tip, guidance_for
+from capreview.gui.desk.wording import job
 from capreview.gui.shell.window import Shell
-from capreview.gui.widgets.parts import (
-    ShortLabel,
-    button,
-    column,
-    label,
-    literal,
-    row,
-    set_tone,
-    yielding,
-)
-from capreview.gui.widgets.theme import scaled
+from capreview.gui.widgets.parts import button, column, label, row
+from capreview.gui.widgets.theme import look
 from capreview.review.editor_state import EditorState
+from capreview.review.own_fixes import OwnFix, OwnSwap
 from capreview.review.prompts import Prompt
 from capreview.review.spelling import Spelling, words_in
 
+DIMMED = Guidance("Dimmed sentences are ones that you have accepted on this clip before.")
 MS_BEFORE_SPELLING = 450
 """The pause before spelling is checked, so that a half-typed word is not called wrong."""
 PROMPTS = {
@@ -44,32 +40,37 @@ class Panel(QFrame):
 
     shown = Signal()
     """Emitted when the panel has been drawn anew, or the focus has moved."""
+    wants_fix_menu = Signal(int, QPoint)
+    wants_text_menu = Signal(object, QPoint)
+    wants_window_menu = Signal(QPoint)
+    wants_notes_menu = Signal(QPoint)
 
     def __init__(self, shell: Shell, editor_state: EditorState) -> None:
         super().__init__()
         self._shell, self._editor_state, self._session = shell, editor_state, editor_state.session
-        self._settings, run = editor_state.session.work.settings, shell.run
-        self.cards, self.modes = Cards(), ModeChips(self._settings.modes)
-        self.guidance, self.figures = label(role="guidance", wrap=True), ShortLabel("muted")
-        self.guidance.setAccessibleDescription("Guidance")
-        self.figures.setAccessibleDescription("The repair")
+        self.with_tips: Container[Task] = ()
+        """The passes that carry tips for a newcomer."""
+        self.cards, self.modes = Cards(), ModeChips(self._session.work.settings.modes)
+        self.job, self.guidance = label(role="job", wrap=True), GuidanceLine(self._take_offer)
         self.field = QLineEdit()
         self.field.setAccessibleName("Find")
-        self.field.setProperty("role", "guidance")
         self.field.hide()
-        self.confirm = button("", partial(run, "confirm"), "primary")
-        self._revert = button(
-            "Revert", partial(run, "revert"), "quiet", "Revert to the model’s version"
-        )
-        unsure = button("Unsure", partial(run, "unsure"), "quiet", "Mark as unsure, with a note")
-        skip = button("Skip", partial(run, "skip"), "quiet", "Skip, with a note for the lead")
-        yielding(self.figures)
-        foot = row(self.confirm, 8, self.figures, self._revert, unsure, skip, spacing=0)
-        foot.setStretchFactor(self.figures, 1)
-        layout = column(self.cards, self.guidance, self.field, self.modes, foot, spacing=6)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(10, 10, 3, 8)
+        about = "Cut sentence: the one that you have clicked in"
+        cut = button("Cut sentence", partial(shell.run, "cut_sentence"), "tool", about)
+        about = "Window: retime, split, merge, add or delete"
+        self._window = button("Window ▾", self._ask_for_window_menu, "tool", about)
+        self.tools = [cut, self._window]
+        self.foot = Foot(shell, editor_state, self._on_unsure)
+        top = row(self.job, *self.tools, spacing=4)
+        top.setStretch(0, 1)
+        below = column(self.guidance, self.field, self.modes, self.foot.line, spacing=5)
+        for part in (top, below):
+            part.setContentsMargins(0, 0, SCROLL_BAR, 0)
+        layout = column(top, self.cards, below, spacing=5)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(10, 6, 0, 8)
         self.setLayout(layout)
+        self._lined_for: tuple[object, ...] = ()
         self._stop: tuple[object, ...] = ()
         self._spelling: Spelling | None = None
         self._misspelt: dict[str, str] = {}
@@ -101,9 +102,17 @@ class Panel(QFrame):
     def refresh(self) -> None:
         """Show the state as it is now."""
         editor_state, session = self._editor_state, self._session
-        contents = CardContents(editor_state, self._shell.keys, self._misspelt, self.editing)
+        # Earlier fixes are not looked for on a typed key.
+        offer = None if session.typed and self.editing else editor_state.own_offer
+        contents = CardContents(editor_state, self._misspelt, offer)
         was = self.editor.text if self._stop else ""
         self.cards.show_contents(contents.cards(), contents.more())
+        if not session.typed:
+            self.job.setText(job(session.task.which, session.work.state(session.task)))
+            self._window.setVisible(session.task.which is Pass.WINDOWS)
+        if self._lined_for != (lined_for := (session.task, look())):
+            self._lined_for = lined_for
+            self.cards.choose_lines()
         if self._stop != (stop := (session.task, session.draft.cursor)):
             self._stop, session.read_through = stop, False
             if not self.editor.hasFocus():
@@ -112,7 +121,7 @@ class Panel(QFrame):
             self.select((editor_state.caret, editor_state.caret))
         if editor_state.prompts.kind is None and not self.field.isHidden():
             self.field.hide()
-        self._show_guidance()
+        self._show_guidance(offer, contents.dims)
         self._show_modes()
         self._show_foot()
         self.shown.emit()
@@ -156,6 +165,29 @@ class Panel(QFrame):
         card.editor.refused.connect(self._shell.footer.say)
         card.editor.retraced.connect(self._shell.run)
         card.editor.caret_moved.connect(self._on_caret)
+        card.editor.badge_clicked.connect(partial(self._on_badge, card))
+        card.editor.wants_menu.connect(self.wants_text_menu)
+
+    def _on_badge(self, card: Card, fix: int, point: QPoint) -> None:
+        self._enter(card)
+        self.wants_fix_menu.emit(fix, point)
+
+    def _ask_for_window_menu(self) -> None:
+        self.wants_window_menu.emit(_under(self._window))
+
+    def _on_unsure(self) -> None:
+        if self._editor_state.draft.unsure:
+            self.wants_notes_menu.emit(_under(self.foot.unsure))
+        else:
+            self._shell.run("unsure")
+
+    def _take_offer(self, action: str) -> None:
+        if action != RESPELL:
+            self._shell.run(action)
+            return
+        for wrong, guess in self._misspelt_here().items():
+            self._editor_state.respell(wrong, guess)
+            return
 
     def _enter(self, card: Card) -> None:
         assert card.content is not None
@@ -201,48 +233,23 @@ class Panel(QFrame):
             self._misspelt |= found
             self.refresh()
 
-    def _show_guidance(self) -> None:
-        text, tone = self._guidance()
-        self.guidance.setText(text)
-        set_tone(self.guidance, tone)
-        self.guidance.setMinimumHeight(scaled(24))
+    def _show_guidance(self, offer: OwnFix | OwnSwap | None, dims: bool) -> None:
+        state, keys, editing = self._editor_state, self._shell.keys, self.editing
+        misspelt = self._misspelt_here()
+        guidance = guidance_for(state, keys, editing=editing, offer=offer, misspelt=misspelt)
+        if guidance is None and dims and not state.repair:
+            guidance = DIMMED
+        if guidance is None:
+            guidance = first_tip(state) if self._session.task in self.with_tips else Guidance()
+        key = keys.hint(guidance.action, self._shell.typing) if guidance.offer else ""
+        self.guidance.show_guidance(guidance, key)
 
-    def _guidance(self) -> tuple[str, str]:
-        editor_state, keys = self._editor_state, self._shell.keys
-        prompts = editor_state.prompts
-        if prompts.kind is Prompt.FIND:
-            if not self.field.text().strip():
-                return "", ""
-            if not prompts.hits:
-                return "That is not in this pass.", "offer"
-            return count(len(prompts.hits), "place"), ""
-        if prompts.kind is Prompt.SKIP:
-            what = "this window alone" if prompts.skips_one else "the rest of this caption"
-            other = f" {keys.hint('next_sentence')} changes that." if prompts.can_skip_one else ""
-            return f"{keys.hint('confirm')} skips {what}. Your repairs are kept.{other}", "offer"
-        if editor_state.asked:
-            return ask(editor_state, keys, self._settings.modes), "offer"
-        if self.editing and (repeats := editor_state.repeats):
-            change = f"{repeats.replacement.before} → {repeats.replacement.after[:60]}"
-            again = f"{keys.hint('change_all', True)} changes them all."
-            return f"{change}: {repeats.count:,} more in this pass. {again}", "offer"
-        if wrong := self._misspelt_here():
-            guess = (
-                f" Did you mean {quoted(self._misspelt[wrong])}?" if self._misspelt[wrong] else ""
-            )
-            return f"Check the spelling of {quoted(wrong)}.{guess}", "ask"
-        if not self.editing and (offers := editor_state.own_fixes):
-            return own_fix_offer(offers, keys), "offer"
-        if mode := editor_state.explained:
-            return f"{mode.label}: {mode.definition}", ""
-        notes = [doubt.note or doubt.about or "no note" for doubt in editor_state.draft.unsure]
-        return (f"? For the lead: {'; '.join(notes)}"[:160], "ask") if notes else ("", "")
-
-    def _misspelt_here(self) -> str:
+    def _misspelt_here(self) -> dict[str, str]:
+        """The doubtful words of the current repair, each with a guess or with nothing."""
         repair = self._editor_state.repair
         fixes = repair.fixes if repair and self._misspelt else ()
         added = (word for fix in fixes for word, _ in words_in(fix.added))
-        return next((word for word in added if word in self._misspelt), "")
+        return {word: self._misspelt[word] for word in added if word in self._misspelt}
 
     def _show_modes(self) -> None:
         """Tick the modes of the fix that a digit would mark, and show any suggested modes."""
@@ -257,16 +264,11 @@ class Panel(QFrame):
         self.modes.show_modes(chosen, suggested, self._shell.keys, draft.which is Pass.WINDOWS)
 
     def _show_foot(self) -> None:
-        session, editor_state = self._session, self._editor_state
-        draft, repair = session.draft, editor_state.repair
-        session.read_through = session.read_through or draft.current.seen or self.cards.read_through
-        self.figures.setText(figures(repair, self._settings) if repair else "")
-        self._revert.setVisible(repair is not None or bool(draft.current.modes))
-        verb = "Save repair" if repair else "Nothing missing" if draft.current.is_gap else "Accept"
-        if kind := editor_state.prompts.kind:
-            verb = {Prompt.FIND: "Edit it", Prompt.SKIP: "Skip", Prompt.UNSURE: "Done"}[kind]
-        elif not session.read_through:
-            verb = "Read on ↓"
-        elif draft.which is Pass.WINDOWS and draft.place == len(draft.stops) - 1:
-            verb += ", end pass"
-        self.confirm.setText(literal(f"{verb}   {self._shell.keys.hint('confirm')}"))
+        session = self._session
+        seen = session.draft.current.seen
+        session.read_through = session.read_through or seen or self.cards.read_through
+        self.foot.refresh()
+
+
+def _under(widget: QWidget) -> QPoint:
+    return widget.mapToGlobal(QPoint(0, widget.height()))

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from capreview.core.errors import Busy
+from capreview.core.model.drafts.open_repair import OpenRepair
 from capreview.core.model.tasks import Task
 from capreview.core.words import count
 from capreview.gui.desk.autosave import DeskAutosave
 from capreview.gui.desk.header import Header
+from capreview.gui.desk.wording import figures
 from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.retrying import WAITING
 from capreview.review.queue import State
@@ -26,7 +28,7 @@ class SavingState:
     ) -> None:
         self._session, self._autosave, self._key_for = session, autosave, key_for
         self._header, self._footer = header, footer
-        self._complaint = self._advice = ""
+        self._complaint = self._advice = self._repaired = ""
         self._task: Task | None = None
         autosave.changed.connect(self.show)
         autosave.dropped.connect(self._say_dropped)
@@ -68,6 +70,13 @@ class SavingState:
         """Repeat the advice at the next unsaved edit shown, even if that is the current pass."""
         self._task = None
 
+    def say_repaired(self, repair: OpenRepair) -> None:
+        """Say how heavy a repair was, now that knowing cannot steer it."""
+        settings, showing = self._session.work.settings, self._footer.notice.text()
+        if not settings.hide_severity and showing in ("", self._repaired):
+            self._repaired = f"Your last repair: {figures(repair, settings)}"
+            self._footer.say(self._repaired, "")
+
     def say_discarded(self) -> None:
         """Store the discarding of an edit at once, and confirm it if that worked."""
         self._autosave.flush()
@@ -83,6 +92,7 @@ class SavingState:
         self._task = session.task
         header.discard.setVisible(here)
         header.to_edit.setVisible(bool(session.work.edits) and not here)
+        header.line.fit()
         if self._advice and (arrived or not here):
             if footer.notice.text().endswith(self._advice):
                 footer.clear()

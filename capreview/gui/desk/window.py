@@ -20,6 +20,7 @@ from capreview.gui.desk.frames.showing import DeskFrames
 from capreview.gui.desk.header import Header
 from capreview.gui.desk.hints import Hints, queue_hints, text_hints
 from capreview.gui.desk.lanes import DeskLanes
+from capreview.gui.desk.menus import TextMenus
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
 from capreview.gui.desk.presses import key_press
@@ -36,7 +37,6 @@ from capreview.review.editor_state import EditorState
 from capreview.review.finding import first_hit
 from capreview.review.session import ReviewSession
 from capreview.review.stray_typing import KeysGoTo, StrayTyping
-from capreview.study.study import Study
 
 if TYPE_CHECKING:
     from capreview.gui.desk.closing_page import ClosingPage
@@ -83,7 +83,8 @@ class Desk(Shell):
         self.player, self.picture, self.timeline = stage.player, stage.picture, stage.timeline
         self.autosave = DeskAutosave(self, session)
         self.navigation = Navigation(session, self.player, self.picture)
-        self.top = Header(self, work.settings.made_up, work.study.is_pack)
+        self.top = Header(self, session, self._turn_to)
+        self.saving = SavingState(session, self.autosave, self.top, self.footer, self._key_for)
         self.panel = Panel(self, self.editor_state)
         self.editing = Editing(
             self.editor_state,
@@ -94,6 +95,15 @@ class Desk(Shell):
             key_for=self._key_for,
             take_keys=self.take_keys,
             leave=self.leave,
+            tell_repair=self.saving.say_repaired,
+        )
+        self._menus = TextMenus(
+            self,
+            self.editor_state,
+            editing=self.editing,
+            panel=self.panel,
+            player=self.player,
+            on_the_text=self._on_the_text,
         )
         self._lanes = DeskLanes(session, stage, self.navigation)
         self.frames = DeskFrames(session, stage, self.panel, self.autosave.soon)
@@ -103,11 +113,10 @@ class Desk(Shell):
         self.pages = QStackedWidget()
         self.pages.setProperty("role", "card")
         self._stop: tuple[Task, int] | None = None
-        self.saving = SavingState(session, self.autosave, self.top, self.footer, self._key_for)
         stage.set_side(self.pages, preferences.text_width_percent)
         self._offer_actions()
         self.role = role(self)
-        self.lay_out(self.top.items, stage, keeps_focus=True)
+        self.lay_out([self.top.line], stage, keeps_focus=True)
         self._connect()
         self.refresh()
         self.saving.show()
@@ -183,7 +192,7 @@ class Desk(Shell):
         self.navigation.follow(self.keys, self.stage.filling_screen)
         self.frames.follow()
         self.stage.camera.want(self.role.shows_camera)
-        self.top.show_place(session)
+        self.top.show_place()
         if session.finished:
             self.closing_page.show_work(session.work, self.keys)
         self.panel.refresh()
@@ -258,6 +267,7 @@ class Desk(Shell):
             self.refresh()
             return
         self.panel.refresh()
+        self.top.show_steps()
         self.navigation.show_text()
         self._lanes.show_after_typing()
 
@@ -330,7 +340,7 @@ class Desk(Shell):
 
     def _focus_next_part(self) -> None:
         parts = [self.panel.editor, self.picture, self.timeline, *self.panel.modes.buttons]
-        parts += [self.top.discard, self.top.to_edit, *self.top.buttons]
+        parts += [*self.panel.tools, self.top.discard, self.top.to_edit, *self.top.buttons]
         parts = [part for part in parts if part.isVisible() and part.isEnabled()]
         place = next((n + 1 for n, part in enumerate(parts) if part is self.focusWidget()), 0)
         if parts[place % len(parts)] is self.panel.editor:
@@ -349,6 +359,13 @@ class Desk(Shell):
         session.select(piece)
         if was_editing:
             self.editing.begin_typing()
+
+    def _turn_to(self, task: Task) -> None:
+        self.session.touch()
+        if task is not self.session.task:
+            self.session.go(task)
+        self.role.give_way()
+        self.leave()
 
     def _toggle_queue(self) -> None:
         if self.in_queue:
@@ -376,26 +393,10 @@ class Desk(Shell):
             self.panel.reveal_selection()
 
     def _link_clips(self) -> None:
-        from PySide6.QtWidgets import QFileDialog
+        from capreview.gui.desk.relinking import link_clips
 
-        from capreview.gui.shell.jobs import on_thread
-        from capreview.gui.shell.waiting import change
+        def show_again() -> None:
+            self.navigation.reload()
+            self.refresh()
 
-        if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            job = on_thread(_relink, self.session.work.study.path, Path(folder))
-            change(self, job, lambda done: self._show_linked(*done))
-
-    def _show_linked(self, clips: int, warnings: list[str]) -> None:
-        work = self.session.work
-        self.session.read_links()
-        if any(task.caption.open_times for task in work.tasks):
-            self.wants_review.emit(work.study.path)
-        self.navigation.reload()
-        self.refresh()
-        self.footer.tell(f"Clips found: {clips:,}.", warnings)
-
-
-def _relink(path: Path, folder: Path) -> tuple[int, list[str]]:
-    with Study(path) as study:
-        done = study.imports.relink(folder)
-    return done.clips, done.warnings
+        link_clips(self, self.session, show_again)

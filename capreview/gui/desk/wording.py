@@ -21,7 +21,8 @@ from capreview.gui.shell.actions import MODE_KEYS
 from capreview.gui.shell.keys import KeyMap
 from capreview.gui.widgets.theme import MARKS
 from capreview.review.editor_state import EditorState
-from capreview.review.own_fixes import OwnFix
+from capreview.review.own_fixes import OwnFix, OwnSwap
+from capreview.review.queue import State
 
 MODEL_LANE, OWN_LANE = 0, 1
 
@@ -55,9 +56,9 @@ def span_words(draft: Draft, piece: Piece) -> str:
 
 
 def state_of(draft: Draft, piece: Piece, settings: Settings) -> tuple[str, str]:
-    """A piece's sign, and its tone on the timeline."""
+    """A piece's sign, and its tone on the timeline. Severity shows only once a repair is done."""
     if repair := draft.repair_of(piece):
-        if settings.hide_severity:
+        if settings.hide_severity or piece.id == draft.cursor or not piece.accepted:
             return "✎", "accent"
         weight = repair.measure(settings.thresholds).severity
         return MARKS[weight], "good" if weight is Severity.NONE else weight.value
@@ -74,15 +75,25 @@ def mark_of(draft: Draft, piece: Piece, settings: Settings) -> str:
     return f"{sign} {'repaired' if draft.repair_of(piece) else 'accepted'}" if sign else ""
 
 
+def job(which: Pass, state: State) -> str:
+    """What the reviewer is to do with a pass, or how it stands if they have been here before."""
+    if state is State.CARRIED:
+        return "This is carried over from an identical pass. Click to edit."
+    if state is not State.TO_DO:
+        return f"You {state} this earlier. Click the text to edit it."
+    if which is Pass.OVERVIEW:
+        return "Correct whatever the clip does not show. Click the text to edit it."
+    return "Correct each window’s words and times. Click to edit."
+
+
 def figures(repair: OpenRepair, settings: Settings) -> str:
     """How many fixes a repair has, and how heavy it is."""
+    measure = repair.measure(settings.thresholds)
     words = [count(len(repair.fixes), "fix", "fixes")] if repair.fixes else ["same words"]
-    if not settings.hide_severity:
-        measure = repair.measure(settings.thresholds)
-        # Rounded down, so that a critical edit never shows the threshold's own figure.
-        words += [f"{int(measure.retention * 100 + 1e-9)}% kept"]
-        words += [f"{MARKS[measure.severity]} {measure.severity}"]
-        words += [] if measure.repair is RepairType.NONE else [measure.repair]
+    # Rounded down, so that a critical edit never shows the threshold's own figure.
+    words += [f"{int(measure.retention * 100 + 1e-9)}% kept"]
+    words += [f"{MARKS[measure.severity]} {measure.severity}"]
+    words += [] if measure.repair is RepairType.NONE else [measure.repair]
     return " · ".join(words)
 
 
@@ -98,7 +109,7 @@ def ask(editor_state: EditorState, keys: KeyMap, modes: Sequence[Mode]) -> str:
                 f"Nothing is changed yet. Fix the text ({key('edit')}){times}, or clear the mode."
             )
         case SaveBlocker.TEXT:
-            return f"Describe this new window ({key('edit')}), or remove it ({key('delete')})."
+            return f"Describe this new window ({key('edit')}), or delete it ({key('delete')})."
         case SaveBlocker.SPAN:
             return f"A window must end after it starts. Use {key('set_start')} or {key('set_end')}."
     return ""
@@ -121,25 +132,29 @@ def _ask_for_modes(editor_state: EditorState, keys: KeyMap, modes: Sequence[Mode
         too = rest if editor_state.last_mode else ""
         return f"{labels}{too}? {key('confirm')} takes that, or pick {other}."
     if marked:
-        return f"What was wrong with {marked}? Pick a failure mode ({digits})."
-    return f"What was wrong? Pick a failure mode ({digits}), then press {key('confirm')}."
+        return f"What was wrong with {marked}? Pick a failure mode below ({digits})."
+    return f"What was wrong? Pick a failure mode below ({digits}), then save."
 
 
-def own_fix_offer(offers: Sequence[OwnFix], keys: KeyMap) -> str:
-    """What the key would do to the first of these sentences, and how many more there are."""
-    earlier, key = offers[0].earlier, keys.hint("fix_again")
-    more = f" {len(offers) - 1:,} more here." if len(offers) > 1 else ""
+def own_fix_offer(offer: OwnFix | OwnSwap, sentences: int) -> tuple[str, str]:
+    """An offer in words, and its button's. This many `sentences` here have an earlier fix."""
+    if isinstance(offer, OwnSwap):
+        change = f"{offer.replacement.before} → {offer.replacement.after[:60]}"
+        places = count(len(offer.places), "place")
+        return f"You changed {change} earlier on this clip.", f"Change {places}"
+    earlier, more = offer.earlier, f" {sentences - 1:,} more here." if sentences > 1 else ""
     if not earlier.after:
-        return f"You cut the marked sentence before. Press {key} to cut it again.{more}"
+        return f"You cut the marked sentence before.{more}", "Cut it again"
     changes = quoted("; ".join(map(_fix_words, earlier.fixes)) or earlier.after, most=140)
-    return f"Your earlier fix of the marked sentence: {changes}. Press {key} to make it.{more}"
+    return f"Your earlier fix of the marked sentence: {changes}.{more}", "Make it again"
 
 
 def stray_typing_notice(prose: str, keys: KeyMap) -> str:
     """The notice for words that were typed with the editor closed."""
+    edit = keys.hint("edit", typing=True) or keys.hint("edit")
     return (
         f"{quoted(prose, most=120)} was typed outside the editor, and changed nothing. "
-        f"To edit, press {keys.hint('edit', typing=True) or keys.hint('edit')} first."
+        f"To edit, click in the text or press {edit} first."
     )
 
 

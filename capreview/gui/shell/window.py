@@ -52,7 +52,7 @@ class Shell(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
-        self.footer = Footer()
+        self.footer = Footer(self._action_hinted_by, self.run)
         self.keys = KeyMap((), {})
         self.holds_back: Callable[[QKeyEvent, Action | None], bool] = lambda event, action: False
         """Sees each key before its action runs, and says whether the key is to do nothing."""
@@ -173,6 +173,11 @@ class Shell(QMainWindow):
         labelled = [replace(a, label=labels[a.name]) if a.name in labels else a for a in offered]
         self.keys = KeyMap(labelled, self.preferences.keys)
 
+    def _action_hinted_by(self, key: str) -> str:
+        keys = self.keys
+        own = (name for name in keys.actions if key in (keys.hint(name), keys.hint(name, True)))
+        return next(own, "")
+
     def _fill_menu(self) -> None:
         for old in self._menu.findChildren(QMenu):
             old.deleteLater()
@@ -215,4 +220,5 @@ class Shell(QMainWindow):
     def _restyle(self) -> None:
         apply_theme(self.preferences.theme, self.preferences.text_percent)
         self.preferences.save()
+        self.footer.restyle()
         self.restyled.emit()

@@ -36,7 +36,7 @@ def tracked(piece: Piece, repair: OpenRepair | None, badge: Badge) -> Markup:
         start, end = max(shown_to, change.span[0]), max(shown_to, change.span[1])
         selected, shown_to = style & Style.SELECTED, end
         end = start + len(piece.text[start:end].rstrip())
-        own = [Aside(end, text, Style.BADGE | style)] if text else []
+        own = [Aside(end, text, Style.BADGE | style, number)] if text else []
         if change.removed.strip():
             words, *space = struck(start, change.removed, piece.text[start : start + 1], selected)
             own = [words, *space, *own] if start < end else [words, *own, *space]

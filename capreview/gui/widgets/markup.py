@@ -15,6 +15,7 @@ LONGEST_PARAGRAPH, PART_OF_ONE = 2400, 600
 LONGEST_STRUCK = 600
 BADGE_PLACE = "\ufffc"
 _SENTENCE_END = re.compile(r"[.!?] +|[。！？]")
+_ENDS_A_SENTENCE = re.compile(r"[.!?。！？][\"'”’」』)]*\s*\Z")
 # One character for one, so that places in the text hold. Qt would make one break of "\r\n".
 _SHOWN_AS = {"\r": "\u200b", "\u2029": "\n", "\ufdd0": "\ufffd", "\ufdd1": "\ufffd"}
 
@@ -40,6 +41,8 @@ class Aside(NamedTuple):
     position: int
     text: str
     style: int
+    fix: int = 0
+    """For a badge, the number of its fix."""
 
 
 Run = tuple[str, int]
@@ -99,11 +102,17 @@ def soft_breaks(text: str) -> list[int]:
     return found
 
 
+def ends_a_sentence(text: str, position: int) -> bool:
+    """Whether a full stop or the like stands just before this place."""
+    return _ENDS_A_SENTENCE.search(text, max(0, position - 8), position) is not None
+
+
 class Shown:
     """What a document holds for a markup, and the way between its places and the plain text's."""
 
-    def __init__(self, markup: Markup, breaks: Sequence[int] = ()) -> None:
-        runs, self._asides = _runs(markup, breaks)
+    def __init__(self, markup: Markup, breaks: Sequence[int] = (), lined: bool = False) -> None:
+        """A new line starts at each of `breaks`. With `lined`, a cut sentence keeps its line."""
+        runs, self._asides = _runs(markup, breaks, lined)
         self.text = "".join([BADGE_PLACE if style & _BADGE else text for text, style in runs])
         self.paragraphs: list[Paragraph | None] = list(_paragraphs(runs))
         """The document's paragraphs, with None for any that typing has since changed."""
@@ -129,6 +138,14 @@ class Shown:
         first, last = self.edges(position)
         ends = [end for start, end, badge in self._asides if first <= start < last and not badge]
         return max(ends, default=first)
+
+    def is_before_break(self, place: int) -> bool:
+        """Whether a line break that is shown aside follows a place, with none of the text between."""
+        return "\n" in self.text[place : self.edges(self.plain(place))[1]]
+
+    def badges_before(self, place: int) -> int:
+        """How many badges stand before a place in the document."""
+        return sum(badge and start < place for start, _, badge in self._asides)
 
     def splice(self, start: int, end: int, words: str) -> None:
         """Follow an edit that the document has made."""
@@ -157,7 +174,9 @@ def _grown(paragraph: Paragraph | None, place: int, words: str) -> Paragraph | N
     return None
 
 
-def _runs(markup: Markup, breaks: Sequence[int]) -> tuple[list[Run], list[tuple[int, int, bool]]]:
+def _runs(
+    markup: Markup, breaks: Sequence[int], lined: bool
+) -> tuple[list[Run], list[tuple[int, int, bool]]]:
     text = markup.text
     for odd, shown in _SHOWN_AS.items():
         text = text.replace(odd, shown)
@@ -166,8 +185,18 @@ def _runs(markup: Markup, breaks: Sequence[int]) -> tuple[list[Run], list[tuple[
         for edge in span:
             switches[edge] = switches.get(edge, 0) ^ int(style)
     asides: dict[int, list[Aside]] = {}
-    for aside in (*markup.asides, *(Aside(position, "\n", 0) for position in breaks)):
+    for aside in markup.asides:
         asides.setdefault(aside.position, []).append(aside)
+    for position, own in asides.items() if lined else ():
+        _keep_line(own, markup, position, position == 0 or position in breaks)
+    for position in breaks:
+        # The space before a break is shown as the break, so each end of it is a place of its own.
+        if text[position - 1 : position] == " ":
+            text = f"{text[: position - 1]}\n{text[position:]}"
+        else:
+            own = asides.setdefault(position, [])
+            ends_a_fix = bool(own and own[0].style & _BADGE)
+            own.insert(int(ends_a_fix), Aside(position, "\n", 0))
     runs: list[Run] = []
     places = []
     done = extra = style = 0
@@ -175,13 +204,26 @@ def _runs(markup: Markup, breaks: Sequence[int]) -> tuple[list[Run], list[tuple[
         if position > done:
             runs.append((text[done:position], style))
         done, style = position, style ^ switches.get(position, 0)
-        for _, words, own in asides.get(position, ()):
-            is_badge = bool(own & _BADGE)
+        for _, words, look, _ in asides.get(position, ()):
+            is_badge = bool(look & _BADGE)
             length = 1 if is_badge else len(words)
-            runs.append((words, int(own)))
+            runs.append((words, int(look)))
             places.append((position + extra, position + extra + length, is_badge))
             extra += length
     return runs, places
+
+
+def _keep_line(asides: list[Aside], markup: Markup, position: int, starts_line: bool) -> None:
+    """If the asides at a position are a cut sentence, give that a line of its own."""
+    first = asides[0]
+    if not (first.style & Style.STRUCK and ends_a_sentence(first.text, len(first.text))):
+        return
+    if any(start == position and style & Style.ADDED for (start, _), style in markup.styles):
+        return
+    if starts_line and position < len(markup.text):
+        asides[:] = [*(a for a in asides if a.style), Aside(position, "\n", 0)]
+    elif position == len(markup.text) and ends_a_sentence(markup.text, position):
+        asides[:1] = [Aside(position, "\n", 0), first._replace(text=first.text.lstrip())]
 
 
 def _paragraphs(runs: list[Run]) -> list[Paragraph]:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -59,6 +59,31 @@ class ShortLabel(QLabel):
             text = self.fontMetrics().elidedText(self.brief or text, self._elide, area.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class Folding(QFrame):
+    """Two rows side by side, or one under the other where they would not fit."""
+
+    def __init__(self, first: QLayout, second: QLayout, spacing: int = 8) -> None:
+        super().__init__()
+        self._rows, self._spacing = (first, second), spacing
+        self._box = row(first, second, spacing=spacing)
+        self.setLayout(self._box)
+        yielding(self)
+
+    def fit(self) -> None:
+        """Fold or unfold. Call this when what the rows hold has changed its width."""
+        needed = sum(each.sizeHint().width() for each in self._rows) + self._spacing
+        folded, direction = self.isVisible() and needed > self.width(), QBoxLayout.Direction
+        if folded != (self._box.direction() == direction.TopToBottom):
+            self._box.setDirection(direction.TopToBottom if folded else direction.LeftToRight)
+            self._box.setSpacing(4 if folded else self._spacing)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.fit()
 
 
 def button(

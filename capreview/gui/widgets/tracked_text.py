@@ -1,7 +1,21 @@
 """One text with its changes in place: struck out and underlined, and never by colour alone."""
 
-from PySide6.QtCore import QMimeData, QRect, QRectF, QSize, Qt, QTextBoundaryFinder, QUrl
+from functools import cache
+
+from PySide6.QtCore import (
+    QMimeData,
+    QObject,
+    QPoint,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+    QTextBoundaryFinder,
+    QUrl,
+)
 from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleInterface,
     QFont,
     QFontMetrics,
     QPainter,
@@ -19,6 +33,7 @@ from capreview.gui.widgets.markup import BADGE_PLACE, Markup, Paragraph, Shown, 
 from capreview.gui.widgets.theme import colour, look, scaled
 
 KEEP_ANCHOR = QTextCursor.MoveMode.KeepAnchor
+WIDEST_BADGE = 260
 Underline = QTextCharFormat.UnderlineStyle
 
 
@@ -48,10 +63,29 @@ def sentences_of(text: str) -> list[Span]:
     return found
 
 
+def _sentence_breaks(text: str) -> list[int]:
+    """Where each sentence starts, but for those that already start a line."""
+    return [start for start, _ in sentences_of(text)[1:] if text[start - 1] not in "\r\n\u2029"]
+
+
+def _spoken(_: str, part: QObject) -> QAccessibleInterface | None:
+    if not isinstance(part, TrackedText):
+        return None
+    from capreview.gui.widgets.spoken_text import SpokenText
+
+    return SpokenText(part)
+
+
+@cache
+def _speak_plain_text() -> None:
+    QAccessible.installFactory(_spoken)
+
+
 class TrackedText(QTextEdit):
     """Shows a `Markup`, laying out again only the paragraphs that have changed."""
 
     def __init__(self, name: str) -> None:
+        _speak_plain_text()
         super().__init__(undoRedoEnabled=False, acceptRichText=False, readOnly=True)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -62,6 +96,7 @@ class TrackedText(QTextEdit):
         self.markup = Markup("")
         self._shown = Shown(self.markup)
         self._breaks: list[int] = []
+        self._lined = False
         self._size = 14
         self._stale = False
         """Whether the document may differ from `markup`."""
@@ -76,7 +111,7 @@ class TrackedText(QTextEdit):
     def show_markup(self, markup: Markup, pixels: int = 14) -> None:
         """Show a markup in letters of `pixels`, before the reviewer's own scale."""
         if markup.text != self.markup.text:
-            self._breaks = soft_breaks(markup.text)
+            self._breaks = self._breaks_of(markup.text)
         if (wanted := (look(), pixels)) != self._look:
             self._look, self._formats = wanted, {}
             self._shown.paragraphs = [None] * len(self._shown.paragraphs)
@@ -84,6 +119,34 @@ class TrackedText(QTextEdit):
             return
         self.markup, self._size, self._stale = markup, pixels, False
         self._render()
+
+    def line_sentences(self, wanted: bool) -> None:
+        """Start each sentence on a line of its own, or not. The text itself is not changed."""
+        if wanted != self._lined:
+            self._lined = wanted
+            self._break_anew()
+
+    def select(self, span: Span) -> None:
+        """Put the caret at the span's end, with the span selected."""
+        shown, (anchor, caret) = self._shown, span
+        if anchor == caret:
+            places = shown.caret(caret), shown.caret(caret)
+        else:
+            forward = anchor < caret
+            places = shown.edges(anchor)[forward], shown.edges(caret)[not forward]
+        cursor = self._cursor_at(places[0])
+        cursor.setPosition(self._cursor_at(places[1]).position(), KEEP_ANCHOR)
+        self.setTextCursor(cursor)
+
+    def badge_at(self, point: QPoint) -> int | None:
+        """The number of the fix whose badge is at a point of the viewport."""
+        layout = self.document().documentLayout()
+        if not layout.imageAt(point):
+            return None
+        place = layout.hitTest(point, Qt.HitTestAccuracy.ExactHit)
+        number = self._shown.badges_before(from_qt(self._shown.text, place))
+        badges = [aside for aside in self.markup.asides if aside.style & Style.BADGE]
+        return badges[number].fix if number < len(badges) else None
 
     def show_for_reading(self, markup: Markup, pixels: int = 14) -> None:
         """Show a markup, and scroll a new text to its start, not to Qt's unseen caret."""
@@ -119,6 +182,13 @@ class TrackedText(QTextEdit):
         data.setText(self.text[slice(*sorted(self.selection()))])
         return data
 
+    def _break_anew(self) -> None:
+        self._breaks = self._breaks_of(self.text)
+        self._render()
+
+    def _breaks_of(self, text: str) -> list[int]:
+        return _sentence_breaks(text) if self._lined else soft_breaks(text)
+
     def _cursor_at(self, place: int) -> QTextCursor:
         cursor = QTextCursor(self.document())
         cursor.setPosition(
@@ -127,7 +197,7 @@ class TrackedText(QTextEdit):
         return cursor
 
     def _render(self) -> None:
-        old, self._shown = self._shown.paragraphs, Shown(self.markup, self._breaks)
+        old, self._shown = self._shown.paragraphs, Shown(self.markup, self._breaks, self._lined)
         new, same = self._shown.paragraphs, 0
         if len(old) == len(new):
             stale = [(n, n + 1, n + 1) for n in range(len(old)) if old[n] != new[n]]
@@ -163,9 +233,9 @@ class TrackedText(QTextEdit):
         spacing, is_heading = QTextBlockFormat(), bool(runs and runs[0][1] & Style.HEADING)
         # A least height, so that a badge or a mark never moves the lines below it.
         least = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
-        spacing.setLineHeight(scaled(self._size * (1.36 if self._size < 15 else 1.46)), least)
+        spacing.setLineHeight(scaled(self._size * (1.36 if self._size < 15 else 1.4)), least)
         spacing.setTopMargin(scaled(9) if is_heading and number else 0)
-        spacing.setBottomMargin(0 if is_heading else scaled(3))
+        spacing.setBottomMargin(0 if is_heading else scaled(5 if self._lined else 3))
         return spacing
 
     def _format(self, badge: str, style: int) -> QTextCharFormat:
@@ -182,7 +252,10 @@ class TrackedText(QTextEdit):
     def _badge(self, text: str, style: Style) -> QTextCharFormat:
         font, density = QFont(self.font()), self.devicePixelRatioF()
         font.setPixelSize(scaled(11))
-        size = QSize(QFontMetrics(font).horizontalAdvance(text) + scaled(13), scaled(15))
+        text = QFontMetrics(font).elidedText(
+            text, Qt.TextElideMode.ElideMiddle, scaled(WIDEST_BADGE)
+        )
+        size = QSize(QFontMetrics(font).horizontalAdvance(text) + scaled(15), scaled(15))
         pixmap = QPixmap(size * density)
         pixmap.setDevicePixelRatio(density)
         pixmap.fill(Qt.GlobalColor.transparent)

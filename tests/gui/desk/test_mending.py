@@ -156,7 +156,7 @@ def test_a_digit_replaces_the_suggestion_and_tab_holds_the_digits_on_one_fix(des
     press(desk, "Backspace Ctrl+End")
     write(desk, " Done.")
     press(desk, "Enter Tab 5 4 Tab")
-    assert "«{+ Done.+}»" in marked(desk.panel.editor)
+    assert "«{+Done.+}»" in marked(desk.panel.editor)
     press(desk, "4 2 Enter")
     assert fixes() == [
         ("shelf", "table", "wrong_detail"),
@@ -188,7 +188,7 @@ def test_f6_goes_round_the_parts(desk):
     for _ in range(4):
         press(desk, "F6")
         parts.append(desk.focusWidget().accessibleName())
-    assert parts == ["Caption text", "Picture", "Timeline", "Unsupported"]
+    assert parts == ["Overview: caption text", "Picture", "Timeline", "Unsupported"]
 
 
 @pytest.mark.parametrize(
@@ -266,7 +266,7 @@ def test_added_words_are_spell_checked_in_a_language_that_is_known(
     write(desk, typed)
     qtbot.waitUntil(lambda: not desk.panel.checking_spelling, timeout=20_000)
     assert [part.partition("?}")[0] for part in marked(desk.panel.editor).split("{?")[1:]] == wrong
-    assert ("bottle" in desk.panel.guidance.text()) == bool(wrong)
+    assert ("bottle" in desk.panel.guidance.offer.text()) == bool(wrong)
 
 
 def test_a_word_that_joins_a_marked_fix_keeps_the_mode_when_it_is_pressed_again(desk):

@@ -1,7 +1,7 @@
 """At the desk: passes that are carried over, and the offer of one's own earlier fix."""
 
 from tests.commands import STREET, as_json, exported, fix, make_study, review, windows
-from tests.gui.driver import lines_of, marked, press, rewrite, words_on
+from tests.gui.driver import click, dimmed, lines_of, marked, press, rewrite, words_on, write
 from tests.gui.long_captions import SENTENCES
 
 FIRST = {"clip": "street", "model": "first", "overview": " ".join(SENTENCES)}
@@ -31,19 +31,53 @@ def test_one_key_makes_an_own_fix_again_with_its_modes_and_undo_takes_it_back(op
     assert repair["fixes"] == MENDED["fixes"]
 
 
-def test_no_fix_is_offered_from_a_colleague_another_clip_or_the_other_kind_of_pass(open_desk):
+def test_no_fix_is_offered_from_a_colleague_or_another_clip(open_desk):
     elsewhere = {**FIRST, "clip": "yard"}
-    timed = {"clip": "street", "model": "timed", "windows": windows((0, 3, FIRST["overview"]))}
     reviews = [
         review("r2", FIRST, overview=MENDED),
         review("r1", FIRST, overview="accept"),
         review("r1", elsewhere, overview=MENDED),
-        review("r1", timed, windows=[{"sources": [0], **MENDED}]),
     ]
-    make_study(captions=[FIRST, elsewhere, timed], reviews=reviews)
+    make_study(captions=[FIRST, elsewhere], reviews=reviews)
     desk = open_desk(SECOND)
     press(desk, "Y")
-    assert desk.panel.editor.text == SECOND["overview"] and desk.panel.guidance.text() == ""
+    assert desk.panel.editor.text == SECOND["overview"] and "~" not in marked(desk.panel.editor)
+
+
+def test_a_swap_made_in_the_windows_is_offered_in_an_overview_and_a_cut_is_not(open_desk):
+    timed = {"clip": "street", "model": "timed", "windows": windows((0, 3, FIRST["overview"]))}
+    make_study(
+        captions=[timed], reviews=[review("r1", timed, windows=[{"sources": [0], **MENDED}])]
+    )
+    desk = open_desk({**SECOND, "overview": f"Green lids shine. {SENTENCES[1]} One is green."})
+    assert marked(desk.panel.editor) == f"~Green~ lids shine. {SENTENCES[1]} One is ~green~."
+    click(desk, "Change 2 places")
+    press(desk, "Y Enter")
+    (repair,) = exported("a.capreview", "repairs", "--model", "second")
+    assert repair["after"] == f"Red lids shine. {SENTENCES[1]} One is red."
+    assert repair["modes"] == ["wrong_detail"]
+
+
+def test_a_swap_of_a_word_that_says_nothing_is_not_offered(open_desk):
+    mended = fix(FIRST["overview"].replace("the shelf", "a shelf"))
+    make_study(captions=[FIRST], reviews=[review("r1", FIRST, overview=mended)])
+    assert "~" not in marked(open_desk({**SECOND, "overview": "It is the end."}).panel.editor)
+
+
+def test_only_what_this_reviewer_let_stand_on_this_clip_is_dimmed(open_desk):
+    theirs = {**FIRST, "model": "theirs", "overview": "It is dusk."}
+    reviews = [
+        review("r1", FIRST, overview=MENDED),
+        review("r2", theirs, overview="accept"),
+    ]
+    make_study(captions=[FIRST, theirs], reviews=reviews)
+    desk = open_desk(later := {**SECOND, "overview": f"It is dusk. {FIRST['overview']}"})
+    while desk.panel.editor.text != later["overview"]:
+        press(desk, "Shift+F Enter")
+    assert dimmed(desk.panel.editor) == [SENTENCES[0], SENTENCES[3]]
+    press(desk, "E Left")
+    write(desk, " much")
+    assert dimmed(desk.panel.editor) == [SENTENCES[0]]
 
 
 def test_a_fix_is_offered_in_a_later_window_of_the_same_pass(open_desk):

@@ -35,7 +35,7 @@ def test_a_long_overview_and_three_long_windows_with_their_frames_are_in_view_wh
 
 def test_enter_first_shows_what_has_not_been_in_view(open_desk):
     desk, presses = open_desk({**STREET, "overview": prose(900)}), 0
-    assert "Read on" in desk.panel.confirm.text()
+    assert "Read on" in desk.panel.foot.confirm.text()
     while not saved():
         at_the_end = desk.panel.cards.verticalScrollBar().value() > 0
         press(desk, "Enter")

@@ -1,6 +1,7 @@
 """The flow of a review, by key presses."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -39,15 +40,20 @@ def test_accepting_costs_one_key_and_the_last_window_saves_the_pass(open_desk):
     assert desk.closing_page.isVisible()
 
 
-def test_the_figures_follow_the_typing_and_a_repair_needs_a_mode(open_desk):
+def test_a_repair_needs_a_mode_and_its_severity_shows_only_once_it_is_saved(open_desk):
     desk = open_desk()
     rewrite(desk, "A woman lifts a cup.")
-    assert desk.panel.figures.text() == "1 fix · 80% kept · ● moderate · swap"
+    assert "1 fix" in words_on(desk) and not re.search("kept|moderate|swap", words_on(desk))
     assert marked(desk.panel.editor) == "A [-man-] {+woman+} lifts a cup."
     press(desk, "Enter")
     assert "Pick a failure mode" in desk.panel.guidance.text() and saved() == []
     press(desk, "3 Enter")
     assert saved() == [review("r1", overview=fix("A woman lifts a cup.", "wrong_detail"))]
+    assert desk.footer.notice.text().endswith("1 fix · 80% kept · ● moderate · swap")
+    rewrite(desk, "Nothing.")
+    assert desk.timeline.lanes[1].blocks[0].text == "✎ 1"
+    press(desk, "Ctrl+1 Enter")
+    assert desk.timeline.lanes[1].blocks[0].text == "▲ 1"
 
 
 def test_a_mode_with_no_change_asks_for_the_fix_and_punctuation_needs_no_mode(open_desk):
@@ -176,7 +182,8 @@ def test_a_study_can_hide_the_severity(open_desk):
     desk = open_desk()
     press(desk, "Enter")
     rewrite(desk, "Nothing.")
-    assert desk.panel.figures.text() == "1 fix" and "critical" not in words_on(desk)
+    press(desk, "Ctrl+1 Enter")
+    assert "critical" not in words_on(desk)
     assert desk.timeline.lanes[1].blocks[0].text == "✎ 1"
 
 
@@ -184,7 +191,7 @@ def test_markup_in_a_caption_stays_text(open_desk):
     desk = open_desk({**STREET, "overview": "<b>bold</b> &amp; <img src=x>"})
     press(desk, "E")
     write(desk, " <i>")
-    assert desk.panel.editor.toPlainText() == "<b>bold</b> &amp; <img src=x> <i>"
+    assert marked(desk.panel.editor) == "<b>bold</b> &amp; <img src=x>{+ <i>+}"
 
 
 def test_the_guide_defines_each_mode(open_desk):

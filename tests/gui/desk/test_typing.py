@@ -155,7 +155,7 @@ def test_a_full_disk_is_announced_the_text_stays_and_saving_works_afterwards(ope
     file.run("PRAGMA max_page_count = 100000")
     press(desk, "Enter")
     assert saved()[0]["overview"]["text"] == long
-    assert desk.top.saved.text() == "✓ Saved" and not desk.footer.notice.isVisible()
+    assert desk.top.saved.text() == "✓ Saved" and "full" not in desk.footer.notice.text()
 
 
 def test_steady_typing_reaches_the_disk_without_a_pause(open_desk, qtbot):

@@ -60,7 +60,7 @@ def test_the_desk_leads_back_to_the_edit_and_enter_saves_it(left):
     assert "drops the change" in left.footer.notice.text()
     press(left, "Enter")
     assert left.session.finished and stored(left).top.saved.text() == "✓ Saved"
-    assert afters() == [MUG] and not left.footer.notice.text()
+    assert afters() == [MUG] and "drops the change" not in left.footer.notice.text()
 
 
 def test_discarding_goes_back_to_the_saved_review_and_can_be_undone(left):

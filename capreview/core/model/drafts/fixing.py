@@ -8,6 +8,7 @@ from capreview.core.edits.tokens import tokens
 from capreview.core.errors import BadValue
 from capreview.core.model.caption import Pass
 from capreview.core.model.drafts.draft import Draft
+from capreview.core.model.drafts.editing import reverted
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.drafts.piece import Choice
 from capreview.core.model.modes import SEGMENTATION, UNSUPPORTED
@@ -36,6 +37,38 @@ def toggled(draft: Draft, mode: str, parts: Sequence[int], *, alone: bool = Fals
         return draft.with_changed(*repair.with_modes(chosen, dict.fromkeys(parts, 0)))
     families = {repair.fixes[p].family: modes for p, modes in chosen.items() if p != TIMES}
     return _followed(draft.with_changed(*repair.with_modes(chosen)), families)
+
+
+def with_only(draft: Draft, mode: str, part: int) -> Draft:
+    """Give one part of the current repair this mode, in place of all that it has."""
+    repair = draft.repair_of(draft.current)
+    assert repair is not None
+    draft = draft.with_changed(*repair.with_modes({part: ()}))
+    if mode == SEGMENTATION and part == TIMES:
+        return replace(draft, segmentation=True)
+    return toggled(draft, mode, (part,), alone=mode == SEGMENTATION)
+
+
+def taken_back(draft: Draft, part: int) -> Draft:
+    """The draft with one fix of the current repair undone, or its new times. The rest stays."""
+    repair = draft.repair_of(draft.current)
+    assert repair is not None
+    if part == TIMES and repair.originals and not repair.divided:
+        return _with_old_times(draft, repair)
+    if not repair.originals or (len(repair.parts) == 1 and not repair.changes[1:]):
+        return reverted(draft)
+    if part == TIMES:
+        raise BadValue("A split or a merge is taken back with its words, by Revert.")
+    fix = repair.fixes[part]
+    if draft.piece(fix.piece).deleted:
+        return draft.with_changed(replace(draft.piece(fix.piece), deleted=False, modes=()))
+    if fix.whole != fix.span:
+        raise BadValue("This fix lies in two windows. Revert takes it back, with the split.")
+    draft = draft.with_changed(*repair.with_modes({}))
+    piece = draft.piece(fix.piece)
+    others = tuple(choice for choice in piece.choices if (choice.start, choice.end) != fix.whole)
+    piece = replace(piece, choices=others).spliced(fix.span, fix.removed, typed=False)
+    return draft.with_changed(piece)
 
 
 def with_suggestions(draft: Draft, otherwise: str | None = None) -> Draft:
@@ -115,6 +148,16 @@ def repaired_again(draft: Draft, span: Span, earlier: SentenceRepair) -> tuple[D
     return draft, end
 
 
+def swapped_again(draft: Draft, places: Iterable[tuple[Span, str]], modes: Sequence[str]) -> Draft:
+    """Put words at places in the current piece, as fixes with these modes preset."""
+    piece, preset = settled(draft).current, tuple(modes)
+    for (start, end), words in sorted(places, reverse=True):
+        piece = piece.spliced((start, end), words, typed=False)
+        choice = Choice(start, start + len(words), preset, preset=preset)
+        piece = replace(piece, choices=(*piece.choices, choice))
+    return draft.with_changed(piece)
+
+
 def changed_everywhere(
     draft: Draft, first: Sequence[int], places: Mapping[int, Iterable[tuple[Span, str]]]
 ) -> Draft:
@@ -134,6 +177,19 @@ def changed_everywhere(
             piece = replace(piece, choices=(*piece.choices, choice))
         changed.append(piece)
     return draft.with_changed(*changed)
+
+
+def _with_old_times(draft: Draft, repair: OpenRepair) -> Draft:
+    """The current window at the model's times, with any neighbour that followed its edge."""
+    now, was = draft.current, repair.originals[0]
+    followers = []
+    for other in (each for each in draft.changed if each.id != now.id and each.sources):
+        if (other.start, draft.was(other).start) == (now.end, was.end):
+            followers.append(replace(other, start=was.end))
+        elif (other.end, draft.was(other).end) == (now.start, was.start):
+            followers.append(replace(other, end=was.start))
+    own = next(piece for piece in repair.with_modes({}) if piece.id == now.id)
+    return draft.with_changed(replace(own, start=was.start, end=was.end, modes=()), *followers)
 
 
 def _segmentation_toggled(
