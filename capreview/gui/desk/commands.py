@@ -7,9 +7,9 @@ from capreview.core.edits.alignment import Span
 from capreview.core.edits.tokens import lacks_spaces
 from capreview.core.model.caption import Pass
 from capreview.core.model.drafts.open_repair import OpenRepair
-from capreview.gui.desk.autosave import DeskAutosave
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
+from capreview.gui.desk.saving.autosave import DeskAutosave
 from capreview.gui.player.stage import Stage
 from capreview.gui.shell.actions import MODE_KEYS
 from capreview.review.commands import DraftCommands

@@ -13,7 +13,8 @@ from PySide6.QtGui import (
 from capreview.core.edits.alignment import Span, changed_stretch, shared_start
 from capreview.formats.parsing.values import LONGEST_TEXT
 from capreview.gui.widgets.markup import PART_OF_ONE, Markup
-from capreview.gui.widgets.tracked_text import KEEP_ANCHOR, TrackedText, from_qt
+from capreview.gui.widgets.tracked_text import KEEP_ANCHOR, TrackedText
+from capreview.gui.widgets.utf16 import from_qt
 from capreview.gui.widgets.word_edges import unspaced_word
 
 MS_AFTER_COMPOSING = 40

@@ -29,15 +29,15 @@ class TextMenus:
         self,
         shell: Shell,
         state: EditorState,
-        *,
         editing: Editing,
         panel: Panel,
         player: Player,
-        on_the_text: Callable[[Callable[[], object]], None],
+        *,
+        run: Callable[[Callable[[], object]], None],
     ) -> None:
-        """`on_the_text` runs a command, and shows what it did."""
+        """`run` runs a command, and shows what it did."""
         self._shell, self._state, self._editing = shell, state, editing
-        self._panel, self._player, self._on_the_text = panel, player, on_the_text
+        self._panel, self._player, self._on_the_text = panel, player, run
         panel.wants_fix_menu.connect(self.for_fix)
         panel.wants_text_menu.connect(self.for_text)
         panel.wants_window_menu.connect(self.for_window)

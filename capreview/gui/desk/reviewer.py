@@ -17,8 +17,8 @@ from capreview.review.queue import State
 
 if TYPE_CHECKING:
     from capreview.gui.desk.inbox import DeskInbox
-    from capreview.gui.desk.round_page import RoundPage
-    from capreview.gui.desk.welcome import WelcomePage
+    from capreview.gui.desk.pages.round_page import RoundPage
+    from capreview.gui.desk.pages.welcome import WelcomePage
     from capreview.gui.widgets.side_by_side import SideBySide
 
 PASSES_WITH_TIPS = 3
@@ -54,7 +54,7 @@ class Reviewer:
         self._first_task = self._session.task
         is_new = work.study.is_pack and work.position() is None and self._inbox is None
         if is_new and work.settings.guidelines.strip() and not self._session.finished:
-            from capreview.gui.desk import welcome
+            from capreview.gui.desk.pages import welcome
 
             self._welcome = welcome.WelcomePage(work.settings.guidelines, self._start)
             QTimer.singleShot(0, desk, lambda: desk.player.seek(0) if self._welcome else None)
@@ -158,7 +158,7 @@ class Reviewer:
 
 
 def _round_page(desk: Desk) -> "RoundPage":
-    from capreview.gui.desk.round_page import RoundPage
+    from capreview.gui.desk.pages.round_page import RoundPage
 
     page = RoundPage(desk, desk.session.work.study.path, desk.session.work.reviewer)
     page.hide()

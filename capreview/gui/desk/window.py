@@ -14,7 +14,6 @@ from capreview.core.edits.alignment import Span
 from capreview.core.errors import BadValue
 from capreview.core.model.settings import Settings
 from capreview.core.model.tasks import Task
-from capreview.gui.desk.autosave import DeskAutosave
 from capreview.gui.desk.commands import Editing
 from capreview.gui.desk.frames.showing import DeskFrames
 from capreview.gui.desk.header import Header
@@ -24,8 +23,9 @@ from capreview.gui.desk.menus import TextMenus
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
 from capreview.gui.desk.presses import key_press
-from capreview.gui.desk.rescue import ask_to_close_unsaved, rescue
-from capreview.gui.desk.saving import SavingState
+from capreview.gui.desk.saving.autosave import DeskAutosave
+from capreview.gui.desk.saving.rescue import ask_to_close_unsaved, rescue
+from capreview.gui.desk.saving.state import SavingState
 from capreview.gui.desk.wording import OWN_LANE, stray_typing_notice
 from capreview.gui.player.stage import Stage
 from capreview.gui.preferences import Preferences
@@ -39,8 +39,8 @@ from capreview.review.session import ReviewSession
 from capreview.review.stray_typing import KeysGoTo, StrayTyping
 
 if TYPE_CHECKING:
-    from capreview.gui.desk.closing_page import ClosingPage
-    from capreview.gui.desk.queue import QueuePage
+    from capreview.gui.desk.pages.closing_page import ClosingPage
+    from capreview.gui.desk.pages.queue import QueuePage
 
 SECONDS_TO_WAIT_ON_CLOSING = 2.5
 """For another program's lock, in each of the two writes that may be owed."""
@@ -98,12 +98,7 @@ class Desk(Shell):
             tell_repair=self.saving.say_repaired,
         )
         self._menus = TextMenus(
-            self,
-            self.editor_state,
-            editing=self.editing,
-            panel=self.panel,
-            player=self.player,
-            on_the_text=self._on_the_text,
+            self, self.editor_state, self.editing, self.panel, self.player, run=self._on_the_text
         )
         self._lanes = DeskLanes(session, stage, self.navigation)
         self.frames = DeskFrames(session, stage, self.panel, self.autosave.soon)
@@ -124,7 +119,7 @@ class Desk(Shell):
     @cached_property
     def queue(self) -> QueuePage:
         """The queue's page, built when first wanted so that the desk starts sooner."""
-        from capreview.gui.desk.queue import QueuePage
+        from capreview.gui.desk.pages.queue import QueuePage
 
         page = QueuePage(self.session.work)
         self.listen_to(page.search)
@@ -134,7 +129,7 @@ class Desk(Shell):
 
     @cached_property
     def closing_page(self) -> ClosingPage:
-        from capreview.gui.desk.closing_page import ClosingPage
+        from capreview.gui.desk.pages.closing_page import ClosingPage
 
         return ClosingPage(self.run)
 

@@ -140,7 +140,7 @@ class Shown:
         return max(ends, default=first)
 
     def is_before_break(self, place: int) -> bool:
-        """Whether a line break that is shown aside follows a place, with none of the text between."""
+        """Whether a line break that is shown aside follows a place, before any of the text."""
         return "\n" in self.text[place : self.edges(self.plain(place))[1]]
 
     def badges_before(self, place: int) -> int:

@@ -1,9 +1,12 @@
 """What a screen reader gets of a tracked text: the final words, without those struck out."""
 
+from collections.abc import Callable
+
 from PySide6.QtGui import QAccessible, QTextCursor
 from PySide6.QtWidgets import QAccessibleWidget, QTextEdit
 
-from capreview.gui.widgets.tracked_text import KEEP_ANCHOR, TrackedText, from_qt, to_qt
+from capreview.core.edits.alignment import Span
+from capreview.gui.widgets.utf16 import from_qt, to_qt
 
 
 class SpokenText(QAccessibleWidget):
@@ -12,15 +15,23 @@ class SpokenText(QAccessibleWidget):
     PySide cannot implement all of `QAccessibleTextInterface`, so Qt's own is borrowed.
     """
 
-    def __init__(self, shown: TrackedText) -> None:
+    def __init__(
+        self,
+        shown: QTextEdit,
+        words: Callable[[], str],
+        selection: Callable[[], Span],
+        select: Callable[[Span], None],
+    ) -> None:
+        """The functions give the plain text, and get and set the selection in it."""
         super().__init__(shown, QAccessible.Role.EditableText)
         self._shown, self._held = shown, ""
+        self._words, self._selection, self._select = words, selection, select
         self._plain = QTextEdit(shown, readOnly=True, undoRedoEnabled=False)
         self._plain.hide()
         self._plain.cursorPositionChanged.connect(self._pass_caret_on)
 
     def text(self, kind: QAccessible.Text) -> str:
-        return self._shown.text if kind == QAccessible.Text.Value else super().text(kind)
+        return self._words() if kind == QAccessible.Text.Value else super().text(kind)
 
     def childCount(self) -> int:
         return 0
@@ -38,19 +49,19 @@ class SpokenText(QAccessibleWidget):
         return QAccessible.queryAccessibleInterface(self._plain).interface_cast(kind)
 
     def _catch_up(self) -> None:
-        plain, text = self._plain, self._shown.text
+        plain, text = self._plain, self._words()
         plain.blockSignals(True)
         if text != self._held:
             self._held = text
             plain.setPlainText(text.replace("\r", "\u200b"))
-        anchor, caret = (to_qt(text, place) for place in self._shown.selection())
+        anchor, caret = (to_qt(text, place) for place in self._selection())
         if (anchor, caret) != (plain.textCursor().anchor(), plain.textCursor().position()):
             cursor = QTextCursor(plain.document())
             cursor.setPosition(anchor)
-            cursor.setPosition(caret, KEEP_ANCHOR)
+            cursor.setPosition(caret, QTextCursor.MoveMode.KeepAnchor)
             plain.setTextCursor(cursor)
         plain.blockSignals(False)
 
     def _pass_caret_on(self) -> None:
         cursor, text = self._plain.textCursor(), self._held
-        self._shown.select((from_qt(text, cursor.anchor()), from_qt(text, cursor.position())))
+        self._select((from_qt(text, cursor.anchor()), from_qt(text, cursor.position())))

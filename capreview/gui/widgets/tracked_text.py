@@ -31,23 +31,11 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 from capreview.core.edits.alignment import Span
 from capreview.gui.widgets.markup import BADGE_PLACE, Markup, Paragraph, Shown, Style, soft_breaks
 from capreview.gui.widgets.theme import colour, look, scaled
+from capreview.gui.widgets.utf16 import from_qt, to_qt
 
 KEEP_ANCHOR = QTextCursor.MoveMode.KeepAnchor
 WIDEST_BADGE = 260
 Underline = QTextCharFormat.UnderlineStyle
-
-
-def to_qt(text: str, place: int) -> int:
-    """A place in a Python string as Qt counts it: in UTF-16, where an emoji is two."""
-    return place if text.isascii() else len(text[:place].encode("utf-16-le", "surrogatepass")) // 2
-
-
-def from_qt(text: str, place: int) -> int:
-    """A place in UTF-16, as Qt counts, as a place in a Python string."""
-    if text.isascii():
-        return place
-    units = text.encode("utf-16-le", "surrogatepass")[: 2 * place]
-    return len(units.decode("utf-16-le", "surrogatepass"))
 
 
 def sentences_of(text: str) -> list[Span]:
@@ -73,7 +61,7 @@ def _spoken(_: str, part: QObject) -> QAccessibleInterface | None:
         return None
     from capreview.gui.widgets.spoken_text import SpokenText
 
-    return SpokenText(part)
+    return SpokenText(part, lambda: part.text, part.selection, part.select)
 
 
 @cache

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTextBoundaryFinder
 
 from capreview.core.edits.alignment import Span
 from capreview.core.edits.tokens import lacks_spaces
-from capreview.gui.widgets.tracked_text import from_qt
+from capreview.gui.widgets.utf16 import from_qt
 
 CONTEXT = 200
 """How many characters on each side are read to find a word."""

@@ -18,7 +18,8 @@ from tests.real_window import RealWindow, wait_for
 
 FAULTY = """
 from capreview.cli import main
-from capreview.gui.desk import autosave, commands
+from capreview.gui.desk import commands
+from capreview.gui.desk.saving import autosave
 autosave.DRAFT_MS = 600_000
 commands.Editing.toggle_mode = lambda *_: 1 / 0
 main()

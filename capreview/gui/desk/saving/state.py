@@ -6,8 +6,8 @@ from capreview.core.errors import Busy
 from capreview.core.model.drafts.open_repair import OpenRepair
 from capreview.core.model.tasks import Task
 from capreview.core.words import count
-from capreview.gui.desk.autosave import DeskAutosave
 from capreview.gui.desk.header import Header
+from capreview.gui.desk.saving.autosave import DeskAutosave
 from capreview.gui.desk.wording import figures
 from capreview.gui.shell.footer import Footer
 from capreview.gui.shell.retrying import WAITING
