@@ -22,6 +22,14 @@ Pairs = tuple[tuple[str, str], ...]
 @click.option("--withdraw-model", type=name, multiple=True, help="Leave it out of everything.")
 @click.option("--restore-model", type=name, multiple=True, help="Bring it back.")
 @click.option(
+    "--untrained",
+    type=name,
+    multiple=True,
+    metavar="MODEL",
+    help="It never saw a training export, so judge it on every clip.",
+)
+@click.option("--trained", type=name, multiple=True, metavar="MODEL", help="Take that back.")
+@click.option(
     "--alias", type=(name, name), multiple=True, metavar="SPELLING NAME", help="One reviewer."
 )
 @click.option("--unalias", type=name, multiple=True, metavar="SPELLING", help="Part them again.")
@@ -32,12 +40,17 @@ def amend(
     rename_model: Pairs,
     withdraw_model: tuple[str, ...],
     restore_model: tuple[str, ...],
+    untrained: tuple[str, ...],
+    trained: tuple[str, ...],
     alias: Pairs,
     unalias: tuple[str, ...],
     exclude: tuple[str, ...],
     include: tuple[str, ...],
 ) -> None:
-    """Rename or withdraw a model; join or exclude reviewers. Nothing is ever deleted."""
+    """Rename or withdraw a model, or call it untrained; join or exclude reviewers.
+
+    Nothing is ever deleted.
+    """
     from capreview.study.parts.team import Amendment
 
     # A name is freed before it is taken.
@@ -45,6 +58,8 @@ def amend(
         *((Amendment.WITHDRAW_MODEL, [model]) for model in withdraw_model),
         *((Amendment.RENAME_MODEL, list(pair)) for pair in rename_model),
         *((Amendment.RESTORE_MODEL, [model]) for model in restore_model),
+        *((Amendment.UNTRAINED_MODEL, [model]) for model in untrained),
+        *((Amendment.TRAINED_MODEL, [model]) for model in trained),
         *((Amendment.PART_SPELLING, [spelling]) for spelling in unalias),
         *((Amendment.JOIN_SPELLINGS, list(pair)) for pair in alias),
         *((Amendment.EXCLUDE_REVIEWER, [reviewer]) for reviewer in exclude),

@@ -43,8 +43,8 @@ SEVERITY = click.Choice([weight.value for weight in Severity])
 @click.option(
     "--test-share",
     type=click.FloatRange(0, 1, max_open=True),
-    default=0.0,
-    help="Hold out this share of the clips, writing FILE-train and FILE-test.",
+    help="Hold out this share of the clips, writing FILE-train and FILE-test. With --for and ten "
+    "clips or more, 0.2 unless given.",
 )
 @click.option("--seed", type=int, default=0, help="Of that split.")
 @anonymous_option
@@ -64,14 +64,14 @@ def export(
     STUDY may be a pack, for the work done on it here. An archive is a bundle with the clips.
     """
     wanted = Recipe(**recipe)
-    if not 0 <= wanted.test_share < 1 or (wanted != Recipe() and form not in TRAINING):
+    if not 0 <= (wanted.test_share or 0) < 1 or (wanted != Recipe() and form not in TRAINING):
         raise click.UsageError("Filters and a split, from 0 to 1, go with pairs or examples.")
     if trainer and form not in TRAINING:
         raise click.UsageError("--for goes with --format pairs or --format examples.")
     if anonymous and not trainer:
         raise click.UsageError("--anonymous goes with --for. Other exports say who reviewed what.")
     with Study.open_work(study) as opened:
-        if trainer:
+        if form in TRAINING:
             request = TrainingRequest(
                 form, trainer, wanted, reviewer, model, clip, anonymous=anonymous is not False
             )
@@ -79,7 +79,5 @@ def export(
                 written, warnings = opened.exports.for_trainer(output, request, progress)
             warn(warnings)
         else:
-            written = opened.exports.write(
-                output, form, reviewer=reviewer, model=model, clip=clip, recipe=wanted
-            )
+            written = opened.exports.write(output, form, reviewer=reviewer, model=model, clip=clip)
     echo(f"{output}: {written}.")

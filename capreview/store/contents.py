@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ from capreview.store.twins import Twins
 
 if TYPE_CHECKING:
     from capreview.store.reviewer_quality.flags import ReviewerQuality
+    from capreview.store.training.history import TrainingHistory
 
 _pass = cache(Pass)
 
@@ -186,6 +187,20 @@ class Contents(Holdings):
     def reviewed_kinds(self) -> set[Pass]:
         """The kinds of pass that anyone has reviewed. Any other is left aside."""
         return {which for _, which in self.own_standings}
+
+    @cached_property
+    def training(self) -> TrainingHistory:
+        """The training exports: which clips are on which side, and which models came later."""
+        from capreview.store.training.history import TrainingHistory
+
+        return TrainingHistory(self)
+
+    def trained_on(self, model: str | None) -> Set[str]:
+        """The clips that a model must not be judged on, since it may have been trained on them.
+
+        A model that the study lacks is taken to have arrived after every export.
+        """
+        return self.training.trained_on(model)
 
     def is_reviewed(self, caption: Caption) -> bool:
         """Whether a caption has a verdict on each of its passes that is not left aside."""

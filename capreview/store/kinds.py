@@ -150,6 +150,8 @@ MODE = Kind("mode", records.ModeRecord, (OTHER,), packed=(), packed_alone=True)
 CHECKLIST = Kind("checklist", records.ChecklistRecord, (CLIP,), packed=(CLIP,))
 JUDGED = Kind("judged", records.JudgedRecord, (CAPTION,))
 AUDIT = Kind("audit", records.AuditRecord, (CAPTION,), packed=())
+EXPORT = Kind("export", records.ExportRecord, (OTHER,))
+UNTRAINED = Kind("untrained", records.UntrainedRecord, (OTHER,))
 
 KINDS: Mapping[str, Kind[Any]] = {
     kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)

@@ -305,6 +305,29 @@ class AuditRecord(Record, frozen=True):
     items: tuple[str, ...]
 
 
+class ModelMarks(Record, frozen=True):
+    """A model without its name: by clip, how the id of its caption begins."""
+
+    captions: dict[str, str]
+    failures: tuple[str, ...] = ()
+    """For a model with no captions, how the id of each failure's key begins."""
+
+
+class ExportRecord(Record, frozen=True):
+    """A training export: each side's clips with any file's fingerprint, and the models there."""
+
+    trained: dict[str, str]
+    held_out: dict[str, str]
+    models: tuple[ModelMarks, ...]
+
+
+class UntrainedRecord(Record, frozen=True):
+    """Whether the lead says that a model never saw any training export."""
+
+    model: ModelMarks
+    untrained: bool
+
+
 class CaptionRecord(Record, frozen=True):
     """What a model said of a clip."""
 

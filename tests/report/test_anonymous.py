@@ -50,7 +50,7 @@ def test_json_has_the_names_unless_told_and_the_same_figures_either_way(study):
 
 
 def test_a_trainer_s_folder_names_reviewers_only_when_told(study):
-    export = ["export", study, "--format", "pairs", "--for", "trl", "--reviewer", "REV-ONE"]
+    export = ["export", study, "--format", "examples", "--for", "trl", "--reviewer", "REV-ONE"]
     run(*export, "-o", "data")
     texts = [path.read_text(encoding="utf-8") for path in Path("data").glob("*.*")]
     assert "Reviewer 1" in "".join(texts) and not NAMED.search("".join(texts))

@@ -172,10 +172,13 @@ def test_twins_that_were_each_reviewed_stand_apart_and_each_get_a_second_reviewe
 
 def test_training_data_has_each_correction_once():
     study = make_study(captions=[STREET, TWIN], reviews=[REJECTING])
-    assert len(exported(study, "pairs")) == len(exported(study, "examples")) == 1
+    assert len(exported(study, "pairs")) == len(exported(study, "examples", "--whole")) == 1
     assert len(exported(study, "pairs", "--whole")) == 1
     assert len(exported(study, "pairs", "--model", "twin-model")) == 1
-    assert len(exported(study, "examples", "--model", "twin-model", "--reviewer", "ann")) == 1
+    assert (
+        len(exported(study, "examples", "--whole", "--model", "twin-model", "--reviewer", "ann"))
+        == 1
+    )
     half = {**HALF, "model": "half-model"}
     make_study(captions=[half], reviews=[review("ann", half, windows="accept")])
-    assert (len(exported(study, "pairs")), len(exported(study, "examples"))) == (1, 2)
+    assert (len(exported(study, "pairs")), len(exported(study, "examples", "--whole"))) == (1, 2)

@@ -1,6 +1,5 @@
 """Two reviewers who reject one pass, each for a reason of their own."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -77,7 +76,7 @@ def test_every_export_carries_both_catches():
     assert exported(study, "corrected")[0]["overview"] == both
     chosen = [pair["chosen"] for pair in exported(study, "pairs")]
     assert chosen == [both, "A boy sits down.", "A cat runs past."]
-    assert json.loads(exported(study, "examples")[0]["messages"][1]["content"])["overview"] == both
+    assert exported(study, "examples")[0]["messages"][1]["content"] == both
     run("export", study, "--format", "srt", "-o", "street.srt")
     assert all(word in Path("street.srt").read_text() for word in ("boy", "cat"))
     assert exported(study, "corrected", "--reviewer", "r1")[0]["overview"] == WOMAN["text"]

@@ -68,7 +68,8 @@ def test_corrected_captions_follow_the_standing_review():
             review("c", overview="accept"),
         ],
     )
-    assert exported(study, "corrected") == [{**STREET, "overview": light["text"]}, YARD]
+    rows = [{**STREET, "overview": light["text"]}, YARD]
+    assert exported(study, "corrected") == [row | {"reviewed": False} for row in rows]
     assert exported(study, "corrected", "--reviewer", "A")[0]["overview"] == heavy["text"]
 
 
@@ -105,3 +106,25 @@ def test_python_gets_data_frames_even_from_an_unreviewed_study():
         assert list(study.captions()["clip"]) == ["street", "street", "yard"]
     with open_study(make_study("b.capreview")) as study:
         assert study.repairs().empty and "retention" in study.repairs().columns
+
+
+@pytest.mark.parametrize(
+    "form", ["corrected", "vtt", "srt", "activitynet", "activitynet-submission", "sidecars"]
+)
+def test_every_format_of_corrected_captions_counts_the_unreviewed(form):
+    done = review("r", overview="accept", windows="accept")
+    study = make_study(captions=[STREET, YARD], reviews=[done])
+    assert "1 not yet fully reviewed" in run("export", study, "--format", form, "-o", "out").stdout
+
+
+def test_a_corrected_row_is_reviewed_only_if_every_text_was_judged():
+    skipping = {
+        "overview": "accept",
+        "windows": "accept",
+        "unsure": {"windows": [{"skipped": [0]}]},
+    }
+    reviews = [review("r", overview="accept", windows="accept"), review("r", YARD, **skipping)]
+    study = make_study(captions=[STREET, YARD], reviews=reviews)
+    assert [row["reviewed"] for row in exported(study, "corrected")] == [True, False]
+    assert "reviewed" not in run("import", "b.capreview", "exported.jsonl").stderr
+    assert exported("b.capreview", "captions") == [STREET, YARD]

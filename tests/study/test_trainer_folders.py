@@ -247,4 +247,15 @@ def test_a_remedys_command_writes_the_folder():
     command = as_json("report", study)["models"]["wild"]["remedy"]["commands"][-1]
     assert "--for trl" in command
     run(*command.split()[1:])
-    assert [row["pass"] for row in read_lines("wild-pairs/pairs.jsonl")] == ["overview", "windows"]
+    rows = read_lines("wild-pairs/pairs-train.jsonl")
+    assert [row["pass"] for row in rows] == ["overview", "windows"]
+
+
+@pytest.mark.parametrize(
+    ("trainer", "words"),
+    [("swift", ["qwen-vl-utils decord", "--use_hf true --"]), ("llamafactory", ["65,536"])],
+)
+def test_the_card_says_what_its_trainer_needs(study, trainer, words):
+    export(study, "pairs", trainer)
+    card = Path("out/README.md").read_text(encoding="utf-8")
+    assert all(each in card for each in [*words, "separate Python environments"])

@@ -15,9 +15,14 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 def safe_name(text: str) -> str:
     """A file name that any system accepts: the text itself, or a likeness unique to the text."""
     name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", text)[:LONGEST].strip(" .")
-    if name and name == text and not _DEVICES.fullmatch(name):
+    if name and name == text and not is_device(name):
         return name
     return _marked(name, text)
+
+
+def is_device(name: str) -> bool:
+    """Whether Windows takes this file name for a device, as it does `con.txt`."""
+    return bool(_DEVICES.fullmatch(name))
 
 
 def distinct_names(texts: Iterable[str]) -> dict[str, str]:

@@ -33,6 +33,12 @@ def _choices(seen: StudySummary) -> list[_Choice]:
         _Choice("Rename a model", Amendment.RENAME_MODEL, models, "New name"),
         _Choice("Withdraw a model", Amendment.WITHDRAW_MODEL, models),
         _Choice("Bring a model back", Amendment.RESTORE_MODEL, seen.withdrawn),
+        _Choice(
+            "Say that a model never saw the training data", Amendment.UNTRAINED_MODEL, seen.trained
+        ),
+        _Choice(
+            "Say that a model did see the training data", Amendment.TRAINED_MODEL, seen.untrained
+        ),
         _Choice("Exclude a reviewer", Amendment.EXCLUDE_REVIEWER, counted),
         _Choice("Include a reviewer again", Amendment.INCLUDE_REVIEWER, left_out),
         _Choice(

@@ -17,12 +17,20 @@ from PySide6.QtWidgets import (
 
 from capreview.core.disk.names import unused_path
 from capreview.core.errors import BadValue
+from capreview.core.words import count
 from capreview.gui.lead import work
 from capreview.gui.shell.jobs import in_process
-from capreview.gui.shell.waiting import query
+from capreview.gui.shell.waiting import change, query
 from capreview.gui.widgets.forms import Form
 from capreview.report.analysis.leaderboard import WEIGHTS
-from capreview.study.parts.exports import EXPORTS, TRAINERS, TRAINING, Recipe, TrainingRequest
+from capreview.study.parts.exports import (
+    EXPORTS,
+    TRAINERS,
+    TRAINING,
+    Recipe,
+    TrainingRequest,
+    usual_share,
+)
 from capreview.study.parts.status import StudySummary
 
 
@@ -42,6 +50,11 @@ class ExportForm(Form):
         self._mode, self._severity = self.part(QComboBox, "mode"), self.part(QComboBox, "severity")
         self._whole = self.part(QCheckBox, "whole")
         self._test_share = self.part(QSpinBox, "test_share")
+        self._test_share.setValue(round(100 * usual_share(seen.status.clips, seen.held_out)))
+        self._recording = self.part(QLabel, "recording")
+        if seen.held_out:
+            kept = f"Earlier exports held out {count(seen.held_out, 'clip')}, which stay out."
+            self._recording.setText(f"{self._recording.text()} {kept}")
         for box, choices in (
             (self._model, {name: name for name in seen.status.models}),
             (self._reviewer, {name: name for name in seen.status.reviewers}),
@@ -75,18 +88,20 @@ class ExportForm(Form):
             for box in (self._mode, self._severity)
         )
         recipe = Recipe(modes, severities, self._whole.isChecked(), self._test_share.value() / 100)
-        if trainer := self._chosen_trainer():
-            wanted = TrainingRequest(form, trainer, recipe, reviewer, model)
-            job = in_process(self._study, work.export_for_trainer, target, wanted)
-        else:
-            job = in_process(self._study, work.export, target, form, reviewer, model, recipe)
 
         def exported(done: tuple[str, list[str]]) -> None:
             written, self.warnings = done
             self.outcome = f"Exported {written} to {target}"
             self.finish()
 
-        query(self, job, exported, title="Cutting the footage" if trainer else "Exporting")
+        if form in TRAINING:
+            wanted = TrainingRequest(form, self._chosen_trainer(), recipe, reviewer, model)
+            job = in_process(self._study, work.export_for_trainer, target, wanted)
+            title = "Cutting the footage" if wanted.trainer else "Exporting"
+            change(self, job, exported, title=title)
+        else:
+            job = in_process(self._study, work.export, target, form, reviewer, model)
+            query(self, job, exported, title="Exporting")
 
     def _chosen_trainer(self) -> str | None:
         trainer: str | None = self._trainer.currentData()
@@ -97,9 +112,8 @@ class ExportForm(Form):
         for part in (self._trainer, self._mode, self._severity, self._test_share):
             for each in (part, self.part(QLabel, f"{part.objectName()}_label")):
                 each.setVisible(form in TRAINING)
-        has_parts = form == "pairs" or trainer is not None
-        self._whole.setVisible(has_parts)
-        self._whole.setChecked(self._whole.isChecked() and has_parts)
+        self._whole.setVisible(form in TRAINING)
+        self._recording.setVisible(form in TRAINING)
         name, ending = (f"{form}-{trainer}", "") if trainer else (form, EXPORTS[form].ending)
         self._path.setText(str(unused_path(study.parent, f"{study.stem}-{name}", ending)))
 

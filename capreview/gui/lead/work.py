@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from capreview.core.model.settings import Settings
     from capreview.core.model.sharing import Terms
     from capreview.study.parts.captions import CaptionSearch, HistoryEntry, Listed
-    from capreview.study.parts.exports import Recipe, TrainingRequest
+    from capreview.study.parts.exports import TrainingRequest
     from capreview.study.parts.imports import Imported, Merged
     from capreview.study.parts.questions import ReviewerQuestion
     from capreview.study.parts.status import StudySummary
@@ -186,17 +186,17 @@ def drop_practice(study: Study, caption: Caption) -> None:
 
 
 def export(
-    study: Study, target: Path, form: str, reviewer: str | None, model: str | None, recipe: Recipe
+    study: Study, target: Path, form: str, reviewer: str | None, model: str | None
 ) -> tuple[str, list[str]]:
     """Write one file. Returns what, in words, and no warnings."""
-    return study.exports.write(target, form, reviewer=reviewer, model=model, recipe=recipe), []
+    return study.exports.write(target, form, reviewer=reviewer, model=model), []
 
 
 def export_for_trainer(
-    study: Study, folder: Path, wanted: TrainingRequest
+    study: Study, target: Path, wanted: TrainingRequest
 ) -> tuple[str, list[str]]:
-    """Write training data with its footage. Returns what, in words, and any warnings."""
-    return study.exports.for_trainer(folder, wanted, tell_progress)
+    """Write training data, and record it. Returns what, in words, and any warnings."""
+    return study.exports.for_trainer(target, wanted, tell_progress)
 
 
 def answer(path: Path, question: str, text: str | None) -> list[str]:

@@ -35,8 +35,9 @@ def grounds(remedy: Remedy) -> str:
 
 def commands(report: Report, model: str) -> list[str]:
     """The commands that export the data for a model's remedy: as text, then with its footage."""
+    options = {"pairs": [], "examples": ["--whole"]}
     as_text = [
-        _export(report, model, form, "-o", f"{safe_name(model)}-{form}.jsonl")
+        _export(report, model, form, *options[form], "-o", f"{safe_name(model)}-{form}.jsonl")
         for form in _formats(report, model)
     ]
     return [*as_text, *trainer_commands(report, model)]

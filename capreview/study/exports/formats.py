@@ -20,16 +20,17 @@ from capreview.study.exports.rows import (
     corrected_caption,
     repair_rows,
     review_lines,
+    unreviewed_remark,
 )
+from capreview.study.exports.sidecars import write_sidecars
 from capreview.study.exports.tracks import write_activitynet, write_submission, write_subtitles
-from capreview.study.exports.training import Recipe, write_examples, write_pairs
 
 
 def usual_ending(form: str, target: Path) -> str:
     """The usual ending of what this export writes at `target`."""
     if form == "repairs":
         return target.suffix.lower() if target.suffix.lower() in (".csv", ".xlsx") else ".jsonl"
-    return EXPORTS[form].ending or f".{form}"
+    return EXPORTS[form].ending or (".txt" if form == "sidecars" else f".{form}")
 
 
 def _captions(selection: Selection, target: Path) -> str:
@@ -41,10 +42,13 @@ def _captions(selection: Selection, target: Path) -> str:
 
 def _corrected(selection: Selection, target: Path) -> str:
     captions = selection.captions()
-    records = [native_record(corrected_caption(selection, caption)) for caption in captions]
-    waiting = sum(not all(selection.standing(c, which) for which in c.passes) for c in captions)
-    remark = f" ({waiting:,} not yet fully reviewed)" if waiting else ""
-    return _lines(target, records, "caption") + remark
+    records = [
+        native_record(corrected_caption(selection, caption))
+        | {"reviewed": selection.is_judged(caption, *caption.passes)}
+        for caption in captions
+    ]
+    waiting = sum(not record["reviewed"] for record in records)
+    return _lines(target, records, "caption") + unreviewed_remark(waiting)
 
 
 def _reviews(selection: Selection, target: Path) -> str:
@@ -76,7 +80,8 @@ def _lines(target: Path, records: Iterable[Mapping[str, object]], noun: str) -> 
 class Export(NamedTuple):
     """One export format: its writer, what it holds in words, and its usual ending."""
 
-    write: Callable[[Selection, Path], str]
+    write: Callable[[Selection, Path], str] | None
+    """None for training data, which `trainers/` writes."""
     holds: str
     ending: str = ".jsonl"
     has_reviews: bool = True
@@ -84,7 +89,6 @@ class Export(NamedTuple):
     """Whether it is made of the reviews that count, and not of everyone's."""
 
 
-TRAINING = {"pairs": write_pairs, "examples": write_examples}
 EXPORTS = {
     "archive": Export(
         partial(export_bundle, with_clips=True), "the whole study, with its clips", ".capbundle"
@@ -115,12 +119,11 @@ EXPORTS = {
     "omnicapbench": Export(
         write_predictions, "one model's structured replies, for scoring", has_reviews=False
     ),
-    "pairs": Export(
-        partial(write_pairs, recipe=Recipe()),
-        "wrong and right texts, for training",
-        is_corrected=True,
+    "sidecars": Export(
+        write_sidecars, "a folder with a corrected CLIP.txt for each clip", "", is_corrected=True
     ),
-    "examples": Export(
-        partial(write_examples, recipe=Recipe()), "whole captions, for training", is_corrected=True
-    ),
+    "pairs": Export(None, "wrong and right texts, for training", is_corrected=True),
+    "examples": Export(None, "right texts, for training", is_corrected=True),
 }
+TRAINING = tuple(name for name, each in EXPORTS.items() if each.write is None)
+"""The formats that have a split, and are recorded in the study."""

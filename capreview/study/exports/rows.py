@@ -108,6 +108,24 @@ class Selection:
         first, limits = found.best if training else found.counted, self.contents.settings.thresholds
         return with_every_catch(first, found, caption.originals(which), limits)
 
+    def verdicts(self, caption: Caption, which: Pass) -> tuple[SavedReview, ...]:
+        """The reviews that a pass's correction rests on, or the ruling alone."""
+        if not (stands := self.standing(caption, which)):
+            return ()
+        return (stands.counted,) if stands.counted.is_ruling else stands.verdicts
+
+    def skipped(self, caption: Caption, which: Pass) -> set[int]:
+        """The positions of the windows that everyone who reviewed the pass skipped."""
+        by_each = [
+            {place for doubt in saved.review.unsure for place in doubt.skipped}
+            for saved in self.verdicts(caption, which)
+        ]
+        return set.intersection(*by_each) if by_each else set()
+
+    def is_judged(self, caption: Caption, *passes: Pass) -> bool:
+        """Whether someone has judged every text of these passes."""
+        return all(self.standing(caption, p) and not self.skipped(caption, p) for p in passes)
+
     @cached_property
     def repeats(self) -> set[PassKey]:
         """The carried-over passes whose review is here already, with its source or another twin."""
@@ -131,6 +149,11 @@ def corrected_caption(selection: Selection, caption: Caption) -> Caption:
         if found := selection.correction(caption, which):
             caption = with_review(caption, which, found.review)
     return caption
+
+
+def unreviewed_remark(waiting: int) -> str:
+    """How many of an export's captions are still partly the model's own. Empty if none are."""
+    return f" ({waiting:,} not yet fully reviewed)" if waiting else ""
 
 
 def review_lines(selection: Selection) -> Iterator[ReviewLine]:

@@ -8,11 +8,11 @@ from pathlib import Path
 from capreview.core.disk.names import distinct_names
 from capreview.core.disk.whole import write_text, written_whole
 from capreview.core.errors import Refusal
-from capreview.core.model.caption import Caption, Window
+from capreview.core.model.caption import Caption, Pass, Window
 from capreview.core.model.clock import seconds
 from capreview.core.words import count, listed
 from capreview.study.exports.outputs import check_replaceable
-from capreview.study.exports.rows import Selection, corrected_caption
+from capreview.study.exports.rows import Selection, corrected_caption, unreviewed_remark
 
 
 def write_subtitles(
@@ -42,6 +42,7 @@ def write_subtitles(
         count(len(windows), "window")
         + ("" if alone else f" in {count(len(captions), 'file')}, as MODEL/CLIP{ending}")
         + (f" ({odd:,} with times that a player will pass over)" if odd else "")
+        + _unreviewed(selection, captions)
     )
 
 
@@ -65,33 +66,44 @@ def write_activitynet(selection: Selection, target: Path) -> str:
     remark = (
         f" ({guessed:,} with no clip linked, whose duration is their last time)" if guessed else ""
     )
-    return count(len(videos), "caption") + remark
+    return count(len(videos), "caption") + _unreviewed(selection, captions) + remark
 
 
 def write_submission(selection: Selection, target: Path) -> str:
     """One model's corrected windows, in the form that the ActivityNet challenge takes."""
+    captions = _one_a_clip(selection, target)
     results = {
         each.clip: [
             {"sentence": w.text, "timestamp": [seconds(w.start), seconds(w.end)]}
             for w in each.windows
         ]
-        for each in _one_a_clip(selection, target)
+        for each in captions
     }
     # The challenge asks what the model was trained on, which a study does not know.
     external = {"used": False, "details": ""}
     submission = {"version": "VERSION 1.0", "results": results, "external_data": external}
     write_text(target, json.dumps(submission) + "\n")
-    return f'{count(len(results), "caption")} (fill in "external_data" before you submit them)'
+    told = count(len(results), "caption") + _unreviewed(selection, captions)
+    return f'{told} (fill in "external_data" before you submit them)'
 
 
-def _one_a_clip(selection: Selection, target: Path) -> list[Caption]:
-    captions = _with_windows(selection)
+def require_one_a_clip(selection: Selection, captions: list[Caption], target: Path) -> None:
+    """Refuse captions among which a clip has two."""
     if len({each.clip for each in captions}) < len(captions):
         raise Refusal(
             f"{target}: this form has one caption a clip. Choose "
             f"{listed(selection.contents.models, 20).replace(' and ', ' or ')} with --model."
         )
+
+
+def _one_a_clip(selection: Selection, target: Path) -> list[Caption]:
+    captions = _with_windows(selection)
+    require_one_a_clip(selection, captions, target)
     return captions
+
+
+def _unreviewed(selection: Selection, captions: list[Caption]) -> str:
+    return unreviewed_remark(sum(not selection.is_judged(c, Pass.WINDOWS) for c in captions))
 
 
 def _with_windows(selection: Selection) -> list[Caption]:

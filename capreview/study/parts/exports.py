@@ -14,18 +14,16 @@ from capreview.core.model.review import corrected
 from capreview.core.progress import Progress, no_progress
 from capreview.core.words import count, listed
 from capreview.store.bundle.reading import ENDING
+from capreview.store.file import StudyFile
 from capreview.store.links import links
 from capreview.store.own_work import refuse_unsaved, unsaved_edits
 from capreview.study.exports.formats import EXPORTS, TRAINING, usual_ending
 from capreview.study.exports.outputs import WouldOverwrite, check_replaceable
 from capreview.study.exports.rows import Selection
+from capreview.study.exports.trainers.recipe import Recipe, suggested_prompt
 from capreview.study.exports.trainers.rows import TrainingRequest
 from capreview.study.exports.trainers.shapes import TRAINERS
-from capreview.study.exports.training import (
-    Recipe,
-    split_paths,
-    suggested_prompt,
-)
+from capreview.study.exports.trainers.split import usual_share
 from capreview.study.handle import StudyPart
 from capreview.study.team.packs import pack_folder
 
@@ -40,6 +38,7 @@ __all__ = [
     "Recipe",
     "TrainingRequest",
     "suggested_prompt",
+    "usual_share",
 ]
 
 
@@ -54,21 +53,30 @@ class ExportsPart(StudyPart):
         reviewer: str | None = None,
         model: str | None = None,
         clip: str | None = None,
-        recipe: Recipe | None = None,
     ) -> str:
         """Write the study, or part of it, in an export format. Returns what, in words."""
+        if form in TRAINING:
+            wanted = TrainingRequest(form, None, Recipe(), reviewer, model, clip)
+            written, warnings = self.for_trainer(target, wanted)
+            return ". ".join([written, *(warning.removesuffix(".") for warning in warnings)])
         with as_the_outcome():
-            return self._write(Selection(self._file, reviewer, model, clip), target, form, recipe)
+            return self._write(Selection(self._file, reviewer, model, clip), target, form)
 
     def for_trainer(
-        self, folder: Path, wanted: TrainingRequest, progress: Progress = no_progress
+        self, target: Path, wanted: TrainingRequest, progress: Progress = no_progress
     ) -> tuple[str, list[str]]:
-        """Write training data with its footage. Returns what, in words, and any warnings."""
+        """Write training data, and record its clips. Returns what, in words, and any warnings."""
         from capreview.study.exports.trainers.folder import write_training_folder
+        from capreview.study.exports.trainers.text_file import write_training_text
 
+        _require_recordable(self._file)
         selection = Selection(self._file, wanted.reviewer, wanted.model, wanted.clip)
         _refuse_unsaved_in(selection)
-        written, warnings = write_training_folder(selection, folder, wanted, progress)
+        if wanted.trainer:
+            written, warnings = write_training_folder(selection, target, wanted, progress)
+        else:
+            with as_the_outcome():
+                written, warnings = write_training_text(selection, target, wanted)
         return _with_set_aside(written, selection), warnings
 
     def dense_references(self, model: str | None = None) -> tuple[dict[str, Videos], list[str]]:
@@ -124,19 +132,39 @@ class ExportsPart(StudyPart):
             told += f". Send {listed(kept)} too: there is work in it that is not on this computer."
         return target, told
 
-    def _write(
-        self, selection: Selection, target: Path, form: str, recipe: Recipe | None = None
-    ) -> str:
-        if EXPORTS[form].has_reviews:
+    def _write(self, selection: Selection, target: Path, form: str) -> str:
+        export = EXPORTS[form]
+        assert export.write, form
+        if export.has_reviews:
             _refuse_unsaved_in(selection)
-        splitting = recipe and recipe.test_share and form in TRAINING
-        for path in split_paths(target) if splitting else [target]:
-            check_replaceable(path, usual_ending(form, target), links(self._file).values())
-        if recipe is None or form not in TRAINING:
-            written = EXPORTS[form].write(selection, target)
-        else:
-            written = TRAINING[form](selection, target, recipe)
-        return _with_set_aside(written, selection) if EXPORTS[form].is_corrected else written
+        check_replaceable(target, usual_ending(form, target), links(self._file).values())
+        written = export.write(selection, target)
+        if not export.is_corrected:
+            return written
+        return _with_set_aside(written + _held_out_remark(selection), selection)
+
+
+def _require_recordable(file: StudyFile) -> None:
+    """Refuse to write training data that the lead's study would not know of."""
+    why = "A training export is recorded in the study, so that no model is tested on its clips."
+    if file.pack_reviewer:
+        raise Refusal(
+            f"{file.path}: this is the work on a pack. {why} Merge it into the lead's study, and "
+            "export from there."
+        )
+    try:
+        file.check_writable()
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} {why}") from refusal
+
+
+def _held_out_remark(selection: Selection) -> str:
+    """A caution for corrected captions, which have no split, if any is of a held-out clip."""
+    held_out = selection.contents.training.held_out
+    clips = {each.clip for each in selection.captions() if each.clip in held_out}
+    if not clips:
+        return ""
+    return f" (with {count(len(clips), 'held-out clip')}, so train no captioning model on this)"
 
 
 def _with_set_aside(written: str, selection: Selection) -> str:

@@ -33,6 +33,12 @@ class StudySummary:
     to_settle: int
     missing_clips: list[str]
     withdrawn: list[str]
+    trained: list[str]
+    """The models that came after a training export, and so are not judged on its clips."""
+    untrained: list[str]
+    """The models that the lead says never saw one."""
+    held_out: int
+    """How many clips the training exports have held out."""
     aliases: dict[str, str]
     """The name that each joined spelling counts as."""
     last_batch: Batch | None
@@ -81,6 +87,9 @@ class StatusPart(StudyPart):
                 to_settle=len(unsettled),
                 missing_clips=sorted(set(contents.clips) - present_links(file).keys()),
                 withdrawn=contents.withdrawn_models,
+                trained=[model for model in contents.models if contents.trained_on(model)],
+                untrained=list(filter(contents.training.declared_untrained, contents.models)),
+                held_out=len(contents.training.held_out),
                 aliases={roster.names.get(key, key): roster.name_of(key) for key in roster.aliases},
                 last_batch=last_batch(file),
                 levels={

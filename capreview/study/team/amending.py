@@ -22,8 +22,10 @@ from capreview.store.records import (
     NameRecord,
     ReviewerRecord,
     TextRecord,
+    UntrainedRecord,
     WithdrawalRecord,
 )
+from capreview.store.training.history import key_of
 from capreview.store.writer import Writer
 
 
@@ -33,6 +35,8 @@ class Amendment(Enum):
     RENAME_MODEL = auto()
     WITHDRAW_MODEL = auto()
     RESTORE_MODEL = auto()
+    UNTRAINED_MODEL = auto()
+    TRAINED_MODEL = auto()
     JOIN_SPELLINGS = auto()
     PART_SPELLING = auto()
     EXCLUDE_REVIEWER = auto()
@@ -102,6 +106,28 @@ def _restore_model(file: StudyFile, model: str) -> str:
     return f"{quoted(model)} is back, with {count(len(own), 'caption')}."
 
 
+def _declare_untrained(file: StudyFile, model: str) -> str:
+    contents = file.contents
+    contents.require_model(model)
+    barred, marks = contents.trained_on(model), contents.training.marks_of(model)
+    Writer(file).revise(kinds.UNTRAINED, key_of(marks), UntrainedRecord(marks, True))
+    if not barred:
+        return f"{quoted(model)} counts as untrained. It was already judged on every clip."
+    clips = count(len(barred), "clip")
+    return f"{quoted(model)} counts as untrained, and is now judged on the {clips} in training too."
+
+
+def _declare_trained(file: StudyFile, model: str) -> str:
+    contents, writer = file.contents, Writer(file)
+    contents.require_model(model)
+    if not (declared := contents.training.declared_untrained(model)):
+        raise Refusal(f"{file.path}: {quoted(model)} has not been said to be untrained.")
+    for key, record in declared.items():
+        writer.revise(kinds.UNTRAINED, key, replace(record, untrained=False))
+    clips = count(len(file.contents.trained_on(model)), "clip")
+    return f"{quoted(model)} no longer counts as untrained, and is not judged on {clips}."
+
+
 def _failures_of(contents: Contents, model: str, withdrawn: bool) -> dict[kinds.Key, FailureRecord]:
     """A model's failures, with those that a caption has replaced, lest they come back."""
     return {
@@ -157,6 +183,8 @@ AMENDERS: dict[Amendment, Callable[..., str]] = {
     Amendment.RENAME_MODEL: _rename_model,
     Amendment.WITHDRAW_MODEL: _withdraw_model,
     Amendment.RESTORE_MODEL: _restore_model,
+    Amendment.UNTRAINED_MODEL: _declare_untrained,
+    Amendment.TRAINED_MODEL: _declare_trained,
     Amendment.JOIN_SPELLINGS: _join_spellings,
     Amendment.PART_SPELLING: _part_spelling,
     Amendment.EXCLUDE_REVIEWER: partial(_set_excluded, excluded=True),

@@ -6,24 +6,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from capreview.core.version import VERSION
 from capreview.core.words import count, listed
-from capreview.store.file import StudyFile
 from capreview.study.exports.trainers import footage
 from capreview.study.exports.trainers.cutting import TrainingRow
-from capreview.study.exports.trainers.rows import WHOLE, LeftOut, TrainingRequest
-from capreview.study.exports.trainers.shapes import TRAINERS, DataFiles
+from capreview.study.exports.trainers.dataset import Dataset
+from capreview.study.exports.trainers.rows import WHOLE, TrainingRequest
+from capreview.study.exports.trainers.shapes import DataFiles, Trainer
 
 _PARTS = {"overview": "Overviews", "windows": "Windows", WHOLE: "Whole captions"}
 
 
 def data_card(
-    study: StudyFile,
-    wanted: TrainingRequest,
-    parts: Mapping[str, Sequence[TrainingRow]],
-    files: DataFiles,
-    left_out: Counter[LeftOut],
+    dataset: Dataset, trainer: Trainer, parts: Mapping[str, Sequence[TrainingRow]], files: DataFiles
 ) -> str:
     """As Markdown."""
-    trainer, rows = TRAINERS[wanted.trainer], [row for own in parts.values() for row in own]
+    study, wanted, left_out = dataset.selection.file, dataset.wanted, dataset.left_out
+    rows = [*dataset.train, *dataset.test]
     examples = [row.example for row in rows]
     command = " \\\n  ".join(trainer.command(files))
     made_up = " **It is a demo: its footage, captions and reviews are made up.**"
@@ -37,6 +34,7 @@ def data_card(
         "## Train",
         "Run this in this folder, since the rows' paths start here. Put in your own model.",
         f"```sh\n{command}\n```",
+        _bullets(*trainer.remarks(files)),
         "## Counts",
         "\n".join(_table(parts)),
         _bullets(
@@ -47,6 +45,8 @@ def data_card(
         ),
         "## Filters",
         _bullets(*_filters(wanted, reviewer)),
+        "## Held-out clips",
+        _bullets(*_sides(dataset)),
         "## Who labelled it",
         "A model wrote each caption. These reviewers accepted or corrected it, on this many rows: "
         f"{_tally(names[name] for each in examples for name in each.reviewers)}. A lead's ruling "
@@ -87,17 +87,25 @@ def _filters(wanted: TrainingRequest, reviewer: str | None) -> list[str]:
         "failure mode": recipe.modes,
         "severity": recipe.severities,
     }
-    told = [
+    return [
         f"Only the {what} {' or '.join(_code(value) for value in values if value)}."
         for what, values in chosen.items()
         if any(values)
     ] or ["None: every reviewed caption is used, apart from those for practice."]
-    if recipe.test_share:
-        told.append(
-            f"{recipe.test_share * 100:g}% of the study's clips are held out for testing, with "
-            f"the seed {recipe.seed}. No clip is in both files."
+
+
+def _sides(dataset: Dataset) -> Iterator[str]:
+    yield f"The study records this export, with {dataset.split}."
+    if dataset.share:
+        yield (
+            f"The aim was to hold out {dataset.share * 100:.3g}% of the study's clips, with the "
+            f"seed {dataset.wanted.recipe.seed}. Clips of one video stay together, and a clip "
+            "keeps the side that an earlier export gave it."
         )
-    return told
+    yield (
+        "A model that is added to the study later is not judged on the clips in training. "
+        "Train on no held-out clip."
+    )
 
 
 def _notes(rows: Sequence[TrainingRow]) -> Iterator[str]:

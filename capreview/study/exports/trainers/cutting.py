@@ -9,11 +9,17 @@ from typing import NamedTuple
 
 from capreview.core.errors import Refusal
 from capreview.core.progress import Progress
-from capreview.core.words import count, listed, quoted
+from capreview.core.words import listed, quoted
 from capreview.media.files import fingerprint, is_present
 from capreview.store.links import links
 from capreview.study.exports.rows import Selection
-from capreview.study.exports.trainers.footage import ClipCutter, Excerpt, plain_names
+from capreview.study.exports.trainers.footage import (
+    UNKNOWN_END,
+    ClipCutter,
+    Excerpt,
+    Stretches,
+    plain_names,
+)
 from capreview.study.exports.trainers.prompts import prompt_for
 from capreview.study.exports.trainers.rows import (
     WHOLE,
@@ -21,12 +27,6 @@ from capreview.study.exports.trainers.rows import (
     TrainingExample,
 )
 from capreview.study.exports.trainers.shapes import Trainer
-
-_ADVICE = {
-    LeftOut.NO_FILE: "Find the clips with `capreview relink`.",
-    LeftOut.CHANGED_FILE: "If it is still the footage that was reviewed, run `capreview relink`.",
-    LeftOut.UNDECODABLE: "Replace or convert it.",
-}
 
 
 class TrainingRow(NamedTuple):
@@ -38,9 +38,14 @@ class TrainingRow(NamedTuple):
 
 
 class Cutting:
-    """Gives examples their footage, and keeps count of those that cannot have any."""
+    """Gives examples their footage, and keeps count of those that cannot have any.
 
-    def __init__(self, selection: Selection, trainer: Trainer, left_out: Counter[LeftOut]) -> None:
+    With no trainer, no footage is read or written.
+    """
+
+    def __init__(
+        self, selection: Selection, trainer: Trainer | None, left_out: Counter[LeftOut]
+    ) -> None:
         self._contents, self._trainer, self._left_out = selection.contents, trainer, left_out
         self._paths = links(selection.file)
         # From the whole study, so that a filter does not change what a file is called.
@@ -74,23 +79,23 @@ class Cutting:
                 else:
                     yield row
 
-    def warnings(self, noun: str) -> Iterator[str]:
-        """What was left out, and why."""
-        for why, number in self._left_out.items():
-            clips = f" ({listed(map(quoted, self._clips[why]))})" if self._clips[why] else ""
-            yield f"Left out {count(number, noun)}: {why}{clips}. {_ADVICE.get(why, '')}".strip()
+    def clips_with(self, why: LeftOut) -> str:
+        """The clips whose rows were left out here for this reason, in brackets, if any were."""
+        return f" ({listed(map(quoted, self._clips[why]))})" if self._clips[why] else ""
 
-    def _cutter(self, clip: str, folder: Path) -> ClipCutter | LeftOut:
+    def _cutter(self, clip: str, folder: Path) -> Stretches | LeftOut:
+        path, known = self._paths.get(clip), self._contents.footage.get(clip)
+        if self._trainer is None:
+            return Stretches(known.duration if known else UNKNOWN_END)
         from capreview.media.index import index_clip
 
-        path, known = self._paths.get(clip), self._contents.footage.get(clip)
         if path is None or not is_present(path):
             return LeftOut.NO_FILE
         if known and fingerprint(path) != known.fingerprint:
             return LeftOut.CHANGED_FILE
         return ClipCutter(index_clip(path), folder, self._names[clip], self._trainer.takes_video)
 
-    def _row(self, example: TrainingExample, cutter: ClipCutter) -> TrainingRow | LeftOut:
+    def _row(self, example: TrainingExample, cutter: Stretches) -> TrainingRow | LeftOut:
         timed = example.caption.windows if example.part == WHOLE else ()
         if not all(cutter.covers((window.start, window.end)) for window in timed):
             return LeftOut.NO_STRETCH

@@ -1,5 +1,6 @@
 """Writing a trainer's folder: its rows, their footage and the card, whole or not at all."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from capreview.core.disk.scratch import clear_abandoned
@@ -13,14 +14,13 @@ from capreview.store.file import StudyFile
 from capreview.store.links import links
 from capreview.study.exports.rows import Selection
 from capreview.study.exports.trainers.card import data_card
-from capreview.study.exports.trainers.cutting import Cutting, TrainingRow
+from capreview.study.exports.trainers.cutting import TrainingRow
+from capreview.study.exports.trainers.dataset import Dataset
 from capreview.study.exports.trainers.rows import (
     TrainingRequest,
-    training_examples,
     without_placeholders,
 )
 from capreview.study.exports.trainers.shapes import TRAINERS, DataFiles, Exchange, Trainer
-from capreview.study.exports.training import held_out
 
 MANIFEST = ".capreview-export"
 """The kind of export and then its files, a line each, so that only they are ever replaced."""
@@ -29,30 +29,30 @@ MANIFEST = ".capreview-export"
 def write_training_folder(
     selection: Selection, folder: Path, wanted: TrainingRequest, progress: Progress
 ) -> tuple[str, list[str]]:
-    """Write the rows, their footage and the card. Returns what, in words, and any warnings."""
+    """Write and record the rows, with footage and a card. Returns what, and any warnings."""
     file = selection.file
-    trainer, kind = TRAINERS[wanted.trainer], f"{wanted.form} for {wanted.trainer}"
-    found, left_out = training_examples(selection, wanted)
+    trainer, kind = TRAINERS[wanted.trainer or ""], f"{wanted.form} for {wanted.trainer}"
+    dataset = Dataset(selection, wanted)
     earlier = _replaceable(folder, kind, file)
-    cutting = Cutting(selection, trainer, left_out)
-    with filled_whole(folder, earlier) as scratch:
-        rows = list(cutting.rows(found, scratch, progress))
-        warnings = list(cutting.warnings(wanted.noun))
-        parts = _split(rows, selection, wanted, warnings)
+    with ExitStack() as recording, filled_whole(folder, earlier) as scratch:
+        dataset.make_rows(scratch, progress)
+        parts = _parts(dataset)
         records = {name: _records(own, trainer) for name, own in parts.items()}
         train, *test = parts
         columns = {name: list(own[0]) for name, own in records.items()}
         files = DataFiles(wanted.form == "pairs", train, next(iter(test), None), columns)
         texts = {name: json_lines(own) for name, own in records.items()} | trainer.settings(files)
-        texts["README.md"] = data_card(file, wanted, parts, files, left_out)
+        texts["README.md"] = data_card(dataset, trainer, parts, files)
         texts[MANIFEST] = "\n".join([kind, *_files_in(scratch), *texts]) + "\n"
         for name, text in texts.items():
             (scratch / name).write_text(text, encoding="utf-8", newline="")
         if _replaceable(folder, kind, file) != earlier:
             raise Refusal(f"{folder}: another export was written here meanwhile. Try again.")
+        recording.enter_context(dataset.recorded())
+    rows = [*dataset.train, *dataset.test]
     clips = count(len({row.example.caption.clip for row in rows}), "clip")
     told = listed(f"{count(len(own), wanted.noun)} in {name}" for name, own in parts.items())
-    return f"{told}, with footage from {clips}", warnings
+    return f"{told}, with footage from {clips}{dataset.remark}", dataset.warnings
 
 
 def _replaceable(folder: Path, kind: str, study: StudyFile) -> list[str]:
@@ -86,27 +86,15 @@ def _files_in(folder: Path) -> list[str]:
     )
 
 
-def _split(
-    rows: list[TrainingRow], selection: Selection, wanted: TrainingRequest, warnings: list[str]
-) -> dict[str, list[TrainingRow]]:
+def _parts(dataset: Dataset) -> dict[str, list[TrainingRow]]:
     """By file name. No file is empty, since loaders fail on one."""
-    study = selection.file.path
-    if not rows:
-        why = warnings or ["Review some captions, or loosen the filters."]
-        raise Refusal("\n".join([f"{study}: there are no {wanted.form} to write.", *why]))
-    if not wanted.recipe.test_share:
-        return {f"{wanted.form}.jsonl": rows}
-    held = held_out(selection, wanted.recipe)
-    train = [row for row in rows if row.example.caption.clip not in held]
-    test = [row for row in rows if row.example.caption.clip in held]
-    advice = "Try another --seed or --test-share."
-    if not train:
-        raise Refusal(f"{study}: every {wanted.noun} is on a clip that is held out. {advice}")
-    if not test:
-        warnings.append(
-            f"No held-out clip has any {wanted.form}, so there is no test file. {advice}"
-        )
-    parts = {f"{wanted.form}-train.jsonl": train, f"{wanted.form}-test.jsonl": test}
+    study, form = dataset.selection.file.path, dataset.wanted.form
+    if not dataset.train:
+        why = dataset.warnings or ["Review some captions, or loosen the filters."]
+        raise Refusal("\n".join([f"{study}: there are no {form} to write.", *why]))
+    if not dataset.share:
+        return {f"{form}.jsonl": dataset.train}
+    parts = {f"{form}-train.jsonl": dataset.train, f"{form}-test.jsonl": dataset.test}
     return {name: own for name, own in parts.items() if own}
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 VIDEO_SIDE, FRAME_SIDE, PICTURE_SIDE = 1280, 768, 2048
 """The longest side of each, in pixels. Nothing is enlarged."""
 FRAMES_A_SECOND, FEWEST_FRAMES, MOST_FRAMES = 2, 2, 16
+UNKNOWN_END = 2**53
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class Excerpt:
 
     start: int
     end: int
+    """`UNKNOWN_END` for all of a clip whose file the study has never seen."""
     videos: tuple[str, ...] = ()
     images: tuple[str, ...] = ()
     frame_times: tuple[int, ...] = ()
@@ -46,21 +48,34 @@ def plain_names(clips: Iterable[str]) -> dict[str, str]:
     return {clip: distinct[name] for clip, name in plain.items()}
 
 
-class ClipCutter:
-    """Writes one clip's excerpts under a folder, each of them once."""
+class Stretches:
+    """The stretches of a clip of some length, with no files to show them."""
 
-    def __init__(self, index: ClipIndex, folder: Path, name: str, as_video: bool) -> None:
-        self._index, self._folder, self._name, self._as_video = index, folder, name, as_video
-        self._made: dict[tuple[int, int], Excerpt] = {}
+    def __init__(self, duration: int) -> None:
+        self._duration = duration
 
     def covers(self, span: tuple[int, int]) -> bool:
         """Whether the clip has any footage in this span."""
-        return max(0, span[0]) < min(self._index.frames.duration, span[1])
+        return max(0, span[0]) < min(self._duration, span[1])
 
     def excerpt(self, span: tuple[int, int] | None) -> Excerpt:
         """As much of the span as the clip has, or the whole clip."""
-        duration = self._index.frames.duration
-        start, end = (max(0, span[0]), min(duration, span[1])) if span else (0, duration)
+        start, end = span or (0, self._duration)
+        return Excerpt(max(0, start), min(self._duration, end))
+
+
+class ClipCutter(Stretches):
+    """Writes one clip's excerpts under a folder, each of them once."""
+
+    def __init__(self, index: ClipIndex, folder: Path, name: str, as_video: bool) -> None:
+        super().__init__(index.frames.duration)
+        self._index, self._folder, self._name, self._as_video = index, folder, name, as_video
+        self._made: dict[tuple[int, int], Excerpt] = {}
+
+    def excerpt(self, span: tuple[int, int] | None) -> Excerpt:
+        """As much of the span as the clip has, or the whole clip, with its files."""
+        stretch, duration = super().excerpt(span), self._duration
+        start, end = stretch.start, stretch.end
         if (start, end) not in self._made:
             cut = self._picture if not duration else self._video if self._as_video else self._frames
             self._made[start, end] = cut(start, end)

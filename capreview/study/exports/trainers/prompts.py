@@ -1,7 +1,7 @@
 """The question that each row answers."""
 
 from capreview.core.model.clock import seconds
-from capreview.study.exports.trainers.footage import Excerpt
+from capreview.study.exports.trainers.footage import UNKNOWN_END, Excerpt
 from capreview.study.exports.trainers.rows import WHOLE, TrainingExample
 
 _RULE = "Be exact about counts, colours, positions and the order of events."
@@ -23,12 +23,15 @@ def prompt_for(example: TrainingExample, shown: Excerpt, stored: str | None) -> 
 
 def _asking_for_windows(example: TrainingExample, shown: Excerpt) -> str:
     overview = '"overview": "...", ' if example.caption.overview else ""
+    is_known = shown.end != UNKNOWN_END
+    length = f"This video lasts {seconds(shown.end):.1f} seconds. " if is_known else ""
     # Frames do not carry their times, as a video does.
     times = ", ".join(f"{seconds(time):.1f}" for time in shown.frame_times)
     return (
-        f"This video lasts {seconds(shown.end):.1f} seconds. "
+        length
         + (f"Its frames are shown at {times} seconds. " if times else "")
-        + "Describe it. Reply with one JSON object and nothing else, in this form:\n\n"
+        + ("Describe it. " if length else "Describe this video. ")
+        + "Reply with one JSON object and nothing else, in this form:\n\n"
         + f'{{{overview}"windows": [{{"start": 0.0, "end": 3.2, "text": "..."}}]}}\n\n'
         + ('"overview" is about the whole video. ' if overview else "")
         + f"Each window says what happens from its start to its end, in seconds. {_RULE}"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -12,13 +12,14 @@ from capreview.core.model.caption import Caption, Pass, Window, in_time_order, j
 from capreview.core.model.repairs import MeasuredRepair, repairs_in
 from capreview.core.model.standing import SavedReview
 from capreview.study.exports.rows import Selection
-from capreview.study.exports.training import (
+from capreview.study.exports.trainers.recipe import (
     Passes,
     Recipe,
     finished,
     native_reply,
     reviewed_captions,
 )
+from capreview.study.exports.unsure import InDoubt, OpenDoubts
 
 WHOLE = "whole"
 """In place of a pass, for a row that holds both."""
@@ -31,7 +32,8 @@ class TrainingRequest:
 
     form: str
     """`pairs` or `examples`."""
-    trainer: str
+    trainer: str | None
+    """None for text alone."""
     recipe: Recipe = field(default_factory=Recipe)
     reviewer: str | None = None
     model: str | None = None
@@ -51,10 +53,13 @@ class LeftOut(StrEnum):
     DELETED = "the text was deleted, so there is no right answer"
     ADDED = "the reviewer added the window, so there is no wrong answer"
     SKIPPED = "the reviewer skipped a window"
+    UNSURE = "a reviewer was unsure, and the lead has not ruled"
     UNMENDED = "the windows were faulted for segmentation, and not mended"
     UNFINISHED = "the caption is not fully reviewed and mended"
     NO_STRETCH = "a window is backwards, empty or outside the clip"
     REPEATED = "another caption gives the very same row"
+    HELD_OUT = "an earlier export held the clip out for testing"
+    ON_BOTH_SIDES = "the clip was held out, but its video has been trained on"
     NO_FILE = "the clip's file is missing"
     CHANGED_FILE = "the clip's file has changed since it was linked"
     UNDECODABLE = "the clip cannot be decoded"
@@ -97,13 +102,14 @@ def without_placeholders(text: str) -> str:
 
 
 def training_examples(
-    selection: Selection, wanted: TrainingRequest
+    selection: Selection, wanted: TrainingRequest, doubts: OpenDoubts
 ) -> tuple[list[TrainingExample], Counter[LeftOut]]:
     """All that the filters take, in order of clip, and what had to be left out."""
     kept: dict[object, TrainingExample] = {}
     left_out: Counter[LeftOut] = Counter()
-    for caption, passes, _ in reviewed_captions(selection, wanted.recipe):
-        reviewed = _ReviewedCaption(selection, caption, passes, wanted)
+    for caption, passes in reviewed_captions(selection, wanted.recipe):
+        doubted = {which: doubts.in_pass(caption, which) for which in passes}
+        reviewed = _ReviewedCaption(selection, caption, passes, doubted, wanted)
         for each in reviewed.whole() if wanted.recipe.whole else reviewed.parts():
             if isinstance(each, LeftOut):
                 left_out[each] += 1
@@ -119,6 +125,7 @@ class _ReviewedCaption:
     selection: Selection
     caption: Caption
     passes: Passes
+    doubted: Mapping[Pass, InDoubt]
     wanted: TrainingRequest
 
     def parts(self) -> Iterator[TrainingExample | LeftOut]:
@@ -131,7 +138,7 @@ class _ReviewedCaption:
         if not self.wanted.recipe.takes_caption(self.passes):
             return
         right = finished(self.caption, self.passes)
-        if right is None or self._skipped(Pass.WINDOWS):
+        if right is None or self.selection.skipped(self.caption, Pass.WINDOWS):
             yield LeftOut.UNFINISHED if right is None else LeftOut.SKIPPED
             return
         answer, wrong = (
@@ -139,7 +146,11 @@ class _ReviewedCaption:
             for each in (right, self.caption)
         )
         is_pair = self.wanted.form == "pairs"
-        if not is_pair or tokens(answer) != tokens(wrong):
+        if is_pair and tokens(answer) == tokens(wrong):
+            return
+        if any(self.doubted.values()):
+            yield LeftOut.UNSURE
+        else:
             repairs = tuple(repair for saved in self.passes.values() for repair in saved.repairs)
             people = frozenset().union(*map(self._reviewers, self.passes))
             yield TrainingExample(
@@ -155,6 +166,8 @@ class _ReviewedCaption:
                 yield LeftOut.DELETED
             elif not repair.before.strip():
                 yield LeftOut.ADDED
+            elif self.doubted[saved.which].touches(repair):
+                yield LeftOut.UNSURE
             else:
                 example = self._example_of(saved.which, joined(repair.results), measured)
                 yield replace(example, wrong=repair.before.strip())
@@ -162,19 +175,22 @@ class _ReviewedCaption:
     def _examples(self, saved: SavedReview) -> Iterator[TrainingExample | LeftOut]:
         originals, recipe = self.caption.originals(saved.which), self.wanted.recipe
         texts = repairs_in(originals, saved.review)
-        mended = {
-            window: measured
-            for repair, measured in zip(texts, saved.repairs, strict=True)
-            for window in repair.results
-            if recipe.takes(measured)
-        }
+        doubted, mended = self.doubted[saved.which], {}
+        for repair, measured in zip(texts, saved.repairs, strict=True):
+            for window in repair.results if recipe.takes(measured) else ():
+                if doubted.touches(repair):
+                    yield LeftOut.UNSURE
+                else:
+                    mended[window] = measured
         changed = {source for repair in texts for source in repair.sources}
-        skipped, untouched = self._skipped(saved.which), []
+        skipped, untouched = self.selection.skipped(self.caption, saved.which), []
         for place, window in enumerate(originals if recipe.takes_untouched else ()):
             if place in changed:
                 continue
             if place in skipped:
                 yield LeftOut.SKIPPED
+            elif place in doubted.sources:
+                yield LeftOut.UNSURE
             elif saved.review.segmentation and not saved.review.changes:
                 yield LeftOut.UNMENDED
             else:
@@ -196,20 +212,5 @@ class _ReviewedCaption:
             reviewers=self._reviewers(which),
         )
 
-    def _verdicts(self, which: Pass) -> tuple[SavedReview, ...]:
-        """Those that the correction rests on."""
-        stands = self.selection.standing(self.caption, which)
-        if stands is None:
-            return ()
-        return (stands.counted,) if stands.counted.is_ruling else stands.verdicts
-
     def _reviewers(self, which: Pass) -> frozenset[str]:
-        return frozenset(saved.reviewer for saved in self._verdicts(which))
-
-    def _skipped(self, which: Pass) -> set[int]:
-        """The positions of the windows that nobody judged."""
-        by_each = [
-            {place for doubt in saved.review.unsure for place in doubt.skipped}
-            for saved in self._verdicts(which)
-        ]
-        return set.intersection(*by_each) if by_each else set()
+        return frozenset(saved.reviewer for saved in self.selection.verdicts(self.caption, which))

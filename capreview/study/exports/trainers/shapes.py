@@ -44,6 +44,8 @@ class Trainer:
     """A row's text. Its footage is under `images` and `videos` for every trainer."""
     command: Callable[[DataFiles], list[str]]
     """In lines, to be run in the folder."""
+    remarks: Callable[[DataFiles], list[str]]
+    """What to know before running the command."""
     settings: Callable[[DataFiles], dict[str, str]] = lambda files: {}
     """Further files, by name."""
 
@@ -70,6 +72,13 @@ def _trl_command(files: DataFiles) -> list[str]:
     ]
 
 
+def _trl_remarks(files: DataFiles) -> list[str]:
+    told = ["`trl.yaml` turns off the limit on length, which would cut into the frames' tokens."]
+    if files.test:
+        told.append(f"It does not name `{files.test}`, so TRL neither trains nor tests on that.")
+    return told
+
+
 def _trl_settings(files: DataFiles) -> dict[str, str]:
     lines = [
         "datasets:",
@@ -93,7 +102,15 @@ def _swift_command(files: DataFiles) -> list[str]:
     method = "rlhf --rlhf_type dpo" if files.is_pairs else "sft"
     return [
         f"swift {method} --dataset {files.train}{test}",
-        f"--model {BASE_MODEL} --max_length 32768 --output_dir {OUTPUT}",
+        f"--model {BASE_MODEL} --use_hf true --max_length 32768 --output_dir {OUTPUT}",
+    ]
+
+
+def _swift_remarks(files: DataFiles) -> list[str]:
+    return [
+        "First run `pip install qwen-vl-utils decord`. ms-swift needs them to read the clips.",
+        "ms-swift and LLaMA-Factory need separate Python environments.",
+        "Without `--use_hf true`, the model comes from ModelScope and not from Hugging Face.",
     ]
 
 
@@ -116,6 +133,15 @@ def _llamafactory_command(files: DataFiles) -> list[str]:
     ]
 
 
+def _llamafactory_remarks(files: DataFiles) -> list[str]:
+    return [
+        "LLaMA-Factory and ms-swift need separate Python environments.",
+        "LLaMA-Factory shrinks video to 65,536 pixels a frame, which can hide the detail that a "
+        "correction is about. `--video_max_pixels` raises that.",
+        "It gives a window of under a second one frame. `--video_fps` raises that.",
+    ]
+
+
 def _llamafactory_settings(files: DataFiles) -> dict[str, str]:
     known = ("videos", "images", "chosen", "rejected")
     described = {
@@ -135,9 +161,14 @@ def _data_set(file_name: str) -> str:
 
 
 TRAINERS = {
-    "trl": Trainer("TRL", False, _trl_turns, _trl_command, _trl_settings),
-    "swift": Trainer("ms-swift", True, _swift_turns, _swift_command),
+    "trl": Trainer("TRL", False, _trl_turns, _trl_command, _trl_remarks, _trl_settings),
+    "swift": Trainer("ms-swift", True, _swift_turns, _swift_command, _swift_remarks),
     "llamafactory": Trainer(
-        "LLaMA-Factory", True, _llamafactory_turns, _llamafactory_command, _llamafactory_settings
+        "LLaMA-Factory",
+        True,
+        _llamafactory_turns,
+        _llamafactory_command,
+        _llamafactory_remarks,
+        _llamafactory_settings,
     ),
 }

@@ -1,0 +1,1 @@
+"""Training exports: recording one, and reading which clips a model may have been trained on."""

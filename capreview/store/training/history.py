@@ -1,0 +1,138 @@
+"""What training exports have recorded: each clip's side, and which models came after them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Set
+from functools import cached_property
+
+import msgspec
+
+from capreview.core.model.identity import canonical, digest
+from capreview.store import kinds
+from capreview.store.chains import heads
+from capreview.store.holdings import Holdings
+from capreview.store.records import ExportRecord, ModelMarks, Record, UntrainedRecord
+
+MARK_DIGITS = 10
+"""A mark only has to tell apart the captions of one clip."""
+
+
+class TrainingHistory:
+    """A study's training exports, read against the clips and models that it has now."""
+
+    def __init__(self, holdings: Holdings) -> None:
+        self._holdings = holdings
+        self.exports = list(heads(holdings.file, kinds.EXPORT).values())
+        self._trained_on: dict[str | None, Set[str]] = {}
+
+    def trained_on(self, model: str | None) -> Set[str]:
+        """The clips of the exports made before a model arrived, with their sources and copies."""
+        if model not in self._trained_on:
+            before = [
+                export
+                for export in self.exports
+                if not any(self._is_model(marks, model) for marks in export.models)
+            ]
+            clear = not before or self.declared_untrained(model)
+            self._trained_on[model] = frozenset() if clear else self._trained_by(before)
+        return self._trained_on[model]
+
+    def declared_untrained(self, model: str | None) -> dict[kinds.Key, UntrainedRecord]:
+        """The records in which the lead says that this model never saw any training export."""
+        return {
+            key: record
+            for key, record in heads(self._holdings.file, kinds.UNTRAINED).items()
+            if record.untrained and self._is_model(record.model, model)
+        }
+
+    @cached_property
+    def trained(self) -> Set[str]:
+        """The clips that any export put in training, with their sources and copies."""
+        return self._trained_by(self.exports)
+
+    @cached_property
+    def held_out(self) -> Set[str]:
+        """The clips that were held out, with their sources and copies, but for any in `trained`."""
+        return self._with_kin(export.held_out for export in self.exports) - self.trained
+
+    @cached_property
+    def spoilt(self) -> Set[str]:
+        """The clips that were only ever held out, but whose source or copy was trained on."""
+        held = {clip for export in self.exports for clip in export.held_out}
+        return (held & self.trained).difference(*(export.trained for export in self.exports))
+
+    def marks_of(self, model: str | None) -> ModelMarks:
+        """What a model is known by, whatever it is called later."""
+        captions = self._captions.get((model, False), {}) if model else {}
+        return ModelMarks(captions, () if captions else tuple(sorted(self._failures(model))))
+
+    def export_record(self, trained: Iterable[str], held_out: Iterable[str]) -> ExportRecord:
+        """The record of an export made now. A withdrawn model is there too, as it may come back."""
+        holdings, footage = self._holdings, self._holdings.footage
+        models = [self.marks_of(model) for model in holdings.models]
+        models += [ModelMarks(own) for (name, gone), own in self._captions.items() if name and gone]
+        # Blind captions may be by any number of models.
+        models += [
+            ModelMarks({entry.clip: identity[:MARK_DIGITS]})
+            for identity, entry in holdings.entries.items()
+            if entry.model is None
+        ]
+
+        def with_files(clips: Iterable[str]) -> dict[str, str]:
+            return {clip: footage[clip].fingerprint if clip in footage else "" for clip in clips}
+
+        return ExportRecord(
+            with_files(trained), with_files(held_out), tuple(sorted(models, key=key_of))
+        )
+
+    def _is_model(self, marks: ModelMarks, model: str | None) -> bool:
+        """Whether a model still has one of the marked captions, and has replaced none of them.
+
+        A checkpoint that takes over an old name often repeats some of the old captions exactly.
+        """
+        own = self._captions.get((model, False), {}) if model else {}
+        if same := [own[clip] == mark for clip, mark in marks.captions.items() if clip in own]:
+            return all(same)
+        return bool(marks.failures) and not self._failures(model).isdisjoint(marks.failures)
+
+    @cached_property
+    def _captions(self) -> dict[tuple[str | None, bool], dict[str, str]]:
+        """The mark of each clip's caption, by its model and whether it is withdrawn."""
+        found: dict[tuple[str | None, bool], dict[str, str]] = defaultdict(dict)
+        for identity, entry in sorted(self._holdings.entries.items()):
+            found[entry.model, entry.withdrawn][entry.clip] = identity[:MARK_DIGITS]
+        return dict(found)
+
+    def _failures(self, model: str | None) -> set[str]:
+        """The marks of a model's failures, with those that a caption has since replaced."""
+        return {
+            digest(canonical(key))[:MARK_DIGITS]
+            for key, record in self._holdings.failure_records.items()
+            if (record.model or key[1]) == model and not record.withdrawn
+        }
+
+    def _trained_by(self, exports: Iterable[ExportRecord]) -> Set[str]:
+        return self._with_kin(export.trained for export in exports)
+
+    def _with_kin(self, sides: Iterable[Mapping[str, str]]) -> frozenset[str]:
+        """The study's clips that are among these, or share a file or a source with one."""
+        holdings, recorded = self._holdings, [pair for side in sides for pair in side.items()]
+        if not recorded:
+            return frozenset()
+        files = {fingerprint for _, fingerprint in recorded if fingerprint}
+        found = {clip for clip, _ in recorded}
+        found.update(clip for clip, each in holdings.footage.items() if each.fingerprint in files)
+        groupings = [holdings.sources.of]
+        # A clip that has left the study still ties its source to its side.
+        if gone := found.difference(holdings.clips):
+            groupings.insert(0, holdings.sources_with(gone, {}).of)
+        for source_of in groupings:
+            sources = {source_of[clip] for clip in found if clip in source_of}
+            found = found | {clip for clip, source in source_of.items() if source in sources}
+        return frozenset(found.intersection(holdings.clips))
+
+
+def key_of(record: Record) -> kinds.Key:
+    """A key made from a record's content, so that two copies of a study cannot fork it."""
+    return (digest(canonical(msgspec.to_builtins(record))),)
