@@ -11,8 +11,13 @@ from capreview.scoring.recheck.vocabulary import (
     COMMON_PLACES,
     CONTENT,
     DESCRIBING,
+    DETERMINER,
     ENDS_CLAUSE,
+    FILLER,
+    JOIN,
+    LINK,
     PLACE,
+    PRONOUN,
     SIDE,
     THING,
     VERBS,
@@ -26,9 +31,10 @@ from capreview.scoring.recheck.vocabulary import (
 
 _LETTERS = r"[^\W_][\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*"
 _WORD = re.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]\w+)?|[,;:()–—]")
-_OPENS_PHRASE = DESCRIBING - {SIDE} | {WordClass.DETERMINER}
+_OPENS_PHRASE = DESCRIBING - {SIDE} | {DETERMINER}
 _NOUNS_IN_ING = re.compile(r"(build|ceil|rail|cloth|even|morn|paint|light|sett|mark|wedd|awn)ings?")
-_STARTS_PHRASE = {WordClass.DETERMINER, WordClass.LINK, PLACE, WordClass.JOIN}
+_STARTS_PHRASE = {DETERMINER, LINK, PLACE, JOIN}
+_EDGE = TaggedWord("", "", WordClass.BREAK, 0, 0)
 _IS = ("is", "are", "was", "were")
 _ADJECTIVE = re.compile(r"\w{3,}(ous|ful|less|ish|ive|ular|ical)")
 _NOUNS_IN_LY = re.compile(r"family|butterfly|dragonfly|trolley|jelly|belly|lily|assembly")
@@ -58,11 +64,10 @@ def _content_in(chunk: str) -> tuple[str, ...]:
 
 def tagged(sentence: str) -> list[TaggedWord]:
     """A sentence's words in order."""
-    words = [TaggedWord._make(_entry(m[0]) + m.span()) for m in _WORD.finditer(sentence)]
-    edge = TaggedWord("", "", WordClass.BREAK, 0, 0)
-    before, has_verb, is_single = edge, False, False
+    words = [_word_at(found[0], found.start()) for found in _WORD.finditer(sentence)]
+    before, has_verb, is_single = _EDGE, False, False
     for place, word in enumerate(words):
-        after = words[place + 1] if place + 1 < len(words) else edge
+        after = words[place + 1] if place + 1 < len(words) else _EDGE
         part = word.part
         if part is THING:
             acts = _is_verb_after_side(words, place)
@@ -71,16 +76,21 @@ def tagged(sentence: str) -> list[TaggedWord]:
             word = word._replace(stem=_entry("leave")[1])
             part = ACTION
         elif _is_idle(word, after):
-            part = WordClass.FILLER
+            part = FILLER
         if part is not word.part:
             word = words[place] = word._replace(part=part)
         if part in VERBS or part in ENDS_CLAUSE:
             has_verb, is_single = part in VERBS, False
         elif part in _STARTS_PHRASE:
             is_single = word.text in ("a", "an", "another", "each", "this")
-        if part is not WordClass.FILLER:
+        if part is not FILLER:
             before = word
     return words
+
+
+@lru_cache(maxsize=50_000)
+def _word_at(written: str, start: int) -> TaggedWord:
+    return TaggedWord(*_entry(written), start, start + len(written))
 
 
 def _is_verb_after_side(words: list[TaggedWord], place: int) -> bool:
@@ -113,7 +123,7 @@ def _open_part(
     describes = after.part is THING or after.part in DESCRIBING
     follows_opening = before.part in _OPENS_PHRASE and not before.text.endswith("ly")
     if len(text) > 4 and text.endswith(("ing", "ed")) and not _NOUNS_IN_ING.fullmatch(text):
-        if follows_opening or before.part in (WordClass.LINK, PLACE):
+        if follows_opening or before.part in (LINK, PLACE):
             return WordClass.QUALITY if describes else THING if follows_opening else ACTION
         return ACTION
     is_shade = text in ("light", "deep") and after.part is WordClass.COLOUR
@@ -124,12 +134,12 @@ def _open_part(
     is_made_of = before.text in known("material") and not listed
     if follows_opening or is_made_of or before.part is PLACE:
         return THING
-    if before.part is WordClass.PRONOUN or before.text in ("who", "which", "never"):
+    if before.part is PRONOUN or before.text in ("who", "which", "never"):
         return ACTION
-    if before.part is WordClass.LINK:
+    if before.part is LINK:
         return ACTION if listed and before.text == "to" else THING
     if before.part is not THING:
-        acts = before.part is WordClass.JOIN and after.part is WordClass.DETERMINER
+        acts = before.part is JOIN and after.part is DETERMINER
         return ACTION if listed or acts else THING
     verb_follows = after.part is WordClass.AUXILIARY or (
         after.stem in _actions() and not after.text.endswith("ing")
@@ -162,7 +172,7 @@ def _entry(written: str) -> tuple[str, str, WordClass]:
         return text, plain.replace(",", ""), WordClass.NUMBER
     part = parts("english").get(bare, THING)
     if bare in known("absence"):
-        part = WordClass.FILLER
+        part = FILLER
     elif part is THING and len(bare) > 5 and bare.endswith("ly"):
         part = THING if _NOUNS_IN_LY.fullmatch(bare) else WordClass.QUALITY
     return text, _stem(plain), part

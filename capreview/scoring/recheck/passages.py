@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -110,7 +110,6 @@ class Passages:
 
     def __init__(self, windows: Iterable[Window]) -> None:
         self.windows = tuple(windows)
-        self._found: dict[str, list[tuple[Stretch | None, Sentence]]] = {}
 
     @cached_property
     def sentences(self) -> list[tuple[Stretch | None, Sentence]]:
@@ -132,8 +131,14 @@ class Passages:
         """The sentences with any of these stems, in order."""
         return [each for each in self.sentences if not stems.isdisjoint(each[1].stems)]
 
-    def with_stem(self, stem: str) -> list[tuple[Stretch | None, Sentence]]:
-        """The sentences with one stem, in order, cached for the next model that is tried."""
-        if stem not in self._found:
-            self._found[stem] = [each for each in self.sentences if stem in each[1].stems]
-        return self._found[stem]
+    def with_stem(self, stem: str) -> Sequence[tuple[Stretch | None, Sentence]]:
+        """The sentences with one stem, in order."""
+        return self._by_stem.get(stem, ())
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[tuple[Stretch | None, Sentence]]]:
+        found = defaultdict(list)
+        for each in self.sentences:
+            for stem in each[1].stems:
+                found[stem].append(each)
+        return found

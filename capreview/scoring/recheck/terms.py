@@ -12,8 +12,13 @@ from capreview.scoring.recheck.vocabulary import (
     ACTION,
     CONTENT,
     DESCRIBING,
+    DETERMINER,
     ENDS_CLAUSE,
+    FILLER,
+    JOIN,
+    LINK,
     PLACE,
+    PRONOUN,
     SIDE,
     THING,
     VERBS,
@@ -27,9 +32,9 @@ SOMEONE, SOMETHING = "(someone)", "(something)"
 """The ties of what is said of any person, and of "it"."""
 LONGEST_LIST = 6
 """In words, from a comma to the "or" that shows a denial to go on."""
-_PREPOSITIONS = (WordClass.LINK, PLACE)
+_PREPOSITIONS = (LINK, PLACE)
 _RELATIVES = ("who", "which", "that")
-_ENDS_OBJECT = ENDS_CLAUSE | VERBS | {WordClass.JOIN}
+_ENDS_OBJECT = ENDS_CLAUSE | VERBS | {JOIN}
 _NAMED = DESCRIBING | {THING}
 
 
@@ -74,7 +79,7 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
     every = [
         Term(word, word.part, DENIED + word.stem if place in denied else word.stem)
         for place, word in enumerate(tagged)
-        if word.part is not WordClass.FILLER or word.text == "的"
+        if word.part is not FILLER or word.text == "的"
     ]
     subject: list[Term] = []
     latest: list[Term] = []
@@ -83,7 +88,7 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
     opens_clause = True
     for place, term in enumerate(every):
         part = term.part
-        if part is WordClass.PRONOUN or (part is THING and term not in latest):
+        if part is PRONOUN or (part is THING and term not in latest):
             things = _things_at(every, place) or [term]
             _name(things, every[:place])
             is_owned = place > 0 and every[place - 1].word.text.endswith(("'s", "的"))
@@ -115,7 +120,7 @@ def terms_of(tagged: Sequence[TaggedWord]) -> list[Term]:
                 placed.append((term, things[-1]))
         elif term.word.text in _RELATIVES:
             subject, opens_clause = latest, not latest
-        elif part in ENDS_CLAUSE or (part is WordClass.JOIN and _starts_clause(every, place + 1)):
+        elif part in ENDS_CLAUSE or (part is JOIN and _starts_clause(every, place + 1)):
             opens_clause = True
     for side, thing in placed:  # The silver car is on the left, and the red one is not.
         side.ties |= {
@@ -149,7 +154,7 @@ def _note(term: Term, other: Term) -> None:
             term.ties.add(SOMEONE)
     elif part is ACTION:
         term.ties.add(other.key)
-    elif part is WordClass.PRONOUN:
+    elif part is PRONOUN:
         term.ties.add(SOMETHING if other.word.text in ("it", "它") else SOMEONE)
 
 
@@ -171,7 +176,7 @@ def _name(things: list[Term], before: list[Term]) -> None:
         for each in things:
             each.is_definite |= earlier.word.text in ("the", "his", "her", "their", "its")
             each.in_passing = earlier.part in _PREPOSITIONS and earlier.word.text != "with"
-        if earlier.part not in DESCRIBING and earlier.part is not WordClass.DETERMINER:
+        if earlier.part not in DESCRIBING and earlier.part is not DETERMINER:
             break
 
 
@@ -185,14 +190,14 @@ def _things_at(every: list[Term], place: int) -> list[Term]:
 
 
 def _follows(every: list[Term], place: int, *texts: str) -> bool:
-    before = [t for t in every[max(0, place - 2) : place] if t.part is not WordClass.DETERMINER]
+    before = [t for t in every[max(0, place - 2) : place] if t.part is not DETERMINER]
     return bool(before) and before[-1].word.text in texts
 
 
 def _starts_clause(every: list[Term], place: int) -> bool:
     """Whether a subject and its verb stand here."""
     for offset, term in enumerate(every[place:]):
-        if term.part not in {*DESCRIBING, WordClass.DETERMINER, THING, WordClass.PRONOUN}:
+        if term.part not in {*DESCRIBING, DETERMINER, THING, PRONOUN}:
             return offset > 0 and term.part in VERBS
     return False
 
@@ -217,20 +222,16 @@ def _described(every: list[Term], place: int) -> list[Term]:
             WordClass.COLOUR,
             WordClass.QUALITY,
         )
-        if (
-            part is WordClass.NUMBER
-            and term.part in (ACTION, WordClass.LINK)
-            and not term.key.isascii()
-        ):
+        if part is WordClass.NUMBER and term.part in (ACTION, LINK) and not term.key.isascii():
             # In Chinese a whole clause, ending in 的, can stand between a number and its thing.
             ends = (n for n in range(at, len(every)) if every[n].word.text in ("的", "，"))
             if (end := next(ends, None)) and every[end].word.text == "的":
                 return _described(every, end)
         if not (
             term.part in DESCRIBING
-            or term.part is WordClass.FILLER
-            or (term.part in (WordClass.JOIN, WordClass.COMMA) and goes_on and part is not SIDE)
-            or (term.part is WordClass.DETERMINER and part in (WordClass.NUMBER, PLACE))
+            or term.part is FILLER
+            or (term.part in (JOIN, WordClass.COMMA) and goes_on and part is not SIDE)
+            or (term.part is DETERMINER and part in (WordClass.NUMBER, PLACE))
             or (term.word.text == "of" and part in (WordClass.NUMBER, PLACE))
         ):
             break

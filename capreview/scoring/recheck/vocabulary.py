@@ -34,6 +34,8 @@ class WordClass(StrEnum):
 
 # Asked for several times a word, and Python 3.11 is slow to find a member of an enum.
 THING, ACTION, SIDE, PLACE = WordClass.THING, WordClass.ACTION, WordClass.SIDE, WordClass.PLACE
+FILLER, PRONOUN, JOIN = WordClass.FILLER, WordClass.PRONOUN, WordClass.JOIN
+LINK, DETERMINER = WordClass.LINK, WordClass.DETERMINER
 DESCRIBING = frozenset({WordClass.COLOUR, WordClass.NUMBER, WordClass.SIDE, WordClass.QUALITY})
 CONTENT = DESCRIBING | {WordClass.THING, WordClass.ACTION, WordClass.PLACE}
 COMMON_PLACES = ("on", "in")
