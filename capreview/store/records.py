@@ -319,6 +319,8 @@ class ExportRecord(Record, frozen=True):
     trained: dict[str, str]
     held_out: dict[str, str]
     models: tuple[ModelMarks, ...]
+    stems: tuple[str, ...] = ()
+    """The sources that were read from the clips' keys, which a grown study may not suggest."""
 
 
 class UntrainedRecord(Record, frozen=True):

@@ -174,6 +174,15 @@ def test_cuts_named_after_one_video_and_copies_of_a_file_stay_together():
     assert trained_on("later") == {"ant_0", "ant_1", "bee_0", "bee_1"}
 
 
+def test_new_cuts_follow_their_video_even_when_they_swamp_the_study():
+    add_reviewed([f"{film}_{n}" for film in "abcdefghij" for n in range(2)])
+    train, test = split()
+    trained, held = ({f"{min(side)[0]}_{n}" for n in range(2, 12)} for side in (train, test))
+    add_reviewed([*trained, *held])
+    assert trained_on("later") == train | trained
+    assert split() == [train | trained, test | held]
+
+
 def test_where_two_sides_meet_in_a_source_the_held_out_clip_is_on_neither():
     add_reviewed(named(10))
     train, test = split()

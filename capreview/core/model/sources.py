@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -81,6 +81,16 @@ def sources_of(
     return Sources(
         _joined(found, fingerprints), "tag" if by_tag else "keys" if grouped else "clips"
     )
+
+
+def stem_among(key: str, stems: Container[str]) -> str:
+    """The key less as many trailing numbers as make it one of these stems, or else the key."""
+    stem = key
+    for _ in range(MOST_NUMBERS):
+        if stem in stems:
+            break
+        stem = _LAST_NUMBER.sub("", stem)
+    return stem if stem in stems else key
 
 
 def _from_keys(keys: list[str]) -> dict[str, str]:

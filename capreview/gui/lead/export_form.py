@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from capreview.core.disk.names import unused_path
+from capreview.core.disk.names import numbered_paths
 from capreview.core.errors import BadValue
 from capreview.core.words import count
 from capreview.gui.lead import work
@@ -65,7 +65,7 @@ class ExportForm(Form):
             for text, value in choices.items():
                 box.addItem(text, value)
         self._trainer = self.part(QComboBox, "trainer")
-        self._trainer.addItem("Your own loader: one file of text, with no footage")
+        self._trainer.addItem("Your own loader: the text, with no footage")
         for name, trainer in TRAINERS.items():
             footage = "clips" if trainer.takes_video else "frames"
             self._trainer.addItem(f"{trainer.title}: a folder, with the {footage}", name)
@@ -91,7 +91,8 @@ class ExportForm(Form):
 
         def exported(done: tuple[str, list[str]]) -> None:
             written, self.warnings = done
-            self.outcome = f"Exported {written} to {target}"
+            is_two_files = form in TRAINING and recipe.test_share and not self._chosen_trainer()
+            self.outcome = f"Exported {written} to {target.parent if is_two_files else target}"
             self.finish()
 
         if form in TRAINING:
@@ -115,7 +116,12 @@ class ExportForm(Form):
         self._whole.setVisible(form in TRAINING)
         self._recording.setVisible(form in TRAINING)
         name, ending = (f"{form}-{trainer}", "") if trainer else (form, EXPORTS[form].ending)
-        self._path.setText(str(unused_path(study.parent, f"{study.stem}-{name}", ending)))
+        unused = (
+            path
+            for path in numbered_paths(study.parent, f"{study.stem}-{name}", ending)
+            if not (path.exists() or path.with_stem(f"{path.stem}-train").exists())
+        )
+        self._path.setText(str(next(unused)))
 
     def _choose_path(self) -> None:
         name, _ = QFileDialog.getSaveFileName(self, "Export to", self._path.text())

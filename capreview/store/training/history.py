@@ -9,10 +9,12 @@ from functools import cached_property
 import msgspec
 
 from capreview.core.model.identity import canonical, digest
+from capreview.core.model.sources import SOURCE_TAG, sources_of, stem_among
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.holdings import Holdings
 from capreview.store.records import ExportRecord, ModelMarks, Record, UntrainedRecord
+from capreview.store.tags import levels_set_by_lead
 
 MARK_DIGITS = 10
 """A mark only has to tell apart the captions of one clip."""
@@ -82,8 +84,12 @@ class TrainingHistory:
         def with_files(clips: Iterable[str]) -> dict[str, str]:
             return {clip: footage[clip].fingerprint if clip in footage else "" for clip in clips}
 
+        stems = {s for clip, s in sources_of(holdings.clips, {}, {}).of.items() if s != clip}
         return ExportRecord(
-            with_files(trained), with_files(held_out), tuple(sorted(models, key=key_of))
+            with_files(trained),
+            with_files(held_out),
+            tuple(sorted(models, key=key_of)),
+            tuple(sorted(stems)),
         )
 
     def _is_model(self, marks: ModelMarks, model: str | None) -> bool:
@@ -112,6 +118,14 @@ class TrainingHistory:
             if (record.model or key[1]) == model and not record.withdrawn
         }
 
+    @cached_property
+    def _by_recorded_stem(self) -> Mapping[str, str]:
+        """The source of each clip that has no tag for it, as the exports read it from the keys."""
+        if not (stems := {stem for export in self.exports for stem in export.stems}):
+            return {}
+        tagged = levels_set_by_lead(self._holdings.file, SOURCE_TAG)
+        return {c: stem_among(c, stems) for c in self._holdings.clips if c not in tagged}
+
     def _trained_by(self, exports: Iterable[ExportRecord]) -> Set[str]:
         return self._with_kin(export.trained for export in exports)
 
@@ -123,7 +137,7 @@ class TrainingHistory:
         files = {fingerprint for _, fingerprint in recorded if fingerprint}
         found = {clip for clip, _ in recorded}
         found.update(clip for clip, each in holdings.footage.items() if each.fingerprint in files)
-        groupings = [holdings.sources.of]
+        groupings = [self._by_recorded_stem, holdings.sources.of]
         # A clip that has left the study still ties its source to its side.
         if gone := found.difference(holdings.clips):
             groupings.insert(0, holdings.sources_with(gone, {}).of)
