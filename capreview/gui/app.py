@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 from capreview.core.collector import keep_loaded_objects, resume_collector
 from capreview.core.disk.builds import is_reviewers_build, require_full_build
 from capreview.core.disk.folders import shipped
+from capreview.gui.display import reaching_fcitx
 from capreview.gui.faults import watch_for_faults
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.retrying import SECONDS_TO_BLOCK
@@ -64,7 +65,8 @@ class App:
             "Fusion",
             *(["-platform", "offscreen"] if headless else []),
         ]
-        self._qt = QApplication.instance() or QApplication(arguments)
+        with reaching_fcitx():
+            self._qt = QApplication.instance() or QApplication(arguments)
         QApplication.setDesktopFileName("capreview")
         QApplication.setWindowIcon(QIcon(str(shipped("resources/icons/capreview.svg"))))
         self.preferences = Preferences.load()

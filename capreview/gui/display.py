@@ -1,8 +1,11 @@
-"""Whether a window can open here, found out before Qt would abort the process over it."""
+"""What is settled before Qt starts: whether a window can open here, and with which input method."""
 
 import ctypes
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 _X11_LIBRARIES = (
     "libxcb-cursor.so.0",
@@ -17,8 +20,8 @@ def why_no_window() -> str | None:
     """What keeps a window from opening here, if anything does."""
     if sys.platform != "linux":
         return None
-    chosen, display = os.environ.get("QT_QPA_PLATFORM", ""), os.environ.get("DISPLAY", "")
-    if chosen in ("", "xcb") and not (os.environ.get("WAYLAND_DISPLAY") and not chosen):
+    display = os.environ.get("DISPLAY", "")
+    if _is_x11():
         if not display:
             return "there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)."
         if display.startswith(":") and not _answers(display[1:].partition(".")[0]):
@@ -38,6 +41,42 @@ def why_no_qt() -> str | None:
     except ImportError as error:
         return f"Qt lacks a system library ({error}). {_ADVICE}"
     return None
+
+
+@contextmanager
+def reaching_fcitx() -> Iterator[None]:
+    """Start Qt in this block. Its wheel has no plug-in for fcitx, which also answers as IBus.
+
+    The variables are put back afterwards, for the programs that this one starts.
+    """
+    chosen = os.environ.get("QT_IM_MODULE", "")
+    if not (chosen.startswith("fcitx") and _is_x11()) or _has_fcitx_plugin():
+        yield
+        return
+    import shutil
+
+    # Qt gives up on IBus where its daemon is not installed, unless told to go by the portal.
+    portal = "IBUS_USE_PORTAL" not in os.environ and not shutil.which("ibus-daemon")
+    os.environ.update({"QT_IM_MODULE": "ibus"} | ({"IBUS_USE_PORTAL": "1"} if portal else {}))
+    try:
+        yield
+    finally:
+        os.environ["QT_IM_MODULE"] = chosen
+        if portal:
+            del os.environ["IBUS_USE_PORTAL"]
+
+
+def _has_fcitx_plugin() -> bool:
+    from PySide6.QtCore import QLibraryInfo
+
+    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    return any(plugins.glob("platforminputcontexts/*fcitx*"))
+
+
+def _is_x11() -> bool:
+    chosen = os.environ.get("QT_QPA_PLATFORM", "")
+    by_default = not chosen and not os.environ.get("WAYLAND_DISPLAY")
+    return sys.platform == "linux" and (chosen == "xcb" or by_default)
 
 
 def _answers(number: str) -> bool:

@@ -1,6 +1,7 @@
 """Spell-checking the words that a reviewer adds, offline."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
@@ -16,6 +17,7 @@ LEAST_KNOWN = 0.7
 WORDS_TO_TELL_BY = 60
 LONGEST_WORD = 30
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{2,}(?:['’][^\W\d_]+)?(?!\w)")
+_LANGUAGES = {"LATIN": "en", "CYRILLIC": "ru"}
 _BRITISH = (
     ("our", "or"),
     ("(?<=[bt])re(?=s?$)", "er"),
@@ -65,14 +67,21 @@ class Spelling:
         return {}
 
 
-def is_rest_of_a_word(start: str, rest: str, odds: int = 1) -> bool:
-    """Whether these letters are likelier in English after `start` than as a word of their own.
+def script_of(letter: str) -> str:
+    """The first word of a letter's Unicode name, such as LATIN or GREEK."""
+    return unicodedata.name(letter, "").partition(" ")[0]
 
-    `odds` weighs the first reading. It waits for the dictionary to load.
+
+def is_rest_of_a_word(start: str, rest: str, odds: int = 1) -> bool | None:
+    """Whether these letters are likelier after `start` than as a word of their own.
+
+    `odds` weighs the first reading. None if the dictionary for their script has neither reading,
+    or there is no such dictionary. It waits for the dictionary to load.
     """
-    english = _dictionary("en").result()
-    assert english is not None
-    return odds * english[(start + rest).lower()] > english[rest]
+    language = _LANGUAGES.get(script_of(start[0]))
+    words = _dictionary(language).result() if language else None
+    whole, alone = (words[(start + rest).lower()], words[rest]) if words else (0, 0)
+    return odds * whole > alone if whole or alone else None
 
 
 def words_in(text: str) -> Iterator[tuple[str, Span]]:

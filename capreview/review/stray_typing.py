@@ -11,7 +11,7 @@ from capreview.core.edits.alignment import Span
 from capreview.core.model.drafts.draft import Draft
 from capreview.core.model.tasks import Task
 from capreview.review.editor_state import EditorState
-from capreview.review.spelling import is_rest_of_a_word
+from capreview.review.spelling import is_rest_of_a_word, script_of
 
 SECONDS_BETWEEN_LETTERS = 1.0
 """Keys that are further apart are separate commands."""
@@ -53,6 +53,8 @@ class _Burst(Struct):
     outside: str = ""
     inside: str = ""
     """The characters that went into a field, which a letter in `outside` opened."""
+    last_action: str = ""
+    """That of the last character in `outside`."""
     is_prose: bool = False
 
 
@@ -78,7 +80,7 @@ class StrayTyping:
         if burst and burst.is_prose:
             return self._follow_prose(burst, key)
         if typing:
-            if burst and character.islower():
+            if burst and character.isalpha() and not character.isupper():
                 burst.inside += character
                 self._burst = burst
             elif burst and (character or key.action == "confirm") and _began_outside(burst):
@@ -92,7 +94,7 @@ class StrayTyping:
         if character.isalpha() and not self._may_be_meant(key.action, place):
             self._take_back(burst)
             return self._follow_prose(burst, key)
-        burst.outside += character
+        burst.outside, burst.last_action = burst.outside + character, key.action
         self._burst = burst
         return None
 
@@ -132,6 +134,14 @@ def _began_outside(burst: _Burst) -> bool:
     start, rest = _LAST_WORD.findall(burst.outside)[0], burst.inside
     if not start or (len(start) < FEWEST_LETTERS and not rest):
         return False
-    if start == "e" and len(rest) < FEWEST_LETTERS:
+    if len(start) == 1 and burst.last_action == "edit" and len(rest) < FEWEST_LETTERS:
         return False
-    return is_rest_of_a_word(start, rest, ODDS_OF_A_CAPITAL if start[0].isupper() else 1)
+    known = is_rest_of_a_word(start, rest, ODDS_OF_A_CAPITAL if start[0].isupper() else 1)
+    if known is not None or (script := script_of(start[0])) == "LATIN":
+        return bool(known)
+    # With no dictionary to go by, the caption's own words stand in for one.
+    own = re.findall(r"[^\W\d_]+", burst.task.caption.whole_text.casefold())
+    if any(script_of(word[0]) == script for word in own):
+        return (start + rest).casefold() in own
+    # A note may be in any language, but a repair is in the script of its caption.
+    return burst.last_action in ("edit", "insert")

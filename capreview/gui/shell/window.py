@@ -1,6 +1,7 @@
 """What every window has: keys, a menu and help from the action table, a theme, and notices."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from types import MappingProxyType
@@ -23,7 +24,7 @@ from capreview.core.model.settings import Settings
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.actions import ACTIONS, Action
 from capreview.gui.shell.footer import Footer
-from capreview.gui.shell.keys import KeyMap
+from capreview.gui.shell.keys import KeyMap, latin_shortcut
 from capreview.gui.widgets.parts import Item, button, column, framed, literal, row
 from capreview.gui.widgets.theme import TEXT_PERCENTS, apply_theme
 
@@ -57,6 +58,7 @@ class Shell(QMainWindow):
         self.holds_back: Callable[[QKeyEvent, Action | None], bool] = lambda event, action: False
         """Sees each key before its action runs, and says whether the key is to do nothing."""
         self._commands: dict[str, Callable[[], object]] = {}
+        self._lent: Commands = {}
         self._commands_running = 0
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
@@ -102,12 +104,27 @@ class Shell(QMainWindow):
         self._commands.update(commands)
         self._map_keys()
 
+    @contextmanager
+    def gathering(self) -> Iterator[Commands]:
+        """Keep apart what is offered in this block, for a part to `lend` while it is in view."""
+        own, self._commands = self._commands, {}
+        try:
+            yield self._commands
+        finally:
+            self._commands = own
+
+    def lend(self, commands: Commands, in_view: bool) -> None:
+        """Add or take away a part's commands. The window's own commands and keys come first."""
+        if in_view != (commands is self._lent):
+            self._lent = commands if in_view else {}
+            self._map_keys()
+
     def command(self, name: str) -> Callable[[], object]:
         """What an action does now, so that it can be offered again with more to it."""
-        return self._commands[name]
+        return self._commands.get(name) or self._lent[name]
 
     def run(self, name: str) -> None:
-        self.attempt(self._commands[name])
+        self.attempt(self.command(name))
 
     def attempt(self, command: Callable[[], object]) -> None:
         self._commands_running += 1
@@ -149,7 +166,13 @@ class Shell(QMainWindow):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            return not watched.property("composing") and self.route(event)
+            if watched.property("composing"):
+                return False
+            if self.route(event):
+                return True
+            if shortcut := latin_shortcut(event):
+                QApplication.sendEvent(watched, shortcut)
+                return True
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -168,10 +191,11 @@ class Shell(QMainWindow):
         self.closed.emit()
 
     def _map_keys(self) -> None:
-        offered = (action for action in ACTIONS if action.name in self._commands)
+        lent = self._lent.keys() - self._commands.keys()
+        offered = (a for a in ACTIONS if a.name in self._commands or a.name in lent)
         labels = self.labels
         labelled = [replace(a, label=labels[a.name]) if a.name in labels else a for a in offered]
-        self.keys = KeyMap(labelled, self.preferences.keys)
+        self.keys = KeyMap(labelled, self.preferences.keys, lent)
 
     def _action_hinted_by(self, key: str) -> str:
         keys = self.keys
