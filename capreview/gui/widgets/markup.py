@@ -33,6 +33,8 @@ class Style(IntFlag):
     MUTED = auto()
     BADGE = auto()
     ASKING = auto()
+    LONE = auto()
+    QUOTED = auto()
 
 
 class Aside(NamedTuple):

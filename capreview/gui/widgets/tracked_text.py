@@ -289,4 +289,9 @@ def _words(style: Style) -> QTextCharFormat:
         made.setUnderlineColor(colour("critical"))
     if style & Style.SELECTED:
         made.setBackground(colour("selected"))
+    if style & Style.QUOTED:
+        made.setBackground(colour("moderate_soft"))
+    if style & Style.LONE:
+        made.setUnderlineStyle(Underline.DotLine)
+        made.setForeground(colour("minor"))
     return made
