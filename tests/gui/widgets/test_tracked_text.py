@@ -19,8 +19,16 @@ def compose(desk, preedit, commit=""):
     QApplication.sendEvent(desk.focusWidget(), event)
 
 
-@pytest.mark.parametrize("text", ["A jar 😀 is a jar.\nJars are ajar.", prose(500)], ids=len)
-@pytest.mark.parametrize("seed", range(3))
+TEXTS = [
+    "A jar 😀 is a jar.\nJars are ajar.",
+    "It is. A jar. No lid. It is ajar. So.",
+    "罐子。他走了。天黑。有盖。没有人。下雨。",
+    prose(500),
+]
+
+
+@pytest.mark.parametrize("text", TEXTS, ids=len)
+@pytest.mark.parametrize("seed", range(2))
 def test_any_keys_do_what_they_do_in_a_plain_editor(open_desk, qtbot, text, seed):
     desk, chance = open_desk({**STREET, "overview": text}), random.Random(seed)
     qtbot.addWidget(plain := QPlainTextEdit(text))
