@@ -19,6 +19,8 @@ MOST_CARDS = 20
 CARDS_IN_HAND, MS_BETWEEN_SPARES = 8, 60
 """Spare cards are made in idle moments, so that the first pass of windows comes as fast as any."""
 SCROLL_BAR, SPACE = 11, 5
+BREAK_PIXELS = 14
+"""The height that a sentence's line break costs on average: half a line, and a margin."""
 LONGEST_LINED = 2400
 """A text of more characters cannot fit with each sentence on its own line."""
 
@@ -157,11 +159,12 @@ class Cards(QScrollArea):
             return
         room = self.viewport().height()
         self._line(max(len(card.editor.text) for card in self.shown) <= LONGEST_LINED)
-        needed, each_fits = self._sheet.height(), all(c.height() <= room for c in self.shown)
-        if self._lined and needed > room and not (each_fits and needed > 1.5 * room):
-            self._line(False)
-            if each_fits and self._sheet.height() > room:
-                self._line(True)  # The list scrolls either way.
+        excess = self._sheet.height() - room
+        if self._lined and excess > 0:
+            breaks = sum(card.editor.document().blockCount() - 1 for card in self.shown)
+            scrolls_anyway = excess > breaks * scaled(BREAK_PIXELS)
+            if not (scrolls_anyway and all(card.height() <= room for card in self.shown)):
+                self._line(False)
 
     def _line(self, wanted: bool) -> None:
         self._lined = wanted

@@ -1,9 +1,11 @@
 """What a screen reader gets of a tracked text: the final words, without those struck out."""
 
 from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtGui import QAccessible, QTextCursor
 from PySide6.QtWidgets import QAccessibleWidget, QTextEdit
+from shiboken6 import VoidPtr
 
 from capreview.core.edits.alignment import Span
 from capreview.gui.widgets.utf16 import from_qt, to_qt
@@ -44,7 +46,9 @@ class SpokenText(QAccessibleWidget):
 
     def interface_cast(self, kind: QAccessible.InterfaceType) -> int:
         if kind != QAccessible.InterfaceType.TextInterface:
-            return super().interface_cast(kind)
+            # PySide would hand Qt the address of None, which a screen reader then crashes on.
+            own = super().interface_cast(kind)
+            return cast(int, VoidPtr(0)) if own is None else own
         self._catch_up()
         return QAccessible.queryAccessibleInterface(self._plain).interface_cast(kind)
 

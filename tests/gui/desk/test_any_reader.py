@@ -22,6 +22,7 @@ def test_a_screen_reader_gets_the_final_text_and_its_caret(open_desk):
     words = reader.textInterface()
     assert reader.role() == QAccessible.Role.EditableText and reader.state().editable
     assert reader.text(VALUE) == words.text(0, words.characterCount()) == final
+    assert reader.valueInterface() is reader.tableCellInterface() is None
     assert words.cursorPosition() == final.index("red") + 3
     words.setCursorPosition(2)
     write(desk, "big ")

@@ -104,6 +104,14 @@ class Draft:
 
     def repair_of(self, piece: Piece) -> OpenRepair | None:
         """The repair that a piece is part of, if it is changed."""
+        return self._current_repair if piece is self.current else self._find_repair(piece)
+
+    @cached_property
+    def _current_repair(self) -> OpenRepair | None:
+        """Kept, because the desk asks for it many times on each key."""
+        return self._find_repair(self.current)
+
+    def _find_repair(self, piece: Piece) -> OpenRepair | None:
         places = self._order.linked(self.pieces, self._order.places[piece.id])
         if len(places) == 1 and not self._differs(piece):
             return None
