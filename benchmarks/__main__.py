@@ -22,6 +22,8 @@ NAMES = (
     "carrying",
     "questions",
     "rounds",
+    "other_rounds",
+    "forecasting",
     "deciding",
     "watching",
     "setting_aside",

@@ -6,34 +6,18 @@ from statistics import fmean, median
 import numpy as np
 
 from benchmarks.results import check, run
-from benchmarks.simulated import MQM, World, from_mqm, made_up
-from capreview.core.model.sharing import SECOND_REVIEWER_SHARE
-from capreview.report.deciding.rounds import next_round
+from benchmarks.simulated import MARGIN, USUAL, kinds_of_study, made_up, rounds_of
 from capreview.report.deciding.rule import decide
 
-STUDIES, MARGIN, CLIPS = 1000, 0.2, 800
+STUDIES, CLIPS = 1000, 800
 LOOKS = np.unique(np.geomspace(10, CLIPS, 40).round().astype(int))
-USUAL = 0.1
-"""The share repaired of a made-up model."""
+LIMITS = {"4 systems": 1150, "6 systems": 1400}
 
 
-def play_rounds(chance, world: World):
+def play_rounds(chance, world, **variant):
     """Returns the reviews made, the rounds and the last decision."""
-    clips, team = world.share.shape[1:]
-    first = chance.integers(team, size=clips)
-    second = (first + chance.integers(1, team, size=clips)) % team
-    twice = np.arange(clips) % round(1 / SECOND_REVIEWER_SHARE) == 0
-    rounds = 0
-    while True:
-        evidence = world.evidence()
-        decision = decide(evidence, MARGIN)
-        if (wanted := next_round(evidence, decision)).ending:
-            return int(world.given.sum()), rounds, decision
-        owed = np.zeros(world.length.shape, bool)
-        owed[:, wanted.clips] = wanted.owed
-        world.review(owed, first)
-        world.review(owed & twice, second)
-        rounds += 1
+    decisions = [decision for _, decision in rounds_of(chance, world, **variant)]
+    return int(world.given.sum()), len(decisions) - 1, decisions[-1]
 
 
 def cost(what, make, limit=None):
@@ -111,12 +95,8 @@ def errors(kind) -> None:
 
 
 def benchmark(_: Path) -> None:
-    for name in ("zh-en.csv", "en-de.csv") if MQM.is_dir() else ():
-        for systems, limit in ((4, 1150), (6, 1400)):
-            what = f"{name}, {systems} systems"
-            cost(what, lambda c, n=name, s=systems: from_mqm(c, n, s, 3200), limit)
-    cost("four equal made-up models", lambda c: made_up(c, [USUAL] * 4, 3200))
-    cost("six made-up models", lambda c: made_up(c, np.linspace(0.08, 0.18, 6), 3200))
+    for what, make in kinds_of_study(3200).items():
+        cost(what, make, LIMITS.get(what.rpartition(", ")[2]))
     for kind in (plain, uneven_reviewers, twenty_clips_a_source, failures, carried_over):
         errors(kind)
 

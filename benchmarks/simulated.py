@@ -3,14 +3,19 @@
 import csv
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
+from capreview.core.model.sharing import SECOND_REVIEWER_SHARE
 from capreview.report.deciding.evidence import OVERVIEW, PASS_SETS, Evidence
+from capreview.report.deciding.rounds import next_round
+from capreview.report.deciding.rule import decide
 
 MQM = Path(__file__).parents[2] / "shared/data/mqm"
+MARGIN, USUAL = 0.2, 0.1
+"""The second is the share repaired of a made-up model."""
 
 
 @dataclass
@@ -57,6 +62,29 @@ class World:
         )
 
 
+def whole_round(evidence, decision, wanted):
+    """The product's round, as the captions to review by model and clip."""
+    owed = np.zeros(evidence.captioned.shape, bool)
+    owed[:, wanted.clips] = wanted.owed
+    return owed
+
+
+def rounds_of(chance, world, choose=whole_round, overlap=SECOND_REVIEWER_SHARE):
+    """Plays the rounds to their end. Yields the evidence and decision at first and after each."""
+    clips, team = world.share.shape[1:]
+    first = chance.integers(team, size=clips)
+    second = (first + chance.integers(1, team, size=clips)) % team
+    twice = np.diff(np.ceil(np.arange(clips + 1) * overlap - 1e-9)) > 0
+    while True:
+        evidence = world.evidence()
+        yield evidence, (decision := decide(evidence, MARGIN))
+        if (wanted := next_round(evidence, decision)).ending:
+            return
+        owed = choose(evidence, decision, wanted)
+        world.review(owed, first)
+        world.review(owed & twice, second)
+
+
 @cache
 def mqm_labels(name, systems):
     """Shares and lengths of the first systems by name, on the segments that three people rated."""
@@ -83,6 +111,12 @@ def from_mqm(chance, name, systems, clips):
     return World(share[:, drawn], length[:, drawn])
 
 
+def any_systems(chance, name, systems, clips):
+    """So many of a file's ten systems, drawn afresh for each study."""
+    world, drawn = from_mqm(chance, name, 10, clips), chance.permutation(10)[:systems]
+    return World(world.share[drawn], world.length[drawn])
+
+
 def made_up(chance, means, clips, strictness=(1, 1, 1), per_source=1):
     """Captions of 400 words, with errors of 12 words each. Some clips are hard for every model.
 
@@ -95,3 +129,16 @@ def made_up(chance, means, clips, strictness=(1, 1, 1), per_source=1):
     seen = chance.gamma(16, 1 / 16, (*errors.shape, len(strictness))) * strictness
     share = np.minimum(1, errors[..., None] * seen * 12 / 400)
     return World(share, np.full(errors.shape, 400.0), sources)
+
+
+def kinds_of_study(clips):
+    """By name, what makes a world of so many clips from a random generator."""
+    real = {
+        f"{name}, {systems} systems": partial(from_mqm, name=name, systems=systems, clips=clips)
+        for name in (("zh-en.csv", "en-de.csv") if MQM.is_dir() else ())
+        for systems in (4, 6)
+    }
+    return real | {
+        "four equal made-up models": partial(made_up, means=[USUAL] * 4, clips=clips),
+        "six made-up models": partial(made_up, means=np.linspace(0.08, 0.18, 6), clips=clips),
+    }

@@ -33,7 +33,7 @@ UNEVEN = [Habits(0.8, 0.02), Habits(0.88, 0.03), Habits(0.95, 0.05)]
 
 def power_found(models: int, gap: float, differ: float) -> float:
     """The share of studies of the planned size in which the report's test finds the gap."""
-    clips = plan(PlanRequest(gap, models, differ), PlanBasis()).clips
+    clips = plan(PlanRequest(models, gap=gap, differ=differ), PlanBasis()).clips
     ahead, behind = (differ + gap / 100) / 2, (differ - gap / 100) / 2
     tables = np.random.default_rng(0).multinomial(clips, [ahead, behind, 1 - differ], PLANNED)
     level = 0.05 / math.comb(models, 2)

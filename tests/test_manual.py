@@ -115,7 +115,7 @@ def test_the_tutorial_s_commands_run(clips, qapp, monkeypatch):
             if command == "merge":
                 review_and_send_back()
             said[command] = run(command, *rest).stdout
-    clips_needed, hours = re.search(r"(\d+ clips).*is (\S+ h) each", said["plan"], re.S).groups()
+    clips_needed, hours = re.search(r"(\d+ clips) f.*is (\S+ h) each", said["plan"], re.S).groups()
     assert f"{clips_needed}, and {hours} from each" in PAGES[ROOT / "docs/tutorial.md"]
     assert "Errors repeated" in said["recheck"] and Path("report.html").exists()
 

@@ -13,8 +13,8 @@ from capreview.cli.options import PATH, SHARE, json_option
 from capreview.cli.output import echo, print_json, warn
 from capreview.study.study import Study
 
-USUAL_GAP = 10
 COUNT, AMOUNT = click.IntRange(1, 1000), click.FloatRange(0.01, 1e7)
+WORDS = click.IntRange(1, 100_000)
 
 
 def _number(value: str) -> float:
@@ -31,28 +31,36 @@ def _share(value: str) -> float:
 @click.command()
 @click.argument("study", type=PATH, required=False)
 @click.option("--models", type=COUNT, metavar="N", help="How many are compared (the study's).")
-@click.option("--gap", type=_number, metavar="POINTS", help="To find: 10 is 60% against 50%.")
+@click.option("--words", type=WORDS, metavar="N", help="In a caption (the study's, or 100).")
+@click.option("--hours", type=AMOUNT, metavar="H", help="The whole team's budget.")
+@click.option("--reviewers", type=COUNT, metavar="N", help="The size of the team (the study's).")
+@click.option("--pace", type=AMOUNT, metavar="SECONDS", help="Of a review (timed, or by length).")
+@click.option("--overlap", type=COUNT, metavar="N", help="Reviewers a caption (2).")
+@click.option(
+    "--share", type=SHARE, help="The share of clips with that many (0.2; for --gap, all)."
+)
+@click.option(
+    "--gap",
+    type=_number,
+    metavar="POINTS",
+    help="Also size the article's test, to find this gap: 10 is 60% accepted against 50%.",
+)
 @click.option(
     "--differ",
     type=_share,
     metavar="SHARE",
-    help="Of clips, those on which two models' verdicts differ (the study's, or 0.3).",
+    help="For --gap, the clips on which two models' verdicts differ (the study's, or 0.3).",
 )
-@click.option("--overlap", type=COUNT, metavar="N", help="Reviewers a caption (2).")
-@click.option("--share", type=SHARE, default=1.0, help="The share of clips with that many (1).")
-@click.option("--reviewers", type=COUNT, metavar="N", help="The size of the team (the study's).")
-@click.option("--pace", type=AMOUNT, metavar="SECONDS", help="Of a review (the study's, or 90).")
-@click.option("--hours", type=AMOUNT, metavar="H", help="The whole team's budget.")
 @json_option
-def plan(study: Path | None, gap: float | None, as_json: bool, **given: Any) -> None:
-    """Say how many clips, reviews and hours it takes to find a gap between models.
+def plan(study: Path | None, as_json: bool, **given: Any) -> None:
+    """Forecast the rounds, reviews and hours that it takes to choose a model.
 
-    With a study or a budget, --gap may be left out, and is then 10.
+    With a study, this is what is still to do, and rests on its reviews.
     """
-    if study is None and (given["models"] is None or (gap is None and given["hours"] is None)):
-        raise click.UsageError("Give --models and --gap, or name a study.")
+    if study is None and given["models"] is None:
+        raise click.UsageError("Give --models, or name a study.")
     for option, value in given.items():
-        if value is not None and math.isnan(value):
+        if option != "gap" and value is not None and math.isnan(value):
             raise click.UsageError(f"--{option} must be a number.")
     from capreview.study.team import planning
 
@@ -60,9 +68,12 @@ def plan(study: Path | None, gap: float | None, as_json: bool, **given: Any) -> 
     if study:
         with Study.open(study) as opened:
             basis = opened.team.plan_basis()
-    found = planning.plan(planning.PlanRequest(USUAL_GAP if gap is None else gap, **given), basis)
-    warn(found.warnings)
+    found = planning.plan(planning.PlanRequest(**given), basis)
+    lines = list(found.forecast.lines())
+    if given["gap"] is not None or given["differ"] is not None:
+        warn(found.warnings)
+        lines += ["", *found.gap_lines()]
     if as_json:
         print_json(asdict(found))
     else:
-        echo("\n".join(found.lines()))
+        echo("\n".join(lines))

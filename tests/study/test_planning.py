@@ -75,7 +75,7 @@ def test_an_impossible_plan_is_refused(terms, cause):
     assert cause in refused("plan", *terms.split())
 
 
-@pytest.mark.parametrize("terms", ["--gap 5", "--models 2", "--models 2 --gap 5 --hours nan"])
+@pytest.mark.parametrize("terms", ["--gap 5", "--models 2 --words 0", "--models 2 --hours nan"])
 def test_a_plan_that_lacks_a_number_is_a_wrong_call(terms):
     assert call("plan", *terms.split()).exit_code == 2
 

@@ -21,6 +21,7 @@ from capreview.store.contents import Contents
 from capreview.store.records import PracticeRecord
 from capreview.store.writer import Writer
 from capreview.study.handle import StudyPart
+from capreview.study.rounds.forecast import Forecast, ForecastRequest, forecast, forecast_basis
 from capreview.study.team.amending import AMENDERS, Amendment
 from capreview.study.team.assigning import (
     Assigned,
@@ -57,6 +58,8 @@ __all__ = [
     "Assigned",
     "Dispute",
     "DoubtedCaption",
+    "Forecast",
+    "ForecastRequest",
     "NamesInPacks",
     "TeamPart",
     "mode_id",
@@ -80,6 +83,10 @@ class TeamPart(StudyPart):
             ):
                 file.contents.require_model(model)
             Writer(file).save_settings(settings)
+
+    def forecast(self, wanted: ForecastRequest | None = None) -> Forecast:
+        """The rounds, reviews and hours still to do. Refuses a study of under two models."""
+        return forecast(wanted or ForecastRequest(), forecast_basis(self._contents))
 
     def plan_basis(self) -> PlanBasis:
         """What the reviews so far say of how big a study must be."""

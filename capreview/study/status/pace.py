@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
-from capreview.core.model.caption import Caption
 from capreview.store.contents import Contents
 from capreview.store.reviewer_quality.reading_length import text_of, words_in
 from capreview.store.reviewer_quality.work_sessions import work_sessions
@@ -51,9 +49,17 @@ def pace_of(contents: Contents) -> Pace:
             own[name], timed = fmean(whole), timed + len(whole)
     if own:
         return Pace(median(own.values()), timed, own)
-    return _guessed(contents.captions.values()) if contents.captions else Pace()
+    words = words_a_caption(contents)
+    return Pace() if words is None else guessed_pace(words)
 
 
-def _guessed(captions: Iterable[Caption]) -> Pace:
-    words = fmean(sum(words_in(text_of(c, which)) for which in c.passes) for c in captions)
+def guessed_pace(words: float) -> Pace:
+    """For captions of so many words, where no review has been timed."""
     return Pace(round(SECONDS_TO_WATCH + SECONDS_A_WORD * words))
+
+
+def words_a_caption(contents: Contents) -> float | None:
+    """The mean length of a study's captions, over all their passes. None if it has none."""
+    captions = contents.captions.values()
+    lengths = [sum(words_in(text_of(c, which)) for which in c.passes) for c in captions]
+    return fmean(lengths) if lengths else None

@@ -1,4 +1,4 @@
-"""How big a study must be to find a gap between models, and what that costs in hours."""
+"""A study's plan: the forecast of its rounds, and the size that the article's test would need."""
 
 from __future__ import annotations
 
@@ -18,8 +18,15 @@ from capreview.report.analysis.power import (
 )
 from capreview.report.analysis.sample import Scope, sample_of
 from capreview.store.contents import Contents
-from capreview.study.status.pace import Pace, pace_of
+from capreview.study.rounds.forecast import (
+    Forecast,
+    ForecastBasis,
+    ForecastRequest,
+    forecast,
+    forecast_basis,
+)
 
+USUAL_GAP = 10
 USUAL_DIFFER = 0.3
 FEWEST_SHARED = 30
 """On fewer clips than this, the share that differs is known to no better than 17 points."""
@@ -35,22 +42,16 @@ class PlanBasis:
     reviewers: int = 0
     shared_clips: int | None = None
     differ: float | None = None
-    pace: Pace = field(default_factory=Pace)
+    rounds: ForecastBasis = field(default_factory=ForecastBasis)
 
 
 @dataclass(frozen=True, slots=True)
-class PlanRequest:
-    """What the lead asks. None leaves it to the study, or else to an assumption."""
+class PlanRequest(ForecastRequest):
+    """With the terms of the article's test."""
 
-    gap: float
+    gap: float | None = None
     """In points."""
-    models: int | None = None
     differ: float | None = None
-    overlap: int | None = None
-    share: float = 1.0
-    reviewers: int | None = None
-    pace: float | None = None
-    hours: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +70,9 @@ class Budget:
 
 @dataclass(frozen=True, slots=True)
 class StudyPlan:
-    """The size and cost of a study. Its fields are the keys of `plan --json`."""
+    """Its fields are the keys of `plan --json`. All but the first are of the article's test."""
 
+    forecast: Forecast
     clips: int
     power: float
     reviews: int
@@ -92,8 +94,9 @@ class StudyPlan:
     shared_clips: int | None
     warnings: list[str]
 
-    def lines(self) -> Iterator[str]:
-        """The plan in words."""
+    def gap_lines(self) -> Iterator[str]:
+        """The size of the article's test, in words."""
+        yield "The article's test counts accepted captions, and is not what the rounds decide by."
         whence = {"given": "", "study": " (from the study)", "assumed": " (assumed; set {})"}
         yield (
             f"{count(self.clips, 'clip')} find a gap of {self.gap:g} points between any two of "
@@ -103,7 +106,7 @@ class StudyPlan:
         if self.shared_clips is not None:
             lacking = self.clips - self.shared_clips
             yield f"The study has {count(self.shared_clips, 'clip')} reviewed for every model: " + (
-                f"{lacking:,} to go." if lacking > 0 else "that is enough."
+                f"{lacking:,} to go." if lacking > 0 else "enough for that test."
             )
         part = f" on {self.share:.0%} of the clips" if self.share < 1 and self.overlap > 1 else ""
         yield (
@@ -129,7 +132,7 @@ def basis_of(contents: Contents) -> PlanBasis:
         reviewers=len(team - contents.left_out),
         shared_clips=pairs[0].n if pairs else 0,
         differ=discordance_of(pairs) if pairs else None,
-        pace=pace_of(contents),
+        rounds=forecast_basis(contents),
     )
 
 
@@ -138,13 +141,16 @@ def plan(wanted: PlanRequest, basis: PlanBasis) -> StudyPlan:
     models = wanted.models or basis.models
     overlap = wanted.overlap or min(2, wanted.reviewers or 2)
     reviewers = wanted.reviewers or max(basis.reviewers, overlap)
-    _refuse_the_impossible(wanted, models, overlap, reviewers)
-    gap, pairs = wanted.gap / 100, math.comb(models, 2)
-    level, warnings = LEVEL / pairs, list(_doubts(wanted, basis))
+    points = USUAL_GAP if wanted.gap is None else wanted.gap
+    share = 1.0 if wanted.share is None else wanted.share
+    _refuse_the_impossible(points, wanted.differ, overlap, reviewers)
+    ahead = forecast(wanted, basis.rounds)
+    gap, pairs = points / 100, math.comb(models, 2)
+    level, warnings = LEVEL / pairs, list(_doubts(points, wanted.differ, basis))
     usual = USUAL_DIFFER if basis.differ is None else basis.differ
     differ = wanted.differ or max(usual, gap)
-    pace = wanted.pace or basis.pace.seconds
-    reviews_a_clip = models * (1 + (overlap - 1) * wanted.share)
+    pace = ahead.pace
+    reviews_a_clip = models * (1 + (overlap - 1) * share)
     clips = clips_for(gap, differ, level)
     reviews = round(clips * reviews_a_clip)
     budget = None
@@ -154,6 +160,7 @@ def plan(wanted: PlanRequest, basis: PlanBasis) -> StudyPlan:
         possible = found and found <= (wanted.differ or 1)
         budget = Budget(wanted.hours, bought, round(100 * found, 1) if found and possible else None)
     return StudyPlan(
+        forecast=ahead,
         clips=clips,
         power=chance_of_finding(clips, gap, differ, level),
         reviews=reviews,
@@ -162,40 +169,32 @@ def plan(wanted: PlanRequest, basis: PlanBasis) -> StudyPlan:
         models=models,
         pairs=pairs,
         level=level,
-        gap=wanted.gap,
+        gap=points,
         differ=differ,
-        differ_from=_source(wanted.differ, basis.differ is not None),
+        differ_from="given" if wanted.differ else "assumed" if basis.differ is None else "study",
         overlap=overlap,
-        share=wanted.share,
+        share=share,
         reviewers=reviewers,
         pace=pace,
-        pace_from=_source(wanted.pace, basis.pace.timed > 0),
+        pace_from=ahead.pace_from,
         budget=budget,
         shared_clips=basis.shared_clips,
         warnings=warnings,
     )
 
 
-def _source(given: float | None, measured: bool) -> str:
-    return "given" if given else "study" if measured else "assumed"
-
-
-def _refuse_the_impossible(wanted: PlanRequest, models: int, overlap: int, reviewers: int) -> None:
-    if models < 2:
-        raise Refusal("A gap takes at least two models. Say how many there will be with --models.")
-    if not LEAST_GAP <= wanted.gap <= 100:
+def _refuse_the_impossible(gap: float, differ: float | None, overlap: int, reviewers: int) -> None:
+    if not LEAST_GAP <= gap <= 100:
         raise Refusal(
-            f"--gap {wanted.gap:g}: give the gap in points, from {LEAST_GAP} to 100. "
+            f"--gap {gap:g}: give the gap in points, from {LEAST_GAP} to 100. "
             "60% against 50% is a gap of 10."
         )
-    if wanted.differ is not None and not 0 < wanted.differ <= 1:
+    if differ is not None and not 0 < differ <= 1:
+        raise Refusal(f"--differ {differ:g}: give a share above 0 and up to 1, such as 0.3 or 30%.")
+    if differ and gap > round(100 * differ, 9):
         raise Refusal(
-            f"--differ {wanted.differ:g}: give a share above 0 and up to 1, such as 0.3 or 30%."
-        )
-    if wanted.differ and wanted.gap > round(100 * wanted.differ, 9):
-        raise Refusal(
-            f"A gap of {wanted.gap:g} points is impossible between models whose verdicts differ on "
-            f"only {100 * wanted.differ:g}% of clips. Lower --gap, or raise --differ."
+            f"A gap of {gap:g} points is impossible between models whose verdicts differ on "
+            f"only {100 * differ:g}% of clips. Lower --gap, or raise --differ."
         )
     if overlap > reviewers:
         raise Refusal(
@@ -204,17 +203,17 @@ def _refuse_the_impossible(wanted: PlanRequest, models: int, overlap: int, revie
         )
 
 
-def _doubts(wanted: PlanRequest, basis: PlanBasis) -> Iterator[str]:
-    if wanted.gap < 1:
-        yield f"--gap is in points, so {wanted.gap:g} is under 1%. For 60% against 50%, give 10."
-    if wanted.differ is not None:
+def _doubts(gap: float, differ: float | None, basis: PlanBasis) -> Iterator[str]:
+    if gap < 1:
+        yield f"--gap is in points, so {gap:g} is under 1%. For 60% against 50%, give 10."
+    if differ is not None:
         return
     usual = USUAL_DIFFER if basis.differ is None else basis.differ
-    if wanted.gap / 100 > usual:
+    if gap / 100 > usual:
         whose = "are assumed to differ" if basis.differ is None else "have so far differed"
         yield (
-            f"Verdicts {whose} on {usual:.0%} of clips, too few for a gap of {wanted.gap:g} "
-            f"points. The plan takes {wanted.gap:g}%, the least that allows it, so it may be small."
+            f"Verdicts {whose} on {usual:.0%} of clips, too few for a gap of {gap:g} "
+            f"points. The plan takes {gap:g}%, the least that allows it, so it may be small."
         )
     if basis.shared_clips and basis.shared_clips < FEWEST_SHARED:
         yield (
