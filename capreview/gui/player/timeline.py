@@ -32,6 +32,7 @@ from capreview.gui.player.lanes import Lane, Scale
 from capreview.gui.player.player import Player
 from capreview.gui.widgets.parts import tip
 from capreview.gui.widgets.theme import colour, look, paint_focus, scaled
+from capreview.media.picture import Picture
 from capreview.media.strip import Strip
 
 GRIP_PIXELS = 7
@@ -58,6 +59,8 @@ class Timeline(QAbstractSlider):
         self.scale = Scale()
         self.watched: Callable[[], Iterable[tuple[int, int]]] = tuple
         """The spans of the clip that have been played, which a line under the frames shows."""
+        self.stand_ins: Callable[[], Iterable[Picture | None]] = tuple
+        """More pictures of the clip that may stand in while the playhead is dragged."""
         self.with_frames = True
         """Whether there is a filmstrip, or only a bar to drag along."""
         self.follows = False
@@ -255,7 +258,9 @@ class Timeline(QAbstractSlider):
         near = None
         if self.strip is not None:
             self.strip.want_previews()
-            near = self.strip.nearest(self.strip.index.frames.at(time))
+            number = self.strip.index.frames.at(time)
+            at_hand = filter(None, (self.strip.nearest(number), *self.stand_ins()))
+            near = min(at_hand, key=lambda picture: abs(picture.number - number), default=None)
         self._player.scrub(time, near)
 
     def _selected(self) -> tuple[int, int] | None:

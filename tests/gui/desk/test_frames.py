@@ -9,7 +9,7 @@ from capreview.gui.player.tiles import Tile
 from tests.clips import make_clip, make_still, number_in
 from tests.commands import STREET, STREET_TOO, YARD, windows
 from tests.gui.desk.test_reviewing import notes
-from tests.gui.driver import LEFT, click, frame_on, press
+from tests.gui.driver import LEFT, PLAIN, click, frame_on, on_timeline, press
 
 
 def tiles_in(part):
@@ -60,6 +60,15 @@ def test_pointing_previews_a_frame_and_a_click_goes_there(open_desk, filled, set
     QTest.mouseClick(tile, LEFT)
     settle(desk)
     assert desk.player.frame == frame_on(desk.picture) == number_on(tile)
+
+
+def test_the_sheet_s_frames_stand_in_while_the_playhead_is_dragged(open_desk, filled):
+    desk = open_desk(YARD)
+    press(desk, "Space")
+    filled(desk.stage)
+    QTest.mousePress(desk.timeline, LEFT, PLAIN, on_timeline(desk, None, 5610))
+    assert abs(desk.player.shown.number - 140) <= 20
+    QTest.mouseRelease(desk.timeline, LEFT)
 
 
 def test_each_card_has_frames_of_its_own_stretch(open_desk, filled):

@@ -20,6 +20,7 @@ from capreview.gui.desk.panel import Panel
 from capreview.gui.player.stage import SheetRoom, Stage
 from capreview.gui.player.tiles import Tile, TileFrame, TileSet
 from capreview.media.frames import Frames
+from capreview.media.picture import Picture
 from capreview.review.session import ReviewSession
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class DeskFrames(QObject):
         self._soon = QTimer(self, singleShot=True, interval=MS_TO_HOLD_BACK)
         self._soon.timeout.connect(self._catch_up)
         self._grew.connect(self._later, Qt.ConnectionType.QueuedConnection)
+        stage.timeline.stand_ins = self._chosen_pictures
         stage.transport.pin.show()
         stage.transport.used.connect(session.touch)
         stage.divider.splitterMoved.connect(self._later)
@@ -146,6 +148,10 @@ class DeskFrames(QObject):
     @property
     def _is_overview(self) -> bool:
         return self._session.draft.which is Pass.OVERVIEW
+
+    def _chosen_pictures(self) -> Iterable[Picture | None]:
+        survey = self.survey
+        return map(survey.picture, survey.chosen) if survey else ()
 
     def _later(self) -> None:
         if not (self._soon.isActive() or self._player.closed):
