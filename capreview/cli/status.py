@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -17,8 +18,8 @@ from capreview.cli.output import (
     print_json,
     show_table,
 )
+from capreview.core.collector import collector_paused, keep_loaded_objects
 from capreview.core.words import count
-from capreview.study.study import Study
 
 
 @click.command()
@@ -26,11 +27,16 @@ from capreview.study.study import Study
 @json_option
 def status(study: Path, as_json: bool) -> None:
     """Give the pick so far, what to do next, and how far each reviewer and model has come."""
-    from capreview.study.status import tables
+    # NumPy would start a thread for each core, which spins, for sums that are too small to share.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with collector_paused():
+        from capreview.study.status import tables
+        from capreview.study.study import Study
 
-    with Study.open_work(study) as opened:
-        found, attention = opened.status.progress(), opened.status.attention()
-        answer, sources = opened.status.decision(), opened.status.sources()
+        with Study.open_work(study) as opened:
+            found, attention = opened.status.progress(), opened.status.attention()
+            answer, sources = opened.status.decision(), opened.status.sources()
+            keep_loaded_objects()  # The command is about to end.
     if as_json:
         data = asdict(found)
         data["attention"] = list(map(asdict, attention))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 from typing import Any, Generic
 
 import msgspec
@@ -122,28 +123,22 @@ def _where(
     file: Connection, kind: Kind[Content], condition: str, *values: str
 ) -> Iterator[Chain[Content]]:
     sql = f"{_COLUMNS} WHERE kind = ?1 AND {condition} ORDER BY key"
-    decode = kind.decoder.decode
-    for key, group in groupby(file.rows(sql, [kind.name, *values]), key=lambda row: row[0]):
+    decode, listed = kind.decoder.decode, kinds.key_decoder.decode
+    for key, group in groupby(file.rows(sql, [kind.name, *values]), key=itemgetter(0)):
+        revisions = []
         try:
-            revisions = [
-                Revision(number, identity, _listed(parents), written, decode(written))
-                for _, number, identity, parents, written in group
-            ]
+            for _, number, identity, parents, written in group:
+                before = () if parents == "[]" else listed(parents)
+                revisions.append(Revision(number, identity, before, written, decode(written)))
         except msgspec.DecodeError as error:
             raise Refusal(
                 f"{file.path}: a {kind.name} record is damaged ({error}). Use a copy, or merge "
                 "the bundles again."
             ) from None
-        yield Chain(_listed(key), _by_depth(revisions))
-
-
-def _listed(written: str) -> tuple[str, ...]:
-    return () if written == "[]" else kinds.key_decoder.decode(written)
+        yield Chain(listed(key), _by_depth(revisions) if len(revisions) > 1 else tuple(revisions))
 
 
 def _by_depth(revisions: Sequence[Revision[Content]]) -> tuple[Revision[Content], ...]:
-    if len(revisions) == 1:
-        return tuple(revisions)
     known = {revision.id for revision in revisions}
     ordered: list[Revision[Content]] = []
     placed: set[str] = set()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import replace
 from functools import cache, cached_property
@@ -16,7 +15,7 @@ from capreview.core.words import quoted
 from capreview.store import kinds
 from capreview.store.chains import Revision, chains
 from capreview.store.figures import all_stored_repairs, stored_repairs
-from capreview.store.holdings import Holdings, ReviewChain, author_of
+from capreview.store.holdings import Holdings, ReviewChain, ReviewOutcome, author_of
 from capreview.store.records import ReviewRecord
 from capreview.store.schema import PACK_REVIEWER
 from capreview.store.twins import Twins
@@ -34,12 +33,23 @@ class Contents(Holdings):
     @cached_property
     def latest(self) -> dict[PassKey, list[SavedReview]]:
         """Each person's latest revision of each pass, and its ruling. Skips are among them."""
-        found: dict[PassKey, list[SavedReview]] = defaultdict(list)
+        found: dict[PassKey, list[SavedReview]] = {}
         repairs = all_stored_repairs(self.file)
         for each in self.review_chains():
             saved = self.saved(each, head := each.head, repairs.get(head.number, ()))
-            found[saved.caption, saved.which].append(saved)
-        return dict(found)
+            found.setdefault((saved.caption, saved.which), []).append(saved)
+        return found
+
+    def outcomes(self) -> Iterable[ReviewOutcome]:
+        """From `latest` if that has been read, to spare reading every review twice."""
+        if "latest" not in vars(self):
+            return super().outcomes()
+        return (
+            (saved.caption, saved.which, saved.reviewer, saved.review.outcome)
+            for own in self.latest.values()
+            for saved in own
+            if not saved.is_ruling
+        )
 
     @cached_property
     def quality(self) -> ReviewerQuality:
@@ -136,21 +146,26 @@ class Contents(Holdings):
     @cached_property
     def own_standings(self) -> dict[PassKey, Standing]:
         """The standing of each pass that has verdicts of its own, practice captions apart."""
-        found = {
-            key: standing([s for s in latest if self.counts(s.caption, s.reviewer, s.is_ruling)])
-            for key, latest in self.latest.items()
-            if key[0] not in self.practice
-        }
-        return {key: value for key, value in found.items() if value}
+        found, practice, everything = {}, self.practice, self.latest
+        all_count = not everything or not any(self._uncounted)
+        for key, latest in everything.items():
+            if not all_count:
+                latest = [s for s in latest if self.counts(s.caption, s.reviewer, s.is_ruling)]
+            if key[0] not in practice and (stands := standing(latest)):
+                found[key] = stands
+        return found
 
     @cached_property
     def conflicts(self) -> set[PassKey]:
         """Passes that all reviewers reject, but mend in different places or to different depths."""
+        doubled = [(key, each) for key, each in self.own_standings.items() if len(each.verdicts) > 1]
+        if not doubled:
+            return set()
         from capreview.core.model.catches import in_conflict
 
         return {
             (caption, which)
-            for (caption, which), each in self.own_standings.items()
+            for (caption, which), each in doubled
             if in_conflict(each, self.captions[caption].originals(which))
         }
 
@@ -204,8 +219,13 @@ class Contents(Holdings):
 
     def is_reviewed(self, caption: Caption) -> bool:
         """Whether a caption has a verdict on each of its passes that is not left aside."""
-        wanted = self.reviewed_kinds.intersection(caption.passes)
-        return bool(wanted) and all((caption.id, which) in self.standings for which in wanted)
+        found = False
+        for which in caption.passes:
+            if (caption.id, which) in self.standings:
+                found = True
+            elif which in self.reviewed_kinds:
+                return False
+        return found
 
     def reviews_of(self, caption: Caption) -> dict[str, dict[Pass, SavedReview]]:
         """Each reviewer's latest passes, by name. Rulings are not among them."""
@@ -224,9 +244,8 @@ class Contents(Holdings):
     ) -> SavedReview:
         """One revision of a review or ruling, with its `repairs`, which are read if not given."""
         content = revision.content
-        caption, which, *reviewer = of.key
-        review = content.review
+        key, review = of.key, content.review
         if repairs is None:
             repairs = stored_repairs(self.file, revision.number) if review.changes else ()
         name = self.roster.name_of(author_of(of, content))
-        return SavedReview(revision.id, caption, _pass(which), name, review, repairs, not reviewer)
+        return SavedReview(revision.id, key[0], _pass(key[1]), name, review, repairs, len(key) == 2)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import msgspec
 
 from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.caption import Caption, Failure, Pass, stored_caption
@@ -18,7 +20,7 @@ from capreview.core.model.settings import Settings
 from capreview.core.model.sources import SOURCE_TAG, Sources, sources_of
 from capreview.core.words import listed, quoted
 from capreview.store import kinds
-from capreview.store.chains import Chain, chains, heads
+from capreview.store.chains import Chain, chains, heads, written_heads
 from capreview.store.connection import Connection
 from capreview.store.records import FailureRecord, ReviewRecord, RulingRecord
 from capreview.store.settings import settings_from
@@ -27,7 +29,13 @@ if TYPE_CHECKING:
     from capreview.store.tags import ClipTags
 
 ReviewChain = Chain[ReviewRecord]
+ReviewOutcome = tuple[str, str, str, Outcome]
+"""A caption's id, a pass, a person's name, and what they did with the pass."""
 Described = TypeVar("Described")
+
+
+class _OnlyOutcome(msgspec.Struct, gc=False):
+    outcome: Outcome
 
 
 class Entry(NamedTuple):
@@ -252,6 +260,14 @@ class Holdings:
         reviews = (c for c in chains(self.file, kinds.REVIEW, caption) if c.key[0] in self.live)
         yield from self.one_a_person(reviews, lambda each: (each.key, each.head.content.outcome))
         yield from (c for c in chains(self.file, kinds.RULING, caption) if c.key[0] in self.live)
+
+    def outcomes(self) -> Iterable[ReviewOutcome]:
+        """Each person's latest review of each live pass, with no text or repair read."""
+        read, name_of = msgspec.json.Decoder(_OnlyOutcome).decode, cache(self.roster.name_of)
+        latest = written_heads(self.file, kinds.REVIEW)
+        found = ((key, read(written).outcome) for key, _, written in latest if key[0] in self.live)
+        for (caption, which, key), outcome in self.one_a_person(found, lambda each: each):
+            yield caption, which, name_of(key), outcome
 
     def one_a_person(
         self,

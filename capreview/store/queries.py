@@ -1,17 +1,15 @@
 """Questions that SQLite answers without the whole study being read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 
 import msgspec
 
-from capreview.core.model.review import Outcome
 from capreview.store import kinds
 from capreview.store.chains import written_heads
 from capreview.store.connection import Connection
-from capreview.store.holdings import Holdings
 from capreview.store.kinds import Key
 from capreview.store.records import Note, ReviewRecord
 
@@ -22,10 +20,6 @@ class ReviewMark(Enum):
     SKIP = '"outcome":"skipped"'
     UNSURE = '"unsure":'
     NOTE = '"note":'
-
-
-class _OnlyOutcome(msgspec.Struct, gc=False):
-    outcome: Outcome
 
 
 def has_captions(file: Connection) -> bool:
@@ -45,11 +39,11 @@ def imported_models(file: Connection) -> dict[str, str | None]:
 
 def captions_marked(file: Connection, *marks: ReviewMark) -> list[str]:
     """The sorted ids of the captions on which any revision of a review has one of the marks."""
-    marked = " OR ".join("instr(content, ?)" for _ in marks)
+    marked = " OR ".join("content GLOB ?" for _ in marks)
     rows = file.rows(
         "SELECT DISTINCT json_extract(key, '$[0]') FROM revisions NOT INDEXED"
         f" WHERE kind = 'review' AND ({marked}) ORDER BY 1",
-        [mark.value for mark in marks],
+        [f"*{mark.value}*" for mark in marks],  # SQLite finds these sooner than with `instr`.
     )
     return [caption for (caption,) in rows]
 
@@ -76,12 +70,13 @@ def review_saves(file: Connection) -> Iterator[tuple[str, Key, str, str | None]]
         yield identity, read_key(key), installation, footage
 
 
-def review_outcomes(holdings: Holdings) -> Iterable[tuple[Key, Outcome]]:
-    """The key and outcome of each person's latest review of each pass. No repair is read."""
-    read = msgspec.json.Decoder(_OnlyOutcome).decode
-    latest = written_heads(holdings.file, kinds.REVIEW)
-    outcomes = ((key, read(written).outcome) for key, _, written in latest)
-    return holdings.one_a_person(outcomes, lambda each: each)
+def saves_can_differ(file: Connection) -> bool:
+    """Whether any note names a clip's fingerprint, or two name different installations."""
+    first = file.value(
+        "SELECT json_quote(json_extract(note, '$.installation')) FROM notes WHERE json_valid(note)"
+    )
+    sql = """SELECT 1 FROM notes WHERE note GLOB '*"footage"*' OR NOT instr(note, ?)"""
+    return bool(file.value(sql, [f'"installation":{first}']))
 
 
 def timed_reviews(file: Connection) -> Iterator[tuple[Key, ReviewRecord, list[Note]]]:

@@ -80,6 +80,8 @@ class Twins:
 
     def to_review(self, caption: Caption) -> tuple[Pass, ...]:
         """The passes of a caption that anyone is asked for."""
+        if not self.sources:
+            return caption.passes
         return tuple(which for which in caption.passes if (caption.id, which) not in self.sources)
 
     def asked_of(self, person: str, caption: Caption) -> tuple[Pass, ...]:
@@ -152,6 +154,8 @@ def _identical(captions: Iterable[Caption]) -> dict[PassKey, tuple[str, ...]]:
         cleared = len({c.windows[0].text for c in timed if c.windows}) == len(timed)
         windows = [] if cleared else [(c.id, c.windows) for c in timed]
         for which, said in ((Pass.OVERVIEW, overviews), (Pass.WINDOWS, windows)):
+            if len({content for _, content in said}) == len(said):
+                continue
             sharing: dict[Hashable, list[str]] = {}
             for identity, content in said:
                 sharing.setdefault(content, []).append(identity)

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from capreview.core.disk.databases import is_bundle
 from capreview.core.progress import Progress, no_progress
 from capreview.store import kinds
 from capreview.store.chains import holds
@@ -54,6 +55,8 @@ class Study:
     @classmethod
     def open_work(cls, path: Path) -> Self:
         """A study; or for a pack, the work that has been done on it on this computer."""
+        if not is_bundle(path):
+            return cls.open(path)
         from capreview.study.team.packs import study_at
 
         return cls.open(study_at(path))

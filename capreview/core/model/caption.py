@@ -24,6 +24,8 @@ class Pass(StrEnum):
 
 PassKey = tuple[str, Pass]
 """A caption's id, and one of its passes."""
+# Python 3.11 is slow to look up an enum's members, and a large study asks a million times.
+_ONLY_OVERVIEW, _ONLY_WINDOWS, _BOTH = (Pass.OVERVIEW,), (Pass.WINDOWS,), tuple(Pass)
 
 
 class Window(Struct, frozen=True):
@@ -74,8 +76,8 @@ class Caption(Struct, frozen=True):
     def passes(self) -> tuple[Pass, ...]:
         """The caption's passes, in order. The first pass gives the caption its verdict."""
         if self.overview is None:
-            return (Pass.WINDOWS,)
-        return (Pass.OVERVIEW, Pass.WINDOWS) if self.windows else (Pass.OVERVIEW,)
+            return _ONLY_WINDOWS
+        return _BOTH if self.windows else _ONLY_OVERVIEW
 
     @property
     def inferred_ends(self) -> bool:
@@ -95,7 +97,7 @@ class Caption(Struct, frozen=True):
 
     def originals(self, which: Pass) -> tuple[Window, ...]:
         """What a pass reads. The overview is treated as one window with no span."""
-        return self.windows if which is Pass.WINDOWS else (Window(0, 0, self.overview or ""),)
+        return self.windows if which in _ONLY_WINDOWS else (Window(0, 0, self.overview or ""),)
 
 
 class Failure(Struct, frozen=True):
@@ -152,7 +154,7 @@ def _caption(
     windows = list(starmap(Window, rows))
     for place in content.get("shots") or ():
         windows[place] = replace(windows[place], shot=True)
-    sounds = tuple(starmap(Window, events))
+    sounds = tuple(starmap(Window, events)) if events else ()
     return Caption(
         identity, clip, model, content.get("overview"), tuple(windows), sounds, text, open_times
     )

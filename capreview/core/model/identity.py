@@ -28,6 +28,7 @@ def tidy_name(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def reviewer_key(name: str) -> str:
     """What two spellings of one reviewer's name have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
 from capreview.core.edits.alignment import TextDifference, WordAlignment, aligned
 from capreview.core.edits.measure import Measure, Thresholds, measure
 from capreview.core.edits.replacements import as_one, series_from
@@ -79,8 +81,7 @@ class PlacedFix:
     """The places of the fix's runs of changed words, among the runs that were searched."""
 
 
-@dataclass(frozen=True, slots=True)
-class MeasuredRepair:
+class MeasuredRepair(Struct, frozen=True):
     """The figures of one `Repair`, without its texts."""
 
     sources: tuple[int, ...]

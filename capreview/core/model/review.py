@@ -23,6 +23,9 @@ class Outcome(StrEnum):
     WITHDRAWN = "withdrawn"
 
 
+VERDICTS = frozenset([Outcome.ACCEPTED, Outcome.REJECTED])
+
+
 @dataclass(frozen=True, slots=True)
 class Fix:
     """One cut, addition or replacement within a repair, and what was wrong there."""
@@ -104,7 +107,7 @@ class Review:
     @property
     def has_verdict(self) -> bool:
         """Whether the review accepts or rejects, and was not skipped or withdrawn."""
-        return self.outcome in (Outcome.ACCEPTED, Outcome.REJECTED)
+        return self.outcome in VERDICTS
 
 
 ACCEPTED = Review(Outcome.ACCEPTED)

@@ -7,7 +7,7 @@ from capreview.core.model.caption import Pass
 from capreview.core.model.identity import reviewer_key
 from capreview.core.model.modes import SEGMENTATION
 from capreview.core.model.repairs import MeasuredRepair
-from capreview.core.model.review import Outcome, Review
+from capreview.core.model.review import ACCEPTED, Review
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class SavedReview:
 
     @property
     def accepted(self) -> bool:
-        return self.review.outcome is Outcome.ACCEPTED
+        return self.review.outcome is ACCEPTED.outcome
 
     @property
     def modes(self) -> frozenset[str]:
@@ -50,7 +50,9 @@ class Standing:
     @property
     def disputed(self) -> bool:
         """Whether the reviewers disagree, and no ruling has settled it."""
-        return not self.counted.is_ruling and len({v.accepted for v in self.verdicts}) > 1
+        if len(self.verdicts) < 2 or self.counted.is_ruling:
+            return False
+        return len({v.accepted for v in self.verdicts}) > 1
 
     @property
     def best(self) -> SavedReview:
@@ -68,6 +70,8 @@ class Standing:
 
 def standing(latest: Sequence[SavedReview]) -> Standing | None:
     """What counts: the ruling, or the majority's lightest repair with a mode. A tie rejects."""
+    if len(latest) == 1 and not (only := latest[0]).is_ruling:
+        return Standing(only, (only,)) if only.review.has_verdict else None
     given = sorted(
         (saved for saved in latest if saved.review.has_verdict),
         key=lambda saved: reviewer_key(saved.reviewer),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from capreview.core.edits.tokens import tokens
+from capreview.core.edits.counting import token_count
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.repairs import words_repaired
 from capreview.core.model.standing import SavedReview, Standing
@@ -95,21 +95,24 @@ def _read_passes(
     reviewer: str | None,
 ) -> _Passes:
     standings, following = contents.standings, contents.twins.sources
-    (has, follows), length = np.zeros((2, *shape), bool), np.zeros(shape)
     people: dict[str, int] = {}
-    cells, amounts = [], []
+    # Flat lists of rows, since NumPy is slow to take one number at a time.
+    passes: list[int] = []
+    verdicts: list[float] = []
     for row, column, caption in placed:
         for which in caption.passes:
-            key, cell = (caption.id, which), (row, _PLACES[which], column)
-            has[cell], follows[cell] = True, key in following
-            if reviews := _reviews(standings.get(key), reviewer):
-                length[cell] = _length(caption, which, next(iter(reviews.values())))
-            for name, saved in reviews.items():
-                cells.append((row, people.setdefault(name, len(people)), *cell[1:]))
-                amounts.append(words_repaired(saved.repairs))
+            key, place, words = (caption.id, which), _PLACES[which], None
+            for name, saved in _reviews(standings.get(key), reviewer).items():
+                words = _length(caption, which, saved) if words is None else words
+                verdicts += row, people.setdefault(name, len(people)), place, column
+                verdicts += words_repaired(saved.repairs)
+            passes += row, place, column, key in following, words or 0
+    (has, follows), length = np.zeros((2, *shape), bool), np.zeros(shape)
+    *cells, followed, lengths = np.array(passes, np.intp).reshape(-1, 5).T
+    has[*cells], follows[*cells], length[*cells] = True, followed, lengths
     values = np.full((2, shape[0], max(1, len(people)), *shape[1:]), np.nan)
-    if cells:
-        values[(slice(None), *np.array(cells).T)] = np.array(amounts).T
+    columns = np.array(verdicts, float).reshape(-1, 6).T
+    values[:, *columns[:4].astype(np.intp)] = columns[4:]
     return _Passes(has, follows, length, values[0], values[1])
 
 
@@ -126,10 +129,12 @@ def _reviews(standing: Standing | None, reviewer: str | None) -> Mapping[str, Sa
 
 def _length(caption: Caption, which: Pass, saved: SavedReview) -> int:
     """The words in a pass. A repair has already counted those of the windows that it is of."""
-    counted = {source for repair in saved.repairs for source in repair.sources}
-    rest = (w.text for place, w in enumerate(caption.originals(which)) if place not in counted)
-    known = sum(repair.measure.kept + repair.measure.removed for repair in saved.repairs)
-    return known + sum(len(tokens(text)) for text in rest)
+    texts, known = [window.text for window in caption.originals(which)], 0
+    for repair in saved.repairs:
+        known += repair.measure.kept + repair.measure.removed
+        for source in repair.sources:
+            texts[source] = ""
+    return known + token_count(" ".join(texts)) if any(texts) else known
 
 
 def _by_pass_set(passes: _Passes) -> tuple[Floats, Floats]:

@@ -13,11 +13,11 @@ from capreview.core.model.review import Outcome
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.holdings import Holdings
-from capreview.store.queries import review_outcomes
 
 HARDLY_ANY = 0.03
 """Someone who rejects no more than this share of their captions accepts everything."""
 _BITS = {which.value: 1 << place for place, which in enumerate(Pass)}
+_REJECTS = {Outcome.ACCEPTED: False, Outcome.REJECTED: True}
 
 
 class PassVerdicts(NamedTuple):
@@ -71,14 +71,14 @@ class TeamVerdicts:
 def team_verdicts(holdings: Holdings) -> TeamVerdicts:
     """Everyone's verdicts and the rulings, without practice captions or excluded reviewers."""
     roster = holdings.roster
-    names = {key: roster.name_of(key) for key in roster.names}
     excluded = roster.excluded_by_lead
     left_out = {key for key in roster.names if roster.person(key) in excluded}
     clips = {c: entry.clip for c, entry in holdings.live.items() if c not in holdings.practice}
     given: dict[str, dict[str, PassVerdicts]] = defaultdict(dict)
-    for (caption, which, key), outcome in review_outcomes(holdings):
-        if caption in clips and key not in left_out:
-            _add(given[caption], names.get(key, key), which, outcome)
+    names_left_out = set(map(roster.name_of, left_out))
+    for caption, which, name, outcome in holdings.outcomes():
+        if caption in clips and name not in names_left_out:
+            _add(given[caption], name, which, outcome)
     rulings: dict[str, PassVerdicts] = {}
     for (caption, which), ruling in heads(holdings.file, kinds.RULING).items():
         if ruling.by not in left_out:
@@ -88,12 +88,9 @@ def team_verdicts(holdings: Holdings) -> TeamVerdicts:
 
 def _add(to: dict[str, PassVerdicts], key: str, which: str, outcome: Outcome) -> None:
     """Add a pass to the verdicts under `key`, if it was accepted or rejected."""
-    judged, rejected = to.get(key, (0, 0))
-    bit = _BITS[which]
-    if outcome is Outcome.ACCEPTED:
-        to[key] = _EVERY[judged | bit][rejected]
-    elif outcome is Outcome.REJECTED:
-        to[key] = _EVERY[judged | bit][rejected | bit]
+    if outcome in _REJECTS:
+        (judged, rejected), bit = to.get(key, (0, 0)), _BITS[which]
+        to[key] = _EVERY[judged | bit][rejected | bit if _REJECTS[outcome] else rejected]
 
 
 _EVERY = [[PassVerdicts(judged, rejected) for rejected in range(4)] for judged in range(4)]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
 from capreview.core.model.caption import Caption
-from capreview.core.model.review import Outcome
+from capreview.core.model.review import VERDICTS, Outcome
 from capreview.scoring.capeval.stored import Checklists
 from capreview.store import kinds
 from capreview.store.chains import heads
@@ -69,13 +70,14 @@ def _done_and_skipped(
     """The work of one who is left out is as good as skipped: someone else must do it."""
     done: dict[str, set[str]] = defaultdict(set)
     skipped: dict[str, set[str]] = defaultdict(set)
+    person_named = cache(contents.roster.person_named)
     for caption in captions:
         needed = contents.twins.to_review(caption)
         for name, reviews in contents.reviews_of(caption).items():
-            person = contents.roster.person_named(name)
-            own = [saved.review for which, saved in reviews.items() if which in needed]
-            if any(review.outcome is Outcome.SKIPPED for review in own):
-                skipped[caption.id].add(person)
-            elif sum(review.has_verdict for review in own) == len(needed):
+            person = person_named(name)
+            own = [saved.review.outcome for which, saved in reviews.items() if which in needed]
+            if len(own) == len(needed) and VERDICTS.issuperset(own):
                 (skipped if person in contents.left_out else done)[caption.id].add(person)
+            elif Outcome.SKIPPED in own:
+                skipped[caption.id].add(person)
     return done, skipped

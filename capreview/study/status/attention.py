@@ -19,9 +19,8 @@ from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
 from capreview.store.own_work import unsaved_edits
-from capreview.store.queries import ReviewMark, captions_marked, review_saves
+from capreview.store.queries import ReviewMark, captions_marked, review_saves, saves_can_differ
 from capreview.store.reviewer_quality.evidence import Observation
-from capreview.study.status.questions import dealt_with
 
 MOST_LISTED = 12
 
@@ -125,7 +124,8 @@ def _machines_and_cuts(contents: Contents) -> Iterator[AttentionItem]:
     revisions: dict[str, int] = defaultdict(int)
     other_cut: dict[tuple[str, str], set[str]] = defaultdict(set)
     last = None
-    for identity, (caption, which, key), machine, cut in review_saves(file):
+    told = review_saves(file) if saves_can_differ(file) else ()
+    for identity, (caption, which, key), machine, cut in told:
         revisions[key] += identity != last
         saves[key][machine] += 1
         last, entry = identity, cut and contents.live.get(caption)
@@ -146,8 +146,11 @@ def _machines_and_cuts(contents: Contents) -> Iterator[AttentionItem]:
 
 
 def _unanswered(contents: Contents) -> Iterator[AttentionItem]:
-    done, asked = dealt_with(contents), (*_skips(contents), *_doubts(contents))
-    return (each for each in asked if (each.caption, each.reviewer) not in done)
+    if asked := [*_skips(contents), *_doubts(contents)]:
+        from capreview.study.status.questions import dealt_with
+
+        done = dealt_with(contents)
+        yield from (each for each in asked if (each.caption, each.reviewer) not in done)
 
 
 def _skips(contents: Contents) -> Iterator[AttentionItem]:

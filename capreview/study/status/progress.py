@@ -5,12 +5,12 @@ from __future__ import annotations
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import cast
 
 from capreview.core.figures.rates import Rate, rate, share
 from capreview.core.model.caption import Caption, Pass
-from capreview.core.model.review import Outcome
-from capreview.core.model.standing import SavedReview
+from capreview.core.model.review import VERDICTS, Outcome
 from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
@@ -113,7 +113,7 @@ def status_of(contents: Contents) -> Status:
                 continue
             tallies[name].done[caption.model] += 1
             tallies[name].finished.add(caption.id)
-        for person in lists.finished_by(caption.id):
+        for person in lists.finished_by(caption.id) if caption.id in lists.asked else ():
             tallies[roster.name_of(person)].checklists += 1
     _tally_attention(contents, tallies)
     for _, person in contents.checks:
@@ -145,25 +145,24 @@ def status_of(contents: Contents) -> Status:
 
 def _tally_verdicts(contents: Contents, caption: Caption, tallies: dict[str, _Tally]) -> set[str]:
     """Returns who has done every pass that they are asked for."""
-    verdicts: dict[str, SavedReview] = {}
-    finished = set()
+    passes, finished = caption.passes, set()
+    accepts: dict[str, bool] = {}
     for name, own in contents.reviews_of(caption).items():
         tally = tallies[name]
-        tally.skipped += any(saved.review.outcome is Outcome.SKIPPED for saved in own.values())
-        judged = {which for which, saved in own.items() if saved.review.has_verdict}
-        if len(judged) == len(caption.passes) or (
+        judged = {which for which, saved in own.items() if saved.review.outcome in VERDICTS}
+        if len(judged) < len(own):
+            tally.skipped += any(saved.review.outcome is Outcome.SKIPPED for saved in own.values())
+        if len(judged) == len(passes) or (
             judged and judged.issuperset(_asked_of(contents, name, caption))
         ):
             finished.add(name)
-        if (first := own.get(caption.passes[0])) and first.review.has_verdict:
-            verdicts[name] = first
-    for name, saved in verdicts.items():
-        tallies[name].rejected.append(not saved.accepted)
-        tallies[name].agreed += [
-            saved.accepted == theirs.accepted
-            for other, theirs in verdicts.items()
-            if other != name and not contents.is_left_out(other)
-        ]
+        if passes[0] in judged:
+            accepts[name] = own[passes[0]].accepted
+            tally.rejected.append(not accepts[name])
+    if len(accepts) > 1:
+        for name, other in permutations(accepts, 2):
+            if not contents.is_left_out(other):
+                tallies[name].agreed.append(accepts[name] == accepts[other])
     return finished
 
 
@@ -215,11 +214,19 @@ def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) 
 
 
 def _model(contents: Contents, model: str, own: list[Caption]) -> ModelStatus:
-    whole = [c for c in own if contents.is_reviewed(c)]
-    verdicts = [[contents.standings.get((c.id, which)) for which in c.passes] for c in whole]
-    passes = [s for c in own for which in c.passes if (s := contents.standings.get((c.id, which)))]
-    doubled = sum(all(len(s.verdicts) > 1 for s in each if s) for each in verdicts)
-    disputes = sum(each.disputed and not each.carried_from for each in passes)
+    standings = contents.standings
+    reviewed = doubled = disputes = carried_over = 0
+    for caption in own:
+        twice = True
+        for which in caption.passes:
+            if stands := standings.get((caption.id, which)):
+                twice = twice and len(stands.verdicts) > 1
+                if stands.carried_from:
+                    carried_over += 1
+                else:
+                    disputes += stands.disputed
+        if contents.is_reviewed(caption):
+            reviewed += 1
+            doubled += twice
     failures = sum(failure.model == model for failure in contents.failures)
-    carried_over = sum(bool(each.carried_from) for each in passes)
-    return ModelStatus(len(own), len(verdicts), doubled, disputes, failures, carried_over)
+    return ModelStatus(len(own), reviewed, doubled, disputes, failures, carried_over)
