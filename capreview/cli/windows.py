@@ -8,7 +8,6 @@ import click
 
 from capreview.core.collector import collector_paused
 from capreview.core.errors import Refusal
-from capreview.gui.display import why_no_qt, why_no_window
 
 if TYPE_CHECKING:
     from capreview.gui.app import App
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
 
 def start_app(player: str | None, headless: bool = False) -> App:
     """Start Qt, or refuse with the reason that it cannot start here."""
+    from capreview.gui.display import why_no_qt, why_no_window
+
     context = click.get_current_context()
     # Loading a window makes no garbage to look for. `App.run` resumes once the window is up.
     context.with_resource(collector_paused())

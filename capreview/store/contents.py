@@ -158,7 +158,9 @@ class Contents(Holdings):
     @cached_property
     def conflicts(self) -> set[PassKey]:
         """Passes that all reviewers reject, but mend in different places or to different depths."""
-        doubled = [(key, each) for key, each in self.own_standings.items() if len(each.verdicts) > 1]
+        doubled = [
+            (key, each) for key, each in self.own_standings.items() if len(each.verdicts) > 1
+        ]
         if not doubled:
             return set()
         from capreview.core.model.catches import in_conflict

@@ -27,6 +27,11 @@ def has_captions(file: Connection) -> bool:
     return bool(file.value("SELECT 1 FROM captions"))
 
 
+def has_drafts(file: Connection) -> bool:
+    """Whether anyone has left a draft in this file."""
+    return bool(file.value("SELECT 1 FROM drafts"))
+
+
 def caption_ids(file: Connection) -> set[str]:
     """The id of every caption, withdrawn or not."""
     return {identity for (identity,) in file.rows("SELECT id FROM captions")}

@@ -32,7 +32,7 @@ class Roster(Struct, frozen=True):
 
     def name_of(self, key: str) -> str:
         """The name to show for the person with this key."""
-        person = self.person(key)
+        person = self.person(key) if self.aliases else key
         return self.names.get(person, person)
 
     @property

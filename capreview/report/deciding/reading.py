@@ -1,9 +1,9 @@
 """A study's reviews, read into the arrays that the decision works on."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from capreview.core.edits.counting import token_count
 from capreview.core.model.caption import Caption, Pass
@@ -71,8 +71,7 @@ def evidence_of(
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Passes:
+class _Passes(Struct, frozen=True, eq=False):
     """The first three are by model, pass and clip. The rest by model, reviewer, pass and clip."""
 
     has: Flags

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from capreview.core.figures.rates import LEVEL
 from capreview.core.words import count
@@ -29,8 +30,7 @@ _Work = dict[str, tuple[str, PassVerdicts]]
 """One reviewer's work on one clip: by caption, the model and the verdicts."""
 
 
-@dataclass(frozen=True, slots=True)
-class TeamFindings:
+class TeamFindings(Struct, frozen=True):
     """Who is out of step with their colleagues, and who is careless."""
 
     cases: list[OutOfStep]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from capreview.core.model.caption import Caption, Pass, Window
 from capreview.core.model.repairs import Repair, repairs_in
@@ -19,8 +20,7 @@ SOUND_CATCH, CHECK_LEVEL = 0.6, 0.01
 """A score is a sign if one who catches this share would so seldom do as badly."""
 
 
-@dataclass(slots=True)
-class CheckScore:
+class CheckScore(Struct):
     """How one reviewer did on the checks that have come back."""
 
     errors: list[bool] = field(default_factory=list)

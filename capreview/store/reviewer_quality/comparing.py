@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Set
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import and_
 from statistics import fmean
+
+from msgspec import Struct
 
 from capreview.store.reviewer_quality.evidence import FEWEST_CLIPS, at_most
 from capreview.store.reviewer_quality.verdicts import Panel, TeamVerdicts
@@ -16,8 +17,7 @@ from capreview.store.reviewer_quality.verdicts import Panel, TeamVerdicts
 KINDER, HARSHER = -1, 1
 
 
-@dataclass(frozen=True, slots=True)
-class Encounter:
+class Encounter(Struct, frozen=True):
     """The captions on which the same people gave the same verdicts."""
 
     captions: list[str]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from capreview.core.words import count, listed
 from capreview.store.holdings import Holdings
@@ -16,8 +18,7 @@ from capreview.store.reviewer_quality.haste import haste, is_over_all_work
 from capreview.store.reviewer_quality.verdicts import TeamVerdicts, team_verdicts
 
 
-@dataclass(frozen=True, slots=True)
-class Trouble:
+class Trouble(Struct, frozen=True):
     """What is amiss with a reviewer, or between some."""
 
     reviewer: str | None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from capreview.core.figures.rates import LEVEL
 from capreview.core.words import count, listed
@@ -18,8 +19,7 @@ ENOUGH_TO_WITNESS, ENOUGH_TO_VOUCH = 1.5, 8
 """How many shared captions must be rejected for a colleague to be heard, and to be heard alone."""
 
 
-@dataclass(frozen=True, slots=True)
-class OutOfStep:
+class OutOfStep(Struct, frozen=True):
     """A reviewer whose verdicts are not their colleagues'."""
 
     name: str

@@ -1,6 +1,6 @@
 """The next round for someone who reviews in the study itself. Nothing here names a model."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from capreview.core.words import count, hours_in_words
 from capreview.report.deciding.rounds import RoundsEnd
@@ -21,8 +21,7 @@ _ENDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class OwnRound:
+class OwnRound(Struct, frozen=True):
     """What one reviewer is to do next, and what they are told between rounds."""
 
     captions: frozenset[str]

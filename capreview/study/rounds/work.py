@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
+from msgspec import Struct
 
 from capreview.core.model.caption import Caption
 from capreview.core.words import count, listed
@@ -43,8 +44,7 @@ class RoundSize:
         return told
 
 
-@dataclass(frozen=True, eq=False)
-class RoundWork:
+class RoundWork(Struct, frozen=True, eq=False):
     """The next round as a study's captions, or why there is none."""
 
     round: Round

@@ -18,9 +18,9 @@ from capreview.store.chains import chain, chains, forked_chains
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
 from capreview.store.links import present_links
-from capreview.store.own_work import unsaved_edits
 from capreview.store.queries import ReviewMark, captions_marked, review_saves, saves_can_differ
 from capreview.store.reviewer_quality.evidence import Observation
+from capreview.study.status.progress import unsaved_in
 
 MOST_LISTED = 12
 
@@ -44,7 +44,7 @@ def needing_attention(file: StudyFile) -> list[AttentionItem]:
     contents = file.contents
     return [
         *([] if file.pack_reviewer else about_reviewers(contents)),
-        *(AttentionItem("unsaved", str(e), e.caption.id, e.reviewer) for e in unsaved_edits(file)),
+        *(AttentionItem("unsaved", str(e), e.caption.id, e.reviewer) for e in unsaved_in(file)),
         *_forks(contents),
         *_machines_and_cuts(contents),
         *_unanswered(contents),

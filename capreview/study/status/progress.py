@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import statistics
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import permutations
-from typing import cast
+from typing import TYPE_CHECKING, cast
+
+from msgspec import Struct, field
 
 from capreview.core.figures.rates import Rate, rate, share
 from capreview.core.model.caption import Caption, Pass
@@ -14,8 +16,11 @@ from capreview.core.model.review import VERDICTS, Outcome
 from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
-from capreview.store.own_work import unsaved_edits
+from capreview.store.queries import has_drafts
 from capreview.store.reviewer_quality.work_sessions import BARELY_PLAYED, work_sessions
+
+if TYPE_CHECKING:
+    from capreview.store.own_work import UnsavedEdit
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +89,7 @@ class Status:
     models: dict[str, ModelStatus]
 
 
-@dataclass
-class _Tally:
+class _Tally(Struct):
     done: Counter[str | None] = field(default_factory=Counter)
     finished: set[str] = field(default_factory=set)
     skipped: int = 0
@@ -105,7 +109,7 @@ def status_of(contents: Contents) -> Status:
     tallies: dict[str, _Tally] = defaultdict(_Tally)
     captions = [c for c in contents.captions.values() if c.id not in contents.practice]
     lists = Checklists(contents)
-    edits = unsaved_edits(cast(StudyFile, contents.file))
+    edits = unsaved_in(cast(StudyFile, contents.file))
     edited = {(edit.reviewer, edit.caption.id) for edit in edits if not edit.is_ruling}
     for caption in captions:
         for name in _tally_verdicts(contents, caption, tallies):
@@ -141,6 +145,15 @@ def status_of(contents: Contents) -> Status:
             for model in contents.models
         },
     )
+
+
+def unsaved_in(file: StudyFile) -> list[UnsavedEdit]:
+    """Everyone's unsaved edits. The code for drafts is loaded only if there are any."""
+    if not has_drafts(file):
+        return []
+    from capreview.store.own_work import unsaved_edits
+
+    return unsaved_edits(file)
 
 
 def _tally_verdicts(contents: Contents, caption: Caption, tallies: dict[str, _Tally]) -> set[str]:
