@@ -19,6 +19,7 @@ NAMES = (
     "leading",
     "reporting",
     "rechecking",
+    "status",
     "carrying",
     "questions",
     "rounds",

@@ -4,12 +4,11 @@ Set CAPREVIEW_RELEASED to a checkout of the release to have it measured too.
 """
 
 import json
-import os
 import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.processes import capreview, python
+from benchmarks.processes import RELEASED, capreview, the_release
 from benchmarks.results import check, ratio, run
 
 ROUNDS, WINDOWS, FULL_SIZE = 3, 4, 1960
@@ -56,10 +55,13 @@ def lines(clips: int, models: int) -> Iterator[tuple[dict[str, object], dict[str
 
 
 def made_study(work: Path, clips: int, models: int) -> Path:
+    """It is made once, for all the benchmarks of a run. None may write to it."""
+    study = work / f"rechecking{clips}x{models}.capreview"
+    if study.exists():
+        return study
     files = [work / f"rechecking{clips}-{name}.jsonl" for name in ("captions", "reviews")]
     for file, records in zip(files, zip(*lines(clips, models), strict=True), strict=True):
         file.write_text("".join(json.dumps(record) + "\n" for record in records))
-    study = work / f"rechecking{clips}.capreview"
     capreview("import", study, files[0], "--reviews", files[1])
     return study
 
@@ -68,15 +70,14 @@ def named(models: int) -> list[str]:
     return [f"model-{n}" for n in range(models)]
 
 
-def beside_the_release(study: Path, released: str | None) -> None:
+def beside_the_release(study: Path) -> None:
     """Five is the most of six that can be named. One alone has the release's very facts."""
     for models in (1, 5):
         what, command = f"{models} of six models", ("recheck", study, *named(models), "--json")
         seconds, peak = capreview(*command)
         check(f"{what} on {FULL_SIZE:,} clips", f"{peak:.0f} MB", "500 MB", peak < 500)
-        if released:
-            code = f"sys.path.insert(0, {released!r}); from capreview.cli import main; main()"
-            before, its_peak = python(code, *command)
+        if RELEASED:
+            before, its_peak = the_release(*command)
             ratio(what, seconds, before, f"the release, which takes {its_peak:.0f} MB", 1)
 
 
@@ -89,7 +90,7 @@ def main(work: Path) -> None:
     small, large, report = map(min, zip(*rounds, strict=True))
     ratio("a recheck of three models on 200 clips", small, report, "the report", 1)
     ratio("a recheck on three times as many", large, small, "the time", 3.6)
-    beside_the_release(made_study(work, FULL_SIZE, 6), os.environ.get("CAPREVIEW_RELEASED"))
+    beside_the_release(made_study(work, FULL_SIZE, 6))
 
 
 if __name__ == "__main__":

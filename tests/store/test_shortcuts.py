@@ -1,6 +1,8 @@
 """A merge's quick ways give what the plain ones do."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,6 +17,9 @@ from capreview.core.model.repairs import measure_repair, measured_repairs, repai
 from capreview.core.model.review import Outcome, RepairedWindow, Review
 from capreview.store.bundle.lines import read_revision
 from capreview.store.chains import revision_id
+from capreview.store.contents import Contents
+from capreview.store.file import StudyFile
+from capreview.store.reviewer_quality.reading_length import words_in
 
 numbers = st.integers(-(2**70), 2**70) | st.floats(allow_nan=False, allow_infinity=False)
 values = st.recursive(
@@ -66,3 +71,19 @@ def test_every_ascii_character_parts_or_joins_words_as_the_full_rule_says():
     for character in map(chr, range(128)):
         for text in (f"Ab{character}c {character}", f"1{character}2"):
             assert tokens(text) == token_pattern().findall(folded(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("", 0), (" A dog -\truns.\n", 4), ("A café — _ runs", 3), ("红色汽车，a 2辆", 5)],
+)
+def test_words_to_read_are_counted_as_if_split(text, words):
+    assert words_in(text) == pytest.approx(words)
+
+
+def test_outcomes_are_the_same_whether_or_not_the_reviews_have_been_read(tmp_path):
+    saved = Path(__file__).parents[1] / "fixtures" / "v1-team" / "study.capreview"
+    with StudyFile.open(Path(shutil.copy(saved, tmp_path))) as file:
+        unread, read = Contents(file), Contents(file)
+        assert read.latest
+        assert list(read.outcomes()) == list(unread.outcomes()) != []
