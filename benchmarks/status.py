@@ -11,8 +11,8 @@ from benchmarks.results import ratio, run
 
 ROUNDS = 5
 LIBRARIES = "import click, msgspec, numpy, sqlite3"
-LIMITS = {FULL_SIZE // 10: 3, FULL_SIZE: 12}
-"""By the number of clips, against importing the libraries."""
+LIMITS = {FULL_SIZE // 10: 1.7, FULL_SIZE: 8.7}
+"""By the number of clips, what the release takes against importing the libraries."""
 
 
 def main(work: Path) -> None:
