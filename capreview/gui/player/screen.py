@@ -35,6 +35,8 @@ class Screen(QLabel):
         self.advice = ""
         """What to do when there is no picture."""
         self.magnification = 1.0
+        self.has_painted = False
+        """Whether any picture has been painted yet."""
         self._shift = QPointF()
         self._grip: QPointF | None = None
         self._painted: tuple[object, str] = None, ""
@@ -128,6 +130,7 @@ class Screen(QLabel):
             painter.setFont(font)
             if picture := self._shown:
                 paint_picture(painter, picture, self.picture_area())
+                self.has_painted = True
             elif self._player.failure:
                 painter.setPen(QColor(214, 219, 228))
                 words = f"{self._player.failure}\n\n{self.advice}".strip()

@@ -178,7 +178,7 @@ class DeskFrames(QObject):
             self._panel.refresh()
         if feed is None or feed.failure or (feed.index and not feed.index.frames.last):
             return
-        if feed.index is None or player.picture is None:
+        if feed.index is None or player.picture is None or not self._stage.picture.has_painted:
             self._later()
             return
         from capreview.media.sheet.survey import ClipSurvey
