@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from capreview.report.analysis.recommendation import recommend
 from scipy.optimize import brentq
 from scipy.special import expit
 
@@ -17,7 +18,6 @@ from capreview.core.model.repairs import measure_repair, repairs_in
 from capreview.core.model.review import ACCEPTED, RepairedWindow, review_of
 from capreview.core.model.standing import SavedReview, Standing, standing
 from capreview.report.analysis.judged import Judged
-from capreview.report.analysis.recommendation import recommend
 from capreview.report.analysis.sample import Sample
 from capreview.report.analysis.weak_spots import weak_spots
 

@@ -54,7 +54,8 @@ def compare(
     scope = Scope((before, after), dict(tags), reviewer, anonymous=bool(anonymous))
     with Study.open_work(study) as opened:
         value = opened.results.report(scope)
-        if not (value.comparison and value.comparison.shared_clips):
+        found = value.comparison
+        if not (found and (found.shared_clips or found.overall.n or value.totals.carried_over)):
             raise Refusal(
                 f"{study}: no clip is reviewed for both {before} and {after}. Review some."
             )

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from capreview.core.figures.numbers import decimal, money, percent, points, seconds, span, with_p
+from capreview.core.figures.numbers import decimal, money, percent, seconds
 from capreview.core.figures.rates import Rate
 from capreview.core.model.caption import Pass
 from capreview.core.words import count, listed
-from capreview.report.analysis.head_to_head import HeadToHead, PairOutcome
-from capreview.report.settling import settling_command, what_would_settle
+from capreview.report.analysis.choice import HeadToHead, PairOutcome
+from capreview.report.deciding.contrast import FEWEST_CLIPS
+from capreview.report.deciding.verdict import StepKind
 from capreview.report.value import Report
 
 MOST_NAMED, MOST_MODES = 8, 2
@@ -27,8 +28,9 @@ class Advice:
     faults: str = ""
     caution: str = ""
     settle: str = ""
+    """The next step, unless that is only to read the report."""
     command: str = ""
-    """The one that hands out the work that `settle` calls for."""
+    """The one that takes that step."""
 
     @property
     def parts(self) -> list[tuple[str, str]]:
@@ -38,121 +40,79 @@ class Advice:
             "How sure": self.certainty,
             "Still wrong": self.faults,
             "Bear in mind": self.caution,
-            "To settle it": self.settle,
+            "Next": self.settle,
         }
         return [(label, text) for label, text in labelled.items() if text]
 
 
 def advice(report: Report) -> Advice:
     """What comes first in every form of the report."""
-    found = report.recommendation
-    if not report.totals.reviewed:
-        return Advice("No model can be recommended until some captions are reviewed.")
-    leader, *rest = found.ranking
-    faults = " ".join(_faults(report, model) for model in found.best[:2])
-    caution = " ".join(_cautions(report))
-    if not rest:
-        why = "reviewed far enough to judge" if found.under_review else "in this report"
-        return Advice(f"{leader} is the only model {why}.", faults=faults, caution=caution)
-    ties = [found.between(leader, other) for other in found.best[1:]]
-    every = listed(found.best, MOST_NAMED)
-    return Advice(
-        headline=f"No single winner: {every} are not separated." if ties else f"Use {leader}.",
-        margin=" ".join([margin(found.between(leader, rest[0])), *_ruled_out(report)]),
-        certainty=certainty(ties[0]) if ties else _how_sure_of(report, leader),
-        faults=faults,
-        caution=caution,
-        settle=what_would_settle(report, ties),
-        command=settling_command(report, ties),
+    verdict, found = report.verdict, report.recommendation
+    said = Advice(verdict.headline)
+    if found.next.step is not StepKind.READ_REPORT:
+        said = replace(said, settle=found.next.text, command=found.next.command)
+    if not isinstance(pick := found.pick, str):
+        return said
+    nearest = [margin(pair) for pair in found.against_pick[:1]]
+    return replace(
+        said,
+        margin=" ".join([*nearest, *_ruled_out(report)]) or own_share(report, pick),
+        certainty=" ".join([verdict.strength, *verdict.reservations]).strip(),
+        faults=_faults(report, pick),
+        caution=" ".join([*_cleaner(report), *_shortest(report, pick), *_costs(report)]),
     )
 
 
 def comparison_advice(report: Report) -> Advice:
-    """Whether the later of two models is the better."""
+    """Whether the later of two models is the better, in a report on those two."""
     assert report.comparison
-    pair = report.comparison.overall
+    pair, said = report.comparison.overall, advice(report)
     if pair.winner:
-        way = "better" if pair.winner == pair.a else "worse"
-        return Advice(f"{pair.a} is {way} than {pair.b}.", margin(pair), certainty(pair))
-    if report.comparison.confounded:
-        pair = replace(pair, upshot=PairOutcome.CONFOUNDED)
-    return Advice(
-        headline=f"{pair.a} and {pair.b} are not separated.",
+        headline = f"{pair.a} is {'better' if pair.winner == pair.a else 'worse'} than {pair.b}."
+    else:
+        headline = f"Neither {pair.a} nor {pair.b} beats the other."
+    sure = [said.headline, said.certainty]
+    if pair.upshot is PairOutcome.CHANCE:
+        sure.append("The gap could be chance, which does not show them to be equal.")
+    return replace(
+        said,
+        headline=headline,
         margin=margin(pair),
-        certainty=certainty(pair),
-        settle=what_would_settle(report, [pair]),
-        command=settling_command(report, [pair]),
+        certainty=" ".join(filter(None, sure)),
+        faults="",
+        caution=" ".join(_cleaner(report)),
     )
 
 
 def margin(pair: HeadToHead) -> str:
-    """How far the first model of a pair is from the second."""
-    if not (pair.clean and pair.repaired):
-        return f"{pair.a} and {pair.b} have nothing reviewed in common."
-    clean, repaired = pair.clean, pair.repaired
+    """How much repair each model of a pair needs, on the clips that count for both."""
+    if not (repaired := pair.repaired):
+        return f"No clip counts for both {pair.a} and {pair.b} yet."
+    if failing := pair.by_failures:
+        own = pair.seen_from(failing)
+        assert own.repaired
+        return (
+            f"{failing}'s failures alone come to {percent(own.repaired.a)} repaired, against "
+            f"{percent(own.repaired.b)} in all for {own.b}."
+        )
     only = f", judging only their {_PASS_WORDS[pair.passes[0]]}" if len(pair.passes) == 1 else ""
     return (
-        f"On the {count(pair.n, 'clip')} that both have{only}, {pair.a} needed no correction on "
-        f"{round(clean.a * pair.n):,} and {pair.b} on {round(clean.b * pair.n):,}: a gap of "
-        f"{points(clean.difference)} points (95% interval {span(clean.interval)}). On those clips, "
-        f"{percent(repaired.a)} of its words had to be repaired, against {percent(repaired.b)}."
+        f"On the {count(pair.n, 'clip')} that both have{only}, {percent(repaired.a)} of {pair.a}'s "
+        f"words had to be repaired, against {percent(repaired.b)} of {pair.b}'s."
     )
 
 
-def certainty(pair: HeadToHead) -> str:
-    """Why a pair is separated, or is not."""
-    both = f"{pair.a} and {pair.b}"
-    match pair.upshot:
-        case PairOutcome.SEPARATED:
-            return f"Chance alone would seldom give such a gap ({_corrected(pair.p_corrected)})."
-        case PairOutcome.UNSHARED:
-            return f"Nothing can be said of which of {both} is the better."
-        case PairOutcome.CONFOUNDED:
-            return (
-                f"The comparison is confounded: {both} were judged by different people, so a gap "
-                "may only show who was the more lenient."
-            )
-        case PairOutcome.OPPOSITE:
-            cleaner = pair.a if pair.clean and pair.clean.difference > 0 else pair.b
-            return (
-                f"The two tests point opposite ways: {cleaner} is wrong less often, but "
-                f"{pair.other(cleaner)} needs less repair."
-            )
-        case PairOutcome.ABSENT:
-            absent = [
-                f"{m} has no caption of {count(n, 'clip')}" for m, n in pair.absent.items() if n
-            ]
-            return f"{listed(absent)}. The gap does not hold once those are counted against it."
-    return f"The gap between {both} could be chance. That does not show them to be equal."
-
-
-def _corrected(p: float) -> str:
-    return f"{with_p(p)}, corrected for the number of tests"
-
-
-def _how_sure_of(report: Report, leader: str) -> str:
-    found = report.recommendation
-    pairs = [found.between(leader, other) for other in found.ranking[1:]]
-    won = [pair for pair in pairs if pair.winner == leader]
-    if not won:
-        return "No model beats it, and each of the others is beaten by some other."
-    told = (
-        f"It beats {listed((pair.b for pair in won), MOST_NAMED)}, by more than chance would "
-        f"explain ({_corrected(max(pair.p_corrected for pair in won))})."
-    )
-    if any(any(pair.absent.values()) for pair in won):
-        told += " That holds with missing captions left out, and with them counted as wrong."
-    if others := [pair.b for pair in pairs if pair.winner != leader]:
-        told += f" It is not shown to beat {listed(others, MOST_NAMED)}, which another model beats."
-    return told
+def own_share(report: Report, model: str) -> str:
+    """How much repair one model needs, on all its clips that count."""
+    own = report.models[model]
+    clips = count(own.counted, "reviewed clip")
+    return f"On {clips}, {percent(own.score.repaired)} of {model}'s words had to be repaired."
 
 
 def _ruled_out(report: Report) -> Iterator[str]:
-    found = report.recommendation
-    beaten = [model for model in found.ranking if model not in found.best]
-    if len(found.best) > 1 and beaten:
-        told = (f"{model} (beaten by {listed(found.beaters(model), 3)})" for model in beaten)
-        yield f"Ruled out: {listed(told, 4)}."
+    rivals = report.recommendation.against_pick
+    if len(rivals) > 1 and (out := [pair.b for pair in rivals if pair.rules_out[pair.a]]):
+        yield f"It rules out {listed(out, MOST_NAMED)}."
 
 
 def _faults(report: Report, model: str) -> str:
@@ -175,27 +135,44 @@ def _faults(report: Report, model: str) -> str:
     return " ".join(told)
 
 
-def _cautions(report: Report) -> Iterator[str]:
-    found = report.recommendation
-    leader, *rest = found.ranking
-    lengths = {m: n for m in found.ranking if (n := report.models[m].length.median_length)}
-    others = [lengths[model] for model in rest if model in lengths]
-    if others and leader in lengths and lengths[leader] < MUCH_SHORTER * min(others):
-        rival = min((model for model in rest if model in lengths), key=lengths.__getitem__)
+def _cleaner(report: Report) -> Iterator[str]:
+    """One sentence, if a rival that needs more repair than the pick is clean more often."""
+    contrary = [
+        (pair, pair.clean)
+        for pair in report.recommendation.against_pick
+        if pair.n >= FEWEST_CLIPS and pair.clean and pair.clean.difference < 0
+        if pair.repaired and pair.repaired.difference < 0
+    ]
+    if contrary:
+        pair, clean = min(contrary, key=lambda each: each[1].difference)
+        yield (
+            f"The clean rate points the other way: {percent(clean.b)} of {pair.b}'s captions "
+            f"needed no correction, against {percent(clean.a)} of {pair.a}'s, but {pair.b}'s "
+            "faults took more repair."
+        )
+
+
+def _shortest(report: Report, pick: str) -> Iterator[str]:
+    lengths = {m: n for m, own in report.ranked.items() if (n := own.length.median_length)}
+    rivals = [model for model in lengths if model != pick]
+    if not rivals or pick not in lengths:
+        return
+    rival = min(rivals, key=lengths.__getitem__)
+    if lengths[pick] < MUCH_SHORTER * lengths[rival]:
         own, theirs = (
-            decimal(report.models[m].length.fixes_per_100_words, digits=1) for m in (leader, rival)
+            decimal(report.models[m].length.fixes_per_100_words, digits=1) for m in (pick, rival)
         )
         yield (
-            f"{leader} is much the shortest, at a median of {lengths[leader]:,.0f} words against "
+            f"{pick} is much the shortest, at a median of {lengths[pick]:,.0f} words against "
             f"{lengths[rival]:,.0f} for {rival}, and a model that says less has less to get wrong. "
             f"In 100 words it needs {own} fixes, against {theirs}."
         )
-    for model in found.ranking[: max(2, len(found.best))]:
+
+
+def _costs(report: Report) -> Iterator[str]:
+    for model in report.recommendation.ranking[:2]:
         if costs := running_costs(report, model):
             yield f"A caption by {model} {costs}."
-    if waiting := found.under_review:
-        verb = "is" if len(waiting) == 1 else "are"
-        yield f"{listed(waiting, MOST_NAMED)} {verb} still under review, and not compared."
 
 
 def running_costs(report: Report, model: str) -> str:

@@ -1,20 +1,23 @@
 """Computing a study's report."""
 
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 
 from capreview.core.figures.bootstrap import Bootstrap
-from capreview.core.figures.rates import Unavailable
+from capreview.core.figures.rates import Unavailable, rate
 from capreview.core.model.caption import Pass, PassKey
 from capreview.report.analysis.adjustment import Adjustment, adjustment
+from capreview.report.analysis.choice import recommendation_of
 from capreview.report.analysis.comparison import compare
 from capreview.report.analysis.leaderboard import NO_SHARED_CLIPS, Score, score, shrinkage
 from capreview.report.analysis.length import length_of
 from capreview.report.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, letter_groups, pairs_on
 from capreview.report.analysis.power import power_of
 from capreview.report.analysis.profile import profile_of
-from capreview.report.analysis.recommendation import recommend
 from capreview.report.analysis.sample import Sample, Scope, counted_name, sample_of
 from capreview.report.analysis.weak_spots import WeakSpot, weak_spots
+from capreview.report.deciding.rule import shares_repaired
+from capreview.report.deciding.verdict import StudyVerdict
 from capreview.report.running_costs import (
     RunningCosts,
     asked_differently,
@@ -28,10 +31,13 @@ from capreview.report.value import Caveats, ModelFigures, Report, Totals
 from capreview.store.contents import Contents
 from capreview.store.usage import Usages
 
+Decider = Callable[[Contents, Sequence[str], Set[str] | None, str | None, bool], StudyVerdict]
+"""Gives the verdict on some models, clips and reviewer, anonymous or not."""
 
-def build_report(contents: Contents, scope: Scope) -> Report:
+
+def build_report(contents: Contents, scope: Scope, decider: Decider) -> Report:
     """The report on a study, or on the part of it that `scope` picks."""
-    report = _without_figures(contents, scope)
+    report = _without_figures(contents, scope, decider)
     for section in SECTIONS:
         for figure in section.figures:
             value = figure.measure(report, contents)
@@ -39,18 +45,22 @@ def build_report(contents: Contents, scope: Scope) -> Report:
     return report
 
 
-def _without_figures(contents: Contents, scope: Scope) -> Report:
+def _without_figures(contents: Contents, scope: Scope, decider: Decider) -> Report:
     whole, settings = sample_of(contents, scope), contents.settings
-    stamp, team = stamp_of(contents, whole, scope), _team(contents)
+    reviewer = scope.reviewer and counted_name(contents, scope.reviewer)
+    clips = set(whole.clips) if scope.tags else None
+    verdict = decider(contents, scope.models, clips, reviewer, scope.anonymous)
+    stamp, whole = stamp_of(contents, whole, scope), whole.fair(verdict.evidence)
     unsettled = _unsettled(contents, whole, scope)
     disputes = sum(contents.standings[key].disputed for key in unsettled)
     carried_over = _carried_over(contents, whole, scope)
     if scope.anonymous:
         names = contents.roster.pseudonyms
-        reviewer = scope.reviewer and names[counted_name(contents, scope.reviewer)]
-        whole, scope, team = whole.renamed(names), replace(scope, reviewer=reviewer), []
+        whole, scope = whole.renamed(names), replace(scope, reviewer=reviewer and names[reviewer])
         stamp = stamp.renamed(names)
-    sample = whole.far_enough()
+    sample = whole.far_enough(verdict.decision)
+    recommendation = recommendation_of(verdict, whole, sample.under_review)
+    repaired = shares_repaired(verdict.evidence)
     pairs, adjusted = pairs_on(sample, [CORRECT])[CORRECT], adjustment(sample)
     by_mode = pairs_on(sample, [MODE + mode for mode in sample.modes])
     spots = weak_spots(sample, contents.tags)
@@ -61,7 +71,7 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
         study=contents.file.path.name,
         title=settings.title or contents.file.path.stem,
         description=settings.description,
-        recommendation=recommend(sample),
+        recommendation=recommendation,
         made_up=settings.made_up,
         provisional=disputes > 0,
         scope=scope,
@@ -76,12 +86,12 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
             carried_over=carried_over,
         ),
         caveats=_caveats(contents, sample, adjusted, used),
-        models=_models(costs, whole, sample, pairs, adjusted, spots),
-        pooled=score(sample, None),
+        models=_models(verdict, repaired, costs, whole, sample, pairs, adjusted, spots),
+        pooled=score(sample, None, repaired),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
         mode_pairs={mode: by_mode[MODE + mode] for mode in sample.modes},
-        comparison=compare(two)
+        comparison=compare(two, recommendation)
         if two
         else Unavailable("A comparison by failure mode is of exactly two models."),
         labels={mode.id: mode.label for mode in settings.modes},
@@ -91,7 +101,7 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
         stamp=stamp,
         sample=sample,
         whole=whole,
-        team=team,
+        verdict=verdict,
         tags=contents.tags,
         bootstrap=Bootstrap((j.clip for j in sample.judged), scope.seed),
         figures={},
@@ -99,6 +109,8 @@ def _without_figures(contents: Contents, scope: Scope) -> Report:
 
 
 def _models(
+    verdict: StudyVerdict,
+    repaired: dict[str, float],
     costs: dict[str, RunningCosts],
     whole: Sample,
     sample: Sample,
@@ -106,26 +118,33 @@ def _models(
     adjusted: Adjustment,
     spots: list[WeakSpot],
 ) -> dict[str, ModelFigures]:
-    """Each model's figures, the highest correct rate first.
+    """Each model's figures, in the ranking's order.
 
     A model under review is scored on the shared clips that it has reached, and moves no other.
     """
-    scores = {model: score(sample, model) for model in sample.models}
-    best_first = sorted(scores, key=lambda model: _place(model, scores[model]))
-    groups = letter_groups(best_first, pairs) if pairs else {}
-    scores |= {m: score(whole.only([*sample.models, m]), m) for m in sample.under_review}
+    evidence, decision = verdict.evidence, verdict.decision
+    scores = {model: score(sample, model, repaired) for model in sample.models}
+    paired = {model for pair in pairs for model in (pair.a, pair.b)}
+    groups = letter_groups(sorted(paired, key=lambda model: _place(model, scores[model])), pairs)
+    for model in sample.under_review:
+        beside = replace(whole.only([*sample.models, model]), spared=sample.spared)
+        scores[model] = score(beside, model, repaired)
 
     def figures(model: str) -> ModelFigures:
         behind, own = model in sample.under_review, whole.captions_of(model)
         apart = Unavailable(f"{model} is under review.") if behind else _unpaired(sample)
+        row = evidence.models.index(model)
+        done, due = int(evidence.reviewed[row].sum()), int(evidence.captioned[row].sum())
         return ModelFigures(
             score=scores[model],
             group=groups.get(model, apart),
             adjusted=adjusted.models.get(model, apart),
             habits=profile_of(own, model),
             length=length_of(own, model, whole.modes),
+            state=decision.states[model],
+            counted=decision.counted[model],
             under_review=behind,
-            reviewed=whole.progress(model) or Unavailable(f"{model} has no caption to review."),
+            reviewed=rate(done, due) or Unavailable(f"{model} has no caption to review."),
             failures=[
                 {"clip": j.clip, "reason": j.failed} for j in whole.results_of(model) if j.failed
             ],
@@ -133,7 +152,7 @@ def _models(
             costs=costs[model],
         )
 
-    return {model: figures(model) for model in (*best_first, *sample.under_review)}
+    return {model: figures(model) for model in decision.ranking}
 
 
 def _caveats(
@@ -190,10 +209,3 @@ def _carried_over(contents: Contents, sample: Sample, scope: Scope) -> int:
         for (caption, _), each in contents.carried.items()
         if (entry := contents.live[caption]).model in sample.by_model and entry.clip in clips
     )
-
-
-def _team(contents: Contents) -> list[str]:
-    roster = contents.roster
-    names = {saved.reviewer for each in contents.standings.values() for saved in each.verdicts}
-    names.update(roster.name_of(person) for person, own in contents.assignments.items() if own)
-    return sorted(name for name in names if not contents.is_left_out(name))

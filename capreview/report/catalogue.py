@@ -35,7 +35,7 @@ def every_table(report: Report) -> dict[str, Table]:
 
 
 def every_chart(report: Report) -> dict[str, SavableChart]:
-    """The report's charts that have something to show, by key, with the clean rates first."""
+    """The report's charts that have something to show, by key, with the share repaired first."""
     found = {
         c.key: SavableChart(c.title, partial(chart_svg, c, alone=True)) for c in charts(report)
     }

@@ -16,7 +16,8 @@ def summary(report: Report) -> str:
     only += [f"the reviewer is {scope.reviewer}"] if scope.reviewer else []
     failures = f", and {count(totals.failures, 'failure')}" if totals.failures else ""
     carried = count(totals.carried_over, "pass", "passes")
-    whom = "every model not under review" if report.recommendation.under_review else "every model"
+    some = report.recommendation.under_review or any(report.sample.spared.values())
+    whom = "the models furthest along" if some else "every model"
     return (
         f"{count(totals.reviewed, 'caption')} reviewed, {totals.rejected:,} rejected{failures}. "
         f"{count(totals.clips, 'clip')}, {totals.shared_clips:,} of them reviewed for {whom}."
@@ -30,7 +31,10 @@ def notes(report: Report) -> list[str]:
     found, caveats = [], report.caveats
     if report.provisional:
         disputes = count(report.totals.disputes, "pass", "passes")
-        found.append(f"Provisional: reviewers differ on {disputes}, and a tie counts as rejected.")
+        found.append(
+            f"Provisional: reviewers differ on {disputes}. The share repaired takes their mean, "
+            "and the other figures count a tie as rejected."
+        )
         if caveats.ties and report.totals.shared_clips:
             rates = [
                 f"{m} {percent(f.score.correct_ties_accepted)}" for m, f in report.ranked.items()
@@ -39,13 +43,19 @@ def notes(report: Report) -> list[str]:
     if conflicts := report.totals.conflicts:
         found.append(
             f"On {count(conflicts, 'pass', 'passes')} the reviewers all reject, but mend different "
-            "things. The figures count the lightest repair until you adjudicate."
+            "things. Until you adjudicate, the share repaired takes their mean, and the other "
+            "figures count the lightest repair."
         )
     sample = report.sample
     if early := sorted({j.model for j in sample.failures if sample.waiting.get(j.model)}):
         found.append(
-            f"Failures count at once, so the rates of {listed(early)} look worse than they will "
-            "when every caption is reviewed."
+            f"Failures count at once, so the clean, correct and critical rates of {listed(early)} "
+            "look worse than they will when every caption is reviewed."
+        )
+    if behind := report.recommendation.under_review:
+        found.append(
+            f"Still under review, and so left out of the correct rates and the figures on how "
+            f"models fail: {listed(behind, most=20)}."
         )
     found += _on_asking(caveats)
     if caveats.blind:

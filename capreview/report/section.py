@@ -13,6 +13,7 @@ class Chapter(StrEnum):
     """A heading of the HTML, under which a section's charts stand."""
 
     WHICH_MODEL = "Which model"
+    CORRECT_RATE = "The article's correct rate"
     HOW_THEY_FAIL = "How they fail"
     SCENES_AND_METRICS = "Scenes and metrics"
 

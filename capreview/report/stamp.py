@@ -17,8 +17,9 @@ class Stamp:
     """A hash of what a report was made from, and the terms on which it was made."""
 
     hash: str
-    """A hash of the data, thresholds, seed, exclusions and any one reviewer that was chosen."""
+    """A hash of the data, thresholds, margin, seed, exclusions and any one reviewer that was chosen."""
     thresholds: Thresholds
+    margin: float
     seed: int
     excluded: list[str]
     set_aside: dict[str, str]
@@ -64,6 +65,7 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
         "references": contents.references,
         "checklist_verdicts": [each.head.id for each in chains(contents.file, kinds.VERDICT)],
         "thresholds": asdict(limits),
+        "margin": contents.settings.margin,
         "seed": scope.seed,
         "excluded": excluded,
         "reviewer": scope.reviewer and roster.person_named(scope.reviewer),
@@ -74,6 +76,7 @@ def stamp_of(contents: Contents, sample: Sample, scope: Scope) -> Stamp:
     return Stamp(
         mark,
         limits,
+        contents.settings.margin,
         scope.seed,
         excluded,
         contents.set_aside,

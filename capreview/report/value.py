@@ -10,15 +10,17 @@ from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Share, Unavailable
 from capreview.core.figures.shape import FLAT, PRIVATE, members, shaped
 from capreview.report.analysis.adjustment import Adjusted
+from capreview.report.analysis.choice import Recommendation
 from capreview.report.analysis.comparison import Comparison
 from capreview.report.analysis.leaderboard import Score, Shrinkage
 from capreview.report.analysis.length import Length
 from capreview.report.analysis.pairs import Pair
 from capreview.report.analysis.power import Power
 from capreview.report.analysis.profile import Profile
-from capreview.report.analysis.recommendation import Recommendation
 from capreview.report.analysis.sample import Sample, Scope
 from capreview.report.analysis.weak_spots import WeakSpot
+from capreview.report.deciding.rule import ModelState
+from capreview.report.deciding.verdict import StudyVerdict
 from capreview.report.running_costs import RunningCosts
 from capreview.report.stamp import Stamp
 from capreview.store.contents import Contents
@@ -71,9 +73,12 @@ class ModelFigures:
     adjusted: Adjusted | Unavailable
     habits: Profile = field(metadata=FLAT)
     length: Length = field(metadata=FLAT)
+    state: ModelState
+    counted: int
+    """The reviewed clips that count for the model in the decision."""
     under_review: bool
     reviewed: Share
-    """The share of the model's captions that are reviewed."""
+    """The share of the model's captions that are reviewed whole."""
     failures: list[dict[str, str]]
     """Each failure's `clip` and `reason`."""
     weak_on: list[dict[str, str]]
@@ -106,7 +111,7 @@ class Report:
     totals: Totals
     caveats: Caveats
     models: dict[str, ModelFigures]
-    """Each model's figures: the highest correct rate first, and models under review last."""
+    """Each model's figures, in the ranking's order."""
     pooled: Score
     pairs: list[Pair]
     critical_pairs: list[Pair]
@@ -121,15 +126,14 @@ class Report:
     sample: Sample = field(metadata=PRIVATE)
     """The captions in scope, without the models under review. `whole` has those too."""
     whole: Sample = field(metadata=PRIVATE)
-    team: list[str] = field(metadata=PRIVATE)
-    """Everyone who has reviewed or been given work, but for the excluded."""
+    verdict: StudyVerdict = field(metadata=PRIVATE)
     tags: Mapping[str, Mapping[str, str]] = field(metadata=PRIVATE)
     bootstrap: Bootstrap = field(metadata=PRIVATE)
     figures: Mapping[Figure[object], object] = field(metadata=PRIVATE)
 
     @property
     def ranked(self) -> dict[str, ModelFigures]:
-        """The models that are not under review, the highest correct rate first."""
+        """The models that are not under review, in the ranking's order."""
         return {name: own for name, own in self.models.items() if not own.under_review}
 
     def __getitem__(self, figure: Figure[Value]) -> Value:

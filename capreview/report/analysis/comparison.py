@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from capreview.core.figures.rates import Interval, Share, Unavailable, share_or
-from capreview.report.analysis.head_to_head import HeadToHead, head_to_heads
+from capreview.report.analysis.choice import HeadToHead, Recommendation
 from capreview.report.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, outcomes, pairs_on
 from capreview.report.analysis.sample import Sample
 
@@ -44,10 +44,10 @@ class Comparison:
     confounded: bool
     """Whether who reviewed which could account for the change."""
     overall: HeadToHead
-    """The recommendation's tests, with the later model as `a`."""
+    """What the rule makes of the two, with the later model as `a`."""
 
 
-def compare(sample: Sample) -> Comparison:
+def compare(sample: Sample, recommendation: Recommendation) -> Comparison:
     """From the first of the sample's two models to the second.
 
     The families of tests are those of the leaderboard, so the two never disagree.
@@ -57,17 +57,17 @@ def compare(sample: Sample) -> Comparison:
     tested |= pairs_on(sample, [MODE + mode for mode in sample.modes])
     shifts = {figure: _shift(sample, figure, pairs) for figure, pairs in tested.items()}
     modes = {mode: shifts[MODE + mode] for mode in sample.modes}
-    correct, (overall,) = shifts[CORRECT], head_to_heads(sample)
+    correct, overall = shifts[CORRECT], recommendation.between(after, before)
     return Comparison(
         before=before,
         after=after,
-        shared_clips=len(sample.shared),
+        shared_clips=len(sample.facing(before, after)),
         correct=correct,
         critical=shifts[CRITICAL],
         modes=modes,
         confounded=overall.confounded
         or bool(correct and correct.confounded and not overall.winner),
-        overall=overall.seen_from(after),
+        overall=overall,
     )
 
 

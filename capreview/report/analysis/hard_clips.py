@@ -21,12 +21,12 @@ class Separating:
 def defeated_all(sample: Sample) -> list[str]:
     """The shared clips on which every model was rejected."""
     models = sample.by_model.values()
-    return [clip for clip in sample.shared if not any(own[clip].accepted for own in models)]
+    return [clip for clip in sample.complete if not any(own[clip].accepted for own in models)]
 
 
 def separating(sample: Sample) -> list[Separating]:
     """The clips whose verdicts vary most with the models' results on the other shared clips."""
-    models, clips = sample.models, sample.shared
+    models, clips = sample.models, sample.complete
     if len(models) < 2 or len(clips) < 2:
         return []
     right = np.array([[sample.by_model[m][clip].accepted for m in models] for clip in clips], int)

@@ -56,6 +56,11 @@ class Judged:
         return bool(self.failed) or len(self.passes) == len(self.caption.passes)
 
     @property
+    def free(self) -> bool:
+        """Whether every review that it has is carried over from an identical pass."""
+        return all(each.carried_from for each in self.passes.values())
+
+    @property
     def has_both_passes(self) -> bool:
         return len(self.passes) == len(Pass)
 
@@ -67,20 +72,6 @@ class Judged:
     def clean_in(self, passes: Sequence[Pass]) -> bool:
         """Whether each of these passes was accepted."""
         return not self.failed and all(self.passes[which].counted.accepted for which in passes)
-
-    def repaired_in(self, passes: Sequence[Pass]) -> float:
-        """The share of these passes' words that was cut, added, swapped or moved in time."""
-        if self.failed:
-            return 1.0
-        repairs = [repair for which in passes for repair in self.passes[which].counted.repairs]
-        if not repairs:
-            return 0.0
-        changed, words = 0.0, sum(self.words[which] for which in passes)
-        for repair in repairs:
-            m, in_place = repair.measure, 1.0 if repair.overlap is None else repair.overlap
-            changed += max(m.removed, m.inserted) + m.kept * (1 - in_place)
-            words += max(0, m.inserted - m.removed)
-        return changed / words if words else 0.0
 
     @cached_property
     def words(self) -> dict[Pass, int]:

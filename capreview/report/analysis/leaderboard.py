@@ -1,5 +1,6 @@
 """How often each model is right, how badly it is wrong, and in what way."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -24,7 +25,7 @@ class Score:
     """Of the clips on which any model is reviewed."""
     clean: Share
     repaired: Number
-    """The mean share of a caption's words that had to be changed."""
+    """The share of a caption's words that had to be changed, as the decision counts it."""
     failed: Share
     """Of the captions and failures together, reviewed or not."""
     critical: Share
@@ -43,11 +44,12 @@ class Shrinkage:
     shared_without: int
 
 
-def score(sample: Sample, model: str | None) -> Score:
-    """One model's rates, or with no model, those of them all pooled."""
+def score(sample: Sample, model: str | None, repaired: Mapping[str, float]) -> Score:
+    """One model's rates, or with no model, those of them all pooled. `repaired` is by model."""
+    models = [model] if model else sample.models
     own = [*sample.judged, *sample.failures] if model is None else sample.results_of(model)
     captions, finished = [j for j in own if not j.failed], [j for j in own if j.finished]
-    waiting = sum(len(sample.waiting.get(m, ())) for m in ([model] if model else sample.models))
+    waiting = sum(len(sample.waiting.get(m, ())) for m in models)
     whose = "" if model is None else f" by {model}"
     none = f"No caption{whose} is reviewed yet."
     shared = set(sample.shared)
@@ -55,7 +57,10 @@ def score(sample: Sample, model: str | None) -> Score:
     unshared = NO_SHARED_CLIPS if own else none
     unfinished = f"No caption{whose} has all its passes done." if own else none
     clips = {clip for results in sample.by_model.values() for clip in results}
-    possible = len(clips) * (1 if model else len(sample.models))
+    possible = len(clips) * len(models)
+    due = possible - sum(len(clips.intersection(sample.spared.get(m, ()))) for m in models)
+    known = [m for m in models if m in repaired]
+    sizes = [max(1, len(sample.by_model[m])) for m in known]
     severity: dict[str, Share] = {
         weight: share_or(none, (j.severity is weight for j in own)) for weight in WEIGHTS
     }
@@ -63,13 +68,11 @@ def score(sample: Sample, model: str | None) -> Score:
         correct=share_or(unshared, (j.accepted for j in on_shared)),
         correct_all=share_or(none, (j.accepted for j in own)),
         correct_ties_accepted=share_or(unshared, (j.accepted or j.tied for j in on_shared)),
-        correct_missing_rejected=rate(sum(j.accepted for j in own), possible if own else 0)
+        correct_missing_rejected=rate(sum(j.accepted for j in own), due if own else 0)
         or Unavailable(none),
         coverage=rate(len(own), possible) or Unavailable(none),
         clean=share_or(unfinished, (j.clean for j in finished)),
-        repaired=fmean(j.repaired_in(list(j.passes)) for j in finished)
-        if finished
-        else Unavailable(unfinished),
+        repaired=fmean([repaired[m] for m in known], sizes) if known else Unavailable(unfinished),
         failed=rate(len(own) - len(captions), len(own) + waiting) or Unavailable(none),
         critical=severity[Severity.CRITICAL],
         severity=severity,
@@ -93,6 +96,10 @@ def could_hide(judged: Judged) -> bool:
 def shrinkage(sample: Sample) -> list[Shrinkage]:
     """The models without which the others would share more clips, the worst first."""
     others = {m: [other for other in sample.models if other != m] for m in sample.models}
-    found = [Shrinkage(m, len(sample.shared_by(rest))) for m, rest in others.items() if rest]
+    found = [
+        Shrinkage(m, len(sample.shared_by(rest)))
+        for m, rest in others.items()
+        if rest and not sample.spared.get(m)
+    ]
     gains = [each for each in found if each.shared_without > len(sample.shared)]
     return sorted(gains, key=lambda each: -each.shared_without)

@@ -55,7 +55,7 @@ def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
     chances = [mcnemar(table[True, False], table[False, True]) for table in tables.values()]
     found: dict[str, list[Pair]] = {figure: [] for figure in figures}
     mixes = {
-        (a, b): ReviewerMix([(sample.by_model[a][c], sample.by_model[b][c]) for c in sample.shared])
+        (a, b): ReviewerMix(list(sample.facing(a, b).values()))
         for a, b in combinations(sorted(sample.models), 2)
     }
     for ((figure, a, b), table), p, holm in zip(
@@ -85,8 +85,7 @@ def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
 
 def outcomes(sample: Sample, figure: str, a: str, b: str) -> dict[str, tuple[bool, bool]]:
     """By shared clip, whether the figure holds of each model's caption."""
-    first, second = sample.by_model[a], sample.by_model[b]
-    found = ((clip, _outcome(figure, first[clip], second[clip])) for clip in sample.shared)
+    found = ((clip, _outcome(figure, *both)) for clip, both in sample.facing(a, b).items())
     return {clip: outcome for clip, outcome in found if outcome}
 
 

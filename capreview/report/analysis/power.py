@@ -9,7 +9,6 @@ import numpy as np
 from scipy.stats import binom, norm
 
 from capreview.core.figures.rates import LEVEL, Number, Unavailable
-from capreview.report.analysis.head_to_head import HeadToHead, family_size
 from capreview.report.analysis.pairs import Pair
 
 WANTED = 0.8
@@ -36,12 +35,13 @@ def power_of(pairs: Sequence[Pair]) -> Power:
     level, discordance = LEVEL / len(pairs), discordance_of(pairs)
     too_few = Unavailable("With so few shared clips, no gap at all could be detected.")
     needed = (clips_for(gap, discordance, level) for gap in (SMALL_GAP, USUAL_GAP))
-    return Power(discordance, smallest_gap(pairs[0].n, discordance, level) or too_few, *needed)
+    clips = max(pair.n for pair in pairs)
+    return Power(discordance, smallest_gap(clips, discordance, level) or too_few, *needed)
 
 
 def discordance_of(pairs: Sequence[Pair]) -> float:
     """The share of clips on which two models' verdicts differ, over all pairs."""
-    return sum(pair.a_only + pair.b_only for pair in pairs) / (pairs[0].n * len(pairs))
+    return sum(pair.a_only + pair.b_only for pair in pairs) / sum(pair.n for pair in pairs)
 
 
 def smallest_gap(clips: int, discordance: float, level: float) -> float | None:
@@ -52,16 +52,6 @@ def smallest_gap(clips: int, discordance: float, level: float) -> float | None:
 
     tenths = bisect_left(range(1001), True, 1, key=is_found)
     return tenths / 1000 if tenths <= 1000 else None
-
-
-def clips_to_settle(pair: HeadToHead, models: int) -> tuple[float, int]:
-    """The gap worth looking for in a tie, and the clips in all that the recommendation needs."""
-    assert pair.clean
-    seen = abs(pair.clean.difference)
-    gap = seen if seen >= SMALL_GAP else USUAL_GAP
-    # A few clips that happen to agree say little of how often two models differ.
-    discordance = (pair.clean.discordance * pair.n + 1) / (pair.n + 2)
-    return gap, 10 * math.ceil(clips_for(gap, discordance, LEVEL / family_size(models)) / 10)
 
 
 def clips_for(gap: float, discordance: float, level: float) -> int:

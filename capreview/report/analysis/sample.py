@@ -1,16 +1,18 @@
 """The part of a study that one report is about."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
 from capreview.core.errors import Refusal
-from capreview.core.figures.rates import Rate, rate
 from capreview.core.model.tags import tag_key, usual_spellings
 from capreview.core.words import listed, quoted
 from capreview.report.analysis.judged import Judged, failed_caption, judged_captions
+from capreview.report.deciding.contrast import FEWEST_CLIPS
+from capreview.report.deciding.evidence import Evidence
+from capreview.report.deciding.rule import Decision, ModelState, counting_captions
 from capreview.store.contents import Contents
 
 
@@ -45,6 +47,8 @@ class Sample:
     """By model, the clips of which it has neither a caption nor a failure."""
     under_review: Sequence[str] = ()
     """The models that `far_enough` took out."""
+    spared: Mapping[str, Set[str]] = field(default_factory=dict)
+    """By model, the clips that are shared although its caption there has no verdict."""
 
     @cached_property
     def by_model(self) -> dict[str, dict[str, Judged]]:
@@ -56,8 +60,13 @@ class Sample:
 
     @cached_property
     def shared(self) -> list[str]:
-        """The clips on which every model is reviewed."""
+        """The clips on which every model is reviewed, or was spared the review."""
         return self.shared_by(self.models)
+
+    @cached_property
+    def complete(self) -> list[str]:
+        """The shared clips on which no model was spared."""
+        return [clip for clip in self.shared if all(clip in own for own in self.by_model.values())]
 
     def captions_of(self, model: str) -> list[Judged]:
         """The model's reviewed captions."""
@@ -67,23 +76,59 @@ class Sample:
         """The model's reviewed captions and its failures."""
         return list(self.by_model[model].values())
 
-    def progress(self, model: str) -> Rate | None:
-        """The share of the model's captions that is reviewed. A failure is no caption."""
-        done = len(self.captions_of(model))
-        return rate(done, done + len(self.waiting.get(model, ())))
+    def facing(self, a: str, b: str) -> dict[str, tuple[Judged, Judged]]:
+        """By shared clip, the two models' results, where neither was spared."""
+        first, second = self.by_model[a], self.by_model[b]
+        return {c: (first[c], second[c]) for c in self.shared if c in first and c in second}
 
-    def far_enough(self) -> "Sample":
-        """Without the models under review: those not half as far along as the furthest."""
-        shares = {model: own for model in self.models if (own := self.progress(model))}
-        furthest = max((Fraction(own.k, own.n) for own in shares.values()), default=0)
-        behind = [model for model, own in shares.items() if 2 * own.k < furthest * own.n]
-        if not behind:
-            return self
+    def fair(self, evidence: Evidence) -> "Sample":
+        """With the carried-over reviews that the decision does not count yet taken as waiting."""
+        counting = counting_captions(evidence)
+        rows = {model: row for row, model in enumerate(evidence.models)}
+        columns = {clip: column for column, clip in enumerate(evidence.clips)}
+        early = {j for j in self.judged if j.free and not counting[rows[j.model], columns[j.clip]]}
+        # A carried-over overview is a fair verdict once the model's other overviews have theirs.
+        unfair = {j.model for j in early if j.finished} | {
+            m for m, row in rows.items() if self.waiting.get(m) or not counting[row].any()
+        }
+        early = {j for j in early if j.model in unfair}
         return replace(
-            self.only([model for model in self.models if model not in behind]),
-            everything=[j for j in self.everything if j.model not in behind],
-            under_review=behind,
+            self,
+            judged=[j for j in self.judged if j not in early],
+            everything=[j for j in self.everything if j not in early],
+            waiting={
+                model: sorted([*own, *(j.clip for j in early if j.model == model)])
+                for model, own in self.waiting.items()
+            },
         )
+
+    def far_enough(self, decision: Decision) -> "Sample":
+        """Without the models under review. No model that is out or behind shrinks `shared`."""
+        behind, states = self._behind(decision), decision.states
+        apart = [m for m in behind if states[m] in (ModelState.IN, ModelState.WAITING)]
+        rest = [model for model in self.models if model not in apart]
+        spared = [model for model in rest if model in behind or states[model] is ModelState.OUT]
+        if spared == rest:  # The pick is behind those that it rules out.
+            spared = [model for model in rest if model in behind]
+        return replace(
+            self.only(rest),
+            everything=[j for j in self.everything if j.model not in apart],
+            under_review=apart,
+            spared={model: set(self.waiting.get(model, ())) for model in spared},
+        )
+
+    def _behind(self, decision: Decision) -> list[str]:
+        """The unfinished models that others wait for, or not half as far along as the furthest."""
+        done = {model: len(self.captions_of(model)) for model in self.models}
+        shares = {m: Fraction(k, max(1, k + len(self.waiting.get(m, ())))) for m, k in done.items()}
+        some_ready = any(clips >= FEWEST_CLIPS for clips in decision.counted.values())
+        return [
+            model
+            for model in self.models
+            if self.waiting.get(model)
+            if (some_ready and decision.states[model] is ModelState.WAITING)
+            or (2 * shares[model] < max(shares.values()) and 2 * done[model] < max(done.values()))
+        ]
 
     def only(self, models: list[str]) -> "Sample":
         """The part that is about these models."""
@@ -99,8 +144,13 @@ class Sample:
         return replace(self, judged=judged, everything=everything)
 
     def shared_by(self, models: list[str]) -> list[str]:
-        """The clips on which each of these models is reviewed."""
-        return [clip for clip in self.clips if all(clip in self.by_model[m] for m in models)]
+        """The clips on which some of these models are reviewed, and any others were spared."""
+        return [
+            clip
+            for clip in self.clips
+            if any(clip in self.by_model[m] for m in models)
+            and all(clip in self.by_model[m] or clip in self.spared.get(m, ()) for m in models)
+        ]
 
 
 def sample_of(contents: Contents, scope: Scope) -> Sample:

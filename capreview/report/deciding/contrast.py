@@ -93,11 +93,15 @@ class Contrast:
             return math.inf
         return students_t(self.level, self.units) * self.error(margin)
 
+    def bound(self, margin: float = 0.0) -> float:
+        """The lower bound of that difference."""
+        return self.rival - (1 - margin) * self.own - self.reach(margin)
+
     def holds(self, margin: float = 0.0) -> bool:
         """Whether the rival surely needs more than the model's own repair less this share of it."""
         if margin and self.own == 0 and self.units >= FAULTLESS_CLIPS:
             return True
-        return self.rival - (1 - margin) * self.own - self.reach(margin) > TINY
+        return self.bound(margin) > TINY
 
     def least_margin(self) -> float | None:
         """The least margin at which it holds, or None if none under 1 does."""
@@ -127,5 +131,10 @@ def contrast_of(
         failing = failures.values.mean(axis=1)
         kept, lost = 1 - failing, whole - means
         covariance = covariance * np.outer(kept, kept) + failures.covariance * np.outer(lost, lost)
-        means = failing * whole + kept * means
+        means = with_failures(means, failing, whole)
     return Contrast(float(means[0]), float(means[1]), repairs.sums.shape[1], covariance, level)
+
+
+def with_failures(repair: Floats, failing: Floats, whole: float = 1.0) -> Floats:
+    """By model, its captions' mean repair with its share of failures counted as wholly repaired."""
+    return failing * whole + (1 - failing) * repair

@@ -39,6 +39,8 @@ class Evidence:
     words: Floats
     """The words repaired, likewise."""
     prices: Mapping[str, float] = field(default_factory=dict)
+    elsewhere: Flags | None = None
+    """By clip, whether a model of the study that is not among these has a review there."""
 
     @cached_property
     def asked(self) -> Flags:
@@ -64,6 +66,18 @@ class Evidence:
         """A model's `share` or `words` by reviewer and clip, on the passes given for each clip."""
         own = values[model]
         return np.asarray(own.reshape(len(own), -1).take(self._cells(passes, clips), axis=1))
+
+    def mean_shares(self, model: int, clips: Numbers) -> Floats:
+        """The share repaired of a model's reviewed captions: each one's mean over its reviewers."""
+        reviews = self.by_reviewer(self.share, model, self.passes[model, clips], clips)
+        return np.asarray(np.nanmean(reviews, axis=0))
+
+    def shares_of(self, model: str) -> dict[str, float]:
+        """By clip, the share repaired of each caption by this model that is reviewed whole."""
+        row = self.models.index(model)
+        clips = np.flatnonzero(self.reviewed[row])
+        shares = self.mean_shares(row, clips).tolist()
+        return {self.clips[clip]: own for clip, own in zip(clips.tolist(), shares, strict=True)}
 
     def _cells(self, passes: Numbers, clips: Numbers) -> Numbers:
         return passes * len(self.clips) + clips

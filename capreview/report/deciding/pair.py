@@ -196,8 +196,7 @@ def with_failures_alone(
     clips = np.flatnonzero(counted & evidence.asked[rival])
     if not len(clips):
         return matchup
-    reviews = evidence.by_reviewer(evidence.share, model, evidence.passes[model, clips], clips)
-    own = np.nanmean(reviews, axis=0)
+    own = evidence.mean_shares(model, clips)
     repairs = Paired(np.array([own, np.zeros_like(own)]), evidence.sources[clips])
     failures, level = failures_of(evidence, model, rival), level_for(len(evidence.models))
     return replace(matchup, bounded_by_failures=contrast_of(repairs, failures, level))

@@ -49,7 +49,8 @@ def evidence_of(
     placed = [each for each in placed if each[2].id not in contents.practice]
     passes = _read_passes(contents, placed, (len(rows), len(_PLACES), len(order)), reviewer)
     # A kind of pass that nobody has reviewed is left aside.
-    kinds = np.asarray(passes.given.any(axis=(0, 1, 3)))
+    elsewhere = _reviewed_elsewhere(contents, models, columns, reviewer)
+    kinds = np.asarray(passes.given.any(axis=(0, 1, 3)) | elsewhere.any(axis=1))
     counted = passes.has & (kinds if kinds.any() else ~kinds)[:, None]
     share, words = _by_pass_set(passes)
     names = [sources.of[clip] for clip in order]
@@ -68,7 +69,21 @@ def evidence_of(
         share=share,
         words=words,
         prices=prices_of(contents),
+        elsewhere=np.asarray(elsewhere.any(axis=0)),
     )
+
+
+def _reviewed_elsewhere(
+    contents: Contents, models: Sequence[str], columns: Mapping[str, int], reviewer: str | None
+) -> Flags:
+    """By pass and clip, whether any other model has a review, which these might carry over."""
+    found = np.zeros((len(_PLACES), len(columns)), bool)
+    if others := set(contents.models).difference(models):
+        for (caption, which), standing in contents.standings.items():
+            entry = contents.live[caption]
+            if entry.model in others and entry.clip in columns and _reviews(standing, reviewer):
+                found[_PLACES[which], columns[entry.clip]] = True
+    return found
 
 
 class _Passes(Struct, frozen=True, eq=False):

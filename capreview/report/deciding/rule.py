@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from capreview.report.deciding.contrast import FEWEST_CLIPS
+from capreview.report.deciding.contrast import FEWEST_CLIPS, with_failures
 from capreview.report.deciding.evidence import Evidence, Flags
 from capreview.report.deciding.pair import Matchup, SharedClips, fair_sample, with_failures_alone
 
@@ -36,7 +36,7 @@ class Decision:
     leader: str | None
     decided: bool
     ranking: list[str]
-    """The pick, then by each one's worst gap to any other, and last those with too few reviews."""
+    """The pick, then by each one's gap to the pick, and last those with too few reviews."""
     best: list[str]
     """Those that no other beats."""
     states: dict[str, ModelState]
@@ -55,14 +55,10 @@ class Decision:
         known = [margin for margin in margins if margin is not None]
         return max(known) if known and len(known) == len(margins) else None
 
-    def beaters(self, model: str) -> list[str]:
-        """The models that beat this one."""
-        return [m for m in self.ranking if m != model and self.matchups[m, model].beats]
-
 
 def decide(evidence: Evidence, margin: float) -> Decision:
     """Apply the rule. A model is good enough once no other can need `margin` less repair."""
-    models, counting = list(evidence.models), _counting(evidence)
+    models, counting = list(evidence.models), counting_captions(evidence)
     counted = dict(zip(models, counting.sum(axis=1).tolist(), strict=True))
     matchups, lacking = _matchups(evidence, counting), _lacking(evidence)
     ready = [model for model in models if counted[model] >= FEWEST_CLIPS]
@@ -92,7 +88,10 @@ def decide(evidence: Evidence, margin: float) -> Decision:
             return ModelState.OUT
         return ModelState.IN if model in ready else ModelState.WAITING
 
-    ranking = sorted(order, key=lambda model: model != pick)
+    picked = [pick] if pick else []
+    ranking = sorted(
+        order, key=lambda m: (m != pick, m not in judged, _worst_gap(m, picked, matchups))
+    )
     best = _least_beaten([m for m in ranking if m in ready] or ranking, matchups, lacking)
     states = {model: state(model) for model in ranking}
     return Decision(
@@ -100,13 +99,26 @@ def decide(evidence: Evidence, margin: float) -> Decision:
     )
 
 
-def _counting(evidence: Evidence) -> Flags:
+def counting_captions(evidence: Evidence) -> Flags:
     """By model and clip, the reviewed captions that count."""
-    counting = evidence.reviewed.copy()
+    counting, anyone = evidence.reviewed.copy(), np.asarray(evidence.reviewed.any(axis=0))
+    if evidence.elsewhere is not None:
+        anyone = anyone | evidence.elsewhere
     for model in np.flatnonzero(evidence.carried.any(axis=1)).tolist():
-        anyone = np.asarray(evidence.reviewed.any(axis=0))
         counting[model] = fair_sample(evidence, model, evidence.reviewed[model], anyone)
     return counting
+
+
+def shares_repaired(evidence: Evidence) -> dict[str, float]:
+    """Each model's share repaired on all its clips that count, where that is known."""
+    found = {}
+    for row, counting in enumerate(counting_captions(evidence)):
+        failed = evidence.failed[row, evidence.asked[row]]
+        if counting.any() or (len(failed) and failed.all()):
+            own = evidence.mean_shares(row, np.flatnonzero(counting))
+            repair = own.sum() / max(1, len(own))
+            found[evidence.models[row]] = float(with_failures(repair, failed.mean()))
+    return found
 
 
 def _matchups(evidence: Evidence, counting: Flags) -> Matchups:

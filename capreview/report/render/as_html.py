@@ -26,7 +26,7 @@ from capreview.scoring.capeval.tables import checklist_plot, checklist_tables
 WORST_SHOWN, FRAMES_SHOWN, CASES_A_MODE = 3, 3, 2
 CONTEXT = 70
 """The characters of unchanged text that are shown on each side of a change."""
-IN_THE_SUMMARY = ("leaderboard", "under-review")
+IN_THE_SUMMARY = ("leaderboard",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def report_html(report: Report, clips: Mapping[str, Path]) -> str:
         model: [_exhibit(case, clips) for case in worst(own.values(), WORST_SHOWN, but=shown)]
         for model, own in sample.by_model.items()
     }
-    every = tables(report)
+    every, article = tables(report), tables(report, Chapter.CORRECT_RATE)
     return environment.get_template("report.html").render(
         report=report,
         advice=advice(report),
@@ -63,7 +63,10 @@ def report_html(report: Report, clips: Mapping[str, Path]) -> str:
         findings=findings(report),
         chapters={chapter.value: charts(report, chapter) for chapter in Chapter},
         cases_follow=Chapter.HOW_THEY_FAIL.value,
-        tables=[table for table in every if table.key not in IN_THE_SUMMARY],
+        tables=[
+            table for table in every if table.key not in IN_THE_SUMMARY and table not in article
+        ],
+        article=(Chapter.CORRECT_RATE.value, article),
         changes=comparison and comparison_table(comparison, report.labels),
         shifts=comparison and shifts(comparison, report.labels),
         heaviest=heaviest,

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from capreview.core.figures.shape import shaped
+from capreview.core.figures.shape import members, shaped
 from capreview.report.advice import advice, comparison_advice
 from capreview.report.notes import limits, notes
 from capreview.report.sections import findings
@@ -24,4 +24,6 @@ def report_json(report: Report) -> dict[str, Any]:
 
 def comparison_json(report: Report) -> dict[str, Any]:
     """What `compare --json` prints, of a report on two models."""
-    return shaped(report.comparison) | asdict(comparison_advice(report))
+    found = report.recommendation
+    decision = {key: getattr(found, key) for key in ("pick", "decided", "within", "next")}
+    return shaped(members(report.comparison) | decision) | asdict(comparison_advice(report))

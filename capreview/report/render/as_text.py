@@ -16,26 +16,26 @@ from capreview.report.notes import MADE_UP, not_computed, notes, summary
 from capreview.report.sections import findings
 from capreview.report.sections.agreement import AGREEMENT
 from capreview.report.sections.comparison import comparison_table, shifts
-from capreview.report.sections.recommendation import leaderboard_table, under_review_table
+from capreview.report.sections.correct_rate import correct_table
+from capreview.report.sections.ranking import leaderboard_table
 from capreview.report.value import Report
 
 MOST_REASONS, MOST_CLIPS = 3, 8
-_SECOND_TABLE = ("Correct", "Group", "Critical", "Remedy")
+_SECOND_TABLE = ("Reviewed", "Clean", "Failed", "Absent", "Price", "Latency", "Tokens")
 
 
 def report_text(report: Report) -> RenderableType:
     """What `capreview report` prints."""
-    key = "Clean judges the whole caption; correct and critical, its overview if it has one."
-    key += " Models that share a letter are not distinguished on correct." if report.pairs else ""
+    key = "Repaired is the share of a caption's words that had to be changed."
     scores = report[AGREEMENT].scores
     key += f" Reviewers agree with κ = {decimal(scores.kappa)}." if scores.kappa else ""
     lines = [Text.assemble("• ", (finding.headline, "bold")) for finding in findings(report)]
     reasons = not_computed(report)
     more = [f"And {len(reasons) - MOST_REASONS} more."] if len(reasons) > MOST_REASONS else []
-    remarks, behind = notes(report), under_review_table(report)
-    apart: list[RenderableType] = [
-        Text(f"\nUnder review. {behind.note}"),
-        table(behind.headings, behind.rows),
+    remarks, correct = notes(report), correct_table(report, technical=True)
+    article: list[RenderableType] = [
+        Text.assemble("\n", (f"{correct.title}. ", "bold"), correct.note),
+        _table_text(correct, range(len(correct.headings))),
     ]
     remarks += [" ".join(["Not computed:", *reasons[:MOST_REASONS], *more])] if reasons else []
     return Group(
@@ -44,8 +44,8 @@ def report_text(report: Report) -> RenderableType:
         Text(summary(report)),
         _Leaderboard(leaderboard_table(report, technical=True)),
         *([Text(key)] if report.totals.reviewed else []),
-        *(apart if behind.rows else []),
         *lines,
+        *(article if correct.rows else []),
         *(Text(remark, style="yellow") for remark in remarks),
         Text(
             "Severity is a proxy; the result holds for these clips and this prompt. "

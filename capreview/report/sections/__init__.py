@@ -8,16 +8,16 @@ from capreview.report.sections import (
     asking,
     checklist,
     comparison,
+    correct_rate,
     edit_content,
     factors,
     failures,
     hard_clips,
-    leaderboard,
     length,
     metrics,
     modes,
     pairs,
-    recommendation,
+    ranking,
     remedies,
     repairs,
     severity,
@@ -27,14 +27,14 @@ from capreview.report.sections import (
 from capreview.report.value import Report
 
 SECTIONS = (
-    recommendation.SECTION,
-    leaderboard.SECTION,
-    pairs.SECTION,
-    severity.SECTION,
+    ranking.SECTION,
     failures.SECTION,
     asking.SECTION,
     weak_spots.SECTION,
     comparison.SECTION,
+    correct_rate.SECTION,
+    pairs.SECTION,
+    severity.SECTION,
     modes.SECTION,
     window_pass.SECTION,
     repairs.SECTION,
@@ -63,7 +63,8 @@ def charts(report: Report, chapter: Chapter | None = None) -> list[Chart]:
     return [chart for chart in made if any(row.bars for row in chart.rows)]
 
 
-def tables(report: Report) -> list[Table]:
-    """The tables that have a row to show."""
-    made = (table for each in SECTIONS for make in each.tables for table in make(report))
+def tables(report: Report, chapter: Chapter | None = None) -> list[Table]:
+    """The tables that have a row to show, of one chapter or of all."""
+    sections = [each for each in SECTIONS if chapter in (None, each.chapter)]
+    made = (table for each in sections for make in each.tables for table in make(report))
     return [table for table in made if table.rows]

@@ -56,4 +56,4 @@ def _table(report: Report) -> Iterator[Table]:
     )
 
 
-SECTION = Section(Chapter.WHICH_MODEL, tables=[_table])
+SECTION = Section(Chapter.CORRECT_RATE, tables=[_table])

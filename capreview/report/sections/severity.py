@@ -17,6 +17,7 @@ from capreview.report.chart import (
     verdicts_alike,
 )
 from capreview.report.section import Chapter, Finding, Section
+from capreview.report.sections.correct_rate import most_correct_first
 from capreview.report.sections.pairs import sides
 from capreview.report.value import Report
 
@@ -24,12 +25,12 @@ from capreview.report.value import Report
 def _finding(report: Report) -> Iterator[Finding]:
     if not verdicts_alike(report.sample):
         return
-    order = list(report.ranked)
+    order = most_correct_first(report)
     level = {(pair.a, pair.b) for pair in report.pairs if not pair.significant}
     for pair in sorted((p for p in report.critical_pairs if p.significant), key=lambda p: p.p):
         worse, better, rates = sides(pair)
         if (pair.a, pair.b) in level or order.index(worse) < order.index(better):
-            accuracy = "is not distinguished from" if (pair.a, pair.b) in level else "beats"
+            accuracy = "is not distinguished from" if (pair.a, pair.b) in level else "is ahead of"
             yield Finding(
                 "severity",
                 f"{worse} {accuracy} {better} on correct rate, but fails badly more often.",
@@ -39,6 +40,7 @@ def _finding(report: Report) -> Iterator[Finding]:
     critical = {m: rate.rate for m, each in report.ranked.items() if (rate := each.score.critical)}
     if not report.pairs or not any(critical.values()):
         return
+    order = [model for model in order if model in critical]
     worst, best = max(order[::-1], key=critical.__getitem__), min(order, key=critical.__getitem__)
     apart = any(p.significant and {p.a, p.b} == {worst, best} for p in report.critical_pairs)
     detail = (
@@ -94,4 +96,4 @@ def _table(report: Report) -> Iterator[Table]:
     )
 
 
-SECTION = Section(Chapter.WHICH_MODEL, findings=[_finding], charts=[_chart], tables=[_table])
+SECTION = Section(Chapter.CORRECT_RATE, findings=[_finding], charts=[_chart], tables=[_table])

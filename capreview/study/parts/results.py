@@ -24,8 +24,9 @@ class ResultsPart(StudyPart):
     def report(self, scope: Scope) -> Report:
         """Every figure, on the models, clips and reviewer in `scope`."""
         from capreview.report.build import build_report
+        from capreview.study.rounds.next_step import verdict_of
 
-        return build_report(self._file.contents, scope)
+        return build_report(self._file.contents, scope, verdict_of)
 
     def recheck(
         self, models: Sequence[str], judge: Judge | None = None, limit: float | None = None

@@ -25,6 +25,7 @@ from capreview.study.rounds.forecast import (
     forecast,
     forecast_basis,
 )
+from capreview.study.rounds.next_step import decision_on
 
 USUAL_GAP = 10
 USUAL_DIFFER = 0.3
@@ -122,7 +123,8 @@ class StudyPlan:
 
 def basis_of(contents: Contents) -> PlanBasis:
     """From the same clips and tests as the report, so that the two cannot disagree."""
-    sample = sample_of(contents, Scope()).far_enough()
+    evidence, decision = decision_on(contents)
+    sample = sample_of(contents, Scope()).fair(evidence).far_enough(decision)
     pairs = pairs_on(sample, [CORRECT])[CORRECT]
     team = {person for person, own in contents.assignments.items() if own}
     names = {saved.reviewer for each in contents.own_standings.values() for saved in each.verdicts}
@@ -130,7 +132,7 @@ def basis_of(contents: Contents) -> PlanBasis:
     return PlanBasis(
         models=len(contents.models),
         reviewers=len(team - contents.left_out),
-        shared_clips=pairs[0].n if pairs else 0,
+        shared_clips=len(sample.shared) if pairs else 0,
         differ=discordance_of(pairs) if pairs else None,
         rounds=forecast_basis(contents),
     )

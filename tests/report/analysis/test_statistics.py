@@ -22,7 +22,6 @@ from capreview.report.analysis.adjustment import adjustment
 from capreview.report.analysis.agreement import agreement_scores
 from capreview.report.analysis.factors import factors
 from capreview.report.analysis.hard_clips import separating
-from capreview.report.analysis.head_to_head import family_size
 from capreview.report.analysis.judged import Judged
 from capreview.report.analysis.metrics import audit
 from capreview.report.analysis.pairs import CORRECT, mcnemar, pairs_on
@@ -278,11 +277,6 @@ def test_the_sign_flip_p_is_close_to_scipy_s_permutation_test():
     )
     assert sign_flip(gaps).p == pytest.approx(expected.pvalue, abs=0.02)
     assert sign_flip(np.full(5, -0.2)).p >= 2 / 2**5
-
-
-def test_shaffer_s_rule_counts_the_pairs_that_could_still_be_equal():
-    """Shaffer (1986) has 6, 3, 3, 3, 2 and 1 for four groups. Each pair has two tests here."""
-    assert [family_size(4, rank) // 2 for rank in range(6)] == [6, 3, 3, 3, 2, 2]
 
 
 def test_a_weak_spot_s_p_is_the_larger_of_student_s_and_welch_s():

@@ -24,7 +24,7 @@ from capreview.gui.widgets.theme import hex_of
 
 
 def advice_card(report: Computed) -> QFrame:
-    """Which model to use, and how far each model under review has come."""
+    """Which model to use, how sure that is, and what to do next."""
     lines = QGridLayout()
     for place, (name, text) in enumerate(report.advice):
         words = label(text, wrap=True)

@@ -78,7 +78,7 @@ def compute(study: Study, scope: Scope) -> Computed:
         scope=scope,
         provisional=report.provisional,
         headline=said.headline,
-        advice=[*said.parts, *[("Run", said.command)] * bool(said.command), *_waiting(report)],
+        advice=[*said.parts, *[("Run", said.command)] * bool(said.command)],
         summary=summary(report),
         findings=[(finding.headline, finding.detail) for finding in findings(report)],
         cautions=list(notes(report)),
@@ -155,17 +155,6 @@ def _outcome(case: Case, marks: Mapping[Severity, str]) -> str:
         weight = case.measured.measure.severity
         return f"{marks[weight]} {weight}"
     return case.saved.review.outcome.value if case.saved else "failed"
-
-
-def _waiting(report: Report) -> list[tuple[str, str]]:
-    from capreview.core.figures.numbers import of
-
-    lines = []
-    for model in report.recommendation.under_review:
-        own = report.models[model]
-        so_far = f" Clean so far: {of(own.score.clean)}." if own.score.clean else ""
-        lines.append(("Under review", f"{model}: {of(own.reviewed)} captions reviewed.{so_far}"))
-    return lines
 
 
 def _without_captions(chart: Chart) -> Chart:

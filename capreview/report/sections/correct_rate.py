@@ -1,4 +1,4 @@
-"""The correct rate: which model is right most often."""
+"""The article's correct rate: which model's overview is right most often."""
 
 from collections.abc import Iterator
 
@@ -16,20 +16,58 @@ from capreview.report.chart import (
 from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Report
 
+WHAT_IT_COUNTS = (
+    "Correct and critical judge only a caption's overview, if it has one, and one wrong word makes "
+    "it incorrect. The pick rests on the share repaired instead, so the two can differ."
+)
+LETTERS = "Models that share a letter are not told apart on the correct rate."
+
+
+def most_correct_first(report: Report) -> list[str]:
+    """The models that are not under review, by their correct rate on shared clips."""
+    rates = {m: own.score.correct or own.score.correct_all for m, own in report.ranked.items()}
+    return sorted(rates, key=lambda model: -own.rate if (own := rates[model]) else 1)
+
+
+def correct_table(report: Report, technical: bool = False) -> Table:
+    """Each model's correct rate, letters and critical rate. `technical` adds the remedies."""
+    models, shared = list(report.ranked.values()), report.totals.shared_clips
+    rates = [each.score.correct if shared else each.score.correct_all for each in models]
+    uneven = shared and any(not rate or rate.n != shared for rate in rates)
+    basis = "shared clips" if uneven else count(shared, "shared clip")
+    columns = {
+        "Model": list(report.ranked),
+        f"Correct ({basis if shared else 'all its captions'})": list(map(percent, rates)),
+        "95% interval": list(map(span, rates)),
+        "Clips": [f"{rate.n:,}" if rate else MISSING for rate in rates if uneven],
+        "Group": [each.group or MISSING for each in models],
+        "Critical (all its captions)": [percent(each.score.critical) for each in models],
+        "Remedy": [
+            e.habits.remedy.kind if e.habits.remedy else MISSING for e in models if technical
+        ],
+    }
+    shown = {heading: cells for heading, cells in columns.items() if set(cells) - {MISSING, ""}}
+    return Table(
+        Chapter.CORRECT_RATE.value,
+        list(shown),
+        list(zip(*shown.values(), strict=True)) if report.totals.reviewed else [],
+        f"{WHAT_IT_COUNTS} {LETTERS}" if report.pairs else WHAT_IT_COUNTS,
+        key="correct-rate",
+    )
+
 
 def _finding(report: Report) -> Iterator[Finding]:
-    (top, first), *_ = report.ranked.items()
+    order, pick = most_correct_first(report), report.recommendation.pick
+    top, first = order[0], report.models[order[0]]
     if not report.pairs:
         own = first.score.correct_all
-        if len(report.ranked) == 1:
+        if len(order) == 1:
             detail = f"That is {of(own)}; the 95% interval is {span(own)}."
             headline = f"{top} is correct on {percent(own)} of all its captions."
             yield Finding("leaderboard", headline, detail)
         else:
             detail = "No clip is reviewed for all of them, so their rates are on different footage."
-            some = any(pair.n for pair in report.recommendation.pairs)
-            what = "correct rates" if some else "models"
-            yield Finding("leaderboard", f"The {what} cannot be compared yet.", detail)
+            yield Finding("leaderboard", "The correct rates cannot be compared yet.", detail)
         return
     if not verdicts_alike(report.sample):
         detail = (
@@ -38,24 +76,24 @@ def _finding(report: Report) -> Iterator[Finding]:
         yield Finding("leaderboard", "The models' correct rates cannot be compared.", detail)
         return
     apart = [pair for pair in report.pairs if pair.significant]
-    near = [name for name, each in report.ranked.items() if "a" in str(each.group)]
-    rates = [percent(report.models[name].score.correct) for name in (near[-1], top)]
-    clips = count(report.totals.shared_clips, "shared clip")
+    near = [name for name in order if "a" in (report.models[name].group or "")]
+    top = near[0]
+    most, least = (report.models[name].score.correct for name in (top, near[-1]))
     if len(near) == 1:
-        rival = "the other model" if len(report.ranked) == 2 else "every other model"
+        rival = "the other model" if len(order) == 2 else "every other model"
         headline = f"{top} is correct more often than {rival}."
-        detail = f"It is correct on {rates[1]} of {clips}."
-        if report.recommendation.best != [top]:
-            headline = f"{top} has the highest correct rate, which does not make it the best model."
-            detail += " The recommendation also weighs windows, repairs and missing captions."
+        detail = f"It is correct on {percent(most)}, or {of(most)} shared clips."
+        if pick and pick != top:
+            headline = f"{top} has the highest correct rate, which does not make it the pick."
+            detail += " The pick rests on how much of the whole caption had to be repaired."
     else:
         headline = f"{listed(near, most=8)} are not distinguished on correct rate."
-        spread = rates[0] if rates[0] == rates[1] else " to ".join(rates)
-        detail = f"They are correct on {spread} of {clips}."
-        if len(near) == 2 and rates[0] != rates[1]:
-            detail = f"Of {clips}, {top} is correct on {rates[1]} and {near[1]} on {rates[0]}."
-    if len(near) > 1 and len(report.recommendation.best) == 1:
-        detail += " The recommendation differs, as it weighs the whole caption and its repairs."
+        detail = (
+            f"On shared clips, {top} is correct on {percent(most)} ({of(most)}) and {near[-1]} on "
+            f"{percent(least)} ({of(least)})."
+        )
+        if any(p.winner for p in report.recommendation.pairs if {p.a, p.b} <= set(near)):
+            detail += " The share repaired, which also weighs each fault's size, does part them."
     if len(report.pairs) > 1:
         detail += f" Of {len(report.pairs)} pairs of models, {len(apart)} differ"
         detail += "s." if len(apart) == 1 else "."
@@ -86,12 +124,13 @@ def _chart(report: Report) -> Iterator[Chart]:
     ]
     on = count(len(shared), "shared clip") if shared else "each model's own clips"
     note = f"{judged_by(report.sample)} accepted with no edit, on {on}, with 95% intervals."
-    note += " Models that share a letter are not distinguished." if report.pairs else ""
+    note += f" {LETTERS}" if report.pairs else ""
     yield Chart("correct", "Correct captions", note, rows, WHOLE)
 
 
 def _table(report: Report) -> Iterator[Table]:
     left_out = listed(report.caveats.unadjusted_reviewers)
+    yield correct_table(report)
     yield Table(
         "Correct rate, counted other ways",
         [
@@ -129,4 +168,4 @@ def _table(report: Report) -> Iterator[Table]:
     )
 
 
-SECTION = Section(Chapter.WHICH_MODEL, findings=[_finding], charts=[_chart], tables=[_table])
+SECTION = Section(Chapter.CORRECT_RATE, findings=[_finding], charts=[_chart], tables=[_table])
