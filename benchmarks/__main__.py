@@ -25,7 +25,7 @@ NAMES = (
     "rounds",
     "other_rounds",
     "forecasting",
-    "deciding",
+    "weak_spots",
     "watching",
     "setting_aside",
     "importing",

@@ -17,7 +17,7 @@ class Stamp:
     """A hash of what a report was made from, and the terms on which it was made."""
 
     hash: str
-    """A hash of the data, thresholds, margin, seed, exclusions and any one reviewer that was chosen."""
+    """A hash of the data, thresholds, margin, seed, exclusions and any chosen reviewer."""
     thresholds: Thresholds
     margin: float
     seed: int

@@ -65,7 +65,7 @@ def test_markdown_shows_a_name_as_it_is(study):
 
 
 def test_latex_shows_a_name_as_it_is(study):
-    name = r"=1+1 \textbar{} \textless{}b\textgreater{}\_a\_ \& 50\% \textbackslash{}x {[}y] & best"
+    name = r"=1+1 \textbar{} \textless{}b\textgreater{}\_a\_ \& 50\% \textbackslash{}x {[}y] & pick"
     assert name in saved(study, "x.tex", "--table", "leaderboard")
     assert saved(study, "all.tex").isascii()
 
@@ -94,7 +94,13 @@ def test_a_file_that_cannot_be_had_is_refused_with_the_way_to_go(study, options,
 def test_the_html_opens_with_the_title_the_description_and_the_recommendation(study):
     run("settings", study, "--title", "Night <shift>", "--description", "For the archive.")
     front = saved(study, "x.html").partition("<body>")[2].partition("</section>")[0]
-    order = ["Night &lt;shift&gt;", "For the archive.", "Use =1+1", "Leaderboard", "<b>Clean</b>"]
+    order = [
+        "Night &lt;shift&gt;",
+        "For the archive.",
+        "Use =1+1",
+        "Leaderboard",
+        "<b>Repaired</b>",
+    ]
     assert sorted(order, key=front.index) == order
 
 
@@ -114,9 +120,8 @@ def test_a_rate_on_shared_clips_is_not_printed_as_a_second_critical_rate():
     study = planted.add("B", range(10), LIGHT).add("B", range(10, 20)).add("C", range(20)).study()
     told = {each["topic"]: each["detail"] for each in as_json("report", study)["findings"]}
     assert told["severity"].startswith("Critical repairs: 10 against 0 of 20 shared clips")
-    row = next(
-        row for row in csv.DictReader(saved(study, "x.csv").splitlines()) if row["Model"] == "A"
-    )
+    rows = csv.DictReader(saved(study, "x.csv", "--table", "correct-rate").splitlines())
+    row = next(row for row in rows if row["Model"] == "A")
     assert row["Critical (all its captions)"] == "40.0%"
 
 
@@ -127,4 +132,4 @@ def test_a_leaderboard_too_wide_for_the_terminal_is_two_tables_with_names_whole(
     rows = [
         line for line in run("report", study).stdout.splitlines() if line.startswith(f" {name}")
     ]
-    assert len(rows) == 2 and all("100.0%" in row for row in rows)
+    assert "0.0%" in rows[0] and "100.0% 0 of 3" in " ".join(rows[1].split())

@@ -1,5 +1,6 @@
 """Lopsided studies with a planted truth, and the model that the report names."""
 
+import math
 import shlex
 from pathlib import Path
 
@@ -24,7 +25,8 @@ def test_good_overviews_do_not_make_up_for_wrecked_windows():
     planted = Planted().add("A", ALL, windows=HEAVY)
     report = planted.add("B", range(42)).add("B", range(42, 50), overview=LIGHT).report()
     assert best(report) == ["B"] and report["models"]["A"]["correct"]["rate"] == 1
-    assert "does not make it the best" in report["findings"][0]["headline"]
+    told = {each["topic"]: each["headline"] for each in report["findings"]}
+    assert "A has the highest correct rate, which does not make it the pick" in told["leaderboard"]
     assert said("report", "a.capreview").startswith("Use B. By how much On the 50 clips")
 
 
@@ -41,11 +43,11 @@ def test_a_moved_window_counts_as_repaired_by_the_time_that_it_missed():
     assert report["models"]["A"]["repaired"] == pytest.approx(0.5)
 
 
-def test_tests_that_point_opposite_ways_name_no_winner():
+def test_many_light_faults_beat_a_few_heavy_ones_and_the_clean_rate_is_mentioned():
     planted = Planted().add("A", range(35)).add("A", range(35, 50), HEAVY, HEAVY)
     report = planted.add("B", ALL, overview=LIGHT).report()
-    assert best(report) == ["A", "B"]
-    assert "A is wrong less often, but B needs less" in report["recommendation"]["certainty"]
+    assert best(report) == ["B"]
+    assert "points the other way: 70.0% of A's" in report["recommendation"]["caution"]
 
 
 def test_a_lead_that_rests_on_absent_clips_is_not_claimed():
@@ -53,7 +55,7 @@ def test_a_lead_that_rests_on_absent_clips_is_not_claimed():
     report = planted.add("B", range(15, 50)).report()
     (pair,) = report["recommendation"]["pairs"]
     assert best(report) == ["A", "B"] and pair["clean"]["p"] == pytest.approx(2 / 2**15)
-    assert "A's captions of the 20 clips" in report["recommendation"]["settle"]
+    assert "Have A caption the 20 clips" in report["recommendation"]["settle"]
 
 
 def test_a_lead_that_holds_with_absent_clips_counted_is_claimed():
@@ -94,7 +96,8 @@ def test_a_lenient_reviewer_who_alone_saw_one_version_confounds_it_until_the_wor
     found, report = as_json("compare", study, "v1", "v2"), as_json("report", study)
     assert found["confounded"] is True and not found["correct"]["significant"]
     assert best(report) == ["v1", "v2"] and not report["pairs"][0]["significant"]
-    assert "Assign v2's captions to strict" in said("compare", study, "v1", "v2")
+    assert (found["overall"]["upshot"], found["overall"]["winner"]) == ("confounded", None)
+    assert "Have the same people review both" in said("compare", study, "v1", "v2")
 
     packs = as_json(*shlex.split(found["command"])[1:])["packs"]
     assert {pack["reviewer"]: pack["captions"] for pack in packs} == {"lenient": 50, "strict": 50}
@@ -128,14 +131,14 @@ def test_a_model_under_review_is_shown_apart_and_moves_no_other_figure():
     planted = Planted().add("A", range(150)).add("B", range(100)).add("B", range(100, 150), LIGHT)
     levels = ["day", "night"] * 75
     before = planted.report(light=levels)
-    planted.add("C", range(10), HEAVY).add("C", range(10, 150), by=None)
+    planted.add("C", range(9), HEAVY).add("C", range(9, 150), by=None)
     after = planted.report(light=levels)
     assert after["models"].pop("C")["under_review"] and best(after) == ["A"]
     for key in ("models", "pairs", "pooled", "factors", "metrics", "power", "comparison"):
         assert after[key] == before[key], key
     assert after["totals"]["shared_clips"] == 150 and after["stamp"] != before["stamp"]
-    assert "C 10 of 150" in said("report", "a.capreview")
-    assert as_json("compare", "a.capreview", "A", "C")["shared_clips"] == 10
+    assert "9 of 150" in said("report", "a.capreview")
+    assert as_json("compare", "a.capreview", "A", "C")["shared_clips"] == 9
 
 
 @pytest.mark.parametrize(("reviewed", "under_review"), [(0, True), (3, True), (4, False)])
@@ -199,14 +202,13 @@ def test_a_leader_that_is_much_the_shortest_is_said_to_be():
     assert "terse is much the shortest, at a median of 6 words against 26" in caution
 
 
-def test_a_tie_says_how_many_clips_would_settle_it():
+def test_a_tie_says_how_much_better_the_other_could_be_and_what_to_do():
     planted = Planted().add("A", range(10), LIGHT).add("A", range(10, 50))
     planted.add("B", range(35)).add("B", range(35, 50), LIGHT)
     found = planted.report()["recommendation"]
-    assert found["best"] == ["A", "B"]
-    # By the normal curve: (2.50 * sqrt(0.5) + 0.84 * sqrt(0.49))² / 0.1² = 555, and a few more.
-    needed = int(found["settle"].split("about ")[1].split()[0])
-    assert 555 <= needed <= 600
+    assert (found["best"], found["pick"], found["decided"]) == (["A", "B"], "A", False)
+    assert f"up to {math.ceil(100 * found['within'])}% less repair" in found["certainty"]
+    assert "add more clips" in found["settle"] and found["command"] == found["next"]["command"]
 
 
 def test_price_and_latency_stand_beside_quality_follow_a_renaming_and_enter_no_pack():

@@ -109,7 +109,7 @@ CELLS = st.one_of(
 
 @settings(max_examples=15)
 @given(st.lists(st.lists(CELLS, min_size=1, max_size=3), min_size=1, max_size=3))
-def test_any_mix_of_failures_gaps_passes_and_reviewers_names_only_models_not_under_review(models):
+def test_any_mix_of_failures_gaps_passes_and_reviewers_has_one_ranking(models):
     Path("a.capreview").unlink(missing_ok=True)
     planted = Planted().fail("m0", [99])
     for number, cells in enumerate(models):
@@ -120,8 +120,9 @@ def test_any_mix_of_failures_gaps_passes_and_reviewers_names_only_models_not_und
             elif cell != "absent":
                 planted.add(f"m{number}", clips, *cell)
     report = reported(planted.study(light=["day"] * 6 + ["night"] * 12))
-    ready = {name for name, own in report["models"].items() if not own["under_review"]}
-    assert set() < set(report["recommendation"]["best"]) <= ready
+    found = report["recommendation"]
+    assert found["best"] and list(report["models"]) == found["ranking"]
+    assert {report["models"][m]["state"] for m in found["under_review"]} <= {"in", "waiting"}
 
 
 def test_the_html_stands_alone_shows_frames_and_keeps_text_as_text(clips):

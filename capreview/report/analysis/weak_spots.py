@@ -18,7 +18,7 @@ from capreview.report.analysis.sample import Sample
 
 Mask = NDArray[np.bool_]
 FALSE_SPOTS = 0.02
-"""The chance of any false weak spot in a report. A false winner has the rest of the 5%."""
+"""The chance of any false weak spot in a report."""
 FEWEST_AT_A_LEVEL = 5
 
 

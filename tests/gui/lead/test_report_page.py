@@ -87,7 +87,7 @@ def test_a_table_a_chart_and_the_report_are_saved_as_the_kind_chosen(night, qtbo
     answer("table", "LaTeX (*.tex)")
     night.report.tables.actions()[0].trigger()
     wait_for_work()
-    assert "B & best & 100.0" in Path("table.tex").read_text(encoding="utf-8")
+    assert "B & pick & 0.0" in Path("table.tex").read_text(encoding="utf-8")
     answer("chart.png", "SVG (*.svg)")
     card = computed(qtbot, night)["weak-spots"].parentWidget()
     QTest.mouseClick(card.findChild(QPushButton), LEFT)

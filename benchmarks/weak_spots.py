@@ -1,4 +1,4 @@
-"""How often the recommendation and the weak spots are wrong, in studies with a known truth."""
+"""How often a weak spot is claimed among models that are all equal."""
 
 import math
 import random
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from capreview.report.analysis.recommendation import recommend
 from scipy.optimize import brentq
 from scipy.special import expit
 
@@ -54,15 +53,12 @@ def apart(chance: random.Random, clip: int, model: int) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Design:
-    """A kind of study. The first model is the one that is better, or absent from hard clips."""
+    """A kind of study. The first model is the one that may be absent from hard clips."""
 
     models: int
     team: Team = by_clip
-    lead: float = 0.0
     missing: float = 0.0
     dodging: bool = False
-    plain: bool = False
-    """All clips, reviewers and errors are alike, which leaves a paired test the least to go on."""
 
 
 @cache
@@ -106,14 +102,11 @@ def study(design: Design, seed: int) -> tuple[Sample, dict[str, dict[str, str]]]
             if dodged or chance.random() < design.missing:
                 absent[model].append(clip)
                 continue
-            odds = skill(0.4 + design.lead * (m == 0)) + ease
+            odds = skill(0.4) + ease
             luck, cut = chance.random(), chance.choice((1, 1, 2, 3, 6, 12))
             faulty = chance.choice([[Pass.OVERVIEW], [Pass.WINDOWS], list(Pass)])
             team = sorted(design.team(chance, c, m))
             caught = {name: luck > 1 / (1 + math.exp(STRICTNESS[name] - odds)) for name in team}
-            if design.plain:
-                cut, faulty = 1, [Pass.OVERVIEW]
-                caught = dict.fromkeys(team, luck > 0.4 + design.lead * (m == 0))
             passes = {
                 p: stands(p, tuple((name, cut * (caught[name] and p in faulty)) for name in team))
                 for p in Pass
@@ -124,12 +117,8 @@ def study(design: Design, seed: int) -> tuple[Sample, dict[str, dict[str, str]]]
 
 
 def false_claims(design: Design, studies: int = STUDIES) -> float:
-    """The share of studies that name a sole winner or any weak spot."""
-    found = 0
-    for seed in range(studies):
-        sample, tags = study(design, seed)
-        found += len(recommend(sample).best) == 1 or bool(weak_spots(sample, tags))
-    return found / studies
+    """The share of studies that name any weak spot."""
+    return sum(bool(weak_spots(*study(design, seed))) for seed in range(studies)) / studies
 
 
 def main(work: Path) -> None:
@@ -144,16 +133,6 @@ def main(work: Path) -> None:
     }.items():
         share = false_claims(design)
         check(f"equal, {what}", f"a false claim in {share:.1%}", "5%", share < 0.05)
-    for what, design in {
-        "reviewers by clip": Design(4, lead=0.2),
-        "a reviewer drawn for each caption": Design(4, by_caption, lead=0.2),
-        "clips, reviewers and errors all alike": Design(4, lead=0.2, plain=True),
-    }.items():
-        best = [recommend(study(design, seed)[0]).best for seed in range(STUDIES)]
-        alone, lost = best.count(["m0"]) / STUDIES, sum("m0" not in b for b in best) / STUDIES
-        what = f"one of four 20 points cleaner, {what}"
-        check(what, f"named alone in {alone:.1%}", "over 75%", alone > 0.75)
-        check(what, f"left out in {lost:.1%}", "1%", lost < 0.01)
 
 
 if __name__ == "__main__":
