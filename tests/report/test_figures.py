@@ -51,7 +51,7 @@ def test_pairs_are_corrected_and_models_share_letters_where_not_distinguished():
         )
     )
     assert [each["group"] for each in report["models"].values()] == ["a", "ab", "b"]
-    assert report["findings"][0]["headline"] == "a and b are not distinguished on correct rate."
+    assert report["findings"][1]["headline"] == "a and b are not distinguished on correct rate."
 
 
 def test_close_models_that_fail_in_different_ways_get_different_remedies():

@@ -126,10 +126,10 @@ def test_a_rate_on_shared_clips_is_not_printed_as_a_second_critical_rate():
 
 
 def test_a_leaderboard_too_wide_for_the_terminal_is_two_tables_with_names_whole():
-    name = "a-captioner-with-a-very-long-name-2026-12"
+    name = "a-captioner-with-a-very-long-name-tuned-on-the-archive-2026-12"
     study = Planted().add(name, range(3)).fail("B", range(3)).study()
     run("settings", study, "--price", "B", 0.01, "--latency", "B", 2)
     rows = [
         line for line in run("report", study).stdout.splitlines() if line.startswith(f" {name}")
     ]
-    assert "0.0%" in rows[0] and "100.0% 0 of 3" in " ".join(rows[1].split())
+    assert len(rows) == 3 and "pick" in rows[0] and "100.0% 0 of 3" in " ".join(rows[1].split())

@@ -59,6 +59,7 @@ def test_no_shared_clips():
 def test_a_reviewer_who_accepts_everything_is_left_out_of_the_adjustment():
     study = study_of({"a": "..w" * 5, "b": ".ww" * 5}, ("r1", "r2"))
     add_reviews(study, *(review("lax", caption(n, "b"), overview="accept") for n in range(15)))
+    run("amend", study, "--include", "lax")
     report = reported(study)
     assert report["caveats"]["unadjusted_reviewers"] == ["lax"]
     assert report["models"]["b"]["adjusted"]["rate"] == pytest.approx(1 / 3)
