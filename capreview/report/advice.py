@@ -50,7 +50,9 @@ def advice(report: Report) -> Advice:
     verdict, found = report.verdict, report.recommendation
     said = Advice(verdict.headline)
     if found.next.step is not StepKind.READ_REPORT:
-        said = replace(said, settle=found.next.text, command=found.next.command)
+        # A command with the reviewers' numbers for names would hand work to strangers.
+        runs = not (report.scope.anonymous and found.next.reviewers)
+        said = replace(said, settle=found.next.text, command=found.next.command if runs else "")
     if not isinstance(pick := found.pick, str):
         return said
     nearest = [margin(pair) for pair in found.against_pick[:1]]

@@ -34,7 +34,7 @@ class PairOutcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class PairedFigure:
     """One figure of two models, on the clips and passes that they share."""
 
     a: float
@@ -45,13 +45,13 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
-class CleanGap(Gap):
+class PairedCleanRate(PairedFigure):
     """Two clean rates, with McNemar's p, uncorrected. The decision does not use them."""
 
     p: float
 
 
-SomeGap = TypeVar("SomeGap", bound=Gap)
+SomeFigure = TypeVar("SomeFigure", bound=PairedFigure)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ class HeadToHead:
     """The clips on which both have a caption that counts."""
     passes: list[Pass]
     """Those compared on any clip."""
-    repaired: Gap | Unavailable
+    repaired: PairedFigure | Unavailable
     """Its interval is at the rule's own level."""
     bound: dict[str, Number]
     """For each, the least by which the other's repair exceeds its own less the margin."""
@@ -75,7 +75,7 @@ class HeadToHead:
     confounded: bool
     absent: dict[str, int]
     """For each, the other's reviewed clips of which it has neither a caption nor a failure."""
-    clean: CleanGap | Unavailable
+    clean: PairedCleanRate | Unavailable
     by_failures: str | None = field(metadata=PRIVATE)
     """The one that is ruled out by its failures alone, so that its share is only a floor."""
 
@@ -178,9 +178,9 @@ def _upshot(one_way: Matchup, other_way: Matchup) -> PairOutcome:
     return PairOutcome.LENGTH if one_way.longer or other_way.longer else PairOutcome.CHANCE
 
 
-def _repaired(share: Contrast) -> Gap:
-    gap, reach = share.own - share.rival, share.reach()
-    return Gap(share.own, share.rival, gap, Interval(max(-1.0, gap - reach), min(1.0, gap + reach)))
+def _repaired(share: Contrast) -> PairedFigure:
+    interval = Interval(max(-1.0, share.turned().bound()), min(1.0, -share.bound()))
+    return PairedFigure(share.own, share.rival, share.own - share.rival, interval)
 
 
 def _bound(matchup: Matchup, margin: float) -> Number:
@@ -190,7 +190,7 @@ def _bound(matchup: Matchup, margin: float) -> Number:
 
 def _clean(
     first: dict[str, Judged], second: dict[str, Judged], passes: dict[str, list[Pass]]
-) -> CleanGap | None:
+) -> PairedCleanRate | None:
     """On the clips and passes that count for both, and where a failure faces a reviewed caption."""
     found = []
     for clip in first.keys() & second.keys():
@@ -204,10 +204,12 @@ def _clean(
     n, both = len(found), found.count((True, True))
     ahead, behind = found.count((True, False)), found.count((False, True))
     interval, p = agresti_min(ahead, behind, n), mcnemar(ahead, behind)
-    return CleanGap((both + ahead) / n, (both + behind) / n, (ahead - behind) / n, interval, p)
+    return PairedCleanRate(
+        (both + ahead) / n, (both + behind) / n, (ahead - behind) / n, interval, p
+    )
 
 
-def _reversed(gap: SomeGap | Unavailable) -> SomeGap | Unavailable:
+def _reversed(gap: SomeFigure | Unavailable) -> SomeFigure | Unavailable:
     if isinstance(gap, Unavailable):
         return gap
     interval = Interval(-gap.interval.high, -gap.interval.low)

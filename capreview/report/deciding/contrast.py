@@ -1,7 +1,7 @@
 """The one test: whether a rival needs more repair than a model does, less a margin."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from statistics import NormalDist
 
@@ -76,11 +76,14 @@ class Contrast:
     covariance: Floats
     """Of `own` and `rival`."""
     level: float
+    unfailing: "tuple[Contrast, Contrast] | None" = None
+    """The same as if the model, and then as if the rival, had never failed."""
 
     def turned(self) -> "Contrast":
         """The same, seen from the rival."""
         covariance = self.covariance[::-1, ::-1]
-        return Contrast(self.rival, self.own, self.units, covariance, self.level)
+        unfailing = self.unfailing and (self.unfailing[1].turned(), self.unfailing[0].turned())
+        return Contrast(self.rival, self.own, self.units, covariance, self.level, unfailing)
 
     def error(self, margin: float = 0.0) -> float:
         """The standard error of `rival - (1 - margin) * own`."""
@@ -94,8 +97,14 @@ class Contrast:
         return students_t(self.level, self.units) * self.error(margin)
 
     def bound(self, margin: float = 0.0) -> float:
-        """The lower bound of that difference."""
-        return self.rival - (1 - margin) * self.own - self.reach(margin)
+        """The lower bound of that difference.
+
+        A rival's rare failure adds more to the error than to the gap, but cannot make it better.
+        """
+        bound = self.rival - (1 - margin) * self.own - self.reach(margin)
+        if self.unfailing and math.isfinite(bound):
+            return max(bound, self.unfailing[1].bound(margin))
+        return bound
 
     def holds(self, margin: float = 0.0) -> bool:
         """Whether the rival surely needs more than the model's own repair less this share of it."""
@@ -127,12 +136,19 @@ def contrast_of(
     Those clips are a sample too, and so add their own uncertainty.
     """
     means, covariance = repairs.values.mean(axis=1), repairs.covariance * widening
-    if failures is not None:
-        failing = failures.values.mean(axis=1)
-        kept, lost = 1 - failing, whole - means
-        covariance = covariance * np.outer(kept, kept) + failures.covariance * np.outer(lost, lost)
-        means = with_failures(means, failing, whole)
-    return Contrast(float(means[0]), float(means[1]), repairs.sums.shape[1], covariance, level)
+    units = repairs.sums.shape[1]
+    if failures is None:
+        return Contrast(float(means[0]), float(means[1]), units, covariance, level)
+    shares, spread = failures.values.mean(axis=1), failures.covariance
+
+    def counting(*whose: bool) -> Contrast:
+        failing, lost = shares * whose, (whole - means) * whose
+        kept = 1 - failing
+        own, rival = with_failures(means, failing, whole).tolist()
+        both = covariance * np.outer(kept, kept) + spread * np.outer(lost, lost)
+        return Contrast(own, rival, units, both, level)
+
+    return replace(counting(True, True), unfailing=(counting(False, True), counting(True, False)))
 
 
 def with_failures(repair: Floats, failing: Floats, whole: float = 1.0) -> Floats:

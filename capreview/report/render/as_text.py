@@ -13,6 +13,7 @@ from capreview.core.figures.terminal import Printable, table
 from capreview.core.words import count, listed
 from capreview.report.advice import Advice, advice, comparison_advice
 from capreview.report.notes import MADE_UP, not_computed, notes, summary
+from capreview.report.section import Chapter
 from capreview.report.sections import findings
 from capreview.report.sections.agreement import AGREEMENT
 from capreview.report.sections.comparison import comparison_table, shifts
@@ -34,7 +35,7 @@ def report_text(report: Report) -> RenderableType:
     more = [f"And {len(reasons) - MOST_REASONS} more."] if len(reasons) > MOST_REASONS else []
     remarks, correct = notes(report), correct_table(report, technical=True)
     article: list[RenderableType] = [
-        Text.assemble("\n", (f"{correct.title}. ", "bold"), correct.note),
+        Text.assemble("\n", (f"{Chapter.CORRECT_RATE}. ", "bold"), correct.note),
         _table_text(correct, range(len(correct.headings))),
     ]
     remarks += [" ".join(["Not computed:", *reasons[:MOST_REASONS], *more])] if reasons else []

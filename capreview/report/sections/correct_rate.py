@@ -48,7 +48,7 @@ def correct_table(report: Report, technical: bool = False) -> Table:
     }
     shown = {heading: cells for heading, cells in columns.items() if set(cells) - {MISSING, ""}}
     return Table(
-        Chapter.CORRECT_RATE.value,
+        "Correct and critical",
         list(shown),
         list(zip(*shown.values(), strict=True)) if report.totals.reviewed else [],
         f"{WHAT_IT_COUNTS} {LETTERS}" if report.pairs else WHAT_IT_COUNTS,
@@ -123,6 +123,8 @@ def _chart(report: Report) -> Iterator[Chart]:
         for m, f in report.ranked.items()
     ]
     on = count(len(shared), "shared clip") if shared else "each model's own clips"
+    if shared and report.sample.complete != report.sample.shared:
+        on += " or as many as a model reached"
     note = f"{judged_by(report.sample)} accepted with no edit, on {on}, with 95% intervals."
     note += f" {LETTERS}" if report.pairs else ""
     yield Chart("correct", "Correct captions", note, rows, WHOLE)

@@ -16,7 +16,7 @@ from capreview.core.figures.numbers import (
 from capreview.core.figures.table import Table
 from capreview.core.words import count, listed
 from capreview.report.advice import MOST_NAMED, margin, own_share
-from capreview.report.analysis.choice import Gap, HeadToHead, PairOutcome
+from capreview.report.analysis.choice import HeadToHead, PairedFigure, PairOutcome
 from capreview.report.analysis.judged import Judged
 from capreview.report.chart import WHOLE, Bar, Chart, Row, reach, ticks_to, verdict_row
 from capreview.report.deciding.rule import ModelState
@@ -70,7 +70,7 @@ def leaderboard_table(report: Report, technical: bool = False) -> Table:
     )
 
 
-def _beside_pick(report: Report) -> dict[str, tuple[Gap, int]]:
+def _beside_pick(report: Report) -> dict[str, tuple[PairedFigure, int]]:
     """By rival, the pick's share repaired and its own, and the clips that the two share."""
     rivals = report.recommendation.against_pick
     return {pair.b: (pair.repaired, pair.n) for pair in rivals if pair.repaired}
@@ -126,7 +126,8 @@ def _finding(report: Report) -> Iterator[Finding]:
         headline = f"{pick} is not shown to need less repair than any other model."
     else:
         headline = "The models cannot be compared yet."
-    yield Finding("repaired", headline, " ".join(margin(pair) for pair in rivals[:2]))
+    nearest = next((pair for pair in rivals if pair.winner), rivals[0])
+    yield Finding("repaired", headline, margin(nearest))
 
 
 def _repaired_chart(report: Report) -> Iterator[Chart]:

@@ -122,6 +122,13 @@ def test_failures_count_although_the_reviewed_clips_have_none():
     assert (contest.decision["pick"], contest.decision["best"]) == ("a", ["a"])
 
 
+def test_one_failure_does_not_save_a_model_that_is_beaten_without_it():
+    failed = [{"clip": "c029", "model": "b", "failed": "refused"}]
+    more = planted("a", [1] * 30) + planted("b", [2, 3] * 14 + [2]) + failed
+    decision = Contest(more=more).review().decision
+    assert (decision["best"], decision["decided"]) == (["a"], True)
+
+
 def test_a_model_that_failed_on_nearly_all_is_out_without_review():
     failed = [{"clip": clip, "model": "b", "failed": "refused"} for clip in keys(29, 1)]
     contest = Contest({"a": 0.1}, 30, more=[*failed, *planted("b", [0])]).review(where=of("a"))
