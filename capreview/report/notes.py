@@ -16,7 +16,7 @@ def summary(report: Report) -> str:
     only += [f"the reviewer is {scope.reviewer}"] if scope.reviewer else []
     failures = f", and {count(totals.failures, 'failure')}" if totals.failures else ""
     carried = count(totals.carried_over, "pass", "passes")
-    some = report.recommendation.under_review or any(report.sample.spared.values())
+    some = report.recommendation.under_review or report.sample.complete != report.sample.shared
     whom = "the models furthest along" if some else "every model"
     return (
         f"{count(totals.reviewed, 'caption')} reviewed, {totals.rejected:,} rejected{failures}. "
