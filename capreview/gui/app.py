@@ -258,8 +258,9 @@ class App:
         from capreview.gui.spot_check.window import SpotWindow
 
         window = SpotWindow(check, self.preferences, self._engine)
-        window.panel.review.setVisible(picture is None)
-        self._look(window, window.stage, at, picture)
+        if picture is not None:
+            window.hide_controls()
+        self._look(window, window.stage, at, picture, lambda: window.viewer.is_whole)
 
     def against_reference(self, pairing: Pairing, at: int = 0, picture: Path | None = None) -> None:
         from capreview.gui.structured.window import StructuredWindow
@@ -272,14 +273,21 @@ class App:
 
         self._switch_to(ReferenceWindow(editor, self.preferences, self._engine))
 
-    def _look(self, window: Shell, stage: Stage, at: int, picture: Path | None) -> None:
+    def _look(
+        self,
+        window: Shell,
+        stage: Stage,
+        at: int,
+        picture: Path | None,
+        is_whole: Callable[[], bool] = lambda: True,
+    ) -> None:
         stage.player.seek(at)
         if picture is None:
             self._switch_to(window)
         else:
             from capreview.gui.spot_check.drawing import draw
 
-            draw(window, stage, picture)
+            draw(window, stage, picture, is_whole)
 
     def _sit(
         self,

@@ -13,9 +13,8 @@ from msgspec import Struct
 from capreview.core.disk.folders import data_folder
 from capreview.core.disk.names import safe_name, unused_path
 from capreview.core.errors import Refusal, missing, refuse_all
-from capreview.core.model.caption import Caption, fitted, renamed
+from capreview.core.model.caption import Caption, renamed
 from capreview.core.model.clip import clip_key, loose_key
-from capreview.core.model.flags import flags, uncovered
 from capreview.core.model.tasks import natural
 from capreview.core.words import listed, quoted
 from capreview.formats.findings import Findings
@@ -127,19 +126,6 @@ def with_files(check: SpotCheck, dropped: Sequence[Path]) -> SpotCheck:
             if not (with_the_same := spot_check(targets[0], check.files, check.options)).warnings:
                 return with_the_same
     return spot_check(targets[0], files)
-
-
-def flagged_caption(page: Page) -> int | None:
-    """The place of the page's first caption that has a flag or a gap."""
-    from capreview.media.index import index_clip
-
-    duration = None
-    with suppress(Refusal):
-        duration = index_clip(page.path).frames.duration if page.path else None
-    for place, caption in enumerate(fitted(each, duration) for each in page.captions):
-        if any(flags(caption.windows, duration)) or uncovered(caption.windows, duration):
-            return place
-    return None
 
 
 def study_of(check: SpotCheck) -> Path:

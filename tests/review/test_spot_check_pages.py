@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 from capreview.formats.options import Options
-from capreview.review.spot_check import flagged_caption, spot_check, study_of, with_files
+from capreview.review.spot_check import spot_check, study_of, with_files
+from capreview.review.spotting.flagged import flagged_caption
 from tests.commands import CAPTIONS, STREET, STREET_TOO, YARD, refused, write_lines
 
 

@@ -52,6 +52,15 @@ ACTIONS = (
         repeats="next_sentence previous_sentence",
     ),
     *_group(
+        "Spot-check",
+        ("add_note", "Note the chosen sentence, or this moment", "A"),
+        ("next_note", "Type in this clip’s next note", "F6"),
+        ("clips", "List and search the clips", "Ctrl+F"),
+        ("lone_words", "Mark words that no other model uses, or not", "W"),
+        ("save_notes", "Save the notes as a web page…", "Ctrl+S"),
+        ("save_picture", "Save a picture of this view…", "Ctrl+Shift+S"),
+    ),
+    *_group(
         "Checklist",
         ("verdict_yes", "The caption says so", "Y 1"),
         ("verdict_no", "The caption contradicts it", "N 2"),

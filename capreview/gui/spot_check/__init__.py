@@ -1,1 +1,1 @@
-"""The window that shows captions against their clip, with no study."""
+"""Captions against their clip: a viewer that any window can hold, and the window of `view`."""

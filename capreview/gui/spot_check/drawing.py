@@ -1,10 +1,11 @@
 """The spot-check view as a picture file."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImageReader
+from PySide6.QtGui import QImageReader, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from capreview.core.disk.whole import written_whole
@@ -16,11 +17,15 @@ from capreview.study.exports.outputs import WouldOverwrite
 
 WIDTH, HEIGHT, TALLEST = 1366, 768, 3000
 """The picture grows until its texts are whole."""
+LEAST_GROWTH = 16
 JPEG_NOISE = 24
 
 
-def draw(window: Shell, stage: Stage, target: Path) -> None:
-    """Save the window as a picture, once all of it is ready. It is never shown on screen."""
+def draw(window: Shell, stage: Stage, target: Path, is_whole: Callable[[], bool]) -> None:
+    """Save the window as a picture, once the stage is ready and the rest `is_whole`.
+
+    The window is never shown on screen.
+    """
     player, timeline = stage.player, stage.timeline
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.footer.hide()
@@ -30,11 +35,12 @@ def draw(window: Shell, stage: Stage, target: Path) -> None:
         while not player.failure:
             window.resize(WIDTH, max(HEIGHT, int(timeline.places.height / TIMELINE_SHARE) + 3))
             QApplication.processEvents()
-            if _is_ready(stage):
+            if _is_ready(stage) and is_whole():
                 break
             time.sleep(0.01)
-        hidden = [text.verticalScrollBar().maximum() for text in window.findChildren(TrackedText)]
-        window.resize(WIDTH, min(TALLEST, window.height() + max(hidden, default=0)))
+        while (hidden := _hidden_height(window)) and window.height() < TALLEST:
+            window.resize(WIDTH, min(TALLEST, window.height() + max(hidden, LEAST_GROWTH)))
+            QApplication.processEvents()
         timeline.refresh()
         QApplication.processEvents()
         # At its new size, the window may want another picture and other tiles.
@@ -44,12 +50,22 @@ def draw(window: Shell, stage: Stage, target: Path) -> None:
         if player.failure:
             raise Refusal(player.failure)
         timeline.repaint_footage()
-        form = "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG"
-        with written_whole(target) as scratch:
-            if not window.grab().save(str(scratch), form):
-                raise OSError("the picture could not be saved")
+        write_picture(window.grab(), target)
     finally:
         window.close()
+
+
+def write_picture(picture: QPixmap, target: Path) -> None:
+    """Write a JPEG file if the name asks for one, and otherwise a PNG."""
+    form = "JPEG" if target.suffix.lower() in (".jpg", ".jpeg") else "PNG"
+    with written_whole(target) as scratch:
+        if not picture.save(str(scratch), form):
+            raise OSError("the picture could not be saved")
+
+
+def _hidden_height(window: Shell) -> int:
+    texts = (text for text in window.findChildren(TrackedText) if text.isVisible())
+    return max((text.verticalScrollBar().maximum() for text in texts), default=0)
 
 
 def _is_ready(stage: Stage) -> bool:

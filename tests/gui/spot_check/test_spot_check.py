@@ -148,20 +148,23 @@ def test_each_models_text_stands_whole_in_a_column_and_further_models_come_round
 ):
     captions = [{**STREET, "model": f"m{n}", "overview": prose(200 + n)} for n in range(4)]
     app.spot_check(spot_check(clips / "street.mp4", [write_lines("c.jsonl", captions)]), at=1500)
+    app.window.resize(1366, 768)
     columns = app.window.panel.columns
     settle(app.window)
     for each, caption in zip(columns, captions[:3], strict=True):
-        assert each.isVisible() and marked(each.words).startswith(caption["overview"])
-        assert "«He lifts a cup, then drinks.»" in marked(each.words)
+        assert each.isVisible() and each.overview.text == caption["overview"]
+        assert "«He lifts a cup, then drinks.»" in marked(each.windows)
     press(app.window, "M M M")
     assert [each.model.text() for each in columns] == ["m1", "m2", "m3"]
+    click(app.window, "m0")
+    assert [each.model.text() for each in columns] == ["m0", "m1", "m2"]
 
 
 def test_long_texts_are_shown_from_their_start(app, clips, settle):
     captions = [{**STREET, "model": f"m{n}", "overview": prose(900 + n)} for n in range(4)]
     app.spot_check(spot_check(clips / "street.mp4", [write_lines("c.jsonl", captions)]))
     settle(app.window)
-    bars = [each.words.verticalScrollBar() for each in app.window.panel.columns]
+    bars = [each.overview.verticalScrollBar() for each in app.window.panel.columns]
     assert all(bar.maximum() > 0 and bar.value() == 0 for bar in bars)
     bars[0].setValue(bars[0].maximum())
     press(app.window, "M M M")
