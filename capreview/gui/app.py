@@ -259,7 +259,7 @@ class App:
 
         window = SpotWindow(check, self.preferences, self._engine)
         if picture is not None:
-            window.hide_controls()
+            window.suit_a_drawing()
         self._look(window, window.stage, at, picture, lambda: window.viewer.is_whole)
 
     def against_reference(self, pairing: Pairing, at: int = 0, picture: Path | None = None) -> None:

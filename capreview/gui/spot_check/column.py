@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from capreview.core.edits.alignment import Span
@@ -171,8 +171,12 @@ class ModelColumn(QFrame):
 
     def _fill(self, pane: _Pane, markup: Markup, pixels: int) -> None:
         """A change of marks alone leaves the text where the reader has it."""
+        is_changed = markup != pane.markup
         is_same, scrolled = markup.text == pane.text, pane.verticalScrollBar().value()
         pane.show_for_reading(markup, pixels)
+        if is_same and is_changed:
+            # Laying out again has moved Qt's unseen caret, to which it would scroll when shown.
+            pane.moveCursor(QTextCursor.MoveOperation.Start)
         if is_same:
             pane.verticalScrollBar().setValue(scrolled)
 

@@ -21,7 +21,9 @@ LEAST_GROWTH = 16
 JPEG_NOISE = 24
 
 
-def draw(window: Shell, stage: Stage, target: Path, is_whole: Callable[[], bool]) -> None:
+def draw(
+    window: Shell, stage: Stage, target: Path, is_whole: Callable[[], bool] = lambda: True
+) -> None:
     """Save the window as a picture, once the stage is ready and the rest `is_whole`.
 
     The window is never shown on screen.

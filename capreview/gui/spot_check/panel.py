@@ -22,8 +22,8 @@ from capreview.gui.widgets.parts import (
 from capreview.gui.widgets.theme import scaled
 
 NARROWEST_COLUMN = 215
-MOST_CHIPS = 12
-"""With more models than this, the buttons are those round the current one."""
+NARROWEST_CHIP = 104
+"""Where the models' buttons do not all fit, they are those round the current one."""
 _LIMITS = "Flags check only times and camera moves."
 
 
@@ -44,10 +44,13 @@ class CaptionPanel(QFrame):
         self._marks: tuple[int, int | None, SentencePlace | None] = 0, None, None
         self._chips: list[QPushButton] = []
         self._chip_row, self._row = row(spacing=4), row(spacing=6)
-        self._models = framed(self._chip_row)
+        self._others = button("", self._show_others, "chip", "Show the other models")
+        self._models = framed(models := row(self._chip_row, self._others, spacing=4))
+        models.setStretch(0, 1)
         self._models.hide()
         self.remark = label(role="small", wrap=True)
-        self.lone = QCheckBox("Words no other model uses", checked=True)
+        self.lone = QCheckBox("Words no other model uses")
+        self.lone.setChecked(True)
         self.lone.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.lone.setProperty("role", "lone")
         self.lone.setToolTip(tip("Such a word is worth a look. It may well be right."))
@@ -112,14 +115,18 @@ class CaptionPanel(QFrame):
 
     def _show_chips(self) -> None:
         texts = self._texts
-        count = min(len(texts), MOST_CHIPS) if self.isVisible() and len(texts) > self._count else 0
+        fitting = max(2, (self.width() - 16) // scaled(NARROWEST_CHIP))
+        count = min(len(texts), fitting) if self.isVisible() and len(texts) > self._count else 0
+        self._others.setText(f"+{len(texts) - count}")
+        self._others.setHidden(count == len(texts))
         self._first_chip = max(0, min(self._current - count // 2, len(texts) - count))
         while len(self._chips) < count:
             self._chips.append(made := button("", partial(self._on_chip, len(self._chips)), "chip"))
             made.setCheckable(True)
             yielding(made)
             self._chip_row.addWidget(made, 1)
-        room = (self.width() - 16) // max(1, count) - 24
+        others = 0 if count == len(texts) else self._others.sizeHint().width()
+        room = (self.width() - 16 - others) // max(1, count) - 24
         for number, chip in enumerate(self._chips, self._first_chip):
             chip.setHidden(number >= self._first_chip + count)
             if not chip.isHidden():
@@ -130,6 +137,10 @@ class CaptionPanel(QFrame):
                 chip.setToolTip(tip(f"Show {name}"))
                 chip.setChecked(self._first <= number < self._first + self._count)
         self._models.setHidden(not count)
+
+    def _show_others(self) -> None:
+        beyond = self._first_chip + sum(not chip.isHidden() for chip in self._chips)
+        self.clicked.emit(beyond % len(self._texts), None, None)
 
     def _on_chip(self, place: int) -> None:
         self.clicked.emit(self._first_chip + place, None, None)

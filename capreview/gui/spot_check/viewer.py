@@ -286,6 +286,7 @@ class CaptionViewer(QFrame):
 
     def _pick(self, lane: int, block: int, sentence: SentencePlace | None = None) -> None:
         self._show_lane(lane, block, sentence)
+        self.stage.reveal_selected()
         window = self.texts[lane].blocks[block]
         self.player.enter((window.first, window.last))
 
@@ -389,6 +390,6 @@ class CaptionViewer(QFrame):
         self._box.setStretch(1, 1)
         clips.show_pages(self.pages)
         clips.point_to(self.number)
-        clips.picked.connect(lambda number: number == self.number or self.turn_to(number))
+        clips.picked.connect(lambda n: None if n == self.number else self.turn_to(n))
         clips.finished.connect(self._end_search)
         self._shell.listen_to(clips.field)

@@ -15,6 +15,9 @@ from capreview.gui.widgets.parts import button, framed, row
 from capreview.review.spot_check import SpotCheck, doubt_on, study_of, with_files
 from capreview.review.spotting.notes import Notebook
 
+DRAWN_PERCENTS = (42, 56, 66)
+"""The texts' share of a drawing's width: for one caption, for two, and for more."""
+
 
 class SpotWindow(Shell):
     """The window of `capreview view`."""
@@ -51,7 +54,7 @@ class SpotWindow(Shell):
                 "add_note": self.notes.add,
                 "next_note": self.notes.go_to_next,
                 "undo": self.notes.undo,
-                "leave": lambda: self.notes.leave() or viewer.leave(),
+                "leave": lambda: None if self.notes.leave() else viewer.leave(),
                 "save_notes": self._save_notes,
                 "save_picture": self._save_picture,
                 "add_captions": self._choose_captions,
@@ -78,8 +81,10 @@ class SpotWindow(Shell):
         if check.warnings:
             self.footer.say(check.warnings[0], lasting=True)
 
-    def hide_controls(self) -> None:
-        """Leave out what can only be clicked, for a drawing."""
+    def suit_a_drawing(self) -> None:
+        """Leave out the notes and what can only be clicked, and give the texts more of the width."""
+        self.viewer.show_noted({})
+        self.stage.share_width(DRAWN_PERCENTS[max(1, min(len(self.viewer.texts), 3)) - 1])
         for part in (self.notes, self._tools, *self.viewer.paging):
             part.hide()
 
