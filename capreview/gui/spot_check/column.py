@@ -13,6 +13,7 @@ from capreview.core.edits.alignment import Span
 from capreview.core.model.caption import Caption
 from capreview.core.words import count
 from capreview.gui.player.lanes import Block
+from capreview.gui.spot_check.flags import flagged_blocks
 from capreview.gui.widgets.markup import Aside, Markup, Style, one_under_another
 from capreview.gui.widgets.parts import ShortLabel, column, label, row, set_tone, tip, yielding
 from capreview.gui.widgets.theme import look
@@ -132,7 +133,7 @@ class ModelColumn(QFrame):
         self.setAccessibleName(name)
         self.overview.setAccessibleName(f"Overview by {name}")
         self.windows.setAccessibleName(f"Windows by {name}")
-        odd = sum(bool(b.warning) or b.tone == "gap" for b in text.blocks) + len(text.hints)
+        odd = len(flagged_blocks(text.blocks)) + len(text.hints)
         self.flags.setText(f"⚠ {count(odd, 'flag')}" if odd else "")
         self._show_overview(text, pixels)
         self._show_windows(text, pixels)

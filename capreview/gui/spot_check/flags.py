@@ -1,5 +1,7 @@
 """A caption's windows and gaps as blocks, with what is flagged in each."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from capreview.core.model.camera import Camerawork
@@ -26,6 +28,11 @@ def blocks_of(caption: Caption, duration: int | None, work: Camerawork | None) -
             Block(0, gap.start, gap.end, f"gap of {(gap.end - gap.start) / 1000:.1f} s", "gap")
         )
     return [replace(b, id=n) for n, b in enumerate(sorted(blocks, key=lambda block: block.start))]
+
+
+def flagged_blocks(blocks: Sequence[Block]) -> list[Block]:
+    """The gaps, and the windows with a warning."""
+    return [block for block in blocks if block.warning or block.tone == "gap"]
 
 
 def overview_hints(caption: Caption, work: Camerawork | None) -> list[str]:

@@ -20,7 +20,7 @@ from capreview.gui.player.stage import Stage
 from capreview.gui.shell.window import Commands, Shell
 from capreview.gui.spot_check.background import Errands
 from capreview.gui.spot_check.column import ModelText, SentencePlace
-from capreview.gui.spot_check.flags import blocks_of, overview_hints
+from capreview.gui.spot_check.flags import blocks_of, flagged_blocks, overview_hints
 from capreview.gui.spot_check.panel import CaptionPanel
 from capreview.gui.widgets.parts import (
     STRETCH,
@@ -78,6 +78,7 @@ class CaptionViewer(QFrame):
         """The words of a clip's notes, for the list of clips, if the window keeps any."""
         self.clips: ClipList | None = None
         self._selected: int | None = None
+        self._goes_to_flag = False
         self._noted: Mapping[str, frozenset[str]] = {}
         self._lone: list[LoneWords] | None = None
         self._errands = Errands(self, most=1)
@@ -135,6 +136,7 @@ class CaptionViewer(QFrame):
         self.number, self.lane = number, self.lane if lane is None else lane
         self.texts, self._selected, self.chosen, self._noted = [], None, None, {}
         self._lone = None if len(self.page.captions) > 1 and not is_reviewers_build() else []
+        self._goes_to_flag = False
         self._lone_due.start()
         path = self.page.path
         self.player.load(
@@ -251,6 +253,10 @@ class CaptionViewer(QFrame):
             self._show_lane(self.lane, self._selected, self.chosen)
         else:
             self._show_lane(self.lane)
+        if self._goes_to_flag and (frames or self.player.failure):
+            self._goes_to_flag = False
+            for block in flagged_blocks(self._blocks())[:1]:
+                self._pick(self.lane, block.id, play=False)
 
     def _show_lane(
         self, lane: int, selected: int | None = None, chosen: SentencePlace | None = None
@@ -284,11 +290,13 @@ class CaptionViewer(QFrame):
         self.stage.picture.show_text("\n".join(b.text for b in under if b.tone != "gap"))
         self.panel.mark(time, selected, self.chosen)
 
-    def _pick(self, lane: int, block: int, sentence: SentencePlace | None = None) -> None:
+    def _pick(
+        self, lane: int, block: int, sentence: SentencePlace | None = None, play: bool = True
+    ) -> None:
         self._show_lane(lane, block, sentence)
         self.stage.reveal_selected()
         window = self.texts[lane].blocks[block]
-        self.player.enter((window.first, window.last))
+        self.player.enter((window.first, window.last), play)
 
     def _on_clicked(self, lane: int, block: int | None, sentence: SentencePlace | None) -> None:
         """A second click on a sentence lets go of it."""
@@ -349,6 +357,8 @@ class CaptionViewer(QFrame):
                     "No other clip has a flag. That says nothing of the captions’ words."
                 )
             self.turn_to(*found)
+            self._goes_to_flag = True
+            self._show_page()
 
         job = on_thread(next_flagged, self.pages, self.number, tell_progress)
         query(self, job, turn, title="Looking for the next flag")
@@ -368,6 +378,7 @@ class CaptionViewer(QFrame):
         if self._drawer is not None:
             crowded = wanted and self.width() < ROOM_FOR_ALL
             self.panel.setHidden(crowded or self.stage.filling_screen)
+            self.stage.divider.refresh()  # Or the window grows to hold what is now hidden.
             self._drawer.setVisible(wanted)
         if wanted and self.clips is not None:
             self.clips.field.setFocus()

@@ -82,7 +82,7 @@ class SpotWindow(Shell):
             self.footer.say(check.warnings[0], lasting=True)
 
     def suit_a_drawing(self) -> None:
-        """Leave out the notes and what can only be clicked, and give the texts more of the width."""
+        """Leave out the notes and what can only be clicked, and give the texts more width."""
         self.viewer.show_noted({})
         self.stage.share_width(DRAWN_PERCENTS[max(1, min(len(self.viewer.texts), 3)) - 1])
         for part in (self.notes, self._tools, *self.viewer.paging):

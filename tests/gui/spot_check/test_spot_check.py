@@ -57,6 +57,7 @@ def test_a_folder_or_a_study_is_paged_through_to_the_next_flagged_clip(app, clip
         press(app.window, "N")
         settle(app.window)
         assert app.window.clip.text() == "yard" and "gap of 3.0 s" in words_on(app.window)
+        assert "«gap of 3.0 s»" in marked(app.window.panel.columns[0].windows)
         press(app.window, "PgUp")
         assert app.window.clip.text() == "track"
 

@@ -111,7 +111,7 @@ def test_another_window_has_the_viewer_s_keys_only_while_it_is_in_view(app, clip
 def test_each_control_is_named_and_whole_on_a_small_screen(view, clips, keys, size, listing):
     six = [{**STREET, "model": f"model-{n}", "overview": prose(220)} for n in range(6)]
     window = view([*six, *CAPTIONS[2:]], clips)
-    for _ in range(3):  # The timeline gives way as the window shrinks.
+    for _ in range(12):  # The timeline gives way as the window shrinks.
         window.resize(*size)
         QApplication.processEvents()
     press(window, f"{keys} Tab A Enter A Enter {listing}")
