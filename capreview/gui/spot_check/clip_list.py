@@ -37,7 +37,7 @@ from capreview.review.spotting.clip_search import ClipSearch
 
 WIDTH = 270
 PICTURE, PICTURE_ROOM = QSize(88, 54), (176, 108)
-MOST_PICTURES, MOST_WAITING = 400, 24
+MOST_PICTURES, MOST_WAITING = 400, 48
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
