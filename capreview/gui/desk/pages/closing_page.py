@@ -42,7 +42,7 @@ class ClosingPage(QFrame):
         self._rulings = False
         self.tally, self._tally_text = DiffView(), ""
         self.tally.setAccessibleName("Your tally")
-        self._copy = button("Copy the tally", self._copy_tally)
+        self._copy = button("", self._copy_tally)
         again = button("Look back through the queue", lambda: run("queue"))
         layout = column(
             heading,
@@ -71,6 +71,7 @@ class ClosingPage(QFrame):
 
     def _show_tally(self, work: ReviewQueue) -> None:
         done, apart = tally(work)
+        self._copy.setText("Copy the tally")
         parts = {f"Done by {work.reviewer}": done, "Not counted above": apart}
         self._tally_text = "\n\n".join(
             "\n".join([title, *map("\t".join, lines)]) for title, lines in parts.items()

@@ -28,7 +28,7 @@ class SavingState:
     ) -> None:
         self._session, self._autosave, self._key_for = session, autosave, key_for
         self._header, self._footer = header, footer
-        self._complaint = self._advice = self._repaired = ""
+        self._complaint = self._advice = ""
         self._task: Task | None = None
         autosave.changed.connect(self.show)
         autosave.dropped.connect(self._say_dropped)
@@ -72,10 +72,10 @@ class SavingState:
 
     def say_repaired(self, repair: OpenRepair) -> None:
         """Say how heavy a repair was, now that knowing cannot steer it."""
-        settings, showing = self._session.work.settings, self._footer.notice.text()
-        if not settings.hide_severity and showing in ("", self._repaired):
-            self._repaired = f"Your last repair: {figures(repair, settings)}"
-            self._footer.say(self._repaired, "")
+        settings, notice = self._session.work.settings, self._footer.notice
+        is_taken = bool(notice.text()) and notice.property("tone") == "error"
+        if not (settings.hide_severity or is_taken or self._session.on_an_edit):
+            self._footer.say(f"Your last repair: {figures(repair, settings)}", "")
 
     def say_discarded(self) -> None:
         """Store the discarding of an edit at once, and confirm it if that worked."""
