@@ -198,9 +198,13 @@ class Shell(QMainWindow):
         self.keys = KeyMap(labelled, self.preferences.keys, lent)
 
     def _action_hinted_by(self, key: str) -> str:
-        keys = self.keys
-        own = (name for name in keys.actions if key in (keys.hint(name), keys.hint(name, True)))
-        return next(own, "")
+        if not self._hinted:
+            self._hinted = {
+                native_name(own): name
+                for name in self.keys.actions
+                for own in self.keys.keys_of(name)
+            }
+        return self._hinted.get(key, "")
 
     def _fill_menu(self) -> None:
         for old in self._menu.findChildren(QMenu):
