@@ -24,7 +24,7 @@ from capreview.core.model.settings import Settings
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.actions import ACTIONS, Action
 from capreview.gui.shell.footer import Footer
-from capreview.gui.shell.keys import KeyMap, latin_shortcut
+from capreview.gui.shell.keys import KeyMap, latin_shortcut, native_name
 from capreview.gui.widgets.parts import Item, button, column, framed, literal, row
 from capreview.gui.widgets.theme import TEXT_PERCENTS, apply_theme
 
@@ -55,6 +55,8 @@ class Shell(QMainWindow):
         self.preferences = preferences
         self.footer = Footer(self._action_hinted_by, self.run)
         self.keys = KeyMap((), {})
+        self._hinted: dict[str, str] = {}
+        """The action of each key, by the name that a hint gives the key."""
         self.holds_back: Callable[[QKeyEvent, Action | None], bool] = lambda event, action: False
         """Sees each key before its action runs, and says whether the key is to do nothing."""
         self._commands: dict[str, Callable[[], object]] = {}
@@ -191,6 +193,7 @@ class Shell(QMainWindow):
         self.closed.emit()
 
     def _map_keys(self) -> None:
+        self._hinted = {}
         lent = self._lent.keys() - self._commands.keys()
         offered = (a for a in ACTIONS if a.name in self._commands or a.name in lent)
         labels = self.labels
