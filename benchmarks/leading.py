@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtWidgets import QApplication, QDialog
 
 from benchmarks.processes import capreview
 from benchmarks.replica import CLIPS, MODELS, bundles, sentence_rows
@@ -26,7 +26,7 @@ from tests.commands import write_lines
 from tests.gui.driver import LEFT, PLAIN, click, in_a_hurry, press, write
 
 LIMIT_MS = 100
-TABS = ("Progress", "Captions", "Report", "Recheck", "Questions")
+ASIDE_KEYS = {"Captions": "Ctrl+B", "Questions": "Ctrl+U"}
 
 
 class Stopwatch:
@@ -86,16 +86,21 @@ def accept(form: QDialog) -> None:
     form.accept()
 
 
-def turn_to(lead: LeadWindow, page: QWidget) -> None:
-    """By a click on its tab, so that the pages between start no work."""
-    click(lead.header, TABS[lead.pages.indexOf(page)])
-    assert lead.pages.currentWidget() is page
+def turn_to(lead: LeadWindow, title: str) -> None:
+    """Straight there, so that the pages between start no work."""
+    if title in ASIDE_KEYS:
+        press(lead, ASIDE_KEYS[title])
+    else:
+        if not lead.side.isVisible():
+            click(lead.header, "‹")
+        QTest.mouseClick(lead.side.buttons[title], LEFT)
+    assert lead.pages.currentWidget() is lead.titled[title]
 
 
 def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
     captions = lead.captions
     with watch.step("the Captions page"):
-        turn_to(lead, captions)
+        turn_to(lead, "Captions")
     with watch.step("twelve keys in the search box"):
         captions.search.setFocus()
         for letter in "cyclist left":
@@ -117,20 +122,20 @@ def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
     with watch.step("reading the study again"):
         press(lead, "F5")
     with watch.step("the Questions page"):
-        turn_to(lead, lead.questions)
+        turn_to(lead, "Questions")
     with watch.step("answering a question"):
         press(lead, "Enter")
         write(lead, "It is a cup.")
         press(lead, "Enter")
     assert lead.footer.notice.text().startswith("Answered")
     with watch.step("back to the Captions page"):
-        turn_to(lead, captions)
+        turn_to(lead, "Captions")
 
 
 def compute(lead: LeadWindow, watch: Stopwatch) -> None:
     report = lead.report
     with watch.step("the report"):
-        turn_to(lead, report)
+        turn_to(lead, "Decide")
         settle()
         while report.laying_out.isActive():
             pause(0.02)
@@ -142,10 +147,10 @@ def compute(lead: LeadWindow, watch: Stopwatch) -> None:
         pause(0.5)
     assert report.evidence.player.feed
     with watch.step("the recheck"):
-        turn_to(lead, lead.recheck)
-    assert lead.recheck.found
-    with watch.step("back to the Progress page"):
-        turn_to(lead, lead.progress)
+        turn_to(lead, "Checkpoints")
+    assert lead.titled["Checkpoints"].found
+    with watch.step("back to the Review page"):
+        turn_to(lead, "Review")
 
 
 def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:

@@ -162,6 +162,12 @@ def click(window, text):
     wait_for_work()
 
 
+def turn_to(lead, step):
+    """Click a step at the side of the lead's window."""
+    QTest.mouseClick(lead.side.buttons[step], LEFT)
+    wait_for_work()
+
+
 def frame_on(screen, afresh=True):
     """The number that is painted on the screen; or without `afresh`, that was last painted."""
     image, area = screen.grab().toImage() if afresh else None, screen.picture_area()

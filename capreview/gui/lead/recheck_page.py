@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame
+from PySide6.QtWidgets import QComboBox
 
 from capreview.core.figures.table import Table
 from capreview.core.words import quoted
 from capreview.gui.lead.rechecking import Rechecked, rechecked
+from capreview.gui.lead.step import LeadContext, LeadPage, StepState
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
@@ -25,11 +24,12 @@ from capreview.study.parts.status import StudySummary
 HEADINGS = ("Hit", "Words", "Clip", "Where")
 
 
-class RecheckPage(QFrame):
+class RecheckPage(LeadPage):
     """The estimated rates, every hit, and the chosen hit's frame with the old correction."""
 
-    def __init__(self, study: Path, engine: str) -> None:
-        super().__init__()
+    def __init__(self, lead: LeadContext) -> None:
+        super().__init__(lead)
+        study, engine = lead.study, lead.shell.preferences.player
         self._stale = True
         self.found: Rechecked | None = None
         self._seen: StudySummary | None = None
@@ -49,6 +49,9 @@ class RecheckPage(QFrame):
         self._transport = Transport(player)
         self._lay_out()
         self._show_chosen()
+
+    def state(self, seen: StudySummary) -> StepState:
+        return StepState(", ".join(seen.trained) or "none yet")
 
     def show_summary(self, seen: StudySummary) -> None:
         """What was chosen stays so. At first, it is the model with most captions unreviewed."""

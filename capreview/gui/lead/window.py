@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QStackedWidget
+from PySide6.QtWidgets import QFileDialog, QStackedWidget
 
 from capreview.core.errors import BadValue
 from capreview.core.model.caption import Caption
@@ -17,17 +18,22 @@ from capreview.core.words import count
 from capreview.gui.home.naming import NameForm
 from capreview.gui.lead import work
 from capreview.gui.lead.amend_form import AmendForm
-from capreview.gui.lead.assign_form import AssignForm, PacksForm
-from capreview.gui.lead.captions_page import CaptionsPage
+from capreview.gui.lead.browse.page import CaptionsPage
+from capreview.gui.lead.clips.page import ClipsPage
 from capreview.gui.lead.export_form import ExportForm
-from capreview.gui.lead.merge_form import offer_merge
-from capreview.gui.lead.progress_page import ProgressPage
-from capreview.gui.lead.questions_page import QuestionsPage
-from capreview.gui.lead.reassign_form import ReassignForm, reviewers_in
+from capreview.gui.lead.guidelines.page import GuidelinesPage
+from capreview.gui.lead.models.page import ModelsPage
+from capreview.gui.lead.next_card import MOVES, NextCard
 from capreview.gui.lead.recheck_page import RecheckPage
 from capreview.gui.lead.report.page import ReportPage
+from capreview.gui.lead.review.assign_form import AssignForm, PacksForm
+from capreview.gui.lead.review.merge_form import offer_merge
+from capreview.gui.lead.review.page import ReviewPage
+from capreview.gui.lead.review.questions_page import QuestionsPage
+from capreview.gui.lead.review.reassign_form import ReassignForm, reviewers_in
 from capreview.gui.lead.settings_form import SettingsForm
-from capreview.gui.lead.steps import step_list
+from capreview.gui.lead.side import StepList
+from capreview.gui.lead.step import LeadContext, LeadPage
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import Job, in_process, on_thread
@@ -41,10 +47,10 @@ from capreview.gui.widgets.parts import (
     STRETCH,
     ShortLabel,
     button,
+    column,
     demo_badge,
     framed,
     row,
-    yielding,
 )
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
@@ -53,6 +59,17 @@ from capreview.study.parts.imports import is_for_merging
 from capreview.study.parts.status import AttentionItem, StudySummary
 
 _SUMMARY, _READING = "summary", "Reading the study"
+STEPS: dict[str, type[LeadPage]] = {
+    "Clips": ClipsPage,
+    "Models": ModelsPage,
+    "Guidelines": GuidelinesPage,
+    "Review": ReviewPage,
+    "Decide": ReportPage,
+    "Checkpoints": RecheckPage,
+}
+ASIDES: dict[str, type[LeadPage]] = {"Captions": CaptionsPage, "Questions": QuestionsPage}
+"""The pages off the path, which take the whole window."""
+Page = TypeVar("Page", bound=LeadPage)
 
 
 class LeadWindow(Shell):
@@ -71,49 +88,63 @@ class LeadWindow(Shell):
         self.reader = StudyReader(study)
         self.reader.study_changed.connect(self._read)
         self.closed.connect(self.reader.release)
-        self.progress, self.captions = ProgressPage(), CaptionsPage(self.reader, self.run)
-        self.report = ReportPage(study, preferences.player, self.run)
-        self.report.saved.connect(lambda where: self.footer.say(where, "good", lasting=True))
-        self.closed.connect(self.report.release)
-        self.recheck = RecheckPage(study, preferences.player)
-        self.closed.connect(self.recheck.release)
-        self.questions = QuestionsPage(study, self, self.reader)
-        self.pages, self._tabs = QStackedWidget(), QButtonGroup(self)
-        titled = {
-            "Progress": self.progress,
-            "Captions": self.captions,
-            "Report": self.report,
-            "Recheck": self.recheck,
-            "Questions": self.questions,
-        }
-        for title, page in titled.items():
-            place = self.pages.addWidget(page)
-            tab = button(title, partial(self._turn_to, place), "tab")
-            tab.setCheckable(True)
-            self._tabs.addButton(tab, place)
-        self._rail, self._steps = step_list(self.run)
-        name = ShortLabel("title")
-        name.setText(study.stem)
-        body = row(self._rail, self.pages, spacing=10)
-        body.setStretch(1, 1)
-        self._badge = demo_badge()
-        self._badge.hide()
-        left, right = framed(row(name, self._badge, STRETCH)), framed(row(STRETCH, self.reader))
-        for side in (left, right):
-            yielding(side)  # So that the tabs stay put when the reader's bar comes and goes.
-        self.lay_out([left, *self._tabs.buttons(), right], framed(body, margins=(12, 10)))
         self._offer_actions()
+        lead = LeadContext(study, self, self.reader, self.turn_to)
+        self.pages = QStackedWidget()
+        self.titled = {title: kind(lead) for title, kind in (STEPS | ASIDES).items()}
+        for page in self.titled.values():
+            self.pages.addWidget(page)
+            page.state_changed.connect(self._show_states)
+            self.closed.connect(page.release)
+        self.review, self.report = self.page(ReviewPage), self.page(ReportPage)
+        self.captions, self.questions = self.page(CaptionsPage), self.page(QuestionsPage)
+        self._lay_out()
         # A table would take the key that turns the page for its own.
         for part in (self.captions.search, *self.pages.findChildren(TableView)):
             self.listen_to(part)
-        self.progress.wants_caption.connect(self._show_caption)
-        self.progress.wants_evidence.connect(
+        self.review.wants_caption.connect(self._show_caption)
+        self.review.wants_evidence.connect(
             lambda on: self._with_summary(partial(self._reassign, on))
         )
         self.restyled.connect(self._show)
-        self._turn_to(0)
+        self._step = "Review"
+        self.turn_to(self._step)
+        self._turned = False
         self._show()
         self._read()
+
+    def page(self, kind: type[Page]) -> Page:
+        """The page of this class."""
+        return next(page for page in self.titled.values() if isinstance(page, kind))
+
+    def turn_to(self, title: str) -> None:
+        """Show a step, or a page off the path."""
+        on_path, self._turned = title in STEPS, True
+        self._step = title if on_path else self._step
+        self.footer.clear()
+        self.side.show_current(self._step)
+        for part in (self.side, self.next):
+            part.setVisible(on_path)
+        self._back.setText(f"‹  {self._step}")
+        self._back.setVisible(not on_path)
+        self._browse.setVisible(title != "Captions")
+        self.pages.setCurrentWidget(self.titled[title])
+        self.take_keys()
+
+    def _lay_out(self) -> None:
+        self.side, self.next = StepList(STEPS, self.turn_to), NextCard(self.run)
+        main = column(self.next, self.pages, spacing=10)
+        main.setStretch(1, 1)
+        body = row(self.side, main, spacing=10)
+        body.setStretch(1, 1)
+        name, self._badge = ShortLabel("title"), demo_badge()
+        name.setText(self.study.stem)
+        self._badge.hide()
+        self._back = button("", lambda: self.turn_to(self._step), "bar button", "Back (Esc)")
+        self._browse = button("Browse captions", lambda: self.run("browse"), "bar button")
+        export = button("Export…", lambda: self.run("export_as"), "bar button")
+        header = [self._back, name, self._badge, STRETCH, self.reader, self._browse, export]
+        self.lay_out(header, framed(body, margins=(12, 10)))
 
     def take(self, files: Sequence[Path]) -> None:
         """Bundles and studies are merged, with any folder of them. Anything else is imported."""
@@ -132,7 +163,11 @@ class LeadWindow(Shell):
     def _offer_actions(self) -> None:
         self.offer(
             {
-                "next_page": lambda: self._turn_to(self.pages.currentIndex() + 1),
+                "next_page": lambda: self._step_on(1),
+                "previous_page": lambda: self._step_on(-1),
+                "browse": lambda: self.turn_to("Captions"),
+                "questions": lambda: self.turn_to("Questions"),
+                "decide": lambda: self.turn_to("Decide"),
                 "refresh": self._read,
                 "add_files": self._add_files,
                 "get_captions": lambda: self.wants_captions.emit(self.study, None),
@@ -149,7 +184,7 @@ class LeadWindow(Shell):
                 "take_back": lambda: self._with_summary(self._take_back),
                 "link_clips": self._relink,
                 "export_as": lambda: self._with_summary(self._export),
-                "save_report": self.report.save,
+                "save_report": lambda: self.report.save(),
                 "leave": self._leave,
                 "home": self.wants_home.emit,
             }
@@ -177,44 +212,51 @@ class LeadWindow(Shell):
 
     def _show_summary(self, seen: StudySummary) -> None:
         self.seen = seen
-        for page in (self.progress, self.captions, self.report, self.recheck, self.questions):
+        for page in self.titled.values():
             page.show_summary(seen)
         self._badge.setVisible(seen.settings.made_up)
-        waiting = f" ({seen.to_settle:,})" if seen.to_settle else ""
-        self._steps["adjudicate"].setText(f"Adjudicate{waiting}")
-        self._steps["take_back"].setEnabled(seen.last_batch is not None)
+        self.next.show_step(seen.decision.next)
+        self._show_states()
+        if not self._turned and not seen.status.captions:
+            self.turn_to(MOVES[seen.decision.next.step].page)
+        self._turned = True
+
+    def _show_states(self) -> None:
+        if seen := self.seen:
+            due = MOVES[seen.decision.next.step].page
+            for title, step in self.side.buttons.items():
+                step.show_state(self.titled[title].state(seen), title == due)
 
     def _show(self) -> None:
-        self._rail.setFixedWidth(scaled(186))
+        self.side.setFixedWidth(scaled(200))
         if self.seen is not None:
             self._show_summary(self.seen)
         key = self.keys.hint
         self.footer.show_hints(
-            (key("next_page"), "next page"),
-            (key("assign"), "assign"),
-            (key("merge_bundles"), "merge, or drop bundles here"),
-            (key("adjudicate"), "adjudicate"),
+            (key("next_page"), "next step"),
+            (key("browse"), "browse captions"),
+            (key("export_as"), "export"),
             (key("keys"), "all keys"),
         )
 
-    def _turn_to(self, place: int) -> None:
-        self.footer.clear()
-        self.pages.setCurrentIndex(place % self.pages.count())
-        self._tabs.button(self.pages.currentIndex()).setChecked(True)
-        self._rail.setVisible(self.pages.currentWidget() in (self.progress, self.captions))
-        self.take_keys()
+    def _step_on(self, by: int) -> None:
+        titles = list(STEPS)
+        self.turn_to(titles[(titles.index(self._step) + by) % len(titles)])
 
     def _leave(self) -> None:
+        """Out of a text field first, and then back to the path."""
         self.report.unpick()
+        if not self.typing and not self.side.isVisible():
+            self.turn_to(self._step)
         self.take_keys()
 
     def _show_caption(self, caption: str) -> None:
-        self._turn_to(self.pages.indexOf(self.captions))
+        self.turn_to("Captions")
         self.captions.choose(caption)
 
     def _chosen(self) -> Listed:
         if self.pages.currentWidget() is not self.captions or self.captions.chosen is None:
-            raise BadValue("Choose a caption on the Captions page first.")
+            raise BadValue("Choose a caption under Browse captions first.")
         return self.captions.chosen
 
     def _add_files(self, files: Sequence[Path] = ()) -> None:
@@ -262,7 +304,7 @@ class LeadWindow(Shell):
         offer_merge(self, self.study, files, partial(self.footer.tell, "Merged."))
 
     def _explain_practice(self) -> None:
-        self._turn_to(self.pages.indexOf(self.captions))
+        self.turn_to("Captions")
         advice = "Choose a caption that you have reviewed, and press “Use for practice”."
         self.footer.say(f"{advice} Reviewers do it first, and then see your answer.", "", True)
 

@@ -91,7 +91,11 @@ ACTIONS = (
     ),
     *_group(
         "Lead",
-        ("next_page", "Next page", "Ctrl+PgDown"),
+        ("next_page", "Next step", "Ctrl+PgDown"),
+        ("previous_page", "Previous step", "Ctrl+PgUp"),
+        ("browse", "Browse captions", "Ctrl+B"),
+        ("questions", "Reviewers’ questions", "Ctrl+U"),
+        ("decide", "Read the report", ""),
         ("refresh", "Read the study again", "F5"),
         ("add_files", "Add captions, clips, tags or reviews…", "Ctrl+I"),
         ("get_captions", "Get captions from a model…", ""),

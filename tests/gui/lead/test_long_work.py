@@ -36,7 +36,7 @@ def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again
     click(lead, "Stop")
     qtbot.waitUntil(lambda: not multiprocessing.active_children())
     click(lead, "Start again")
-    press(lead, "Ctrl+PgDown")
+    press(lead, "Ctrl+B")
 
     def listed():
         qtbot.waitUntil(lambda: not lead.reader.working, timeout=30_000)
@@ -54,7 +54,7 @@ def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again
     lead.captions.search.clear()
     listed()
     table.setFocus()
-    press(lead, "Ctrl+PgDown")
+    press(lead, "Esc Esc Ctrl+PgDown")
     assert lead.report.busy.working
     lead.close()
     qtbot.waitUntil(lambda: not multiprocessing.active_children())

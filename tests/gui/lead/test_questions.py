@@ -14,7 +14,7 @@ from tests.scoring.samples import checklist_files
 
 def questions_page(app, study, qtbot):
     app.lead(study)
-    click(app.window, "Questions")
+    press(app.window, "Ctrl+U")
     qtbot.waitUntil(lambda: "open question" in words_on(app.window), timeout=20_000)
     qtbot.waitUntil(lambda: app.window.focusWidget() is app.window.questions.table)
     return app.window, app.window.questions

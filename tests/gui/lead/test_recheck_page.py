@@ -11,8 +11,8 @@ NEW = {
 def test_the_page_shows_an_unreviewed_model_s_hit_with_its_correction_and_frame(app, clips, qtbot):
     cut = review("r1", overview="accept", windows=[{"sources": [2], **fix("", "unsupported")}])
     app.lead(make_study(captions=[STREET, NEW], reviews=[cut], clips=clips))
-    page = app.window.recheck
-    press(app.window, "Ctrl+PgDown Ctrl+PgDown Ctrl+PgDown")
+    page = app.window.titled["Checkpoints"]
+    press(app.window, "Ctrl+PgDown Ctrl+PgDown")
     qtbot.waitUntil(page.busy.isHidden, timeout=20_000)
     assert cells_of(page.table) == [("repeated", "dog runs", "street", "0:02.00–0:02.80")]
     assert "Then dogs <3 are running by." in page.detail.toPlainText()

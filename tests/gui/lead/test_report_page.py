@@ -34,7 +34,7 @@ def computed(qtbot, window):
 def test_a_click_on_a_bar_lists_its_captions_and_one_on_a_caption_plays_its_window(
     lead, qtbot, real_workers
 ):
-    press(lead, "Ctrl+PgDown Ctrl+PgDown")
+    press(lead, "Ctrl+PgDown")
     plot, evidence = computed(qtbot, lead)["modes"], lead.report.evidence
     place = [bar.title for _, bar in plot.bars].index("zebra-model: Camera or shot")
     QTest.mouseClick(plot, LEFT, PLAIN, plot.area(place).center().toPoint())
@@ -51,7 +51,7 @@ def test_a_click_on_a_bar_lists_its_captions_and_one_on_a_caption_plays_its_wind
 
 
 def test_filters_narrow_the_figures(lead, qtbot):
-    press(lead, "Ctrl+PgDown Ctrl+PgDown")
+    press(lead, "Ctrl+PgDown")
     assert "changes" in computed(qtbot, lead) and "2 captions reviewed" in words_on(lead)
     lead.report.filters.reviewer.setFocus()
     press(lead, "Down")
@@ -64,7 +64,7 @@ def night(app, qtbot):
     """The Report page of a study in which A fails, or is wrong, on every night clip."""
     planted = Planted().add("A", range(20)).add("A", range(20, 39), LIGHT).fail("A", [39], "<dark>")
     app.lead(planted.add("B", range(40)).study(light=["day"] * 20 + ["night"] * 20))
-    press(app.window, "Ctrl+PgDown Ctrl+PgDown")
+    press(app.window, "Ctrl+PgDown")
     computed(qtbot, app.window)
     return app.window
 

@@ -203,7 +203,7 @@ def test_settings_and_practice_are_set_in_the_app(app):
     in_dialog(change)
     press(app.window, "Ctrl+,")
     assert as_json("settings", study)["modes"][-1]["id"] == "on_screen_text"
-    press(app.window, "Ctrl+PgDown")
+    press(app.window, "Ctrl+B")
     app.window.captions.search.setText("street zebra")
     wait_for_work()
     assert "woman" in words_on(app.window)

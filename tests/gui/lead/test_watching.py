@@ -40,7 +40,7 @@ def test_the_assign_form_shows_hours_and_mixes_in_checks(app):
     in_dialog(assign)
     press(app.window, "Ctrl+G")
     assert as_json("status", team.study)["reviewers"]["r2"]["checks"] == 3
-    assert "Checks caught" in app.window.progress.reviewers.words.headings
+    assert "Checks caught" in app.window.review.reviewers.words.headings
 
 
 def test_an_entry_opens_its_captions_which_can_be_handed_to_someone_else(app, qtbot):
@@ -59,7 +59,7 @@ def test_an_entry_opens_its_captions_which_can_be_handed_to_someone_else(app, qt
         click(form, "Write the packs")
 
     app.lead(team.study)
-    attention = app.window.progress.attention
+    attention = app.window.review.attention
     row = next(n for n, line in enumerate(lines_of(attention)) if "r0 accepted" in line)
     attention.setCurrentRow(row)
     attention.setFocus()

@@ -45,11 +45,11 @@ def test_a_second_click_does_not_start_a_change_again(lead, gate):
     QTest.keyClick(lead.windowHandle(), Qt.Key.Key_PageDown, Qt.KeyboardModifier.ControlModifier)
     gate.set()
     wait_for_work()
-    assert ended == [1] and lead.pages.currentWidget() is lead.progress
+    assert ended == [1] and lead.pages.currentWidget() is lead.review
 
 
 def test_keys_typed_during_a_brief_job_take_effect_after_it(lead, gate, qtbot):
-    press(lead, "Ctrl+PgDown")
+    press(lead, "Ctrl+B")
     search, before = lead.captions.findChild(QLineEdit), []
     search.setFocus()
     query(lead, on_thread(gate.wait), lambda _: before.append(search.text()))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget, QWidget
 
 from capreview.gui.lead.report import saving
 from capreview.gui.lead.report.about_form import AboutForm
@@ -18,6 +17,7 @@ from capreview.gui.lead.report.computing import BarName, Computed, compute
 from capreview.gui.lead.report.evidence import CasesPanel
 from capreview.gui.lead.report.filters import Filters
 from capreview.gui.lead.report.plot import Plot
+from capreview.gui.lead.step import LeadContext, LeadPage, StepState
 from capreview.gui.shell.reader import StudyReader
 from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.dialogs import open_dialog
@@ -35,13 +35,12 @@ from capreview.gui.widgets.parts import (
 from capreview.study.parts.status import StudySummary
 
 
-class ReportPage(QFrame):
+class ReportPage(LeadPage):
     """The recommendation, the charts and the findings, and the ways to save them."""
 
-    saved = Signal(str)
-
-    def __init__(self, study: Path, engine: str, run: Callable[[str], None]) -> None:
-        super().__init__()
+    def __init__(self, lead: LeadContext) -> None:
+        super().__init__(lead)
+        study, engine, run = lead.study, lead.shell.preferences.player, lead.shell.run
         self._study = study
         self.computed: Computed | None = None
         self.plots: list[Plot] = []
@@ -79,6 +78,15 @@ class ReportPage(QFrame):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
+    def state(self, seen: StudySummary) -> StepState:
+        found = seen.decision
+        if found.pick is None:
+            return StepState("no reviews yet")
+        if len(found.states) == 1:
+            return StepState(f"how {found.pick} fails")
+        text = f"use {found.pick}" if found.decided else f"{found.pick} leads"
+        return StepState(text, found.decided)
+
     def show_summary(self, seen: StudySummary) -> None:
         """The same summary again means that only the look has changed."""
         if seen is self._seen:
@@ -105,7 +113,14 @@ class ReportPage(QFrame):
             self._start()
         scope = replace(self.filters.scope, anonymous=self.anonymous.isChecked())
         told = f"The {'table' if table else 'chart' if chart else 'report'} is {target}"
-        saving.write(self.busy, scope, target, table, chart, lambda: self.saved.emit(told))
+        saving.write(
+            self.busy,
+            scope,
+            target,
+            table,
+            chart,
+            partial(self.lead.shell.footer.say, told, "good", True),
+        )
 
     def release(self) -> None:
         self.busy.release()

@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from capreview.core.errors import BadValue
 from capreview.core.model.modes import Mode
 from capreview.core.words import count, quoted
 from capreview.gui.lead import work
 from capreview.gui.lead.going_on import NAMES, asking_if_refused
-from capreview.gui.lead.question_text import HEADINGS, cells_of, question_html
+from capreview.gui.lead.review.question_text import HEADINGS, cells_of, question_html
+from capreview.gui.lead.step import LeadContext, LeadPage
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
 from capreview.gui.shell.jobs import in_process, on_thread
-from capreview.gui.shell.reader import StudyReader
 from capreview.gui.shell.waiting import change, query
-from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.page_dialog import PageDialog
@@ -37,12 +36,12 @@ if TYPE_CHECKING:
 KEEP_DRAFTS_MS = 800
 
 
-class QuestionsPage(QFrame):
+class QuestionsPage(LeadPage):
     """It reads the study only while it is shown."""
 
-    def __init__(self, study: Path, shell: Shell, reader: StudyReader) -> None:
-        super().__init__()
-        self._study, self._shell, self._reader = study, shell, reader
+    def __init__(self, lead: LeadContext) -> None:
+        super().__init__(lead)
+        self._study, self._shell, self._reader = lead.study, lead.shell, lead.reader
         self._stale = True
         self._all: list[ReviewerQuestion] = []
         self._shown: list[ReviewerQuestion] = []
@@ -57,7 +56,7 @@ class QuestionsPage(QFrame):
         self.everything.toggled.connect(lambda: self._fill())
         self.table = TableView("Questions", text_columns=len(HEADINGS), stretch=len(HEADINGS) - 1)
         self.table.selectionModel().selectionChanged.connect(self._show_chosen)
-        self.player = Player(self, shell.preferences.player)
+        self.player = Player(self, lead.shell.preferences.player)
         self.picture, self.detail = Screen(self.player), DiffView()
         self.field = QPlainTextEdit(tabChangesFocus=True)
         self.field.setAccessibleName("Your answer")
@@ -65,7 +64,6 @@ class QuestionsPage(QFrame):
         for part in (self.field, self.table):
             part.installEventFilter(self)
         self._lay_out()
-        shell.closed.connect(self.release)
 
     def show_summary(self, seen: StudySummary) -> None:
         """The study may have changed."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from capreview.core.words import count
 from capreview.gui.lead import work
-from capreview.gui.lead.assign_form import PacksForm
+from capreview.gui.lead.review.assign_form import PacksForm
 from capreview.gui.shell.jobs import in_process
 from capreview.gui.shell.reader import StudyReader
 from capreview.gui.shell.waiting import query

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from capreview.core.model.modes import Mode
 from capreview.core.words import count
 from capreview.gui.lead import work
-from capreview.gui.shell.reader import StudyReader
+from capreview.gui.lead.step import LeadContext, LeadPage
 from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.changes import DiffView
 from capreview.gui.widgets.history import history_html
@@ -23,12 +23,12 @@ from capreview.study.parts.status import StudySummary
 HEADINGS = ("Clip", "Model", "State", "Reviewers")
 
 
-class CaptionsPage(QFrame):
+class CaptionsPage(LeadPage):
     """The study's captions, with the history of the chosen one. The reader's process has them."""
 
-    def __init__(self, reader: StudyReader, run: Callable[[str], None]) -> None:
-        super().__init__()
-        self._reader = reader
+    def __init__(self, lead: LeadContext) -> None:
+        super().__init__(lead)
+        self._reader, run = lead.reader, lead.shell.run
         self._shown: Sequence[Listed] = ()
         self._modes: Sequence[Mode] = ()
         self._wanted: str | None = None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLabel, QListWidgetItem
+from PySide6.QtWidgets import QLabel, QListWidgetItem
 
 from capreview.core.words import count, listed
+from capreview.gui.lead.step import LeadContext, LeadPage, StepState
 from capreview.gui.widgets.parts import column, framed, label, row, set_tone
 from capreview.gui.widgets.tables import TableView, listing
 from capreview.study.parts.status import AttentionItem, StudySummary
@@ -14,15 +15,15 @@ from capreview.study.status import tables as status_tables
 MOST_CONCERNS = 500
 
 
-class ProgressPage(QFrame):
+class ReviewPage(LeadPage):
     """How far each reviewer and model has come, and what needs attention."""
 
     wants_caption = Signal(str)
     wants_evidence = Signal(object)
     """The attention entry about a reviewer whose captions are to be shown."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, lead: LeadContext) -> None:
+        super().__init__(lead)
         self._concerns: list[AttentionItem] = []
         self.tiles: list[tuple[QLabel, QLabel]] = [
             (label(role="brand"), label(role="muted")) for _ in range(4)
@@ -61,6 +62,12 @@ class ProgressPage(QFrame):
         self.setLayout(layout)
         self._nobody.hide()
         self._basis.hide()
+
+    def state(self, seen: StudySummary) -> StepState:
+        reviews = seen.status.reviews
+        return StepState(
+            count(reviews, "review") if reviews else "not begun", seen.decision.decided
+        )
 
     def show_summary(self, seen: StudySummary) -> None:
         status = seen.status

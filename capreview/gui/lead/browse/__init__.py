@@ -1,0 +1,1 @@
+"""Browsing a study's captions."""
