@@ -45,6 +45,7 @@ from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import (
     STRETCH,
+    Item,
     ShortLabel,
     button,
     column,
@@ -143,8 +144,8 @@ class LeadWindow(Shell):
         self._back = button("", lambda: self.turn_to(self._step), "bar button", "Back (Esc)")
         self._browse = button("Browse captions", lambda: self.run("browse"), "bar button")
         export = button("Export…", lambda: self.run("export_as"), "bar button")
-        header = [self._back, name, self._badge, STRETCH, self.reader, self._browse, export]
-        self.lay_out(header, framed(body, margins=(12, 10)))
+        left: list[Item] = [self._back, name, self._badge, STRETCH]
+        self.lay_out([*left, self.reader, self._browse, export], framed(body, margins=(12, 10)))
 
     def take(self, files: Sequence[Path]) -> None:
         """Bundles and studies are merged, with any folder of them. Anything else is imported."""
