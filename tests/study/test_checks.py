@@ -77,6 +77,8 @@ def test_checks_are_scored_and_move_no_figure_of_the_report(team):
     for study in (team.study, "plain/a.capreview"):
         run("amend", study, "--include", "r1")
     checked, plain = (as_json("report", study) for study in (team.study, "plain/a.capreview"))
+    for report in (checked, plain):
+        del report["recommendation"]["next"]["command"]  # It has the path of the study.
     assert {key for key in plain if checked[key] != plain[key]} <= {"stamp"}
     assert status["disputes"] == 0
 
