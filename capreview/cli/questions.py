@@ -25,6 +25,7 @@ LONGEST_SHOWN = 2000
 @click.argument("study", type=PATH)
 @click.option("--open", "only_open", is_flag=True, help="List only those that wait for you.")
 @click.option("--answer", type=(str, str), multiple=True, metavar="QUESTION TEXT")
+@click.option("--everyone", is_flag=True, help="The other reviewers get these answers too.")
 @click.option("--dismiss", multiple=True, metavar="QUESTION", help="It needs no answer.")
 @click.option("--reopen", multiple=True, metavar="QUESTION", help="Take an answer back.")
 @click.option(
@@ -36,6 +37,7 @@ def questions(
     study: Path,
     only_open: bool,
     answer: tuple[tuple[str, str], ...],
+    everyone: bool,
     dismiss: tuple[str, ...],
     reopen: tuple[str, ...],
     folder: Path | None,
@@ -48,6 +50,8 @@ def questions(
     """
     if any(not text.strip() for _, text in answer):
         raise click.UsageError("An answer needs words. If none are needed, use --dismiss.")
+    if everyone and not answer:
+        raise click.UsageError("--everyone goes with --answer.")
     changes = [*answer, *((name, "") for name in dismiss), *((name, None) for name in reopen)]
     packs: dict[str, Path] = {}
     warnings: list[str] = []
@@ -55,7 +59,9 @@ def questions(
         if changes:
             with opened.as_one_change():
                 warnings += [
-                    warning for change in changes for warning in opened.questions.answer(*change)
+                    warning
+                    for change in changes
+                    for warning in opened.questions.answer(*change, everyone)
                 ]
         if folder:
             try:
@@ -91,7 +97,7 @@ def _lines(each: ReviewerQuestion) -> Iterator[str]:
     for lead, text in (
         ("about", each.asked.about),
         ("note", each.asked.note),
-        ("answer", each.answer),
+        ("answer to everyone" if each.everyone else "answer", each.answer),
     ):
         if text:
             yield f"    {lead}: {quoted(text, most=LONGEST_SHOWN)}"

@@ -12,6 +12,7 @@ from capreview.servers.connection import base_address, open_client
 from capreview.servers.endings import ended_reply
 from capreview.servers.error_responses import ErrorResponse, read_error
 from capreview.servers.keys import KeySource
+from capreview.servers.listings import names_in
 from capreview.servers.messages import Content, JpegPart, MessagePart, Reply, Unfinished, VideoPart
 from capreview.servers.ollama import OllamaModel, ollama_at
 from capreview.servers.server import ANY_LIMIT, ModelServer
@@ -65,6 +66,16 @@ class ChatServer(ModelServer):
             self._wants_detecting = True
             raise Unfinished("it is Ollama, but its own API did not answer")
         return (response.status_code == 200 and _reply_in(response)) or read_error(response)
+
+    def _listing(self) -> list[str] | ErrorResponse:
+        """An Ollama that has no `/v1/models` is asked by its own API."""
+        address = self._address
+        response = self._client.get(address.copy_with(path=f"{address.path}/models"))
+        if response.status_code == 404 and address.path.endswith("/v1"):
+            tags = f"{address.path.removesuffix('/v1')}/api/tags"
+            response = self._client.get(address.copy_with(path=tags))
+        names = names_in(response)
+        return read_error(response) if names is None else names
 
     def _detected_ollama(self) -> OllamaModel | None:
         with self._detecting:

@@ -15,6 +15,7 @@ from capreview.servers.connection import base_address, open_client
 from capreview.servers.endings import ended_reply
 from capreview.servers.error_responses import ErrorResponse, read_error
 from capreview.servers.keys import KeySource
+from capreview.servers.listings import names_in
 from capreview.servers.messages import (
     Content,
     Hopeless,
@@ -30,6 +31,7 @@ LARGEST_INLINE = 14_000_000
 """The most bytes sent inside a request: under 20 MB in base64, the lower of two known limits."""
 HIGHEST_FPS = 24
 FIRST_POLL, LONGEST_POLL = 0.25, 5.0
+MOST_LISTED = 1000
 STABLE_VERSION = "v1"
 """Put among the rejected fields when the model is only in `v1beta`, as a preview may be."""
 
@@ -96,6 +98,17 @@ class GeminiServer(ModelServer):
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise NoReply(f"its answer is not Gemini's, {self.quoted(str(error))}") from error
         return _reply_in(response)
+
+    def _listing(self) -> list[str] | ErrorResponse:
+        """From `v1beta`, which has the previews too, unless the address names a version."""
+        version = self._version if self._names_version else "v1beta"
+        response = self._http.get(
+            f"{self._root.rstrip('/')}/{version}/models",
+            params={"pageSize": MOST_LISTED},
+            headers={"x-goog-api-key": self.key.value} if self.key.value else {},
+        )
+        names = names_in(response)
+        return read_error(response) if names is None else [n.removeprefix("models/") for n in names]
 
     def _blamed(self, failure: ErrorResponse, without: frozenset[str]) -> str | None:
         if failure.status == 404 and not self._names_version:

@@ -9,6 +9,7 @@ import httpx
 
 from capreview.core.address import public_address
 from capreview.core.errors import Refusal
+from capreview.core.model.tasks import natural
 from capreview.core.words import quoted
 from capreview.servers.connection import (
     SHORTEST_SECRET,
@@ -100,6 +101,25 @@ class ModelServer(ABC):
         has_footage = not isinstance(content, str)
         raise NoReply(f"{cause}. {advice}" if advice and has_footage else cause)
 
+    def models(self) -> list[str]:
+        """The server's own list of models, by name. The key goes by the rules of any request."""
+        try:
+            listing = self._listing()
+        except httpx.HTTPError as error:
+            cause = self._cause_of(error)
+            raise Refusal(f"{self.name}: {cause}. Check the address, and that it runs.") from error
+        if isinstance(listing, ErrorResponse):
+            if listing.denies_access and listing.status != 404:
+                cause = f"it answered {listing.status}, {self.quoted(listing.message)}"
+                advice = self.key.excuse if self.key.why_withheld else "Check the key."
+                raise Refusal(f"{self.name}: {cause}. {advice}")
+            raise Refusal(
+                f"{self.name}: it gave no list of models (it answered {listing.status}). Check "
+                "the address, or type the model's name."
+            )
+        self.key.note_accepted()
+        return sorted({name for name in listing if self._fit_to_keep(name) == name}, key=natural)
+
     def quoted(self, words: str) -> str:
         """The server's words as a message may show them: short, and with no key."""
         return quoted(without_secrets(words, self._secrets), LONGEST_QUOTE)
@@ -117,6 +137,10 @@ class ModelServer(ABC):
         self, content: Content, most_tokens: int | None, without: frozenset[str]
     ) -> Reply | ErrorResponse:
         """Send one request, leaving out the fields in `without`."""
+
+    @abstractmethod
+    def _listing(self) -> list[str] | ErrorResponse:
+        """Ask for the names of the server's models."""
 
     @abstractmethod
     def _blamed(self, failure: ErrorResponse, without: frozenset[str]) -> str | None:

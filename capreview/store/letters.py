@@ -3,12 +3,14 @@
 import msgspec
 
 from capreview.core.model.identity import canonical, digest, reviewer_key
+from capreview.core.model.modes import Mode
 from capreview.store import kinds
 from capreview.store.chains import chains, holds
 from capreview.store.file import StudyFile
 from capreview.store.records import LetterRecord, Record
 
 EARLIER_GUIDELINES = "earlier guidelines"
+EARLIER_MODES = "earlier modes"
 GUIDELINES_UNREAD = "guidelines unread"
 
 
@@ -27,7 +29,10 @@ def has_news(file: StudyFile) -> bool:
     """Whether there may be anything to tell a reviewer. Start-up asks, so it reads little."""
     if not file.pack_reviewer:
         return holds(file, kinds.ANSWER)
-    telling = """SELECT 1 FROM revisions WHERE kind = 'letter' AND instr(content, '"caption":')"""
+    telling = (
+        "SELECT 1 FROM revisions WHERE kind = 'letter'"
+        """ AND (instr(content, '"caption":') OR instr(content, '"notices":'))"""
+    )
     return bool(file.value(telling)) or file.local(EARLIER_GUIDELINES) is not None
 
 
@@ -48,8 +53,15 @@ def _last_news(file: StudyFile) -> str:
     return str(file.value(f"SELECT max(number) FROM revisions WHERE kind IN {telling}"))
 
 
-def note_changed_guidelines(file: StudyFile, before: str) -> None:
-    """Keep the guidelines that the reviewer last knew, to show them what a pack has changed."""
+def note_changed_guidelines(file: StudyFile, before: str, modes: tuple[Mode, ...]) -> None:
+    """Keep the guidelines and modes that the reviewer last knew, to show what a pack changed."""
     if not file.local(GUIDELINES_UNREAD):
         file.set_local(EARLIER_GUIDELINES, before)
+        file.set_local(EARLIER_MODES, msgspec.json.encode(modes).decode())
     file.set_local(GUIDELINES_UNREAD, "yes")
+
+
+def earlier_modes(file: StudyFile) -> tuple[Mode, ...] | None:
+    """The failure modes that the reviewer knew, before a pack last changed the guidelines."""
+    kept = file.local(EARLIER_MODES)
+    return msgspec.json.decode(kept, type=tuple[Mode, ...]) if kept else None

@@ -1,7 +1,7 @@
 """Where each clip's file is, relative to the study, so that the two can move together."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from capreview.media.files import is_present
@@ -19,6 +19,24 @@ def links(file: Connection) -> dict[str, Path]:
 def present_links(file: Connection) -> dict[str, Path]:
     """Those whose file is still where it was."""
     return {clip: path for clip, path in links(file).items() if is_present(path)}
+
+
+def uncaptioned_links(file: Connection, captioned: Iterable[str]) -> dict[str, Path]:
+    """The clips that have a file and wait for captions.
+
+    Once a captioned clip has that file, under whatever key, it no longer waits.
+    """
+    linked = links(file)
+    taken = {linked[clip] for clip in captioned if clip in linked}
+    return {clip: path for clip, path in linked.items() if path not in taken}
+
+
+def clips_with_files(file: Connection, captioned: Collection[str]) -> dict[str, Path]:
+    """The file of each captioned clip that has one, and of each that waits for captions."""
+    linked = links(file)
+    own = {clip: linked[clip] for clip in captioned if clip in linked}
+    taken = set(own.values())
+    return {clip: path for clip, path in linked.items() if path not in taken} | own
 
 
 def link(file: Connection, paths: Mapping[str, Path], batch: int | None = None) -> None:

@@ -119,6 +119,8 @@ class AnswerRecord(Record, frozen=True):
     closed: bool
     text: str = ""
     """Empty where no answer was needed."""
+    everyone: bool = False
+    """Whether the other reviewers are told its text too."""
 
 
 class SentAnswer(Record, frozen=True):
@@ -146,6 +148,10 @@ class LetterRecord(Record, frozen=True):
     """The id of the guidelines that went with it."""
     answers: tuple[SentAnswer, ...] = ()
     rulings: tuple[SentRuling, ...] = ()
+    notices: tuple[str, ...] = ()
+    """Answers to other people, without the question, its caption or who asked it."""
+    modes: str = ""
+    """The id of the failure modes that went with it, unless they were the usual ones."""
 
 
 class ReviewerRecord(Record, frozen=True):

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from capreview.study.parts.captioning import CaptioningPart
     from capreview.study.parts.captions import CaptionsPart
     from capreview.study.parts.checklists import ChecklistsPart
+    from capreview.study.parts.clips import ClipsPart
     from capreview.study.parts.exports import ExportsPart
+    from capreview.study.parts.guidelines import GuidelinesPart
     from capreview.study.parts.imports import ImportsPart
     from capreview.study.parts.questions import QuestionsPart
     from capreview.study.parts.results import ResultsPart
@@ -167,6 +169,20 @@ class Study:
         return holds(self.file, kinds.CHECKLIST)
 
     # The parts
+
+    @cached_property
+    def clips(self) -> ClipsPart:
+        """Add clips, with or without captions, and look them over."""
+        from capreview.study.parts.clips import ClipsPart
+
+        return ClipsPart(self._handle)
+
+    @cached_property
+    def guidelines(self) -> GuidelinesPart:
+        """Write the guidelines and the failure modes."""
+        from capreview.study.parts.guidelines import GuidelinesPart
+
+        return GuidelinesPart(self._handle)
 
     @cached_property
     def captions(self) -> CaptionsPart:

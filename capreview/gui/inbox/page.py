@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from capreview.core.model.modes import SEGMENTATION
+from capreview.core.model.modes import SEGMENTATION, Mode
 from capreview.core.model.review import Outcome
 from capreview.core.model.settings import Settings
 from capreview.core.model.tasks import Task
@@ -53,6 +53,10 @@ class InboxPage(QFrame):
         cards = [
             (message.unread, self._message(place, message, at_hand))
             for place, message in enumerate(inbox.messages)
+        ]
+        cards[:0] = [
+            *((inbox.guidelines_unread, _mode_html(*each)) for each in inbox.changed_modes),
+            *((n.unread, f"<b>To everyone</b><br>{escaped(n.text)}") for n in inbox.notices),
         ]
         if inbox.earlier_guidelines is not None:
             changes = diff_html(inbox.earlier_guidelines, self._settings.guidelines)
@@ -120,6 +124,15 @@ class InboxPage(QFrame):
         if message.ruling.segmentation:
             lines.append(muted(labels[SEGMENTATION]))
         return "<br>".join(lines)
+
+
+def _mode_html(before: Mode | None, after: Mode) -> str:
+    def words(mode: Mode) -> str:
+        return f"{mode.label}: {mode.definition} {mode.example}".strip(": ")
+
+    if before is None:
+        return f"<b>New kind of mistake</b><br>{escaped(words(after))}"
+    return f"<b>Changed kind of mistake</b><br>{diff_html(words(before), words(after))}"
 
 
 def _card(html: str, unread: bool) -> str:

@@ -199,10 +199,10 @@ def export_for_trainer(
     return study.exports.for_trainer(target, wanted, tell_progress)
 
 
-def answer(path: Path, question: str, text: str | None) -> list[str]:
+def answer(path: Path, question: str, text: str | None, everyone: bool) -> list[str]:
     """Store the answer to a question, on a thread. Returns any warnings."""
     with Study(path) as study:
-        return study.questions.answer(question, text)
+        return study.questions.answer(question, text, everyone)
 
 
 def keep_drafts(path: Path, drafts: Mapping[str, str]) -> None:

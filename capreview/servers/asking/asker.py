@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 ROOMS = (2048, 8192, 32_768)
 """The limits on a reply's tokens, each tried when the one before cut it off."""
+SECONDS_TO_LIST = 15.0
 _FULL_CONTEXT = f"the context was full before the reply ended. {TO_FIT}"
 
 
@@ -90,6 +91,14 @@ def key_for(options: ServerOptions) -> ServerKey:
     """The key that would go to the server, if any would."""
     with closing(_server(options)) as server:
         return server.key
+
+
+def models_at(options: ServerOptions) -> list[str]:
+    """The names in the server's own list of models, in order. Refuses if it gives no list."""
+    with closing(
+        _server(replace(options, timeout=min(options.timeout, SECONDS_TO_LIST)))
+    ) as server:
+        return server.models()
 
 
 def _server(options: ServerOptions) -> ModelServer:

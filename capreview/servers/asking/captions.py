@@ -72,15 +72,23 @@ def prompt_in(path: Path) -> tuple[str, list[str]]:
     raise Refusal(f"{path}: it is empty. Write the prompt in it.")
 
 
+def usual_prompt(structured: bool = False, each_window: bool = False, picture: bool = False) -> str:
+    """What a model is asked, unless the user has words of their own."""
+    if picture:
+        return _shipped("asking/picture")
+    if each_window:
+        return _shipped("asking/window")
+    return _shipped("asking/structured" if structured else "prompt")
+
+
 def questions_about(index: ClipIndex, order: CaptionOrder) -> list[ClipQuestion]:
     """One question about a clip; or with `each_window`, one a part and one for the overview."""
     if not index.frames.duration:
-        return [ClipQuestion(order.prompt or _shipped("asking/picture"))]
+        return [ClipQuestion(order.prompt or usual_prompt(picture=True))]
     if not order.each_window:
-        usual = _shipped("asking/structured" if order.structured else "prompt")
-        return [ClipQuestion(order.prompt or usual)]
+        return [ClipQuestion(order.prompt or usual_prompt(structured=order.structured))]
     parts = parts_between(camerawork(index.path).cuts, index.frames.duration)
-    prompt = order.prompt or _shipped("asking/window")
+    prompt = order.prompt or usual_prompt(each_window=True)
     overview = ClipQuestion(_shipped("asking/overview"))
     return [*(ClipQuestion(prompt, part) for part in parts), overview]
 

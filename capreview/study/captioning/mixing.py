@@ -12,7 +12,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.clip import PICTURE_ENDINGS
 from capreview.core.model.identity import canonical
 from capreview.core.words import listed, quoted
-from capreview.servers.asking.captions import CaptionOrder
+from capreview.servers.asking.captions import CaptionOrder, usual_prompt
 from capreview.servers.asking.options import SERVERS_OWN
 from capreview.store.file import StudyFile
 from capreview.store.records import AskingRecord
@@ -113,7 +113,7 @@ def _clashes(
     if not same_kind_of_clip:
         return found
     still = way.send == "picture"
-    prompt = order.prompt or _our_prompt(order, still)
+    prompt = order.prompt or usual_prompt(order.structured, order.each_window, still)
     if way.prompt != prompt:
         before, now = _prompt_in_words(way.prompt), _prompt_in_words(prompt)
         change = f"was {before}, and is now {now}" if before != now else f"{now} has been edited"
@@ -127,14 +127,6 @@ def _fitted(way: AskingRecord, order: CaptionOrder) -> list[str]:
     fps, max_frames = order.server.sampling
     send = "video" if order.server.sends_video else "frames"
     return differences([way, replace(way, send=send, fps=fps, max_frames=max_frames)])
-
-
-def _our_prompt(order: CaptionOrder, still: bool) -> str:
-    if still:
-        return _text_of("asking/picture")
-    if order.each_window:
-        return _text_of("asking/window")
-    return _text_of("asking/structured" if order.structured else "prompt")
 
 
 def _prompt_in_words(prompt: str) -> str:

@@ -16,7 +16,7 @@ from capreview.servers.asking.asker import key_for, server_name
 from capreview.servers.asking.captions import CaptionOrder, questions_about
 from capreview.servers.messages import Reply
 from capreview.store.file import StudyFile
-from capreview.store.links import links
+from capreview.store.links import clips_with_files
 from capreview.store.queries import imported_models
 
 
@@ -86,7 +86,8 @@ def clips_of(file: StudyFile | None, order: CaptionOrder, warnings: list[str]) -
         raise Refusal(f"{listed(map(str, order.clips))}: there is no video or picture there.")
     fitting = candidates(files)
     keys = {path: clip for clip in (file.contents.clips if file else ()) for path in fitting(clip)}
-    linked = {path: clip for clip, path in links(file).items()} if file else {}
+    own = clips_with_files(file, file.contents.clips) if file else {}
+    linked = {path: clip for clip, path in own.items()}
     found: dict[str, Path] = {}
     for name in dict.fromkeys(clip_key(path.name) for path in files):
         fits = fitting(name)

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 from capreview.core.errors import Refusal
 from capreview.core.figures.numbers import money
@@ -19,6 +20,9 @@ class CaptionTrial:
     """One clip's reply, and what it says of the whole run."""
 
     clip: str
+    path: Path
+    caption: Caption | None
+    """None if the reply counts as a failure."""
     raw: str
     verdict: str
     """How the reply was read and what it took, in words."""
@@ -62,4 +66,7 @@ def _trial(work: ClipWork, plan: CaptionPlan) -> CaptionTrial:
     price, clips = plan.order.server.price, len(plan.clips)
     if price and (cost := price.cost(tokens_in, tokens_out)):
         took += f" At that rate, {count(clips, 'clip')} would cost {money(cost * clips)}."
-    return CaptionTrial(work.clip, work.read.raw, f"{read} {took}", is_good, work.paid)
+    caption = result if isinstance(result, Caption) else None
+    return CaptionTrial(
+        work.clip, work.path, caption, work.read.raw, f"{read} {took}", is_good, work.paid
+    )

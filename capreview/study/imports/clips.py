@@ -26,12 +26,13 @@ def link_clips(
     findings: Findings,
     replaces_footage: bool = False,
     captioned: Collection[str] = (),
+    only: Sequence[str] | None = None,
 ) -> int:
     """Link each clip to the file that it had, under any name; else to the one that fits its key.
 
     A clip that had another file keeps it, unless `replaces_footage`. If it is among `captioned`,
     the clips that are getting new captions, that is refused: they may be of the other footage.
-    Returns how many were linked.
+    `only` names the clips to link, if not all that have captions. Returns how many were linked.
     """
     contents = writer.file.contents
 
@@ -44,7 +45,7 @@ def link_clips(
 
     found, clips = {}, [path for path in files if is_clip(path)]
     fitting = candidates(clips)
-    for clip in contents.clips:
+    for clip in contents.clips if only is None else only:
         fits, known = fitting(clip), contents.footage.get(clip)
         if not fits and (bare := without_language(clip)):
             fits = fitting(bare)

@@ -1,7 +1,7 @@
 """Bringing captions, clips, tags and reviews into a study, all or nothing."""
 
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -32,7 +32,7 @@ from capreview.scoring.capeval.files import read_checklists
 from capreview.scoring.capeval.items import Item
 from capreview.store.batches import batch_of
 from capreview.store.file import StudyFile
-from capreview.store.links import present_links
+from capreview.store.links import links, present_links, uncaptioned_links
 from capreview.store.writer import Writer
 from capreview.study.imports.captions import add_captions, count_mistakes
 from capreview.study.imports.clips import link_clips
@@ -95,11 +95,14 @@ class ReadInputs:
     checklists: dict[str, list[Item]] | None
 
 
-def read_inputs(inputs: Inputs, linked: Mapping[str, Path]) -> ReadInputs:
-    """Read all but the reviews, which need the study. `linked` is the clips that it has."""
+def read_inputs(inputs: Inputs, linked: Mapping[str, Path], waiting: Sequence[Path]) -> ReadInputs:
+    """Read all but the reviews, which need the study.
+
+    `linked` is the clips that it has, and `waiting` the files of those with no captions yet.
+    """
     findings, encoding = Findings(), inputs.options.encoding
     files = clip_files(inputs.clips, findings.warnings)
-    finder = ClipFinder(files, linked)
+    finder = ClipFinder([*files, *waiting], linked)
     sources = read_sources(inputs.captions, inputs.options_for, findings, finder.edges)
     tags = read_tags(inputs.tags, findings, encoding) if inputs.tags else {}
     has_captions = any(source.captions for source in sources)
@@ -143,6 +146,8 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
             done.clips = link_clips(
                 writer, read.clip_files, findings, inputs.replaces_footage, captioned
             )
+        if placed or failed:
+            _link_waiting(writer, findings)
         done.passes, done.known_passes = import_reviews(
             writer, inputs.reviews, findings, inputs.options.encoding
         )
@@ -163,6 +168,14 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
     done.warnings = findings.all_warnings()
     done.readings = [*_readings(read.sources, ""), *_readings(read.references, " for references")]
     return done
+
+
+def _link_waiting(writer: Writer, findings: Findings) -> None:
+    """Give a clip with no file one that was added before its captions, under a like name."""
+    clips = writer.file.contents.clips
+    if waiting := uncaptioned_links(writer.file, set(clips)):
+        unlinked = sorted(set(clips) - links(writer.file).keys())
+        link_clips(writer, list(waiting.values()), findings, only=unlinked)
 
 
 def _as_held(read: ReadCaption, source: CaptionFile, held: Container[str]) -> ReadCaption:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 from capreview.servers.asking.captions import CaptionOrder
 from capreview.servers.asking.lock import refuse_if_running, run_lock
@@ -11,7 +12,9 @@ from capreview.servers.asking.pipeline import CancelToken
 from capreview.servers.asking.runner import Told
 from capreview.servers.asking.tally import RunTally
 from capreview.study.captioning import mixing
+from capreview.study.captioning.background import BackgroundRun, BackgroundRuns
 from capreview.study.captioning.keeping import ReplyStore
+from capreview.study.captioning.models import ModelRow, ModelsSurvey, survey_models
 from capreview.study.captioning.plan import (
     CaptionPlan,
     clips_of,
@@ -23,12 +26,16 @@ from capreview.study.captioning.plan import (
 )
 from capreview.study.captioning.run import CaptionRun, caption_summary
 from capreview.study.captioning.trial import CaptionTrial, try_one
-from capreview.study.handle import StudyPart
+from capreview.study.handle import StudyHandle, StudyPart
 
 __all__ = [
+    "BackgroundRun",
     "CaptionPlan",
     "CaptionTrial",
     "CaptioningPart",
+    "ModelRow",
+    "ModelsSurvey",
+    "background_runs",
     "caption_summary",
     "forecast",
     "try_one",
@@ -37,6 +44,10 @@ __all__ = [
 
 class CaptioningPart(StudyPart):
     """Ask a model for captions."""
+
+    def survey(self) -> ModelsSurvey:
+        """How far each model has captioned the clips, and how to ask it for the rest."""
+        return survey_models(self._file)
 
     def plan(self, order: CaptionOrder, even_if_running: bool = False) -> CaptionPlan:
         """The clips that a model is still to be asked about. Nothing is sent or written.
@@ -83,3 +94,18 @@ class CaptioningPart(StudyPart):
         """Ask the model, and keep each reply as it arrives, in a transaction of its own."""
         store = ReplyStore(self._handle.path, self._handle.open, plan)
         return CaptionRun(store, plan, cancel).run(told)
+
+
+def _run_again(study: Path, seen: CaptionPlan, cancel: CancelToken, told: Told) -> RunTally:
+    """The plan is made again under the lock, since another run may have come between."""
+    with closing(StudyHandle(study)) as handle:
+        part = CaptioningPart(handle)
+        with part.locked_plan(seen.order) as plan:
+            plan.tried = seen.tried
+            tally = part.run(plan, cancel, told)
+    tally.warnings[:0] = plan.warnings
+    return tally
+
+
+background_runs = BackgroundRuns(_run_again)
+"""This program's runs, which outlive the window that began them."""

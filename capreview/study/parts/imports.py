@@ -20,7 +20,7 @@ from capreview.store.bundle.sources import open_source
 from capreview.store.bundle.unpacking import removed_on_failure
 from capreview.store.chains import holds
 from capreview.store.file import rehearsing
-from capreview.store.links import present_links
+from capreview.store.links import present_links, uncaptioned_links
 from capreview.store.queries import has_captions
 from capreview.store.records import MeasuredRecord
 from capreview.store.writer import Writer
@@ -46,7 +46,9 @@ class ImportsPart(StudyPart):
 
         with collector_paused():
             linked = present_links(self._file) if self._handle.path.exists() else {}
-            read = read_inputs(inputs, linked)
+            captioned = set(self._contents.clips) if linked else set()
+            waiting = uncaptioned_links(self._file, captioned) if linked else {}
+            read = read_inputs(inputs, linked, [p for c, p in waiting.items() if c in linked])
             with self._handle.changing() as file:
                 return add_inputs(file, read)
 

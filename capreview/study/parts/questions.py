@@ -27,10 +27,11 @@ class QuestionsPart(StudyPart):
         """The reviewers' notes, unsure marks and skips, with the lead's answers."""
         return questions(self._file)
 
-    def answer(self, name: str, text: str | None) -> list[str]:
+    def answer(self, name: str, text: str | None, everyone: bool = False) -> list[str]:
         """Answer the question with this name, and return any warnings.
 
-        Empty text closes the question unanswered, and None opens it again.
+        Empty text closes the question unanswered, and None opens it again. With `everyone`, the
+        other reviewers get the text too, but not the question, its caption or who asked it.
         """
         file, words = self._file, (text or "").strip().encode(errors="replace").decode()
         with file.transaction():
@@ -40,6 +41,12 @@ class QuestionsPart(StudyPart):
                     f"{file.path}: the answer to {question.name} has {len(words):,} characters, "
                     f"and the most is {LONGEST_ANSWER:,}. Put the rest in the guidelines."
                 )
+            everyone = everyone and bool(words)
+            if everyone and any(question.caption.id == each for each, _ in file.contents.checks):
+                raise Refusal(
+                    f"{file.path}: {question.name} is about a hidden check, and an answer to "
+                    f"everyone would give it away. Answer {question.reviewer} alone."
+                )
             content = AnswerRecord(
                 question.name,
                 question.which,
@@ -47,12 +54,13 @@ class QuestionsPart(StudyPart):
                 question.asked,
                 text is not None,
                 words,
+                everyone,
             )
             writer = Writer(file)
             for key in question.keys:
                 writer.revise(kinds.ANSWER, key, content)
             self.keep_drafts({question.name: ""})
-            return list(_hazards(file, question, words)) if words else []
+            return list(_hazards(file, question, words, everyone)) if words else []
 
     def keep_drafts(self, drafts: Mapping[str, str]) -> None:
         """Store half-typed answers, by question. They stay in this file."""
@@ -73,11 +81,12 @@ class QuestionsPart(StudyPart):
         return found[0]
 
 
-def _hazards(file: StudyFile, question: ReviewerQuestion, words: str) -> Iterator[str]:
+def _hazards(
+    file: StudyFile, question: ReviewerQuestion, words: str, everyone: bool
+) -> Iterator[str]:
     names, person = KeptNames(file), file.contents.roster.person_named(question.reviewer)
-    if named := [
-        each.who for each in (*names.models_in(words), *names.colleagues_in(words, person))
-    ]:
+    colleagues = names.colleagues_in(words, "" if everyone else person)
+    if named := [each.who for each in (*names.models_in(words), *colleagues)]:
         yield (
             f"The answer names {listed(named)}. Reword it: no pack is written with a name unless "
             "you allow that."

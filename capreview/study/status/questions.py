@@ -57,6 +57,8 @@ class ReviewerQuestion:
     state: QuestionState
     answer: str
     draft: str
+    everyone: bool = False
+    """Whether the other reviewers are told the answer too."""
 
     @property
     def time(self) -> int:
@@ -79,11 +81,12 @@ class ReviewerQuestion:
         """What the reviewer did, in a few words."""
         return what_was_done(self.kind, self.asked)
 
-    def with_answer(self, text: str | None) -> ReviewerQuestion:
+    def with_answer(self, text: str | None, everyone: bool) -> ReviewerQuestion:
         """The question as it will be once `study.questions.answer` has been given this text."""
         closed = QuestionState.ANSWERED if text else QuestionState.DISMISSED
         state = QuestionState.OPEN if text is None else closed
-        return replace(self, state=state, answer=(text or "").strip(), draft="")
+        answer = (text or "").strip()
+        return replace(self, state=state, answer=answer, draft="", everyone=everyone and bool(text))
 
     def record(self) -> dict[str, object]:
         """For JSON."""
@@ -101,6 +104,7 @@ class ReviewerQuestion:
             "skipped": list(self.asked.skipped),
             "note": self.asked.note,
             "answer": self.answer or None,
+            "everyone": self.everyone,
         }
 
 
@@ -156,7 +160,10 @@ def questions(file: StudyFile) -> list[ReviewerQuestion]:
             elif (person, SentAnswer(caption.id, caption.clip, given)) in sent:
                 state = QuestionState.SENT
         who, draft = roster.name_of(person), drafts.get(name, "")
-        return ReviewerQuestion(name, keys, caption, which, who, *asked, review, state, text, draft)
+        everyone = bool(text) and answers[keys[0]].everyone
+        return ReviewerQuestion(
+            name, keys, caption, which, who, *asked, review, state, text, draft, everyone
+        )
 
     found = [made(*each) for each in _standing(contents)]
     shown = {each.name for each in found}

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from capreview.core.errors import BadValue, Refusal
 from capreview.core.model.caption import Caption, Pass, Window, joined
-from capreview.core.model.identity import reviewer_key
+from capreview.core.model.identity import digest, reviewer_key
+from capreview.core.model.modes import Mode
 from capreview.core.model.repairs import Repair, repairs_in
 from capreview.core.model.review import Review, check_sources
 from capreview.core.model.tasks import Task, natural
@@ -17,13 +18,14 @@ from capreview.store.file import StudyFile
 from capreview.store.letters import (
     EARLIER_GUIDELINES,
     GUIDELINES_UNREAD,
+    earlier_modes,
     id_of,
     newest_letter,
     note_read_news,
 )
 from capreview.store.records import LetterRecord, SentAnswer, SentRuling
 from capreview.study.status.questions import time_of, what_was_done, windows_meant
-from capreview.study.team.letters import answers_to, news_in_words
+from capreview.study.team.letters import answers_to, news_in_words, notices_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,15 @@ class AnswerMessage(LeadMessage):
     what: str
     about: str
     note: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """An answer that the lead gave someone else, and meant for everyone."""
+
+    id: str
+    unread: bool
     text: str
 
 
@@ -80,19 +91,22 @@ class Inbox:
     earlier_guidelines: str | None
     """What the guidelines were, if a pack has changed them."""
     guidelines_unread: bool
+    changed_modes: list[tuple[Mode | None, Mode]]
+    """Each failure mode that a pack has changed, as it was and as it is. A new one was None."""
+    notices: list[Notice]
 
     @property
     def news(self) -> str:
         """What is unread, in words. Empty if nothing is."""
         unread = [type(message) for message in self.messages if message.unread]
-        return news_in_words(
-            unread.count(AnswerMessage), unread.count(RulingMessage), self.guidelines_unread
-        )
+        answers = unread.count(AnswerMessage) + sum(each.unread for each in self.notices)
+        return news_in_words(answers, unread.count(RulingMessage), self.guidelines_unread)
 
     def mark_read(self) -> None:
         """If the study cannot be written just now, the news is only shown once more."""
         with suppress(Refusal), self._file.without_waiting(), self._file.transaction():
-            self._file.set_local(_read_by(self._reviewer), " ".join(m.id for m in self.messages))
+            shown = [each.id for each in self.messages] + [each.id for each in self.notices]
+            self._file.set_local(_read_by(self._reviewer), " ".join(shown))
             note_read_news(self._file, self._reviewer)
 
 
@@ -103,7 +117,9 @@ def inbox_of(file: StudyFile, reviewer: str) -> Inbox | None:
     if file.pack_reviewer:
         letter = newest_letter(file, person)
     else:
-        letter = LetterRecord(answers=answers_to(contents, person))
+        letter = LetterRecord(
+            answers=answers_to(contents, person), notices=notices_to(contents, person)
+        )
     read = set((file.local(_read_by(reviewer)) or "").split())
     messages = [
         *(_answer(file, each, read) for each in letter.answers),
@@ -113,10 +129,14 @@ def inbox_of(file: StudyFile, reviewer: str) -> Inbox | None:
     earlier = file.local(EARLIER_GUIDELINES)
     if earlier == contents.settings.guidelines:
         earlier = None
-    if not messages and earlier is None:
+    known = {mode.id: mode for mode in earlier_modes(file) or contents.settings.modes}
+    modes = [(known.get(m.id), m) for m in contents.settings.modes if m != known.get(m.id)]
+    notices = [Notice(digest(text), digest(text) not in read, text) for text in letter.notices]
+    changed = earlier is not None or bool(modes)
+    if not (messages or notices or changed):
         return None
-    unread = earlier is not None and bool(file.local(GUIDELINES_UNREAD))
-    return Inbox(file, reviewer, messages, earlier, unread)
+    unread = changed and bool(file.local(GUIDELINES_UNREAD))
+    return Inbox(file, reviewer, messages, earlier, unread, modes, notices)
 
 
 def _read_by(reviewer: str) -> str:

@@ -86,8 +86,14 @@ class LeakFinder:
     def in_letter(self, person: str, letter: LetterRecord) -> Iterator[Leak]:
         """An answer must not name a colleague either, whose verdict it might give away."""
         name = self._contents.roster.name_of(person)
-        for each in letter.answers:
-            place, text = f"Your answer {each.answer.question} to {name}", each.answer.text
+        answers = [
+            *(
+                (f"Your answer {a.answer.question} to {name}", a.answer.text)
+                for a in letter.answers
+            ),
+            *((f"Your answer to everyone, as {name} gets it", text) for text in letter.notices),
+        ]
+        for place, text in answers:
             yield from self._in(place, [text])
             yield from (Leak(place, found) for found in self.names.colleagues_in(text, person))
         for sent in letter.rulings:

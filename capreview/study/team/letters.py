@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from capreview.core.model.caption import PassKey
-from capreview.core.model.identity import digest
+from capreview.core.model.identity import canonical, digest
+from capreview.core.model.modes import DEFAULT_MODES
 from capreview.core.words import count, listed
 from capreview.store import kinds
 from capreview.store.chains import chain, chains, heads, holds
@@ -43,17 +44,24 @@ def next_letters(
     """By person. Nothing is written. With `resend`, all that a letter holds counts as news."""
     contents, letters = file.contents, {}
     guidelines = contents.settings.guidelines and digest(contents.settings.guidelines)
+    modes = contents.settings.modes
+    modes_id = "" if modes == DEFAULT_MODES else digest(canonical(to_builtins(modes)))
     rulings = _rulings_by_person(contents) if holds(file, kinds.RULING) else {}
     for person in people:
         last = newest_letter(file, person)
         letter = LetterRecord(
-            last.number + 1, guidelines, answers_to(contents, person), (*rulings.get(person, ()),)
+            number=last.number + 1,
+            guidelines=guidelines,
+            answers=answers_to(contents, person),
+            rulings=tuple(rulings.get(person, ())),
+            notices=notices_to(contents, person),
+            modes=modes_id,
         )
-        told = set() if resend else {*last.answers, *last.rulings}
+        told = set() if resend else {*last.answers, *last.rulings, *last.notices}
         news = news_in_words(
-            len({*letter.answers} - told),
+            len({*letter.answers, *letter.notices} - told),
             len({*letter.rulings} - told),
-            last.guidelines != guidelines if last.number else _guidelines_are_newer(file, person),
+            _guidelines_changed(file, person, last, letter),
         )
         differs = letter != structs.replace(last, number=letter.number)
         letters[person] = NextLetter(letter, news, differs)
@@ -74,6 +82,20 @@ def answers_to(contents: Contents, person: str) -> tuple[SentAnswer, ...]:
         if given.text and contents.roster.person(key) == person and caption in contents.entries
     }
     return tuple(sorted(found, key=lambda each: each.clip))
+
+
+def notices_to(contents: Contents, person: str) -> tuple[str, ...]:
+    """The text of each answer that another person was given, and that is for everyone.
+
+    An answer about a caption that has since become this person's hidden check is held back.
+    """
+    found = {
+        given.text
+        for (caption, _, key), given in heads(contents.file, kinds.ANSWER).items()
+        if given.everyone and given.text and contents.roster.person(key) != person
+        if (caption, person) not in contents.checks
+    }
+    return tuple(sorted(found))
 
 
 def _rulings_by_person(contents: Contents) -> dict[str, list[SentRuling]]:
@@ -126,8 +148,19 @@ def _owes_its_twin(contents: Contents, person: str, key: PassKey) -> bool:
     )
 
 
-def _guidelines_are_newer(file: StudyFile, person: str) -> bool:
-    """For someone with no letter yet: whether they were set since that person's last assignment."""
-    guidelines = chain(file, kinds.SETTING, ("guidelines",))
-    assigned = guidelines and last_assignment(file, person)
-    return bool(guidelines and assigned and guidelines.head.number > assigned)
+def _guidelines_changed(
+    file: StudyFile, person: str, last: LetterRecord, letter: LetterRecord
+) -> bool:
+    """Whether the guidelines or failure modes differ from those of a person's last pack.
+
+    Where the last letter does not say, they are new if set since that person's last assignment.
+    """
+    if last.number and last.guidelines != letter.guidelines:
+        return True
+    if last.modes:
+        return last.modes != letter.modes
+    revised = [each.head.number for each in chains(file, kinds.MODE)] if letter.modes else []
+    if not last.number and (guidelines := chain(file, kinds.SETTING, ("guidelines",))):
+        revised.append(guidelines.head.number)
+    assigned = last_assignment(file, person) if revised else None
+    return assigned is not None and max(revised) > assigned

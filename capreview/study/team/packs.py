@@ -34,10 +34,11 @@ def take_in_pack(path: Path, changing: Changing, progress: Progress) -> None:
         taken = f"pack {bundle.checksum}"
         file.set_local(PACK_REVIEWER, name)
         if not file.local(taken) or bundle.clips.keys() - present_links(file).keys():
-            begun, before = file.local("reviewer"), file.contents.settings.guidelines
+            begun, before = file.local("reviewer"), file.contents.settings
             merge_into(file, [source], made, progress)
-            if begun and file.contents.settings.guidelines != before:
-                note_changed_guidelines(file, before)
+            now = file.contents.settings
+            if begun and (now.guidelines, now.modes) != (before.guidelines, before.modes):
+                note_changed_guidelines(file, before.guidelines, before.modes)
         file.set_local(taken, "opened")
         file.set_local("reviewer", name)
         file.set_local(PACK_FOLDER, path.resolve().parent.as_uri())

@@ -61,6 +61,8 @@ class QuestionsPage(LeadPage):
         self.field = QPlainTextEdit(tabChangesFocus=True)
         self.field.setAccessibleName("Your answer")
         self.field.textChanged.connect(self._on_typed)
+        self.everyone = QCheckBox("To everyone")
+        self.everyone.setToolTip("The others get your words, but not the question or who asked.")
         for part in (self.field, self.table):
             part.installEventFilter(self)
         self._lay_out()
@@ -122,7 +124,9 @@ class QuestionsPage(LeadPage):
         self._other = button("", doing(self._dismiss_or_reopen), focus=True)
         self.field.setFixedHeight(scaled(64))
         self._transport = Transport(player)
-        self._reply = framed(column(self.field, row(STRETCH, self._other, self._save)))
+        self._reply = framed(
+            column(self.field, row(self.everyone, STRETCH, self._other, self._save))
+        )
         left = column(
             row(self.tally, STRETCH, self.everything), self.table, row(advice, STRETCH, send)
         )
@@ -182,6 +186,7 @@ class QuestionsPage(LeadPage):
             self.detail.verticalScrollBar().setValue(0)
             self.player.enter(at.span, play=False)
             self.player.seek(at.time)
+            self.everyone.setChecked(at.everyone)
             self.field.blockSignals(True)
             self.field.setPlainText(self._drafts.get(at.name, at.draft) or at.answer)
             self.field.blockSignals(False)
@@ -224,7 +229,7 @@ class QuestionsPage(LeadPage):
             return
         at = self._at
         self._reader.withdraw("questions")
-        job = on_thread(work.answer, self._study, at.name, text)
+        job = on_thread(work.answer, self._study, at.name, text, self.everyone.isChecked())
         change(self, job, lambda warnings: self._written(at, text, outcome, warnings))
 
     def _written(
@@ -232,8 +237,9 @@ class QuestionsPage(LeadPage):
     ) -> None:
         self._drafts[at.name] = ""
         self._unkept.discard(at.name)
+        answered = at.with_answer(text, self.everyone.isChecked())
         # At once, so that the next keys go to the next question.
-        self._all = [each.with_answer(text) if each.name == at.name else each for each in self._all]
+        self._all = [answered if each.name == at.name else each for each in self._all]
         if warnings:
             self.everything.setChecked(True)  # It stays at hand, to be reworded.
         self._fill()
