@@ -202,11 +202,9 @@ class Shell(QMainWindow):
 
     def _action_hinted_by(self, key: str) -> str:
         if not self._hinted:
-            self._hinted = {
-                native_name(own): name
-                for name in self.keys.actions
-                for own in self.keys.keys_of(name)
-            }
+            # A key that the user chose comes last, and so wins, as it does when it is pressed.
+            names = sorted(self._commands, key=lambda name: name in self.preferences.keys)
+            self._hinted = {native_name(own): n for n in names for own in self.keys.keys_of(n)}
         return self._hinted.get(key, "")
 
     def _fill_menu(self) -> None:
