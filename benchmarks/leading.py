@@ -146,7 +146,7 @@ def compute(lead: LeadWindow, watch: Stopwatch) -> None:
         report.evidence.table.selectRow(1)
         pause(0.5)
     assert report.evidence.player.feed
-    with watch.step("the recheck"):
+    with watch.step("the checkpoints"):
         turn_to(lead, "Checkpoints")
     assert lead.titled["Checkpoints"].found
     with watch.step("back to the Review page"):

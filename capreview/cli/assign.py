@@ -29,7 +29,7 @@ HOURS = click.FloatRange(max=1e7)
 @click.option("--reviewers", type=names, required=True, metavar="A,B,C", help="Who gets work.")
 @click.option("--round", "as_round", is_flag=True, help="Only what the decision needs next.")
 @click.option("--hours", type=HOURS, metavar="H", help="Size that round to the team's hours.")
-@click.option("--models", type=names, metavar="X,Y", help="Decide among these alone.")
+@click.option("--models", type=names, metavar="X,Y", help="Only these; two are BASE,NEW.")
 @click.option(
     "--release", type=name, multiple=True, metavar="NAME", help="Pass their unfinished work on."
 )

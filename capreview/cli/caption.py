@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from capreview.cli.options import PATH
+from capreview.cli.options import PATH, base_option
 from capreview.cli.output import echo, progress_bar, warn
 from capreview.cli.runs import refuse_if_unfinished, run_bar
 from capreview.cli.server_options import cancellable, server_options
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 @click.option("--each-window", is_flag=True, help="Divide at the cuts, and ask about each part.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N clips.")
 @click.option("--retry-failed", is_flag=True, help="Ask again where the model failed.")
+@base_option
 @click.option("--dry-run", is_flag=True, help="Say what would be sent, and send nothing.")
 def caption(
     study: Path,
@@ -41,6 +42,7 @@ def caption(
     each_window: bool,
     limit: int | None,
     retry_failed: bool,
+    base: str | None,
     dry_run: bool,
 ) -> None:
     """Ask a model for a caption of each clip, and add them to STUDY, creating it if need be.
@@ -55,7 +57,9 @@ def caption(
         raise click.UsageError("--structured asks for times, so it cannot go with --each-window.")
     words, doubts = prompt_in(prompt) if prompt else (None, [])
     warn(doubts)
-    order = CaptionOrder(clips, model, server, words, structured, each_window, limit, retry_failed)
+    order = CaptionOrder(
+        clips, model, server, words, structured, each_window, limit, retry_failed, base
+    )
     with Study(study) as opened:
         if dry_run:
             plan = opened.captioning.plan(order, even_if_running=True)

@@ -20,7 +20,6 @@ from capreview.cli.output import (
     show,
 )
 from capreview.cli.report import save, scope_to_save
-from capreview.core.errors import Refusal
 from capreview.study.study import Study
 
 
@@ -43,7 +42,7 @@ def compare(
     reviewer: str | None,
     anonymous: bool | None,
 ) -> None:
-    """Say what got better or worse from the model BEFORE to the model AFTER, and on which clips."""
+    """Say whether the model AFTER is better than the model BEFORE, what changed, and what next."""
     from capreview.report.analysis.sample import Scope
     from capreview.report.render.as_json import comparison_json
     from capreview.report.render.as_text import comparison_text
@@ -54,11 +53,6 @@ def compare(
     scope = Scope((before, after), dict(tags), reviewer, anonymous=bool(anonymous))
     with Study.open_work(study) as opened:
         value = opened.results.report(scope)
-        found = value.comparison
-        if not (found and (found.shared_clips or found.overall.n or value.totals.carried_over)):
-            raise Refusal(
-                f"{study}: no clip is reviewed for both {before} and {after}. Review some."
-            )
         if output:
             ending = output.suffix.lower()
             table, chart = (

@@ -8,6 +8,7 @@ import click
 
 from capreview.cli.options import (
     PATH,
+    base_option,
 )
 from capreview.cli.output import (
     echo,
@@ -29,6 +30,7 @@ from capreview.study.study import Study
 @click.option("--prompt", type=PATH, metavar="FILE", help="What the model was asked.")
 @click.option("--checklist", type=PATH, metavar="FILE", help="Questions for people to judge.")
 @click.option("--skip-bad", is_flag=True, help="Leave out the records that cannot be read.")
+@base_option
 @reading_options
 def import_(
     study: Path,
@@ -41,6 +43,7 @@ def import_(
     prompt: Path | None,
     checklist: Path | None,
     skip_bad: bool,
+    base: str | None,
 ) -> None:
     """Add captions, clips, tags or reviews to STUDY, creating it if need be."""
     inputs = Inputs(
@@ -53,9 +56,12 @@ def import_(
         references=references,
         prompt=prompt,
         checklist=checklist,
+        base=base,
     )
     if not inputs.paths:
         raise click.UsageError("Name a caption file, or something else to add, such as --clips.")
+    if base and not captions:
+        raise click.UsageError("--from goes with the checkpoint's caption file.")
     with Study(study) as opened:
         done = opened.imports.add_files(inputs)
     warn(done.warnings)

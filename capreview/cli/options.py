@@ -57,3 +57,6 @@ anonymous_option = click.option(
     help="Leave out the reviewers' names and notes, or keep them. Unless told, a saved report or "
     "data card has none, and the terminal and JSON have them.",
 )
+base_option = click.option(
+    "--from", "base", type=name, metavar="BASE", help="It is a checkpoint of this model."
+)

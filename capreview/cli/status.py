@@ -41,7 +41,7 @@ def status(study: Path, as_json: bool) -> None:
         data = asdict(found)
         data["attention"] = list(map(asdict, attention))
         for model, own in data["models"].items():
-            own["state"] = answer.states[model]
+            own["state"] = answer.states.get(model, tables.CHECKPOINT)
         assumed = {"count": sources.number, "from": sources.basis, "text": str(sources)}
         print_json(data | {"decision": answer.as_data(), "sources": assumed})
         return

@@ -7,10 +7,12 @@ from capreview.core.figures.numbers import decimal, money, percent, seconds
 from capreview.core.figures.rates import Rate
 from capreview.core.model.caption import Pass
 from capreview.core.words import count, listed
-from capreview.report.analysis.choice import HeadToHead, PairOutcome
+from capreview.report.analysis.choice import HeadToHead
+from capreview.report.deciding.change import ChangeVerdict
 from capreview.report.deciding.contrast import FEWEST_CLIPS
 from capreview.report.deciding.verdict import StepKind
 from capreview.report.value import Report
+from capreview.store.training.wording import if_untrained
 
 MOST_NAMED, MOST_MODES = 8, 2
 MUCH_SHORTER = 0.7
@@ -66,23 +68,20 @@ def advice(report: Report) -> Advice:
 
 
 def comparison_advice(report: Report) -> Advice:
-    """Whether the later of two models is the better, in a report on those two."""
-    assert report.comparison
-    pair, said = report.comparison.overall, advice(report)
-    if pair.winner:
-        headline = f"{pair.a} is {'better' if pair.winner == pair.a else 'worse'} than {pair.b}."
-    else:
-        headline = f"Neither {pair.a} nor {pair.b} beats the other."
-    sure = [said.headline, said.certainty]
-    if pair.upshot is PairOutcome.CHANCE:
-        sure.append("The gap could be chance, which does not show them to be equal.")
-    return replace(
-        said,
-        headline=headline,
+    """The verdict on the later of two models, in a report that names those two."""
+    assert report.comparison and report.verdict.change
+    (change, step), pair = report.verdict.change, report.comparison.overall
+    cautions = list(_cleaner(report))
+    anonymous = report.scope.anonymous and step.reviewers
+    if change.verdict is ChangeVerdict.UNKNOWN and report.caveats.trained_on:
+        cautions.append(if_untrained(list(report.caveats.trained_on)))
+    return Advice(
+        change.headline,
         margin=margin(pair),
-        certainty=" ".join(filter(None, sure)),
-        faults="",
-        caution=" ".join(_cleaner(report)),
+        certainty=" ".join(report.verdict.change_remarks),
+        caution=" ".join(cautions),
+        settle=step.text,
+        command="" if step.step is StepKind.READ_REPORT or anonymous else step.command,
     )
 
 

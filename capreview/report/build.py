@@ -29,6 +29,7 @@ from capreview.report.sections import SECTIONS
 from capreview.report.stamp import stamp_of
 from capreview.report.value import Caveats, ModelFigures, Report, Totals
 from capreview.store.contents import Contents
+from capreview.store.holdings import Entry
 from capreview.store.usage import Usages
 
 Decider = Callable[[Contents, Sequence[str], Set[str] | None, str | None, bool], StudyVerdict]
@@ -85,13 +86,13 @@ def _without_figures(contents: Contents, scope: Scope, decider: Decider) -> Repo
             failures=len(whole.failures),
             carried_over=carried_over,
         ),
-        caveats=_caveats(contents, sample, adjusted, used),
+        caveats=_caveats(contents, sample, adjusted, used, verdict, scope),
         models=_models(verdict, repaired, costs, whole, sample, pairs, adjusted, spots),
         pooled=score(sample, None, repaired),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
         mode_pairs={mode: by_mode[MODE + mode] for mode in sample.modes},
-        comparison=compare(two, recommendation)
+        comparison=compare(two, recommendation, verdict.evidence)
         if two
         else Unavailable("A comparison by failure mode is of exactly two models."),
         labels={mode.id: mode.label for mode in settings.modes},
@@ -156,7 +157,12 @@ def _models(
 
 
 def _caveats(
-    contents: Contents, sample: Sample, adjusted: Adjustment, used: dict[str, Usages]
+    contents: Contents,
+    sample: Sample,
+    adjusted: Adjustment,
+    used: dict[str, Usages],
+    verdict: StudyVerdict,
+    scope: Scope,
 ) -> Caveats:
     late, helped = contents.noted("after_windows"), contents.noted("camera_lane")
     judged = sample.judged
@@ -175,6 +181,10 @@ def _caveats(
         asked_differently=asked_differently(contents, sample, used),
         asked_unevenly=asked_unevenly(used),
         each_window=[m for m, own in used.items() if any(a.each_window for a, _ in own.values())],
+        trained_on=verdict.evidence.trained_on,
+        checkpoints=[]
+        if scope.models
+        else [m for m in contents.lineage.bases if m not in verdict.evidence.models],
     )
 
 
@@ -194,7 +204,7 @@ def _unsettled(contents: Contents, sample: Sample, scope: Scope) -> list[PassKey
     reviewed = {
         (each.carried_from or caption, which)
         for (caption, which), each in contents.standings.items()
-        if (entry := contents.live[caption]).model in sample.by_model and entry.clip in clips
+        if _is_within(contents.live[caption], sample, clips)
     }
     return [
         key for key in reviewed if contents.standings[key].disputed or key in contents.conflicts
@@ -207,5 +217,11 @@ def _carried_over(contents: Contents, sample: Sample, scope: Scope) -> int:
     return sum(
         not reviewer or any(saved.reviewer == reviewer for saved in each.verdicts)
         for (caption, _), each in contents.carried.items()
-        if (entry := contents.live[caption]).model in sample.by_model and entry.clip in clips
+        if _is_within(contents.live[caption], sample, clips)
     )
+
+
+def _is_within(entry: Entry, sample: Sample, clips: Set[str]) -> bool:
+    """Whether a caption is by a model in scope, of one of these clips that it may be judged on."""
+    barred = sample.barred.get(entry.model or "", ())
+    return entry.model in sample.by_model and entry.clip in clips and entry.clip not in barred

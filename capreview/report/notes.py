@@ -4,6 +4,7 @@ from capreview.core.figures.numbers import percent
 from capreview.core.words import count, listed
 from capreview.report.sections.factors import FACTORS
 from capreview.report.value import Caveats, Report
+from capreview.store.training.wording import if_untrained, only_held_out
 
 NO_TAGS = "Scene factors need tags: import some, or measure the footage."
 MADE_UP = "Made up: the clips, captioners and reviewers of this demo are all invented."
@@ -58,6 +59,15 @@ def notes(report: Report) -> list[str]:
             f"models fail: {listed(behind, most=20)}."
         )
     found += _on_asking(caveats)
+    found += [
+        f"{only_held_out([model], clips)} {if_untrained([model])}"
+        for model, clips in caveats.trained_on.items()
+    ]
+    if caveats.checkpoints:
+        found.append(
+            f"Checkpoints take no part in this choice: {listed(caveats.checkpoints, most=20)}. "
+            "Compare each with its baseline."
+        )
     if caveats.blind:
         found.append(
             f"Left out for want of a model's name: {count(caveats.blind, 'caption')}. "

@@ -62,6 +62,10 @@ class Caveats:
     """By model, the settings in which its own requests differed from clip to clip."""
     each_window: list[str]
     """The models whose windows' times are not their own."""
+    trained_on: dict[str, int]
+    """For each model that came after a training export, the clips that it is not judged on."""
+    checkpoints: list[str]
+    """The models that are left out for being checkpoints."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from capreview.store.figures import all_stored_repairs, stored_repairs
 from capreview.store.holdings import Holdings, ReviewChain, ReviewOutcome, author_of
 from capreview.store.records import ReviewRecord
 from capreview.store.schema import PACK_REVIEWER
+from capreview.store.training.lineage import Lineage
 from capreview.store.twins import Twins
 
 if TYPE_CHECKING:
@@ -211,6 +212,11 @@ class Contents(Holdings):
         from capreview.store.training.history import TrainingHistory
 
         return TrainingHistory(self)
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        """The checkpoints, and the models that are left to choose among."""
+        return Lineage(self)
 
     def trained_on(self, model: str | None) -> Set[str]:
         """The clips that a model must not be judged on, since it may have been trained on them.

@@ -152,6 +152,8 @@ JUDGED = Kind("judged", records.JudgedRecord, (CAPTION,))
 AUDIT = Kind("audit", records.AuditRecord, (CAPTION,), packed=())
 EXPORT = Kind("export", records.ExportRecord, (OTHER,))
 UNTRAINED = Kind("untrained", records.UntrainedRecord, (OTHER,))
+CHECKPOINT = Kind("checkpoint", records.CheckpointRecord, (OTHER,))
+BASELINE = Kind("baseline", records.BaselineRecord, (OTHER,))
 
 KINDS: Mapping[str, Kind[Any]] = {
     kind.name: kind for kind in list(globals().values()) if isinstance(kind, Kind)

@@ -336,6 +336,21 @@ class UntrainedRecord(Record, frozen=True):
     untrained: bool
 
 
+class CheckpointRecord(Record, frozen=True):
+    """That a model was trained from `base`. With no base, it is a checkpoint no longer."""
+
+    model: ModelMarks
+    base: ModelMarks | None
+    place: int
+    """Its place in the order of checkpoints."""
+
+
+class BaselineRecord(Record, frozen=True):
+    """The model that the lead sets checkpoints against."""
+
+    model: ModelMarks
+
+
 class CaptionRecord(Record, frozen=True):
     """What a model said of a clip."""
 

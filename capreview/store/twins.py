@@ -12,6 +12,7 @@ from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.holdings import Holdings, author_of
 from capreview.store.records import AssignmentRecord, RulingRecord
+from capreview.store.training.lineage import Lineage
 
 
 class Twins:
@@ -28,8 +29,8 @@ class Twins:
     def sources(self) -> dict[PassKey, str]:
         """For each pass that follows a twin, and so is never asked for, the caption of that twin.
 
-        The source has the most verdicts; or else is handed out already; or else has the first id,
-        so that everyone who is given the set reviews the same one.
+        The source has the most verdicts; or else is handed out already; or else is no checkpoint's;
+        or else has the first id, so that everyone who is given the set reviews the same one.
         """
         if not self.sets:
             return {}
@@ -39,11 +40,13 @@ class Twins:
             for which in Pass
             if which not in record.without
         )
+        live, checkpoints = self._holdings.live, Lineage(self._holdings).bases
 
         # A desk sets nobody aside, so a source whose verdicts are set aside stays the source.
-        def claim(key: PassKey) -> tuple[tuple[int, int], tuple[int, int], bool, int]:
+        def claim(key: PassKey) -> tuple[tuple[int, int], tuple[int, int], bool, int, bool]:
             counted, given = self._verdicts.get(key, (0, 0)), self._given.get(key, ())
-            return counted, _tally(given), key in self.standing_alone, handed_out[key]
+            is_plain = live[key[0]].model not in checkpoints
+            return counted, _tally(given), key in self.standing_alone, handed_out[key], is_plain
 
         found = {}
         for (first, which), captions in self.sets.items():

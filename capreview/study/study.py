@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from capreview.study.parts.captioning import CaptioningPart
     from capreview.study.parts.captions import CaptionsPart
     from capreview.study.parts.checklists import ChecklistsPart
+    from capreview.study.parts.checkpoints import CheckpointsPart
     from capreview.study.parts.clips import ClipsPart
     from capreview.study.parts.exports import ExportsPart
     from capreview.study.parts.guidelines import GuidelinesPart
@@ -239,6 +240,13 @@ class Study:
         from capreview.study.parts.results import ResultsPart
 
         return ResultsPart(self._handle)
+
+    @cached_property
+    def checkpoints(self) -> CheckpointsPart:
+        """The models trained from a baseline, and how each stands against it."""
+        from capreview.study.parts.checkpoints import CheckpointsPart
+
+        return CheckpointsPart(self._handle)
 
     @cached_property
     def exports(self) -> ExportsPart:

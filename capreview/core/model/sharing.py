@@ -48,16 +48,20 @@ def share_out(
     held: Mapping[str, Set[str]],
     barred: Mapping[str, Set[str]],
     least: Mapping[str, int] | None = None,
+    familiar: Mapping[str, Set[str]] | None = None,
 ) -> dict[str, list[Caption]]:
     """What each person must take on so that every caption has its reviewers.
 
     By caption id, `held` is who has done it or is to, and `barred` is who must not be asked.
-    `least` is how many reviewers it must have, whatever the terms.
+    `least` is how many reviewers it must have, whatever the terms. By clip, `familiar` is who
+    reviewed the caption that these are to be set against. They are asked first, and where only a
+    share of clips get more reviewers, nobody else is a second one: it would add nothing.
     """
     by_clip: dict[str, list[Caption]] = defaultdict(list)
     for caption in captions:
         by_clip[caption.clip].append(caption)
-    assigner = _Assigner(people, terms.seed, by_clip, held)
+    familiar = {clip: own & set(people) for clip, own in (familiar or {}).items()}
+    assigner = _Assigner(people, terms.seed, by_clip, held, familiar)
     doubled = assigner.doubled(terms.share)
 
     def turn(clip: str) -> tuple[object, ...]:
@@ -66,7 +70,10 @@ def share_out(
         return clip not in doubled, -len(models), models, assigner.tiebreak(clip)
 
     for clip in sorted(by_clip, key=turn):
-        assigner.assign(clip, terms.overlap if clip in doubled else 1, barred, least or {})
+        wanted = terms.overlap if clip in doubled else 1
+        if clip in familiar and terms.share < 1:
+            wanted = min(wanted, max(1, len(familiar[clip])))
+        assigner.assign(clip, wanted, barred, least or {})
     return assigner.given
 
 
@@ -77,9 +84,10 @@ class _Assigner:
         seed: int,
         by_clip: Mapping[str, list[Caption]],
         held: Mapping[str, Set[str]],
+        familiar: Mapping[str, Set[str]],
     ) -> None:
         self.given: dict[str, list[Caption]] = {person: [] for person in people}
-        self._seed, self._by_clip = seed, by_clip
+        self._seed, self._by_clip, self._familiar = seed, by_clip, familiar
         self._holders = {c.id: set(held.get(c.id, ())) for own in by_clip.values() for c in own}
         self._load: Counter[str] = Counter()
         self._seen: Counter[tuple[str, str | None]] = Counter()
@@ -124,7 +132,8 @@ class _Assigner:
     def _choose(self, clip: str, offers: Mapping[str, list[Caption]]) -> str:
         """A reviewer for a clip: one who knows it, or the least loaded who adds most variety."""
         team = {person for caption in self._by_clip[clip] for person in self._holders[caption.id]}
-        able = [person for person in offers if person in team] or list(offers)
+        knowing = team.union(self._familiar.get(clip, ()))
+        able = [person for person in offers if person in knowing] or list(offers)
         least = min(self._load[person] for person in able)
 
         def cost(person: str) -> tuple[object, ...]:

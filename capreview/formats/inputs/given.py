@@ -25,6 +25,8 @@ class Inputs:
     """Options for single caption files, in place of the shared options."""
     replaces_footage: bool = False
     """Whether a clip may take another file than the one that the study has, as `relink` allows."""
+    base: str | None = None
+    """The model of which the captions' models are checkpoints."""
 
     def options_for(self, path: Path) -> Options:
         return self.own_options.get(path, self.options)

@@ -44,9 +44,13 @@ class NewStudyForm(Form):
     """It was left for the form that gets captions from a model. The clips, if any were given."""
 
     def __init__(
-        self, parent: QWidget, files: Sequence[Path] = (), into: Path | None = None
+        self,
+        parent: QWidget,
+        files: Sequence[Path] = (),
+        into: Path | None = None,
+        base: str | None = None,
     ) -> None:
-        """With `into`, the files are added to that study."""
+        """With `into`, the files are added to that study; with `base`, as its checkpoint."""
         super().__init__(parent, "new_study")
         self.setAcceptDrops(True)
         self.files: list[Path] = []
@@ -71,7 +75,10 @@ class NewStudyForm(Form):
             self._path.setReadOnly(True)
             for part in (self.leading, self.part(QPushButton, "browse")):
                 part.hide()
-        self._into = into
+        if base is not None:
+            self.setWindowTitle("Add a checkpoint")
+            self.part(QLabel, "title").setText(f"Add a checkpoint of {base}")
+        self._into, self._base = into, base
         self._options: dict[Path, Options] = {}
         self._references: set[Path] = set()
         self._kinds: dict[Path, str] = {}
@@ -124,7 +131,7 @@ class NewStudyForm(Form):
         self._take_options()
         inputs = inputs_from(self._kinds, self.part(QCheckBox, "skip_bad").isChecked())
         references = [path for path in inputs.captions if path in self._references]
-        inputs = replace(inputs, own_options=self._options, references=references)
+        inputs = replace(inputs, own_options=self._options, references=references, base=self._base)
         self.made = self._into or self.study
 
         def imported(done: Imported) -> None:

@@ -39,6 +39,8 @@ class LeadPage(QFrame):
 
     state_changed = Signal()
     """For a page whose `state` rests on more than the summary."""
+    has_own_steps = False
+    """Whether the page says what to do next, so that the window's card would be in the way."""
 
     def __init__(self, lead: LeadContext) -> None:
         super().__init__()

@@ -19,12 +19,12 @@ from capreview.gui.home.naming import NameForm
 from capreview.gui.lead import work
 from capreview.gui.lead.amend_form import AmendForm
 from capreview.gui.lead.browse.page import CaptionsPage
+from capreview.gui.lead.checkpoints.page import CheckpointsPage
 from capreview.gui.lead.clips.page import ClipsPage
 from capreview.gui.lead.export_form import ExportForm
 from capreview.gui.lead.guidelines.page import GuidelinesPage
 from capreview.gui.lead.models.page import ModelsPage
 from capreview.gui.lead.next_card import MOVES, NextCard
-from capreview.gui.lead.recheck_page import RecheckPage
 from capreview.gui.lead.report.page import ReportPage
 from capreview.gui.lead.review.assign_form import AssignForm, PacksForm
 from capreview.gui.lead.review.merge_form import offer_merge
@@ -66,7 +66,7 @@ STEPS: dict[str, type[LeadPage]] = {
     "Guidelines": GuidelinesPage,
     "Review": ReviewPage,
     "Decide": ReportPage,
-    "Checkpoints": RecheckPage,
+    "Checkpoints": CheckpointsPage,
 }
 ASIDES: dict[str, type[LeadPage]] = {"Captions": CaptionsPage, "Questions": QuestionsPage}
 """The pages off the path, which take the whole window."""
@@ -124,8 +124,8 @@ class LeadWindow(Shell):
         self._step = title if on_path else self._step
         self.footer.clear()
         self.side.show_current(self._step)
-        for part in (self.side, self.next):
-            part.setVisible(on_path)
+        self.side.setVisible(on_path)
+        self.next.setVisible(on_path and not self.titled[title].has_own_steps)
         self._back.setText(f"‹  {self._step}")
         self._back.setVisible(not on_path)
         self._browse.setVisible(title != "Captions")
@@ -247,6 +247,7 @@ class LeadWindow(Shell):
     def _leave(self) -> None:
         """Out of a text field first, and then back to the path."""
         self.report.unpick()
+        self.page(CheckpointsPage).leave()
         if not self.typing and not self.side.isVisible():
             self.turn_to(self._step)
         self.take_keys()

@@ -57,7 +57,7 @@ def score(sample: Sample, model: str | None, repaired: Mapping[str, float]) -> S
     unshared = NO_SHARED_CLIPS if own else none
     unfinished = f"No caption{whose} has all its passes done." if own else none
     clips = {clip for results in sample.by_model.values() for clip in results}
-    possible = len(clips) * len(models)
+    possible = sum(len(clips.difference(sample.barred.get(m, ()))) for m in models)
     due = possible - sum(len(clips.intersection(sample.spared.get(m, ()))) for m in models)
     known = [m for m in models if m in repaired]
     sizes = [max(1, len(sample.by_model[m])) for m in known]

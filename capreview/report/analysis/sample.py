@@ -21,7 +21,7 @@ class Scope:
     """Which models, clips and reviewer a report is narrowed to, and its random seed."""
 
     models: tuple[str, ...] = ()
-    """None named is all of them. Fewer models may share more clips."""
+    """None named is all but the checkpoints. Fewer models may share more clips."""
     tags: Mapping[str, str] = field(default_factory=dict)
     """Only clips with these levels."""
     reviewer: str | None = None
@@ -49,6 +49,8 @@ class Sample:
     """The models that `far_enough` took out."""
     spared: Mapping[str, Set[str]] = field(default_factory=dict)
     """By model, the clips that are shared although its caption there has no verdict."""
+    barred: Mapping[str, Set[str]] = field(default_factory=dict)
+    """By model, the clips that it may have been trained on. Nothing of its own there is here."""
 
     @cached_property
     def by_model(self) -> dict[str, dict[str, Judged]]:
@@ -144,13 +146,20 @@ class Sample:
         return replace(self, judged=judged, everything=everything)
 
     def shared_by(self, models: list[str]) -> list[str]:
-        """The clips on which some of these models are reviewed, and any others were spared."""
-        return [
-            clip
-            for clip in self.clips
-            if any(clip in self.by_model[m] for m in models)
-            and all(clip in self.by_model[m] or clip in self.spared.get(m, ()) for m in models)
-        ]
+        """The clips on which some of these models are reviewed, and any others were spared.
+
+        A later model takes no clip in training from two or more that may be judged on it.
+        """
+
+        def is_shared(clip: str) -> bool:
+            free = [m for m in models if clip not in self.barred.get(m, ())]
+            return (
+                len(free) >= min(2, len(models))
+                and any(clip in self.by_model[m] for m in free)
+                and all(clip in self.by_model[m] or clip in self.spared.get(m, ()) for m in free)
+            )
+
+        return list(filter(is_shared, self.clips))
 
 
 def sample_of(contents: Contents, scope: Scope) -> Sample:
@@ -159,16 +168,21 @@ def sample_of(contents: Contents, scope: Scope) -> Sample:
         contents.require_model(name)
     reviewer = None if scope.reviewer is None else counted_name(contents, scope.reviewer)
     tags = [_as_spelt(contents, tag, level) for tag, level in scope.tags.items()]
-    models = list(dict.fromkeys(scope.models)) or contents.models
+    models = list(dict.fromkeys(scope.models)) or contents.lineage.candidates
+    barred = {model: contents.trained_on(model) for model in contents.models}
 
     def wanted(clip: str, model: str | None) -> bool:
-        return model in models and all(contents.tags[tag].get(clip) == level for tag, level in tags)
+        tagged = all(contents.tags[tag].get(clip) == level for tag, level in tags)
+        return model in models and tagged and clip not in barred[model]
 
     failures = [failed_caption(each) for each in contents.failures if wanted(each.clip, each.model)]
     entries = {i: entry for i, entry in contents.live.items() if wanted(entry.clip, entry.model)}
     counted = {i: entry for i, entry in entries.items() if i not in contents.practice}
     clips = {entry.clip for entry in counted.values()} | {j.clip for j in failures}
     everything = [j for j in judged_captions(contents, reviewer) if j.clip in clips]
+    # Checkpoints that are not asked about move no figure.
+    known = {*models, *contents.lineage.candidates}
+    everything = [j for j in everything if j.model in known and j.clip not in barred[j.model]]
     judged = [j for j in everything if j.model in models]
     waiting, present = defaultdict(list), defaultdict(set)
     for identity in counted.keys() - {j.caption.id for j in judged}:
@@ -185,7 +199,8 @@ def sample_of(contents: Contents, scope: Scope) -> Sample:
         everything=everything,
         failures=failures,
         waiting={model: sorted(waiting[model]) for model in models},
-        absent={model: sorted(clips - present[model]) for model in models},
+        absent={model: sorted(clips - present[model] - barred[model]) for model in models},
+        barred={model: barred[model] for model in models if barred[model]},
     )
 
 

@@ -41,6 +41,21 @@ class Evidence:
     prices: Mapping[str, float] = field(default_factory=dict)
     elsewhere: Flags | None = None
     """By clip, whether a model of the study that is not among these has a review there."""
+    trained: Flags | None = None
+    """The excused places where a model may have been trained on the clip. None is nowhere."""
+    few_videos: int = 0
+    """For a pair, the videos of its held-out clips, if they are so few that clips are counted."""
+
+    @cached_property
+    def barred(self) -> Flags:
+        """Where a model is not judged, since it may have been trained on the clip."""
+        return np.zeros_like(self.excused) if self.trained is None else self.trained
+
+    @property
+    def trained_on(self) -> dict[str, int]:
+        """For each model that came after a training export, how many clips that bars."""
+        barred = zip(self.models, self.barred.sum(axis=1).tolist(), strict=True)
+        return {model: clips for model, clips in barred if clips}
 
     @cached_property
     def asked(self) -> Flags:

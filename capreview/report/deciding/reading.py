@@ -8,6 +8,7 @@ from msgspec import Struct
 from capreview.core.edits.counting import token_count
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.repairs import words_repaired
+from capreview.core.model.sources import FEWEST_SOURCES
 from capreview.core.model.standing import SavedReview, Standing
 from capreview.report.deciding.evidence import (
     OVERVIEW,
@@ -40,7 +41,11 @@ def evidence_of(
         for caption in contents.captions.values()
         if caption.model in rows and caption.clip in columns
     ]
-    failed, excused = np.zeros((2, len(rows), len(order)), bool)
+    failed, excused, trained = np.zeros((3, len(rows), len(order)), bool)
+    for model, row in rows.items():
+        trained[row, [columns[c] for c in contents.trained_on(model) if c in columns]] = True
+    if trained.any():
+        placed = [each for each in placed if not trained[each[:2]]]
     for failure in contents.failures:
         if failure.model in rows and failure.clip in columns:
             failed[rows[failure.model], columns[failure.clip]] = True
@@ -55,30 +60,45 @@ def evidence_of(
     share, words = _by_pass_set(passes)
     names = [sources.of[clip] for clip in order]
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    few = sources.too_few
+    videos = _few_videos(names, trained)
+    few = sources.too_few or videos
     return Evidence(
         models=list(models),
         clips=order,
         sources=np.arange(len(order)) if few else np.array([numbers[n] for n in names], np.intp),
         passes=np.einsum("mpc,p->mc", counted, _BITS),
         captioned=np.asarray(passes.has.any(axis=1)),
-        failed=failed,
-        excused=excused,
+        failed=failed & ~trained,
+        excused=excused | trained,
         carried=np.asarray(counted.any(axis=1) & (passes.follows | ~counted).all(axis=1)),
         length=(passes.length * counted).sum(axis=1),
         share=share,
         words=words,
         prices=prices_of(contents),
         elsewhere=np.asarray(elsewhere.any(axis=0)),
+        trained=trained,
+        few_videos=0 if sources.too_few else videos,
     )
+
+
+def _few_videos(sources: Sequence[str], trained: Flags) -> int:
+    """The videos that are held out for a pair, if more of their clips could never be enough."""
+    if len(trained) != 2 or not trained.any():
+        return 0
+    held = [sources[place] for place in np.flatnonzero(~trained.any(axis=0)).tolist()]
+    return len(set(held)) if len(set(held)) < min(FEWEST_SOURCES, len(held)) else 0
 
 
 def _reviewed_elsewhere(
     contents: Contents, models: Sequence[str], columns: Mapping[str, int], reviewer: str | None
 ) -> Flags:
-    """By pass and clip, whether any other model has a review, which these might carry over."""
+    """By pass and clip, whether any other model has a review, which these might carry over.
+
+    A checkpoint's reviews have no say in a choice among models that are no checkpoints.
+    """
     found = np.zeros((len(_PLACES), len(columns)), bool)
-    if others := set(contents.models).difference(models):
+    choice = set(contents.lineage.candidates)
+    if others := (choice if choice.issuperset(models) else set(contents.models)) - set(models):
         for (caption, which), standing in contents.standings.items():
             entry = contents.live[caption]
             if entry.model in others and entry.clip in columns and _reviews(standing, reviewer):

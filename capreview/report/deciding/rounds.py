@@ -41,7 +41,7 @@ class Round:
     owing: list[str]
     """Those of them that have captions to review."""
     clips: Numbers
-    """The places of the clips that the round brings these models up to, in the study's order."""
+    """The places of the clips that the round brings these models up to."""
     owed: Flags
     """By every model of the evidence and each of those clips, the captions still to review."""
     left_out: list[str]
@@ -65,23 +65,56 @@ def next_round(
     wanted = contenders(evidence, decision)
     short = [model for model in wanted if _lacks_many(evidence, model, wanted)]
     rows = [model for model in wanted if model not in short]
-    shared = evidence.asked[rows].all(axis=0) & evidence.captioned[rows].any(axis=0)
+    barred = evidence.barred[rows]
+    shared = (evidence.asked[rows] | barred).all(axis=0) & evidence.captioned[rows].any(axis=0)
     if unavailable is not None:
         shared &= ~unavailable[rows].any(axis=0)
     usable = np.flatnonzero(shared)
-    owed = np.zeros((len(evidence.models), len(usable)), bool)
-    owed[rows] = (evidence.captioned & ~evidence.reviewed)[rows][:, usable]
-    ending = _ending(evidence, decision, rows, bool(short), bool(owed.any()))
+    if barred.any():  # Clips in training come last, and only where two models can meet on them.
+        meeting = shared & ((~barred).sum(axis=0) > 1)
+        held_out = ~barred.any(axis=0)
+        usable = np.concatenate(
+            [np.flatnonzero(shared & held_out), np.flatnonzero(meeting & ~held_out)]
+        )
+    work_left = bool(owed_on(evidence, rows, usable).any())
+    ending = _ending(evidence, decision, rows, bool(short), work_left)
+    return round_over(evidence, rows, usable, reach, ending, short)
+
+
+def owed_on(evidence: Evidence, rows: list[int], clips: Numbers) -> Flags:
+    """By every model and each of these clips, the unreviewed captions of the models in `rows`."""
+    owed = np.zeros((len(evidence.models), len(clips)), bool)
+    owed[rows] = (evidence.captioned & ~evidence.reviewed)[rows][:, clips]
+    return owed
+
+
+def round_over(
+    evidence: Evidence,
+    rows: list[int],
+    usable: Numbers,
+    reach: int | None,
+    ending: RoundsEnd | None,
+    short: list[int],
+    among: Flags | None = None,
+) -> Round:
+    """A round of the models in `rows`, on the first of the usable clips.
+
+    Where it is drawn from `among` some clips alone, no other counts as passed over.
+    """
+    owed = owed_on(evidence, rows, usable)
     size = 0 if ending else min(len(usable), reach or _usual_reach(owed))
     reached = usable[size - 1] + 1 if size else 0
-    passed = evidence.captioned[rows].any(axis=0) & ~evidence.excused[rows].any(axis=0) & ~shared
+    passed = np.asarray(evidence.captioned[rows].any(axis=0) & ~evidence.excused[rows].any(axis=0))
+    passed[usable] = False
+    if among is not None:
+        passed &= among
     return Round(
         models=[evidence.models[model] for model in rows],
         owing=[evidence.models[model] for model in rows if owed[model, :size].any()],
         clips=usable[:size],
         owed=owed[:, :size],
         left_out=[evidence.models[model] for model in short],
-        passed_over=int(np.asarray(passed)[:reached].sum()),
+        passed_over=int(passed[:reached].sum()),
         ending=ending,
     )
 
@@ -111,7 +144,7 @@ def _lacks_many(evidence: Evidence, model: int, wanted: list[int]) -> bool:
     """Whether it has no answer for over a tenth of the clips of the model that has the most."""
     fullest = evidence.asked[max(wanted, key=lambda each: evidence.asked[each].sum())]
     absent = int((fullest & evidence.absent[model]).sum())
-    return absent > MOST_ABSENT * int(fullest.sum())
+    return absent > MOST_ABSENT * int((fullest & ~evidence.barred[model]).sum())
 
 
 def _ending(

@@ -132,9 +132,9 @@ def _matchups(evidence: Evidence, counting: Flags) -> Matchups:
 
 
 def _lacking(evidence: Evidence) -> dict[str, int]:
-    found, totals = {}, evidence.reviewed.sum(axis=1)
-    for model, own in zip(evidence.models, evidence.absent, strict=True):
-        absent = evidence.reviewed & own
+    found = {}
+    for model, own, barred in zip(evidence.models, evidence.absent, evidence.barred, strict=True):
+        absent, totals = evidence.reviewed & own, (evidence.reviewed & ~barred).sum(axis=1)
         if (absent.sum(axis=1) > MOST_ABSENT * totals).any():
             found[model] = int(absent.any(axis=0).sum())
     return found

@@ -9,9 +9,11 @@ from typing import Any
 from capreview.core.figures.shape import PRIVATE
 from capreview.core.model.sources import Sources
 from capreview.core.words import count, listed
+from capreview.report.deciding.change import ChangeVerdict, ModelChange
 from capreview.report.deciding.contrast import FEWEST_CLIPS
 from capreview.report.deciding.evidence import Evidence
 from capreview.report.deciding.rule import Decision, ModelState
+from capreview.store.training.wording import only_held_out
 
 
 class StepKind(StrEnum):
@@ -77,6 +79,8 @@ class StudyVerdict:
     decision: Decision
     sources: Sources
     next: NextStep
+    change: tuple[ModelChange, NextStep] | None = None
+    """If two models were named: the verdict on the second, and the next step towards one."""
 
     @property
     def summary(self) -> DecisionSummary:
@@ -130,13 +134,33 @@ class StudyVerdict:
     def reservations(self) -> list[str]:
         """Whatever else must be known to read the pick rightly, a sentence or two each."""
         found = self.decision
+        told = held_out_remarks(self.evidence)
         if found.pick is None:
-            return []
-        told = [*self._unready(found.pick), *self._pairs(found.pick)]
+            return told
+        told += [*self._unready(found.pick), *self._pairs(found.pick)]
         if self.sources.too_few:
             videos = count(self.sources.number, "video")
             told.append(f"The clips come from {videos}, so this holds for those videos only.")
         return told
+
+    @property
+    def change_remarks(self) -> list[str]:
+        """What the verdict on the second of two named models does and does not say."""
+        assert self.change
+        change, found = self.change[0], self.decision
+        old, new, margin = change.baseline, change.model, _percent(found.margin)
+        if change.identical:
+            same = "Their captions are the same on every clip that counts, so nothing has changed."
+            return [same, *held_out_remarks(self.evidence)]
+        told, behind = [], found.matchups[old, new]
+        if change.verdict is ChangeVerdict.NO_WORSE:
+            told.append(f"{old} does not need as much as {margin} less repair.")
+        elif change.verdict is ChangeVerdict.UNKNOWN and behind.rules_out(found.margin):
+            told.append(f"{new} does not need {margin} less repair, and could still be worse.")
+        tested = behind.share and behind.share.units >= FEWEST_CLIPS and not behind.confounded
+        if tested and not (behind.rules_out(0) or found.matchups[new, old].rules_out(0)):
+            told.append("The gap could be chance, which does not show them to be equal.")
+        return [*told, *self.reservations]
 
     def _unready(self, pick: str) -> Iterator[str]:
         found = self.decision
@@ -181,6 +205,18 @@ class StudyVerdict:
             f"{words.own:.1f}), so neither beats the other. {long} writes {more:,.0f} words a "
             f"clip, and {short} {fewer:,.0f}."
         )
+
+
+def held_out_remarks(evidence: Evidence) -> list[str]:
+    """Which models are judged only on held-out clips, and what follows from that."""
+    alike: dict[int, list[str]] = {}
+    for model, clips in evidence.trained_on.items():
+        alike.setdefault(clips, []).append(model)
+    told = [only_held_out(models, clips) for clips, models in alike.items()]
+    if evidence.few_videos:
+        videos = count(evidence.few_videos, "video")
+        told.append(f"The held-out clips come from {videos}, so this holds for those videos only.")
+    return told
 
 
 def _percent(share: float) -> str:

@@ -24,6 +24,8 @@ def report_json(report: Report) -> dict[str, Any]:
 
 def comparison_json(report: Report) -> dict[str, Any]:
     """What `compare --json` prints, of a report on two models."""
-    found = report.recommendation
-    decision = {key: getattr(found, key) for key in ("pick", "decided", "within", "next")}
+    assert report.verdict.change
+    (change, step), found = report.verdict.change, report.recommendation
+    decision = {key: getattr(found, key) for key in ("pick", "decided", "within")}
+    decision |= {"verdict": change.verdict, "next": step, "trained_on": report.caveats.trained_on}
     return shaped(members(report.comparison) | decision) | asdict(comparison_advice(report))

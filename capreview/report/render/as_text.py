@@ -7,7 +7,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table as Grid
 from rich.text import Text
 
-from capreview.core.figures.numbers import decimal
+from capreview.core.figures.numbers import decimal, percent
 from capreview.core.figures.table import Table
 from capreview.core.figures.terminal import Printable, table
 from capreview.core.words import count, listed
@@ -75,6 +75,12 @@ def comparison_text(report: Report) -> RenderableType:
         for way, found in (("better", shift.better), ("worse", shift.worse))
         if found
     ]
+    for way, own in (("better", comparison.most_better), ("worse", comparison.most_worse)):
+        if own:
+            each = (f"{c.clip} ({percent(c.before)} → {percent(c.after)})" for c in own)
+            changed.append(Text(f"Got most {way}, by the share repaired: {listed(each)}."))
+    if not grid.rows:
+        return _advice_text(comparison_advice(report))
     return Group(
         _advice_text(comparison_advice(report)),
         Text(f"From {comparison.before} to {comparison.after}, on {clips}."),

@@ -19,6 +19,7 @@ def _measure(report: Report, contents: Contents) -> ChecklistScores | Unavailabl
         Checklists(contents, reviewer and contents.roster.person_named(reviewer))
     )
     own = [sheet for sheet in sheets if sheet.model in sample.by_model and sheet.clip in clips]
+    own = [sheet for sheet in own if sheet.clip not in sample.barred.get(sheet.model, ())]
     if not own:
         return Unavailable("No checklist item is judged.")
     return checklist_scores(own, scope.seed, contents.captioned)

@@ -7,6 +7,7 @@ from capreview.core.model.caption import Caption
 from capreview.core.model.standing import Standing
 from capreview.core.words import count, listed
 from capreview.store.contents import Contents
+from capreview.store.training.wording import if_untrained, only_held_out
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,8 @@ class Grounds:
     """For each clip that is tried, all its reviewed passes, whether or not of a source."""
     why_none: str
     """If there is no clip to try, the cause and the way on."""
+    held_out: str
+    """If training keeps some clips out, a sentence that says so."""
 
     def is_reviewed(self, model: str) -> bool:
         """Whether people have reviewed this model on any clip that is tried."""
@@ -29,7 +32,8 @@ class Grounds:
         if not self.reviewed:
             return self.why_none
         clips = count(len(self.reviewed), "clip")
-        told = f"Tried on {clips}, with the reviews of {listed(self.sources)}."
+        told = f"Tried on {clips}, with the reviews of {listed(self.sources)}. {self.held_out}"
+        told = told.strip()
         if models[0] in self.sources:
             told += f" No other model is reviewed, so no change from {models[0]} is given."
         if len(self.sources) == 1:
@@ -39,7 +43,7 @@ class Grounds:
 
 def clips_to_try(contents: Contents, models: Sequence[str]) -> set[str]:
     """The clips on which these models may be judged. No other place chooses them."""
-    return set(contents.clips)
+    return set(contents.clips).difference(*map(contents.trained_on, models))
 
 
 def grounds_for(contents: Contents, models: Sequence[str]) -> Grounds:
@@ -62,16 +66,22 @@ def grounds_for(contents: Contents, models: Sequence[str]) -> Grounds:
         for clip, own in by_clip.items()
         if any(caption.model in sources for caption, _ in own)
     }
-    return Grounds(
-        sorted(sources), tried, "" if tried else _why_none(reviewed, bool(passes), models)
-    )
+    later, held_out = [model for model in models if contents.trained_on(model)], ""
+    if later:
+        held_out = only_held_out(later, len(contents.clips) - len(allowed))
+    if tried:
+        why_none = ""
+    elif later and not reviewed:
+        left = "No other clip is reviewed. Review some." if allowed else "Add new clips."
+        why_none = f"{held_out} {left} {if_untrained(later)}"
+    else:
+        why_none = _why_none(reviewed, models)
+    return Grounds(sorted(sources), tried, why_none, held_out)
 
 
-def _why_none(reviewed: set[str], has_reviews: bool, models: Sequence[str]) -> str:
-    if not has_reviews:
-        return "Nothing is reviewed yet. Review another model's captions of the same clips."
+def _why_none(reviewed: set[str], models: Sequence[str]) -> str:
     if not reviewed:
-        return f"No reviewed clip is left to try {listed(models)} on. Review some new clips."
+        return "Nothing is reviewed yet. Review another model's captions of the same clips."
     way_on = (
         "Review another model's captions of the same clips."
         if len(models) == 1

@@ -44,6 +44,8 @@ class CaptionOrder:
     each_window: bool = False
     limit: int | None = None
     retry_failed: bool = False
+    base: str | None = None
+    """The model in the study of which this one is a checkpoint."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 
-import msgspec
-
-from capreview.core.model.identity import canonical, digest
 from capreview.core.model.sources import SOURCE_TAG, sources_of, stem_among
 from capreview.store import kinds
 from capreview.store.chains import heads
 from capreview.store.holdings import Holdings
-from capreview.store.records import ExportRecord, ModelMarks, Record, UntrainedRecord
+from capreview.store.records import ExportRecord, ModelMarks, UntrainedRecord
 from capreview.store.tags import levels_set_by_lead
-
-MARK_DIGITS = 10
-"""A mark only has to tell apart the captions of one clip."""
+from capreview.store.training.marks import MARK_DIGITS, KnownModels, key_of
 
 
 class TrainingHistory:
     """A study's training exports, read against the clips and models that it has now."""
 
     def __init__(self, holdings: Holdings) -> None:
-        self._holdings = holdings
+        self._holdings, self.known = holdings, KnownModels(holdings)
         self.exports = list(heads(holdings.file, kinds.EXPORT).values())
         self._trained_on: dict[str | None, Set[str]] = {}
 
@@ -34,7 +28,7 @@ class TrainingHistory:
             before = [
                 export
                 for export in self.exports
-                if not any(self._is_model(marks, model) for marks in export.models)
+                if not any(self.known.is_model(marks, model) for marks in export.models)
             ]
             clear = not before or self.declared_untrained(model)
             self._trained_on[model] = frozenset() if clear else self._trained_by(before)
@@ -45,7 +39,7 @@ class TrainingHistory:
         return {
             key: record
             for key, record in heads(self._holdings.file, kinds.UNTRAINED).items()
-            if record.untrained and self._is_model(record.model, model)
+            if record.untrained and self.known.is_model(record.model, model)
         }
 
     @cached_property
@@ -64,16 +58,12 @@ class TrainingHistory:
         held = {clip for export in self.exports for clip in export.held_out}
         return (held & self.trained).difference(*(export.trained for export in self.exports))
 
-    def marks_of(self, model: str | None) -> ModelMarks:
-        """What a model is known by, whatever it is called later."""
-        captions = self._captions.get((model, False), {}) if model else {}
-        return ModelMarks(captions, () if captions else tuple(sorted(self._failures(model))))
-
     def export_record(self, trained: Iterable[str], held_out: Iterable[str]) -> ExportRecord:
         """The record of an export made now. A withdrawn model is there too, as it may come back."""
         holdings, footage = self._holdings, self._holdings.footage
-        models = [self.marks_of(model) for model in holdings.models]
-        models += [ModelMarks(own) for (name, gone), own in self._captions.items() if name and gone]
+        models = [self.known.marks_of(model) for model in holdings.models]
+        marked = self.known.captions.items()
+        models += [ModelMarks(own) for (name, gone), own in marked if name and gone]
         # Blind captions may be by any number of models.
         models += [
             ModelMarks({entry.clip: identity[:MARK_DIGITS]})
@@ -91,32 +81,6 @@ class TrainingHistory:
             tuple(sorted(models, key=key_of)),
             tuple(sorted(stems)),
         )
-
-    def _is_model(self, marks: ModelMarks, model: str | None) -> bool:
-        """Whether a model still has one of the marked captions, and has replaced none of them.
-
-        A checkpoint that takes over an old name often repeats some of the old captions exactly.
-        """
-        own = self._captions.get((model, False), {}) if model else {}
-        if same := [own[clip] == mark for clip, mark in marks.captions.items() if clip in own]:
-            return all(same)
-        return bool(marks.failures) and not self._failures(model).isdisjoint(marks.failures)
-
-    @cached_property
-    def _captions(self) -> dict[tuple[str | None, bool], dict[str, str]]:
-        """The mark of each clip's caption, by its model and whether it is withdrawn."""
-        found: dict[tuple[str | None, bool], dict[str, str]] = defaultdict(dict)
-        for identity, entry in sorted(self._holdings.entries.items()):
-            found[entry.model, entry.withdrawn][entry.clip] = identity[:MARK_DIGITS]
-        return dict(found)
-
-    def _failures(self, model: str | None) -> set[str]:
-        """The marks of a model's failures, with those that a caption has since replaced."""
-        return {
-            digest(canonical(key))[:MARK_DIGITS]
-            for key, record in self._holdings.failure_records.items()
-            if (record.model or key[1]) == model and not record.withdrawn
-        }
 
     @cached_property
     def _by_recorded_stem(self) -> Mapping[str, str]:
@@ -145,8 +109,3 @@ class TrainingHistory:
             sources = {source_of[clip] for clip in found if clip in source_of}
             found = found | {clip for clip, source in source_of.items() if source in sources}
         return frozenset(found.intersection(holdings.clips))
-
-
-def key_of(record: Record) -> kinds.Key:
-    """A key made from a record's content, so that two copies of a study cannot fork it."""
-    return (digest(canonical(msgspec.to_builtins(record))),)

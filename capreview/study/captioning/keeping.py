@@ -35,6 +35,7 @@ from capreview.store.records import (
 from capreview.store.writer import Writer
 from capreview.study.captioning.mixing import begun_way_name
 from capreview.study.captioning.plan import CaptionPlan, refuse_other_files
+from capreview.study.imports.checkpoints import mark_checkpoint
 
 SECONDS_TO_WAIT_FOR_A_LOCK = 120
 """A reply is paid for, so it outwaits a long merge."""
@@ -64,6 +65,7 @@ class ReplyStore:
         self._linked: dict[str, Path] = {}
         self._footage: dict[str, Footage] = {}
         self._has_results = False
+        self._base_to_mark = plan.order.base
         self.warnings: list[str] = []
         if path.exists():
             opened().check_writable()
@@ -73,6 +75,18 @@ class ReplyStore:
             with suppress(_OnlyTrying), written_whole(path) as scratch:
                 scratch.touch()
                 raise _OnlyTrying
+
+    def mark_as_checkpoint(self) -> None:
+        """If the order says so of a model that has results. A new one is marked with its first."""
+        if self._base_to_mark and self._has_results:
+            file = self._opened()
+            with file.transaction(), self._in_batch(file) as batch:
+                self._mark(Writer(file, batch))
+
+    def _mark(self, writer: Writer) -> None:
+        if self._base_to_mark:
+            mark_checkpoint(writer, self._order.model, self._base_to_mark)
+            self._base_to_mark = None
 
     def unfinished(self) -> dict[str, Paid]:
         """The clips that an earlier run began, with the replies that it got."""
@@ -114,7 +128,8 @@ class ReplyStore:
                 )
                 return
             with self._in_batch(file) as batch:
-                self._add(Writer(file, batch), work, work.read, server)
+                self._add(writer := Writer(file, batch), work, work.read, server)
+                self._mark(writer)
 
     def _create(self) -> None:
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from capreview.core.errors import Refusal
-from capreview.core.model.caption import renamed
+from capreview.core.model.caption import Failure, renamed
 from capreview.core.model.clip import clip_key, loose_key
 from capreview.core.words import already, count, listed
 from capreview.formats.findings import Findings
@@ -35,6 +35,7 @@ from capreview.store.file import StudyFile
 from capreview.store.links import links, present_links, uncaptioned_links
 from capreview.store.writer import Writer
 from capreview.study.imports.captions import add_captions, count_mistakes
+from capreview.study.imports.checkpoints import mark_checkpoint
 from capreview.study.imports.clips import link_clips
 from capreview.study.imports.context import add_prompt, add_references, add_tags
 from capreview.study.imports.failures import add_failures
@@ -55,6 +56,7 @@ class Imported:
     items: int = 0
     passes: int = 0
     known_passes: int = 0
+    checkpoints: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     readings: list[str] = field(default_factory=list)
     """What each file was read as, and which of its fields played which role."""
@@ -77,6 +79,7 @@ class Imported:
             (inputs.checklist, f"{count(self.items, 'checklist item')} set"),
             (inputs.prompt, "the prompt stored"),
             (inputs.reviews, f"{passes} saved{already(self.known_passes)}"),
+            (self.checkpoints, f"{listed(self.checkpoints)} tracked from {inputs.base}"),
         ]
         return ", ".join(text for given, text in parts if given) + "."
 
@@ -133,6 +136,8 @@ def add_inputs(file: StudyFile, read: ReadInputs) -> Imported:
             raise Refusal(
                 f"{file.path}: the study would have no captions. Name a file that holds some."
             )
+        if inputs.base and inputs.captions:
+            done.checkpoints = _mark_checkpoints(writer, placed, failed, inputs.base)
         if read.tags:
             done.tags = add_tags(writer, read.tags, clips, findings)
         if truths := [each.caption for source in read.references for each in source.captions]:
@@ -176,6 +181,19 @@ def _link_waiting(writer: Writer, findings: Findings) -> None:
     if waiting := uncaptioned_links(writer.file, set(clips)):
         unlinked = sorted(set(clips) - links(writer.file).keys())
         link_clips(writer, list(waiting.values()), findings, only=unlinked)
+
+
+def _mark_checkpoints(
+    writer: Writer, placed: list[ReadCaption], failed: list[Failure], base: str
+) -> list[str]:
+    """Every model in the files but the base itself, under the name that the study has for it."""
+    contents = writer.file.contents
+    named = [contents.live.get(each.caption.id, each.caption).model for each in placed]
+    named += [each.model for each in failed if each.model in contents.models]
+    models = [model for model in dict.fromkeys(named) if model and model != base]
+    for model in models or [base]:
+        mark_checkpoint(writer, model, base)
+    return models
 
 
 def _as_held(read: ReadCaption, source: CaptionFile, held: Container[str]) -> ReadCaption:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from capreview.core.errors import Refusal
+from capreview.core.words import quoted
 from capreview.servers.asking.captions import CaptionOrder
 from capreview.servers.asking.lock import refuse_if_running, run_lock
 from capreview.servers.asking.pipeline import CancelToken
@@ -27,6 +29,7 @@ from capreview.study.captioning.plan import (
 from capreview.study.captioning.run import CaptionRun, caption_summary
 from capreview.study.captioning.trial import CaptionTrial, try_one
 from capreview.study.handle import StudyHandle, StudyPart
+from capreview.study.imports.checkpoints import require_base
 
 __all__ = [
     "BackgroundRun",
@@ -57,6 +60,10 @@ class CaptioningPart(StudyPart):
         if not even_if_running:
             refuse_if_running(self._handle.path, order.model)
         file = self._file if self._handle.path.exists() else None
+        if order.base:
+            if file is None:
+                raise Refusal(f"{self._handle.path}: no such study, so no {quoted(order.base)}.")
+            require_base(file.contents, order.model, order.base)
         plan = CaptionPlan(order)
         found = first_clips(file, clips_of(file, order, plan.warnings), order.limit)
         if file is None:
@@ -93,6 +100,7 @@ class CaptioningPart(StudyPart):
     def run(self, plan: CaptionPlan, cancel: CancelToken, told: Told) -> RunTally:
         """Ask the model, and keep each reply as it arrives, in a transaction of its own."""
         store = ReplyStore(self._handle.path, self._handle.open, plan)
+        store.mark_as_checkpoint()
         return CaptionRun(store, plan, cancel).run(told)
 
 

@@ -37,6 +37,7 @@ class StudySummary:
     """The models that came after a training export, and so are not judged on its clips."""
     untrained: list[str]
     """The models that the lead says never saw one."""
+    checkpoints: list[str]
     held_out: int
     """How many clips the training exports have held out."""
     aliases: dict[str, str]
@@ -89,6 +90,7 @@ class StatusPart(StudyPart):
                 withdrawn=contents.withdrawn_models,
                 trained=[model for model in contents.models if contents.trained_on(model)],
                 untrained=list(filter(contents.training.declared_untrained, contents.models)),
+                checkpoints=list(contents.lineage.bases),
                 held_out=len(contents.training.held_out),
                 aliases={roster.names.get(key, key): roster.name_of(key) for key in roster.aliases},
                 last_batch=last_batch(file),

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Collection, Sequence, Set
-from functools import cached_property
+from functools import cached_property, partial
 from typing import cast
 
+import numpy as np
+
+from capreview.core.model.caption import Caption
 from capreview.core.model.sharing import SECOND_REVIEWER_SHARE
 from capreview.core.words import count, hours_in_words, listed
+from capreview.report.deciding.change import ChangeVerdict, ModelChange, change_of
 from capreview.report.deciding.evidence import Evidence
 from capreview.report.deciding.reading import evidence_of
 from capreview.report.deciding.rounds import RoundsEnd, unlike
@@ -28,13 +32,31 @@ def verdict_of(
     reviewer: str | None = None,
     anonymous: bool = False,
 ) -> StudyVerdict:
-    """On all the models or those named, from all clips and reviewers or those given.
+    """On the models to choose among or those named, from all clips and reviewers or those given.
 
     An `anonymous` verdict names no reviewer and no folder.
     """
     evidence, decision = decision_on(contents, models, clips, reviewer)
-    advisor = Advisor(contents, evidence, decision, anonymous=anonymous)
-    return StudyVerdict(evidence, decision, contents.sources, advisor.next_step())
+    advisor = partial(Advisor, contents, evidence, decision, anonymous=anonymous)
+    if not (change := change_between(contents, evidence, decision, models)):
+        return StudyVerdict(evidence, decision, contents.sources, advisor().next_step())
+    towards = advisor(change=change).next_step()
+    step = advisor().next_step() if decision.decided else towards
+    return StudyVerdict(evidence, decision, contents.sources, step, (change, towards))
+
+
+def change_between(
+    contents: Contents, evidence: Evidence, decision: Decision, named: Sequence[str]
+) -> ModelChange | None:
+    """If just two models are named, the verdict on the second against the first."""
+    if len(pair := list(dict.fromkeys(named))) != 2:
+        return None
+    old, new = (
+        {c.clip: (c.overview, c.windows) for c in contents.captions.values() if c.model == model}
+        for model in pair
+    )
+    same = np.array([clip in old and old[clip] == new.get(clip) for clip in evidence.clips], bool)
+    return change_of(evidence, decision, pair[0], pair[1], same)
 
 
 def decision_on(
@@ -46,7 +68,8 @@ def decision_on(
     """The evidence, and what the rule makes of it. Refuses a model that the study lacks."""
     for name in models:
         contents.require_model(name)
-    evidence = evidence_of(contents, sorted(set(models)) or contents.models, clips, reviewer)
+    judged = sorted(set(models)) or contents.lineage.candidates
+    evidence = evidence_of(contents, judged, clips, reviewer)
     return evidence, decide(evidence, contents.settings.margin)
 
 
@@ -60,11 +83,15 @@ class Advisor:
         decision: Decision,
         people: Collection[str] = (),
         anonymous: bool = False,
+        change: ModelChange | None = None,
     ) -> None:
-        """`people` are those who would do the next round: by default, the team so far."""
+        """`people` are those who would do the next round: by default, the team so far.
+
+        With `change`, the steps lead to a verdict on that new model, and not to a pick.
+        """
         self._contents, self._evidence, self._decision = contents, evidence, decision
         self._people = sorted(people or team_of(contents))
-        self._anonymous = anonymous
+        self._anonymous, self._change = anonymous, change
         self._file = cast(StudyFile, contents.file)
         self._study = self._file.path.name if anonymous else str(self._file.path)
 
@@ -75,15 +102,42 @@ class Advisor:
             return NextStep(text, self._command("open"), StepKind.REVIEW)
         if not self._evidence.models:
             return self._without_models()
-        if not self._decision.decided and self._stock.owing:
-            return self._while_out()
-        work = round_work(self._contents, self._evidence, self._decision, self._stock, self._people)
-        return self.after(work)
+        return self._while_out() if self.awaited else self.after(self.next_work())
+
+    def next_work(self, reviews: float | None = None) -> RoundWork:
+        """The next round, of its usual size or of so many captions."""
+        basis = self._contents, self._evidence, self._decision, self._stock
+        return round_work(*basis, self._people, reviews, self._change)
+
+    @cached_property
+    def awaited(self) -> dict[str, list[Caption]]:
+        """By person, the captions of a round that is out, if the answer waits for them."""
+        change, contents = self._change, self._contents
+        if change.verdict is not ChangeVerdict.UNKNOWN if change else self._decision.decided:
+            return {}
+        if not (owing := self._stock.owing):
+            return {}
+        # A checkpoint's rounds and the choice of model do not hold each other up.
+        models, choice = set(self._evidence.models), set(contents.lineage.candidates)
+        if change and change.model not in choice:
+            barred = contents.trained_on(change.model) | contents.trained_on(change.baseline)
+            clips = {clip for model, clip in contents.captioned if model == change.model} - barred
+        else:
+            models, clips = models | choice, set(contents.clips)
+        asked = {*models, None}
+        own = {i for i, e in contents.live.items() if e.clip in clips and e.model in asked}
+        own |= {source for (twin, _), source in contents.twins.sources.items() if twin in own}
+        found = {person: [c for c in theirs if c.id in own] for person, theirs in owing.items()}
+        return {person: theirs for person, theirs in found.items() if theirs}
 
     def after(self, work: RoundWork) -> NextStep:
         """The step that hands this round out, or that follows from there being none."""
         decision = self._decision
         lacking = list(work.round.left_out) or [m for m in decision.lacking if m == decision.pick]
+        if self._change:
+            lacking = list(work.round.left_out)
+            if work.ending is RoundsEnd.DECIDED:
+                return self._see_change(self._change)
         if work.ending is RoundsEnd.DECIDED:
             told = f"The study is decided. Read the report, to see how {decision.pick} fails."
             return self._read_report(told)
@@ -115,8 +169,12 @@ class Advisor:
 
     @property
     def _round_options(self) -> list[str]:
+        if change := self._change:
+            return ["--round", "--models", f"{change.baseline},{change.model}"]
         models = list(self._evidence.models)
-        return ["--round", *(["--models", ",".join(models)] * (models != self._contents.models))]
+        if models == self._contents.lineage.candidates:
+            return ["--round"]
+        return ["--round", "--models", ",".join(models)]
 
     def _without_models(self) -> NextStep:
         if self._contents.live:
@@ -129,7 +187,7 @@ class Advisor:
         return shlex.join(["capreview", "merge", what, "-o", self._study])
 
     def _while_out(self) -> NextStep:
-        owing = self._stock.owing
+        owing = self.awaited
         names, free = self._names(owing), [p for p in self._people if p not in owing]
         owed = count(sum(map(len, owing.values())), "caption")
         owes = "owes" if len(names) == 1 else "owe"
@@ -150,10 +208,11 @@ class Advisor:
         doubling = 1 + SECOND_REVIEWER_SHARE * (len(people) != 1)
         size = work.size(load * doubling * pace_of(contents).seconds / 3600)
         which = "next" if self._evidence.reviewed.any() else "first"
-        told = (
-            f"the {which} round: {count(size.clips, 'clip')} of "
-            f"{count(len(size.models), 'model')}, about {hours_in_words(size.hours)} of review."
-        )
+        what = f"{count(size.clips, 'clip')} of {count(len(size.models), 'model')}"
+        what = f"the {which} round: {what}"
+        if self._change and size.models == [self._change.model]:
+            what = f"{count(size.clips, 'changed caption')} of {self._change.model}"
+        told = f"{what}, about {hours_in_words(size.hours)} of review."
         names, models = self._names(people), tuple(size.models)
         if self._works_alone:
             command = self._command("open", "--round")
@@ -170,6 +229,15 @@ class Advisor:
 
     def _read_report(self, text: str) -> NextStep:
         return NextStep(text, self._command("report", "-o", "report.html"), StepKind.READ_REPORT)
+
+    def _see_change(self, change: ModelChange) -> NextStep:
+        old, new = change.baseline, change.model
+        text = {
+            ChangeVerdict.BETTER: f"Use {new}, and set later checkpoints against it.",
+            ChangeVerdict.WORSE: f"Keep {old}, and see where {new} got worse.",
+        }.get(change.verdict, f"Either will do: nothing shows that {new} is better.")
+        command = self._command("compare", old, new, "-o", "changes.html")
+        return NextStep(f"No more review is needed. {text}", command, StepKind.READ_REPORT)
 
     def _caption(self, model: str) -> NextStep:
         evidence = self._evidence
@@ -193,11 +261,21 @@ class Advisor:
 
     def _add_clips(self, told: str) -> NextStep:
         models = [m for m, state in self._decision.states.items() if state != "out"]
+        if self._change:
+            models = [self._change.baseline, self._change.model]
         text = f"{told}, captioned by {listed(models)}."
         return NextStep(text, self._command("import", "FILE"), StepKind.ADD_CLIPS, tuple(models))
 
     def _without_clips(self, work: RoundWork) -> NextStep:
-        decision = self._decision
+        decision, evidence = self._decision, self._evidence
+        if unjudged := [
+            model
+            for model, barred in zip(evidence.models, evidence.barred, strict=True)
+            if barred.any() and barred.all()
+        ]:
+            return self._add_clips(
+                f"No held-out clip is left for {listed(unjudged)}. Add new clips"
+            )
         if len(decision.ranking) == 1:
             only = decision.ranking[0]
             told = f"No clip is left to review. Read the report, to see how {only} fails."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -11,6 +12,7 @@ from msgspec import Struct
 
 from capreview.core.model.caption import Caption
 from capreview.core.words import count, listed
+from capreview.report.deciding.change import ModelChange, change_round
 from capreview.report.deciding.evidence import Evidence, Flags
 from capreview.report.deciding.rounds import Round, RoundsEnd, next_round
 from capreview.report.deciding.rule import Decision
@@ -70,18 +72,24 @@ def round_work(
     stock: Stock,
     people: Collection[str],
     reviews: float | None = None,
+    change: ModelChange | None = None,
 ) -> RoundWork:
-    """The next round for these people. `reviews` cuts or stretches it to so many captions."""
+    """The next round for these people. `reviews` cuts or stretches it to so many captions.
+
+    With `change`, it is a round towards the verdict on that new model.
+    """
     asked = _Asked(contents, evidence, stock)
     unavailable = asked.beyond(people)
-    found = next_round(
-        evidence, decision, unavailable, None if reviews is None else len(evidence.clips)
-    )
+    if change:
+        reaching = partial(change_round, evidence, decision, change, unavailable)
+    else:
+        reaching = partial(next_round, evidence, decision, unavailable)
+    found = reaching(None if reviews is None else len(evidence.clips))
     if reviews is not None and not found.ending:
         loads = (load_of(contents, asked.on(found, place)) for place in range(len(found.clips)))
         bought = sum(total <= reviews + 1e-9 for total in accumulate(loads))
         first = int(found.owed.any(axis=0).argmax()) + 1
-        found = next_round(evidence, decision, unavailable, reach=max(bought, first))
+        found = reaching(max(bought, first))
     captions, owed = {}, {}
     for place in np.flatnonzero(found.owed.any(axis=0)).tolist():
         clip = evidence.clips[found.clips[place]]

@@ -8,6 +8,8 @@ from capreview.report.deciding.verdict import DecisionSummary
 from capreview.study.status.progress import ReviewerStatus, Status
 
 Rows = list[tuple[str, ...]]
+CHECKPOINT = "checkpoint"
+"""The state of a model that takes no part in the decision."""
 
 _REVIEWER_HEADINGS = (
     "Reviewer",
@@ -51,11 +53,11 @@ def model_headings(status: Status) -> tuple[str, ...]:
 
 
 def model_rows(status: Status, answer: DecisionSummary) -> Rows:
-    """A row for each model, the pick first."""
+    """A row for each model, the pick first and checkpoints last."""
     return [
         (
             name,
-            state.value,
+            str(answer.states.get(name, CHECKPOINT)),
             f"{own.reviewed:,} of {own.captions:,}"
             + (f", and {count(own.failures, 'failure')}" if own.failures else "")
             + (f" ({_passes(own.carried_over)} carried over)" if own.carried_over else ""),
@@ -63,7 +65,7 @@ def model_rows(status: Status, answer: DecisionSummary) -> Rows:
             f"{own.disputes:,}",
             *(f"{each.done_by_model.get(name, 0):,}" for each in status.reviewers.values()),
         )
-        for name, state in answer.states.items()
+        for name in dict.fromkeys([*answer.states, *status.models])
         for own in [status.models[name]]
     ]
 

@@ -25,7 +25,7 @@ from capreview.store.records import (
     UntrainedRecord,
     WithdrawalRecord,
 )
-from capreview.store.training.history import key_of
+from capreview.store.training.marks import key_of
 from capreview.store.writer import Writer
 
 
@@ -109,7 +109,7 @@ def _restore_model(file: StudyFile, model: str) -> str:
 def _declare_untrained(file: StudyFile, model: str) -> str:
     contents = file.contents
     contents.require_model(model)
-    barred, marks = contents.trained_on(model), contents.training.marks_of(model)
+    barred, marks = contents.trained_on(model), contents.training.known.marks_of(model)
     Writer(file).revise(kinds.UNTRAINED, key_of(marks), UntrainedRecord(marks, True))
     if not barred:
         return f"{quoted(model)} counts as untrained. It was already judged on every clip."

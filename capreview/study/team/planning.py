@@ -130,7 +130,7 @@ def basis_of(contents: Contents) -> PlanBasis:
     names = {saved.reviewer for each in contents.own_standings.values() for saved in each.verdicts}
     team = team or set(map(contents.roster.person_named, names))
     return PlanBasis(
-        models=len(contents.models),
+        models=len(contents.lineage.candidates),
         reviewers=len(team - contents.left_out),
         shared_clips=len(sample.shared) if pairs else 0,
         differ=discordance_of(pairs) if pairs else None,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from capreview.core.errors import Refusal
@@ -75,10 +75,11 @@ def missing_work(
     terms: Terms,
     resend: bool = False,
     only: Set[str] | None = None,
+    familiar: Mapping[str, Set[str]] | None = None,
 ) -> Shares:
     """The work that nobody has yet, shared among those named. The others keep theirs.
 
-    `only` narrows it to the captions with these ids.
+    `only` narrows it to the captions with these ids. `familiar` is, by clip, whom to prefer.
     """
     shares = Shares(team_named(contents, reviewers), resend)
     leaving = leaving_of(contents, shares.names, terms)
@@ -120,7 +121,7 @@ def missing_work(
         for person in sorted(able - held[caption.id])[:room]:
             held[caption.id].add(person)
             halves[person].append(caption)
-    for person, given in share_out(captions, people, terms, held, barred, least).items():
+    for person, given in share_out(captions, people, terms, held, barred, least, familiar).items():
         needed = {c.id for c in given if (c.id, person) in contents.extra_checks}
         shares.promoted.update((identity, person) for identity in needed)
         have = needed.intersection(contents.assignments.get(person, ()))

@@ -217,3 +217,14 @@ def test_a_refused_start_leaves_no_folder():
     options = arguments("http://127.0.0.1:1", "nowhere")[2:]
     assert call("caption", f"new/deep/{STUDY}", *options).exit_code == 1
     assert not Path("new").exists()
+
+
+def test_a_run_from_a_base_makes_a_checkpoint_and_one_from_no_model_sends_nothing(folder):
+    with chat_server(in_turn()) as (url, requests):
+        caption(url, folder, model="base")
+        assert "nobody" in caption(url, folder, "--from", "nobody", code=1).stderr
+        assert len(requests) == 3
+        caption(url, folder, "--from", "base")
+    assert as_json("status", STUDY)["models"]["zebra"]["state"] == "checkpoint"
+    run("undo", STUDY)
+    assert list(as_json("status", STUDY)["models"]) == ["base"]

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from capreview.core.errors import Refusal
 from capreview.store import kinds
 from capreview.store.file import StudyFile
-from capreview.store.training.history import key_of
+from capreview.store.training.marks import key_of
 from capreview.store.training.upkeep import forget_export, keep_through_undo
 from capreview.store.writer import Writer
 

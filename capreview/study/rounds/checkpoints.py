@@ -1,0 +1,87 @@
+"""How each checkpoint stands against a baseline, in plain values that a page can show."""
+
+from dataclasses import dataclass
+
+from capreview.report.deciding.change import ChangeVerdict
+from capreview.report.deciding.verdict import NextStep
+from capreview.store.contents import Contents
+from capreview.study.rounds.next_step import decision_on, verdict_of
+
+
+@dataclass(frozen=True, slots=True)
+class RepairGap:
+    """The share repaired of a baseline and of a checkpoint, on the clips that count for both."""
+
+    baseline: float
+    checkpoint: float
+    reach: float
+    """How far the true difference may lie from theirs. Without end, on too few clips."""
+    clips: int
+
+
+@dataclass(frozen=True, slots=True)
+class CheckpointStanding:
+    """One checkpoint's verdict, and the one thing to do about it."""
+
+    model: str
+    verdict: ChangeVerdict
+    headline: str
+    remarks: list[str]
+    """What the verdict does and does not say. They name no command."""
+    identical: bool
+    repair: RepairGap | None
+    reviews: int
+    """The checkpoint's captions that people have reviewed, without those carried over."""
+    held_out: int
+    """The clips that both it and the baseline may be judged on."""
+    next: NextStep
+
+
+@dataclass(frozen=True, slots=True)
+class CheckpointsSummary:
+    """A study's baseline, and the checkpoints after it."""
+
+    baseline: str | None
+    """None only in a study with no model."""
+    models: list[str]
+    """Those that could be the baseline: the others, and then the checkpoints in order."""
+    untracked: list[str]
+    """Those that could be made checkpoints."""
+    margin: float
+    checkpoints: list[CheckpointStanding]
+
+
+def checkpoints_summary(contents: Contents) -> CheckpointsSummary:
+    """Until a baseline is pinned or named, it is the study's pick."""
+    lineage = contents.lineage
+    baseline = lineage.baseline or next(iter(decision_on(contents)[1].ranking), None)
+    plain = [model for model in contents.models if model not in lineage.bases]
+    later = [_standing(contents, baseline, m) for m in lineage.after(baseline)] if baseline else []
+    return CheckpointsSummary(
+        baseline=baseline,
+        models=[*plain, *lineage.bases],
+        untracked=[model for model in plain if model != baseline],
+        margin=contents.settings.margin,
+        checkpoints=later,
+    )
+
+
+def _standing(contents: Contents, baseline: str, model: str) -> CheckpointStanding:
+    found = verdict_of(contents, [baseline, model])
+    assert found.change
+    (change, step), evidence = found.change, found.evidence
+    matchup = found.decision.matchups[baseline, model]
+    # A checkpoint that is worse by its failures alone has those for its figure.
+    test = matchup.test if change.verdict is ChangeVerdict.WORSE else matchup.share
+    row = evidence.models.index(model)
+    return CheckpointStanding(
+        model=model,
+        verdict=change.verdict,
+        headline=change.headline,
+        remarks=found.change_remarks,
+        identical=change.identical,
+        repair=RepairGap(test.own, test.rival, test.reach(), matchup.clips) if test else None,
+        reviews=int((evidence.reviewed[row] & ~evidence.carried[row]).sum()),
+        held_out=int((~evidence.barred.any(axis=0)).sum()),
+        next=step,
+    )
