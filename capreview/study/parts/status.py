@@ -17,6 +17,7 @@ from capreview.study.status.attention import AttentionItem, attention_lines, nee
 from capreview.study.status.progress import Status, status_of
 
 if TYPE_CHECKING:
+    from capreview.report.deciding.ratios import RatioChart
     from capreview.store.batches import Batch
 
 __all__ = ["AttentionItem", "OwnRound", "Status", "StatusPart", "StudySummary", "attention_lines"]
@@ -28,6 +29,7 @@ class StudySummary:
 
     status: Status
     decision: DecisionSummary
+    chart: RatioChart | None
     settings: Settings
     attention: list[AttentionItem]
     to_settle: int
@@ -75,14 +77,17 @@ class StatusPart(StudyPart):
 
     def summary(self) -> StudySummary:
         """All that the lead's window shows, read at one go."""
+        from capreview.report.deciding.ratios import ratio_chart
         from capreview.store.batches import last_batch
 
         file, contents = self._file, self._contents
         with collector_paused():
             roster, unsettled = contents.roster, contents.open_disputes
+            verdict = verdict_of(contents)
             return StudySummary(
                 status=status_of(contents),
-                decision=self.decision(),
+                decision=verdict.summary,
+                chart=ratio_chart(verdict.evidence, verdict.decision),
                 settings=contents.settings,
                 attention=self.attention(),
                 to_settle=len(unsettled),

@@ -180,7 +180,13 @@ class Advisor:
         if self._contents.live:
             text = "Merge the lead's study, to bring the models' names back."
             return NextStep(text, self._merge("STUDY"), StepKind.TAKE_IN)
-        text = "Add the captions of the models that you want to compare."
+        if not self._contents.clips:
+            text = "Add your clips. A folder of videos like those that you need captioned will do."
+            return NextStep(text, self._command("import", "--clips", "FOLDER"), StepKind.ADD_CLIPS)
+        text = (
+            "Add the models that you want to compare. Get their captions from a server, or from "
+            "files."
+        )
         return NextStep(text, self._command("import", "FILE"), StepKind.ADD_CAPTIONS)
 
     def _merge(self, what: str) -> str:
