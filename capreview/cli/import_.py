@@ -63,6 +63,11 @@ def import_(
     if base and not captions:
         raise click.UsageError("--from goes with the checkpoint's caption file.")
     with Study(study) as opened:
+        if len(inputs.paths) == len(clips) and not (study.exists() and opened.clips.are_captioned):
+            found = opened.clips.add(clips)
+            warn([*(f"{path}: {why}" for path, why in found.left_out.items()), *found.warnings])
+            echo(f"{study}: {found.outcome}")
+            return
         done = opened.imports.add_files(inputs)
     warn(done.warnings)
     echo(f"{study}: {done.summary(inputs)}")

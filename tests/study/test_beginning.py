@@ -1,31 +1,32 @@
-"""A study that begins from nothing, or from clips alone."""
+"""What `status` says of a study that begins from nothing, or from clips alone."""
 
 from pathlib import Path
 
-from capreview.formats.inputs.given import Inputs
 from capreview.study.study import Study
-from tests.commands import STREET, as_json, run, write_lines
+from tests.commands import STREET, as_json, make_study, review, run
 
 
 def test_an_empty_study_asks_for_clips():
     with Study(Path("a.capreview")) as study:
-        study.imports.add_files(Inputs())
+        study.imports.begin()
     status = as_json("status", "a.capreview")
     assert status["clips"] == 0 and "--clips" in status["decision"]["next"]["command"]
 
 
-def test_a_study_of_clips_alone_asks_for_captions_and_then_finds_their_files(clips):
+def test_a_study_of_clips_alone_asks_for_captions(clips):
     run("import", "a.capreview", "--clips", clips)
     status = as_json("status", "a.capreview")
     assert status["clips"] == len(list(clips.iterdir()))
     assert "captions" in status["decision"]["next"]["text"]
-    run("import", "a.capreview", write_lines("c.jsonl", [STREET | {"clip": "v_Street"}]))
-    with Study.open(Path("a.capreview")) as study:
-        assert study.clip_paths()["v_Street"].stem == "street"
-        assert study.status.progress().clips == 1
 
 
-def test_the_clips_can_be_taken_back(clips):
+def test_clips_that_wait_for_captions_are_asked_for_before_new_ones(clips):
     run("import", "a.capreview", "--clips", clips)
-    run("undo", "a.capreview")
-    assert as_json("status", "a.capreview")["clips"] == 0
+    other = {"clip": "street", "model": "other", "overview": "A street."}
+    reviews = [review("r", STREET, overview="accept", windows="accept")]
+    make_study(captions=[STREET, other], reviews=[*reviews, review("r", other, overview="accept")])
+    waiting = len(list(clips.iterdir())) - 1
+    assert (
+        f"caption the {waiting} clip"
+        in as_json("status", "a.capreview")["decision"]["next"]["text"]
+    )

@@ -30,6 +30,11 @@ class ClipsPart(StudyPart):
             add_clips(file, found)
         return found
 
+    @property
+    def are_captioned(self) -> bool:
+        """Whether any clip has a caption, or a model's failure."""
+        return bool(self._contents.clips)
+
     def survey(self) -> ClipsSurvey:
         """Each clip, and the files that are damaged, missing or duplicates."""
         return survey_clips(self._file)

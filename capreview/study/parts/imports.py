@@ -40,6 +40,11 @@ __all__ = ["Imported", "ImportsPart", "Merged", "StrayInputs", "is_for_merging"]
 class ImportsPart(StudyPart):
     """Bring files and reviewers' work in, or undo that."""
 
+    def begin(self) -> None:
+        """Make an empty study, unless there is one."""
+        with self._handle.changing():
+            pass
+
     def add_files(self, inputs: Inputs) -> Imported:
         """Import captions, clips, tags, reviews and the rest, all or nothing."""
         from capreview.study.imports.files import add_inputs, read_inputs

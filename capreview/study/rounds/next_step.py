@@ -20,6 +20,7 @@ from capreview.report.deciding.rule import Decision, decide
 from capreview.report.deciding.verdict import NextStep, StepKind, StudyVerdict
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
+from capreview.store.links import links, uncaptioned_links
 from capreview.study.rounds.stock import Stock, take_stock, team_of
 from capreview.study.rounds.work import RoundWork, load_of, round_work
 from capreview.study.status.pace import pace_of
@@ -180,7 +181,7 @@ class Advisor:
         if self._contents.live:
             text = "Merge the lead's study, to bring the models' names back."
             return NextStep(text, self._merge("STUDY"), StepKind.TAKE_IN)
-        if not self._contents.clips:
+        if not links(self._file):
             text = "Add your clips. A folder of videos like those that you need captioned will do."
             return NextStep(text, self._command("import", "--clips", "FOLDER"), StepKind.ADD_CLIPS)
         text = (
@@ -294,6 +295,13 @@ class Advisor:
                 command = self._assign(self._people, "--overlap", str(self._one_more_reviewer))
                 names = self._names(self._people)
                 return NextStep(text, command, StepKind.SHARE_REVIEWERS, reviewers=names)
+        if waiting := uncaptioned_links(self._file, self._contents.clips):
+            models = tuple(work.round.models)
+            text = (
+                f"Get more captions. Have {listed(models)} caption the "
+                f"{count(len(waiting), 'clip')} that no model has seen yet."
+            )
+            return NextStep(text, self._command("import", "FILE"), StepKind.CAPTION_CLIPS, models)
         return self._add_clips("No clip is left to review. To be surer, add more clips")
 
     @property

@@ -16,6 +16,7 @@ from capreview.core.model.review import VERDICTS, Outcome
 from capreview.scoring.capeval.stored import Checklists
 from capreview.store.contents import Contents
 from capreview.store.file import StudyFile
+from capreview.store.links import links
 from capreview.store.queries import has_drafts
 from capreview.store.reviewer_quality.work_sessions import BARELY_PLAYED, work_sessions
 
@@ -128,7 +129,7 @@ def status_of(contents: Contents) -> Status:
         roster.name_of(p): own - contents.practice.keys() for p, own in contents.assignments.items()
     }
     return Status(
-        clips=len(contents.clips),
+        clips=len(contents.clips or links(contents.file)),
         captions=len(contents.captions),
         reviews=sum(len(tally.rejected) for tally in tallies.values()),
         disputes=sum(each.disputed for each in contents.own_standings.values()),
