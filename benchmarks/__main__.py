@@ -18,6 +18,7 @@ NAMES = (
     "merging",
     "leading",
     "reporting",
+    "habits",
     "rechecking",
     "status",
     "carrying",

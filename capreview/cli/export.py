@@ -39,6 +39,13 @@ SEVERITY = click.Choice([weight.value for weight in Severity])
 @click.option("--clip", metavar="KEY", help="Only this clip's captions.")
 @click.option("--mode", "modes", multiple=True, help="Training data: only this failure mode.")
 @click.option("--severity", "severities", type=SEVERITY, multiple=True, help="Only this severity.")
+@click.option(
+    "--habit",
+    "habits",
+    metavar="WORDS",
+    multiple=True,
+    help="Only captions in which these words were cut, replaced or added.",
+)
 @click.option("--whole", is_flag=True, help="Whole captions, and not single repairs or windows.")
 @click.option(
     "--test-share",

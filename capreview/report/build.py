@@ -18,6 +18,9 @@ from capreview.report.analysis.sample import Sample, Scope, counted_name, sample
 from capreview.report.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.report.deciding.rule import shares_repaired
 from capreview.report.deciding.verdict import StudyVerdict
+from capreview.report.habits.phrases import habits_of
+from capreview.report.habits.repaired_by import repaired_by
+from capreview.report.habits.timing import timing_of
 from capreview.report.running_costs import (
     RunningCosts,
     asked_differently,
@@ -68,6 +71,7 @@ def _without_figures(contents: Contents, scope: Scope, decider: Decider) -> Repo
     two = next((each for each in (whole, sample) if len(each.models) == 2), None)
     used = usages_in(contents, whole)
     costs = {m: running_costs(contents, m, used.get(m, {})) for m in whole.models}
+    caveats = _caveats(contents, sample, adjusted, used, verdict, scope)
     return Report(
         study=contents.file.path.name,
         title=settings.title or contents.file.path.stem,
@@ -86,8 +90,8 @@ def _without_figures(contents: Contents, scope: Scope, decider: Decider) -> Repo
             failures=len(whole.failures),
             carried_over=carried_over,
         ),
-        caveats=_caveats(contents, sample, adjusted, used, verdict, scope),
-        models=_models(verdict, repaired, costs, whole, sample, pairs, adjusted, spots),
+        caveats=caveats,
+        models=_models(verdict, repaired, costs, whole, sample, pairs, adjusted, spots, caveats),
         pooled=score(sample, None, repaired),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
@@ -118,6 +122,7 @@ def _models(
     pairs: list[Pair],
     adjusted: Adjustment,
     spots: list[WeakSpot],
+    caveats: Caveats,
 ) -> dict[str, ModelFigures]:
     """Each model's figures, in the ranking's order.
 
@@ -140,7 +145,10 @@ def _models(
             score=scores[model],
             group=groups.get(model, apart),
             adjusted=adjusted.models.get(model, apart),
-            habits=profile_of(own, model),
+            phrases=habits_of(own),
+            timing=timing_of(own, model, own_times=model not in caveats.each_window),
+            repaired_by=repaired_by(evidence, whole, model, scores[model].repaired),
+            repair_profile=profile_of(own, model),
             length=length_of(own, model, whole.modes),
             state=decision.states[model],
             counted=decision.counted[model],

@@ -21,6 +21,9 @@ from capreview.report.analysis.sample import Sample, Scope
 from capreview.report.analysis.weak_spots import WeakSpot
 from capreview.report.deciding.rule import ModelState
 from capreview.report.deciding.verdict import StudyVerdict
+from capreview.report.habits.phrases import PhraseHabits
+from capreview.report.habits.repaired_by import RepairedBy
+from capreview.report.habits.timing import ModelTiming
 from capreview.report.running_costs import RunningCosts
 from capreview.report.stamp import Stamp
 from capreview.store.contents import Contents
@@ -70,12 +73,15 @@ class Caveats:
 
 @dataclass(frozen=True, slots=True)
 class ModelFigures:
-    """One model's rates, group letters, adjusted rate, profile, length and running costs."""
+    """One model's rates, group letters, habits, timing, profile, length and running costs."""
 
     score: Score = field(metadata=FLAT)
     group: str | Unavailable
     adjusted: Adjusted | Unavailable
-    habits: Profile = field(metadata=FLAT)
+    phrases: PhraseHabits = field(metadata=FLAT)
+    timing: ModelTiming
+    repaired_by: RepairedBy | Unavailable
+    repair_profile: Profile = field(metadata=FLAT)
     length: Length = field(metadata=FLAT)
     state: ModelState
     counted: int

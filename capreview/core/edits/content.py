@@ -1,4 +1,4 @@
-"""What the changed words of an edit are about, guessed from English word lists."""
+"""What the changed words of an edit are about, guessed from word lists."""
 
 import json
 from collections import Counter
@@ -30,6 +30,22 @@ def topics(before: str, after: str) -> set[Topic]:
     if not found and _telling(old) != _telling(new):
         return {Topic.OTHER}  # "The dog chases the cat" is not "the cat chases the dog".
     return found or {Topic.WORDING}
+
+
+def is_stop_word(token: str) -> bool:
+    """Whether a token says nothing by itself, as "the" and 的 do."""
+    return token in _stop_lists()["stop"]
+
+
+def ends_a_word(token: str) -> bool:
+    """Whether a Chinese character usually completes the word before it, as 车 does in 摩托车."""
+    return token in _stop_lists()["word_endings"]
+
+
+@cache
+def _stop_lists() -> dict[str, frozenset[str]]:
+    lists = json.loads(shipped("resources/stop_words.json").read_text(encoding="utf-8"))
+    return {name: frozenset(words.split()) for name, words in lists.items()}
 
 
 def _telling(words: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from capreview.core.figures.shape import FLAT
 from capreview.core.model.caption import Pass
 from capreview.core.model.modes import SEGMENTATION
 from capreview.report.analysis.judged import Judged
+from capreview.report.analysis.missed import missed
 from capreview.report.analysis.sample import Sample
 
 ANSWERS = (True, False)
@@ -48,6 +49,8 @@ class Agreement:
     windows: AgreementScores
     by_reviewers: list[ReviewerPair]
     by_mode: dict[str, AgreementScores]
+    missed: Share
+    """The share of one reviewer's fixes that another did not make."""
 
 
 def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
@@ -77,6 +80,7 @@ def agreement(sample: Sample, bootstrap: Bootstrap) -> Agreement:
             for pair, units in sorted(by_pair.items())
         ],
         {mode: agreement_scores(on_mode(mode), bootstrap) for mode in sample.modes},
+        missed(judged),
     )
 
 

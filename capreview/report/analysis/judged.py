@@ -11,12 +11,40 @@ from capreview.core.edits.measure import (
     retention,
     severity,
 )
+from capreview.core.edits.runs import ChangedRun, changed_runs
 from capreview.core.edits.tokens import tokens
 from capreview.core.model.caption import Caption, Failure, Pass, joined
-from capreview.core.model.repairs import MeasuredRepair
-from capreview.core.model.review import corrected
+from capreview.core.model.repairs import MeasuredRepair, Repair, repairs_in
+from capreview.core.model.review import Doubt, Fix, corrected
 from capreview.core.model.standing import SavedReview, Standing, standing
 from capreview.store.contents import Contents
+
+
+@dataclass(frozen=True, slots=True)
+class AlignedRepair:
+    """A repair with its runs of changed words, which every figure of the report shares."""
+
+    which: Pass
+    repair: Repair
+    measured: MeasuredRepair
+    runs: tuple[ChangedRun, ...]
+
+    @property
+    def fixes(self) -> tuple[Fix, ...]:
+        """As `Repair.fixes`, without aligning the texts again."""
+        modes = self.repair.modes
+        return self.repair.named_fixes or tuple(Fix(r.before, r.after, modes) for r in self.runs)
+
+    def places(self, windows: Sequence[range]) -> Sequence[int]:
+        """The place of each of the repair's original tokens, given those of each window's."""
+        if len(sources := self.repair.sources) == 1:
+            return windows[sources[0]]
+        return [place for source in sources for place in windows[source]]
+
+
+def skipped_in(saved: SavedReview) -> frozenset[int]:
+    """The positions of the windows that a review passed over, and so did not judge."""
+    return frozenset(position for doubt in saved.review.unsure for position in doubt.skipped)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,11 +139,45 @@ class Judged:
             )
         return found
 
+    def measured(self, which: Pass) -> Sequence[SavedReview]:
+        """The reviews of a pass that the share repaired is of: the ruling, or else everyone's."""
+        each = self.passes[which]
+        return [each.counted] if each.counted.is_ruling else each.verdicts
+
+    def upheld_repairs(self, which: Pass) -> list[AlignedRepair]:
+        """All that those reviews repaired, unless most of them accept the pass."""
+        if self.passes[which].counted.accepted:
+            return []
+        return [repair for saved in self.measured(which) for repair in self.aligned(saved)]
+
+    def skipped(self, which: Pass) -> frozenset[int]:
+        """The positions of the windows that none of those reviews judged or repaired."""
+        reviews = self.measured(which)
+        repaired = (source for saved in reviews for r in saved.repairs for source in r.sources)
+        return frozenset.intersection(*map(skipped_in, reviews)).difference(repaired)
+
+    def aligned(self, saved: SavedReview) -> tuple[AlignedRepair, ...]:
+        """The repairs in one of the caption's reviews. Each is aligned only once."""
+        if not saved.repairs:
+            return ()
+        if (key := (saved.which, saved.review)) not in self._aligned:
+            texts = repairs_in(self.caption.originals(saved.which), saved.review)
+            self._aligned[key] = tuple(
+                AlignedRepair(saved.which, each, measured, changed_runs(each.before, each.after))
+                for each, measured in zip(texts, saved.repairs, strict=True)
+            )
+        return self._aligned[key]
+
+    @cached_property
+    def _aligned(self) -> dict[object, tuple[AlignedRepair, ...]]:
+        return {}
+
     def renamed(self, names: Mapping[str, str]) -> "Judged":
         """A copy with other names for its reviewers, and without their notes."""
 
         def hidden(saved: SavedReview) -> SavedReview:
-            review = replace(saved.review, note="", unsure=())
+            skips = tuple(Doubt(skipped=d.skipped) for d in saved.review.unsure if d.skipped)
+            review = replace(saved.review, note="", unsure=skips)
             return replace(saved, reviewer=names[saved.reviewer], review=review)
 
         passes = {

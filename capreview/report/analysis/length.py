@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from capreview.core.figures.rates import Number, Unavailable
 from capreview.core.model.modes import SEGMENTATION
-from capreview.core.model.repairs import repairs_in
 from capreview.report.analysis.judged import Judged
 
 
@@ -29,10 +28,10 @@ def length_of(own: Sequence[Judged], model: str, modes: Sequence[str]) -> Length
         return Length(none, none, dict.fromkeys(modes, none))
     fixes, errors = 0, Counter[str]()
     for judged in own:
-        for which, each in judged.passes.items():
+        for each in judged.passes.values():
             review = each.counted.review
-            for repair in repairs_in(judged.caption.originals(which), review):
-                runs = repair.fixes
+            for aligned in judged.aligned(each.counted):
+                repair, runs = aligned.repair, aligned.fixes
                 named = [mode for fix in runs for mode in fix.modes]
                 fixes += len(runs)
                 # A new time changes no word, and is an error all the same.

@@ -1,14 +1,13 @@
 """What reviewers had to do to a model's captions, and so what training data it calls for."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from capreview.core.edits.content import Topic, topics
 from capreview.core.edits.measure import RepairType
 from capreview.core.figures.rates import Rate, Share, Unavailable, rate, share_or
 from capreview.core.model.modes import SEGMENTATION
-from capreview.core.model.repairs import repairs_in
 from capreview.report.analysis.judged import Judged
 
 CALL_FOR_EXAMPLES = ("omission", "timing")
@@ -53,7 +52,7 @@ class Profile:
     profile: str | Unavailable
     remedy: Remedy | Unavailable
     edit_content: dict[str, Share]
-    """The share of rejected captions whose edits touch each topic, by English word lists."""
+    """The share of fixes that touch each topic, by English word lists."""
 
 
 def profile_of(own: Sequence[Judged], model: str) -> Profile:
@@ -72,24 +71,26 @@ def profile_of(own: Sequence[Judged], model: str) -> Profile:
     if measures:
         no_repairs = Unavailable(f"No repair of a window by {model} changed a word.")
     additive = 2 * repairs.longer > repairs.n
-    about = [topics_of(j) for j in own if not j.accepted]
-    none_rejected = unreviewed or f"No caption by {model} was rejected."
+    about = [each for j in own for each in _topics_by_fix(j)]
+    no_fixes = unreviewed or f"No caption by {model} needed a fix."
     return Profile(
         repairs,
         ("additive" if additive else "substitutive") if reworded else no_repairs,
         _remedy(own, rate(repairs.longer, reworded) or no_repairs),
-        {topic: share_or(none_rejected, (topic in each for each in about)) for topic in Topic},
+        {topic: share_or(no_fixes, (topic in each for each in about)) for topic in Topic},
     )
 
 
-def topics_of(judged: Judged) -> set[Topic]:
-    """What the words changed in a rejected caption are about."""
-    saved, found = judged.verdict.counted, set()
-    for each in repairs_in(judged.caption.originals(saved.which), saved.review):
-        found |= topics(each.before, each.after)
-        if each.moved and each.originals and each.results:
-            found.add(Topic.TIME_ORDER)
-    return found - {Topic.WORDING} or {Topic.WORDING}
+def _topics_by_fix(judged: Judged) -> Iterator[set[Topic]]:
+    """What each fix in a caption is about. A new time counts as a fix."""
+    for standing in judged.passes.values():
+        for aligned in judged.aligned(standing.counted):
+            repair, fixes = aligned.repair, aligned.fixes
+            yield from (topics(fix.before, fix.after) for fix in fixes)
+            if repair.moved and repair.originals and repair.results:
+                yield {Topic.TIME_ORDER}
+            elif not fixes:
+                yield {Topic.WORDING}
 
 
 def _remedy(own: Sequence[Judged], longer: Share) -> Remedy | Unavailable:

@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 
-from capreview.core.figures.numbers import decimal, percent
+from capreview.core.figures.numbers import decimal, of, percent
 from capreview.core.figures.table import Table
 from capreview.report.analysis.agreement import AgreementScores, agreement
-from capreview.report.section import Chapter, Section
+from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
 
 AGREEMENT = Figure("agreement", lambda report, _: agreement(report.sample, report.bootstrap))
+
+
+def missed_finding(report: Report) -> Iterator[Finding]:
+    """How much one reviewer misses, and so how far below the truth each rate may be."""
+    if (missed := report[AGREEMENT].missed) and missed.k:
+        yield Finding(
+            "missed",
+            f"A second reviewer missed {percent(missed, 0)} of the first one's fixes, so the "
+            "models make more mistakes than these figures show.",
+            f"That is {of(missed)} in the passes that were reviewed twice, and the true share is "
+            f"probably from {percent(missed.low, 0)} to {percent(missed.high, 0)}.",
+        )
 
 
 def _table(report: Report) -> Iterator[Table]:
@@ -37,4 +49,6 @@ def _table(report: Report) -> Iterator[Table]:
     )
 
 
-SECTION = Section(Chapter.HOW_THEY_FAIL, figures=[AGREEMENT], tables=[_table])
+SECTION = Section(
+    Chapter.HOW_THEY_FAIL, figures=[AGREEMENT], findings=[missed_finding], tables=[_table]
+)

@@ -43,7 +43,9 @@ def correct_table(report: Report, technical: bool = False) -> Table:
         "Group": [each.group or MISSING for each in models],
         "Critical (all its captions)": [percent(each.score.critical) for each in models],
         "Remedy": [
-            e.habits.remedy.kind if e.habits.remedy else MISSING for e in models if technical
+            e.repair_profile.remedy.kind if e.repair_profile.remedy else MISSING
+            for e in models
+            if technical
         ],
     }
     shown = {heading: cells for heading, cells in columns.items() if set(cells) - {MISSING, ""}}

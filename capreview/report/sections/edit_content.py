@@ -14,11 +14,11 @@ def _table(report: Report) -> Iterator[Table]:
         "What the changed words are about (an estimate)",
         ["Model", *(topic.replace("_", " ").capitalize() for topic in Topic)],
         [
-            (name, *(percent(share, 0) for share in each.habits.edit_content.values()))
+            (name, *(percent(share, 0) for share in each.repair_profile.edit_content.values()))
             for name, each in report.ranked.items()
-            if any(each.habits.edit_content.values())
+            if any(each.repair_profile.edit_content.values())
         ],
-        "Shares of rejected captions, from English word lists. One edit can be about several.",
+        "Shares of fixes, from English word lists. One fix can be about several.",
         key="edit-content",
     )
 

@@ -56,7 +56,7 @@ def trainer_commands(report: Report, model: str) -> list[str]:
 
 
 def _formats(report: Report, model: str) -> Sequence[str]:
-    remedy = report.models[model].habits.remedy
+    remedy = report.models[model].repair_profile.remedy
     return remedy.formats if remedy else ()
 
 
@@ -73,8 +73,8 @@ def _finding(report: Report) -> Iterator[Finding]:
     }
     by_kind = defaultdict(list)
     for model, each in report.ranked.items():
-        if each.habits.remedy:
-            by_kind[each.habits.remedy.kind].append(model)
+        if each.repair_profile.remedy:
+            by_kind[each.repair_profile.remedy.kind].append(model)
     calls = [
         f"{listed(by_kind[kind], 8)} {'needs' if len(by_kind[kind]) == 1 else 'need'} {what}"
         for kind, what in wants.items()

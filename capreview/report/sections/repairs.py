@@ -19,7 +19,7 @@ REPAIR_TONES = {
 
 def _chart(report: Report) -> Iterator[Chart]:
     def part(model: str, kind: RepairType) -> tuple[float, Bar]:
-        done = report.models[model].habits.repairs
+        done = report.models[model].repair_profile.repairs
         size = getattr(done, kind) / max(1, done.n)
         own = report.sample.captions_of(model)
         found = [j for j in own if any(r.measure.repair is kind for r in j.window_repairs)]
@@ -27,7 +27,11 @@ def _chart(report: Report) -> Iterator[Chart]:
         return size, Bar(0, 0, REPAIR_TONES[kind], f"{model}: {kind}", found, focus, f"{size:.0%}")
 
     rows = [
-        Row(model, stacked([part(model, kind) for kind in REPAIR_TONES]), f"{f.habits.repairs.n:,}")
+        Row(
+            model,
+            stacked([part(model, kind) for kind in REPAIR_TONES]),
+            f"{f.repair_profile.repairs.n:,}",
+        )
         for model, f in report.ranked.items()
     ]
     legend = [

@@ -86,6 +86,7 @@ def _filters(wanted: TrainingRequest, reviewer: str | None) -> list[str]:
         "clip": [wanted.clip],
         "failure mode": recipe.modes,
         "severity": recipe.severities,
+        "habit": recipe.habits,
     }
     return [
         f"Only the {what} {' or '.join(_code(value) for value in values if value)}."

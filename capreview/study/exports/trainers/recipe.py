@@ -1,7 +1,7 @@
 """Which corrections go into training data, and a caption as they leave it."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -32,6 +32,8 @@ class Recipe:
     test_share: float | None = None
     """None is the usual share for a trainer's folder, and nothing for text alone."""
     seed: int = 0
+    habits: tuple[str, ...] = ()
+    """Only captions in which reviewers cut, replaced or added any of these phrases."""
 
     def takes(self, repair: MeasuredRepair) -> bool:
         by_mode = not self.modes or not set(self.modes).isdisjoint(repair.modes)
@@ -63,12 +65,35 @@ def reviewed_captions(selection: Selection, recipe: Recipe) -> Iterator[tuple[Ca
             f"{contents.file.path}: it has no failure mode {quoted(mode)}. "
             f"It has {listed(known, most=20)}."
         )
-    for caption in selection.captions():
+    for caption in _with_habits(selection, recipe.habits):
         found = {p: selection.correction(caption, p, training=True) for p in caption.passes}
         passes = {which: saved for which, saved in found.items() if saved}
         is_new = any((caption.id, which) not in selection.repeats for which in passes)
         if is_new and caption.id not in contents.practice:
             yield caption, passes
+
+
+def _with_habits(selection: Selection, habits: Sequence[str]) -> Iterable[Caption]:
+    """The selected captions that were corrected for any of these phrases, if any is named."""
+    if not habits:
+        return selection.captions()
+    from capreview.report.analysis.judged import judged_captions
+    from capreview.report.analysis.sample import counted_name
+    from capreview.report.habits.phrases import corrected_for
+
+    contents, captions = selection.contents, list(selection.captions())
+    reviewer = selection.reviewer and counted_name(contents, selection.reviewer)
+    selected = {caption.id for caption in captions}
+    judged = [j for j in judged_captions(contents, reviewer) if j.caption.id in selected]
+    found: set[str] = set()
+    for words, own in corrected_for(judged, habits).items():
+        if not own:
+            raise Refusal(
+                f"{contents.file.path}: no reviewer corrected {quoted(words)} in these captions. "
+                "The report lists each model's habits."
+            )
+        found.update(j.caption.id for j in own)
+    return [caption for caption in captions if caption.id in found]
 
 
 def finished(caption: Caption, passes: Passes) -> Caption | None:
