@@ -135,11 +135,11 @@ class ModelColumn(QFrame):
         self.windows.setAccessibleName(f"Windows by {name}")
         odd = len(flagged_blocks(text.blocks)) + len(text.hints)
         self.flags.setText(f"⚠ {count(odd, 'flag')}" if odd else "")
-        self._show_overview(text, pixels)
-        self._show_windows(text, pixels)
-        self.overview.setHidden(bool(text.blocks) and not self.overview.text)
+        self.overview.setHidden(bool(text.blocks) and not (text.caption.overview or text.hints))
         self.windows.setHidden(not text.blocks)
         self._rule.setHidden(self.overview.isHidden() or self.windows.isHidden())
+        self._show_overview(text, pixels)
+        self._show_windows(text, pixels)
         self._share_height()
         self._reveal_window()
         if newly_chosen:
@@ -208,7 +208,7 @@ class ModelColumn(QFrame):
         """A marked window that is not wholly in view goes to the top."""
         pane, bar = self.windows, self.windows.verticalScrollBar()
         for block, heading, start in pane.parts:
-            if self._text and block == self._marked:
+            if self._text and block == self._marked and (heading or bar.value()):
                 top = pane.place_of(heading).top()
                 bottom = pane.place_of(start + len(self._text.text_of(block))).bottom()
                 if top < 0 or bottom >= pane.viewport().height():

@@ -69,8 +69,11 @@ class CaptionPanel(QFrame):
     def show_texts(self, texts: Sequence[ModelText], current: int) -> None:
         """Follow this with `mark`."""
         self._texts, self._current = texts, current
+        before = self._count
         shown = self._count = min(len(texts), self._fitting())
-        self._first = max(0, min(self._first, current, len(texts) - shown), current - shown + 1)
+        self._first = max(
+            0, min(self._first, current, len(texts) - shown), current - max(0, shown - 1)
+        )
         while len(self.columns) < shown:
             made, place = ModelColumn(), len(self.columns)
             self.columns.append(made)
@@ -79,11 +82,13 @@ class CaptionPanel(QFrame):
             made.menu_wanted.connect(partial(self._on_menu, place))
             self._row.addWidget(made, 1)
         for place, each in enumerate(self.columns):
-            if each.isHidden() == (place < shown):  # Or it is styled now, and again for its tone.
-                each.setVisible(place < shown)
+            # The tone comes first, or the column is styled twice.
             set_tone(each, "current" if len(texts) > 1 and self._first + place == current else "")
+            each.setVisible(place < shown)
         self.remark.setText(_LIMITS if texts else self.when_empty)
         self._show_chips()
+        if shown != before:
+            self._box.activate()  # Or each text is first laid out at a width that it will not keep.
 
     def mark(self, time: int, selected: int | None, chosen: SentencePlace | None) -> None:
         """Mark each model's window at this time. `selected` and `chosen` are the current one's."""
@@ -111,7 +116,7 @@ class CaptionPanel(QFrame):
 
     def _fitting(self) -> int:
         # Until it is shown its width is not known, and laying out a column twice slows the start.
-        return max(1, (self.width() - 16) // scaled(NARROWEST_COLUMN)) if self.isVisible() else 1
+        return max(1, (self.width() - 16) // scaled(NARROWEST_COLUMN)) if self.isVisible() else 0
 
     def _show_chips(self) -> None:
         texts = self._texts

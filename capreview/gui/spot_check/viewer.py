@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from capreview.core.disk.builds import is_reviewers_build
 from capreview.core.errors import BadValue
-from capreview.core.model.caption import Caption
 from capreview.core.words import quoted
 from capreview.gui.player.lanes import Block, Lane, event_lanes
 from capreview.gui.player.stage import Stage
 from capreview.gui.shell.window import Commands, Shell
-from capreview.gui.spot_check.background import Errands
 from capreview.gui.spot_check.column import ModelText, SentencePlace
 from capreview.gui.spot_check.flags import blocks_of, flagged_blocks, overview_hints
+from capreview.gui.spot_check.lone_marks import LoneMarks
 from capreview.gui.spot_check.panel import CaptionPanel
 from capreview.gui.widgets.parts import (
     STRETCH,
@@ -36,14 +33,11 @@ from capreview.review.spot_check import Page
 
 if TYPE_CHECKING:
     from capreview.gui.spot_check.clip_list import ClipList
-    from capreview.review.spotting.lone_words import LoneWords
 
 SIDE_PERCENTS = (38, 46, 51)
 """The texts' share of the width: for one caption, for two, and for more."""
 ROOM_FOR_ALL = 1120
 """In a narrower viewer, the texts make way for the list until a clip is picked."""
-MS_BEFORE_LONE_WORDS = 60
-"""They are looked for this long after a clip's first picture, which must not wait for them."""
 
 
 class CaptionViewer(QFrame):
@@ -80,9 +74,7 @@ class CaptionViewer(QFrame):
         self._selected: int | None = None
         self._goes_to_flag = False
         self._noted: Mapping[str, frozenset[str]] = {}
-        self._lone: list[LoneWords] | None = None
-        self._errands = Errands(self, most=1)
-        self._lone_due = QTimer(self, singleShot=True, interval=MS_BEFORE_LONE_WORDS)
+        self._lone = LoneMarks(self.player)
         self.clip, self.place = ShortLabel("title"), label(role="muted")
         self._list_button = button(
             "All clips", self._run("clips"), "tool", "List and search the clips"
@@ -114,7 +106,7 @@ class CaptionViewer(QFrame):
     @property
     def is_whole(self) -> bool:
         """Whether the lone words, if any are to come, have been found."""
-        return self._lone is not None
+        return self._lone.found is not None
 
     def show_pages(self, pages: Sequence[Page], number: int = 0) -> None:
         """Show these clips, of which there must be at least one, starting at `number`."""
@@ -135,9 +127,8 @@ class CaptionViewer(QFrame):
             return
         self.number, self.lane = number, self.lane if lane is None else lane
         self.texts, self._selected, self.chosen, self._noted = [], None, None, {}
-        self._lone = None if len(self.page.captions) > 1 and not is_reviewers_build() else []
         self._goes_to_flag = False
-        self._lone_due.start()
+        self._lone.want(self.page.captions)
         path = self.page.path
         self.player.load(
             path, "" if path else f"The clip {quoted(self.page.clip)} has no file linked."
@@ -211,14 +202,12 @@ class CaptionViewer(QFrame):
         self.player.opened.connect(self._show_page)
         self.player.changed.connect(self._follow_playhead)
         self.camera.changed.connect(self._show_page)
-        self._lone_due.timeout.connect(self._seek_lone_words)
-        self._errands.done.connect(self._on_lone_words)
+        self._lone.changed.connect(self._show_page)
         self._shell.restyled.connect(self._restyle)
         self._shell.closed.connect(self._stop)
 
     def _stop(self) -> None:
-        self._lone_due.stop()
-        self._errands.stop()
+        self._lone.stop()
         if self.clips is not None:
             self.clips.stop()
 
@@ -232,7 +221,7 @@ class CaptionViewer(QFrame):
         if not self.pages:
             return
         frames, work = self.player.frames, self.camera.work
-        lone = self._lone if self._lone and self.panel.lone.isChecked() else None
+        lone = self._lone.found if self.panel.lone.isChecked() else None
         before, self.texts = (
             self.texts,
             [
@@ -246,8 +235,8 @@ class CaptionViewer(QFrame):
                 for place, caption in enumerate(self.page.captions)
             ],
         )
-        if self._lone is not None:
-            self.panel.lone.setVisible(any(self._lone))
+        if self._lone.found is not None:
+            self.panel.lone.setVisible(any(self._lone.found))
         # Once the clip's length is known there may be a new gap, which numbers the blocks anew.
         if [len(text.blocks) for text in before] == [len(text.blocks) for text in self.texts]:
             self._show_lane(self.lane, self._selected, self.chosen)
@@ -329,21 +318,6 @@ class CaptionViewer(QFrame):
                 own = (n for n, each in enumerate(sentences) if each.block == self._selected)
                 place = next(own, 0) if way > 0 else -1
             self.choose(self.lane, sentences[place % len(sentences)])
-
-    def _seek_lone_words(self) -> None:
-        if self._lone is not None:
-            return
-        if self.player.picture is None and not self.player.failure:
-            self._lone_due.start()
-            return
-        from capreview.review.spotting.lone_words import lone_words
-
-        self._errands.ask(self.page.captions, partial(lone_words, self.page.captions))
-
-    def _on_lone_words(self, captions: Sequence[Caption], found: list[LoneWords] | None) -> None:
-        if tuple(captions) == self.page.captions:
-            self._lone = found or []
-            self._show_page()
 
     def _next_flagged(self) -> None:
         from capreview.gui.shell.jobs import on_thread

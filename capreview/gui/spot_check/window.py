@@ -136,6 +136,8 @@ class SpotWindow(Shell):
             self.footer.say(doubt, lasting=True)
 
     def _show_hints(self) -> None:
+        if not self.isVisible():
+            return  # The viewer has not lent its keys yet.
         key = self.keys.hint
         hints = [
             (key("play"), "play"),
