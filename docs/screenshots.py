@@ -38,8 +38,12 @@ def main(work: Path, environment: dict[str, str]) -> None:
         take("report", 3)
     with RealWindow(environment, "adjudicate", study, "--reviewer", "demo-lead"):
         take("adjudication")
-    with RealWindow(environment, "view", study, "--at", 3):
-        take("spot-check")
+    with RealWindow(environment, "view", study, "--at", 3) as view:
+        time.sleep(7)
+        view.press("Tab a")
+        view.write("Check this against the last shot.")
+        view.press("Return")
+        take("spot-check", 3)
     with RealWindow(environment, "demo", "--dir", work) as desk:
 
         def keys(script: str) -> None:
