@@ -212,13 +212,14 @@ class Advisor:
     def _hand_out(self, work: RoundWork) -> NextStep:
         contents, people = self._contents, self._people
         load = sum(load_of(contents, own) for own in work.owed.values())
-        doubling = 1 + SECOND_REVIEWER_SHARE * (len(people) != 1)
+        reuses = self._change is not None and work.round.owing == [self._change.model]
+        doubling = 1 if reuses or len(people) == 1 else 1 + SECOND_REVIEWER_SHARE
         size = work.size(load * doubling * pace_of(contents).seconds / 3600)
         which = "next" if self._evidence.reviewed.any() else "first"
         what = f"{count(size.clips, 'clip')} of {count(len(size.models), 'model')}"
         what = f"the {which} round: {what}"
-        if self._change and size.models == [self._change.model]:
-            what = f"{count(size.clips, 'changed caption')} of {self._change.model}"
+        if reuses:
+            what = f"{count(size.clips, 'changed caption')} of {size.models[0]}"
         told = f"{what}, about {hours_in_words(size.hours)} of review."
         names, models = self._names(people), tuple(size.models)
         if self._works_alone:

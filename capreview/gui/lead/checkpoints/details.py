@@ -92,9 +92,10 @@ def _verdict_html(baseline: str, own: CheckpointStanding, screen: SeenScreen | N
     if (gap := own.repair) and gap.clips:
         told.append(
             f"On {count(gap.clips, 'clip')}, {percent(gap.checkpoint)} of its words had to be "
-            f"repaired, against {percent(gap.baseline)} of {baseline}'s. "
-            f"That took {count(own.reviews, 'review')} of its own captions."
+            f"repaired, against {percent(gap.baseline)} of {baseline}'s."
         )
+        if own.reviews:
+            told[0] += f" People reviewed {count(own.reviews, 'caption')} for that."
     if not own.held_out:
         step += " If it never saw the training data, say so under Amend."
     elif own.verdict is ChangeVerdict.UNKNOWN and screen and screen.passed is False:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QStackedWidget, QWidget
 
 from capreview.core.words import count
 from capreview.gui.lead.checkpoints import work
@@ -243,7 +244,7 @@ class CheckpointsPage(LeadPage):
         self._shell.attempt(self._step_for(self._pair[1])[1])
 
     def _hand_out(self, release: tuple[str, ...] = ()) -> None:
-        form = CheckpointRoundForm(self, self._study, *self._pair, release)
+        form = CheckpointRoundForm(self._shell, self._study, *self._pair, release)
         open_dialog(
             form, lambda: open_dialog(PageDialog(self._shell, "Packs", form.outcome, form.folder))
         )
@@ -295,7 +296,7 @@ class CheckpointsPage(LeadPage):
     def _offer_to_add(self) -> None:
         if not (self.found and (baseline := self.found.baseline)):
             return
-        menu = QMenu(self)
+        menu = QMenu(self._shell)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("From a caption file…", partial(self._import, baseline))
         if self.found.untracked:
@@ -308,10 +309,16 @@ class CheckpointsPage(LeadPage):
         menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
 
     def _import(self, baseline: str) -> None:
+        title, folder = "The checkpoint's captions", str(self._study.parent)
+        if not (
+            files := list(map(Path, QFileDialog.getOpenFileNames(self._shell, title, folder)[0]))
+        ):
+            return
+
         def ask(_: object) -> None:
             from capreview.gui.home.new_study import NewStudyForm
 
-            form = NewStudyForm(self._shell, (), self._study, baseline)
+            form = NewStudyForm(self._shell, files, self._study, baseline)
             form.wants_captions.connect(lambda: self._shell.run("get_captions"))
             open_dialog(form, lambda: self._shell.footer.tell(form.outcome, form.warnings))
 

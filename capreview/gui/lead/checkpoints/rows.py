@@ -50,7 +50,7 @@ class CheckpointRows(QFrame):
             name = button(shortened(model, LONGEST_NAME), choose, "mode", model, focus=True)
             name.setCheckable(True)
             self.names[model], self.screens[model] = name, label("…", "muted")
-            self.verdicts[model] = label(words)
+            self.verdicts[model] = label("● No change" if each.identical else words)
             set_tone(self.verdicts[model], tone)
             self.steps[model] = button("", partial(take_step, model), focus=True)
             chart = RepairLine(each.repair, found.margin, ink)
