@@ -256,3 +256,27 @@ def test_a_base_that_cannot_be_is_refused_and_nothing_is_added(base, cause):
     file = write_lines("new.jsonl", derived(mended, 12))
     assert cause in refused("import", contest.study, file, "--from", base)
     assert list(contest.status()["models"]) == ["base"]
+
+
+@pytest.mark.parametrize(
+    ("rate", "verdict"), [(0.05, "better"), (0.14, "no_worse"), (0.3, "worse")]
+)
+def test_the_page_s_interval_lies_where_the_verdict_says(rate, verdict):
+    contest = reviewed_base(120)
+    add_checkpoint(contest, captions_of("new", rate, keys(120)))
+    contest.play(*PAIR)
+    with Study.open(contest.study) as study:
+        (own,) = study.checkpoints.summary().checkpoints
+    low, high = own.repair.low, own.repair.high
+    shown = "better" if high < 1 else "worse" if low > 1 else "no_worse" if high < 1.25 else None
+    assert own.verdict == shown == verdict
+
+
+def test_hours_go_on_past_no_worse_to_show_that_a_checkpoint_is_better():
+    contest = reviewed_base(200)
+    add_checkpoint(contest, captions_of("new", 0.11, keys(200)))
+    contest.play(*PAIR)
+    assert compared(contest)["verdict"] == "no_worse"
+    contest.play(*PAIR, "--hours", 1)
+    found = compared(contest)
+    assert found["verdict"] == "better" and found["overall"]["n"] < 200

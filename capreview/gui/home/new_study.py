@@ -135,7 +135,10 @@ class NewStudyForm(Form):
         self.made = self._into or self.study
 
         def imported(done: Imported) -> None:
-            self.outcome, self.warnings = done.summary(inputs), done.warnings
+            self.outcome, self.warnings = (
+                done.summary(inputs),
+                list(map(in_window_words, done.warnings)),
+            )
             self.finish()
 
         change(

@@ -62,6 +62,7 @@ def in_window_words(remark: str) -> str:
 
     remark = re.sub(r'--column (?:"(\w+)=([^"]*)"|(\w+)=(\S*[^\s.,]))', control, remark)
     remark = re.sub(r"(?m)^  (“.*) for \"", r'  •  \1: "', remark).replace("column “", "column, “")
+    remark = re.sub(r" Link clips with: capreview .*", "", remark)
     for option, words in _CONTROLS.items():
         remark = re.sub(rf"{option}\b", words, remark)
     return remark

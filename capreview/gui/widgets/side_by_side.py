@@ -48,8 +48,10 @@ def muted(text: str) -> str:
     return f'<span style="color:{hex_of("muted")}">{escaped(text)}</span>'
 
 
-def review_html(originals: Sequence[Window], review: Review, modes: Sequence[Mode]) -> str:
-    """Each repair as a diff."""
+def review_html(
+    originals: Sequence[Window], review: Review, modes: Sequence[Mode], around: int | None = None
+) -> str:
+    """Each repair as a diff, with `around` as for `diff_html`."""
     labels = {mode.id: mode.label for mode in modes}
     parts: list[tuple[int, str]] = []
     found = repairs_in(originals, review)
@@ -57,7 +59,7 @@ def review_html(originals: Sequence[Window], review: Review, modes: Sequence[Mod
         what = ", ".join(labels.get(mode, mode) for mode in each.modes)
         head = f"{muted(each.times)} <b>{escaped(what)}</b>"
         start = (each.originals or each.results)[0].start
-        parts.append((start, f"{head}<br>{diff_html(each.before, each.after)}"))
+        parts.append((start, f"{head}<br>{diff_html(each.before, each.after, around)}"))
     if review.segmentation:
         parts.append((-(2**53), f"<b>{escaped(labels[SEGMENTATION])}</b>"))
     if review.note:

@@ -32,6 +32,8 @@ class ModelChange:
     """Whether the two gave the same answer on every clip that counts for both."""
     lacking: bool
     """Whether the new model has no answer for too many of the baseline's reviewed clips."""
+    may_be_better: bool
+    """Whether it is no worse, and needed less repair, though not surely."""
 
     @property
     def headline(self) -> str:
@@ -62,7 +64,9 @@ def change_of(
         verdict = ChangeVerdict.NO_WORSE
     else:
         verdict = ChangeVerdict.UNKNOWN
-    return ModelChange(baseline, model, verdict, identical, lacking)
+    is_ahead = ahead.share is not None and ahead.share.own < ahead.share.rival - TINY
+    may_be_better = verdict is ChangeVerdict.NO_WORSE and is_ahead and not ahead.longer
+    return ModelChange(baseline, model, verdict, identical, lacking, may_be_better)
 
 
 def change_round(
@@ -72,7 +76,10 @@ def change_round(
     unavailable: Flags,
     reach: int | None = None,
 ) -> Round:
-    """The new model's captions where the baseline is reviewed; or else both, on further clips."""
+    """The new model's captions where the baseline is reviewed; or else both, on further clips.
+
+    A verdict ends the rounds. But a `reach` goes on with a model that may be better.
+    """
     rows = old, new = [evidence.models.index(name) for name in (change.baseline, change.model)]
     shared = evidence.asked[rows].all(axis=0) & evidence.captioned[rows].any(axis=0)
     shared &= ~unavailable[rows].any(axis=0)
@@ -83,7 +90,8 @@ def change_round(
         usable = np.concatenate([usable, np.flatnonzero(shared & ~known)])
     work_left = bool(owed_on(evidence, rows, usable).any())
     ending, short = None, []
-    if change.verdict is not ChangeVerdict.UNKNOWN:
+    goes_on = change.may_be_better and reach is not None and work_left
+    if change.verdict is not ChangeVerdict.UNKNOWN and not goes_on:
         ending = RoundsEnd.DECIDED
     elif change.lacking:
         ending, short = RoundsEnd.NEEDS_CAPTIONS, [new]

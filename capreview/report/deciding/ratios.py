@@ -72,11 +72,11 @@ def ratio_chart(evidence: Evidence, decision: Decision) -> RatioChart | None:
     own = f"{100 * shares_repaired(evidence)[pick]:.1f} words in 100 · the pick"
     caption = own if decision.decided else f"{own} so far"
     rows = [RepairRatio(pick, ModelState.PICK, 1.0, 1.0, 1.0, caption)]
-    rows += [_against(decision, pick, rival) for rival in decision.ranking[1:]]
+    rows += [ratio_against(decision, pick, rival) for rival in decision.ranking[1:]]
     return RatioChart(1 - decision.margin, rows)
 
 
-def _against(decision: Decision, pick: str, rival: str) -> RepairRatio:
+def ratio_against(decision: Decision, pick: str, rival: str) -> RepairRatio:
     """The interval is the ratios that the rule's own test cannot rule out, as Fieller's is."""
     matchup, state = decision.matchups[pick, rival], decision.states[rival]
     caption = {
@@ -86,7 +86,8 @@ def _against(decision: Decision, pick: str, rival: str) -> RepairRatio:
     if (test := matchup.test) is None:
         return RepairRatio(rival, state, None, 0.0, None, caption)
     ratio = test.rival / test.own if test.own else None if test.rival else 1.0
-    low = _low(test, 1 - decision.margin, state is ModelState.OUT, FAR if ratio is None else ratio)
+    is_out = matchup.rules_out(decision.margin)
+    low = _low(test, 1 - decision.margin, is_out, FAR if ratio is None else ratio)
     if matchup.bounded_by_failures:
         caption = "out: it fails too often" if state is ModelState.OUT else caption
         return RepairRatio(rival, state, ratio, low, None, caption)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from capreview.report.deciding.change import ChangeVerdict
+from capreview.report.deciding.ratios import ratio_against
 from capreview.report.deciding.verdict import NextStep
 from capreview.store.contents import Contents
 from capreview.study.rounds.next_step import decision_on, verdict_of
@@ -14,9 +15,10 @@ class RepairGap:
 
     baseline: float
     checkpoint: float
-    reach: float
-    """How far the true difference may lie from theirs. Without end, on too few clips."""
     clips: int
+    low: float
+    high: float | None
+    """The multiples of the baseline's repair that the test leaves open. None is no upper end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,9 @@ class CheckpointStanding:
     remarks: list[str]
     """What the verdict does and does not say. They name no command."""
     identical: bool
+    may_be_better: bool
+    unreviewed: int
+    """The clips of both models on which more review is still to be had."""
     repair: RepairGap | None
     reviews: int
     """The checkpoint's captions that people have reviewed, without those carried over."""
@@ -73,14 +78,17 @@ def _standing(contents: Contents, baseline: str, model: str) -> CheckpointStandi
     matchup = found.decision.matchups[baseline, model]
     # A checkpoint that is worse by its failures alone has those for its figure.
     test = matchup.test if change.verdict is ChangeVerdict.WORSE else matchup.share
-    row = evidence.models.index(model)
+    row, ratio = evidence.models.index(model), ratio_against(found.decision, baseline, model)
+    low, high = (1.0, 1.0) if change.identical else (ratio.low, ratio.high)
     return CheckpointStanding(
         model=model,
         verdict=change.verdict,
         headline=change.headline,
         remarks=found.change_remarks,
         identical=change.identical,
-        repair=RepairGap(test.own, test.rival, test.reach(), matchup.clips) if test else None,
+        may_be_better=change.may_be_better,
+        unreviewed=int((evidence.captioned.all(axis=0) & ~evidence.reviewed.all(axis=0)).sum()),
+        repair=RepairGap(test.own, test.rival, matchup.clips, low, high) if test else None,
         reviews=int((evidence.reviewed[row] & ~evidence.carried[row]).sum()),
         held_out=int((~evidence.barred.any(axis=0)).sum()),
         next=step,

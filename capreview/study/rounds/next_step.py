@@ -244,8 +244,11 @@ class Advisor:
             ChangeVerdict.BETTER: f"Use {new}, and set later checkpoints against it.",
             ChangeVerdict.WORSE: f"Keep {old}, and see where {new} got worse.",
         }.get(change.verdict, f"Either will do: nothing shows that {new} is better.")
+        text = f"No more review is needed. {text}"
+        if change.may_be_better:
+            text = f"{new} is safe to use, and may be better. More reviewed clips could show that."
         command = self._command("compare", old, new, "-o", "changes.html")
-        return NextStep(f"No more review is needed. {text}", command, StepKind.READ_REPORT)
+        return NextStep(text, command, StepKind.READ_REPORT, reviewers=self._names(self._people))
 
     def _caption(self, model: str) -> NextStep:
         evidence = self._evidence

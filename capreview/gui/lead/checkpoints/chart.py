@@ -1,7 +1,5 @@
 """A checkpoint's repair as a multiple of its baseline's: a dot, and a line for its doubt."""
 
-import math
-
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -64,15 +62,15 @@ class RepairLine(_Scale):
                 self._paint_gap(painter, self._gap)
 
     def _paint_gap(self, painter: QPainter, gap: RepairGap) -> None:
-        def point(share: float) -> QPointF:
-            unscaled = math.copysign(MOST, share) if share else 1.0
-            multiple = share / gap.baseline if gap.baseline else unscaled
-            return QPointF(self.across(multiple), self.height() / 2)
+        def point(multiple: float | None) -> QPointF:
+            return QPointF(self.across(MOST if multiple is None else multiple), self.height() / 2)
 
-        ink, dot, radius = colour(self._tone), point(gap.checkpoint), scaled(5)
-        is_tested = math.isfinite(gap.reach)
-        painter.setPen(QPen(ink, 3 if is_tested else 1, c=Qt.PenCapStyle.RoundCap))
-        painter.drawLine(point(gap.checkpoint - gap.reach), point(gap.checkpoint + gap.reach))
+        unscaled = None if gap.checkpoint else 1.0
+        dot = point(gap.checkpoint / gap.baseline if gap.baseline else unscaled)
+        ink, radius = colour(self._tone), scaled(5)
+        is_tested = bool(gap.low) or gap.high is not None
+        painter.setPen(QPen(ink, 3 if is_tested else 1, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLine(point(gap.low), point(gap.high))
         painter.setBrush(ink if is_tested else colour("panel"))
         if gap.checkpoint > MOST * gap.baseline:
             tail = [dot + QPointF(-radius, way * radius) for way in (-1, 1)]

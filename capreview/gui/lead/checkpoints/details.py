@@ -26,7 +26,9 @@ class CheckpointDetails(QFrame):
     wants_clip = Signal(int)
     """The place in `clips` of one to see at the footage."""
 
-    def __init__(self, untrack: Callable[[], None], release: Callable[[], None]) -> None:
+    def __init__(
+        self, untrack: Callable[[], None], release: Callable[[], None], more: Callable[[], None]
+    ) -> None:
         super().__init__()
         self.headline = label(role="title", wrap=True)
         self.verdict, self.screen_text, self.kinds = DiffView(), DiffView(), DiffView()
@@ -43,9 +45,13 @@ class CheckpointDetails(QFrame):
         self.table.activated.connect(self._open)
         self._no_clips = label(role="muted", wrap=True)
         self.release = button("Pass the work on…", release, "chip", focus=True)
+        self.more = button("Review some more…", more, "chip", focus=True)
         why = "Put it back among the models to choose from"
         foot = row(
-            button("Not a checkpoint", untrack, "chip", why, focus=True), self.release, STRETCH
+            button("Not a checkpoint", untrack, "chip", why, focus=True),
+            self.release,
+            self.more,
+            STRETCH,
         )
         screen = column(label("Quick screen", "title"), self.screen_text)
         kinds = column(label("Kinds of mistake", "title"), self.kinds)
@@ -78,7 +84,7 @@ class CheckpointDetails(QFrame):
             self.table.clearSelection()
             self.table.show_rows(HEADINGS, [(c.clip, c.why, c.figure) for c in clips])
         self._no_clips.setText(
-            "Click one to see both captions at the footage."
+            "Click one to see both captions at the footage. A figure is the share repaired."
             if clips
             else "The clips that got most better and worse will be listed here."
         )

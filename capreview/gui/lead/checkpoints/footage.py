@@ -13,6 +13,9 @@ from capreview.gui.widgets.parts import ShortLabel, button, column, escaped, fra
 from capreview.gui.widgets.side_by_side import muted, review_html
 from capreview.review.spot_check import Page
 
+CONTEXT = 40
+"""The characters shown on each side of a fix."""
+
 
 class ClipsSideBySide(QFrame):
     """The spot check's viewer, with what reviewers changed in each caption beneath it."""
@@ -45,7 +48,7 @@ class ClipsSideBySide(QFrame):
         if not self._clips:
             return
         seen = self._clips[self.viewer.number]
-        self.why.setText(f"{seen.why}: {seen.figure}")
+        self.why.setText(f"{seen.why}: {seen.figure}{'' if seen.known_fix else ' repaired'}")
         if seen.time is not None and self.viewer.player.time == 0:
             self.viewer.player.seek(seen.time)
         for view, model in zip(self.fixes, self._models, strict=True):
@@ -59,12 +62,12 @@ class ClipsSideBySide(QFrame):
             return f"<p>{muted('It gave no caption of this clip.')}</p>"
         caption, reviews = found
         fixes = "".join(
-            review_html(caption.originals(which), review, self._modes)
+            review_html(caption.originals(which), review, self._modes, CONTEXT)
             for which, review in reviews.items()
         )
         if len(reviews) == len(caption.passes):
             return fixes or f"<p>{muted('Nothing: it was accepted as it is.')}</p>"
         if seen.known_fix and model == self._models[-1]:
             earlier = muted("It is not reviewed. The same error was mended before:")
-            return f"{fixes}<p>{earlier}<br>{diff_html(*seen.known_fix)}</p>"
+            return f"{fixes}<p>{earlier}<br>{diff_html(*seen.known_fix, CONTEXT)}</p>"
         return fixes or f"<p>{muted('It is not reviewed.')}</p>"

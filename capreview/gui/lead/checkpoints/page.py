@@ -74,7 +74,7 @@ class CheckpointsPage(LeadPage):
         self._add = button("Add a checkpoint…", self._offer_to_add, focus=True)
         self.rows: CheckpointRows | None = None
         self._table = scrolling(QWidget())
-        self.details = CheckpointDetails(self._untrack, self._pass_on)
+        self.details = CheckpointDetails(self._untrack, self._pass_on, self._hand_out)
         self.details.wants_clip.connect(self._open_clip)
         self.side_by_side: ClipsSideBySide | None = None
         self._lay_out()
@@ -204,6 +204,7 @@ class CheckpointsPage(LeadPage):
                 changes = self._changes.get(each.model)
                 self.details.show_checkpoint(found.baseline, each, screen, changes)
                 self.details.release.setVisible(each.next.step in _OUT)
+                self.details.more.setVisible(each.may_be_better and each.unreviewed > 0)
         rows.point_to(self.chosen)
 
     def _choose(self, model: str) -> None:
@@ -223,8 +224,8 @@ class CheckpointsPage(LeadPage):
     def _step_for(self, own: CheckpointStanding) -> tuple[str, Callable[[], object], bool]:
         """A button's words, what it does, and whether the checkpoint waits for that."""
         step, screen, run = own.next.step, self._screens.get(own.model), self._shell.run
-        if own.verdict is ChangeVerdict.BETTER:
-            return "Make it the baseline", partial(self._pin, own.model), True
+        if (is_better := own.verdict is ChangeVerdict.BETTER) or own.may_be_better:
+            return "Make it the baseline", partial(self._pin, own.model), is_better
         if own.identical:
             return "Add the next one…", self._offer_to_add, False
         if own.verdict is not ChangeVerdict.UNKNOWN:
@@ -310,9 +311,8 @@ class CheckpointsPage(LeadPage):
 
     def _import(self, baseline: str) -> None:
         title, folder = "The checkpoint's captions", str(self._study.parent)
-        if not (
-            files := list(map(Path, QFileDialog.getOpenFileNames(self._shell, title, folder)[0]))
-        ):
+        names, _ = QFileDialog.getOpenFileNames(self._shell, title, folder)
+        if not (files := list(map(Path, names))):
             return
 
         def ask(_: object) -> None:

@@ -11,6 +11,9 @@ from capreview.gui.lead.review.assign_form import PacksForm
 from capreview.gui.shell.jobs import in_process
 from capreview.study.parts.checkpoints import CheckpointStanding
 
+FURTHER_HOURS = 1.0
+"""The size of a round that goes on past a verdict of no worse."""
+
 
 class CheckpointRoundForm(PacksForm):
     """Asks who is to review a checkpoint. With `release`, they take over those people's work."""
@@ -26,10 +29,12 @@ class CheckpointRoundForm(PacksForm):
         super().__init__(parent, "checkpoint_round", study, "packs")
         self._models, self._release = (baseline, own.model), tuple(release)
         self.part(QLabel, "title").setText(f"Have {own.model} reviewed")
+        self._hours = FURTHER_HOURS if own.may_be_better else None
+        what = "Hand out up to an hour more of review." if self._hours else own.next.text
         self.part(QLabel, "what").setText(
             f"Those whom you name take over what {', '.join(release)} has not finished."
             if release
-            else f"{own.next.text} Where it can, a clip goes to whoever reviewed {baseline} on it."
+            else f"{what} Where it can, a clip goes to whoever reviewed {baseline} on it."
         )
         self.reviewers.setText("" if release else ", ".join(own.next.reviewers))
         self.reviewers.setFocus()
@@ -41,7 +46,7 @@ class CheckpointRoundForm(PacksForm):
             SECOND_REVIEWER_SHARE,
             release=self._release,
             replace_released=True,
-            round=RoundTerms(models=self._models),
+            round=RoundTerms(self._hours, self._models),
         )
         self.write_packs(
             lambda allowed: in_process(self._study, work.assign, order, terms, False, allowed)

@@ -110,7 +110,7 @@ def changes(study: Study, baseline: str, model: str) -> SeenChanges:
         if (shift := found.modes.get(mode.id)) and shift.before and shift.after and shift.change
     ]
     clips = [
-        pair.seen(each.clip, why, f"{percent(each.before, 0)} → {percent(each.after, 0)} repaired")
+        pair.seen(each.clip, why, f"{percent(each.before, 0)} → {percent(each.after, 0)}")
         for why, own in (("▲ Worse", found.most_worse), ("▼ Better", found.most_better))
         for each in own
     ]
