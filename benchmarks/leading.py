@@ -180,7 +180,6 @@ def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:
         lead.take([folder / "more.jsonl"])
     assert lead.seen.status.captions > before.captions
     with watch.step("the form of Get captions"):
-        answer(QDialog.reject)
         lead.run("get_captions")
         pause(0.5)
 

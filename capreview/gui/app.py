@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -28,8 +28,6 @@ from capreview.media.files import is_present
 from capreview.media.head_start import begin_opening
 
 if TYPE_CHECKING:
-    from capreview.gui.captioning.form import GetCaptionsForm
-    from capreview.gui.captioning.run_window import CaptionRunWindow
     from capreview.gui.player.stage import Stage
     from capreview.gui.shell.window import Shell
     from capreview.review.spot_check import SpotCheck
@@ -71,8 +69,6 @@ class App:
         QApplication.setWindowIcon(QIcon(str(shipped("resources/icons/capreview.svg"))))
         self.preferences = Preferences.load()
         self.window: Shell | None = None
-        self.runs: list[CaptionRunWindow] = []
-        """They outlive the window that began them."""
         self._engine = engine
         apply_theme(self.preferences.theme, self.preferences.text_percent)
 
@@ -112,13 +108,23 @@ class App:
         window.wants_spot_check.connect(self._later(lambda clip: self.spot_check(spot_check(clip))))
         window.wants_open.connect(self._later(self.open))
         window.wants_demo.connect(self._later(self.demo))
-        window.made_study.connect(self._later(self._begin))
+        window.wants_new_study.connect(self._later(self.new_study))
         self._switch_to(window)
 
-    def _begin(self, study: Path, leading: bool, outcome: str, warnings: list[str]) -> None:
-        (self.lead if leading else self.review)(study)
-        if self.window is not None and warnings:
-            self.window.footer.tell(outcome, warnings)
+    def new_study(self, files: Sequence[Path] = ()) -> None:
+        """Make a study of these files, or an empty one, and lead it."""
+        from capreview.gui.lead.beginning import begin_empty, begin_from
+
+        assert self.window is not None
+        if files:
+            begin_from(self.window, files, self._later(self._begin))
+        else:
+            begin_empty(self.window, self._later(self._begin))
+
+    def _begin(self, study: Path, outcome: str, warnings: list[str]) -> None:
+        self.lead(study)
+        if self.window is not None:
+            self.window.footer.tell(f"{outcome} The study is {study}".strip(), warnings, True)
 
     def open(self, path: Path) -> None:
         """A pack is reviewed, a bundle merged or restored, and a study opens where it last was."""
@@ -211,40 +217,6 @@ class App:
         self.preferences.remember(study, at_desk=False)
         if merging:
             window.attempt(partial(window.take, [merging]))
-
-    def get_captions(self, study: Path | None, clips: Path | None) -> None:
-        """Ask for the server and the model, and start the run."""
-        from capreview.gui.shell.jobs import on_thread
-        from capreview.gui.shell.waiting import query
-        from capreview.gui.widgets.dialogs import open_dialog
-
-        def ask(known: Path | None) -> None:
-            from capreview.gui.captioning.form import GetCaptionsForm
-
-            form = GetCaptionsForm(window, self.preferences, known, study)
-            open_dialog(form, lambda: self._start_run(form))
-
-        def prepare() -> Path | None:
-            # The form's modules are slow to load, so that too is done on the thread.
-            from capreview.gui.captioning.form import folder_of_clips
-
-            return clips or (folder_of_clips(study) if study else None)
-
-        assert self.window is not None
-        window = self.window
-        query(window, on_thread(prepare), ask)
-
-    def _start_run(self, form: GetCaptionsForm) -> None:
-        from capreview.gui.captioning.run_window import CaptionRunWindow
-
-        assert self.window is not None and form.plan is not None
-        run = CaptionRunWindow(form.study, form.plan)
-        self.runs.append(run)
-        run.wants_study.connect(self._later(partial(self.lead, run.study)))
-        run.finished.connect(lambda: self.runs.remove(run))
-        run.finished.connect(run.deleteLater)  # Here, and not by the run's thread letting go.
-        run.show()
-        run.move(self.window.geometry().center() - run.rect().center())
 
     def demo(self, study: Path) -> None:
         from capreview.study.demo.building import VISITOR
@@ -340,7 +312,6 @@ class App:
         window.wants_review.connect(self._later(self.review))
         window.wants_other_desk.connect(self._later(self.review))
         window.wants_lead.connect(self._later(self.lead))
-        window.wants_captions.connect(self._later(self.get_captions))
         old = self.window
         if old is not None:
             window.setGeometry(old.geometry())

@@ -30,9 +30,10 @@ class Preferences:
     recent: list[str] = field(default_factory=list)
     reviewing: list[str] = field(default_factory=list)
     """The recent studies that were last open at the desk, and not in the lead's window."""
-    server: str = ""
-    server_api: str = "openai"
-    """These two are of the server that captions were last asked of."""
+    servers: dict[str, str] = field(default_factory=dict)
+    """The API of each server that has been asked, by address, with the latest first."""
+    token_prices: dict[str, str] = field(default_factory=dict)
+    """As typed, by a server's address and a model's name."""
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -43,7 +44,9 @@ class Preferences:
                     setattr(found, name, value)
         found.keys = {n: [str(k) for k in v] for n, v in found.keys.items() if isinstance(v, list)}
         found.recent = [str(path) for path in found.recent]
-        found.server = _without_a_key(found.server)
+        found.servers = {
+            url: api for url, api in found.servers.items() if api in ("openai", "gemini")
+        }
         return found
 
     def save(self) -> None:
@@ -58,15 +61,25 @@ class Preferences:
         if was != (self.recent, self.reviewing):
             self.save()
 
-    def remember_server(self, url: str, api: str) -> None:
-        """Not an address that may hold a key."""
-        self.server, self.server_api = _without_a_key(url), api
+    def remember_server(self, url: str, api: str, prices: dict[str, str] | None = None) -> None:
+        """Keep a server and its models' prices, but no address that may hold a key."""
+        if public_address(url) == url:
+            others = [each for each in self.servers.items() if each[0] != url]
+            self.servers = dict([(url, api), *others][:MOST_RECENT])
+        typed = {_price_name(url, model): price for model, price in (prices or {}).items()}
+        self.token_prices = {
+            name: price for name, price in (self.token_prices | typed).items() if price
+        }
         self.save()
 
+    def price_of(self, url: str, model: str) -> str:
+        """The price that was last typed for a server's model, if any was."""
+        return str(self.token_prices.get(_price_name(url, model), ""))
 
-def _without_a_key(url: str) -> str:
-    """The address, or nothing: one with a part left out would lead nowhere."""
-    return url if public_address(url) == url else ""
+
+def _price_name(url: str, model: str) -> str:
+    """By the server's host, since a study keeps the address with its version spelt out."""
+    return f"{'/'.join(public_address(url).split('/')[:3])} {model}"
 
 
 def _path() -> Path:

@@ -12,7 +12,6 @@ from capreview.core.disk.builds import is_reviewers_build, require_full_build, w
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.window import Shell
-from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.parts import STRETCH, button, column, framed, label, row
 from capreview.gui.widgets.tables import listing
 from capreview.media.files import is_clip, is_present
@@ -34,8 +33,8 @@ class HomeWindow(Shell):
     wants_spot_check = Signal(object)
     wants_open = Signal(object)
     wants_demo = Signal(object)
-    made_study = Signal(object, bool, str, object)
-    """Its path, whether to lead it, what went into it, and any warnings."""
+    wants_new_study = Signal(object)
+    """The files to begin it from, if any."""
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__(preferences)
@@ -109,7 +108,7 @@ class HomeWindow(Shell):
         detail = label(
             "It is the .capbundle file that your lead sent you."
             if for_packs
-            else "Captions and a folder of clips make a study. A pack opens for review, and a "
+            else "Clips or captions begin a study. A pack opens for review, and one "
             "clip alone is spot-checked.",
             "muted",
             True,
@@ -153,14 +152,7 @@ class HomeWindow(Shell):
 
     def _new_study(self, files: Sequence[Path] = ()) -> None:
         require_full_build("Making a study")
-        from capreview.gui.home.new_study import NewStudyForm
-
-        def made() -> None:
-            self.made_study.emit(form.made, form.leading.isChecked(), form.outcome, form.warnings)
-
-        form = NewStudyForm(self, files)
-        form.wants_captions.connect(lambda clips: self.wants_captions.emit(None, clips))
-        open_dialog(form, made)
+        self.wants_new_study.emit(files)
 
     def _demo(self) -> None:
         from capreview.gui.shell.jobs import on_thread

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFrame
 
+from capreview.core.words import listed
 from capreview.gui.widgets.parts import button, column, label, literal, row
 from capreview.report.deciding.verdict import NextStep, StepKind
 
@@ -24,7 +25,7 @@ _CAPTIONING = Move("Models", ("Get captions…", "get_captions"), ("Add caption 
 _MERGE, _ALONE = ("Add returned bundles…", "merge_bundles"), ("Review it myself", "review")
 _PACKS = "Write the packs…", "assign"
 MOVES = {
-    StepKind.ADD_CLIPS: Move("Clips", ("Add clips…", "add_files")),
+    StepKind.ADD_CLIPS: Move("Clips", ("Add clips…", "add_clips")),
     StepKind.ADD_CAPTIONS: _CAPTIONING,
     StepKind.CAPTION_CLIPS: _CAPTIONING,
     StepKind.HAND_OUT: Move("Review", _PACKS, _ALONE),
@@ -56,6 +57,16 @@ class NextCard(QFrame):
         self.setLayout(layout)
         self.main.hide()
         self.other.hide()
+
+    def show_wait(self, models: list[str]) -> None:
+        """While models are captioning, the next step would be planned on half of their captions."""
+        self.headline.setText("Wait for the captions")
+        self.detail.setText(
+            f"Still to finish: {listed(models)}. You can write the guidelines meanwhile."
+        )
+        self.detail.show()
+        for part in (self.main, self.other):
+            part.hide()
 
     def show_step(self, step: NextStep) -> None:
         headline, *rest = re.split(r"[.:] ", step.text, maxsplit=1)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,6 +20,7 @@ from capreview.gui.lead.amend_form import AmendForm
 from capreview.gui.lead.browse.page import CaptionsPage
 from capreview.gui.lead.checkpoints.page import CheckpointsPage
 from capreview.gui.lead.clips.page import ClipsPage
+from capreview.gui.lead.clips.work import are_clips
 from capreview.gui.lead.export_form import ExportForm
 from capreview.gui.lead.guidelines.page import GuidelinesPage
 from capreview.gui.lead.models.page import ModelsPage
@@ -152,7 +152,7 @@ class LeadWindow(Shell):
         if all(map(is_for_merging, files)):
             self._merge(files)
         else:
-            self._add_files(files)
+            query(self, on_thread(are_clips, files), partial(self._add, files))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_files(event)
@@ -170,8 +170,6 @@ class LeadWindow(Shell):
                 "questions": lambda: self.turn_to("Questions"),
                 "decide": lambda: self.turn_to("Decide"),
                 "refresh": self._read,
-                "add_files": self._add_files,
-                "get_captions": lambda: self.wants_captions.emit(self.study, None),
                 "settings": lambda: self._with_summary(self._settings),
                 "measure": self._measure,
                 "review": lambda: self.wants_review.emit(self.study),
@@ -179,7 +177,6 @@ class LeadWindow(Shell):
                 "merge_bundles": self._choose_bundles,
                 "adjudicate": lambda: self.wants_ruling.emit(self.study, None, None),
                 "rule": lambda: self.wants_ruling.emit(self.study, None, self._chosen().id),
-                "practice_round": self._explain_practice,
                 "practise": self._practise,
                 "amend": lambda: self._with_summary(self._amend),
                 "take_back": lambda: self._with_summary(self._take_back),
@@ -216,15 +213,26 @@ class LeadWindow(Shell):
         for page in self.titled.values():
             page.show_summary(seen)
         self._badge.setVisible(seen.settings.made_up)
-        self.next.show_step(seen.decision.next)
         self._show_states()
         if not self._turned and not seen.status.captions:
-            self.turn_to(MOVES[seen.decision.next.step].page)
+            self._open_on_clips()
         self._turned = True
+
+    def _open_on_clips(self) -> None:
+        """A study with no captions opens on its clips, so that too few are seen to be."""
+        notice = self.footer.notice.text()
+        self.turn_to("Models" if self.page(ModelsPage).under_way else "Clips")
+        if notice:
+            self.footer.say(notice, self.footer.notice.property("tone"), lasting=True)
 
     def _show_states(self) -> None:
         if seen := self.seen:
             due = MOVES[seen.decision.next.step].page
+            if under_way := self.page(ModelsPage).under_way:
+                due = "Models"
+                self.next.show_wait(under_way)
+            else:
+                self.next.show_step(seen.decision.next)
             for title, step in self.side.buttons.items():
                 step.show_state(self.titled[title].state(seen), title == due)
 
@@ -261,16 +269,12 @@ class LeadWindow(Shell):
             raise BadValue("Choose a caption under Browse captions first.")
         return self.captions.chosen
 
-    def _add_files(self, files: Sequence[Path] = ()) -> None:
-        def ask(_: object) -> None:
-            from capreview.gui.home.new_study import NewStudyForm
-
-            form = NewStudyForm(self, files, self.study)
-            form.wants_captions.connect(lambda clips: self.wants_captions.emit(self.study, clips))
-            open_dialog(form, lambda: self.footer.tell(form.outcome, form.warnings))
-
-        # The form's modules are slow to load.
-        query(self, on_thread(import_module, "capreview.gui.home.new_study"), ask)
+    def _add(self, files: Sequence[Path], only_clips: bool) -> None:
+        """On the Models step, a folder of clips is searched for captions too."""
+        if only_clips and self._step != "Models":
+            self.page(ClipsPage).add(files)
+        else:
+            self.page(ModelsPage).add_files(files)
 
     def _settings(self, seen: StudySummary) -> None:
         told = partial(self.footer.tell, "Saved. The settings travel in the next packs.")
@@ -304,11 +308,6 @@ class LeadWindow(Shell):
 
     def _merge(self, files: Sequence[Path]) -> None:
         offer_merge(self, self.study, files, partial(self.footer.tell, "Merged."))
-
-    def _explain_practice(self) -> None:
-        self.turn_to("Captions")
-        advice = "Choose a caption that you have reviewed, and press “Use for practice”."
-        self.footer.say(f"{advice} Reviewers do it first, and then see your answer.", "", True)
 
     def _practise(self) -> None:
         chosen = self._chosen()

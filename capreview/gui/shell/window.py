@@ -43,8 +43,6 @@ class Shell(QMainWindow):
     wants_lead = Signal(object)
     wants_other_desk = Signal(object, object, bool)
     """The study, the reviewer, and whether to judge checklists."""
-    wants_captions = Signal(object, object)
-    """The study or None for a new one, and a folder of clips if one is at hand."""
     restyled = Signal()
     """The theme, the text size or the keys changed."""
     labels: Mapping[str, str] = MappingProxyType({})

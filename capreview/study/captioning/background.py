@@ -69,7 +69,7 @@ class BackgroundRuns:
         self._runs: dict[Path, dict[str, BackgroundRun]] = defaultdict(dict)
         self._queues: dict[str, ThreadPoolExecutor] = defaultdict(partial(ThreadPoolExecutor, 1))
 
-    def start(self, study: Path, plans: list[CaptionPlan]) -> None:
+    def start(self, study: Path, plans: list[CaptionPlan]) -> list[BackgroundRun]:
         """Queue a run of each plan. Refuses them all if a model's run has not ended."""
         own = self.of(study)
         for model in (plan.order.model for plan in plans):
@@ -78,6 +78,7 @@ class BackgroundRuns:
         for plan in plans:
             queue = self._queues[plan.order.server.url]
             own[plan.order.model] = BackgroundRun(study, plan, self._run, queue)
+        return [own[plan.order.model] for plan in plans]
 
     def of(self, study: Path) -> dict[str, BackgroundRun]:
         """The last run of each of a study's models."""

@@ -18,7 +18,7 @@ from capreview.store.writer import Writer
 from capreview.study.handle import StudyPart
 from capreview.study.team.settings import mode_id
 
-__all__ = ["GuidelinesDraft", "GuidelinesPart", "GuidelinesText", "starter_text"]
+__all__ = ["GuidelinesDraft", "GuidelinesPart", "GuidelinesText", "any_drafts", "starter_text"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ class GuidelinesPart(StudyPart):
     def draft(self) -> GuidelinesDraft:
         """The guidelines to edit, with anything that was typed on this computer and never saved."""
         name = digest(canonical([self._file.study_id, self._file.path.resolve().as_uri()]))
-        place = data_folder() / "guidelines" / f"{name}.json"
+        place = _drafts_folder() / f"{name}.json"
         with suppress(OSError, msgspec.DecodeError):
             pair = msgspec.json.decode(
                 place.read_bytes(), type=tuple[GuidelinesText, GuidelinesText]
@@ -104,6 +104,15 @@ class GuidelinesPart(StudyPart):
         draft.keep()
         if problem:
             raise BadValue(problem)
+
+
+def any_drafts() -> bool:
+    """Whether some study lacks guidelines that were typed for it on this computer."""
+    return any(_drafts_folder().glob("*.json"))
+
+
+def _drafts_folder() -> Path:
+    return data_folder() / "guidelines"
 
 
 def starter_text() -> str:

@@ -9,7 +9,7 @@ from capreview.core.collector import collector_paused
 from capreview.core.model.settings import Settings
 from capreview.core.model.sources import Sources
 from capreview.report.deciding.verdict import DecisionSummary
-from capreview.store.links import present_links
+from capreview.store.links import present_links, uncaptioned_links
 from capreview.study.handle import StudyPart
 from capreview.study.rounds.alone import OwnRound, own_round
 from capreview.study.rounds.next_step import verdict_of
@@ -34,6 +34,8 @@ class StudySummary:
     attention: list[AttentionItem]
     to_settle: int
     missing_clips: list[str]
+    clips: int
+    """How many there are, with those that no model has captioned yet."""
     withdrawn: list[str]
     trained: list[str]
     """The models that came after a training export, and so are not judged on its clips."""
@@ -92,6 +94,7 @@ class StatusPart(StudyPart):
                 attention=self.attention(),
                 to_settle=len(unsettled),
                 missing_clips=sorted(set(contents.clips) - present_links(file).keys()),
+                clips=len(contents.clips) + len(uncaptioned_links(file, contents.clips)),
                 withdrawn=contents.withdrawn_models,
                 trained=[model for model in contents.models if contents.trained_on(model)],
                 untrained=list(filter(contents.training.declared_untrained, contents.models)),

@@ -37,7 +37,7 @@ from capreview.study.team.leaks import NamesInPacks
 from capreview.study.team.letters import post_letter
 from capreview.study.team.mixing import shares_with_checks
 from capreview.study.team.packing import Packer
-from capreview.study.team.practice import answers_by, practice_record, varied
+from capreview.study.team.practice import answers_by, practice_record, usable, varied
 from capreview.study.team.reassigning import (
     HEADINGS,
     Doubted,
@@ -97,6 +97,10 @@ class TeamPart(StudyPart):
     def practice(self) -> list[Caption]:
         """The captions that every reviewer tries first."""
         return [c for c in self._contents.captions.values() if c.id in self._contents.practice]
+
+    def fit_for_practice(self, lead: str) -> int:
+        """How many more of the captions that `lead` has reviewed could be used for practice."""
+        return len(usable(self._contents, lead))
 
     def own_answer_to(self, caption: Caption) -> str | None:
         """The last lead or reviewer to use this file, if they have reviewed all of a caption."""

@@ -35,15 +35,20 @@ def shares_a_pass(contents: Contents, caption: Caption, others: Iterable[str]) -
     )
 
 
-def varied(contents: Contents, lead: str, number: int) -> list[Caption]:
-    """The lead's reviewed captions that show the most failure modes on the fewest clips."""
+def usable(contents: Contents, lead: str) -> dict[Caption, set[str]]:
+    """The captions that could be added to the practice, with the modes that the lead gave each."""
     checks = {caption for caption, _ in contents.checks}
-    modes = {
+    return {
         caption: {mode for review in answers.values() for c in review.changes for mode in c.modes}
         for caption in contents.captions.values()
         if caption.id not in contents.practice and (answers := answers_by(contents, caption, lead))
         if not shares_a_pass(contents, caption, checks)
     }
+
+
+def varied(contents: Contents, lead: str, number: int) -> list[Caption]:
+    """The lead's reviewed captions that show the most failure modes on the fewest clips."""
+    modes = usable(contents, lead)
     if len(modes) < number:
         raise Refusal(
             f"{contents.file.path}: {quoted(lead)} has fully reviewed only "

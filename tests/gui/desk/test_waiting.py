@@ -5,7 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from PySide6.QtWidgets import QCheckBox
 
 from capreview.study.study import Study
 from tests.bundles import records
@@ -21,7 +20,6 @@ from tests.commands import (
     write_lines,
 )
 from tests.gui.driver import (
-    click,
     drop,
     frame_on,
     in_a_hurry,
@@ -136,7 +134,7 @@ def test_adding_files_says_what_the_command_says(app, qtbot):
 
 def test_a_new_study_s_warnings_are_shown_in_the_window_that_opens(app, qtbot, real_workers):
     app.home()
-    in_dialog(lambda form: (form.findChild(QCheckBox, "leading").click(), click(form, "Create")))
+    in_dialog(lambda form: form.ok.click())
     drop(app.window, write_lines("more.jsonl", [YARD]))
     qtbot.waitUntil(lambda: "No file is linked" in app.window.footer.notice.text(), timeout=30_000)
     assert "lead" in app.window.windowTitle()

@@ -195,14 +195,13 @@ def test_settings_and_practice_are_set_in_the_app(app):
     study = make_study(reviews=[review("lead", overview=WRONG, windows="accept")])
 
     def change(form):
-        click(form, "Add a mode")
-        write(form, "On-screen text")
+        form.findChild(object, "hide_severity").click()
         click(form, "Save")
 
     app.lead(study)
     in_dialog(change)
     press(app.window, "Ctrl+,")
-    assert as_json("settings", study)["modes"][-1]["id"] == "on_screen_text"
+    assert as_json("settings", study)["hide_severity"] is True
     press(app.window, "Ctrl+B")
     app.window.captions.search.setText("street zebra")
     wait_for_work()

@@ -77,10 +77,10 @@ def test_dropped_captions_join_the_view_and_one_action_makes_a_study(app, clips,
 
 
 def test_the_preview_lets_the_user_set_columns_unit_and_model_before_anything_is_written(app):
-    from capreview.gui.home.new_study import NewStudyForm
+    from capreview.gui.lead.models.files_form import FilesForm
 
     Path("t.csv").write_text("clip,start,end,caption,description\nc,500,1500,One.,Two.\n")
-    form = NewStudyForm(None, [Path("t.csv")])
+    form = FilesForm(None, Path("t.capreview"), [Path("t.csv")])
     form.show()
     wait_for_work()
     preview = form.preview
@@ -92,7 +92,8 @@ def test_the_preview_lets_the_user_set_columns_unit_and_model_before_anything_is
     preview.model.setFocus()
     write(form, "mine")
     assert not Path("t.capreview").exists()
-    click(form, "Create")
+    form.ok.click()
+    wait_for_work()
     assert exported("t.capreview", "captions") == [
         {"clip": "c", "model": "mine", "windows": [{"start": 0.5, "end": 1.5, "text": "Two."}]}
     ]
@@ -103,12 +104,14 @@ def test_the_start_page_makes_a_study_from_dropped_files_and_lists_it_afterwards
 ):
     def create(form):
         assert "3 captions with 6 windows" in words_on(form)
-        in_dialog(lambda naming: (write(naming, "Reviewer 1"), press(naming, "Enter")))
-        click(form, "Create")
+        form.ok.click()
 
     app.home()
     in_dialog(create)
     drop(app.window, write_lines("run.jsonl", CAPTIONS), clips)
+    qtbot.waitUntil(lambda: bool(getattr(app.window, "seen", None)), timeout=20_000)
+    in_dialog(lambda naming: (write(naming, "Reviewer 1"), press(naming, "Enter")))
+    app.window.run("review")
     qtbot.waitUntil(lambda: hasattr(app.window, "session"), timeout=20_000)
     press(app.window, "Enter Ctrl+W")
     qtbot.waitUntil(lambda: hasattr(app.window, "recent"))

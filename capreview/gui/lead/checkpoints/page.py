@@ -316,11 +316,10 @@ class CheckpointsPage(LeadPage):
             return
 
         def ask(_: object) -> None:
-            from capreview.gui.home.new_study import NewStudyForm
+            from capreview.gui.lead.models.files_form import FilesForm
 
-            form = NewStudyForm(self._shell, files, self._study, baseline)
-            form.wants_captions.connect(lambda: self._shell.run("get_captions"))
+            form = FilesForm(self._shell, self._study, files, baseline)
             open_dialog(form, lambda: self._shell.footer.tell(form.outcome, form.warnings))
 
         # The form's modules are slow to load.
-        query(self, on_thread(import_module, "capreview.gui.home.new_study"), ask)
+        query(self, on_thread(import_module, "capreview.gui.lead.models.files_form"), ask)

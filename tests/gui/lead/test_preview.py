@@ -6,18 +6,18 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from capreview.gui.home.new_study import NewStudyForm
+from capreview.gui.lead.models.files_form import FilesForm
 from capreview.study.study import Study
 from tests.commands import exported
 from tests.formats.field import OUTPUT, SENTENCES, SPEECH, TRUTH, TWO, WINDOWS, written
 from tests.formats.reading import spans
-from tests.gui.driver import click, press, wait_for_work, write
+from tests.gui.driver import press, wait_for_work, write
 
 A = SENTENCES[0]
 
 
 def shown(content):
-    form = NewStudyForm(None, [written(content)])
+    form = FilesForm(None, Path("run.capreview"), [written(content)])
     form.show()
     wait_for_work()
     return form
@@ -32,7 +32,8 @@ def choose(form, role, name):
 
 
 def created(form):
-    click(form, "Create")
+    form.ok.click()
+    wait_for_work()
     return {c["clip"]: spans(c) or c["overview"] for c in exported("run.capreview", "captions")}
 
 

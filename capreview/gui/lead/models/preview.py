@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -19,53 +18,15 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.core.errors import BadValue
-from capreview.core.model.clock import clock
-from capreview.core.model.flags import flags
-from capreview.core.words import count
 from capreview.formats.findings import Findings
-from capreview.formats.inputs.checking import Check, oddities, total_of
 from capreview.formats.options import TIME_UNITS, Options, frame_rate_of
+from capreview.gui.lead.models.work import FileSample
+from capreview.gui.lead.plain_words import COLUMN_TITLES, in_window_words
 from capreview.gui.widgets.parts import column, label, set_tone, tip, yielding
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
 
-MOST_ROWS, MOST_REMARKS, MOST_LINES, IN_A_ROW = 200, 3, 7, 4
-COLUMN_TITLES = {
-    "text": "Text column",
-    "overview": "Overview column",
-    "reply": "Raw reply column",
-    "clip": "Clip column",
-    "start": "Start column",
-    "end": "End column",
-    "time": "Time range column",
-    "model": "Model column",
-}
-_CONTROLS = {
-    "import the same file with --references": "tick the box below to keep it",
-    "--time-unit": "the time unit",
-    "--fps": "the frame rate",
-    "--clips": "the clips",
-    "with --clip": "in the Clip box",
-    "--model": "the Model box",
-    "--column": "the columns",
-}
-"""What stands for each option of the command line here."""
-
-
-def in_window_words(remark: str) -> str:
-    """A message that names options of the command line, with this window's controls instead."""
-
-    def control(option: re.Match[str]) -> str:
-        role, name = option[1] or option[3], option[2] or option[4]
-        title = COLUMN_TITLES.get(role, role).lower()
-        return f"the {title} above" if name == "NAME" else f"“{name}” as the {title}"
-
-    remark = re.sub(r'--column (?:"(\w+)=([^"]*)"|(\w+)=(\S*[^\s.,]))', control, remark)
-    remark = re.sub(r"(?m)^  (“.*) for \"", r'  •  \1: "', remark).replace("column “", "column, “")
-    remark = re.sub(r" Link clips with: capreview .*", "", remark)
-    for option, words in _CONTROLS.items():
-        remark = re.sub(rf"{option}\b", words, remark)
-    return remark
+MOST_REMARKS, MOST_LINES, IN_A_ROW = 3, 7, 4
 
 
 class Preview(QFrame):
@@ -76,6 +37,8 @@ class Preview(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._options = Options()
+        self.path: Path | None = None
+        """The file that is shown."""
         self.model, self.clip, self.fps = QLineEdit(), QLineEdit(), QLineEdit()
         self.fps.setPlaceholderText("As the clip has it")
         self.unit = QComboBox()
@@ -134,74 +97,56 @@ class Preview(QFrame):
             },
         )
 
-    def show_check(self, check: Check, options: Options, references: bool) -> None:
+    def show_sample(self, sample: FileSample, options: Options, references: bool) -> None:
         """Show what came of reading a file with these options, and whether its truth is kept."""
-        self._options = options
-        captions = [caption for file in check.files for caption in file.captions]
+        self._options, self.path = options, sample.path
         for field, value, found in (
-            (self.model, options.model, list(check.models)),
-            (self.clip, options.clip, list(dict.fromkeys(caption.clip for caption in captions))),
+            (self.model, options.model, sample.models),
+            (self.clip, options.clip, sample.clips),
         ):
             field.setText(value or "")
             several = f"{len(found):,} in the file" if found else "As the file says"
             field.setPlaceholderText(found[0] if len(found) == 1 else several)
         self.unit.setCurrentIndex(max(0, self.unit.findData(options.time_unit)))
         self.fps.setText(f"{options.fps:.10g}" if options.fps else "")
-        self.references.setChecked(references and check.findings.has_references)
-        self.references.setVisible(check.findings.has_references)
-        self._offer_columns(check)
-        self._describe(check)
-        rows = (
-            (c.clip, c.model or "", *cells)
-            for c in captions
-            for cells in [
-                *([("overview", "", c.overview, "")] if c.overview is not None else []),
-                *(
-                    (clock(w.start), clock(w.end), w.text, ", ".join(odd))
-                    for w, odd in zip(c.windows, flags(c.windows, None), strict=True)
-                ),
-            ]
-        )
-        self.table.show_rows(
-            ("Clip", "Model", "Start", "End", "Text", "Odd"), list(islice(rows, MOST_ROWS))
-        )
+        self.references.setChecked(references and sample.findings.has_references)
+        self.references.setVisible(sample.findings.has_references)
+        self._offer_columns(sample)
+        self._describe(sample)
+        self.table.show_rows(("Clip", "Model", "Start", "End", "Text", "Odd"), sample.rows)
         # With no caption to show, what each column holds is what the user has to go by.
-        samples = [(name, " ".join(text.split())) for name, text in check.findings.fields.items()]
+        samples = [(name, " ".join(text.split())) for name, text in sample.findings.fields.items()]
         self.fields.show_rows(("Column", "Holds"), samples)
-        self.fields.setVisible(bool(samples) and not captions)
-        self.table.setVisible(bool(captions) or not samples)
+        self.fields.setVisible(bool(samples) and not sample.clips)
+        self.table.setVisible(bool(sample.clips) or not samples)
 
-    def _offer_columns(self, check: Check) -> None:
-        taken, chosen = check.files[0].source.columns if check.files else {}, self._options.columns
-        fields = check.findings.fields | {
-            n: "" for n in chosen.values() if n not in check.findings.fields
+    def _offer_columns(self, sample: FileSample) -> None:
+        taken, chosen = sample.columns, self._options.columns
+        fields = sample.findings.fields | {
+            n: "" for n in chosen.values() if n not in sample.findings.fields
         }
         for role, box in self.columns.items():
             box.clear()
             found = f"Found: {taken[role]}" if role in taken else "None found"
             box.addItem("As the file says" if role in chosen else found)
-            for name, sample in fields.items():
+            for name, holds in fields.items():
                 box.addItem(name, name)
-                box.setItemData(box.count() - 1, tip(sample), Qt.ItemDataRole.ToolTipRole)
+                box.setItemData(box.count() - 1, tip(holds), Qt.ItemDataRole.ToolTipRole)
             box.setCurrentIndex(max(0, box.findData(chosen.get(role, ""))))
             box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 24)
         for part in self._column_parts:
             part.setVisible(bool(fields))
 
-    def _describe(self, check: Check) -> None:
-        total, problems = total_of(check.models.values()), check.findings.problems
-        told = f"{count(len(check.files), 'file')}, {count(total['captions'], 'caption')}."
-        told = f"Read as {check.files[0].understood}" if len(check.files) == 1 else told
-        odd = f" The model's own mistakes are kept: {oddities(total)}." if oddities(total) else ""
-        self.understood.setText(told + odd)
-        self.understood.setVisible(bool(total["captions"]) or (bool(check.files) and not problems))
+    def _describe(self, sample: FileSample) -> None:
+        problems = sample.findings.problems
+        self.understood.setText(sample.understood)
+        self.understood.setVisible(bool(sample.understood))
         by_cause = Findings()
         for place, cause in problems:
             by_cause.gather(cause, place)
-        remarks = by_cause.all_warnings() + check.findings.all_warnings()
+        remarks = by_cause.all_warnings() + sample.findings.all_warnings()
         more = [f"And {len(remarks) - MOST_REMARKS:,} more."] if remarks[MOST_REMARKS:] else []
-        for path in check.paths[:1]:
-            remarks = [text.replace(str(path), path.name) for text in remarks]
+        remarks = [text.replace(str(sample.path), sample.path.name) for text in remarks]
         lines = "\n".join(f"⚠ {in_window_words(text)[:900]}" for text in remarks[:MOST_REMARKS])
         self.remarks.setText("\n".join([*lines.split("\n")[:MOST_LINES], *more]))
         self.remarks.setVisible(bool(remarks))

@@ -1,1 +1,0 @@
-"""Getting captions from a model: the form, and the run in the background."""
