@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
 from benchmarks.processes import capreview
 from benchmarks.replica import CLIPS, MODELS, bundles, sentence_rows
@@ -101,6 +101,8 @@ def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
     captions = lead.captions
     with watch.step("the Captions page"):
         turn_to(lead, "Captions")
+        while not (captions.viewer and captions.viewer.pages and captions.viewer.player.settled):
+            pause(0.02)
     with watch.step("twelve keys in the search box"):
         captions.search.setFocus()
         for letter in "cyclist left":
@@ -156,6 +158,7 @@ def compute(lead: LeadWindow, watch: Stopwatch) -> None:
 def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:
     def assign(form: QDialog) -> None:
         write(form, "r0, r1, r2, r3")
+        form.findChild(QComboBox, "extent").setCurrentIndex(1)
         form.accept()
         answer(accept)
 
@@ -172,7 +175,7 @@ def do_jobs(lead: LeadWindow, watch: Stopwatch, folder: Path) -> None:
         lead.take([folder / "bundles" / "r3.capbundle"])
     assert lead.seen.status.reviews > before.reviews
     with watch.step("an export"):
-        answer(accept)
+        answer(lambda form: (click(form, "Backup"), form.accept()))
         press(lead, "Ctrl+E")
     assert lead.footer.notice.text().startswith("Exported")
     with watch.step("an import"):
@@ -215,7 +218,12 @@ def walk(folder: Path, copies: int) -> None:
     read_pages(lead, watch)
     compute(lead, watch)
     do_jobs(lead, watch, folder)
-    lead.close()
+    with watch.step("opening the desk"):
+        answer(lambda form: (write(form, "me"), form.accept()))
+        lead.run("review_all")
+        while app.window is lead:
+            pause(0.02)
+    app.window.close()
 
 
 def main(work: Path) -> None:

@@ -23,43 +23,47 @@ from capreview.core.disk.log import log_fault
 from capreview.core.errors import Refusal, refusing_bad_paths
 from capreview.core.version import VERSION
 
-COMMANDS = (
-    "adjudicate",
-    "amend",
-    "assign",
-    "caption",
-    "check",
-    "compare",
-    "demo",
-    "doctor",
-    "export",
-    "footage",
-    "history",
-    "import",
-    "lead",
-    "merge",
-    "open",
-    "plan",
-    "practice",
-    "prompt",
-    "questions",
-    "reassign",
-    "recheck",
-    "reference",
-    "relink",
-    "report",
-    "score",
-    "settings",
-    "status",
-    "undo",
-    "view",
-)
+GROUPS = {
+    "Choose a model, in this order": (
+        "import",
+        "caption",
+        "plan",
+        "assign",
+        "open",
+        "merge",
+        "status",
+        "report",
+        "export",
+    ),
+    "In a window": ("lead", "view", "demo"),
+    "Work with reviewers": ("settings", "practice", "questions", "adjudicate", "reassign"),
+    "Look closer": ("check", "compare", "history", "footage", "prompt"),
+    "Score without reviewers": ("recheck", "score", "reference"),
+    "Mend": ("amend", "undo", "relink", "doctor"),
+}
+"""The commands, as `--help` lists them."""
+COMMANDS = tuple(sorted(name for names in GROUPS.values() for name in names))
 """Each is in the module of its name, which is loaded only when it is called."""
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(REVIEWERS_COMMANDS if is_reviewers_build() else COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if is_reviewers_build():
+            super().format_commands(ctx, formatter)
+            return
+        widest = max(map(len, COMMANDS))
+        for title, names in GROUPS.items():
+            found = {name: self.get_command(ctx, name) for name in names}
+            rows = [
+                (name.ljust(widest), command.get_short_help_str(limit=160))
+                for name, command in found.items()
+                if command
+            ]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if is_reviewers_build():

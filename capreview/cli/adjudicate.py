@@ -44,7 +44,7 @@ def adjudicate(
     as_json: bool,
     player: str | None,
 ) -> None:
-    """Settle the passes on which reviewers differ, blind to the model."""
+    """Settle the differences between reviewers, blind to the model."""
     with Study.open(study) as opened:
         if as_json:
             print_json(list(map(_record, opened.team.disputes())))

@@ -108,4 +108,5 @@ def assign(
     if as_json:
         print_json(done.as_data())
     else:
-        echo("\n".join([*done.lines(), *["A dry run: nothing was written."] * dry_run]))
+        command = [f"  {done.no_round.command}"] if done.no_round else []
+        echo("\n".join([*done.lines(), *command, *["A dry run: nothing was written."] * dry_run]))

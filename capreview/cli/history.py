@@ -28,7 +28,7 @@ from capreview.study.study import Study
 @click.option("--reply", is_flag=True, help="Print the raw replies that the captions came from.")
 @json_option
 def history(study: Path, clip: str, model: str | None, reply: bool, as_json: bool) -> None:
-    """Show every revision of every review of CLIP's captions, and which one stands."""
+    """Show every revision of every review of CLIP's captions, and which one counts."""
     from capreview.study.parts.team import pass_name
 
     with Study.open_work(study) as opened:

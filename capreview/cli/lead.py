@@ -18,7 +18,7 @@ from capreview.study.study import Study
 @click.argument("study", type=PATH)
 @player_option
 def lead(study: Path, player: str | None) -> None:
-    """Open the lead's window: assign, merge, watch, adjudicate and read the report."""
+    """Lead a study in a window, from its clips to the choice of a model."""
     Study.open(study).close()
     app = start_app(player)
     app.lead(study)

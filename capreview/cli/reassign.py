@@ -32,7 +32,7 @@ def reassign(
     folder: Path | None,
     as_json: bool,
 ) -> None:
-    """List the captions that a reviewer's attention entry puts in doubt, or hand them on.
+    """List the captions that put a reviewer in doubt, or hand them to someone else.
 
     Their own verdicts go on counting, unless you exclude them with `capreview amend`.
     """

@@ -47,8 +47,8 @@ def status(study: Path, as_json: bool) -> None:
         return
     echo(
         f"{count(found.clips, 'clip')}, {count(found.captions, 'caption')}, "
-        f"{count(found.reviews, 'review')}, {count(found.disputes, 'dispute')}"
-        + (f", {count(found.conflicts, 'conflict')}." if found.conflicts else ".")
+        f"{count(found.reviews, 'review')}"
+        + (f", {count(found.to_settle, 'difference')} to settle." if found.to_settle else ".")
     )
     if found.models:
         echo(str(sources))

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from capreview.scoring.omnicap.references.editing.editor import ReferenceEditor
     from capreview.study.study import Study
 
+MakeWindow = Callable[[], "Shell"]
 BUSY_POLL_MS = 30
 _QUIET = "qt.multimedia*=false"
 
@@ -150,24 +151,25 @@ class App:
 
     def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
         """Checklists come first, if this reviewer has any, and has no unsaved edit."""
-        from capreview.review.queue import NothingToReview, ReviewQueue, has_unsaved_edit
-        from capreview.review.session import ReviewSession
 
-        def news(opened: Study, name: str, work: bool) -> Shell | None:
+        def news(opened: Study, name: str, work: bool) -> MakeWindow | None:
             inbox = opened.inbox(name)
             if inbox is None or (work and not inbox.news):
                 return None
             from capreview.gui.inbox.window import InboxWindow
 
-            return InboxWindow(opened, inbox, self.preferences, work)
+            return partial(InboxWindow, opened, inbox, self.preferences, work)
 
-        def desk(opened: Study, name: str) -> Shell:
+        def desk(opened: Study, name: str) -> MakeWindow:
+            from capreview.review.queue import NothingToReview, ReviewQueue, has_unsaved_edit
+            from capreview.review.session import ReviewSession
+
             if checklists and opened.has_checklists and not has_unsaved_edit(opened, name):
                 from capreview.gui.checklist.window import ChecklistWindow
 
                 if (judging := opened.checklists.session(name)).steps:
-                    return news(opened, name, work=True) or ChecklistWindow(
-                        opened, judging, self.preferences, self._engine
+                    return news(opened, name, work=True) or partial(
+                        ChecklistWindow, opened, judging, self.preferences, self._engine
                     )
             try:
                 session = ReviewSession(ReviewQueue(opened, name))
@@ -180,22 +182,23 @@ class App:
             from capreview.gui.desk.reviewer import Reviewer
             from capreview.gui.desk.window import Desk
 
-            return Desk(session, Reviewer, self.preferences, self._engine)
+            return partial(Desk, session, Reviewer, self.preferences, self._engine)
 
         self._sit(study, reviewer, desk)
 
     def adjudicate(self, study: Path, lead: str | None = None, at: str | None = None) -> None:
-        from capreview.gui.adjudication.adjudicator import Adjudicator
-        from capreview.gui.desk.window import Desk
-        from capreview.review.adjudication import AdjudicationQueue
-        from capreview.review.session import ReviewSession
+        def adjudication(opened: Study, name: str) -> MakeWindow:
+            from capreview.gui.adjudication.adjudicator import Adjudicator
+            from capreview.gui.desk.window import Desk
+            from capreview.review.adjudication import AdjudicationQueue
+            from capreview.review.session import ReviewSession
 
-        def adjudication(opened: Study, name: str) -> Shell:
             disputes = AdjudicationQueue(opened, name, [at] if at else [])
             session = ReviewSession(disputes)
             for task in [task for task in disputes.tasks if task.caption.id == at][:1]:
                 session.go(task)
-            return Desk(session, partial(Adjudicator, disputes), self.preferences, self._engine)
+            role = partial(Adjudicator, disputes)
+            return partial(Desk, session, role, self.preferences, self._engine)
 
         self._sit(study, lead, adjudication, leading=True)
 
@@ -213,6 +216,8 @@ class App:
 
         window = LeadWindow(study, self.preferences)
         window.wants_ruling.connect(self._later(self.adjudicate))
+        window.wants_open.connect(self._later(self.open))
+        window.wants_new.connect(self._later(self.new_study))
         self._switch_to(window)
         self.preferences.remember(study, at_desk=False)
         if merging:
@@ -265,26 +270,56 @@ class App:
         self,
         study: Path,
         name: str | None,
-        make: Callable[[Study, str], Shell],
+        read: Callable[[Study, str], MakeWindow],
         leading: bool = False,
     ) -> None:
-        """Open a window that owns the study's file, asking for a name if the study has none."""
+        """Open a window that owns the study's file, asking for a name if the study has none.
+
+        `read` makes no widget, so a window that `reads_aside` has it done on a thread.
+        """
         from capreview.study.study import Study
 
-        with ExitStack() as unless_opened:
-            opened = unless_opened.enter_context(Study.open(study))
-            opened.check_writable()
-            name = name or (leading and opened.last_lead) or opened.last_reviewer
-            if not name:
-                unless_opened.close()
-                self._ask_name(lambda given: self._sit(study, given, make, leading))
+        def prepare() -> tuple[Study, MakeWindow] | None:
+            with ExitStack() as unless_read:
+                opened = unless_read.enter_context(Study.open(study))
+                opened.check_writable()
+                if not (known := name or (leading and opened.last_lead) or opened.last_reviewer):
+                    return None
+                make = read(opened, known)
+                unless_read.pop_all()
+            return opened, make
+
+        def sit(prepared: tuple[Study, MakeWindow] | None) -> None:
+            if prepared is None:
+                self._ask_name(lambda given: self._sit(study, given, read, leading))
                 return
-            window = make(opened, name)
-            opened.wait_at_most(SECONDS_TO_BLOCK)
-            unless_opened.pop_all()
-        self._switch_to(window)
-        if not leading:
-            self.preferences.remember(study, at_desk=True)
+            opened, make = prepared
+            with ExitStack() as unless_made:
+                unless_made.enter_context(opened)
+                window = make()
+                opened.wait_at_most(SECONDS_TO_BLOCK)
+                unless_made.pop_all()
+            self._switch_to(window)
+            if not leading:
+                self.preferences.remember(study, at_desk=True)
+
+        def unless_stopped() -> tuple[Study, MakeWindow] | None:
+            from capreview.study.worker import tell_progress
+
+            with ExitStack() as stopping:
+                if prepared := prepare():
+                    stopping.enter_context(prepared[0])
+                tell_progress(1, 1)
+                stopping.pop_all()
+            return prepared
+
+        if self.window is not None and self.window.reads_aside and self.window.isVisible():
+            from capreview.gui.shell.jobs import on_thread
+            from capreview.gui.shell.waiting import query
+
+            query(self.window, on_thread(unless_stopped), sit, title="Opening the desk")
+        else:
+            sit(prepare())
 
     def _ask_name(self, then: Callable[[str], None]) -> None:
         from capreview.gui.home.naming import NameForm

@@ -33,8 +33,13 @@ class Connection:
         address = sqlite_address((scratch or path).absolute()) + ("" if scratch else "?mode=rw")
         with self._explained():
             # With an isolation level, one write would leave a transaction open for good.
+            # A desk's study is read on one thread, and then handed to the window's.
             self._sqlite = sqlite3.connect(
-                address, uri=True, isolation_level=None, timeout=self._patience
+                address,
+                uri=True,
+                isolation_level=None,
+                timeout=self._patience,
+                check_same_thread=False,
             )
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> Iterator[tuple[Any, ...]]:

@@ -62,7 +62,7 @@ def test_an_identical_caption_takes_the_review_and_the_report_says_so():
     status = as_json("status", study)
     ann = status["reviewers"]["ann"]
     assert (status["reviews"], status["carried_over"], ann["done"], ann["spared"]) == (1, 2, 1, 1)
-    assert "carried over" in run("history", study, "street", "--model", "twin-model").stdout
+    assert "identical text" in run("history", study, "street", "--model", "twin-model").stdout
 
 
 @pytest.mark.parametrize(

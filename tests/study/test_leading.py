@@ -132,7 +132,7 @@ def test_reviewers_names_cannot_lead_a_pack_out_of_its_folder():
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [(["r1,R1"], "named twice"), (["r1,r2", "--overlap", 3], "lower the")]
+    ("options", "cause"), [(["r1,R1"], "named twice"), (["r1,r2", "--overlap", 3], "fewer reviews")]
 )
 def test_an_impossible_assignment_is_refused(options, cause):
     assert cause in refused("assign", make_study(), "-o", "packs", "--reviewers", *options)

@@ -42,8 +42,8 @@ def attention(*inputs):
 def test_it_says_what_each_input_added_and_what_was_already_there(bundle):
     make_study("lead.capreview", [STREET])
     assert run("merge", bundle, bundle, "-o", "lead.capreview").stdout.splitlines()[:2] == [
-        "r1.capbundle: 2 new captions (1 already there), 1 new pass.",
-        "r1.capbundle: 0 new captions (3 already there), 0 new passes (1 already there).",
+        "r1.capbundle: 2 new captions (1 already there) and new reviews of 1 caption.",
+        "r1.capbundle: no new captions or reviews.",
     ]
 
 

@@ -106,7 +106,7 @@ def test_with_one_model_rounds_go_on_until_the_clips_run_out():
 def test_next_offers_to_release_someone_who_has_not_answered():
     contest = Contest(CLOSE, 60)
     contest.round()
-    assert "release" in contest.decision["next"]["text"]
+    assert "hand their work" in contest.decision["next"]["text"]
     contest.answer("r1")
     assert "--release r2" in contest.decision["next"]["command"]
     contest.follow()

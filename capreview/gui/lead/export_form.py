@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
+    QButtonGroup,
     QCheckBox,
     QComboBox,
     QFileDialog,
@@ -22,6 +25,7 @@ from capreview.gui.lead import work
 from capreview.gui.shell.jobs import in_process
 from capreview.gui.shell.waiting import change, query
 from capreview.gui.widgets.forms import Form
+from capreview.gui.widgets.parts import button, row
 from capreview.report.analysis.leaderboard import WEIGHTS
 from capreview.study.parts.exports import (
     EXPORTS,
@@ -32,6 +36,16 @@ from capreview.study.parts.exports import (
     usual_share,
 )
 from capreview.study.parts.status import StudySummary
+
+PURPOSES = {
+    "Corrected captions": (("corrected",), "Each caption with the reviewers’ fixes made."),
+    "Training data": (TRAINING, "The fixes, in the form that a trainer reads."),
+    "Spreadsheet": (("repairs",), "A row for each text that was fixed, before and after."),
+    "Backup": (("archive",), "The whole study with its clips, in one file that opens anywhere."),
+}
+"""What people mostly export: the formats for each, and what it holds."""
+_USUAL = {form for forms, _ in PURPOSES.values() for form in forms}
+PURPOSES["More"] = tuple(form for form in EXPORTS if form not in _USUAL), "Every other format."
 
 
 class ExportForm(Form):
@@ -70,9 +84,15 @@ class ExportForm(Form):
             footage = "clips" if trainer.takes_video else "frames"
             self._trainer.addItem(f"{trainer.title}: a folder, with the {footage}", name)
         self._trainer.currentIndexChanged.connect(self._suggest_path)
-        self._form.currentIndexChanged.connect(self._suggest_path)
-        for name, each in EXPORTS.items():
-            self._form.addItem(f"{name}: {each.holds}", name)
+        self._form.activated.connect(self._suggest_path)
+        self._purposes = QButtonGroup(self)
+        for title in PURPOSES:
+            choice = button(title, partial(self._offer, title), focus=True)
+            choice.setCheckable(True)
+            self._purposes.addButton(choice)
+        self.part(QWidget, "purposes").setLayout(row(*self._purposes.buttons()))
+        self._purposes.buttons()[0].click()
+        self.ok.setFocus()
         self.part(QPushButton, "browse").clicked.connect(self._choose_path)
 
     def submit(self) -> None:
@@ -103,6 +123,23 @@ class ExportForm(Form):
         else:
             job = in_process(self._study, work.export, target, form, reviewer, model)
             query(self, job, exported, title="Exporting")
+
+    def _offer(self, purpose: str) -> None:
+        forms, holds = PURPOSES[purpose]
+        self.part(QLabel, "holds").setText(holds)
+        self._form.clear()
+        for name in forms:
+            self._form.addItem(f"{name}: {EXPORTS[name].holds}", name)
+        for part in (self._form, self.part(QLabel, "form_label")):
+            part.setVisible(len(forms) > 1)
+        self._suggest_path()
+        QTimer.singleShot(0, self, self._fit)
+
+    def _fit(self) -> None:
+        """Grow or shrink about the middle, so that the buttons stay on the screen."""
+        middle = self.geometry().center()
+        self.resize(self.width(), self.sizeHint().height())
+        self.move(self.pos() + middle - self.geometry().center())
 
     def _chosen_trainer(self) -> str | None:
         trainer: str | None = self._trainer.currentData()

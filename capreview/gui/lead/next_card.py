@@ -23,15 +23,15 @@ class Move(NamedTuple):
 
 _CAPTIONING = Move("Models", ("Get captions…", "get_captions"), ("Add caption files…", "add_files"))
 _MERGE, _ALONE = ("Add returned bundles…", "merge_bundles"), ("Review it myself", "review")
-_PACKS = "Write the packs…", "assign"
+_PACKS, _HAND_ON = ("Write the packs…", "assign"), ("Hand it to others…", "hand_on")
 MOVES = {
     StepKind.ADD_CLIPS: Move("Clips", ("Add clips…", "add_clips")),
     StepKind.ADD_CAPTIONS: _CAPTIONING,
     StepKind.CAPTION_CLIPS: _CAPTIONING,
     StepKind.HAND_OUT: Move("Review", _PACKS, _ALONE),
     StepKind.REVIEW: Move("Review", _ALONE, _PACKS),
-    StepKind.TAKE_IN: Move("Review", _MERGE, ("Hand it to others…", "assign")),
-    StepKind.RELEASE: Move("Review", _MERGE, ("Hand it to others…", "assign")),
+    StepKind.TAKE_IN: Move("Review", _MERGE, _HAND_ON),
+    StepKind.RELEASE: Move("Review", _MERGE, _HAND_ON),
     StepKind.SHARE_REVIEWERS: Move("Review", _PACKS),
     StepKind.READ_REPORT: Move(
         "Decide", ("Save the report…", "save_report"), ("Read it", "decide")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -13,7 +13,7 @@ from capreview.report.deciding.rule import ModelState
 
 Align = Qt.AlignmentFlag
 GAP = 14
-LEAST_PITCH, MOST_PITCH, AXIS = 24, 40, 22
+LEAST_PITCH, MOST_PITCH, AXIS = 24, 36, 22
 
 
 class RatioPlot(QWidget):
@@ -32,7 +32,12 @@ class RatioPlot(QWidget):
         self.setToolTip(tip(told))
         self.setMinimumHeight(scaled(LEAST_PITCH * len(chart.rows) + AXIS))
         self.setMaximumHeight(scaled(MOST_PITCH * len(chart.rows) + AXIS))
+        self.updateGeometry()
         self.update()
+
+    def sizeHint(self) -> QSize:
+        rows = len(self.chart.rows) if self.chart else 0
+        return QSize(scaled(480), scaled((MOST_PITCH if rows < 6 else LEAST_PITCH) * rows + AXIS))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (chart := self.chart) is None:
@@ -70,12 +75,14 @@ class RatioPlot(QWidget):
             self._paint_ticks(painter, {x(at): text for at, text in chart.ticks.items()})
 
     def _paint_ticks(self, painter: QPainter, ticks: dict[float, str]) -> None:
-        """A label that would run into the one before it is left out."""
+        """The band's label makes way for the next. Any other that has no room is left out."""
         font, reached = QFont(self.font()), 0.0
         font.setPixelSize(scaled(11))
         painter.setFont(font)
-        for middle, text in ticks.items():
-            half = QFontMetrics(font).horizontalAdvance(text) / 2
+        halves = [QFontMetrics(font).horizontalAdvance(text) / 2 for text in ticks.values()]
+        middles = list(ticks)
+        middles[0] = min(middles[0], middles[1] - halves[1] - halves[0] - GAP)
+        for middle, half, text in zip(middles, halves, ticks.values(), strict=True):
             if middle - half >= reached:
                 painter.drawText(QPointF(middle - half, self.height() - scaled(5)), text)
                 reached = middle + half + 4

@@ -28,6 +28,8 @@ class SettingsForm(Form):
         self._limits = [self.part(QDoubleSpinBox, name) for name in ("critical", "moderate")]
         self._limits[0].setValue(settings.thresholds.critical)
         self._limits[1].setValue(settings.thresholds.moderate)
+        self._margin = self.part(QDoubleSpinBox, "margin")
+        self._margin.setValue(100 * settings.margin)
         self._hide = self.part(QCheckBox, "hide_severity")
         self._hide.setChecked(settings.hide_severity)
         self._camera = self.part(QCheckBox, "camera_lane")
@@ -37,6 +39,7 @@ class SettingsForm(Form):
         changed = replace(
             self._settings,
             thresholds=Thresholds(*(box.value() for box in self._limits)),
+            margin=round(self._margin.value() / 100, 3),
             camera_lane=self._camera.isChecked(),
             hide_severity=self._hide.isChecked(),
         )

@@ -55,6 +55,8 @@ from capreview.gui.widgets.parts import (
 )
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
+from capreview.gui.widgets.window_words import without_commands
+from capreview.report.deciding.verdict import StepKind
 from capreview.study.parts.captions import Listed
 from capreview.study.parts.imports import is_for_merging
 from capreview.study.parts.status import AttentionItem, StudySummary
@@ -79,11 +81,16 @@ class LeadWindow(Shell):
     wants_ruling = Signal(object, object, object)
     """The study, the lead's name if it is known, and a caption to open on or None."""
 
+    wants_open = Signal(object)
+    wants_new = Signal()
+    reads_aside = True
+
     def __init__(self, study: Path, preferences: Preferences) -> None:
         super().__init__(preferences)
         self.study = study
         self.setWindowTitle(f"{study.stem} · lead · capreview")
         self.setAcceptDrops(True)
+        self.footer.reword = without_commands
         self.seen: StudySummary | None = None
         """The study as it is now. None while that is being read."""
         self.reader = StudyReader(study)
@@ -101,13 +108,15 @@ class LeadWindow(Shell):
         self.captions, self.questions = self.page(CaptionsPage), self.page(QuestionsPage)
         self._lay_out()
         # A table would take the key that turns the page for its own.
-        for part in (self.captions.search, *self.pages.findChildren(TableView)):
-            self.listen_to(part)
-        self.review.wants_caption.connect(self._show_caption)
-        self.review.wants_evidence.connect(
+        for part in self.pages.findChildren(TableView):
+            if part is not self.captions.table:
+                self.listen_to(part)
+        self.review.needs.wants_caption.connect(self._show_caption)
+        self.review.needs.wants_evidence.connect(
             lambda on: self._with_summary(partial(self._reassign, on))
         )
         self.restyled.connect(self._show)
+        self.captions.lent_keys.connect(self._show_hints)
         self._step = "Review"
         self.turn_to(self._step)
         self._turned = False
@@ -130,6 +139,7 @@ class LeadWindow(Shell):
         self._back.setVisible(not on_path)
         self._browse.setVisible(title != "Captions")
         self.pages.setCurrentWidget(self.titled[title])
+        self._show_hints()
         self.take_keys()
 
     def _lay_out(self) -> None:
@@ -172,7 +182,9 @@ class LeadWindow(Shell):
                 "refresh": self._read,
                 "settings": lambda: self._with_summary(self._settings),
                 "measure": self._measure,
-                "review": lambda: self.wants_review.emit(self.study),
+                "review": lambda: self._review(in_rounds=True),
+                "review_all": lambda: self._review(in_rounds=False),
+                "hand_on": lambda: self._with_summary(self._hand_on),
                 "assign": lambda: self._with_summary(self._assign),
                 "merge_bundles": self._choose_bundles,
                 "adjudicate": lambda: self.wants_ruling.emit(self.study, None, None),
@@ -183,6 +195,8 @@ class LeadWindow(Shell):
                 "link_clips": self._relink,
                 "export_as": lambda: self._with_summary(self._export),
                 "save_report": lambda: self.report.save(),
+                "open": self._open,
+                "new_study": self.wants_new.emit,
                 "leave": self._leave,
                 "home": self.wants_home.emit,
             }
@@ -240,13 +254,15 @@ class LeadWindow(Shell):
         self.side.setFixedWidth(scaled(200))
         if self.seen is not None:
             self._show_summary(self.seen)
-        key = self.keys.hint
-        self.footer.show_hints(
-            (key("next_page"), "next step"),
-            (key("browse"), "browse captions"),
-            (key("export_as"), "export"),
-            (key("keys"), "all keys"),
-        )
+        self._show_hints()
+
+    def _show_hints(self) -> None:
+        words = {"next_page": "next step", "browse": "browse captions", "export_as": "export"}
+        if self.pages.currentWidget() is self.captions:
+            words = {"play": "play", "next_clip": "next clip", "next_model": "next model"}
+        words |= {"leave": "back"} if self.side.isHidden() else {}
+        words |= {"keys": "all keys"}
+        self.footer.show_hints(*((self.keys.hint(name), text) for name, text in words.items()))
 
     def _step_on(self, by: int) -> None:
         titles = list(STEPS)
@@ -256,7 +272,7 @@ class LeadWindow(Shell):
         """Out of a text field first, and then back to the path."""
         self.report.unpick()
         self.page(CheckpointsPage).leave()
-        if not self.typing and not self.side.isVisible():
+        if not (self.typing or self.side.isVisible() or self.captions.leave()):
             self.turn_to(self._step)
         self.take_keys()
 
@@ -287,8 +303,19 @@ class LeadWindow(Shell):
 
         change(self, in_process(self.study, work.measure), tell, title="Measuring")
 
-    def _assign(self, seen: StudySummary) -> None:
-        self._hand_out(AssignForm(self, self.study, seen.status, self.reader))
+    def _review(self, in_rounds: bool) -> None:
+        choosing = on_thread(work.review_in_rounds, self.study, in_rounds)
+        change(self, choosing, lambda _: self.wants_review.emit(self.study), quietly=True)
+
+    def _assign(self, seen: StudySummary, releasing: Sequence[str] = ()) -> None:
+        team = self.review.plan.effort(seen)
+        self._hand_out(AssignForm(self, self.study, seen, self.reader, team, releasing))
+
+    def _hand_on(self, seen: StudySummary) -> None:
+        step = seen.decision.next
+        if step.step not in (StepKind.TAKE_IN, StepKind.RELEASE):
+            raise BadValue("Nobody owes any work just now.")
+        self._assign(seen, step.reviewers)
 
     def _reassign(self, concern: AttentionItem, seen: StudySummary) -> None:
         form = partial(ReassignForm, self, self.study, seen, self.reader, concern)
@@ -299,6 +326,11 @@ class LeadWindow(Shell):
 
     def _hand_out(self, form: PacksForm) -> None:
         open_dialog(form, lambda: open_dialog(PageDialog(self, "Packs", form.outcome, form.folder)))
+
+    def _open(self) -> None:
+        kinds = "Studies and packs (*.capreview *.capbundle)"
+        if name := QFileDialog.getOpenFileName(self, "Open", str(self.study.parent), kinds)[0]:
+            self.wants_open.emit(Path(name))
 
     def _choose_bundles(self) -> None:
         kinds = "Bundles and studies (*.capbundle *.capreview *.zip)"

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from capreview.core.model.caption import Caption
     from capreview.core.model.settings import Settings
     from capreview.core.model.sharing import Terms
-    from capreview.study.parts.captions import CaptionSearch, HistoryEntry, Listed
+    from capreview.study.parts.captions import HistoryEntry
     from capreview.study.parts.exports import TrainingRequest
     from capreview.study.parts.imports import Imported, Merged
     from capreview.study.parts.questions import ReviewerQuestion
     from capreview.study.parts.status import StudySummary
-    from capreview.study.parts.team import Amendment, Assigned, DoubtedCaption
+    from capreview.study.parts.team import Amendment, Assigned, DoubtedCaption, Forecast
 
 LONGEST_REPLY = 50_000
 
@@ -50,13 +50,6 @@ def nothing(study: Study) -> None:
 def summary(study: Study) -> StudySummary:
     """All that the window's first page shows."""
     return study.status.summary()
-
-
-def find_captions(
-    study: Study, search: CaptionSearch, wanted: str | None
-) -> tuple[Sequence[Listed], int]:
-    """The captions that fit a search, and the row of the one with the `wanted` id."""
-    return study.captions.listing().find(search, wanted)
 
 
 def story_of(study: Study, identity: str) -> CaptionStory | None:
@@ -92,6 +85,25 @@ def foresee(study: Study, reviewers: list[str], terms: Terms, resend: bool) -> A
         )
     except (BadValue, Refusal) as cause:
         return str(cause).removeprefix(f"{study.path}: ")
+
+
+def forecast(study: Study, people: int, hours: float | None) -> Forecast:
+    """The rounds still to come, for so many people with so many hours left."""
+    from capreview.study.parts.team import ForecastRequest
+
+    return study.team.forecast(ForecastRequest(reviewers=people or None, hours=hours))
+
+
+def keep_plan(path: Path, people: list[str], hours: float | None) -> None:
+    """Remember the people and hours, on a thread."""
+    with Study(path) as study:
+        study.status.keep_plan(people, hours)
+
+
+def review_in_rounds(path: Path, wanted: bool) -> None:
+    """Choose whether the lead's own desk goes round by round, on a thread."""
+    with Study(path) as study:
+        study.review_in_rounds(wanted)
 
 
 def assign(

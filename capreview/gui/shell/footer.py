@@ -21,6 +21,8 @@ class Footer(QFrame):
         """`action_of` gives the action of a hint's key, if it has one. A click runs that."""
         super().__init__()
         self._action_of = action_of
+        self.reword: Callable[[str], str] = str
+        """What is done to each notice before it is shown."""
         self._hints: tuple[tuple[str, str], ...] = ()
         self.hints = label(role="muted")
         self.hints.setTextFormat(Qt.TextFormat.RichText)
@@ -69,7 +71,7 @@ class Footer(QFrame):
         return words
 
     def say(self, text: str, tone: str = "ask", lasting: bool = False) -> None:
-        self.notice.setText(text)
+        self.notice.setText(self.reword(text))
         self.notice.setToolTip("")
         set_tone(self.notice, tone)
         self.hints.hide()
@@ -84,7 +86,7 @@ class Footer(QFrame):
         if rest := warnings[MOST_WARNINGS:]:
             lines.append(f"And {len(rest):,} more, shown when you point here.")
         self.say("\n".join(lines), "ask" if warnings else "good", lasting=lasting or bool(warnings))
-        self.notice.setToolTip(tip("\n".join(rest)))
+        self.notice.setToolTip(tip("\n".join(map(self.reword, rest))))
 
     def clear(self) -> None:
         self.notice.clear()

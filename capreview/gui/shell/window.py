@@ -45,6 +45,8 @@ class Shell(QMainWindow):
     """The study, the reviewer, and whether to judge checklists."""
     restyled = Signal()
     """The theme, the text size or the keys changed."""
+    reads_aside = False
+    """Whether a desk that this window leads to is read on a thread, as a large study needs."""
     labels: Mapping[str, str] = MappingProxyType({})
     """By action, what this window calls it, if not what the action table does."""
 

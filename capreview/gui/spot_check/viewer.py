@@ -143,6 +143,13 @@ class CaptionViewer(QFrame):
         self.turned.emit()
         self.chose.emit()
 
+    def page_with(
+        self, back: Callable[[], object], on: Callable[[], object], search: Callable[[], object]
+    ) -> None:
+        """For a window that has its own list, and shows one clip at a time. Call before showing."""
+        own = {"previous_clip": back, "next_clip": on, "clips": search}
+        self._commands = {n: c for n, c in self._commands.items() if n != "next_flagged"} | own
+
     def show_noted(self, noted: Mapping[str, frozenset[str]]) -> None:
         """Put a badge after these sentences, which are given by model."""
         if noted != self._noted:

@@ -11,6 +11,7 @@ from capreview.core.disk.folders import shipped
 from capreview.core.errors import BadValue, Refusal, refusing_bad_paths
 from capreview.gui.widgets.parts import column, set_tone
 from capreview.gui.widgets.theme import scaled
+from capreview.gui.widgets.window_words import without_commands
 
 Part = TypeVar("Part", bound=QWidget)
 
@@ -46,7 +47,7 @@ class Form(QDialog):
         """
 
     def complain(self, text: str) -> None:
-        lines = text.splitlines()
+        lines = without_commands(text).splitlines()
         self.problem.setText("\n".join(lines if len(lines) <= 6 else [*lines[:4], "…", lines[-1]]))
         self.problem.setVisible(bool(text))
 

@@ -15,13 +15,15 @@ from capreview.study.parts.captions import HistoryEntry
 from capreview.study.study import Study
 
 
-def history_html(caption: Caption, events: Sequence[HistoryEntry], modes: Sequence[Mode]) -> str:
-    """Each pass as the model wrote it, and then every revision of its reviews."""
+def history_html(
+    caption: Caption, events: Sequence[HistoryEntry], modes: Sequence[Mode], texts: bool = True
+) -> str:
+    """Every revision of each pass's reviews; with `texts`, after the pass as the model wrote it."""
     parts = []
     for which in caption.passes:
         originals = caption.originals(which)
         parts.append(f"<h3>{which.capitalize()}</h3>")
-        parts += [f"<p>{muted(window.span)} {escaped(window.text)}</p>" for window in originals]
+        parts += [f"<p>{muted(w.span)} {escaped(w.text)}</p>" for w in originals if texts]
         own = [event for event in events if event.saved.which is which]
         for event in own:
             when = event.at.replace("T", " ").replace("Z", " UTC")

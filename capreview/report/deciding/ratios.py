@@ -69,8 +69,8 @@ def ratio_chart(evidence: Evidence, decision: Decision) -> RatioChart | None:
     pick = decision.pick
     if pick is None or len(decision.ranking) < 2:
         return None
-    own = f"{100 * shares_repaired(evidence)[pick]:.1f} words in 100 · the pick"
-    caption = own if decision.decided else f"{own} so far"
+    own = f"{100 * shares_repaired(evidence)[pick]:.1f} words in 100"
+    caption = f"{own} · {'the pick' if decision.decided else 'leads'}"
     rows = [RepairRatio(pick, ModelState.PICK, 1.0, 1.0, 1.0, caption)]
     rows += [ratio_against(decision, pick, rival) for rival in decision.ranking[1:]]
     return RatioChart(1 - decision.margin, rows)

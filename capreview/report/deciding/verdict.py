@@ -44,6 +44,8 @@ class NextStep:
     models: tuple[str, ...] = field(default=(), metadata=PRIVATE)
     reviewers: tuple[str, ...] = field(default=(), metadata=PRIVATE)
     """Those whom the step is about: the team for a round, or those who owe work."""
+    overlap: int | None = field(default=None, metadata=PRIVATE)
+    """The reviewers that each caption needs, where the step is to give it more."""
 
 
 @dataclass(frozen=True, slots=True)

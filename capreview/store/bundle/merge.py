@@ -37,6 +37,8 @@ class Added:
     known_reviews: int
     verdicts: int
     """New ones, on checklist items."""
+    reviewed: int
+    """The captions that the new `reviews` are of. Those count each pass and revision."""
 
 
 def merge_sources(
@@ -92,6 +94,11 @@ def _merge_one(
     new_reviews = _measure_new(file, source, last_before, limits, advance)
     new = "SELECT count(*) FROM revisions WHERE kind = ? AND number > ?"
     verdicts = file.value(new, [kinds.VERDICT.name, last_before])
+    reviewed = file.value(
+        "SELECT count(DISTINCT json_extract(key, '$[0]')) FROM revisions NOT INDEXED"
+        f" WHERE number > ? AND kind IN {in_sql(*PASS_KINDS)}",
+        [last_before],
+    )
     if offered := source.links():
         linked = present_links(file)
         link(file, {clip: path for clip, path in offered.items() if clip not in linked}, batch)
@@ -102,6 +109,7 @@ def _merge_one(
         new_reviews,
         reviews - new_reviews,
         verdicts,
+        reviewed,
     )
 
 

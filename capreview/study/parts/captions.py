@@ -19,6 +19,12 @@ from capreview.store.contents import Contents
 from capreview.store.kinds import PASS_KINDS
 from capreview.study.handle import StudyPart
 
+_STATE_WORDS = {
+    "standing": "this one counts",
+    "forked": "saved elsewhere too",
+    "carried over": "of an identical text",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class HistoryEntry:
@@ -34,8 +40,8 @@ class HistoryEntry:
     @property
     def heading(self) -> str:
         saved = self.saved
-        who = f"ruling by {saved.reviewer}" if saved.is_ruling else saved.reviewer
-        return f"{who}: {saved.review.outcome} ({self.state})"
+        who = f"settled by {saved.reviewer}" if saved.is_ruling else saved.reviewer
+        return f"{who}: {saved.review.outcome} ({_STATE_WORDS.get(self.state, self.state)})"
 
     def record(self, caption: Caption) -> dict[str, object]:
         saved = self.saved
@@ -88,7 +94,7 @@ class CaptionList:
             Listed(
                 caption.clip,
                 caption.model or "unnamed",
-                "disputed" if caption.id in disputed else _state(contents, caption),
+                "to settle" if caption.id in disputed else _state(contents, caption),
                 ", ".join(contents.reviews_of(caption)),
                 caption.id,
             )
@@ -105,6 +111,10 @@ class CaptionList:
         places.sort(key=lambda p: rows[p][search.column].casefold(), reverse=search.descending)
         at = next((n for n, place in enumerate(places) if rows[place].id == chosen), 0)
         return self._packed.at(places), at
+
+    def row_of(self, identity: str) -> Listed:
+        """The row of the caption with this id."""
+        return next(row for row in self._rows if row.id == identity)
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -202,8 +212,8 @@ def _state(contents: Contents, caption: Caption) -> str:
     passes = [contents.standings.get((caption.id, which)) for which in caption.passes]
     if passes[0] is None:
         return "not reviewed"
-    how = ", ruled" if any(each and each.counted.is_ruling for each in passes) else ""
-    how += ", carried over" if any(each and each.carried_from for each in passes) else ""
+    how = ", settled" if any(each and each.counted.is_ruling for each in passes) else ""
+    how += ", a repeat" if any(each and each.carried_from for each in passes) else ""
     if passes[0].counted.accepted and any(each and not each.counted.accepted for each in passes):
         return f"windows rejected{how}"
     return f"{passes[0].counted.review.outcome}{how}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from capreview.report.deciding.verdict import DecisionSummary
 from capreview.store.links import present_links, uncaptioned_links
 from capreview.study.handle import StudyPart
 from capreview.study.rounds.alone import OwnRound, own_round
+from capreview.study.rounds.effort import TeamEffort, effort_of, keep_plan
 from capreview.study.rounds.next_step import verdict_of
 from capreview.study.status.attention import AttentionItem, attention_lines, needing_attention
 from capreview.study.status.progress import Status, status_of
@@ -20,7 +22,15 @@ if TYPE_CHECKING:
     from capreview.report.deciding.ratios import RatioChart
     from capreview.store.batches import Batch
 
-__all__ = ["AttentionItem", "OwnRound", "Status", "StatusPart", "StudySummary", "attention_lines"]
+__all__ = [
+    "AttentionItem",
+    "OwnRound",
+    "Status",
+    "StatusPart",
+    "StudySummary",
+    "TeamEffort",
+    "attention_lines",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +42,9 @@ class StudySummary:
     chart: RatioChart | None
     settings: Settings
     attention: list[AttentionItem]
-    to_settle: int
+    effort: TeamEffort
+    askers: list[str]
+    """The reviewer of each question that is still open."""
     missing_clips: list[str]
     clips: int
     """How many there are, with those that no model has captioned yet."""
@@ -69,6 +81,11 @@ class StatusPart(StudyPart):
         with collector_paused():
             return own_round(self._contents, reviewer)
 
+    def keep_plan(self, people: Sequence[str], hours: float | None) -> None:
+        """Remember who is to review, and the hours that the whole team has."""
+        with self._file.transaction():
+            keep_plan(self._file, people, hours)
+
     def sources(self) -> Sources:
         """The videos that the clips are taken to be cut from."""
         return self._contents.sources
@@ -81,10 +98,11 @@ class StatusPart(StudyPart):
         """All that the lead's window shows, read at one go."""
         from capreview.report.deciding.ratios import ratio_chart
         from capreview.store.batches import last_batch
+        from capreview.study.status.questions import QuestionState, questions
 
         file, contents = self._file, self._contents
         with collector_paused():
-            roster, unsettled = contents.roster, contents.open_disputes
+            roster = contents.roster
             verdict = verdict_of(contents)
             return StudySummary(
                 status=status_of(contents),
@@ -92,7 +110,8 @@ class StatusPart(StudyPart):
                 chart=ratio_chart(verdict.evidence, verdict.decision),
                 settings=contents.settings,
                 attention=self.attention(),
-                to_settle=len(unsettled),
+                effort=effort_of(file),
+                askers=[q.reviewer for q in questions(file) if q.state is QuestionState.OPEN],
                 missing_clips=sorted(set(contents.clips) - present_links(file).keys()),
                 clips=len(contents.clips) + len(uncaptioned_links(file, contents.clips)),
                 withdrawn=contents.withdrawn_models,

@@ -75,15 +75,19 @@ class Purchase:
     """The usual margin at which the pick then rules out the rest. None if none under 1 does."""
     within_at_worst: float | None
 
+    @property
+    def chance(self) -> str:
+        """How often so much decides a study, in words."""
+        return f"it is decided {_how_often(self.chance_decided)}"
+
     def __str__(self) -> str:
         if self.within is None:
             return "too few reviews to say how good the pick is."
-        chance = _how_often(self.chance_decided)
         if self.within == 0:
-            return f"it is decided {chance}, and the pick usually beats every other model."
+            return f"{self.chance}, and the pick usually beats every other model."
         worst = f" ({self.within_at_worst:.0%} at worst)" if self.within_at_worst else ""
         return (
-            f"it is decided {chance}, and usually no other model could need over "
+            f"{self.chance}, and usually no other model could need over "
             f"{self.within:.0%} less repair{worst}."
         )
 

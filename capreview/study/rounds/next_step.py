@@ -198,15 +198,13 @@ class Advisor:
         names, free = self._names(owing), [p for p in self._people if p not in owing]
         owed = count(sum(map(len, owing.values())), "caption")
         owes = "owes" if len(names) == 1 else "owe"
-        told = (
-            f"A round is out: {listed(names)} still {owes} {owed}. Merge their work when it comes"
-        )
+        told = f"A round is out: {listed(names)} still {owes} {owed}. Merge what comes back"
         if not free:
-            text = f"{told}. If someone does not answer, release their work to someone else."
+            text = f"{told}. If someone does not answer, hand their work to someone else."
             return NextStep(text, self._merge("BUNDLES"), StepKind.TAKE_IN, reviewers=names)
         releases = [word for name in names for word in ("--release", name)]
         command = self._assign(free, *releases, *self._round_options)
-        text = f"{told}, or release it to {listed(self._names(free))}."
+        text = f"{told}, or hand it to {listed(self._names(free))}."
         return NextStep(text, command, StepKind.RELEASE, reviewers=names)
 
     def _hand_out(self, work: RoundWork) -> NextStep:
@@ -298,7 +296,9 @@ class Advisor:
                 text = f"Have the same people review both {decision.pick} and {rival}."
                 command = self._assign(self._people, "--overlap", str(self._one_more_reviewer))
                 names = self._names(self._people)
-                return NextStep(text, command, StepKind.SHARE_REVIEWERS, reviewers=names)
+                return NextStep(
+                    text, command, StepKind.SHARE_REVIEWERS, (), names, self._one_more_reviewer
+                )
         if waiting := uncaptioned_links(self._file, self._contents.clips):
             models = tuple(work.round.models)
             text = (

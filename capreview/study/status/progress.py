@@ -70,6 +70,7 @@ class ModelStatus:
     disputes: int
     failures: int
     carried_over: int
+    to_settle: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,8 @@ class Status:
     """Reviewer-and-caption pairs with a verdict, rulings and practice apart."""
     disputes: int
     conflicts: int
+    to_settle: int
+    """The differences between reviewers that wait for the lead, of whatever kind."""
     failures: int
     practice: int
     carried_over: int
@@ -128,12 +131,14 @@ def status_of(contents: Contents) -> Status:
     owed = {
         roster.name_of(p): own - contents.practice.keys() for p, own in contents.assignments.items()
     }
+    unsettled = Counter(contents.live[caption].model for caption, _ in contents.open_disputes)
     return Status(
         clips=len(contents.clips or links(contents.file)),
         captions=len(contents.captions),
         reviews=sum(len(tally.rejected) for tally in tallies.values()),
         disputes=sum(each.disputed for each in contents.own_standings.values()),
         conflicts=len(contents.conflicts),
+        to_settle=unsettled.total(),
         failures=len(contents.failures),
         practice=len(contents.practice),
         carried_over=len(contents.carried),
@@ -142,7 +147,9 @@ def status_of(contents: Contents) -> Status:
             for name in sorted({*tallies, *owed})
         },
         models={
-            model: _model(contents, model, [c for c in captions if c.model == model])
+            model: _model(
+                contents, model, [c for c in captions if c.model == model], unsettled[model]
+            )
             for model in contents.models
         },
     )
@@ -227,7 +234,7 @@ def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) 
     )
 
 
-def _model(contents: Contents, model: str, own: list[Caption]) -> ModelStatus:
+def _model(contents: Contents, model: str, own: list[Caption], to_settle: int) -> ModelStatus:
     standings = contents.standings
     reviewed = doubled = disputes = carried_over = 0
     for caption in own:
@@ -243,4 +250,4 @@ def _model(contents: Contents, model: str, own: list[Caption]) -> ModelStatus:
             reviewed += 1
             doubled += twice
     failures = sum(failure.model == model for failure in contents.failures)
-    return ModelStatus(len(own), reviewed, doubled, disputes, failures, carried_over)
+    return ModelStatus(len(own), reviewed, doubled, disputes, failures, carried_over, to_settle)

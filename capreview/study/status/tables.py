@@ -15,12 +15,15 @@ _REVIEWER_HEADINGS = (
     "Reviewer",
     "Done",
     "Skipped",
-    "Rejects",
+    "Fixes",
     "Agrees",
     "Time a caption",
-    "Unplayed accepts",
+    "Accepted unwatched",
 )
-BASIS = "Rejects and Agrees count a caption's verdict: that of its overview, if it has one."
+BASIS = (
+    "Fixes is the share of captions that a reviewer changed, and Agrees is how often another "
+    "reviewer did the same. Both go by the overview, where a caption has one."
+)
 
 
 def reviewer_headings(status: Status) -> tuple[str, ...]:
@@ -33,7 +36,7 @@ def reviewer_rows(status: Status) -> Rows:
     return [
         (
             name + (" (excluded)" if own.excluded else " (set aside)" if own.set_aside else ""),
-            f"{own.done:,} of {_theirs(status, own):,}"
+            f"{own.done:,} of {owed_by(status, own):,}"
             + (f", and {count(own.checklists_done, 'checklist')}" if own.checklists_done else ""),
             f"{own.skipped:,}",
             _percent(own.rejection),
@@ -49,7 +52,7 @@ def reviewer_rows(status: Status) -> Rows:
 def model_headings(status: Status) -> tuple[str, ...]:
     """They include a column for each reviewer."""
     by = (f"by {name}" for name in status.reviewers)
-    return "Model", "State", "Reviewed", "Twice", "Disputes", *by
+    return "Model", "State", "Reviewed", "Twice", "To settle", *by
 
 
 def model_rows(status: Status, answer: DecisionSummary) -> Rows:
@@ -60,9 +63,9 @@ def model_rows(status: Status, answer: DecisionSummary) -> Rows:
             str(answer.states.get(name, CHECKPOINT)),
             f"{own.reviewed:,} of {own.captions:,}"
             + (f", and {count(own.failures, 'failure')}" if own.failures else "")
-            + (f" ({_passes(own.carried_over)} carried over)" if own.carried_over else ""),
+            + (f" ({count(own.carried_over, 'repeated text')})" if own.carried_over else ""),
             f"{own.doubled:,}",
-            f"{own.disputes:,}",
+            f"{own.to_settle:,}",
             *(f"{each.done_by_model.get(name, 0):,}" for each in status.reviewers.values()),
         )
         for name in dict.fromkeys([*answer.states, *status.models])
@@ -70,8 +73,8 @@ def model_rows(status: Status, answer: DecisionSummary) -> Rows:
     ]
 
 
-def _theirs(status: Status, own: ReviewerStatus) -> int:
-    """Someone who was handed nothing has the whole study."""
+def owed_by(status: Status, own: ReviewerStatus) -> int:
+    """A reviewer's captions, done or not. Someone who was handed nothing has the whole study."""
     everything = status.captions - status.practice
     return (own.assigned + own.unassigned if own.assigned else everything) - own.spared
 
@@ -82,10 +85,6 @@ def _has_checks(status: Status) -> bool:
 
 def _part(rate: Rate | None, percent: bool = False) -> str:
     return f"{rate.k:,} of {rate.n:,}" + f" ({rate.rate:.0%})" * percent if rate else "–"
-
-
-def _passes(number: int) -> str:
-    return count(number, "pass", "passes")
 
 
 def _percent(rate: Rate | None) -> str:

@@ -93,10 +93,7 @@ class Assigned:
     def lines(self) -> Iterator[str]:
         if self.no_round:
             yield from self.releases()
-            yield from (
-                f"Nothing was handed out. {self.no_round.text}",
-                f"  {self.no_round.command}",
-            )
+            yield f"Nothing was handed out. {self.no_round.text}"
             return
         if size := self.round:
             yield (
@@ -105,8 +102,10 @@ class Assigned:
             )
             yield from size.remarks()
         if self.identical:
-            passes = count(self.identical, "pass", "passes")
-            yield f"Not handed out: {passes}, each taking the review of an identical one."
+            repeats = (
+                "repeats another, and needs" if self.identical == 1 else "repeat others, and need"
+            )
+            yield f"{count(self.identical, 'text')} {repeats} no review."
         yield from self.releases()
         for pack in self.packs:
             yield f"{pack.reviewer}: {pack}" + (f", in {pack.path}" if pack.path else ".")

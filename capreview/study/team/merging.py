@@ -35,18 +35,17 @@ class Merged:
     """As it stands after the merge."""
 
     def lines(self, short: bool = False) -> Iterator[str]:
+        """What each input brought."""
         for added in self.inputs:
-            yield (
-                f"{added.path.name if short else added.path}: "
-                f"{count(added.captions, 'new caption')}"
-                f"{already(added.known_captions)}, "
-                f"{count(added.reviews, 'new pass', 'new passes')}{already(added.known_reviews)}"
-                + (
-                    f", {count(added.verdicts, 'new checklist verdict')}."
-                    if added.verdicts
-                    else "."
-                )
-            )
+            captions = f"{count(added.captions, 'new caption')}{already(added.known_captions)}"
+            brought = {
+                captions: added.captions,
+                f"new reviews of {count(added.reviewed, 'caption')}": added.reviewed,
+                count(added.verdicts, "new checklist verdict"): added.verdicts,
+            }
+            told = listed(text for text, number in brought.items() if number)
+            name = added.path.name if short else added.path
+            yield f"{name}: {told or 'no new captions or reviews'}."
 
 
 def merge_into(

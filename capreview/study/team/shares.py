@@ -147,6 +147,6 @@ def leaving_of(contents: Contents, names: dict[str, str], terms: Terms) -> set[s
     if len(team) < terms.overlap:
         raise Refusal(
             f"{study}: {count(terms.overlap, 'reviewer')} a caption takes at least that many, "
-            f"and the team has {len(team)}. Name more, or lower the overlap."
+            f"and the team has {len(team)}. Name more, or ask for fewer reviews of each."
         )
     return leaving

@@ -15,7 +15,7 @@ def test_the_form_writes_a_trainers_folder_and_tells_what_it_left_out(app, clips
     app.lead(make_study(reviews=reviews, clips=clips))
 
     def choose(form):
-        write(form.part(QComboBox, "form"), "pairs")
+        click(form, "Training data")
         press(form.part(QComboBox, "trainer"), "Down")
         click(form, "Export")
 
@@ -31,7 +31,7 @@ def test_the_form_holds_out_a_fifth_and_amend_calls_a_later_model_untrained(app)
     app.lead(study)
 
     def export(form):
-        write(form.part(QComboBox, "form"), "pairs")
+        click(form, "Training data")
         click(form, "Export")
 
     in_dialog(export)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
 from tests.commands import STREET, YARD, as_json, bundled, make_study, run
 from tests.gui.driver import click, in_dialog, press, wait_for_work, words_on, write
@@ -29,6 +29,7 @@ def test_packs_with_a_name_are_written_only_if_the_lead_says_so(app, allowed):
     def assign(form):
         write(form, "r1, r2")
         in_dialog(decide)
+        press(form.part(QComboBox, "extent"), "Down")
         click(form, "Write the packs")
         if not allowed:
             listed.append(form.problem.text())

@@ -42,7 +42,7 @@ def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again
         qtbot.waitUntil(lambda: not lead.reader.working, timeout=30_000)
         return [row[:3] for row in cells_of(table)]
 
-    assert len(listed()) == 3 and "1 of 3" in words_on(lead)
+    assert len(listed()) == 3 and "1 review" in words_on(lead)
     heading = table.horizontalHeader().rect().center()
     heading.setX(table.columnViewportPosition(2) + 20)
     for _ in ("ascending", "descending"):

@@ -59,6 +59,7 @@ def test_a_study_goes_through_assign_three_reviewers_merge_adjudicate_and_report
 
     def assign(form):
         write(form, "r1, r2, r3")
+        press(form.part(QComboBox, "extent"), "Down")
         form.findChild(QLineEdit, "folder").setText("packs")
         in_dialog(lambda done: press(done, "Enter"))
         click(form, "Write the packs")
@@ -156,7 +157,7 @@ def test_the_history_can_be_read_and_a_ruling_withdrawn(adjudication):
     press(adjudication, "1 Enter PgUp")
     in_dialog(lambda page: seen.append(words_on(page)))
     press(adjudication, "H Shift+W")
-    assert "ruling by lead: accepted (standing)" in seen[0] and "r2: rejected" in seen[0]
+    assert "settled by lead: accepted (this one counts)" in seen[0] and "r2: rejected" in seen[0]
     assert as_json("status", "a.capreview")["disputes"] == 1
 
 
@@ -215,7 +216,7 @@ def test_an_archive_dropped_on_the_start_page_is_restored(app, clips, switched, 
     archive = bundled(make_study(clips=clips), "far/all.capbundle", "--format", "archive")
     app.home()
     window = switched(lambda: drop(app.window, archive))
-    qtbot.waitUntil(lambda: "✓ Nothing." in words_on(window), timeout=20_000)
+    qtbot.waitUntil(lambda: "Nothing just now." in words_on(window), timeout=20_000)
     assert as_json("status", "far/all.capreview")["captions"] == 3
 
 

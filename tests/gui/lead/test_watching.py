@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox
 
 from capreview.gui.widgets.tables import TableView
 from tests.commands import as_json
@@ -10,7 +10,6 @@ from tests.gui.driver import (
     cells_of,
     click,
     in_dialog,
-    lines_of,
     press,
     wait_for_work,
     words_on,
@@ -23,12 +22,14 @@ def test_the_assign_form_shows_hours_and_mixes_in_checks(app):
     team = Team(30).review("lead", on=range(6), seconds=120)
 
     def assign(form):
-        write(form, "r1")
-        assert "takes at least that many" in form.basis.text()
-        write(form, ", r2")
+        write(form, "r1, r2")
+        press(form.part(QComboBox, "extent"), "Down")
+        form.findChild(QSpinBox, "overlap").setValue(3)
+        wait_for_work()
+        assert "takes at least that many" in form.size_told.text()
         form.findChild(QSpinBox, "overlap").setValue(1)
         wait_for_work()
-        assert cells_of(form.hours) == [(name, "24 min", "12", "0") for name in ("r1", "r2")]
+        assert cells_of(form.hours) == [(name, "24 min", "12") for name in ("r1", "r2")]
         form.findChild(QSpinBox, "checks").setValue(3)
         wait_for_work()
         assert cells_of(form.hours)[0] == ("r1", "30 min", "15", "3")
@@ -40,7 +41,7 @@ def test_the_assign_form_shows_hours_and_mixes_in_checks(app):
     in_dialog(assign)
     press(app.window, "Ctrl+G")
     assert as_json("status", team.study)["reviewers"]["r2"]["checks"] == 3
-    assert "Checks caught" in app.window.review.reviewers.words.headings
+    assert "Checks caught" in app.window.review.team.table.words.headings
 
 
 def test_an_entry_opens_its_captions_which_can_be_handed_to_someone_else(app, qtbot):
@@ -59,12 +60,8 @@ def test_an_entry_opens_its_captions_which_can_be_handed_to_someone_else(app, qt
         click(form, "Write the packs")
 
     app.lead(team.study)
-    attention = app.window.review.attention
-    row = next(n for n, line in enumerate(lines_of(attention)) if "r0 accepted" in line)
-    attention.setCurrentRow(row)
-    attention.setFocus()
     in_dialog(hand_on)
-    press(app.window, "Enter")
+    click(app.window.review.needs, "Look")
     qtbot.waitUntil(Path("a-second-opinions/r2.capbundle").exists)
     assert as_json("status", team.study)["reviewers"]["r2"]["assigned"] == 36
 

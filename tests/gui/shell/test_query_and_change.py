@@ -31,10 +31,11 @@ def gate():
 
 
 def test_a_change_refreshes_every_page_unasked(lead):
+    press(lead, "Ctrl+B")
     assert "rejected" in [row[2] for row in cells_of(lead.captions.table)]
     change(lead, in_process(lead.study, work.undo), lambda _: None, title="Taking it back")
     wait_for_work()
-    assert "0 of 3" in words_on(lead)
+    assert "not begun" in words_on(lead)
     assert {row[2] for row in cells_of(lead.captions.table)} == {"not reviewed"}
 
 

@@ -14,6 +14,7 @@ from capreview.gui.shell.jobs import in_process
 from capreview.gui.shell.waiting import change
 from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.forms import Form
+from capreview.gui.widgets.window_words import without_commands
 from capreview.study.parts.status import attention_lines
 
 if TYPE_CHECKING:
@@ -30,9 +31,9 @@ class MergeForm(Form):
         self._study, self._inputs, self._combine = study, inputs, combine
         lines = [*rehearsed.lines(short=True), *(f"⚠ {text}" for text in rehearsed.warnings)]
         if rehearsed.attention:
-            lines += ["", "Needs attention:", *attention_lines(rehearsed.attention)]
+            lines += ["", "Needs you:", *attention_lines(rehearsed.attention)]
         lines += ["", rehearsed.decision.text, f"Next: {rehearsed.decision.next.text}"]
-        self.part(QPlainTextEdit, "preview").setPlainText("\n".join(lines))
+        self.part(QPlainTextEdit, "preview").setPlainText("\n".join(map(without_commands, lines)))
         self.ok.setFocus()
 
     def submit(self) -> None:

@@ -18,6 +18,7 @@ from capreview.gui.widgets.history import history_html
 from capreview.gui.widgets.parts import column, framed, row
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled
+from capreview.gui.widgets.window_words import without_commands
 from capreview.study.parts.status import AttentionItem, StudySummary
 from capreview.study.parts.team import HEADINGS, DoubtedCaption
 
@@ -48,7 +49,7 @@ class ReassignForm(PacksForm):
         self._reader, self._modes = reader, seen.settings.modes
         self._shown: list[DoubtedCaption] = []
         self.setMinimumWidth(min(self.minimumWidth(), parent.width() - 40))
-        self.part(QLabel, "why").setText(concern.text)
+        self.part(QLabel, "why").setText(without_commands(concern.text))
         self.table, self.history = TableView("Captions in doubt", text_columns=5), DiffView()
         self.history.setAccessibleName("History")
         self.table.selectionModel().selectionChanged.connect(self._read_chosen)
