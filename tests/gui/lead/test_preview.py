@@ -1,17 +1,20 @@
 """Each question that a file raises is settled in the preview, with no command line."""
 
+import os
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from capreview.gui.lead.models.files_form import FilesForm
+from capreview.gui.shell.waiting import JobDialog
 from capreview.study.study import Study
 from tests.commands import exported
 from tests.formats.field import OUTPUT, SENTENCES, SPEECH, TRUTH, TWO, WINDOWS, written
 from tests.formats.reading import spans
-from tests.gui.driver import press, wait_for_work, write
+from tests.gui.driver import click, in_a_hurry, press, wait_for_work, write
 
 A = SENTENCES[0]
 
@@ -87,3 +90,17 @@ def test_the_form_s_buttons_stay_on_a_small_screen_whatever_the_preview_says(app
     form = shown([{"video": "a", "label": TRUTH * 40, "predict": OUTPUT, "asr": SPEECH * 40}])
     assert form.preview.remarks.isVisible()
     assert form.minimumSizeHint().height() <= 700
+
+
+def test_the_reading_of_a_file_that_never_ends_can_be_stopped(app, qtbot, real_workers):
+    if not hasattr(os, "mkfifo"):
+        pytest.skip("This system has no named pipes.")
+    form = shown([{"video": "a", "caption": OUTPUT}])
+    form.files[0].unlink()
+    os.mkfifo(form.files[0])
+    with in_a_hurry():
+        form.add([])
+        qtbot.waitUntil(lambda: isinstance(QApplication.activeModalWidget(), JobDialog))
+        click(QApplication.activeModalWidget(), "Stop")
+    qtbot.waitUntil(lambda: "Stopped" in form.problem.text())
+    assert form.isVisible() and not Path("run.capreview").exists()

@@ -53,6 +53,9 @@ class AskingFields(QFrame):
         self.form.currentIndexChanged.connect(self._follow_form)
         self.max_frames = QSpinBox(maximum=10_000)
         self.max_frames.setSpecialValueText("The usual")
+        self.most_clips = QSpinBox(maximum=1_000_000)
+        self.most_clips.setSpecialValueText("All")
+        self.most_clips.setToolTip("A fair sample, which is the same for every model")
         self.jobs = QSpinBox(minimum=1, maximum=64, value=options.USUAL_JOBS)
         self.temperature = QLineEdit(placeholderText="The usual")
         self.retry = QCheckBox("Ask again where a model gave no caption")
@@ -85,6 +88,7 @@ class AskingFields(QFrame):
             prompt=None if prompt in ("", self._usual) else prompt,
             structured=self.form.currentIndex() == _STRUCTURED,
             each_window=self.form.currentIndex() == _EACH_WINDOW,
+            limit=self.most_clips.value() or None,
             retry_failed=self.retry.isChecked(),
         )
 
@@ -116,9 +120,10 @@ class AskingFields(QFrame):
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
         parts: dict[str, QWidget] = {
+            "Most clips": self.most_clips,
             "Send": self.send,
             "Most frames": self.max_frames,
-            "Clips at a time": self.jobs,
+            "At a time": self.jobs,
             "Temperature": self.temperature,
         }
         for place, (name, part) in enumerate(parts.items()):

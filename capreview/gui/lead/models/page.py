@@ -71,7 +71,7 @@ class ModelsPage(LeadPage):
         if not models:
             return StepState("none yet")
         if behind := sum(model.captions + model.failures < seen.clips for model in models):
-            return StepState(f"{len(models):,}, {behind:,} with clips to do")
+            return StepState(f"{behind:,} of {len(models):,} unfinished")
         return StepState(f"{len(models):,}, all captioned", True)
 
     def read(self, seen: StudySummary) -> None:

@@ -51,7 +51,8 @@ class ServerPanel(QFrame):
         super().__init__()
         self._lead, self._preferences = lead, lead.shell.preferences
         self._files: Sequence[Path] = ()
-        self._trials: dict[str, CaptionTrial] = {}
+        self._trials: dict[tuple[str, str], CaptionTrial] = {}
+        """By a server's address and a model's name."""
         self._listed_from = self._key_went_to = ""
         self._awaited: tuple[Future[Any], Callable[[Any], None]] | None = None
         self._cancel, self._poll = CancelToken(), QTimer(self, interval=POLL_MS)
@@ -89,7 +90,9 @@ class ServerPanel(QFrame):
     def set_clips(self, files: Sequence[Path]) -> None:
         """The files that would be captioned."""
         self._files = files
-        self._label_buttons()
+        clips = count(len(files), "clip")
+        told = f"It gets your {clips}, and nobody else does." if files else "Add some clips first."
+        self._where.setText(told)
 
     def carry_on(self, orders: Sequence[CaptionOrder]) -> None:
         """Fill the fields to ask these models as they were asked, which is all in one way."""
@@ -112,11 +115,12 @@ class ServerPanel(QFrame):
         self._show_list = button("Show its models", self._doing(self._list), focus=True)
         self._try = button("", self._doing(self._try_or_stop), focus=True)
         self.start = button("", self._doing(self._start), "primary", focus=True)
+        self._where = label(role="small")
         address = row(self.server, self._show_list)
         address.setStretch(0, 1)
         heading = row(
             label("Server", "title"),
-            label("The clips go here, and nowhere else.", "small"),
+            self._where,
             STRETCH,
         )
         left = column(heading, address, row(self.api, self.key), 4, self.models, spacing=6)
@@ -141,12 +145,14 @@ class ServerPanel(QFrame):
 
     @property
     def _url(self) -> str:
-        """A bare host on this computer gets `http`, and any other `https`."""
+        """A bare host on this computer gets `http`, and one elsewhere with no port `https`."""
         typed = self.address.text().strip()
         if not typed or "://" in typed:
             return typed
-        is_here = typed.split("/")[0].rsplit(":", 1)[0] in ("localhost", "127.0.0.1", "[::1]")
-        return f"http://{typed}" if is_here else f"https://{typed}"
+        host, _, port = typed.split("/")[0].partition(":")
+        if host in ("localhost", "127.0.0.1"):
+            return f"http://{typed}"
+        return typed if port else f"https://{typed}"
 
     @property
     def _origin(self) -> str:
@@ -237,7 +243,7 @@ class ServerPanel(QFrame):
         model = plans[0].order.model
 
         def tried(trial: CaptionTrial) -> None:
-            self._trials[model] = trial
+            self._trials[plans[0].order.server.url, model] = trial
             self.trial.show_trial(trial, model)
             self._say(trial.verdict, "good" if trial.is_good else "ask")
 
@@ -253,7 +259,7 @@ class ServerPanel(QFrame):
             told = ["There is nothing to ask.", plans[0].done_before, *plans[0].warnings[:1]]
             raise BadValue(" ".join(filter(None, told)))
         for plan in plans:
-            if trial := self._trials.get(plan.order.model):
+            if trial := self._trials.get((plan.order.server.url, plan.order.model)):
                 plan.tried = {trial.clip: trial.paid}
         runs = background_runs.start(self._lead.study, [plan for plan in plans if plan.clips])
         if application := QApplication.instance():
