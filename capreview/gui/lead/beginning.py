@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from capreview.core.disk.names import unused_path
 from capreview.core.errors import Refusal
 from capreview.gui.lead.clips import work
-from capreview.gui.lead.plain_words import warnings_in_window_words
 from capreview.gui.shell.jobs import in_process, on_thread
 from capreview.gui.shell.waiting import change, query
 from capreview.gui.widgets.dialogs import open_dialog
@@ -39,19 +38,16 @@ def begin_from(over: QWidget, files: Sequence[Path], made: Made) -> None:
     """Make a study beside the files. Nothing is written unless they go into it."""
     study = unused_path(files[0].parent, files[0].stem, ENDING)
 
-    def done(outcome: str, warnings: list[str]) -> None:
-        made(study, outcome, warnings_in_window_words(warnings))
-
     def preview(_: object) -> None:
         from capreview.gui.lead.models.files_form import FilesForm
 
         form = FilesForm(over, study, files)
-        open_dialog(form, lambda: done(form.outcome, form.warnings))
+        open_dialog(form, lambda: made(study, form.outcome, form.warnings))
 
     def add(only_clips: bool) -> None:
         if only_clips:
             job = in_process(study, work.add, files)
-            change(over, job, lambda added: done(*added), title="Reading the clips")
+            change(over, job, lambda added: made(study, *added), title="Reading the clips")
         else:
             query(over, on_thread(import_module, "capreview.gui.lead.models.files_form"), preview)
 

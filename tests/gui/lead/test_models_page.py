@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtTest import QTest
 
 from capreview.gui.lead.models.page import ModelsPage
-from capreview.gui.lead.plain_words import in_window_words
 from capreview.gui.preferences import Preferences
 from capreview.servers.asking.captions import usual_prompt
 from tests.commands import as_json, call, make_study
@@ -176,15 +175,3 @@ def test_a_name_that_is_taken_is_refused_with_no_command_or_option(app, clips):
     told = panel.told.text()
     assert "were imported" in told and "--" not in told and "capreview" not in told
     assert not requests
-
-
-@pytest.mark.parametrize(
-    ("message", "shown"),
-    [
-        ("No file for a.b. Link clips with: capreview import x.y --clips F", "No file for a.b."),
-        ("Text was left out. `capreview history --reply` shows it.", "Text was left out."),
-        ("Ask it window by window (--each-window), again.", "Ask it window by window, again."),
-    ],
-)
-def test_commands_are_left_out_of_messages(message, shown):
-    assert in_window_words(message) == shown

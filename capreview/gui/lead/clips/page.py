@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QFileDialog, QFrame
 from capreview.core.words import count
 from capreview.gui.lead.clips import work
 from capreview.gui.lead.clips.grid import ClipGrid, length_in_words
-from capreview.gui.lead.plain_words import warnings_in_window_words
 from capreview.gui.lead.step import LeadContext, LeadPage, StepState
 from capreview.gui.shell.jobs import in_process
 from capreview.gui.shell.waiting import change, query
@@ -67,7 +66,7 @@ class ClipsPage(LeadPage):
 
         def added(done: tuple[str, list[str]]) -> None:
             self.lead.turn_to("Clips")
-            self.lead.shell.footer.tell(done[0], warnings_in_window_words(done[1]))
+            self.lead.shell.footer.tell(*done)
 
         change(self, in_process(self.lead.study, work.add, paths), added, title="Reading the clips")
 

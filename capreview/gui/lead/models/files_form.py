@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 from capreview.formats.inputs.sorting import inputs_from
 from capreview.formats.options import Options
 from capreview.gui.lead.models import work
+from capreview.gui.lead.models.controls import in_window_words
 from capreview.gui.lead.models.preview import Preview
-from capreview.gui.lead.plain_words import in_window_words, warnings_in_window_words
 from capreview.gui.shell.dropping import accept_files, dropped_files
 from capreview.gui.shell.jobs import in_process
 from capreview.gui.shell.reader import StudyReader
@@ -100,7 +100,7 @@ class FilesForm(Form):
 
         def imported(done: Imported) -> None:
             self.outcome = done.summary(inputs)
-            self.warnings = warnings_in_window_words(done.warnings)
+            self.warnings = done.warnings
             self.finish()
 
         change(

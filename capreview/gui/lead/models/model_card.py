@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from capreview.core.address import public_address
 from capreview.core.figures.numbers import money
 from capreview.core.words import count
-from capreview.gui.lead.plain_words import warnings_in_window_words
+from capreview.gui.lead.models.controls import in_window_words
 from capreview.gui.widgets.parts import ShortLabel, button, column, label, row, set_tone, tip
 from capreview.gui.widgets.theme import scaled
 
@@ -101,7 +101,7 @@ class ModelCard(QFrame):
 
     def _show_trouble(self, run: BackgroundRun | None) -> None:
         told = [run.tally.fatal, *run.tally.warnings] if run else []
-        lines = [f"⚠ {line}" for line in warnings_in_window_words(told)]
+        lines = [f"⚠ {in_window_words(line)}" for line in told if line]
         if rest := lines[MOST_WARNINGS:]:
             lines[MOST_WARNINGS:] = [f"And {len(rest):,} more, shown when you point here."]
         self.trouble.setText("\n".join(lines))

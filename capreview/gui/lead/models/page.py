@@ -191,7 +191,7 @@ class ModelsPage(LeadPage):
 
     def _ask_a_server(self) -> None:
         self.lead.turn_to("Models")
-        self._turn(True, lambda panel: panel.server.setFocus())
+        self._turn(True, lambda panel: panel.ask_for_address())
 
     def _act_on(self, name: str) -> None:
         run = self._runs().get(name)

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 from capreview.core.errors import BadValue
 from capreview.formats.findings import Findings
 from capreview.formats.options import TIME_UNITS, Options, frame_rate_of
+from capreview.gui.lead.models.controls import COLUMN_TITLES, in_window_words
 from capreview.gui.lead.models.work import FileSample
-from capreview.gui.lead.plain_words import COLUMN_TITLES, in_window_words
 from capreview.gui.widgets.parts import column, label, set_tone, tip, yielding
 from capreview.gui.widgets.tables import TableView
 from capreview.gui.widgets.theme import scaled

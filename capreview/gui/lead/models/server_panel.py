@@ -20,8 +20,8 @@ from capreview.core.words import count
 from capreview.gui.lead.models import work
 from capreview.gui.lead.models.asking import AskingFields
 from capreview.gui.lead.models.choosing import ChosenModel, ModelChooser
+from capreview.gui.lead.models.controls import in_window_words
 from capreview.gui.lead.models.trial_view import TrialView
-from capreview.gui.lead.plain_words import in_window_words
 from capreview.gui.lead.step import LeadContext
 from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set_tone, yielding
@@ -93,6 +93,11 @@ class ServerPanel(QFrame):
         clips = count(len(files), "clip")
         told = f"It gets your {clips}, and nobody else does." if files else "Add some clips first."
         self._where.setText(told)
+
+    def ask_for_address(self) -> None:
+        """Typing replaces the last server's, and Enter takes it."""
+        self.server.setFocus()
+        self.address.selectAll()
 
     def carry_on(self, orders: Sequence[CaptionOrder]) -> None:
         """Fill the fields to ask these models as they were asked, which is all in one way."""

@@ -6,7 +6,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame
 
 from capreview.core.model.caption import Window
-from capreview.gui.lead.plain_words import in_window_words
+from capreview.gui.lead.models.controls import in_window_words
 from capreview.gui.player.lanes import Block, Lane, warnings_of
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen

@@ -1,7 +1,8 @@
-"""Messages that were written for the command line, in the words of the lead's window."""
+"""Messages that name options of the command line, with the Models step's controls instead."""
 
 import re
-from collections.abc import Iterable
+
+from capreview.gui.widgets.window_words import without_commands
 
 COLUMN_TITLES = {
     "text": "Text column",
@@ -26,29 +27,21 @@ _CONTROLS = {
     "Use --send frames": "Send frames, under More",
     "--temperature server": "“server” as the temperature",
     "use --skip-bad": "leave out what cannot be read",
-    "for the next run": "to do",
 }
 """What stands for each option of the command line here."""
-_COMMAND = r"`capreview [^`]*`|: capreview [a-z]+ .*|pip install .*"
-_SENTENCE_WITH_A_COMMAND = re.compile(rf"(?m)(?:^|(?<=\.) )(?:(?!\. ).)*?(?:{_COMMAND})[^.\n]*\.?")
 
 
 def in_window_words(remark: str) -> str:
-    """With the window's controls for options, and without the sentences that give commands."""
+    """Advice that no control stands for is reworded or left out, as in any window."""
 
     def control(option: re.Match[str]) -> str:
         role, name = option[1] or option[3], option[2] or option[4]
         title = COLUMN_TITLES.get(role, role).lower()
         return f"the {title} above" if name == "NAME" else f"“{name}” as the {title}"
 
-    remark = re.sub(r" \(--[a-z-]+\)", "", _SENTENCE_WITH_A_COMMAND.sub("", remark))
+    remark = re.sub(r" \(--[a-z-]+\)", "", remark)
     remark = re.sub(r'--column (?:"(\w+)=([^"]*)"|(\w+)=(\S*[^\s.,]))', control, remark)
     remark = re.sub(r"(?m)^  (“.*) for \"", r'  •  \1: "', remark).replace("column “", "column, “")
     for option, words in _CONTROLS.items():
         remark = re.sub(rf"{option}\b", words, remark)
-    return remark.strip()
-
-
-def warnings_in_window_words(warnings: Iterable[str]) -> list[str]:
-    """Without any that was only a command."""
-    return list(filter(None, map(in_window_words, warnings)))
+    return without_commands(remark)
