@@ -280,3 +280,19 @@ def test_hours_go_on_past_no_worse_to_show_that_a_checkpoint_is_better():
     contest.play(*PAIR, "--hours", 1)
     found = compared(contest)
     assert found["verdict"] == "better" and found["overall"]["n"] < 200
+
+
+def test_a_pinned_checkpoint_is_the_baseline_of_later_ones_on_a_fair_sample_of_its_reviews():
+    """Its carried-over captions are all reviewed, and are those that it did not improve."""
+    contest, changed = reviewed_base(120), set(keys(120)[::2])
+    add_checkpoint(contest, derived(lambda c, text: mended(c, text) if c in changed else text, 120))
+    contest.play(*PAIR)
+    add_checkpoint(contest, captions_of("later", 0.02, keys(120)), base="new")
+    with Study.open(contest.study) as study:
+        assert study.checkpoints.summary().baseline == "base"
+        study.checkpoints.pin("new")
+        assert [each.model for each in study.checkpoints.summary().checkpoints] == ["later"]
+    contest.round("--models", "new,later")
+    clips = [clip for _, model, clip in handed(contest) if model == "later"]
+    assert len(clips) == len(handed(contest)) >= 20
+    assert 0.3 < len(changed.intersection(clips)) / len(clips) < 0.7

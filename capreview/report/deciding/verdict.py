@@ -94,7 +94,7 @@ class StudyVerdict:
             margin=found.margin,
             best=found.best,
             states=found.states,
-            text=" ".join([self.headline, self.strength, *self.reservations]).strip(),
+            text=" ".join(filter(None, [self.headline, self.strength, *self.reservations])),
             next=self.next,
         )
 
