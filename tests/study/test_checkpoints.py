@@ -1,5 +1,6 @@
 """Checkpoints, through the commands: held-out clips, cheap rounds and the verdict."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -98,7 +99,9 @@ def test_with_no_held_out_clip_there_is_no_figure_and_each_command_gives_the_way
     contest = reviewed_base(20)
     run("export", contest.study, "-o", "t.jsonl", "--format", "pairs", "--test-share", 0)
     add_checkpoint(contest, derived(mended, 20))
-    gate = call("recheck", contest.study, "new", "--fail-above", 1)
+    gate = call("recheck", contest.study, "base", "new", "--fail-above", 1, "--json")
+    own = json.loads(gate.stdout)["models"]["new"]
+    assert [own[name] for name in ("repeated", "covered", "unverified", "kept")] == [None] * 4
     assert gate.exit_code == 1
     assert "amend --untrained new" in gate.stderr and "new clips" in gate.stderr
     found = compared(contest)
@@ -277,6 +280,9 @@ def test_hours_go_on_past_no_worse_to_show_that_a_checkpoint_is_better():
     add_checkpoint(contest, captions_of("new", 0.11, keys(200)))
     contest.play(*PAIR)
     assert compared(contest)["verdict"] == "no_worse"
+    contest.round(*PAIR, "--hours", 1)
+    assert "A round is out" in compared(contest)["next"]["text"]
+    contest.answer()
     contest.play(*PAIR, "--hours", 1)
     found = compared(contest)
     assert found["verdict"] == "better" and found["overall"]["n"] < 200

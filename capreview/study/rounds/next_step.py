@@ -114,9 +114,10 @@ class Advisor:
     def awaited(self) -> dict[str, list[Caption]]:
         """By person, the captions of a round that is out, if the answer waits for them."""
         change, contents = self._change, self._contents
-        if change.verdict is not ChangeVerdict.UNKNOWN if change else self._decision.decided:
-            return {}
-        if not (owing := self._stock.owing):
+        is_open = not self._decision.decided
+        if change:
+            is_open = change.verdict is ChangeVerdict.UNKNOWN or change.may_be_better
+        if not (is_open and (owing := self._stock.owing)):
             return {}
         # A checkpoint's rounds and the choice of model do not hold each other up.
         models, choice = set(self._evidence.models), set(contents.lineage.candidates)

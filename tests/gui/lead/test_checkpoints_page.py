@@ -57,7 +57,7 @@ def test_a_model_is_tracked_reviewed_found_better_and_made_the_baseline(app, ope
         qtbot.waitUntil(lambda: holds() and not page.busy.working, timeout=20_000)
 
     assert "No checkpoint after base" in words_on(window)
-    click(window, "Add the first checkpoint")
+    click(window, "Add a checkpoint")
     choose("new")
     wait_for_work()
     until(lambda: "new" in page.rows.steps)

@@ -152,15 +152,6 @@ def test_the_only_reviewed_model_named_first_lends_its_facts_and_is_not_gated():
     assert "Name base first" in call("recheck", study, "better", "base", "--fail-above", 1).stderr
 
 
-def test_with_no_clip_left_there_is_no_figure_and_the_gate_fails(monkeypatch):
-    study = study_of("english")
-    monkeypatch.setattr("capreview.scoring.recheck.grounds.clips_to_try", lambda *_: set())
-    failed = call("recheck", study, "base", "better", "--fail-above", 1, "--json")
-    own = json.loads(failed.stdout)["models"]["better"]
-    assert [own[name] for name in ("repeated", "covered", "unverified", "kept")] == [None] * 4
-    assert failed.exit_code == 1 and "new clips" in failed.stderr
-
-
 def test_a_checkpoint_keeps_its_screen_when_only_it_and_its_baseline_are_reviewed():
     with Study.open(study_of("english", ["second"])) as study:
         sound, broken = (study.results.screen("base", model) for model in ("better", "idle"))

@@ -104,7 +104,7 @@ class CheckpointsPage(LeadPage):
         words.setFixedWidth(scaled(520))
         for each in (self._empty_title, words):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._first = button("Add the first checkpoint…", self._offer_to_add, "primary", focus=True)
+        self._first = button("Add a checkpoint…", self._offer_to_add, "primary", focus=True)
         middle = (row(STRETCH, each, STRETCH) for each in (self._empty_title, words, self._first))
         self._empty = framed(column(STRETCH, *middle, STRETCH, spacing=14), "card", (16, 12))
         heading = row(label("Baseline", "title"), self.baseline, 8, self.busy, STRETCH, self._add)
@@ -203,8 +203,10 @@ class CheckpointsPage(LeadPage):
             if each.model == self.chosen:
                 changes = self._changes.get(each.model)
                 self.details.show_checkpoint(found.baseline, each, screen, changes)
-                self.details.release.setVisible(each.next.step in _OUT)
-                self.details.more.setVisible(each.may_be_better and each.unreviewed > 0)
+                self.details.release.setVisible(is_out := each.next.step in _OUT)
+                self.details.more.setVisible(
+                    each.may_be_better and each.unreviewed > 0 and not is_out
+                )
         rows.point_to(self.chosen)
 
     def _choose(self, model: str) -> None:
@@ -224,14 +226,14 @@ class CheckpointsPage(LeadPage):
     def _step_for(self, own: CheckpointStanding) -> tuple[str, Callable[[], object], bool]:
         """A button's words, what it does, and whether the checkpoint waits for that."""
         step, screen, run = own.next.step, self._screens.get(own.model), self._shell.run
+        if step in _OUT:
+            return "Bring in reviews…", partial(run, "merge_bundles"), True
         if (is_better := own.verdict is ChangeVerdict.BETTER) or own.may_be_better:
             return "Make it the baseline", partial(self._pin, own.model), is_better
         if own.identical:
             return "Add the next one…", self._offer_to_add, False
         if own.verdict is not ChangeVerdict.UNKNOWN:
             return "See what changed", self._see_changes, False
-        if step in _OUT:
-            return "Bring in reviews…", partial(run, "merge_bundles"), True
         if step is StepKind.SHARE_REVIEWERS:
             return "Share the reviewers…", partial(run, "assign"), True
         if step is not StepKind.HAND_OUT:
