@@ -3,11 +3,12 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from capreview.core.edits.content import is_stop_word
 from capreview.core.edits.measure import RepairType, repair_type
@@ -28,20 +29,20 @@ class Corpus:
     """Each array has an entry for each token. A caption's tokens stand together, in order."""
 
     vocabulary: list[str]
-    word: Numbers
+    word: NDArray[np.int32]
     """The token's place in the vocabulary."""
     telling: Flags
     """Whether the token is no stop word."""
-    sentence: Numbers
-    caption: Numbers
+    sentence: NDArray[np.int32]
+    caption: NDArray[np.int32]
     """A model has one caption of a clip, so this also tells the clips apart."""
     in_window: Flags
-    fix: Numbers
+    fix: NDArray[np.int32]
     """The place in `fixes` of the smallest fix that changed the token, or `UNCHANGED`."""
     in_small_fix: Flags
     """Whether that fix is small, and leaves some of its sentence standing."""
     in_cut_sentence: Flags
-    place: Numbers
+    place: NDArray[np.int32]
     """For a changed token, its place among the tokens of its repair."""
     fixes: list[tuple[Judged, AlignedRepair]]
     added: bool
@@ -62,13 +63,14 @@ class Corpus:
         return np.asarray((changed > 0) & (2 * changed >= telling.sum(axis=1)))
 
 
-def corpora(captions: Sequence[Judged]) -> tuple[Corpus, Corpus]:
+def corpora(captions: Sequence[Judged]) -> Iterator[Corpus]:
     """One model's words with the wrong ones marked; and its right words with the added ones."""
     reader = _CorpusReader()
     for number, judged in enumerate(captions):
         for which in judged.passes:
             reader.read(number, judged, which)
-    return reader.corpus(added=False), reader.corpus(added=True)
+    yield reader.corpus(added=False)
+    yield reader.corpus(added=True)
 
 
 class _CorpusReader:
@@ -76,7 +78,7 @@ class _CorpusReader:
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = defaultdict(count().__next__)
-        self._words, self._sentence_sizes = array("q"), array("q")
+        self._words, self._sentence_sizes = array("i"), array("i")
         self._stretches: list[tuple[int, int, bool, bool]] = []
         """Each stretch's size, caption, whether it is of windows, and whether it was added."""
         self._marks: list[tuple[int, int, Sequence[int], int]] = []
@@ -113,15 +115,20 @@ class _CorpusReader:
         return range(first, len(self._words))
 
     def corpus(self, *, added: bool) -> Corpus:
-        word, vocabulary = np.array(self._words, np.intp), list(self._numbers)
-        sizes, captions, in_windows, additions = np.array(self._stretches, np.intp).reshape(-1, 4).T
-        fix, size, place = np.full((3, len(word)), UNCHANGED, np.intp)
+        word, vocabulary = np.array(self._words, np.int32), list(self._numbers)
+        sizes, captions, in_windows, additions = (
+            np.array(self._stretches, np.int32).reshape(-1, 4).T
+        )
+        fix, size, place = np.full((3, len(word)), UNCHANGED, np.int32)
         for own_size, own_fix, own, first in sorted(self._marks, key=lambda mark: -mark[0]):
-            fix[own], size[own], place[own] = own_fix, own_size, range(first, first + len(own))
+            at = slice(own.start, own.stop) if isinstance(own, range) else own
+            fix[at], size[at], place[at] = own_fix, own_size, np.arange(first, first + len(own))
         is_added = additions.astype(bool).repeat(sizes)
         taken = is_added | (fix == UNCHANGED) if added else ~is_added
-        sentences = np.arange(len(self._sentence_sizes)).repeat(self._sentence_sizes)
-        keeps_some = np.bincount(sentences, fix == UNCHANGED)[sentences] > 0
+        sentences = np.arange(len(self._sentence_sizes), dtype=np.int32).repeat(
+            self._sentence_sizes
+        )
+        keeps_some = (np.bincount(sentences, fix == UNCHANGED) > 0)[sentences]
         return Corpus(
             vocabulary=vocabulary,
             word=word[taken],

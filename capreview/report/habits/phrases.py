@@ -138,8 +138,7 @@ class PhraseHabits:
 
 def habits_of(captions: Sequence[Judged]) -> PhraseHabits:
     """The habits in one model's reviewed captions. They depend on no other figure or model."""
-    cut, added = corpora(captions)
-    return PhraseHabits(_habits_in(cut), _habits_in(added))
+    return PhraseHabits(*map(_habits_in, corpora(captions)))
 
 
 def corrected_for(captions: Sequence[Judged], phrases: Sequence[str]) -> dict[str, list[Judged]]:

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from capreview.report.deciding.evidence import Flags, Floats, Numbers
 from capreview.report.habits.corpus import UNCHANGED, Corpus
 
-LEVEL = 0.01
+LEVEL = 0.02
 """For all of one model's phrases, so that a model's habits do not depend on the other models."""
 LONGEST_TESTED, FEWEST_CLIPS = 4, 4
 MOST_EXPOSURE = 4
@@ -23,13 +25,13 @@ class Suspect:
 
     size: int
     starts: Numbers
-    captions: Numbers
+    captions: NDArray[np.int32]
     wrong: Flags
     chances: Floats
     fixes: int
     """How many fixes those chances were taken from."""
 
-    def only(self, kept: Flags | Numbers) -> "Suspect":
+    def only(self, kept: Flags) -> "Suspect":
         """The same phrase, with only some of its uses."""
         return replace(
             self,
@@ -39,81 +41,92 @@ class Suspect:
             chances=self.chances[kept],
         )
 
-    @property
+    @cached_property
     def surprise(self) -> float:
         """Minus the logarithm of p. It is 0 for a phrase that is too seldom wrong to matter."""
-        if not self.wrong.any():
+        if not _often_wrong(self.wrong.sum(), len(self.wrong)):
             return 0.0
-        counts = _Counts.of(np.zeros_like(self.starts), self.captions, self.wrong, self.chances)
-        if not counts.matter[0]:
+        clips = np.flatnonzero(_changes(self.captions))
+        used, wrong = len(clips), int(np.logical_or.reduceat(self.wrong, clips).sum())
+        expected = float(used - np.multiply.reduceat(1 - self.chances, clips).sum())
+        if wrong < FEWEST_CLIPS or wrong * (used - expected) <= LEAST_ODDS * expected * (
+            used - wrong
+        ):
             return 0.0
-        used, wrong = int(counts.used[0]), int(counts.wrong[0])
-        return -fishers_log_p(wrong, used, counts.expected[0] / used, self.fixes)
+        return -fishers_log_p(wrong, used, expected / used, self.fixes)
 
 
 @dataclass(frozen=True, eq=False)
-class _Counts:
-    """By phrase: the clips that use it, those where it was wrong, and how many chance expects."""
+class _Phrases:
+    """The uses of all phrases of one size that enough clips have, in order of phrase."""
 
+    size: int
+    starts: Numbers
     bounds: Numbers
     """Where each phrase's uses begin, and where the last one's end."""
-    used: Numbers
-    wrong: Numbers
-    expected: Floats
-    matter: Flags
+    clips: Numbers
+    """By phrase, how many clips use it."""
 
-    @staticmethod
-    def of(phrases: Numbers, captions: Numbers, wrong: Flags, chances: Floats) -> "_Counts":
-        """From uses that are in order of phrase, numbered from 0, and then of caption."""
-        firsts, clips = np.flatnonzero(_changes(phrases)), _changes(phrases) | _changes(captions)
-        at, bounds = np.flatnonzero(clips), np.append(firsts, len(phrases))
-        own = phrases[at]
-        used = np.bincount(own)
-        bad = np.bincount(own, np.logical_or.reduceat(wrong, at)).astype(np.intp)
-        expected = np.bincount(own, 1 - np.multiply.reduceat(1 - chances, at)).astype(float)
-        matter = (bad >= FEWEST_CLIPS) & (bad > expected)
-        matter &= np.bincount(phrases, wrong) >= LEAST_SHARE * np.diff(bounds)
-        matter &= bad * (used - expected) >= LEAST_ODDS * expected * (used - bad)
-        return _Counts(bounds, used, bad, expected, matter)
+
+@dataclass(frozen=True, eq=False)
+class _FixKind:
+    """The telling words that one kind of fix changed."""
+
+    changed: Flags
+    fixes: int
+    exposure: Floats | None
+    """By sentence, how many times the usual chance each word has, if that differs."""
 
 
 def suspects(corpus: Corpus) -> tuple[list[Suspect], float]:
-    """The phrases that stand out, and the least surprise that allows for all that were tested.
-
-    Each is tested on all fixes, on the small ones, and on cut sentences. A habit is usually
-    corrected in one way, and stands out more among the fixes of that kind.
-    """
-    changed = corpus.telling & (corpus.fix != UNCHANGED)
-    if changed.sum() < FEWEST_CLIPS:
-        return [], math.inf
-    # One error in a short sentence is likelier to fall on any one of its words.
-    lengths = np.bincount(corpus.sentence)[corpus.sentence]
-    exposure = np.clip(np.median(lengths) / lengths, 1, MOST_EXPOSURE)
-    small = changed & corpus.in_small_fix
-    marks = [m for m in (changed, small, changed & corpus.in_cut_sentence) if m.any()]
-    found = []
+    """The phrases that stand out, and the least surprise that allows for all that were tested."""
+    found, fix_kinds = [], _fix_kinds(corpus)
     most_surprise: list[Floats] = [np.zeros(0)]
-    for size, starts, phrases in _common_phrases(corpus):
-        telling, captions = _sums(corpus.telling, size), corpus.caption[starts]
+    for phrases in _common_phrases(corpus) if fix_kinds else ():
+        size, starts, bounds = phrases.size, phrases.starts, phrases.bounds
+        telling, uses = _sums(corpus.telling, size), np.diff(bounds)
         # Like is set beside like: a phrase of as many telling words, in the same kind of pass.
-        kinds = 2 * telling + corpus.in_window[: len(telling)]
-        whole = corpus.sentence[: len(telling)] == corpus.sentence[size - 1 :]
-        for mark in marks:
-            wrong = (telling > 0) & (2 * _sums(mark, size) >= telling)
-            rates = np.bincount(kinds, wrong & whole) / np.maximum(1, np.bincount(kinds, whole))
-            wrong, chances = wrong[starts], rates[kinds[starts]]
-            if mark is small:
-                chances = 1 - (1 - chances) ** exposure[starts]
-            counts = _Counts.of(phrases, captions, wrong, chances)
-            able = counts.expected > 0
-            used = counts.used[able]
-            most_surprise.append(np.log(used / counts.expected[able]) * used)
-            fixes = len(np.unique(corpus.fix[mark]))
-            every_use = Suspect(size, starts, captions, wrong, chances, fixes)
-            for phrase in np.flatnonzero(counts.matter):
-                found.append(every_use.only(np.arange(*counts.bounds[phrase : phrase + 2])))
+        likes = 2 * telling + corpus.in_window[: len(telling)]
+        whole = (telling > 0) & (corpus.sentence[: len(telling)] == corpus.sentence[size - 1 :])
+        totals = np.maximum(1, np.bincount(likes[whole], minlength=2 * size + 2))
+        for kind in fix_kinds:
+            wrong = whole & (2 * _sums(kind.changed, size) >= telling)
+            rates = np.bincount(likes[wrong], minlength=len(totals)) / totals
+            usual = 1 - (1 - rates[likes[starts[bounds[:-1]]]]) ** (uses / phrases.clips)
+            most_surprise.append(-np.log(usual[usual > 0]) * phrases.clips[usual > 0])
+            times = np.add.reduceat(wrong[starts], bounds[:-1], dtype=np.intp)
+            # Only the few phrases that were wrong often enough are counted clip by clip.
+            for phrase in np.flatnonzero(_often_wrong(times, uses)):
+                own = starts[bounds[phrase] : bounds[phrase + 1]].copy()
+                chances = rates[likes[own]]
+                if kind.exposure is not None:
+                    chances = 1 - (1 - chances) ** kind.exposure[corpus.sentence[own]]
+                found.append(
+                    Suspect(size, own, corpus.caption[own], wrong[own], chances, kind.fixes)
+                )
     least = _least_surprise(np.concatenate(most_surprise))
     return [each for each in found if each.surprise >= least], least
+
+
+def _often_wrong(times: Numbers | np.integer, uses: Numbers | int) -> Flags:
+    return np.asarray((times >= FEWEST_CLIPS) & (times >= LEAST_SHARE * uses))
+
+
+def _fix_kinds(corpus: Corpus) -> list[_FixKind]:
+    """All fixes, the small ones, and cut sentences. A habit stands out more among its own kind."""
+    changed = corpus.telling & (corpus.fix != UNCHANGED)
+    if changed.sum() < FEWEST_CLIPS:
+        return []
+    # One small error in a short sentence is likelier to fall on any one of its words.
+    lengths = np.bincount(corpus.sentence)
+    usual = lengths @ lengths / lengths.sum()
+    exposure = np.clip(usual / np.maximum(1, lengths), 1, MOST_EXPOSURE)
+    small, cut = changed & corpus.in_small_fix, changed & corpus.in_cut_sentence
+    return [
+        _FixKind(own, len(set(corpus.fix[own].tolist())), times)
+        for own, times in ((changed, None), (small, exposure), (cut, None))
+        if own.any()
+    ]
 
 
 def fishers_log_p(wrong: int, used: int, chance: float, fixes: int) -> float:
@@ -142,33 +155,40 @@ def _least_surprise(most_surprise: Floats) -> float:
     return float(bars[np.argmax(able <= np.arange(1, len(bars) + 1))])
 
 
-def _common_phrases(corpus: Corpus) -> Iterator[tuple[int, Numbers, Numbers]]:
-    """For each size, the uses of the phrases that enough clips have: their starts, and phrases."""
+def _common_phrases(corpus: Corpus) -> Iterator[_Phrases]:
+    """Size by size, each made from the common phrases of one token fewer."""
     total = len(corpus.word)
-    starts, phrases = np.arange(total), np.zeros(total, np.intp)
+    starts, keys = np.arange(total), np.zeros(total, np.int64)
     for size in range(1, LONGEST_TESTED + 1):
-        ends = np.minimum(starts + size, total) - 1
-        fits = (starts + size <= total) & (corpus.sentence[starts] == corpus.sentence[ends])
-        keys = phrases[fits] * len(corpus.vocabulary) + corpus.word[ends[fits]]
-        keys, starts = np.divmod(np.sort(keys * total + starts[fits]), total)
+        fits = starts + size <= total
+        fits[fits] = corpus.sentence[starts[fits]] == corpus.sentence[starts[fits] + size - 1]
+        starts = starts[fits]
+        keys = (
+            keys[fits] * len(corpus.vocabulary) + corpus.word[starts + size - 1]
+        ) * total + starts
+        keys.sort()
+        keys, starts = np.divmod(keys, total)
         new = _changes(keys)
-        phrases = np.cumsum(new) - 1
-        clips = np.bincount(phrases, new | _changes(corpus.caption[starts]))
-        common = clips[phrases] >= FEWEST_CLIPS
-        if not common.any():
+        firsts = np.flatnonzero(new)
+        uses = np.diff(firsts, append=len(new))
+        clips = np.add.reduceat(new | _changes(corpus.caption[starts]), firsts, dtype=np.intp)
+        if not (common := clips >= FEWEST_CLIPS).any():
             return
-        starts, phrases = starts[common], np.cumsum(new[common]) - 1
-        yield size, starts, phrases
+        starts, uses = starts[common.repeat(uses)], uses[common]
+        keys = np.arange(len(uses)).repeat(uses)
+        yield _Phrases(size, starts, np.append(0, uses.cumsum()), clips[common])
 
 
-def _changes(values: Numbers) -> Flags:
+def _changes(values: NDArray[np.integer]) -> Flags:
     """Where a value differs from the one before it."""
     found = np.ones(len(values), bool)
     found[1:] = values[1:] != values[:-1]
     return found
 
 
-def _sums(flags: Flags, size: int) -> Numbers:
+def _sums(flags: Flags, size: int) -> NDArray[np.int8]:
     """How many flags are set in the `size` tokens from each start."""
-    running = np.append(0, np.cumsum(flags))
-    return np.asarray(running[size:] - running[:-size])
+    found = flags[size - 1 :].astype(np.int8)
+    for offset in range(size - 1):
+        found += flags[offset : offset + len(found)]
+    return found
