@@ -10,6 +10,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from importlib.metadata import distributions
 from pathlib import Path
 
 from notices import write_notices
@@ -52,6 +53,12 @@ def freeze(name: str, for_spec: list[str]) -> Path:
     return folder
 
 
+def strip_python(folder: Path) -> None:
+    """Drop Python's debugging symbols. Stripping can break the wheels' patched libraries."""
+    files = [*folder.rglob("libpython*.so*"), *folder.rglob("lib-dynload/*.so")]
+    subprocess.run(["strip", "--strip-debug", *files], check=True)
+
+
 def furnish(folder: Path) -> None:
     if (HERE / SYSTEM).is_dir():
         shutil.copytree(HERE / SYSTEM, folder, dirs_exist_ok=True)
@@ -59,7 +66,8 @@ def furnish(folder: Path) -> None:
         shutil.copy(ICON, folder / "desktop")
     shutil.copy(ROOT / "LICENSE", folder / "LICENSE.txt")
     (folder / "Guide.html").write_text(GUIDE_PAGE.format(guide_html()), encoding="utf-8")
-    write_notices(map(Path, json.loads((WORK / "sources.json").read_text())), folder)
+    sources = map(Path, json.loads((WORK / "sources.json").read_text()))
+    write_notices(sources, distributions(), folder)
 
 
 def main() -> None:
@@ -69,6 +77,8 @@ def main() -> None:
     form = "zip" if SYSTEM == "windows" else "gztar"
     for name, for_spec in BUILDS.items():
         folder = freeze(name, for_spec)
+        if SYSTEM == "linux":
+            strip_python(folder)
         furnish(folder)
         archive = DIST / f"{name}-{VERSION}-{SYSTEM}-{platform.machine().lower()}"
         print(folder, shutil.make_archive(str(archive), form, DIST, name), sep="\n")

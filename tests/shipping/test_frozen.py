@@ -1,6 +1,7 @@
 """The built app, unpacked away from the checkout, with no Python on the path."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -35,6 +36,11 @@ def folder(request, tmp_path_factory):
     return unpacked("capreview", request, tmp_path_factory)
 
 
+@pytest.fixture(scope="module")
+def reviewer_folder(request, tmp_path_factory):
+    return unpacked("capreview-reviewer", request, tmp_path_factory)
+
+
 @pytest.fixture
 def capreview(folder, request):
     return copy_in(folder, request)
@@ -61,8 +67,8 @@ def test_the_main_job_and_every_library(capreview):
     assert {row["status"] for row in read_lines("verdicts.jsonl")} == {"ok"}
 
 
-def test_the_reviewer_s_build_is_small_and_does_their_job(capreview, request, tmp_path_factory):
-    reviewer = copy_in(unpacked("capreview-reviewer", request, tmp_path_factory), request)
+def test_the_reviewer_s_build_is_small_and_does_their_job(capreview, reviewer_folder, request):
+    reviewer = copy_in(reviewer_folder, request)
     assert archive_of("capreview-reviewer").stat().st_size <= 150_000_000
     clip = min(main_job(capreview, reviewer).iterdir())
     reviewer("view", clip, "captions.jsonl", "-o", "view.png")
@@ -102,6 +108,21 @@ def test_it_has_its_notices_and_none_of_qt_s_unused_parts(folder):
     assert "Hand in" in (folder / "Guide.html").read_text(encoding="utf-8")
     unused = ("Qml", "Quick", "WebEngine", "Qt6Pdf", "Qt63D")
     assert [path for path in folder.rglob("*") if any(name in path.name for name in unused)] == []
+
+
+@pytest.mark.parametrize("build", ["folder", "reviewer_folder"])
+def test_every_library_in_it_has_its_licence_s_text(build, request):
+    folder = request.getfixturevalue(build)
+    index = (folder / "licences/libraries.txt").read_text(encoding="utf-8")
+    texts = dict(line.split("\t") for line in index.splitlines())
+    named = (path for path in folder.rglob("*") if re.search(r"\.(so|dll|pyd|dylib)\b", path.name))
+    libraries = {path.name for path in named if path.is_file() and not path.is_symlink()}
+    assert len(libraries) > 50 and libraries - texts.keys() == set()
+    for place in set(texts.values()):
+        assert sum(text.stat().st_size for text in (folder / place).iterdir()) > 500, place
+    notices = (folder / "THIRD-PARTY.txt").read_text(encoding="utf-8")
+    parts = ("dav1d", "Opus", "libvpx", "libwebp", "SVT-AV1", "jieba-rs", "pyinstaller")
+    assert [part for part in parts if f"\n{part}" not in notices] == []
 
 
 @pytest.mark.skipif(not LINUX, reason="a desktop entry is for Linux")
