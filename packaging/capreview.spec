@@ -82,7 +82,6 @@ found = Analysis(
         *collect_data_files("anyascii"),
         *collect_data_files("chardet"),
         *collect_data_files("spellchecker"),
-        *([] if FOR_REVIEWERS else collect_data_files("sacrebleu")),
     ],
     hiddenimports=[
         *collect_submodules("anyascii"),
@@ -90,7 +89,6 @@ found = Analysis(
         *collect_submodules("chardet"),
         # Its compiled modules load one shared library, whose name is a hash.
         *(f.name.partition(".")[0] for f in metadata.files("chardet") if "__mypyc" in f.name),
-        *([] if FOR_REVIEWERS else collect_submodules("sacrebleu.tokenizers")),
     ],
     excludes=[*UNUSED_MODULES, *(LEFT_OUT if FOR_REVIEWERS else ())],
     runtime_hooks=[str(HERE / "frozen_environment.py")],

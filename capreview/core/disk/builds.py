@@ -10,10 +10,8 @@ LEFT_OUT = (
     "cv2",
     "httpx",
     "pandas",
-    "sacrebleu",
     "scipy",
     "snowballstemmer",
-    "statsmodels",
 )
 REVIEWERS_COMMANDS = ("check", "doctor", "export", "open", "relink", "view")
 

@@ -1,12 +1,12 @@
 """Each model's correct rate, had every model met the same mix of reviewers."""
 
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from capreview.core.figures.bootstrap import FEWEST_CLIPS, Floats
@@ -15,6 +15,7 @@ from capreview.report.analysis.sample import Sample
 
 RUNAWAY = 12
 """Log odds this large mean that the data fixes no finite estimate."""
+MOST_STEPS, SETTLED = 50, 1e-12
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +84,6 @@ def _informative_verdicts(rows: list[_Verdict]) -> list[_Verdict]:
 
 
 def _fit(rows: Sequence[_Verdict]) -> dict[str, Adjusted] | Unavailable:
-    from statsmodels.discrete.discrete_model import Logit
-
     models, mix = sorted({v.model for v in rows}), Counter(v.reviewer for v in rows)
     reviewers = sorted(mix)
 
@@ -98,22 +97,40 @@ def _fit(rows: Sequence[_Verdict]) -> dict[str, Adjusted] | Unavailable:
     if np.linalg.matrix_rank(terms) < terms.shape[1]:
         return tangled
     clusters = np.unique([v.clip for v in rows], return_inverse=True)[1]
-    # A fit that goes wrong is caught by its result, below.
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            fit = Logit(np.array([v.accepted for v in rows], float), terms).fit(
-                disp=False, maxiter=50, cov_type="cluster", cov_kwds={"groups": clusters}
-            )
-        except np.linalg.LinAlgError:
-            return tangled
-    spread = fit.cov_params()
-    if not (np.isfinite(spread).all() and np.abs(fit.params).max() < RUNAWAY):
+    try:
+        effects, spread = _regression(terms, np.array([v.accepted for v in rows], float), clusters)
+    except np.linalg.LinAlgError:
+        return tangled
+    if not (np.isfinite(spread).all() and np.abs(effects).max() < RUNAWAY):
         return tangled
     weights = np.array([mix[reviewer] for reviewer in reviewers]) / len(rows)
     return {
-        model: _adjusted_rate(design([(model, r) for r in reviewers]), weights, fit.params, spread)
+        model: _adjusted_rate(design([(model, r) for r in reviewers]), weights, effects, spread)
         for model in models
     }
+
+
+@np.errstate(all="ignore")  # A fit that goes wrong is known by its result.
+def _regression(
+    terms: Floats, accepted: Floats, clusters: NDArray[np.intp]
+) -> tuple[Floats, Floats]:
+    """A logistic regression by Newton's method: the effects, and their clustered covariance.
+
+    That is the sandwich of Liang and Zeger (1986), with the usual allowance for few clusters.
+    """
+    (rows, size), groups = terms.shape, clusters.max() + 1
+    effects = np.zeros(size)
+    for _ in range(MOST_STEPS):
+        chances = expit(terms @ effects)
+        bread = np.linalg.inv((terms.T * chances * (1 - chances)) @ terms)
+        step = bread @ ((accepted - chances) @ terms)
+        effects += step
+        if np.abs(step).max() < SETTLED:
+            break
+    scores = np.zeros((groups, size))
+    np.add.at(scores, clusters, terms * (accepted - chances)[:, None])
+    allowance = groups / (groups - 1) * (rows - 1) / (rows - size)
+    return effects, allowance * bread @ (scores.T @ scores) @ bread
 
 
 def _adjusted_rate(cells: Floats, weights: Floats, effects: Floats, spread: Floats) -> Adjusted:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from capreview.core.edits.counting import token_count
 from capreview.core.edits.measure import (
     DEFAULT_THRESHOLDS,
     Severity,
@@ -12,7 +13,6 @@ from capreview.core.edits.measure import (
     severity,
 )
 from capreview.core.edits.runs import ChangedRun, changed_runs
-from capreview.core.edits.tokens import tokens
 from capreview.core.model.caption import Caption, Failure, Pass, joined
 from capreview.core.model.repairs import MeasuredRepair, Repair, repairs_in
 from capreview.core.model.review import Doubt, Fix, corrected
@@ -105,7 +105,7 @@ class Judged:
     def words(self) -> dict[Pass, int]:
         """How many tokens each pass has, reviewed or not."""
         return {
-            which: sum(len(tokens(window.text)) for window in self.caption.originals(which))
+            which: sum(token_count(window.text) for window in self.caption.originals(which))
             for which in self.caption.passes
         }
 
@@ -245,6 +245,6 @@ def _severity(caption: Caption, verdict: Standing, limits: Thresholds) -> Severi
         return Severity.NONE
     if review.which is Pass.OVERVIEW and review.repairs:
         return review.repairs[0].measure.severity
-    original = sum(len(tokens(window.text)) for window in caption.windows)
+    original = sum(token_count(window.text) for window in caption.windows)
     inserted = sum(repair.measure.inserted for repair in review.repairs)
     return severity(retention(original - review.removed, review.removed, inserted), limits)

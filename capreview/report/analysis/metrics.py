@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from sacrebleu.metrics.bleu import BLEU
 
-from capreview.core.edits.tokens import tokens
+from capreview.core.edits.counting import token_count
 from capreview.core.figures.bootstrap import Bootstrap, Floats
 from capreview.core.figures.rates import Interval, Number, Unavailable
 from capreview.core.figures.shape import PRIVATE
 from capreview.core.model.identity import digest
 from capreview.report.analysis.judged import Judged
 from capreview.report.analysis.sample import Sample
+from capreview.scoring.overlap.bleu import sentence_bleu
 from capreview.scoring.overlap.cider import cider_d
 from capreview.scoring.recheck.passages import Passages
 from capreview.scoring.recheck.trials import ClipFacts, Untried, sources_by_clip
@@ -68,13 +68,11 @@ def audit(sample: Sample, imported: Mapping[str, list[str]], bootstrap: Bootstra
     scored = {j: own for j in sample.judged if (own := references(j))}
     texts = [j.caption.summary for j in scored]
     lengths = {
-        verdict: [len(tokens(j.caption.summary)) for j in scored if j.accepted is accepted]
+        verdict: [token_count(j.caption.summary) for j in scored if j.accepted is accepted]
         for verdict, accepted in (("accepted", True), ("rejected", False))
     }
-    bleu = BLEU(effective_order=True)
-    bleu_scores = [bleu.sentence_score(j.caption.summary, own).score for j, own in scored.items()]
     return Audit(
-        _metric(list(scored), bleu_scores, bootstrap),
+        _metric(list(scored), sentence_bleu(texts, list(scored.values())), bootstrap),
         _metric(list(scored), cider_d(texts, list(scored.values())), bootstrap),
         *_recheck(sample, bootstrap),
         "imported" if has_truth else "other models",

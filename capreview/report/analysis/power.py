@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import binom, norm
+from scipy.special import betainc, ndtr, ndtri
 
 from capreview.core.figures.rates import LEVEL, Number, Unavailable
 from capreview.report.analysis.pairs import Pair
@@ -71,7 +71,7 @@ def clips_for(gap: float, discordance: float, level: float) -> int:
     # costs two clips of the lead, which 2 / gap more clips make good.
     fewest = max(1, enough - min(LONGEST_DIP, math.ceil(4 / gap)))
     split = _likely_splits(fewest, enough, differ)
-    found, weights = _found_given(split, gap, differ, level), binom.pmf(split, fewest, differ)
+    found, weights = _found_given(split, gap, differ, level), _exactly(split, fewest, differ)
     for clips in range(fewest, enough):
         if weights @ found >= WANTED:
             return clips
@@ -83,20 +83,42 @@ def chance_of_finding(clips: int, gap: float, discordance: float, level: float) 
     """The exact chance that McNemar's test at `level` finds a true gap of this size."""
     differ = max(discordance, gap)
     if clips * differ > MOST_SUMMED:
-        needed = norm.isf(level / 2) * math.sqrt(clips * differ) + 1
+        needed = -ndtri(level / 2) * math.sqrt(clips * differ) + 1
         spread = math.sqrt(clips * (differ - gap**2))
-        return float(norm.cdf((clips * gap - needed) / spread)) if spread else 1.0
+        return float(ndtr((clips * gap - needed) / spread)) if spread else 1.0
     split = _likely_splits(clips, clips, differ)
-    return float(binom.pmf(split, clips, differ) @ _found_given(split, gap, differ, level))
+    return float(_exactly(split, clips, differ) @ _found_given(split, gap, differ, level))
 
 
 def _likely_splits(fewest: int, most: int, differ: float) -> np.ndarray:
     """On how many clips two models may differ, in a study of any size between these two."""
-    low, high = binom.ppf(1e-10, fewest, differ), binom.isf(1e-10, most, differ)
+    low, high = _quantile(1e-10, fewest, differ), _quantile(1 - 1e-10, most, differ)
     return np.arange(int(low), int(high) + 1)
 
 
 def _found_given(split: np.ndarray, gap: float, differ: float, level: float) -> np.ndarray:
     """The chance of finding the gap, for each number of clips on which the two differ."""
-    still_significant = binom.ppf(level / 2, split, 0.5) - 1
-    return np.asarray(binom.cdf(still_significant, split, (differ - gap) / (2 * differ)))
+    still_significant = _quantile(level / 2, split, 0.5) - 1
+    return _at_most(still_significant, split, (differ - gap) / (2 * differ))
+
+
+def _at_most(k: np.ndarray, n: np.ndarray | int, chance: float) -> np.ndarray:
+    """The binomial's cumulative chances. Importing `scipy.stats` would take a second."""
+    between = betainc(np.maximum(1, n - k), np.maximum(1, k + 1), 1 - chance)
+    return np.where(k < 0, 0.0, np.where(k >= n, 1.0, between))
+
+
+def _exactly(k: np.ndarray, n: int, chance: float) -> np.ndarray:
+    """The binomial's chance of each of these consecutive counts."""
+    return np.diff(_at_most(np.append(k[0] - 1, k), n, chance))
+
+
+def _quantile(share: float, n: np.ndarray | int, chance: float) -> np.ndarray:
+    """The least count whose cumulative chance reaches `share`, by steps from the normal curve's."""
+    guess = n * chance + ndtri(share) * np.sqrt(n * chance * (1 - chance))
+    k = np.clip(np.round(guess), 0, n)
+    while (too_low := _at_most(k, n, chance) < share).any():
+        k = k + too_low
+    while (too_high := _at_most(k - 1, n, chance) >= share).any():
+        k = k - too_high
+    return np.asarray(k)

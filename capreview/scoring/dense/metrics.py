@@ -63,7 +63,8 @@ def _scores(videos: Sequence[DenseVideo], tokenize: Tokenizer) -> Floats:
     overlap = _tiou(np.array(starts, float), np.array(ends, float), predicted, true)
     near = overlap >= min(TIOUS)
     predicted, true, overlap = predicted[near], true[near], overlap[near]
-    pairs = SentencePairs(list(map(tokenize, texts)), video, predicted, true)
+    pairs = SentencePairs(map(tokenize, texts), video, predicted, true)
+    ngrams = list(pairs.ngrams())
 
     def best(shares: Floats) -> Floats:
         """Each video's highest share among its references."""
@@ -76,8 +77,8 @@ def _scores(videos: Sequence[DenseVideo], tokenize: Tokenizer) -> Floats:
         precision = sums(hitting, None, len(lists)) / np.maximum(1, list_size[~is_true][list_video])
         recall = sums(own_list[np.unique(true[hit])], None, len(lists)) / np.maximum(1, list_size)
         unmatched = np.setdiff1d(predictions, predicted[chosen])
-        bleu = bleu_by_video(pairs, chosen, unmatched)
-        cider = cider_by_video(pairs, chosen, unmatched)
+        bleu = bleu_by_video(pairs, ngrams, chosen, unmatched)
+        cider = cider_by_video(pairs, ngrams, chosen, unmatched)
         by_threshold.append([best(precision), best(recall), bleu, cider])
     return np.array(by_threshold).transpose(1, 0, 2)
 

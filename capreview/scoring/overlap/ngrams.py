@@ -1,19 +1,23 @@
-"""The runs of one to four words in many sentences, and those that pairs of the sentences share.
+"""The runs of one to four words in many sentences, as a sparse table of counts for each length.
 
-Everything is counted once, into arrays, since a sentence may be in many pairs.
+Everything is counted once, since a sentence may be in many pairs.
 """
 
-from collections.abc import Iterator, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from capreview.core.figures.bootstrap import Floats
 
 Ints = NDArray[np.int64]
 LONGEST_GRAM = 4
+ROWS_AT_A_TIME = 2000
 
 
 def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
@@ -27,40 +31,25 @@ def sums(groups: Ints, values: Floats | Ints | None, size: int) -> Floats:
     return np.bincount(groups, values, size).astype(np.float64)
 
 
+def lots(rows: int) -> list[slice]:
+    """So many rows in slices, so that the copies made of a table stay small."""
+    return [slice(first, first + ROWS_AT_A_TIME) for first in range(0, rows, ROWS_AT_A_TIME)]
+
+
 @dataclass(frozen=True, slots=True)
 class NGramCounts:
-    """The n-grams of one length, with a row for each different n-gram of each sentence."""
+    """The n-grams of one length. The same words in two corpora are two n-grams."""
 
-    sentence: Ints
-    gram: Ints
-    times: Ints
-    corpus_of_gram: Ints
-    """The corpus of each n-gram, by its number. The same words in two corpora are two n-grams."""
-    rows_of_sentence: Ints
-    """How many rows each sentence has. The rows are in order of sentence."""
-
-    def rows_of(self, sentences: Ints) -> tuple[Ints, Ints]:
-        """The rows of these sentences: the sentence's place among those given, and the row."""
-        starts = np.cumsum(self.rows_of_sentence) - self.rows_of_sentence
-        return ranges(starts[sentences], self.rows_of_sentence[sentences])
-
-
-@dataclass(frozen=True, slots=True)
-class SharedNGrams:
-    """The n-grams of one length, with a row for each that the two sentences of a pair share."""
-
-    pair: Ints
-    gram: Ints
-    clipped: Ints
-    """The lesser of the n-gram's counts in the prediction and in the reference."""
-    in_reference: Ints
+    times: "csr_array[np.float64]"
+    """How often each sentence, a row, has each n-gram, a column."""
+    corpus_of_gram: NDArray[np.int32]
 
 
 class SentencePairs:
     """Sentences, and the pairs of a prediction and a reference among them that may be scored."""
 
     def __init__(
-        self, tokens: Sequence[Sequence[str]], corpus: Ints, predicted: Ints, true: Ints
+        self, tokens: Iterable[Sequence[str]], corpus: Ints, predicted: Ints, true: Ints
     ) -> None:
         """`corpus` numbers each sentence's corpus, in rising order. N-grams are weighed within it.
 
@@ -68,33 +57,65 @@ class SentencePairs:
         """
         self.corpus, self.predicted, self.true = corpus, predicted, true
         self.corpora = int(corpus[-1]) + 1
-        self.lengths = np.fromiter(map(len, tokens), np.int64, len(tokens))
-        numbers: dict[str, int] = {}
-        words = np.fromiter(map(numbers.setdefault, chain.from_iterable(tokens), count()), np.int64)
-        self.counts = list(self._count(words))
-        self.shared = list(map(self._shared, self.counts))
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        words, lengths = array("i"), []
+        for sentence in tokens:
+            words.extend(map(numbers.__getitem__, sentence))
+            lengths.append(len(sentence))
+        self._words, self._vocabulary = np.frombuffer(words, np.intc), len(numbers)
+        self.lengths = np.array(lengths, np.int64)
 
-    def _count(self, words: Ints) -> Iterator[NGramCounts]:
-        ends, base = np.cumsum(self.lengths), len(words) + 1
-        sentence, place = ranges(ends - self.lengths, self.lengths)
-        gram, corpus = self.corpus[sentence], np.arange(self.corpora)
+    def ngrams(self) -> Iterator[NGramCounts]:
+        """The counts for each length in turn, from single words up."""
+        corpus = np.arange(self.corpora, dtype=np.int32)
+        gram, sizes = self.corpus.astype(np.int32).repeat(self.lengths), self.lengths
+        last_word = self._words
         for extra in range(LONGEST_GRAM):
-            # An n-gram is numbered by the shorter one that it starts with, and its last word.
-            fits = place + extra < ends[sentence]
-            sentence, place = sentence[fits], place[fits]
-            known, gram = np.unique(gram[fits] * base + words[place + extra], return_inverse=True)
-            corpus = corpus[known // base]
-            keys, times = np.unique(sentence * base + gram, return_counts=True)
-            owner, own_gram = np.divmod(keys, base)
-            yield NGramCounts(owner, own_gram, times, corpus, np.bincount(owner, None, len(ends)))
+            if extra:
+                # An n-gram is numbered by the shorter one that it starts with, and its last word.
+                ends = np.cumsum(sizes)[sizes > 0]
+                gram = np.delete(gram, ends - 1)
+                last_word = np.delete(last_word, ends - sizes[sizes > 0])
+                sizes = np.maximum(0, sizes - 1)
+            gram, shorter = _numbered(gram, last_word, self._vocabulary)
+            corpus = corpus[shorter]
+            yield NGramCounts(_table(gram, sizes, len(corpus)), corpus)
 
-    def _shared(self, counts: NGramCounts) -> SharedNGrams:
-        base = len(counts.corpus_of_gram)
-        keys = counts.sentence * base + counts.gram
-        pair, row = counts.rows_of(self.predicted)
-        wanted = self.true[pair] * base + counts.gram[row]
-        other = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-        found = keys[other] == wanted
-        row, in_reference = row[found], counts.times[other[found]]
-        clipped = np.minimum(counts.times[row], in_reference)
-        return SharedNGrams(pair[found], counts.gram[row], clipped, in_reference)
+
+def with_references(
+    texts: Sequence[str], references: Sequence[Sequence[str]], tokenize: Callable[[str], list[str]]
+) -> SentencePairs:
+    """Each text paired with each of its references, in order and in one corpus."""
+    place = {text: n for n, text in enumerate(dict.fromkeys(chain(texts, *references)))}
+    return SentencePairs(
+        map(tokenize, place),
+        corpus=np.zeros(len(place), np.int64),
+        predicted=np.repeat([place[text] for text in texts], list(map(len, references))),
+        true=np.array([place[text] for text in chain(*references)]),
+    )
+
+
+def _numbered(
+    first: NDArray[np.int32], second: NDArray[np.int32], base: int
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """A number for each pair of values, the same for equal pairs; and each number's first value.
+
+    `np.unique` would take twice the memory.
+    """
+    keys = first * np.int64(base)
+    keys += second
+    order, is_new = keys.argsort(), np.ones(len(keys), bool)
+    keys.sort()
+    is_new[1:] = keys[1:] != keys[:-1]
+    del keys
+    numbers = np.empty(len(order), np.int32)
+    numbers[order] = is_new.cumsum(dtype=np.int32) - 1
+    return numbers, first[order][is_new]
+
+
+def _table(gram: NDArray[np.int32], sizes: Ints, grams: int) -> "csr_array[np.float64]":
+    """The counts of n-grams that stand end to end, so many for each sentence."""
+    starts = np.append(0, sizes).cumsum(dtype=np.int32)
+    times = csr_array((np.ones(len(gram)), gram.copy(), starts), shape=(len(sizes), grams))
+    times.sum_duplicates()
+    return times

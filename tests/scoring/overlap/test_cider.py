@@ -1,10 +1,13 @@
 import pytest
 
+from capreview.scoring.overlap import ngrams
 from capreview.scoring.overlap.cider import cider_d
 
 
-def test_cider_gives_what_pycocoevalcap_1_2_gives():
+@pytest.mark.parametrize("at_a_time", [3, ngrams.ROWS_AT_A_TIME])
+def test_cider_gives_what_pycocoevalcap_1_2_gives(monkeypatch, at_a_time):
     """The constants are from its `Cider().compute_score`, which computes CIDEr-D."""
+    monkeypatch.setattr(ngrams, "ROWS_AT_A_TIME", at_a_time)
     cases = {
         "a man lifts a red cup": ["a man lifts a cup", "a woman lifts a red cup slowly"],
         "a dog runs past the the gate": ["a dog runs past a gate"],
