@@ -39,6 +39,7 @@ from capreview.study.study import Study
 @click.option("--title", help="Of the report.")
 @click.option("--description", help="What the study is for, to head the report.")
 @click.option("--price", type=(name, str), multiple=True, metavar="MODEL X", help="Of a caption.")
+@click.option("--currency", metavar="SIGN", help="Of the prices, such as € or USD.")
 @click.option("--latency", type=(name, str), multiple=True, metavar="MODEL X", help="In seconds.")
 @json_option
 def settings(
@@ -52,6 +53,7 @@ def settings(
     title: str | None,
     description: str | None,
     price: tuple[tuple[str, str], ...],
+    currency: str | None,
     latency: tuple[tuple[str, str], ...],
     as_json: bool,
     **given: float | bool | None,
@@ -87,6 +89,7 @@ def settings(
             title=new.title if title is None else " ".join(title.split()),
             description=new.description if description is None else description.strip(),
             prices=with_amounts(new.prices, dict(price), "price"),
+            currency=new.currency if currency is None else currency.strip(),
             latencies=with_amounts(new.latencies, dict(latency), "latency"),
         )
         opened.team.configure(new)
@@ -100,7 +103,7 @@ def settings(
     for place, each in enumerate(new.modes, 1):
         echo(f"  {place} {each.id}: {each.label}. {each.definition}")
     echo(f"Guidelines: {new.guidelines or 'none of its own.'}")
-    about = {"Title": new.title, "Description": new.description}
+    about = {"Title": new.title, "Description": new.description, "Currency": new.currency}
     for label, amounts in (("Prices", new.prices), ("Latencies", new.latencies)):
         about[label] = ", ".join(f"{model} {amount:g}" for model, amount in amounts.items())
     for label, text in about.items():

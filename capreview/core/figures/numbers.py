@@ -54,6 +54,17 @@ def money(price: Number) -> str:
     return MISSING if isinstance(price, Unavailable) else f"{Decimal(f'{price:.3g}'):,f}"
 
 
+def price_of_a_thousand(price: Number, currency: str = "") -> str:
+    """What 1,000 clips cost, from the price of one: `$4.10`, `4.10 EUR` or `under $0.01`."""
+    if isinstance(price, Unavailable):
+        return MISSING
+    total = 1000 * price
+    if 0 < total < 0.005:
+        return f"under {price_of_a_thousand(0.00001, currency)}"
+    amount = f"{total:,.{2 if total < 1000 else 0}f}"
+    return f"{amount} {currency}" if currency[-1:].isalpha() else f"{currency}{amount}"
+
+
 def seconds(latency: Number) -> str:
     """A length of time as `2.5 s`."""
     return MISSING if isinstance(latency, Unavailable) else f"{money(latency)} s"

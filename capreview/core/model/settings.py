@@ -30,3 +30,5 @@ class Settings:
     """A model is good enough once no other can need this share less repair."""
     latencies: dict[str, float] = field(default_factory=dict)
     """The seconds that one caption takes, by model."""
+    currency: str = ""
+    """The sign or code that the report writes with each price, such as `$` or `EUR`."""

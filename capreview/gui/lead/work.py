@@ -170,7 +170,7 @@ def configure(study: Study, settings: Settings) -> None:
 
 
 def describe(
-    study: Study, title: str, description: str, prices: dict[str, str], latencies: dict[str, str]
+    study: Study, title: str, description: str, currency: str, prices: dict[str, str], latencies: dict[str, str]
 ) -> None:
     """Save the settings that only the report uses. The amounts are as typed, by model."""
     from capreview.study.parts.team import with_amounts
@@ -181,6 +181,7 @@ def describe(
             old,
             title=title,
             description=description,
+            currency=currency,
             prices=with_amounts(old.prices, prices, "price"),
             latencies=with_amounts(old.latencies, latencies, "latency"),
         )

@@ -57,6 +57,11 @@ def check_settings(path: Path, settings: Settings) -> None:
             f"{path}: the margin must be above 0 and under 1, and {settings.margin:g} is not. "
             "For a fifth less repair, give 0.2 or 20%."
         )
+    currency = settings.currency
+    if len(currency) > 8 or not currency.isprintable() or any(map(str.isdigit, currency)):
+        raise Refusal(
+            f"{path}: the currency {quoted(currency)} is no sign or code. Give one like € or USD."
+        )
     owners: dict[str, str] = {}
     for mode in settings.modes:
         if not mode.label.strip():

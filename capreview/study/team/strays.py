@@ -56,6 +56,7 @@ def own_terms_standing(file: StudyFile, batch: int) -> Iterator[None]:
         ours,
         made_up=ours.made_up or merged.made_up,
         prices=merged.prices | ours.prices,
+        currency=ours.currency or merged.currency,
         latencies=merged.latencies | ours.latencies,
     )
     standing: dict[str, Mapping[kinds.Key, Record]] = {

@@ -34,6 +34,8 @@ class AboutForm(Form):
         self._description = self.part(QPlainTextEdit, "description")
         self._description.setPlainText(settings.description)
         self._description.setFixedHeight(scaled(96))
+        self._currency = self.part(QLineEdit, "currency")
+        self._currency.setText(settings.currency)
         costs = self._costs = self.part(QTableWidget, "costs")
         costs.setColumnCount(3)
         costs.setRowCount(len(self._models))
@@ -55,7 +57,8 @@ class AboutForm(Form):
         title = " ".join(self._title.text().split())
         description = self._description.toPlainText().strip()
         prices, latencies = self._typed(1), self._typed(2)
-        saving = in_process(self._study, work.describe, title, description, prices, latencies)
+        about = title, description, self._currency.text().strip()
+        saving = in_process(self._study, work.describe, *about, prices, latencies)
         change(self, saving, lambda _: self.finish(), title="Saving")
 
     def _typed(self, column: int) -> dict[str, str]:
