@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("study", type=PATH)
+@click.option("--full", is_flag=True, help="Also show each model's page, and every other figure.")
 @json_option
 @report_file_option
 @click.option("--table", metavar="KEY", help="Write only this table: .csv, .md or .tex.")
@@ -55,11 +56,10 @@ def report(
     chart: str | None = None,
     listing: bool = False,
     anonymous: bool | None = None,
+    full: bool = False,
 ) -> None:
-    """Say which model is best, how each one fails, and what data would fix it."""
+    """Say which model to use, how sure that is, and what it still gets wrong."""
     from capreview.report.analysis.sample import Scope
-    from capreview.report.render.as_json import report_json
-    from capreview.report.render.as_text import report_text
 
     if table is not None and chart is not None:
         raise click.UsageError("Give --table or --chart, not both.")
@@ -67,12 +67,19 @@ def report(
         raise click.UsageError("Say where to write it, as in -o table.csv or -o chart.svg.")
     scope = Scope(tuple(models or ()), dict(tags), reviewer, seed, bool(anonymous))
     with Study.open_work(study) as opened:
+        if not (full or as_json or listing or output):
+            from capreview.report.render.answer_text import answer_text
+
+            show(answer_text(opened.results.answer(scope)))
+            return
         value = opened.results.report(scope_to_save(scope, output, anonymous) if output else scope)
         if output:
-            save(opened, value, output, table, chart)
+            save(opened, value, output, table, chart, full)
         if as_json and value.scope.anonymous != scope.anonymous:
             value = opened.results.report(scope)
     if as_json:
+        from capreview.report.render.as_json import report_json
+
         print_json(report_json(value))
     elif listing:
         _list_keys(value)
@@ -80,6 +87,8 @@ def report(
         what = {".csv": "table", ".svg": "chart", ".png": "chart"}.get(output.suffix.lower())
         echo(f"The {'table' if table else what or 'report'} is {output}")
     else:
+        from capreview.report.render.as_text import report_text
+
         show(report_text(value))
 
 
@@ -91,12 +100,17 @@ def scope_to_save(scope: Scope, output: Path, anonymous: bool | None) -> Scope:
 
 
 def save(
-    opened: Study, value: Report, output: Path, table: str | None = None, chart: str | None = None
+    opened: Study,
+    value: Report,
+    output: Path,
+    table: str | None = None,
+    chart: str | None = None,
+    full: bool = False,
 ) -> None:
     """Write a report's file, starting Qt only if that is a PNG."""
     from capreview.study.exports.report_file import Extract
 
-    opened.results.save_report(value, output, Extract(table, chart, _to_png))
+    opened.results.save_report(value, output, Extract(table, chart, _to_png, full))
 
 
 def _to_png(svg: str) -> bytes:

@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from capreview.core.figures.numbers import decimal, money, percent, seconds
+from capreview.core.figures.numbers import decimal, percent, price_of_a_thousand, seconds
 from capreview.core.figures.rates import Rate
 from capreview.core.model.caption import Pass
 from capreview.core.words import count, listed
 from capreview.report.analysis.choice import HeadToHead
+from capreview.report.answer.cautions import cleaner_rival, next_shortest
 from capreview.report.deciding.change import ChangeVerdict
-from capreview.report.deciding.contrast import FEWEST_CLIPS
 from capreview.report.deciding.verdict import StepKind
 from capreview.report.value import Report
 from capreview.store.training.wording import if_untrained
 
 MOST_NAMED, MOST_MODES = 8, 2
-MUCH_SHORTER = 0.7
-"""Of the next shortest model's median length."""
 _PASS_WORDS = {Pass.OVERVIEW: "overviews", Pass.WINDOWS: "timed windows"}
 
 
@@ -48,7 +46,7 @@ class Advice:
 
 
 def advice(report: Report) -> Advice:
-    """What comes first in every form of the report."""
+    """The recommendation's sentences, as the JSON has them."""
     verdict, found = report.verdict, report.recommendation
     said = Advice(verdict.headline)
     if found.next.step is not StepKind.READ_REPORT:
@@ -63,7 +61,7 @@ def advice(report: Report) -> Advice:
         margin=" ".join([*nearest, *_ruled_out(report)]) or own_share(report, pick),
         certainty=" ".join([verdict.strength, *verdict.reservations]).strip(),
         faults=_faults(report, pick),
-        caution=" ".join([*_cleaner(report), *_shortest(report, pick), *_costs(report)]),
+        caution=" ".join([*cleaner_rival(found), *_shortest(report, pick), *_costs(report)]),
     )
 
 
@@ -71,7 +69,7 @@ def comparison_advice(report: Report) -> Advice:
     """The verdict on the later of two models, in a report that names those two."""
     assert report.comparison and report.verdict.change
     (change, step), pair = report.verdict.change, report.comparison.overall
-    cautions = list(_cleaner(report))
+    cautions = list(cleaner_rival(report.recommendation))
     anonymous = report.scope.anonymous and step.reviewers
     if change.verdict is ChangeVerdict.UNKNOWN and report.caveats.trained_on:
         cautions.append(if_untrained(list(report.caveats.trained_on)))
@@ -136,30 +134,9 @@ def _faults(report: Report, model: str) -> str:
     return " ".join(told)
 
 
-def _cleaner(report: Report) -> Iterator[str]:
-    """One sentence, if a rival that needs more repair than the pick is clean more often."""
-    contrary = [
-        (pair, pair.clean)
-        for pair in report.recommendation.against_pick
-        if pair.n >= FEWEST_CLIPS and pair.clean and pair.clean.difference < 0
-        if pair.repaired and pair.repaired.difference < 0
-    ]
-    if contrary:
-        pair, clean = min(contrary, key=lambda each: each[1].difference)
-        yield (
-            f"The clean rate points the other way: {percent(clean.b)} of {pair.b}'s captions "
-            f"needed no correction, against {percent(clean.a)} of {pair.a}'s, but {pair.b}'s "
-            "faults took more repair."
-        )
-
-
 def _shortest(report: Report, pick: str) -> Iterator[str]:
     lengths = {m: n for m, own in report.ranked.items() if (n := own.length.median_length)}
-    rivals = [model for model in lengths if model != pick]
-    if not rivals or pick not in lengths:
-        return
-    rival = min(rivals, key=lengths.__getitem__)
-    if lengths[pick] < MUCH_SHORTER * lengths[rival]:
+    if rival := next_shortest(lengths, pick):
         own, theirs = (
             decimal(report.models[m].length.fixes_per_100_words, digits=1) for m in (pick, rival)
         )
@@ -172,15 +149,13 @@ def _shortest(report: Report, pick: str) -> Iterator[str]:
 
 def _costs(report: Report) -> Iterator[str]:
     for model in report.recommendation.ranking[:2]:
-        if costs := running_costs(report, model):
-            yield f"A caption by {model} {costs}."
-
-
-def running_costs(report: Report, model: str) -> str:
-    """What one caption costs and takes, as far as that is known."""
-    own = report.models[model]
-    known = [
-        (own.costs.price, f"costs {money(own.costs.price)}"),
-        (own.costs.latency, f"takes {seconds(own.costs.latency)}"),
-    ]
-    return " and ".join(words for value, words in known if isinstance(value, float))
+        costs = report.models[model].costs
+        known = [
+            (
+                costs.price,
+                f"costs {price_of_a_thousand(costs.price, report.currency)} for 1,000 clips",
+            ),
+            (costs.latency, f"takes {seconds(costs.latency)} a clip"),
+        ]
+        if told := [words for value, words in known if isinstance(value, float)]:
+            yield f"{model} {' and '.join(told)}."

@@ -1,47 +1,43 @@
 """Computing a study's report."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Container
 from dataclasses import replace
 
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Unavailable, rate
-from capreview.core.model.caption import Pass, PassKey
+from capreview.core.model.caption import Pass
 from capreview.report.analysis.adjustment import Adjustment, adjustment
-from capreview.report.analysis.choice import recommendation_of
 from capreview.report.analysis.comparison import compare
 from capreview.report.analysis.leaderboard import NO_SHARED_CLIPS, Score, score, shrinkage
 from capreview.report.analysis.length import length_of
 from capreview.report.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, letter_groups, pairs_on
 from capreview.report.analysis.power import power_of
 from capreview.report.analysis.profile import profile_of
-from capreview.report.analysis.sample import Sample, Scope, counted_name, sample_of
+from capreview.report.analysis.sample import Sample, Scope
 from capreview.report.analysis.weak_spots import WeakSpot, weak_spots
-from capreview.report.deciding.rule import shares_repaired
+from capreview.report.answer.page import answer_of
+from capreview.report.basis import Decider, ReportBasis, report_basis
 from capreview.report.deciding.verdict import StudyVerdict
 from capreview.report.habits.phrases import habits_of
 from capreview.report.habits.repaired_by import repaired_by
 from capreview.report.habits.timing import timing_of
 from capreview.report.running_costs import (
-    RunningCosts,
     asked_differently,
     asked_unevenly,
-    running_costs,
-    usages_in,
+    timed_for_them,
 )
 from capreview.report.sections import SECTIONS
 from capreview.report.stamp import stamp_of
 from capreview.report.value import Caveats, ModelFigures, Report, Totals
 from capreview.store.contents import Contents
-from capreview.store.holdings import Entry
 from capreview.store.usage import Usages
 
-Decider = Callable[[Contents, Sequence[str], Set[str] | None, str | None, bool], StudyVerdict]
-"""Gives the verdict on some models, clips and reviewer, anonymous or not."""
 
-
-def build_report(contents: Contents, scope: Scope, decider: Decider) -> Report:
-    """The report on a study, or on the part of it that `scope` picks."""
-    report = _without_figures(contents, scope, decider)
+def build_report(
+    contents: Contents, scope: Scope, decider: Decider, filmed: Container[str] = ()
+) -> Report:
+    """The report on a study, or on the part that `scope` picks. Its cases favour `filmed` clips."""
+    report = _without_figures(contents, scope, decider, filmed)
     for section in SECTIONS:
         for figure in section.figures:
             value = figure.measure(report, contents)
@@ -49,50 +45,42 @@ def build_report(contents: Contents, scope: Scope, decider: Decider) -> Report:
     return report
 
 
-def _without_figures(contents: Contents, scope: Scope, decider: Decider) -> Report:
-    whole, settings = sample_of(contents, scope), contents.settings
-    reviewer = scope.reviewer and counted_name(contents, scope.reviewer)
-    clips = set(whole.clips) if scope.tags else None
-    verdict = decider(contents, scope.models, clips, reviewer, scope.anonymous)
-    stamp, whole = stamp_of(contents, whole, scope), whole.fair(verdict.evidence)
-    unsettled = _unsettled(contents, whole, scope)
-    disputes = sum(contents.standings[key].disputed for key in unsettled)
-    carried_over = _carried_over(contents, whole, scope)
+def _without_figures(
+    contents: Contents, scope: Scope, decider: Decider, filmed: Container[str]
+) -> Report:
+    basis, settings = report_basis(contents, scope, decider), contents.settings
+    stamp, scope = stamp_of(contents, basis.as_read, scope), basis.scope
     if scope.anonymous:
-        names = contents.roster.pseudonyms
-        whole, scope = whole.renamed(names), replace(scope, reviewer=reviewer and names[reviewer])
-        stamp = stamp.renamed(names)
-    sample = whole.far_enough(verdict.decision)
-    recommendation = recommendation_of(verdict, whole, sample.under_review)
-    repaired = shares_repaired(verdict.evidence)
+        stamp = stamp.renamed(contents.roster.pseudonyms)
+    verdict, recommendation = basis.verdict, basis.recommendation
+    whole, sample, answer = basis.whole, basis.sample, answer_of(contents, basis, filmed)
     pairs, adjusted = pairs_on(sample, [CORRECT])[CORRECT], adjustment(sample)
     by_mode = pairs_on(sample, [MODE + mode for mode in sample.modes])
     spots = weak_spots(sample, contents.tags)
     two = next((each for each in (whole, sample) if len(each.models) == 2), None)
-    used = usages_in(contents, whole)
-    costs = {m: running_costs(contents, m, used.get(m, {})) for m in whole.models}
-    caveats = _caveats(contents, sample, adjusted, used, verdict, scope)
+    caveats = _caveats(contents, sample, adjusted, basis.used, verdict, scope)
     return Report(
         study=contents.file.path.name,
-        title=settings.title or contents.file.path.stem,
+        title=answer.title,
+        currency=settings.currency,
         description=settings.description,
         recommendation=recommendation,
         made_up=settings.made_up,
-        provisional=disputes > 0,
+        provisional=basis.disputes > 0,
         scope=scope,
         totals=Totals(
             clips=len(whole.clips),
             shared_clips=len(sample.shared),
             reviewed=len(whole.judged),
             rejected=sum(not j.accepted for j in whole.judged),
-            disputes=disputes,
-            conflicts=len(contents.conflicts.intersection(unsettled)),
+            disputes=basis.disputes,
+            conflicts=basis.conflicts,
             failures=len(whole.failures),
-            carried_over=carried_over,
+            carried_over=basis.carried_over,
         ),
         caveats=caveats,
-        models=_models(verdict, repaired, costs, whole, sample, pairs, adjusted, spots, caveats),
-        pooled=score(sample, None, repaired),
+        models=_models(basis, pairs, adjusted, spots, caveats),
+        pooled=score(sample, None, basis.repaired),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
         mode_pairs={mode: by_mode[MODE + mode] for mode in sample.modes},
@@ -100,10 +88,11 @@ def _without_figures(contents: Contents, scope: Scope, decider: Decider) -> Repo
         if two
         else Unavailable("A comparison by failure mode is of exactly two models."),
         labels={mode.id: mode.label for mode in settings.modes},
-        definitions={mode.id: mode.definition for mode in settings.modes},
+        modes=settings.modes,
         power=power_of(pairs) if pairs else _unpaired(sample),
         weak_spots=spots,
         stamp=stamp,
+        answer=answer,
         sample=sample,
         whole=whole,
         verdict=verdict,
@@ -114,11 +103,7 @@ def _without_figures(contents: Contents, scope: Scope, decider: Decider) -> Repo
 
 
 def _models(
-    verdict: StudyVerdict,
-    repaired: dict[str, float],
-    costs: dict[str, RunningCosts],
-    whole: Sample,
-    sample: Sample,
+    basis: ReportBasis,
     pairs: list[Pair],
     adjusted: Adjustment,
     spots: list[WeakSpot],
@@ -128,7 +113,8 @@ def _models(
 
     A model under review is scored on the shared clips that it has reached, and moves no other.
     """
-    evidence, decision = verdict.evidence, verdict.decision
+    evidence, decision = basis.verdict.evidence, basis.verdict.decision
+    whole, sample, repaired = basis.whole, basis.sample, basis.repaired
     scores = {model: score(sample, model, repaired) for model in sample.models}
     paired = {model for pair in pairs for model in (pair.a, pair.b)}
     groups = letter_groups(sorted(paired, key=lambda model: _place(model, scores[model])), pairs)
@@ -158,7 +144,7 @@ def _models(
                 {"clip": j.clip, "reason": j.failed} for j in whole.results_of(model) if j.failed
             ],
             weak_on=[{"tag": s.tag, "level": s.level} for s in spots if s.model == model],
-            costs=costs[model],
+            costs=basis.costs[model],
         )
 
     return {model: figures(model) for model in decision.ranking}
@@ -188,7 +174,7 @@ def _caveats(
         unadjusted_reviewers=adjusted.left_out,
         asked_differently=asked_differently(contents, sample, used),
         asked_unevenly=asked_unevenly(used),
-        each_window=[m for m, own in used.items() if any(a.each_window for a, _ in own.values())],
+        each_window=timed_for_them(used),
         trained_on=verdict.evidence.trained_on,
         checkpoints=[]
         if scope.models
@@ -204,32 +190,3 @@ def _unpaired(sample: Sample) -> Unavailable:
 def _place(model: str, own: Score) -> tuple[float, float, str]:
     first, second = (-each.rate if each else 1 for each in (own.correct, own.correct_all))
     return first, second, model
-
-
-def _unsettled(contents: Contents, sample: Sample, scope: Scope) -> list[PassKey]:
-    """The disputes and conflicts in scope, each once. One reviewer alone has none."""
-    clips = set(sample.clips) if scope.reviewer is None else set()
-    reviewed = {
-        (each.carried_from or caption, which)
-        for (caption, which), each in contents.standings.items()
-        if _is_within(contents.live[caption], sample, clips)
-    }
-    return [
-        key for key in reviewed if contents.standings[key].disputed or key in contents.conflicts
-    ]
-
-
-def _carried_over(contents: Contents, sample: Sample, scope: Scope) -> int:
-    """How many passes in scope take their review from an identical one."""
-    clips, reviewer = set(sample.clips), scope.reviewer and counted_name(contents, scope.reviewer)
-    return sum(
-        not reviewer or any(saved.reviewer == reviewer for saved in each.verdicts)
-        for (caption, _), each in contents.carried.items()
-        if _is_within(contents.live[caption], sample, clips)
-    )
-
-
-def _is_within(entry: Entry, sample: Sample, clips: Set[str]) -> bool:
-    """Whether a caption is by a model in scope, of one of these clips that it may be judged on."""
-    barred = sample.barred.get(entry.model or "", ())
-    return entry.model in sample.by_model and entry.clip in clips and entry.clip not in barred

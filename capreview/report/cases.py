@@ -1,6 +1,6 @@
 """The repairs behind a figure."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from capreview.core.edits.measure import RepairType
@@ -58,36 +58,6 @@ def cases(captions: Iterable[Judged], focus: Focus) -> list[Case]:
         for case in list(_repairs(judged, focus))
         or [Case(judged, focus.which or judged.caption.passes[0])]
     ]
-
-
-def worst(captions: Iterable[Judged], most: int, but: Container[Case]) -> list[Case]:
-    """The heaviest repairs, one a caption: by severity, and then by the words changed."""
-
-    def weight(case: Case) -> tuple[int, int]:
-        assert case.measured is not None
-        m = case.measured.measure
-        return list(type(m.severity)).index(m.severity), m.removed + m.inserted
-
-    by_caption = ([case for case in _repairs(j, Focus()) if case not in but] for j in captions)
-    heaviest = [max(own, key=weight) for own in by_caption if own]
-    return sorted(heaviest, key=weight, reverse=True)[:most]
-
-
-def typical(captions: Iterable[Judged], mode: str, filmed: Container[str], most: int) -> list[Case]:
-    """Repairs that show one failure mode plainly, each from another clip and, if it can, model."""
-
-    def obscurity(case: Case) -> tuple[bool, int, bool, bool]:
-        assert case.measured is not None
-        repeats = any(case.judged.model == each.judged.model for each in chosen)
-        return case.judged.clip not in filmed, len(case.measured.modes), repeats, case.span is None
-
-    showing = (j for j in captions if mode in j.modes)
-    left = [case for j in showing for case in _repairs(j, Focus(mode))]
-    chosen: list[Case] = []
-    while left and len(chosen) < most:
-        chosen.append(min(left, key=obscurity))
-        left = [case for case in left if case.judged.clip != chosen[-1].judged.clip]
-    return chosen
 
 
 def _repairs(judged: Judged, focus: Focus) -> Iterator[Case]:

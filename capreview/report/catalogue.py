@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from capreview.core.figures.table import Table
-from capreview.report.render.as_svg import chart_svg
+from capreview.report.chart import AGAINST_PICK
+from capreview.report.render.as_svg import chart_svg, ratio_svg
 from capreview.report.sections import charts, tables
 from capreview.report.sections.checklist import CHECKLIST
 from capreview.report.sections.comparison import comparison_table
@@ -39,6 +40,8 @@ def every_chart(report: Report) -> dict[str, SavableChart]:
     found = {
         c.key: SavableChart(c.title, partial(chart_svg, c, alone=True)) for c in charts(report)
     }
+    if ratios := report.answer.chart:
+        found[AGAINST_PICK] = SavableChart(ratios.title, partial(ratio_svg, ratios, alone=True))
     if scores := report[CHECKLIST]:
         found["checklist"] = SavableChart("Coverage and precision", partial(checklist_plot, scores))
     return found

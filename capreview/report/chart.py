@@ -10,7 +10,10 @@ from capreview.core.figures.rates import Interval, Rate, Share
 from capreview.core.model.caption import Pass
 from capreview.report.analysis.judged import Judged
 from capreview.report.analysis.sample import Sample
-from capreview.report.cases import Focus
+from capreview.report.cases import Case, Focus
+
+AGAINST_PICK = "against-pick"
+"""The key by which the answer's chart is saved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,10 @@ class Bar:
     text: str = ""
     """A label that is written on the bar, where there is room."""
     shade: float = 1.0
+    cases: Sequence[Case] = ()
+    """The very repairs to list, where no focus picks them out."""
+    counted: int = 0
+    """How many captions it had, in a copy that is sent on without them."""
 
 
 @dataclass(frozen=True, slots=True)

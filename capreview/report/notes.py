@@ -2,12 +2,13 @@
 
 from capreview.core.figures.numbers import percent
 from capreview.core.words import count, listed
+from capreview.report.advice import advice
 from capreview.report.sections.factors import FACTORS
+from capreview.report.sections.remedies import habit_commands, trainer_commands
 from capreview.report.value import Caveats, Report
 from capreview.store.training.wording import if_untrained, only_held_out
 
 NO_TAGS = "Scene factors need tags: import some, or measure the footage."
-MADE_UP = "Made up: the clips, captioners and reviewers of this demo are all invented."
 
 
 def summary(report: Report) -> str:
@@ -25,6 +26,25 @@ def summary(report: Report) -> str:
         + (f" {carried} carried over from identical ones." if totals.carried_over else "")
         + (f" Only where {listed(only)}." if only else "")
     )
+
+
+def method(report: Report) -> list[str]:
+    """How the study was made and decided, for a reader who has not seen the manual."""
+    margin = f"{100 * report.stamp.margin:g}%"
+    return [
+        "Each model described video clips, with an overview and timed windows. People watched "
+        "each clip and rewrote whatever was wrong. That follows CaptionBench, an article whose "
+        "correct rate, severity and failure modes are below. The rule for the pick is "
+        "capreview's own.",
+        "The pick rests on the share repaired: the words that had to be cut, added, swapped or "
+        "moved in time, of all a caption's words. A refusal counts as wholly rewritten. Two "
+        "models are compared only on the clips that both have. A model is out once it cannot "
+        f"need {margin} less repair than the pick, and the study is decided when all others are.",
+        "A caption is clean if nothing in it was changed, correct if its overview was not, and "
+        "critical if its overview was largely rewritten. A 95% interval is where the true figure "
+        "probably lies, and a p under 0.05 means that chance would seldom give such a gap. κ is "
+        "how well reviewers agree, from 0 for chance to 1 for always.",
+    ]
 
 
 def notes(report: Report) -> list[str]:
@@ -136,6 +156,16 @@ def camera_lane(report: Report) -> str:
         f"The Camera lane is {'on' if state else 'now off'}, and was shown in "
         f"{count(helped, 'window pass', 'window passes')}. It inflates the camera gain."
     )
+
+
+def commands(report: Report) -> dict[str, list[str]]:
+    """The commands that follow from the report, by what each is for."""
+    step = advice(report).command
+    found = {"To take the next step:": [step] if step else []}
+    for model in report.ranked:
+        lines = [*trainer_commands(report, model), *habit_commands(report, model)]
+        found[f"To write training data from the corrections of {model}:"] = lines
+    return {purpose: lines for purpose, lines in found.items() if lines}
 
 
 def limits(report: Report) -> list[str]:

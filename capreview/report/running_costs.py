@@ -73,6 +73,11 @@ def asked_unevenly(used: Mapping[str, Usages]) -> dict[str, list[str]]:
     return {model: changed for model, changed in found.items() if changed}
 
 
+def timed_for_them(used: Mapping[str, Usages]) -> list[str]:
+    """The models that were asked window by window, and so did not choose their times."""
+    return [model for model, own in used.items() if any(a.each_window for a, _ in own.values())]
+
+
 def _mean(values: Iterable[float | None], otherwise: str) -> Number:
     known = [value for value in values if value is not None]
     return fmean(known) if known else Unavailable(otherwise)

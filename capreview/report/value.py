@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar, cast
 from capreview.core.figures.bootstrap import Bootstrap
 from capreview.core.figures.rates import Share, Unavailable
 from capreview.core.figures.shape import FLAT, PRIVATE, members, shaped
+from capreview.core.model.modes import Mode
 from capreview.report.analysis.adjustment import Adjusted
 from capreview.report.analysis.choice import Recommendation
 from capreview.report.analysis.comparison import Comparison
@@ -19,6 +20,7 @@ from capreview.report.analysis.power import Power
 from capreview.report.analysis.profile import Profile
 from capreview.report.analysis.sample import Sample, Scope
 from capreview.report.analysis.weak_spots import WeakSpot
+from capreview.report.answer.page import ReportAnswer
 from capreview.report.deciding.rule import ModelState
 from capreview.report.deciding.verdict import StudyVerdict
 from capreview.report.habits.phrases import PhraseHabits
@@ -114,6 +116,7 @@ class Report:
     """The name of the study's file."""
     title: str
     description: str
+    currency: str
     recommendation: Recommendation
     made_up: bool
     provisional: bool
@@ -129,10 +132,11 @@ class Report:
     comparison: Comparison | Unavailable
     labels: dict[str, str]
     """Each failure mode's label, by its id."""
-    definitions: dict[str, str] = field(metadata=PRIVATE)
+    modes: tuple[Mode, ...] = field(metadata=PRIVATE)
     power: Power | Unavailable
     weak_spots: list[WeakSpot]
     stamp: Stamp
+    answer: ReportAnswer = field(metadata=PRIVATE)
     sample: Sample = field(metadata=PRIVATE)
     """The captions in scope, without the models under review. `whole` has those too."""
     whole: Sample = field(metadata=PRIVATE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -55,6 +55,7 @@ class ExportForm(Form):
         super().__init__(parent, "export")
         self._study = study.resolve()
         self.outcome = ""
+        self._habits: tuple[str, ...] = ()
         self.warnings: list[str] = []
         self._form, self._path = self.part(QComboBox, "form"), self.part(QLineEdit, "path")
         self._model, self._reviewer = (
@@ -95,6 +96,17 @@ class ExportForm(Form):
         self.ok.setFocus()
         self.part(QPushButton, "browse").clicked.connect(self._choose_path)
 
+    def choose_habit(self, model: str, words: str) -> None:
+        """Offer training data from only the captions in which a model's habit was corrected."""
+        self._habits = (words,)
+        self._offer("Training data")
+        self.part(QWidget, "purposes").hide()
+        self._model.setCurrentIndex(self._model.findData(model))
+        heading = self.part(QLabel, "heading")
+        heading.setTextFormat(Qt.TextFormat.PlainText)
+        heading.setWordWrap(True)
+        heading.setText(f"Export the captions in which “{words}” was corrected")
+
     def submit(self) -> None:
         target = Path(self._path.text().strip()).expanduser()
         if not target.name:
@@ -107,7 +119,8 @@ class ExportForm(Form):
             (box.currentData(),) if box.currentIndex() else ()
             for box in (self._mode, self._severity)
         )
-        recipe = Recipe(modes, severities, self._whole.isChecked(), self._test_share.value() / 100)
+        whole, share = self._whole.isChecked(), self._test_share.value() / 100
+        recipe = Recipe(modes, severities, whole, share, habits=self._habits)
 
         def exported(done: tuple[str, list[str]]) -> None:
             written, self.warnings = done

@@ -170,7 +170,12 @@ def configure(study: Study, settings: Settings) -> None:
 
 
 def describe(
-    study: Study, title: str, description: str, currency: str, prices: dict[str, str], latencies: dict[str, str]
+    study: Study,
+    title: str,
+    description: str,
+    currency: str,
+    prices: dict[str, str],
+    latencies: dict[str, str],
 ) -> None:
     """Save the settings that only the report uses. The amounts are as typed, by model."""
     from capreview.study.parts.team import with_amounts

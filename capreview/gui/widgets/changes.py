@@ -45,16 +45,21 @@ def tracked(piece: Piece, repair: OpenRepair | None, badge: Badge) -> Markup:
     return Markup(piece.text, tuple(styles), tuple(asides))
 
 
-def diff_html(before: str, after: str, around: int | None = None) -> str:
-    """Removed words are struck through and inserted ones underlined, as well as coloured.
-
-    With `around`, only about that many characters are shown on each side of a change.
-    """
+def marked(fate: Fate, text: str) -> str:
+    """A run of text as HTML that shows whether it was removed, inserted or kept."""
     styles = {
         Fate.REMOVED: f'<s style="color:{hex_of("critical")}">{{}}</s>',
         Fate.INSERTED: f'<u style="background:{hex_of("good_soft")}">{{}}</u>',
         Fate.KEPT: "{}",
     }
+    return styles[fate].format(escaped(text))
+
+
+def diff_html(before: str, after: str, around: int | None = None) -> str:
+    """Removed words are struck through and inserted ones underlined, as well as coloured.
+
+    With `around`, only about that many characters are shown on each side of a change.
+    """
     stretches = word_diff(before, after)
     parts = []
     for place, stretch in enumerate(stretches):
@@ -63,7 +68,7 @@ def diff_html(before: str, after: str, around: int | None = None) -> str:
             head = text[:around].rsplit(" ", 1)[0] if place else ""
             tail = text[-around:].split(" ", 1)[-1] if place + 1 < len(stretches) else ""
             text = f"{head} … {tail}"
-        part = styles[stretch.fate].format(escaped(text))
+        part = marked(stretch.fate, text)
         if stretch.fate is Fate.REMOVED:
             following = stretches[place + 1].text[0] if place + 1 < len(stretches) else ""
             part = f" {part} " if following.isalnum() else f" {part}"

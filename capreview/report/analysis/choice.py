@@ -1,7 +1,7 @@
 """The decision as the report states it: the pick, and each pair of models side by side."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import combinations
@@ -16,6 +16,7 @@ from capreview.report.analysis.sample import Sample
 from capreview.report.deciding.contrast import FEWEST_CLIPS, Contrast
 from capreview.report.deciding.evidence import OVERVIEW, WINDOWS
 from capreview.report.deciding.pair import Matchup, SharedClips
+from capreview.report.deciding.rule import ModelState
 from capreview.report.deciding.verdict import NextStep, StudyVerdict
 
 _BITS = {Pass.OVERVIEW: OVERVIEW, Pass.WINDOWS: WINDOWS}
@@ -103,6 +104,14 @@ class Recommendation:
     def between(self, model: str, other: str) -> HeadToHead:
         """The pair of these two, seen from the first."""
         return next(p for p in self.pairs if {p.a, p.b} == {model, other}).seen_from(model)
+
+    def nearest(self, model: str, states: Mapping[str, ModelState]) -> HeadToHead | None:
+        """A model beside the rival closest to it: one that is out only if all the others are."""
+        order = {ModelState.OUT: 1, ModelState.WAITING: 2}
+        pairs = (self.between(model, other) for other in self.ranking if other != model)
+        gaps = [(p, abs(p.repaired.difference)) for p in pairs if p.repaired]
+        gaps.sort(key=lambda each: (order.get(states[each[0].b], 0), each[1]))
+        return gaps[0][0] if gaps else None
 
     @property
     def against_pick(self) -> list[HeadToHead]:

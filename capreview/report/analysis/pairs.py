@@ -8,8 +8,6 @@ from functools import cache, partial
 from itertools import combinations
 from string import ascii_letters
 
-from scipy.special import bdtr
-
 from capreview.core.edits.measure import Severity
 from capreview.core.figures.rates import LEVEL, Interval, Z, holm_adjusted
 from capreview.core.model.caption import Pass
@@ -94,7 +92,10 @@ def mcnemar(a_only: int, b_only: int) -> float:
     """The exact two-sided p, from the clips on which only one model or the other is right."""
     if a_only == b_only:
         return 1.0
-    return min(1.0, 2 * float(bdtr(min(a_only, b_only), a_only + b_only, 0.5)))
+    n, ways, total = a_only + b_only, 1, 0
+    for k in range(min(a_only, b_only) + 1):
+        total, ways = total + ways, ways * (n - k) // (k + 1)
+    return min(1.0, 2 * total / (1 << n))
 
 
 def letter_groups(best_first: Sequence[str], pairs: Iterable[Pair]) -> dict[str, str]:

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
 
 from capreview.core.figures.bootstrap import Floats
 from capreview.core.figures.rates import LEVEL
@@ -42,7 +41,9 @@ def sign_flip(differences: Floats, widening: float = 1.0) -> SignedTest:
         return SignedTest(0, 1.0)
     z = max(0, abs(total) - sizes.min()) / math.sqrt(widening * (sizes**2).sum())
     # No test of signs can say more than that all of them are alike.
-    return SignedTest(1 if total > 0 else -1, max(2 * float(ndtr(-z)), 0.5 ** (sizes.size - 1)))
+    return SignedTest(
+        1 if total > 0 else -1, max(math.erfc(z / math.sqrt(2)), 0.5 ** (sizes.size - 1))
+    )
 
 
 def basis_of(columns: Floats) -> Floats:

@@ -69,14 +69,21 @@ class ModelTiming:
     """The retimed windows, with the most typical first."""
 
     @property
-    def sentence(self) -> str:
-        """The timing in plain words."""
+    def medians(self) -> str:
+        """How far off the retimed windows were, in plain words."""
         if isinstance(self.start, Unavailable):
             return self.start.reason
         medians = f"began {_off(self.start)}"
         if not isinstance(self.end, Unavailable):
             medians += f" and ended {_off(self.end)}"
-        medians = f"Its {count(self.n, 'retimed window')} {medians}, at the median."
+        return f"Its {count(self.n, 'retimed window')} {medians}, at the median."
+
+    @property
+    def sentence(self) -> str:
+        """The timing in plain words."""
+        medians = self.medians
+        if not self.n:
+            return medians
         if not self.runs:
             return f"{medians} That shows no steady drift."
         if self.scale:

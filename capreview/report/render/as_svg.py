@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from capreview.core.figures.templates import report_templates
 from capreview.core.words import count, shortened
 from capreview.report.chart import Chart
+from capreview.report.deciding.ratios import HOW_TO_READ, RatioChart
 
 TONES = {
     "text": "#1a2029",
@@ -42,7 +43,7 @@ def chart_svg(chart: Chart, alone: bool = False) -> str:
     room = max(4, int(scale / 6.5)) if chart.grid else LONGEST_LABEL
     crowded = not chart.grid and scale * chart.top < TICK * (len(chart.ticks) - 1)
     ticks = [chart.ticks[0], chart.ticks[-1]] if crowded else chart.ticks
-    return _template().render(
+    return _template("chart.svg").render(
         chart=chart,
         alone=alone,
         heading=heading,
@@ -62,6 +63,40 @@ def chart_svg(chart: Chart, alone: bool = False) -> str:
     )
 
 
+def ratio_svg(chart: RatioChart, alone: bool = False) -> str:
+    """The chart of each model against the pick. `alone` is as for `chart_svg`."""
+    margin, width, step = 18 * alone, 860, 34 if len(chart.rows) < 7 else 26
+    labels = [shortened(row.model, LONGEST_LABEL + 8) for row in chart.rows]
+    left = margin + 24 + (LETTER + 1) * max(map(cell_len, labels))
+    right = width - margin - 18 - LETTER * max(len(row.caption) for row in chart.rows)
+    top = margin + (42 if alone else 0)
+    bottom = top + step * len(chart.rows)
+
+    def x(ratio: float | None) -> float:
+        return round(left + max(120, right - left) * chart.place(ratio), 1)
+
+    ticks, reached = [], 0.0
+    for ratio, text in chart.ticks.items():
+        if x(ratio) - 3 * len(text) >= reached:
+            ticks.append((x(ratio), text))
+            reached = x(ratio) + 3 * len(text)
+    return _template("ratios.svg").render(
+        chart=chart,
+        alone=alone,
+        how_to_read=HOW_TO_READ,
+        labels=labels,
+        ticks=ticks,
+        x=x,
+        width=width,
+        height=bottom + 24 + margin,
+        margin=margin,
+        top=top,
+        bottom=bottom,
+        step=step,
+        tones=TONES,
+    )
+
+
 @cache
-def _template() -> Template:
-    return report_templates().get_template("chart.svg")
+def _template(name: str) -> Template:
+    return report_templates().get_template(name)

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from capreview.core.figures.table import Table
 from capreview.core.words import printable
 from capreview.formats.sheets import inert
-from capreview.report.advice import advice
-from capreview.report.notes import MADE_UP, limits, notes, summary
+from capreview.report.answer.faults import ModelFault
+from capreview.report.model_page import ModelPage, model_pages
+from capreview.report.notes import limits, method, notes, summary
 from capreview.report.sections import findings
 from capreview.report.value import Report
 
@@ -47,16 +48,23 @@ def table_markdown(table: Table) -> str:
 
 def report_markdown(report: Report, tables: Sequence[Table]) -> str:
     """The report's sentences and these tables as Markdown, with no chart."""
-    said = advice(report)
-    about = [report.description, MADE_UP * report.made_up, summary(report)]
+    answer = report.answer
+    about = [answer.extent, answer.description, answer.made_up]
+    said = [answer.lead, " ".join(answer.cautions), answer.next and f"Next: {answer.next}"]
     told = [
         f"- **{_markdown(f.headline)}** {_markdown(f.detail)}".strip() for f in findings(report)
     ]
     blocks = [
         f"# {_markdown(report.title)}",
         *map(_markdown, filter(None, about)),
-        f"## {_markdown(said.headline)}",
-        "\n".join(f"- **{label}:** {_markdown(text)}" for label, text in said.parts),
+        f"## {_markdown(answer.headline)}",
+        *map(_markdown, said),
+        table_markdown(answer.table).strip() if answer.table.rows else "",
+        f"### {_markdown(answer.faults_heading)}" if answer.faults else "",
+        _faults(answer.faults),
+        *(block for page in model_pages(report, ()) for block in _model(page)),
+        "## Method",
+        *map(_markdown, [summary(report), *method(report)]),
         "## Findings",
         "\n".join(told),
         *map(_markdown, notes(report)),
@@ -67,6 +75,17 @@ def report_markdown(report: Report, tables: Sequence[Table]) -> str:
         f"Stamp {report.stamp.hash}.",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _model(page: ModelPage) -> Iterator[str]:
+    yield f"## {_markdown(page.model)}"
+    yield _markdown(page.beside)
+    for topic in page.topics:
+        yield from (f"### {topic.title}", _markdown(topic.text), _faults(topic.faults))
+
+
+def _faults(faults: Sequence[ModelFault]) -> str:
+    return "\n".join(f"- **{_markdown(f.title)}.** {_markdown(f.text)}" for f in faults if f.text)
 
 
 def _markdown(text: str) -> str:

@@ -1,63 +1,97 @@
-"""The report for a terminal: the leaderboard and the findings, on one screen."""
+"""The report for a terminal: all three parts, and the comparison of two models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import StringIO
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.padding import Padding
+from rich.rule import Rule
 from rich.table import Table as Grid
 from rich.text import Text
 
-from capreview.core.figures.numbers import decimal, percent
+from capreview.core.figures.numbers import percent
 from capreview.core.figures.table import Table
 from capreview.core.figures.terminal import Printable, table
 from capreview.core.words import count, listed
-from capreview.report.advice import Advice, advice, comparison_advice
-from capreview.report.notes import MADE_UP, not_computed, notes, summary
-from capreview.report.section import Chapter
+from capreview.report.advice import Advice, comparison_advice
+from capreview.report.catalogue import every_table
+from capreview.report.chart import Chart
+from capreview.report.model_page import ModelPage, model_pages
+from capreview.report.notes import commands, limits, method, not_computed, notes, summary
+from capreview.report.render.answer_text import answer_text, fault_lines
 from capreview.report.sections import findings
-from capreview.report.sections.agreement import AGREEMENT
 from capreview.report.sections.comparison import comparison_table, shifts
 from capreview.report.sections.correct_rate import correct_table
 from capreview.report.sections.ranking import leaderboard_table
 from capreview.report.value import Report
 
-MOST_REASONS, MOST_CLIPS = 3, 8
+MOST_CLIPS, BAR = 8, 30
 _SECOND_TABLE = ("Reviewed", "Clean", "Failed", "Absent", "Price", "Latency", "Tokens")
 
 
 def report_text(report: Report) -> RenderableType:
-    """What `capreview report` prints."""
-    key = "Repaired is the share of a caption's words that had to be changed."
-    scores = report[AGREEMENT].scores
-    key += f" Reviewers agree with κ = {decimal(scores.kappa)}." if scores.kappa else ""
-    lines = [Text.assemble("• ", (finding.headline, "bold")) for finding in findings(report)]
-    reasons = not_computed(report)
-    more = [f"And {len(reasons) - MOST_REASONS} more."] if len(reasons) > MOST_REASONS else []
-    remarks, correct = notes(report), correct_table(report, technical=True)
-    article: list[RenderableType] = [
-        Text.assemble("\n", (f"{Chapter.CORRECT_RATE}. ", "bold"), correct.note),
-        _table_text(correct, range(len(correct.headings))),
-    ]
-    remarks += [" ".join(["Not computed:", *reasons[:MOST_REASONS], *more])] if reasons else []
-    return Group(
-        *([Text(MADE_UP, style="bold yellow")] if report.made_up else []),
-        _advice_text(advice(report)),
-        Text(summary(report)),
-        _Leaderboard(leaderboard_table(report, technical=True)),
-        *([Text(key)] if report.totals.reviewed else []),
-        *lines,
-        *(article if correct.rows else []),
-        *(Text(remark, style="yellow") for remark in remarks),
-        Text(
-            "Severity is a proxy; the result holds for these clips and this prompt. "
-            f"Stamp {report.stamp.hash}. For the whole report, add -o report.html.",
-            style="dim",
-        ),
-    )
+    """What `capreview report --full` prints."""
+    pages = (part for page in model_pages(report, ()) for part in _model_text(page))
+    return Group(answer_text(report.answer, more=""), *pages, *_method_text(report))
+
+
+def _heading(text: str) -> RenderableType:
+    return Group(Text(), Rule(Text(text, style="bold"), align="left", style="dim"))
+
+
+def _model_text(page: ModelPage) -> Iterator[RenderableType]:
+    yield _heading(f"{page.model}: {page.standing}" if page.standing else page.model)
+    yield Text(" · ".join(f"{value} {what}" for value, what in page.figures))
+    yield Text(page.beside) if page.beside else Group()
+    for topic in page.topics:
+        yield Text.assemble("\n", (f"{topic.title}.", "bold underline"), f" {topic.text}")
+        if topic.chart:
+            yield Padding(_chart_text(topic.chart), (0, 0, 0, 2), expand=False)
+        yield from fault_lines(topic.faults)
+
+
+def _chart_text(chart: Chart) -> RenderableType:
+    """A row's first bar is solid, and any other is shaded."""
+    grid, first = Grid.grid(padding=(0, 2)), chart.legend[0][0] if chart.legend else None
+    for row in chart.rows:
+        bars = (
+            ("█" if first in (None, bar.tone) else "▒")
+            * max(1, round(BAR * (bar.end - bar.start) / chart.top))
+            for bar in row.bars
+        )
+        value = row.value or " and ".join(bar.text for bar in row.bars)
+        grid.add_row(Text(row.label), Text("".join(bars), style="blue"), Text(value))
+    keys = [f"{sign} {meaning}" for sign, (_, meaning) in zip("█▒", chart.legend, strict=False)]
+    return Group(Text(" ".join([chart.note, *keys]), style="dim"), grid)
+
+
+def _method_text(report: Report) -> Iterator[RenderableType]:
+    yield _heading("The method, and every other figure")
+    yield Text("\n".join([summary(report), *method(report)]))
+    yield from (Text(remark, style="yellow") for remark in notes(report))
+    yield Text()
+    for finding in findings(report):
+        yield Text.assemble("• ", (finding.headline, "bold"), f" {finding.detail}")
+    technical = [leaderboard_table(report, technical=True), correct_table(report, technical=True)]
+    fuller = {own.key: own for own in technical}
+    for key, each in every_table(report).items():
+        own = fuller.get(key, each)
+        yield Text(f"\n{own.title}", style="bold")
+        if key == "leaderboard":
+            yield _Leaderboard(own)
+        else:
+            yield Text(own.note, style="dim") if own.note else Group()
+            yield _table_text(own, range(len(own.headings)))
+    for heading, lines in (("Limits", limits(report)), ("Not computed", not_computed(report))):
+        if lines:
+            yield Text.assemble("\n", (heading, "bold"), *(f"\n• {line}" for line in lines))
+    for purpose, lines in commands(report).items():
+        yield Text.assemble(f"\n{purpose}", *((f"\n  {line}", "cyan") for line in lines))
+    yield Text(f"\nStamp {report.stamp.hash}.", style="dim")
 
 
 def plain_text(report: Report) -> str:
-    """What `capreview report` prints, as plain text for a file."""
+    """What `capreview report --full` prints, as plain text for a file."""
     written = StringIO()
     Console(file=written, width=100, color_system=None).print(Printable(report_text(report)))
     return "".join(f"{line.rstrip()}\n" for line in written.getvalue().splitlines())

@@ -3,28 +3,33 @@
 from collections.abc import Iterator
 from typing import Any
 
-from capreview.core.figures.numbers import MISSING, money, seconds, tokens
+from capreview.core.figures.numbers import MISSING, price_of_a_thousand, seconds, tokens
 from capreview.core.figures.table import Table
 from capreview.report.section import Chapter, Section
 from capreview.report.value import Report
+
+
+def price_heading(report: Report) -> str:
+    """The heading has the currency, so that a spreadsheet reads the cells as numbers."""
+    return f"Price (1,000 clips, {report.currency})" if report.currency else "Price (1,000 clips)"
 
 
 def _tables(report: Report) -> Iterator[Table]:
     asked = {model: own.costs for model, own in report.models.items() if own.costs.asked}
     yield Table(
         "Running costs",
-        ["Model", "Tokens in", "Tokens out", "Latency", "Price"],
+        ["Model", "Tokens in", "Tokens out", "Latency", price_heading(report)],
         [
             (
                 m,
                 tokens(own.tokens_in),
                 tokens(own.tokens_out),
                 seconds(own.latency),
-                money(own.price),
+                price_of_a_thousand(own.price),
             )
             for m, own in asked.items()
         ],
-        "For one clip on average, with failures and replies that were cut off.",
+        "Tokens and latency are a clip's mean, with failures and replies that were cut off.",
         key="costs",
     )
     yield Table(

@@ -5,10 +5,10 @@ from itertools import combinations
 
 from capreview.core.figures.numbers import (
     MISSING,
-    money,
     of,
     percent,
     points,
+    price_of_a_thousand,
     seconds,
     span,
     tokens,
@@ -21,6 +21,7 @@ from capreview.report.analysis.judged import Judged
 from capreview.report.chart import WHOLE, Bar, Chart, Row, reach, ticks_to, verdict_row
 from capreview.report.deciding.rule import ModelState
 from capreview.report.section import Chapter, Finding, Section
+from capreview.report.sections.asking import price_heading
 from capreview.report.value import ModelFigures, Report
 
 NOTABLE = 0.05
@@ -51,7 +52,7 @@ def leaderboard_table(report: Report, technical: bool = False) -> Table:
         "Absent": [
             count(n, "clip") for n in absent if max(absent) > NOTABLE * len(report.whole.clips)
         ],
-        "Price": [money(each.costs.price) for each in models],
+        price_heading(report): [price_of_a_thousand(each.costs.price) for each in models],
         "Latency": [seconds(each.costs.latency) for each in models],
         "Tokens in": [tokens(each.costs.tokens_in) for each in models if technical],
         "Tokens out": [tokens(each.costs.tokens_out) for each in models if technical],
@@ -126,7 +127,7 @@ def _finding(report: Report) -> Iterator[Finding]:
         headline = f"{pick} is not shown to need less repair than any other model."
     else:
         headline = "The models cannot be compared yet."
-    nearest = next((pair for pair in rivals if pair.winner), rivals[0])
+    nearest = found.nearest(pick, report.verdict.decision.states) or rivals[0]
     yield Finding("repaired", headline, margin(nearest))
 
 
@@ -174,7 +175,10 @@ def _clean_chart(report: Report) -> Iterator[Chart]:
         finished = [j for j in report.whole.results_of(model) if j.finished]
         costs = [
             f"· {text}"
-            for text in (money(own.costs.price), seconds(own.costs.latency))
+            for text in (
+                price_of_a_thousand(own.costs.price, report.currency),
+                seconds(own.costs.latency),
+            )
             if text != MISSING
         ]
         rows.append(verdict_row(model, finished, own.score.clean, " ".join(costs), whole=True))
@@ -182,7 +186,7 @@ def _clean_chart(report: Report) -> Iterator[Chart]:
         "Captions that needed no correction anywhere, of all of each model's, with 95% intervals."
     )
     if any("·" in row.value for row in rows):
-        note += " A caption's price and latency follow."
+        note += " The price of 1,000 clips and the wait for one follow."
     yield Chart("clean", "Clean captions", note, rows, WHOLE)
 
 

@@ -17,7 +17,6 @@ ADVICE = {
     "both": "Train on both pairs and complete examples: its repairs and its modes point apart.",
     "unclear": "Unclear: neither its repairs nor its modes settle what data it needs.",
 }
-OTHER_TRAINERS = "In place of trl, --for also takes swift and llamafactory."
 
 
 def grounds(remedy: Remedy) -> str:
@@ -55,6 +54,15 @@ def trainer_commands(report: Report, model: str) -> list[str]:
     ]
 
 
+def habit_commands(report: Report, model: str) -> list[str]:
+    """The command that exports the corrections of a model's worst habit, if it has one."""
+    target = f"{safe_name(model)}-habit"
+    return [
+        _export(report, model, "pairs", f"--habit={habit.words}", "--for", "trl", "-o", target)
+        for habit in report.models[model].phrases.habits[:1]
+    ]
+
+
 def _formats(report: Report, model: str) -> Sequence[str]:
     remedy = report.models[model].repair_profile.remedy
     return remedy.formats if remedy else ()
@@ -82,9 +90,7 @@ def _finding(report: Report) -> Iterator[Finding]:
     ]
     if calls:
         unclear = listed(by_kind["unclear"], 8)
-        detail = f"For {unclear}, the repairs do not settle it. " if unclear else ""
-        first = next(by_kind[kind][0] for kind in wants if kind in by_kind)
-        detail += f"To write {first}'s with the footage: {trainer_commands(report, first)[0]}"
+        detail = f"For {unclear}, the repairs do not settle it." if unclear else ""
         yield Finding("remedy", f"By their repairs, {'; '.join(calls)}.", detail)
 
 

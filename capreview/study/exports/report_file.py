@@ -34,6 +34,8 @@ class Extract:
     chart: str | None = None
     to_png: Callable[[str], bytes] | None = None
     """Draws an SVG. It takes Qt, so the caller brings it."""
+    unfolded: bool = False
+    """Whether the HTML opens with its third part unfolded, so that it is printed too."""
 
 
 def save_report(report: Report, clips: Mapping[str, Path], target: Path, extract: Extract) -> None:
@@ -50,7 +52,7 @@ def save_report(report: Report, clips: Mapping[str, Path], target: Path, extract
     elif ending in TABLE_ENDINGS:
         content = _tables(report, target, ending, extract.table).encode()
     else:
-        content = _whole(report, clips, ending).encode()
+        content = _whole(report, clips, ending, extract.unfolded).encode()
     with written_whole(target) as scratch:
         scratch.write_bytes(content)
 
@@ -104,7 +106,7 @@ def _tables(report: Report, target: Path, ending: str, key: str | None) -> str:
     return write(_chosen(target, "table", tables, key))
 
 
-def _whole(report: Report, clips: Mapping[str, Path], ending: str) -> str:
+def _whole(report: Report, clips: Mapping[str, Path], ending: str, unfolded: bool) -> str:
     if ending == ".json":
         from capreview.report.render.as_json import report_json
 
@@ -115,4 +117,4 @@ def _whole(report: Report, clips: Mapping[str, Path], ending: str) -> str:
         return plain_text(report)
     from capreview.report.render.as_html import report_html
 
-    return report_html(report, clips)
+    return report_html(report, clips, unfolded)

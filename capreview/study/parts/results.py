@@ -1,4 +1,4 @@
-"""`study.results`: the report and rechecks. Each loads SciPy, so only when it is asked for."""
+"""`study.results`: the report and rechecks. Most load SciPy, so only when it is asked for."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from capreview.core.collector import collector_paused
 from capreview.store.links import present_links
 from capreview.study.handle import StudyPart
 
 if TYPE_CHECKING:
     from capreview.report.analysis.sample import Scope
+    from capreview.report.answer.page import ReportAnswer
     from capreview.report.value import Report
     from capreview.scoring.recheck.results import Recheck
     from capreview.scoring.recheck.screen import CheckpointScreen
@@ -21,12 +23,23 @@ if TYPE_CHECKING:
 class ResultsPart(StudyPart):
     """The report and rechecks."""
 
+    def answer(self, scope: Scope) -> ReportAnswer:
+        """The report's first part alone, which is far quicker than the whole."""
+        from capreview.report.answer.page import answer_of
+        from capreview.report.basis import report_basis
+        from capreview.study.rounds.next_step import verdict_of
+
+        contents = self._file.contents
+        with collector_paused():
+            basis = report_basis(contents, scope, verdict_of)
+            return answer_of(contents, basis, present_links(self._file))
+
     def report(self, scope: Scope) -> Report:
         """Every figure, on the models, clips and reviewer in `scope`."""
         from capreview.report.build import build_report
         from capreview.study.rounds.next_step import verdict_of
 
-        return build_report(self._file.contents, scope, verdict_of)
+        return build_report(self._file.contents, scope, verdict_of, present_links(self._file))
 
     def recheck(
         self, models: Sequence[str], judge: Judge | None = None, limit: float | None = None

@@ -1,4 +1,4 @@
-"""The Report page's work, as its other process does it. The report stays there, for its size."""
+"""The Decide page's work, as its other processes do it. The report stays there, for its size."""
 
 from __future__ import annotations
 
@@ -17,37 +17,38 @@ from capreview.report.chart import Bar, Chart
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
+    from capreview.report.answer.faults import ModelFault
+    from capreview.report.answer.page import ReportAnswer
+    from capreview.report.model_page import ModelPage
     from capreview.report.value import Report
 
+Group = tuple[str | int, ...]
+ANSWER: Group = ("answer",)
 
-class BarName(NamedTuple):
-    """Which bar of which report."""
+
+class CasesName(NamedTuple):
+    """Which bar or fault of which report."""
 
     scope: Scope
-    chart: str
-    place: int
-    """Among all the chart's bars."""
+    group: Group
+    """`ANSWER`; "chart" and its number; or "bars" or "faults", and a page's and topic's numbers."""
+    place: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Computed:
-    """All that the page shows."""
+    """The second and third parts, as the page shows them. No bar or fault holds a caption."""
 
     scope: Scope
-    provisional: bool
-    headline: str
-    advice: list[tuple[str, str]]
+    pages: list[ModelPage]
     summary: str
     findings: list[tuple[str, str]]
     """Each one's headline and detail."""
     cautions: list[str]
+    method: list[str]
     missing: list[str]
     """Why figures are not there."""
-    labels: dict[str, str]
     charts: list[Chart]
-    """Their bars hold no captions."""
-    sizes: dict[str, list[int]]
-    """How many captions are behind each bar, by its chart's key."""
     tables: dict[str, str]
     """Each one's title, by its key."""
 
@@ -55,39 +56,57 @@ class Computed:
 @dataclass
 class _Kept:
     scope: Scope
-    report: Report
-    bars: dict[str, list[Bar]]
-    charts: list[Chart]
-    cases: dict[tuple[str, int], list[Case]] = field(default_factory=dict)
+    groups: dict[Group, Sequence[Bar | ModelFault]] = field(default_factory=dict)
+    report: Report | None = None
+    listed: dict[tuple[Group, int], list[Case]] = field(default_factory=dict)
 
 
 _kept: WeakKeyDictionary[Study, _Kept] = WeakKeyDictionary()
 
 
-def compute(study: Study, scope: Scope) -> Computed:
-    """Work out the report afresh."""
-    from capreview.report.advice import advice
-    from capreview.report.catalogue import every_table
-    from capreview.report.notes import not_computed, notes, summary
-    from capreview.report.sections import findings
+def answer(study: Study, scope: Scope) -> ReportAnswer:
+    """Work out the first part afresh. Its faults come without their captions."""
+    found, kept = study.results.answer(scope), _kept_for(study, scope)
+    kept.groups[ANSWER], kept.listed = found.faults, {}
+    return replace(found, faults=_bare_faults(found.faults))
 
-    _kept.pop(study, None)
-    kept = _report(study, scope)
-    report, said = kept.report, advice(kept.report)
+
+def compute(study: Study, scope: Scope) -> Computed:
+    """Work out the whole report afresh."""
+    from capreview.report import notes
+    from capreview.report.catalogue import every_table
+    from capreview.report.model_page import model_pages
+    from capreview.report.sections import charts, findings
+
+    kept = _kept_for(study, scope)
+    kept.report, kept.listed = None, {}
+    kept.groups = {group: own for group, own in kept.groups.items() if group == ANSWER}
+    report = kept.report = study.results.report(scope)
+    drawn, pages = charts(report), model_pages(report, study.clip_paths())
+    kept.groups |= {("chart", number): _bars(chart) for number, chart in enumerate(drawn)}
+    for number, page in enumerate(pages):
+        for place, topic in enumerate(page.topics):
+            kept.groups["bars", number, place] = _bars(topic.chart) if topic.chart else []
+            kept.groups["faults", number, place] = topic.faults
     return Computed(
         scope=scope,
-        provisional=report.provisional,
-        headline=said.headline,
-        advice=[*said.parts, *[("Run", said.command)] * bool(said.command)],
-        summary=summary(report),
+        pages=list(map(_bare_page, pages)),
+        summary=notes.summary(report),
         findings=[(finding.headline, finding.detail) for finding in findings(report)],
-        cautions=list(notes(report)),
-        missing=list(not_computed(report)),
-        labels=report.labels,
-        charts=list(map(_without_captions, kept.charts)),
-        sizes={key: [len(bar.captions) for bar in bars] for key, bars in kept.bars.items()},
+        cautions=notes.notes(report),
+        method=notes.method(report),
+        missing=notes.not_computed(report),
+        charts=list(map(_bare_chart, drawn)),
         tables={key: table.title for key, table in every_table(report).items()},
     )
+
+
+def frames(study: Study, wanted: Sequence[tuple[str, tuple[int, int] | None]]) -> list[bytes]:
+    """A JPEG for each clip and span, or nothing where the clip has no file."""
+    from capreview.report.examples import frame_of
+
+    paths = study.clip_paths()
+    return [frame_of(paths.get(clip), span) for clip, span in wanted]
 
 
 def svg_of(study: Study, scope: Scope, chart: str | None) -> str:
@@ -101,7 +120,9 @@ def svg_of(study: Study, scope: Scope, chart: str | None) -> str:
 def report_of(study: Study, scope: Scope) -> Report:
     """The report to save. The one that the page shows is kept, and serves if it is the same."""
     kept = _kept.get(study)
-    return kept.report if kept and kept.scope == scope else study.results.report(scope)
+    if kept and kept.report and kept.scope == scope:
+        return kept.report
+    return study.results.report(scope)
 
 
 def save(
@@ -115,39 +136,37 @@ def save(
 
 
 def rows_behind(
-    study: Study, bar: BarName, marks: Mapping[Severity, str]
-) -> Sequence[tuple[str, str, str, str]]:
-    """Each case's clip, model, place, and severity or outcome."""
-    return Packed(
-        (case.judged.clip, case.judged.model, case.place, _outcome(case, marks))
-        for case in _cases(study, bar)
-    )
+    study: Study, name: CasesName, marks: Mapping[Severity, str]
+) -> tuple[Sequence[tuple[str, str, str, str]], int]:
+    """Each case's clip, model, place, and severity or outcome; and how many captions they are of."""
+    found = _cases(study, name)
+    rows = Packed((c.judged.clip, c.judged.model, c.place, _outcome(c, marks)) for c in found)
+    return rows, len({case.judged for case in found})
 
 
-def case_behind(study: Study, bar: BarName, place: int) -> tuple[Case, Path | None] | None:
+def case_behind(study: Study, name: CasesName, place: int) -> tuple[Case, Path | None] | None:
     """The case in that row, and its clip's file."""
-    for case in _cases(study, bar)[place : place + 1]:
+    for case in _cases(study, name)[place : place + 1]:
         path = study.clip_paths().get(case.judged.clip)
         return case, path if path and is_present(path) else None
     return None
 
 
-def _report(study: Study, scope: Scope) -> _Kept:
-    from capreview.report.sections import charts
-
+def _kept_for(study: Study, scope: Scope) -> _Kept:
     if study not in _kept or _kept[study].scope != scope:
-        drawn = charts(report := study.results.report(scope))
-        bars = {chart.key: [bar for row in chart.rows for bar in row.bars] for chart in drawn}
-        _kept[study] = _Kept(scope, report, bars, drawn)
+        _kept[study] = _Kept(scope)
     return _kept[study]
 
 
-def _cases(study: Study, name: BarName) -> list[Case]:
-    kept, key = _report(study, name.scope), (name.chart, name.place)
-    if key not in kept.cases:
-        bars = kept.bars.get(name.chart, [])[name.place : name.place + 1]
-        kept.cases = {key: [case for bar in bars for case in cases(bar.captions, bar.focus)]}
-    return kept.cases[key]
+def _cases(study: Study, name: CasesName) -> list[Case]:
+    kept, key = _kept_for(study, name.scope), (name.group, name.place)
+    if name.group not in kept.groups:  # The process was stopped, and has started again.
+        (answer if name.group == ANSWER else compute)(study, name.scope)
+    if key not in kept.listed:
+        chosen = kept.groups.get(name.group, [])[name.place : name.place + 1]
+        found = [case for each in chosen for case in each.cases or cases(each.captions, each.focus)]
+        kept.listed = {key: found}
+    return kept.listed[key]
 
 
 def _outcome(case: Case, marks: Mapping[Severity, str]) -> str:
@@ -157,6 +176,26 @@ def _outcome(case: Case, marks: Mapping[Severity, str]) -> str:
     return case.saved.review.outcome.value if case.saved else "failed"
 
 
-def _without_captions(chart: Chart) -> Chart:
-    rows = [replace(r, bars=[replace(bar, captions=()) for bar in r.bars]) for r in chart.rows]
-    return replace(chart, rows=rows)
+def _bars(chart: Chart) -> list[Bar]:
+    return [bar for row in chart.rows for bar in row.bars]
+
+
+def _bare_chart(chart: Chart) -> Chart:
+    def bare(bar: Bar) -> Bar:
+        return replace(bar, captions=(), cases=(), counted=len(bar.captions))
+
+    return replace(chart, rows=[replace(r, bars=list(map(bare, r.bars))) for r in chart.rows])
+
+
+def _bare_faults(faults: Sequence[ModelFault]) -> list[ModelFault]:
+    return [replace(fault, cases=(), captions=()) for fault in faults]
+
+
+def _bare_page(page: ModelPage) -> ModelPage:
+    topics = [
+        replace(
+            each, chart=each.chart and _bare_chart(each.chart), faults=_bare_faults(each.faults)
+        )
+        for each in page.topics
+    ]
+    return replace(page, topics=topics)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 
 from capreview.core.model.caption import joined
 from capreview.core.words import count, quoted
-from capreview.gui.lead.report.computing import BarName, case_behind, rows_behind
+from capreview.gui.lead.report.computing import CasesName, case_behind, rows_behind
 from capreview.gui.player.player import Player
 from capreview.gui.player.screen import Screen
 from capreview.gui.player.transport import Transport
@@ -33,14 +33,14 @@ class CasesPanel(QFrame):
         self.setProperty("role", "card")
         player = self.player = Player(self, engine)
         self._reader = reader
-        self._bar: BarName | None = None
+        self._name: CasesName | None = None
         self._labels: Mapping[str, str] = {}
         self.title, self.diff = ShortLabel("title"), DiffView()
         self.table = TableView("Captions behind the bar", text_columns=4, stretch=2)
         self.table.selectionModel().selectionChanged.connect(self._ask_for_chosen)
         self.picture = Screen(player)
         self._transport = Transport(player)
-        heading = row(self.title, button("Findings", back, "chip", "Back to the findings"))
+        heading = row(self.title, button("Close", back, "chip", "Close the list (Esc)"))
         heading.setStretch(0, 1)
         layout = column(heading, self.table, self.picture, self._transport, self.diff, spacing=5)
         for part, weight in ((self.table, 5), (self.picture, 6), (self.diff, 3)):
@@ -50,18 +50,22 @@ class CasesPanel(QFrame):
         self.clear({})
 
     def clear(self, labels: Mapping[str, str]) -> None:
-        self._bar, self._labels = None, labels
+        self._name, self._labels = None, labels
         self._list([], "")
 
-    def show_bar(self, bar: BarName, title: str, captions: int) -> None:
-        def show(rows: Sequence[Sequence[str]]) -> None:
-            if bar == self._bar:
+    def show_cases(self, reader: StudyReader, name: CasesName, title: str) -> None:
+        """List the cases behind a bar or a fault, which `reader` holds, and play the first."""
+
+        def show(found: tuple[Sequence[Sequence[str]], int]) -> None:
+            if name == self._name:
+                rows, captions = found
                 more = f", {len(rows):,} rows" if len(rows) != captions else ""
                 self._list(rows, f"{title} ({count(captions, 'caption')}{more})")
+                self.table.selectRow(0)
 
-        self._bar = bar
+        self._reader, self._name = reader, name
         self._list([], f"{title}…")
-        query(self, self._reader.job(rows_behind, bar, MARKS), show, topic="bar")
+        query(self, reader.job(rows_behind, name, MARKS), show, topic="bar")
 
     def _list(self, rows: Sequence[Sequence[str]], title: str) -> None:
         self.table.clearSelection()
@@ -71,11 +75,11 @@ class CasesPanel(QFrame):
         self._play(None)
 
     def _ask_for_chosen(self) -> None:
-        bar, place = self._bar, self.table.chosen
-        if bar is None or place is None:
+        name, place = self._name, self.table.chosen
+        if name is None or place is None:
             self._play(None)
         else:
-            query(self, self._reader.job(case_behind, bar, place), self._play, topic="case")
+            query(self, self._reader.job(case_behind, name, place), self._play, topic="case")
 
     def _play(self, found: tuple[Case, Path | None] | None) -> None:
         case, path = found if found and self.table.chosen is not None else (None, None)
@@ -96,4 +100,4 @@ class CasesPanel(QFrame):
         modes = ", ".join(self._labels.get(mode, mode) for mode in case.repair.modes)
         by = case.saved.reviewer
         head = f"<b>{escaped(modes)}</b> {muted(f'{case.place}, by {by}')}"
-        return f"{head}<br>{diff_html(case.repair.before, case.repair.after)}"
+        return f"{head}<br>{diff_html(case.repair.before, case.repair.after, around=60)}"

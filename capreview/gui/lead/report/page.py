@@ -1,82 +1,108 @@
-"""The lead's Report page. Its figures are computed in another process."""
+"""The lead's Decide page, which is the report. Its figures are computed in other processes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
+from capreview.gui.lead.export_form import ExportForm
 from capreview.gui.lead.report import saving
 from capreview.gui.lead.report.about_form import AboutForm
-from capreview.gui.lead.report.cards import advice_card, chart_card, findings_card
-from capreview.gui.lead.report.computing import BarName, Computed, compute
+from capreview.gui.lead.report.computing import CasesName, Computed, answer, compute
 from capreview.gui.lead.report.evidence import CasesPanel
 from capreview.gui.lead.report.filters import Filters
-from capreview.gui.lead.report.plot import Plot
+from capreview.gui.lead.report.sheets import AnswerSheet, FiguresSheet, ModelSheet, ReportSheet
 from capreview.gui.lead.step import LeadContext, LeadPage, StepState
 from capreview.gui.shell.reader import StudyReader
 from capreview.gui.shell.waiting import query
 from capreview.gui.widgets.dialogs import open_dialog
 from capreview.gui.widgets.parts import (
     STRETCH,
-    ShortLabel,
+    Folding,
     button,
     column,
-    framed,
     literal,
     row,
-    scrolling,
-    tip,
 )
+from capreview.gui.widgets.theme import scaled
+from capreview.report.chart import AGAINST_PICK
 from capreview.study.parts.status import StudySummary
+
+if TYPE_CHECKING:
+    from capreview.report.analysis.sample import Scope
+    from capreview.report.answer.page import ReportAnswer
+
+PARTS = ("The answer", "Each model", "Method and figures")
 
 
 class ReportPage(LeadPage):
-    """The recommendation, the charts and the findings, and the ways to save them."""
+    """The report's three parts, the cases behind them, and the ways to save them.
+
+    The answer comes from the process that has already read the study, and the rest from another.
+    """
 
     def __init__(self, lead: LeadContext) -> None:
         super().__init__(lead)
-        study, engine, run = lead.study, lead.shell.preferences.player, lead.shell.run
-        self._study = study
+        self._study = lead.study
+        self.answered: tuple[Scope, ReportAnswer] | None = None
         self.computed: Computed | None = None
-        self.plots: list[Plot] = []
         self._stale = True
         self._seen: StudySummary | None = None
-        self.busy = StudyReader(study)
-        self._steps: Iterator[None] = iter(())
-        self.laying_out = QTimer(self, interval=0)
-        self.laying_out.timeout.connect(self._take_a_step)
-        self.filters, self.evidence = Filters(), CasesPanel(engine, self.busy, self.unpick)
-        self._findings, self._side = scrolling(QWidget()), QStackedWidget()
-        for side in (self._findings, self.evidence):
-            self._side.addWidget(side)
+        self.busy = StudyReader(lead.study)
+        self.filters = Filters()
         self.filters.changed.connect(self._start)
-        self._sheet = scrolling(QWidget())
-        self.tables = QMenu(self)
-        self.tables.triggered.connect(lambda entry: self.save(table=entry.data()))
-        self._tables = button("Save a table  ▾", lambda: None, focus=True)
-        self._tables.setMenu(self.tables)
-        self.anonymous = QCheckBox("Save without names")
-        self.anonymous.setChecked(True)
-        self.anonymous.setToolTip(tip("Leave the reviewers' names and notes out of what is saved."))
-        about = button(
-            "Describe…", self._describe, name="Title, description and prices", focus=True
-        )
-        save = button("Save report…", lambda: run("save_report"), "primary", focus=True)
-        body = row(self._sheet, self._side, spacing=10)
-        body.setStretch(0, 3)
-        body.setStretch(1, 2)
-        hint = ShortLabel("muted")
-        hint.setText("Click a bar to see the captions behind it.")
-        handing_on = about, self.anonymous, self._tables, save
-        tools = row(self.filters, 8, self.busy, STRETCH, hint, 8, *handing_on)
-        layout = column(tools, body, spacing=10)
+        self.evidence = CasesPanel(lead.shell.preferences.player, self.busy, self.unpick)
+        self.answer, self.model = AnswerSheet(lead.reader), ModelSheet(self.busy)
+        self.figures = FiguresSheet(self.busy)
+        self.figures.wants_chart_saved.connect(lambda key: self.save(chart=key))
+        self.sheets: list[ReportSheet] = [self.answer, self.model, self.figures]
+        self._stack = QStackedWidget()
+        for sheet in self.sheets:
+            self._stack.addWidget(sheet)
+            sheet.wants_cases.connect(partial(self._list_cases, sheet))
+            sheet.wants_export.connect(self._export)
+        body = row(self._stack, self.evidence, spacing=10)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
+        layout = column(self._tools(), body, self.busy, spacing=10)
+        layout.setAlignment(self.busy, Qt.AlignmentFlag.AlignRight)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self._turn_to(0)
+
+    def _tools(self) -> QWidget:
+        self.tabs = [
+            button(name, partial(self._turn_to, part), "tab", focus=True)
+            for part, name in enumerate(PARTS)
+        ]
+        for tab in self.tabs:
+            tab.setCheckable(True)
+        self.models = QComboBox()
+        self.models.setAccessibleName("Whose page")
+        self.models.setFixedWidth(scaled(150))
+        self.models.activated.connect(self._show_model)
+        menu = QMenu(self)
+        menu.addAction("The report…", lambda: self.lead.shell.run("save_report"))
+        menu.addAction("The answer's chart…", lambda: self.save(chart=AGAINST_PICK))
+        self.tables = menu.addMenu("A table")
+        self.tables.triggered.connect(lambda entry: self.save(table=entry.data()))
+        menu.addSeparator()
+        self.anonymous = menu.addAction("Without the reviewers' names and notes")
+        self.anonymous.setCheckable(True)
+        self.anonymous.setChecked(True)
+        save = button("Save  ▾", lambda: None, focus=True)
+        save.setMenu(menu)
+        name = "Title, description and prices"
+        about = button("Describe…", self._describe, name=name, focus=True)
+        first, second, third = self.tabs
+        parts = row(first, second, self.models, third, STRETCH, spacing=2)
+        self._folding = Folding(parts, row(STRETCH, self.filters, about, save))
+        return self._folding
 
     def state(self, seen: StudySummary) -> StepState:
         found = seen.decision
@@ -90,19 +116,25 @@ class ReportPage(LeadPage):
     def show_summary(self, seen: StudySummary) -> None:
         """The same summary again means that only the look has changed."""
         if seen is self._seen:
+            if self.answered:
+                self._show_answer(*self.answered)
             if self.computed:
                 self._show(self.computed)
             return
         self.filters.offer(seen)
+        self._folding.fit()
         self._seen, self._stale = seen, True
         if self.isVisible():
             self._start()
 
     def unpick(self) -> None:
-        for plot in self.plots:
-            plot.unpick()
-        self.evidence.clear(self.computed.labels if self.computed else {})
-        self._side.setCurrentWidget(self._findings)
+        """Close the list of cases."""
+        for sheet in self.sheets:
+            sheet.unpick()
+            sheet.make_room(False)
+        modes = self._seen.settings.modes if self._seen else ()
+        self.evidence.clear({mode.id: mode.label for mode in modes})
+        self.evidence.hide()
 
     def save(self, table: str | None = None, chart: str | None = None) -> None:
         """Ask for a file, and write the report to it; or one table or chart, by its key."""
@@ -124,7 +156,8 @@ class ReportPage(LeadPage):
 
     def release(self) -> None:
         self.busy.release()
-        self.laying_out.stop()
+        for sheet in self.sheets:
+            sheet.laying_out.stop()
         self.evidence.player.close()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -138,44 +171,59 @@ class ReportPage(LeadPage):
         if self._seen:
             open_dialog(AboutForm(self, self._study, self._seen))
 
+    def _export(self, model: str, habit: str) -> None:
+        if self._seen:
+            form, footer = ExportForm(self, self._study, self._seen), self.lead.shell.footer
+            form.choose_habit(model, habit)
+            open_dialog(form, lambda: footer.tell(form.outcome, form.warnings, lasting=True))
+
     def _start(self) -> None:
         scope, self._stale = self.filters.scope, False
+        if self.computed and self.computed.scope != scope:
+            self.computed = None
+            self.model.show_waiting()
+            self.figures.show_waiting()
+        job = self.lead.reader.job(answer, scope)
+        query(self, job, partial(self._show_answer, scope), topic="answer")
         query(self, self.busy.job(compute, scope), self._show, topic="report", title="Computing")
 
-    def _show(self, computed: Computed) -> None:
-        self.computed, self._steps = computed, self._lay_out(computed)
-        self.laying_out.start()
-
-    def _take_a_step(self) -> None:
-        try:
-            next(self._steps)
-        except StopIteration:
-            self.laying_out.stop()
-
-    def _lay_out(self, computed: Computed) -> Iterator[None]:
-        """A card at a time, with a turn of the event loop between."""
+    def _turn_to(self, part: int) -> None:
         self.unpick()
-        self._findings.setWidget(findings_card(computed))
+        for place, tab in enumerate(self.tabs):
+            tab.setChecked(place == part)
+        self._stack.setCurrentIndex(part)
+        self.models.setVisible(self.sheets[part] is self.model)
+        self._folding.fit()
+
+    def _show_answer(self, scope: Scope, found: ReportAnswer) -> None:
+        self.answered = scope, found
+        if self._stack.currentWidget() is self.answer:
+            self.unpick()
+        self.answer.show_answer(scope, found)
+
+    def _show(self, computed: Computed) -> None:
+        self.computed, chosen = computed, self.models.currentText()
+        if self._stack.currentWidget() is not self.answer:
+            self.unpick()
         self.tables.clear()
         for key, title in computed.tables.items():
             self.tables.addAction(literal(title)).setData(key)
-        yield
-        self.plots, place = [], self._sheet.verticalScrollBar().value()
-        cards = column(advice_card(computed), STRETCH, spacing=10)
-        self._sheet.setWidget(framed(cards))
-        for chart in computed.charts:
-            yield
-            self.plots.append(plot := Plot(chart, computed.sizes[chart.key]))
-            plot.picked.connect(partial(self._pick, computed, plot))
-            card = chart_card(plot, partial(self.save, chart=chart.key))
-            cards.insertWidget(len(self.plots), card)
-        yield
-        if place:
-            self._sheet.verticalScrollBar().setValue(place)
+        names = [page.model for page in computed.pages]
+        self.models.clear()
+        self.models.addItems(names)
+        self.models.setCurrentIndex(names.index(chosen) if chosen in names else 0)
+        if names:
+            self.model.show_model(computed, self.models.currentIndex())
+        else:
+            self.model.show_waiting("No caption is reviewed yet.")
+        self.figures.show_figures(computed)
 
-    def _pick(self, computed: Computed, plot: Plot, place: int) -> None:
-        for other in (other for other in self.plots if other is not plot):
-            other.unpick()
-        name = BarName(computed.scope, plot.chart.key, place)
-        self.evidence.show_bar(name, plot.bars[place][1].title, plot.sizes[place])
-        self._side.setCurrentWidget(self.evidence)
+    def _show_model(self, number: int) -> None:
+        if self.computed:
+            self.unpick()
+            self.model.show_model(self.computed, number)
+
+    def _list_cases(self, sheet: ReportSheet, name: CasesName, title: str) -> None:
+        sheet.make_room(True)
+        self.evidence.show()
+        self.evidence.show_cases(sheet.reader, name, title)

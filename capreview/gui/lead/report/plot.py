@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -25,10 +23,9 @@ class Plot(QWidget):
     picked = Signal(int)
     """A bar's place among all the chart's."""
 
-    def __init__(self, chart: Chart, sizes: Sequence[int]) -> None:
-        """`sizes` says how many captions are behind each bar."""
+    def __init__(self, chart: Chart) -> None:
         super().__init__()
-        self.chart, self.sizes = chart, sizes
+        self.chart = chart
         self.bars = [(line, bar) for line, row in enumerate(chart.rows) for bar in row.bars]
         self._chosen: int | None = None
         self._font, self._pitch = QFont(self.font()), scaled(30)
@@ -80,7 +77,8 @@ class Plot(QWidget):
             return super().event(event)
         words = ""
         if (place := self.bar_at(event.pos())) is not None:
-            words = f"{self.bars[place][1].title} ({count(self.sizes[place], 'caption')})"
+            _, bar = self.bars[place]
+            words = f"{bar.title} ({count(bar.counted, 'caption')})"
         QToolTip.showText(event.globalPos(), tip(words))
         return True
 
