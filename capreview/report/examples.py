@@ -11,7 +11,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.repairs import Repair
 from capreview.report.cases import Case
 
-CONTEXT, NEAR, LONGEST_CHANGE = 36, 16, 90
+CONTEXT, NEAR, LONGEST_CHANGE = 30, 16, 76
 """In characters: the text shown on each side, the gap within one change, and a change's length."""
 MOST_TRIED, MOST_JOINED = 40, 2
 Weigh = Callable[[Repair, TextDifference], float]
@@ -29,6 +29,8 @@ class ShownCase:
     diff: list[DiffRun]
     reviewer: str = ""
     notes: Sequence[str] = ()
+    retimed: bool = False
+    """Whether the change is of the times in `place`, and not of a word."""
 
 
 class CaseChooser:
@@ -57,11 +59,13 @@ class CaseChooser:
         assert case.repair and case.saved
         self._shown.add(case.judged.clip)
         results = [time for window in case.repair.results for time in (window.start, window.end)]
+        diff = excerpt(case.repair, weigh or size_of_change, words)
         return ShownCase(
             clip=case.judged.clip,
             span=(min(results), max(results)) if case.span and results else case.span,
             place=case.place,
-            diff=excerpt(case.repair, weigh or size_of_change, words),
+            diff=diff,
+            retimed=all(run.fate is Fate.KEPT for run in diff),
             reviewer="" if self._anonymous else case.saved.reviewer,
             notes=[doubt.note for doubt in case.saved.review.unsure if doubt.note],
         )
@@ -108,11 +112,17 @@ def excerpt(repair: Repair, weigh: Weigh, words: str = "") -> list[DiffRun]:
         change, gap = changes[place], gaps[place + 1]
         removed, inserted = before[slice(*change.old)], after[slice(*change.new)]
         runs += [
-            DiffRun(Fate.REMOVED, _around(removed, words)),
-            DiffRun(Fate.INSERTED, _around(inserted, words)),
+            *_changed(Fate.REMOVED, removed, words),
+            *_changed(Fate.INSERTED, inserted, words),
             DiffRun(Fate.KEPT, gap if place < last else _start_of(gap, CONTEXT)),
         ]
     return _spaced([run for run in runs if run.text])
+
+
+def _changed(fate: Fate, text: str, words: str) -> list[DiffRun]:
+    """The spaces at a change's ends are left unmarked."""
+    start, _, end = text.partition(core) if (core := text.strip()) else (text, "", "")
+    return [DiffRun(Fate.KEPT, start), DiffRun(fate, _around(core, words)), DiffRun(Fate.KEPT, end)]
 
 
 def _spaced(runs: Sequence[DiffRun]) -> list[DiffRun]:

@@ -35,7 +35,13 @@ _STANDINGS = {
     ModelState.WAITING: "too few reviews yet",
 }
 _EDGES = (-2, -0.5, 0.5, 2)
-_OFFSETS = ("over 2 s early", "up to 2 s early", "within 0.5 s", "up to 2 s late", "over 2 s late")
+_OFFSETS = (
+    "over 2 s early",
+    "0.5 to 2 s early",
+    "within 0.5 s",
+    "0.5 to 2 s late",
+    "over 2 s late",
+)
 
 
 @dataclass(frozen=True, slots=True)

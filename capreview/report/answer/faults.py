@@ -10,7 +10,7 @@ from capreview.core.words import count
 from capreview.report.analysis.judged import Judged
 from capreview.report.cases import Case, Focus, cases
 from capreview.report.examples import MOST_TRIED, CaseChooser, ShownCase, Weigh, size_of_change
-from capreview.report.habits.phrases import Habit, PhraseHabits
+from capreview.report.habits.phrases import Habit, HabitCase, PhraseHabits
 from capreview.report.habits.timing import Drift, ModelTiming
 
 _DRIFTS = {
@@ -45,8 +45,9 @@ def worst_first(found: PhraseHabits) -> list[Habit]:
 
 def habit_fault(habit: Habit, chooser: CaseChooser) -> ModelFault:
     """A phrase that reviewers keep correcting."""
-    repairs = [each.case for each in habit.cases]
-    chosen = habit.cases[chooser.place_among(repairs)]
+    plainest = sorted(habit.cases, key=_obscurity)
+    repairs = [each.case for each in plainest]
+    chosen = plainest[chooser.place_among(repairs)]
 
     def overlap(_: Repair, change: TextDifference) -> float:
         start, end = change.new if chosen.added else change.old
@@ -60,6 +61,11 @@ def habit_fault(habit: Habit, chooser: CaseChooser) -> ModelFault:
         title += f" for “{habit.instead}”"
     shown = chooser.show(chosen.case, overlap, chosen.words)
     return ModelFault(title, text, shown, repairs, habit=habit.words)
+
+
+def _obscurity(case: HabitCase) -> tuple[bool, int]:
+    measure = case.aligned.measured.measure
+    return case.span is None, measure.removed + measure.inserted
 
 
 def timing_fault(timing: ModelTiming, chooser: CaseChooser) -> ModelFault:

@@ -96,7 +96,7 @@ def _extent(basis: ReportBasis) -> str:
     only = [f"{tag} is {level}" for tag, level in scope.tags.items()]
     only += [f"the reviewer is {scope.reviewer}"] if scope.reviewer else []
     parts = [
-        count(len(whole.models), "model"),
+        count(len(whole.models), "captioning model"),
         f"{clips} reviewed by {count(len(people), 'person', 'people')}" if people else "",
         f"only where {listed(only)}" if only else "",
     ]

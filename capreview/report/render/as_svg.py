@@ -75,8 +75,9 @@ def ratio_svg(chart: RatioChart, alone: bool = False) -> str:
     def x(ratio: float | None) -> float:
         return round(left + max(120, right - left) * chart.place(ratio), 1)
 
-    ticks, reached = [], 0.0
-    for ratio, text in chart.ticks.items():
+    (band, shaded), *others = chart.ticks.items()
+    ticks, reached = [(min(x(band), x(1) - 3 * len(shaded + others[0][1]) - 6), shaded)], 0.0
+    for ratio, text in others:
         if x(ratio) - 3 * len(text) >= reached:
             ticks.append((x(ratio), text))
             reached = x(ratio) + 3 * len(text)

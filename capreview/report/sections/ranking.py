@@ -186,7 +186,7 @@ def _clean_chart(report: Report) -> Iterator[Chart]:
         "Captions that needed no correction anywhere, of all of each model's, with 95% intervals."
     )
     if any("·" in row.value for row in rows):
-        note += " The price of 1,000 clips and the wait for one follow."
+        note += " Any price of 1,000 clips, and wait for one, follow."
     yield Chart("clean", "Clean captions", note, rows, WHOLE)
 
 

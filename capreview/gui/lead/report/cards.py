@@ -56,6 +56,8 @@ class FaultCard(QFrame):
         words += [label(fault.text, "muted", wrap=True)] if fault.text else []
         if fault.shown:
             words.append(_rich(_diff_html(fault.shown.diff)))
+            if fault.shown.retimed:
+                words.append(label(fault.shown.place, "small", wrap=True))
         name = f"The clips behind: {fault.title}"
         self.clips = button("See the clips", self.wants_clips.emit, "chip", name, focus=True)
         buttons: list[Item] = [self.clips]
@@ -87,14 +89,15 @@ class _Halves(QFrame):
         halves = framed(first), framed(second)
         self._box = row(*halves, spacing=18)
         self.setLayout(self._box)
-        for half in halves:
-            policy = half.sizePolicy()
-            policy.setHorizontalPolicy(policy.Policy.Ignored)
-            half.setSizePolicy(policy)
+        for place, half in enumerate(halves):
+            yielding(half)
+            self._box.setStretch(place, 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         ways, wide = QBoxLayout.Direction, self.width() >= scaled(ROOM_FOR_TWO)
         self._box.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+        for half in (0, 1):
+            self._box.setStretch(half, int(wide))
 
 
 def answer_card(answer: ReportAnswer) -> QFrame:
@@ -110,7 +113,10 @@ def answer_card(answer: ReportAnswer) -> QFrame:
         parts += [6, plot, label(HOW_TO_READ, "small", wrap=True)]
     if answer.table.rows:
         parts += [6, _grid(answer.table, first_bold=answer.pick is not None)]
-    return framed(column(*parts, STRETCH, spacing=4), "card", PADDING)
+    layout = column(*parts, STRETCH, spacing=4)
+    for plot in (part for part in parts if isinstance(part, RatioPlot)):
+        layout.setStretchFactor(plot, 100)
+    return framed(layout, "card", PADDING)
 
 
 def faults_card(heading: str, cards: Sequence[FaultCard]) -> QFrame:
@@ -214,8 +220,6 @@ def _caution(text: str) -> QLabel:
 def _rich(html: str) -> QLabel:
     made = label(html, wrap=True)
     made.setTextFormat(Qt.TextFormat.RichText)
-    yielding(made)
-    made.setWordWrap(True)
     return made
 
 

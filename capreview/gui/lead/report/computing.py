@@ -138,7 +138,7 @@ def save(
 def rows_behind(
     study: Study, name: CasesName, marks: Mapping[Severity, str]
 ) -> tuple[Sequence[tuple[str, str, str, str]], int]:
-    """Each case's clip, model, place, and severity or outcome; and how many captions they are of."""
+    """Each case's clip, model, place, and severity or outcome; and the number of captions."""
     found = _cases(study, name)
     rows = Packed((c.judged.clip, c.judged.model, c.place, _outcome(c, marks)) for c in found)
     return rows, len({case.judged for case in found})

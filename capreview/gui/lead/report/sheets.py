@@ -78,8 +78,8 @@ class ReportSheet(QFrame):
     def _fill(
         self, main: QWidget, aside: QWidget | None = None, gives_way: QScrollArea | None = None
     ) -> None:
-        self._area.setWidget(main)
-        self._aside.setWidget(aside or QWidget())
+        self._area.setWidget(framed(column(main)))
+        self._aside.setWidget(framed(column(aside)) if aside else QWidget())
         self._area.show()
         self._aside.setVisible(aside is not None)
         self._gives_way = gives_way
