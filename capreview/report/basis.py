@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from capreview.core.model.caption import PassKey
 from capreview.report.analysis.choice import Recommendation, recommendation_of
 from capreview.report.analysis.sample import Sample, Scope, counted_name, sample_of
+from capreview.report.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.report.deciding.rule import shares_repaired
 from capreview.report.deciding.verdict import StudyVerdict
 from capreview.report.running_costs import RunningCosts, running_costs, usages_in
@@ -34,6 +35,7 @@ class ReportBasis:
     """Each reviewed model's share repaired."""
     used: dict[str, Usages]
     costs: dict[str, RunningCosts]
+    weak_spots: list[WeakSpot]
     disputes: int
     conflicts: int
     carried_over: int
@@ -61,6 +63,7 @@ def report_basis(contents: Contents, scope: Scope, decider: Decider) -> ReportBa
         repaired=shares_repaired(verdict.evidence),
         used=used,
         costs={m: running_costs(contents, m, used.get(m, {})) for m in whole.models},
+        weak_spots=weak_spots(sample, contents.tags),
         disputes=sum(contents.standings[key].disputed for key in unsettled),
         conflicts=len(contents.conflicts.intersection(unsettled)),
         carried_over=carried_over,

@@ -14,7 +14,6 @@ from capreview.report.analysis.pairs import CORRECT, CRITICAL, MODE, Pair, lette
 from capreview.report.analysis.power import power_of
 from capreview.report.analysis.profile import profile_of
 from capreview.report.analysis.sample import Sample, Scope
-from capreview.report.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.report.answer.page import answer_of
 from capreview.report.basis import Decider, ReportBasis, report_basis
 from capreview.report.deciding.verdict import StudyVerdict
@@ -56,7 +55,6 @@ def _without_figures(
     whole, sample, answer = basis.whole, basis.sample, answer_of(contents, basis, filmed)
     pairs, adjusted = pairs_on(sample, [CORRECT])[CORRECT], adjustment(sample)
     by_mode = pairs_on(sample, [MODE + mode for mode in sample.modes])
-    spots = weak_spots(sample, contents.tags)
     two = next((each for each in (whole, sample) if len(each.models) == 2), None)
     caveats = _caveats(contents, sample, adjusted, basis.used, verdict, scope)
     return Report(
@@ -79,7 +77,7 @@ def _without_figures(
             carried_over=basis.carried_over,
         ),
         caveats=caveats,
-        models=_models(basis, pairs, adjusted, spots, caveats),
+        models=_models(basis, pairs, adjusted, caveats),
         pooled=score(sample, None, basis.repaired),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
@@ -90,7 +88,7 @@ def _without_figures(
         labels={mode.id: mode.label for mode in settings.modes},
         modes=settings.modes,
         power=power_of(pairs) if pairs else _unpaired(sample),
-        weak_spots=spots,
+        weak_spots=basis.weak_spots,
         stamp=stamp,
         answer=answer,
         sample=sample,
@@ -106,7 +104,6 @@ def _models(
     basis: ReportBasis,
     pairs: list[Pair],
     adjusted: Adjustment,
-    spots: list[WeakSpot],
     caveats: Caveats,
 ) -> dict[str, ModelFigures]:
     """Each model's figures, in the ranking's order.
@@ -143,7 +140,9 @@ def _models(
             failures=[
                 {"clip": j.clip, "reason": j.failed} for j in whole.results_of(model) if j.failed
             ],
-            weak_on=[{"tag": s.tag, "level": s.level} for s in spots if s.model == model],
+            weak_on=[
+                {"tag": s.tag, "level": s.level} for s in basis.weak_spots if s.model == model
+            ],
             costs=basis.costs[model],
         )
 

@@ -75,3 +75,23 @@ class Planted:
 
     def report(self, name="a.capreview", **tags):
         return as_json("report", self.study(name, **tags))
+
+
+def with_a_habit():
+    """Of 40 clips, A's “scooter” is wrong in 12 of 16, and it is 1 s late in ten. B is far worse."""
+    captions, reviews = [], []
+    for clip in range(40):
+        text = (
+            f"{TEXT}. Behind him a {'scooter' if clip < 16 else f'thing{clip}'} stands by a wall."
+        )
+        rest = [(2, 9, text), (9, 10, f"Then {clip} people walk over a bridge. " * 12)]
+        captions.append(own := caption(clip, "A", windows=windows(*rest)))
+        changes = "accept"
+        if clip < 12:
+            changes = [{"sources": [0], **fix(text.replace("scooter", "bicycle"), "wrong_detail")}]
+        elif 20 <= clip < 30:
+            changes = [{"sources": [0], "start": 1, "end": 9, **fix(text, "timing")}]
+        reviews.append(review("r1", own, windows=changes))
+        captions.append(rival := caption(clip, "B", windows=windows((0, 9, f"{TEXT} {clip}"))))
+        reviews.append(review("r1", rival, windows=[{"sources": [0], **HEAVY}]))
+    return make_study("a.capreview", captions, reviews)

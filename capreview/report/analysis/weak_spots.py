@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr
 
 from capreview.core.figures.bootstrap import Floats
 from capreview.core.figures.rates import LEVEL
 from capreview.core.figures.shape import PRIVATE
+from capreview.core.figures.t_distribution import t_below
 from capreview.core.model.caption import Pass
 from capreview.report.analysis.judged import Judged
 from capreview.report.analysis.reviewer_mix import TINY, basis_of
@@ -167,6 +167,6 @@ def _one_sided_p(values: Floats, at: Mask, allowed_for: Floats) -> float:
     welch = parts.sum() ** 2 / sum(variance**2 / n for variance, n in sides)
     pooled = errors @ errors / freedom / weight + TINY**2
     tests = ((freedom, pooled), (welch, parts.sum()))
-    by_curve = max(float(stdtr(df, change / variance**0.5)) for df, variance in tests)
+    by_curve = max(t_below(float(df), float(change / variance**0.5)) for df, variance in tests)
     # However clean the split, it is one of only so many ways to choose these clips.
     return max(by_curve, 1 / min(math.comb(len(at), int(at.sum())), 10**300))

@@ -26,6 +26,8 @@ def cautions(contents: Contents, basis: ReportBasis, lengths: Mapping[str, float
         return found
     if failures := sum(j.model == pick for j in basis.whole.failures):
         found.append(f"{pick} gave no caption of {count(failures, 'clip')}.")
+    if weak := [f"{s.tag} is “{s.level}”" for s in basis.weak_spots if s.model == pick]:
+        found.append(f"{pick} is weak where {listed(weak, most=3)}.")
     if next_shortest(lengths, pick):
         found.append(f"{pick} is much the shortest, so it has less to get wrong.")
     found += cleaner_rival(basis.recommendation)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from capreview.report.answer.faults import ModelFault
     from capreview.report.answer.page import ReportAnswer
     from capreview.report.model_page import ModelPage, PageTopic
+    from capreview.study.parts.status import StudySummary
 
 PADDING = (16, 12)
 ROOM_FOR_TWO = 820
@@ -117,6 +118,15 @@ def answer_card(answer: ReportAnswer) -> QFrame:
     for plot in (part for part in parts if isinstance(part, RatioPlot)):
         layout.setStretchFactor(plot, 100)
     return framed(layout, "card", PADDING)
+
+
+def decision_card(seen: StudySummary) -> QFrame:
+    """The pick and its chart, which the window has before the rest of the answer."""
+    parts = column(label(seen.decision.text, "headline", wrap=True), STRETCH)
+    if seen.chart:
+        parts.insertWidget(1, plot := RatioPlot(), 100)
+        plot.show_chart(seen.chart)
+    return framed(parts, "card", PADDING)
 
 
 def faults_card(heading: str, cards: Sequence[FaultCard]) -> QFrame:

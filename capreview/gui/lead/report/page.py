@@ -30,11 +30,11 @@ from capreview.gui.widgets.parts import (
     row,
 )
 from capreview.gui.widgets.theme import scaled
+from capreview.report.analysis.sample import Scope
 from capreview.report.chart import AGAINST_PICK
 from capreview.study.parts.status import StudySummary
 
 if TYPE_CHECKING:
-    from capreview.report.analysis.sample import Scope
     from capreview.report.answer.page import ReportAnswer
 
 PARTS = ("The answer", "Each model", "Method and figures")
@@ -183,6 +183,8 @@ class ReportPage(LeadPage):
             self.computed = None
             self.model.show_waiting()
             self.figures.show_waiting()
+        if self._seen and not self.answered and scope == Scope():
+            self.answer.show_decision(self._seen)
         job = self.lead.reader.job(answer, scope)
         query(self, job, partial(self._show_answer, scope), topic="answer")
         query(self, self.busy.job(compute, scope), self._show, topic="report", title="Computing")

@@ -22,6 +22,9 @@ from capreview.report.chart import Chart
 if TYPE_CHECKING:
     from capreview.report.answer.faults import ModelFault
     from capreview.report.answer.page import ReportAnswer
+    from capreview.study.parts.status import StudySummary
+
+WORKING = "Working it out…"
 
 
 class ReportSheet(QFrame):
@@ -49,7 +52,7 @@ class ReportSheet(QFrame):
         self._making_room = False
         self.show_waiting()
 
-    def show_waiting(self, text: str = "Working it out…") -> None:
+    def show_waiting(self, text: str = WORKING) -> None:
         self._lay_out(iter(()))
         self._fill(cards.waiting_card(text))
 
@@ -121,6 +124,9 @@ class ReportSheet(QFrame):
 
 class AnswerSheet(ReportSheet):
     """The pick beside the other models, and its worst faults."""
+
+    def show_decision(self, seen: StudySummary) -> None:
+        self._fill(cards.decision_card(seen), cards.waiting_card(WORKING))
 
     def show_answer(self, scope: Scope, answer: ReportAnswer) -> None:
         self._lay_out(self._steps_for(scope, answer))
