@@ -139,10 +139,11 @@ def compute(lead: LeadWindow, watch: Stopwatch) -> None:
     with watch.step("the report"):
         turn_to(lead, "Decide")
         settle()
-        while report.laying_out.isActive():
+        while any(sheet.laying_out.isActive() for sheet in report.sheets):
             pause(0.02)
     with watch.step("the captions behind a bar, and one's clip"):
-        report.plots[0].setFocus()
+        report.tabs[-1].click()
+        report.figures.plots[0].setFocus()
         press(lead, "Right Right")
         settle()
         report.evidence.table.selectRow(1)

@@ -2,14 +2,30 @@
 
 from pathlib import Path
 
-from benchmarks.processes import capreview, python
+from benchmarks.processes import capreview, processor_seconds, python
+from benchmarks.rechecking import made_study
 from benchmarks.replica import bundles
 from benchmarks.results import ratio, run
 
 ROUNDS = 3
 
 
+def the_answer(work: Path) -> None:
+    """What the lead's window has its reader do, from a cold start, on long captions."""
+    study = made_study(work, 196, 6)
+    chart = "from capreview import open_study; s = open_study(sys.argv[1]); s.status.summary()"
+    whole = (
+        f"{chart}; from capreview.report.analysis.sample import Scope; s.results.answer(Scope())"
+    )
+    runs = (capreview, "status", study), (python, chart, study), (python, whole, study)
+    rounds = [[processor_seconds(*each) for each in runs] for _ in range(ROUNDS)]
+    status, first, second = map(min, zip(*rounds, strict=True))
+    ratio("the pick and its chart", first, status, "status", 1.5)
+    ratio("the whole answer, with its habits", second, status, "status", 1.5)
+
+
 def main(work: Path) -> None:
+    the_answer(work)
     took = {}
     for copies in (1, 10):
         study = work / f"reporting{copies}.capreview"

@@ -86,7 +86,7 @@ def _without_figures(
         if two
         else Unavailable("A comparison by failure mode is of exactly two models."),
         labels={mode.id: mode.label for mode in settings.modes},
-        modes=settings.modes,
+        defined_modes=settings.modes,
         power=power_of(pairs) if pairs else _unpaired(sample),
         weak_spots=basis.weak_spots,
         stamp=stamp,

@@ -138,13 +138,13 @@ def _kinds(
 ) -> Iterator[PageTopic]:
     """The chart is on the clips that the model shares with its rival."""
     every = report.whole.captions_of(model)
-    if not (faults := list(islice(mode_faults(every, report.modes, chooser), MOST_MODES))):
+    if not (faults := list(islice(mode_faults(every, report.defined_modes, chooser), MOST_MODES))):
         return
     clips = {j.clip for j in every}
     theirs = [j for j in report.whole.captions_of(pair.b) if j.clip in clips] if pair else []
     shared = {j.clip for j in theirs} or clips
     own, rows = [j for j in every if j.clip in shared], []
-    for mode in report.modes:
+    for mode in report.defined_modes:
         found, rival = ([j for j in each if mode.id in j.modes] for each in (own, theirs))
         share = len(found) / len(own)
         bar = Bar(0, share, "accent", f"{model}: {mode.label}", found, Focus(mode.id))
@@ -240,4 +240,4 @@ def _remedy(report: Report, model: str) -> Iterator[PageTopic]:
     if remedy:
         yield PageTopic("Remedy", f"{remedies.ADVICE[remedy.kind]} {remedies.grounds(remedy)}")
     else:
-        yield PageTopic("Remedy", f"None is suggested. {remedy.reason}")
+        yield PageTopic("Remedy", f"No remedy is suggested. {remedy.reason}")

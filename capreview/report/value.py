@@ -132,7 +132,7 @@ class Report:
     comparison: Comparison | Unavailable
     labels: dict[str, str]
     """Each failure mode's label, by its id."""
-    modes: tuple[Mode, ...] = field(metadata=PRIVATE)
+    defined_modes: tuple[Mode, ...] = field(metadata=PRIVATE)
     power: Power | Unavailable
     weak_spots: list[WeakSpot]
     stamp: Stamp

@@ -78,7 +78,7 @@ class Planted:
 
 
 def with_a_habit():
-    """Of 40 clips, A's “scooter” is wrong in 12 of 16, and it is 1 s late in ten. B is far worse."""
+    """A's “scooter” is wrong in 12 clips of 16, and it is 1 s late in ten. B is far worse."""
     captions, reviews = [], []
     for clip in range(40):
         text = (

@@ -53,7 +53,7 @@ def test_a_checkpoint_is_not_clean_by_its_unchanged_captions_alone():
     same = [caption | {"model": "new"} for caption in base[8:]]
     contest = Contest(more=base + planted("new", [39] * 8) + same).review(where=of("base"))
     assert_is_waiting(contest)
-    assert "100.0%" not in said("report", contest.study)
+    assert "100.0%" not in said("report", contest.study, "--full")
     new = reported(contest.review(where=of("new")))["models"]["new"]
     assert (new["clean"]["k"], new["clean"]["n"]) == (16, 24)
     assert new["repaired"] == pytest.approx(39 / 40 / 3)
@@ -64,7 +64,7 @@ def test_a_checkpoint_with_unreviewed_windows_is_not_reviewed():
     new = [c | {"model": "new", "windows": windows((0, 2, "wrong wrong"))} for c in base]
     contest = Contest(more=base + new).review(where=of("base"))
     assert assert_is_waiting(contest)["reviewed"]["k"] == 0
-    assert "new waiting – – 0 of 24" in said("report", contest.study)
+    assert "new waiting – – 0 of 24" in said("report", contest.study, "--full")
 
 
 def test_clips_added_for_the_worse_model_alone_leave_the_gap_standing():
@@ -82,7 +82,7 @@ def test_long_captions_that_are_never_clean_have_a_winner():
     report, shown = reported(contest), said("report", contest.study)
     assert [own["clean"]["k"] for own in report["models"].values()] == [0, 0]
     assert report["findings"][0]["headline"] == "a beats b on the share repaired."
-    assert shown.startswith("Use a.") and shown.index("16.0%") < shown.index("26.0%") < 130
+    assert shown.startswith("Use a.") and "a 16.0 0% 400 words b 26.0 0% 400 words" in shown
 
 
 def test_with_only_overviews_reviewed_the_letters_stand_apart_and_say_what_they_count():
@@ -90,10 +90,10 @@ def test_with_only_overviews_reviewed_the_letters_stand_apart_and_say_what_they_
     more = planted("a", [0, 0, 0, 0, 6] * 10) + planted("b", [1] * 50)
     more = [c | {"windows": windows((0, 2, c["overview"] + " too"))} for c in more]
     contest = Contest(more=more).review(passes=[Pass.OVERVIEW])
-    report, shown = reported(contest), said("report", contest.study)
+    report, shown = reported(contest), said("report", contest.study, "--full")
     assert [(m, own["group"]) for m, own in report["models"].items()] == [("b", "b"), ("a", "a")]
     assert report["models"]["a"]["repaired"] == pytest.approx(6 / 40 / 5)
-    assert "clean rate points the other way: 80.0% of a's" in report["recommendation"]["caution"]
+    assert "a's captions needed no change (80% against 0%)" in report["recommendation"]["caution"]
     assert "beats" not in shown and "Group" not in table(contest.study, "leaderboard")[0]
     assert shown.index("Repaired") < shown.index("judge only a caption's") < shown.index("Group")
 

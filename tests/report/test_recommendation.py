@@ -27,7 +27,7 @@ def test_good_overviews_do_not_make_up_for_wrecked_windows():
     assert best(report) == ["B"] and report["models"]["A"]["correct"]["rate"] == 1
     told = {each["topic"]: each["headline"] for each in report["findings"]}
     assert "A has the highest correct rate, which does not make it the pick" in told["leaderboard"]
-    assert said("report", "a.capreview").startswith("Use B. By how much On the 50 clips")
+    assert said("report", "a.capreview").startswith("Use B. Reviewers had to change")
 
 
 def test_the_lighter_repairs_win_where_no_caption_is_clean():
@@ -47,7 +47,7 @@ def test_many_light_faults_beat_a_few_heavy_ones_and_the_clean_rate_is_mentioned
     planted = Planted().add("A", range(35)).add("A", range(35, 50), HEAVY, HEAVY)
     report = planted.add("B", ALL, overview=LIGHT).report()
     assert best(report) == ["B"]
-    assert "points the other way: 70.0% of A's" in report["recommendation"]["caution"]
+    assert "A's captions needed no change (70% against 0%)" in report["recommendation"]["caution"]
 
 
 def test_a_lead_that_rests_on_absent_clips_is_not_claimed():
@@ -74,7 +74,7 @@ def test_failures_count_against_a_model_and_are_listed_with_their_reasons():
     assert (own["clean"]["rate"], own["critical"]["rate"], own["repaired"]) == (0.6, 0.4, 0.4)
     assert own["failures"][0] == {"clip": "c30", "reason": "blocked by a filter"}
     assert own["modes"]["omission"]["n"] == 30 and report["totals"]["failures"] == 20
-    assert "“blocked by a filter” (20)" in said("report", "a.capreview")
+    assert "“blocked by a filter” (20)" in said("report", "a.capreview", "--full")
 
 
 def test_a_model_that_always_fails_is_beaten_and_not_under_review():
@@ -137,7 +137,7 @@ def test_a_model_under_review_is_shown_apart_and_moves_no_other_figure():
     for key in ("models", "pairs", "pooled", "factors", "metrics", "power", "comparison"):
         assert after[key] == before[key], key
     assert after["totals"]["shared_clips"] == 150 and after["stamp"] != before["stamp"]
-    assert "9 of 150" in said("report", "a.capreview")
+    assert "9 of 150" in said("report", "a.capreview", "--full")
     assert as_json("compare", "a.capreview", "A", "C")["shared_clips"] == 9
 
 
@@ -217,7 +217,7 @@ def test_price_and_latency_stand_beside_quality_follow_a_renaming_and_enter_no_p
     run("amend", study, "--rename-model", "secret", "hidden")
     own = as_json("report", study)["models"]
     assert (own["hidden"]["price"], own["hidden"]["latency"]) == (0.004, 2.5)
-    assert own["other"]["price"] is None and "0.004 2.5 s" in said("report", study)
+    assert own["other"]["price"] is None and "4.00 2.5 s" in said("report", study)
     run("settings", study, "--title", "hidden or other", "--description", "Is hidden better?")
     run("assign", study, "--reviewers", "r1,r2", "-o", "packs")
     assert b"hidden" not in b"".join(members(Path("packs/r2.capbundle")).values())

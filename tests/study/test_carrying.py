@@ -56,7 +56,7 @@ def test_an_identical_caption_takes_the_review_and_the_report_says_so():
     report = as_json("report", study)
     assert (report["totals"]["reviewed"], report["totals"]["carried_over"]) == (2, 2)
     assert report["models"]["twin-model"]["modes"]["wrong_detail"]["k"] == 1
-    assert "2 passes carried over" in " ".join(run("report", study).stdout.split())
+    assert "2 passes carried over" in " ".join(run("report", study, "--full").stdout.split())
     assert {line["overview"] for line in exported(study, "corrected")} == {WOMAN["text"]}
     assert len(exported(study, "reviews")) == len(exported(study, "repairs")) == 1
     status = as_json("status", study)
