@@ -13,10 +13,11 @@ ROUNDS = 3
 def the_answer(work: Path) -> None:
     """What the lead's window has its reader do, from a cold start, on long captions."""
     study = made_study(work, 196, 6)
-    chart = "from capreview import open_study; s = open_study(sys.argv[1]); s.status.summary()"
-    whole = (
-        f"{chart}; from capreview.report.analysis.sample import Scope; s.results.answer(Scope())"
+    chart = (
+        "from pathlib import Path; from capreview.study.study import Study;"
+        "study = Study.open(Path(sys.argv[1])); study.status.summary();"
     )
+    whole = f"{chart} from capreview.report.basis import Scope; study.results.answer(Scope())"
     runs = (capreview, "status", study), (python, chart, study), (python, whole, study)
     rounds = [[processor_seconds(*each) for each in runs] for _ in range(ROUNDS)]
     status, first, second = map(min, zip(*rounds, strict=True))

@@ -31,11 +31,8 @@ def main(work: Path, environment: dict[str, str]) -> None:
     run("-m", "capreview", "demo", "--dir", work, "--no-window")
     with RealWindow(environment, "lead", study) as lead:
         take("lead", 2)
-        lead.press("ctrl+Next ctrl+Next")
-        time.sleep(10)
-        lead.click(600, 400)
-        lead.click(900, 180)
-        take("report", 3)
+        lead.press("ctrl+Next")
+        take("report")
     with RealWindow(environment, "adjudicate", study, "--reviewer", "demo-lead"):
         take("adjudication")
     with RealWindow(environment, "view", study, "--at", 3) as view:

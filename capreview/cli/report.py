@@ -121,7 +121,8 @@ def _to_png(svg: str) -> bytes:
 
 
 def _list_keys(value: Report) -> None:
-    from capreview.report.catalogue import every_chart, every_table
+    from capreview.report.catalogue import every_chart
+    from capreview.report.sections import every_table
 
     for option, found in (("--table", every_table(value)), ("--chart", every_chart(value))):
         for key, each in found.items():

@@ -7,6 +7,7 @@ from itertools import islice
 
 from capreview.core.edits.alignment import TextDifference
 from capreview.core.figures.numbers import MISSING, percent, price_of_a_thousand
+from capreview.core.figures.rates import Unavailable
 from capreview.core.model.repairs import Repair
 from capreview.core.words import count, listed
 from capreview.report.analysis.choice import HeadToHead
@@ -237,7 +238,7 @@ def _weak_scenes(report: Report, model: str, chooser: CaseChooser) -> Iterator[P
 
 def _remedy(report: Report, model: str) -> Iterator[PageTopic]:
     remedy = report.models[model].repair_profile.remedy
-    if remedy:
-        yield PageTopic("Remedy", f"{remedies.ADVICE[remedy.kind]} {remedies.grounds(remedy)}")
-    else:
+    if isinstance(remedy, Unavailable):
         yield PageTopic("Remedy", f"No remedy is suggested. {remedy.reason}")
+    else:
+        yield PageTopic("Remedy", f"{remedies.ADVICE[remedy.kind]} {remedies.grounds(remedy)}")

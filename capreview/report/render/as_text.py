@@ -14,12 +14,11 @@ from capreview.core.figures.table import Table
 from capreview.core.figures.terminal import Printable, table
 from capreview.core.words import count, listed
 from capreview.report.advice import Advice, comparison_advice
-from capreview.report.catalogue import every_table
 from capreview.report.chart import Chart
 from capreview.report.model_page import ModelPage, model_pages
 from capreview.report.notes import commands, limits, method, not_computed, notes, summary
 from capreview.report.render.answer_text import answer_text, fault_lines
-from capreview.report.sections import findings
+from capreview.report.sections import every_table, findings
 from capreview.report.sections.comparison import comparison_table, shifts
 from capreview.report.sections.correct_rate import correct_table
 from capreview.report.sections.ranking import leaderboard_table

@@ -1,5 +1,7 @@
 """The report's sections, a module each, in the order in which they are shown."""
 
+from dataclasses import replace
+
 from capreview.core.figures.table import Table
 from capreview.report.chart import Chart
 from capreview.report.section import Chapter, Finding
@@ -26,6 +28,7 @@ from capreview.report.sections import (
     window_pass,
 )
 from capreview.report.value import Report
+from capreview.scoring.capeval.tables import checklist_tables
 
 SECTIONS = (
     ranking.SECTION,
@@ -70,3 +73,16 @@ def tables(report: Report, chapter: Chapter | None = None) -> list[Table]:
     sections = [each for each in SECTIONS if chapter in (None, each.chapter)]
     made = (table for each in sections for make in each.tables for table in make(report))
     return [table for table in made if table.rows]
+
+
+def every_table(report: Report) -> dict[str, Table]:
+    """The report's tables that have a row to show, by key, with the leaderboard first."""
+    found = tables(report)
+    if report.comparison:
+        found.append(comparison.comparison_table(report.comparison, report.labels))
+    if scores := report[checklist.CHECKLIST]:
+        found += [
+            replace(table, key=table.title.lower().replace(" ", "-"))
+            for table in checklist_tables(scores)
+        ]
+    return {table.key: table for table in found if table.rows}

@@ -10,9 +10,10 @@ from typing import TypeVar
 from capreview.core.disk.whole import written_whole
 from capreview.core.errors import Refusal
 from capreview.core.words import listed, quoted
-from capreview.report.catalogue import every_chart, every_table
+from capreview.report.catalogue import every_chart
 from capreview.report.render import as_tables
 from capreview.report.render.as_latex import tables_latex
+from capreview.report.sections import every_table
 from capreview.report.value import Report
 from capreview.study.exports.outputs import PNG_MARK, WouldOverwrite, check_replaceable
 

@@ -74,9 +74,8 @@ def answer(study: Study, scope: Scope) -> ReportAnswer:
 def compute(study: Study, scope: Scope) -> Computed:
     """Work out the whole report afresh."""
     from capreview.report import notes
-    from capreview.report.catalogue import every_table
     from capreview.report.model_page import model_pages
-    from capreview.report.sections import charts, findings
+    from capreview.report.sections import charts, every_table, findings
 
     kept = _kept_for(study, scope)
     kept.report, kept.listed = None, {}
