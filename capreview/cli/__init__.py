@@ -116,6 +116,8 @@ def main() -> None:
             # On Windows a pipe or a file would get the old code page, which lacks most scripts.
             legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
             stream.reconfigure(encoding="utf-8" if legacy else None, errors="backslashreplace")
+    # NumPy would start a thread for each core, which spins, for sums that are too small to share.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_seldom()
     stop_cleanly_on_signals()
     try:

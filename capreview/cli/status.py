@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -27,8 +26,6 @@ from capreview.core.words import count
 @json_option
 def status(study: Path, as_json: bool) -> None:
     """Give the pick so far, what to do next, and how far each reviewer and model has come."""
-    # NumPy would start a thread for each core, which spins, for sums that are too small to share.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with collector_paused():
         from capreview.study.status import tables
         from capreview.study.study import Study

@@ -19,12 +19,9 @@ Span = tuple[int, int]
 FURTHEST_SLIDE, LONGEST_EXCHANGE = 100, 12
 _SENTENCE = re.compile(r"[^.。\n]*(?:\.(?! )[^.。\n]*)*(?:\. |。|\n|\Z)")
 _FULL_STOP = re.compile(r"[.!?。！？\n]")
-
-
-@lru_cache(maxsize=2048)
-def _sentence(text: str) -> tuple[list[str], list[Span]]:
-    """One sentence's tokens. Cached, because a key changes one sentence of a long text."""
-    return tokens(text), token_spans(text)
+# These are kept by sentence, because a key changes one sentence of a long text.
+_tokens = lru_cache(maxsize=2048)(tokens)
+_spans = lru_cache(maxsize=2048)(token_spans)
 
 
 class Words:
@@ -32,11 +29,11 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        sentences = _SENTENCE.findall(text)
-        self._parts = list(map(_sentence, sentences))
-        self._offsets = list(accumulate(map(len, sentences), initial=0))
-        self._firsts = list(accumulate((len(own) for own, _ in self._parts), initial=0))
-        self.tokens = list(chain.from_iterable(own for own, _ in self._parts))
+        self._sentences = _SENTENCE.findall(text)
+        parts = list(map(_tokens, self._sentences))
+        self._offsets = list(accumulate(map(len, self._sentences), initial=0))
+        self._firsts = list(accumulate(map(len, parts), initial=0))
+        self.tokens = list(chain.from_iterable(parts))
 
     def span(self, first: int, stop: int) -> Span:
         """The span of text that the tokens from `first` up to `stop` cover."""
@@ -57,7 +54,7 @@ class Words:
 
     def _place(self, token: int) -> Span:
         part = bisect_right(self._firsts, token) - 1
-        start, end = self._parts[part][1][token - self._firsts[part]]
+        start, end = _spans(self._sentences[part])[token - self._firsts[part]]
         return self._offsets[part] + start, self._offsets[part] + end
 
 

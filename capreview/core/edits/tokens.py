@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -55,7 +56,12 @@ def tokens(text: str) -> list[str]:
     if text.isascii():
         words = text.encode().translate(_LETTERS).decode()
         return _ASCII_TOKEN.findall(text.lower()) if "!" in words else words.split()
-    return token_pattern().findall(folded(text))
+    # No token spans a space, so only the words that are not ASCII need the whole rule.
+    found: list[str] = []
+    for is_plain, own in groupby(text.split(" "), str.isascii):
+        stretch = " ".join(own)
+        found += tokens(stretch) if is_plain else token_pattern().findall(folded(stretch))
+    return found
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
