@@ -1,4 +1,8 @@
-"""Ollama's own API. Its OpenAI-compatible one silently drops whatever does not fit the context."""
+"""Ollama's own API. Its OpenAI-compatible one silently drops whatever does not fit the context.
+
+So a server is first asked for `/api/version`. Ollama is then asked for a context that holds every
+frame and the reply, with truncation forbidden, and a model with no vision is refused.
+"""
 
 import json
 import math

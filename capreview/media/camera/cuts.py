@@ -1,4 +1,8 @@
-"""Hard cuts: a sudden change that no movement of the picture explains."""
+"""Hard cuts: a sudden change that no movement of the picture explains.
+
+A cut is a peak in the difference between frames whose detail still does not match once optical flow
+has undone any movement. A shot of a single frame is often missed.
+"""
 
 from collections import deque
 

@@ -1,4 +1,8 @@
-"""How the background moved between two pictures."""
+"""How the background moved between two pictures.
+
+One corner is tracked in each cell of a grid, and the movement is fitted by RANSAC. Half of the
+points must agree.
+"""
 
 import math
 from typing import NamedTuple

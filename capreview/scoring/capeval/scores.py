@@ -1,4 +1,8 @@
-"""Coverage and precision, pooled over images, by model, category and tag."""
+"""Coverage and precision, pooled over images, by model, category and tag.
+
+CAPEval found that coverage predicts a caption set's worth for training understanding, and precision
+its worth for generation.
+"""
 
 import re
 from collections import Counter, defaultdict

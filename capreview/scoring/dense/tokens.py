@@ -1,4 +1,7 @@
-"""Stanford's PTB tokens, as the challenge's scorer gets them, without Java."""
+"""Stanford's PTB tokens, as the challenge's scorer gets them, without Java.
+
+Unusual text, such as `1.5cups`, may be split differently.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""One video's rule metrics."""
+"""One video's rule metrics.
+
+As in the benchmark, a reference that is scored against itself falls short of full marks on `WHEN`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,7 @@
-"""Which reviewers are careless, and not merely out of step. docs/watching.md gives the rules."""
+"""Which reviewers are careless, and not merely out of step. docs/watching.md gives the rules.
+
+Haste counts only over all of a person's work, and not their latest, since clocks cannot be trusted.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,13 @@
-"""Who is out of step with the team. docs/watching.md gives the rules in words."""
+"""Who is out of step with the team.
+
+To be lenient or strict, a reviewer must fail a one-sided sign test at 0.05 over twice the number of
+reviewers. The gap between the rates of rejection must also exceed a fifth of the higher one, or 10
+points if that is less, by two standard errors, with clips as the unit.
+
+One who leans is named only if something bears it out: they lean against most of their colleagues;
+the lead's rulings go against them, which takes five; or they lean to accepting, and either show
+another sign or reject hardly anything. Rulings that go for them clear them.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Choosing the hidden checks of each pack, so that they look like the rest of its work."""
+"""Choosing the hidden checks of each pack, so that they look like the rest of its work.
+
+A check is never a practice caption or identical to one, and a ruling on it is not sent back. One
+that is on top of a caption's own reviewers counts only if a later round needs that reviewer there.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Which clips an export holds out. A source is never divided, and never changes sides."""
+"""Which clips an export holds out. A source is never divided, and never changes sides.
+
+If a new tag or a merge puts one source on both sides, it counts as trained on. Its clips that were
+only ever held out then go in neither file.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence, Set

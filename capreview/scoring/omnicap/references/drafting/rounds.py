@@ -1,4 +1,9 @@
-"""One round of a draft: write a track, check it, evaluate it, reword it and choose."""
+"""One round of a draft: write a track, check it, evaluate it, reword it and choose.
+
+If no attempt is sound, the one with the fewest warnings is kept. A rewording is set aside if it
+changes anything but words, breaks a rule or is not approved. The chooser is not told who wrote
+what. OmniCapBench's authors use two or three evaluators and two rewriters.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
