@@ -2,6 +2,8 @@
 
 FFmpeg's scaler can convert it too, but spends seconds on a table for each new size of picture,
 and cuts off all that is brighter than white.
+
+Mastering and Dolby Vision metadata are ignored.
 """
 
 from functools import cache

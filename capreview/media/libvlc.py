@@ -1,4 +1,8 @@
-"""libVLC playing into our own buffer: a native window hides the overlay, and crashes offscreen."""
+"""libVLC playing into our own buffer: a native window hides the overlay, and crashes offscreen.
+
+libVLC 3 takes every clip for BT.601, so it hands over YUV to be converted here. HDR, interlaced and
+full-range clips play in the default engine instead.
+"""
 
 import ctypes
 import time

@@ -1,4 +1,8 @@
-"""Text as the tokens that retention counts."""
+"""Text as the tokens that retention counts.
+
+A run of letters, marks and digits is one token, and so is `%` or any Unicode symbol. In Han, kana,
+Thai, Lao, Khmer and Myanmar, each letter or digit is one, with its marks.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,9 @@
-"""What several reviewers caught in one pass: whether it differs, and all of it in one review."""
+"""What several reviewers caught in one pass: whether it differs, and all of it in one review.
+
+Two edits collide if they change the same words or the same edge, add something at the same place,
+or if one deletes, splits or merges a window that the other changed. An edit with no mode is no
+catch.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""Each model's correct rate, had every model met the same mix of reviewers."""
+"""Each model's correct rate, had every model met the same mix of reviewers.
+
+The logistic regression is our own, since statsmodels takes about a second to import. The tests hold
+it to statsmodels' results.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

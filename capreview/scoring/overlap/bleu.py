@@ -1,4 +1,7 @@
-"""Sentence BLEU-4 (Papineni and others, 2002), equal to sacreBLEU's `sentence_bleu`."""
+"""Sentence BLEU-4 (Papineni and others, 2002), equal to sacreBLEU's `sentence_bleu`.
+
+sacreBLEU counts a reference again for every caption, which would take half of the report's time.
+"""
 
 import math
 import re

@@ -1,4 +1,9 @@
-"""Rates of facts and of words, with intervals that allow for those of a clip going together."""
+"""Rates of facts and of words, with intervals that allow for those of a clip going together.
+
+The effective number is p(1 - p) over the variance of the rate between clips, and at most the number
+of facts. With under ten clips, or a rate of 0 or 1, each clip's facts are taken to go together
+wholly.
+"""
 
 import math
 from collections.abc import Iterable, Mapping

@@ -1,6 +1,9 @@
 """Looking for a fact's words in a caption, with no model.
 
 A correction leaves clues: its changed words, less what the clip's accepted text supports.
+
+A word that is supported only outside the corrected window is looked for only in windows that lie
+mostly inside it. An action or a side is not looked for in other windows.
 """
 
 from collections.abc import Sequence
