@@ -12,6 +12,7 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from capreview.core.edits.tokens import is_edit, token_spans, tokens
 
@@ -19,6 +20,9 @@ Span = tuple[int, int]
 FURTHEST_SLIDE, LONGEST_EXCHANGE = 100, 12
 _SENTENCE = re.compile(r"[^.。\n]*(?:\.(?! )[^.。\n]*)*(?:\. |。|\n|\Z)")
 _FULL_STOP = re.compile(r"[.!?。！？\n]")
+_SENTENCE_END = re.compile(r"([.!?]\S*(?=\s)|[。！？][”’」』）]*|(?=\n))\s*")
+SHORTEST_SENTENCE = 2
+"""In tokens. One token between two full stops is likelier to follow an abbreviation."""
 # These are kept by sentence, because a key changes one sentence of a long text.
 _tokens = lru_cache(maxsize=2048)(tokens)
 _spans = lru_cache(maxsize=2048)(token_spans)
@@ -52,6 +56,23 @@ class Words:
             return 2
         return 1 if between.strip() else 0
 
+    def sentence_starts(self, first: int, stop: int) -> list[int]:
+        """The tokens from `first` through `stop` at which a sentence starts or the text ends."""
+        return [
+            token
+            for token in range(first, stop + 1)
+            if token in (0, len(self.tokens))
+            or _SENTENCE_END.search(self.text, *self.around(token, token))
+        ]
+
+    def sentence_edge(self, token: int, *, after_space: bool) -> int:
+        """Where the text parts before a token that starts a sentence."""
+        if token in (0, len(self.tokens)):
+            return len(self.text) if token else 0
+        found = _SENTENCE_END.search(self.text, *self.around(token, token))
+        assert found is not None
+        return found.end(0 if after_space else 1)
+
     def _place(self, token: int) -> Span:
         part = bisect_right(self._firsts, token) - 1
         start, end = _spans(self._sentences[part])[token - self._firsts[part]]
@@ -75,6 +96,8 @@ class TextDifference(Struct, frozen=True):
     """Whether words changed, and not only case or punctuation."""
     reach: Span
     """In the new text, all that lies between the kept words on either side."""
+    abuts: bool = False
+    """Whether only the end of a sentence, and no kept word, parts it from another difference."""
 
 
 class WordAlignment:
@@ -104,9 +127,27 @@ class WordAlignment:
         """Every difference, in order, except changes of white space alone."""
         found = []
         for last, match in pairwise(self.matches):
-            old, new = (last.old + last.size, match.old), (last.new + last.size, match.new)
-            found += [*self._between(old, new), *self._within(match)]
+            found += [*self._across(self.corners(last, match)), *self._within(match)]
         return tuple(found)
+
+    def corners(self, last: Match, match: Match) -> list[Span]:
+        """Where the runs between two matches start and end, each as an old and a new token.
+
+        There is one run, unless whole sentences were cut or added right beside changed words.
+        """
+        (a, c), (b, d) = ends = [(last.old + last.size, last.new + last.size), match[:2]]
+        sides = (self.old, a, b), (self.new, c, d)
+        if a == b or c == d or max(b - a, d - c) < SHORTEST_SENTENCE:
+            return ends
+        if not any(_FULL_STOP.search(own.text, *own.around(x, y)) for own, x, y in sides):
+            return ends
+        old, new = (own.sentence_starts(x, y) for own, x, y in sides)
+        if not (old and new) or max(old[-1] - old[0], new[-1] - new[0]) < SHORTEST_SENTENCE:
+            return ends
+        # Two cuts that meet stay one, since nothing in the new text could tell them apart.
+        first = [(old[0], new[0])] if new[-1] > c else []
+        second = [(old[-1], new[-1])] if new[0] < d else []
+        return list(dict.fromkeys([ends[0], *first, *second, ends[1]]))
 
     @property
     def runs(self) -> list[TextDifference]:
@@ -182,10 +223,32 @@ class WordAlignment:
             matches[place + 1] = Match(match.old + by, match.new + by, match.size - by)
         return matches
 
-    def _between(self, old: Span, new: Span) -> Iterator[TextDifference]:
-        """What differs around these two runs of tokens, less the punctuation that they share."""
+    def _across(self, corners: list[Span]) -> Iterator[TextDifference]:
+        """The differences between two matches, which share out the text at the sentences' ends."""
+        old, new = (corners[0][0], corners[-1][0]), (corners[0][1], corners[-1][1])
+        if len(corners) == 2:
+            yield from self._between(old, new)
+            return
+        (a, b), (c, d) = self.old.around(*old), self.new.around(*new)
+        edges = [(a, c)]
+        for x, y in corners[1:-1]:
+            goes_on = x < len(self.old.tokens) and y < len(self.new.tokens)
+            was = self.old.sentence_edge(x, after_space=goes_on)
+            edges.append((was, self.new.sentence_edge(y, after_space=goes_on)))
+        for runs, (start, end) in zip(pairwise(corners), pairwise([*edges, (b, d)]), strict=True):
+            old, new = zip(*runs, strict=True)
+            for each in self._between(old, new, ((start[0], end[0]), (start[1], end[1]))):
+                yield replace(each, abuts=True)
+
+    def _between(
+        self, old: Span, new: Span, limits: tuple[Span, Span] | None = None
+    ) -> Iterator[TextDifference]:
+        """What differs around these two runs of tokens, less the punctuation that they share.
+
+        `limits` are the spans of the two texts to compare, if not all that is around the runs.
+        """
         sides = (self.old, old), (self.new, new)
-        (a, b), (c, d) = (words.around(*run) for words, run in sides)
+        (a, b), (c, d) = limits or (words.around(*run) for words, run in sides)
         before, after = self.old.text[a:b], self.new.text[c:d]
         if not is_edit(before, after):
             return

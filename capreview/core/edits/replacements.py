@@ -25,7 +25,9 @@ def are_close(alignment: WordAlignment, run: TextDifference, following: TextDiff
 def as_one(first: TextDifference, last: TextDifference) -> TextDifference:
     """From the start of one run to the end of another, with the kept words between."""
     old, new = (first.old[0], last.old[1]), (first.new[0], last.new[1])
-    return TextDifference(old, new, True, (first.reach[0], last.reach[1]))
+    return TextDifference(
+        old, new, True, (first.reach[0], last.reach[1]), first.abuts or last.abuts
+    )
 
 
 def gathered(

@@ -1,7 +1,7 @@
 """A repair's runs of changed words, by their places among its tokens."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from msgspec import Struct
 
@@ -36,8 +36,8 @@ def changed_runs(before: str, after: str) -> tuple[ChangedRun, ...]:
     alignment = WordAlignment(before, after)
     old, new = alignment.old, alignment.new
     found: list[ChangedRun] = []
-    for last, match in pairwise(alignment.matches):
-        start, stop, since, to = last.old + last.size, match.old, last.new + last.size, match.new
+    corners = (alignment.corners(*pair) for pair in pairwise(alignment.matches))
+    for (start, since), (stop, to) in chain.from_iterable(map(pairwise, corners)):
         if start < stop or since < to:
             size = max(stop - start, to - since)
             continues = bool(found) and _is_one_phrase(old, found[-1], start, size)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from capreview.core.edits.alignment import Span, WordAlignment, Words
+from capreview.core.edits.alignment import Span, TextDifference, WordAlignment, Words
 from capreview.core.edits.tokens import tokens
 from capreview.core.model.modes import SEGMENTATION
 from capreview.core.model.repairs import fitted
@@ -43,16 +43,25 @@ def sentence_repairs_in(
 ) -> tuple[SentenceRepair, ...]:
     """What a repair with these `fixes` did to each sentence. Added sentences are left out."""
     alignment, old, new = WordAlignment(before, after), split(before), split(after)
-    placed = [(each.place.old, each.fix) for each in fitted(alignment, alignment.runs, fixes)[0]]
+    placed = [(each.place, each.fix) for each in fitted(alignment, alignment.runs, fixes)[0]]
     found = []
     for was, now in _counterparts(alignment, old, new):
         start, end = old[was[0]][0], old[was[-1]][1]
         text = after[new[now[0]][0] : new[now[-1]][1]] if now else ""
         if tokens(text) != tokens(before[start:end]):
-            own = tuple(fix for run, fix in placed if run[0] <= end and run[1] >= start)
+            own = tuple(fix for run, fix in placed if _is_in(run, start, end))
             sentences = tuple(tuple(tokens(before[slice(*old[place])])) for place in was)
             found.append(SentenceRepair(sentences, text, own))
     return tuple(found)
+
+
+def _is_in(run: TextDifference, start: int, end: int) -> bool:
+    first, last = run.old
+    return (
+        first < end and last > start
+        if run.abuts and first < last
+        else first <= end and last >= start
+    )
 
 
 def _counterparts(

@@ -93,7 +93,7 @@ def settled(draft: Draft) -> Draft:
     fixes = [fix for fix in repair.fixes if fix.piece == piece.id] if repair else []
     choices = []
     for choice in piece.choices:
-        own = [fix.whole for fix in fixes if choice.touches(fix.reach)]
+        own = [fix.whole for fix in fixes if choice.is_for(fix.span, fix.reach, fix.abuts)]
         choices += [replace(choice, start=start, end=end) for start, end in own]
         choices += [] if own or choice.only_typed else [choice]
     return draft.with_changed(replace(piece, choices=tuple(dict.fromkeys(choices))))

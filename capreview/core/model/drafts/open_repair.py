@@ -37,6 +37,8 @@ class TrackedChange(Struct, frozen=True):
     """The modes that the desk gave this fix, and the reviewer did not choose."""
     whole: Span = (0, 0)
     """`span`, with any tail that lies beyond the piece."""
+    abuts: bool = False
+    """Whether only the end of a sentence parts it from another fix."""
 
     @property
     def fix(self) -> Fix:
@@ -48,7 +50,8 @@ class TrackedChange(Struct, frozen=True):
         return f"{self.removed.strip()} → {self.added.strip()}".strip()
 
     def distance(self, position: int) -> int:
-        return max(0, self.reach[0] - position, position - self.reach[1])
+        start, end = self.span if self.abuts else self.reach
+        return max(0, start - position, position - end)
 
 
 @dataclass(frozen=True)
@@ -124,10 +127,12 @@ class OpenRepair:
 
     def fixes_at(self, piece: int, span: Span) -> tuple[int, ...]:
         """The numbers of the fixes that a stretch of a piece's text touches."""
+        stretch = Choice(*span, ())
+        near = {
+            n: f for n, f in enumerate(self.fixes) if f.piece == piece and stretch.touches(f.reach)
+        }
         return tuple(
-            number
-            for number, fix in enumerate(self.fixes)
-            if fix.piece == piece and fix.reach[0] <= span[1] and fix.reach[1] >= span[0]
+            [n for n, f in near.items() if stretch.is_for(f.span, f.reach, f.abuts)] or near
         )
 
     @cached_property
@@ -175,7 +180,9 @@ class OpenRepair:
         for n, fix in enumerate(self.fixes):
             if isinstance(chosen[n], SameFix):
                 end = fix.whole[1] + starts[fix.piece] - starts[holder]
-                choices[holder][-1] = replace(choices[holder][-1], end=end)
+                begun = choices[holder].pop()
+                choices[holder] += [begun] if fix.abuts and begun.start == begun.end else []
+                choices[holder].append(replace(begun, end=end))
                 continue
             holder = fix.piece
             family = (families or {}).get(n, fix.family)
@@ -224,12 +231,16 @@ class OpenRepair:
         placed = self._placed
         choices = [c.moved(at) for p, at, _ in placed if not p.deleted for c in p.choices]
 
+        def choices_for(run: TextDifference) -> list[Choice]:
+            return [c for c in choices if c.is_for(run.new, run.reach, run.abuts)]
+
         def made_together(run: TextDifference, following: TextDifference) -> bool:
-            return any(c.touches(run.reach) and c.touches(following.reach) for c in choices)
+            new, reach, abuts = following.new, following.reach, following.abuts
+            return any(c.is_for(new, reach, abuts) for c in choices_for(run))
 
         for each in gathered(self.alignment, made_together):
             removed, added = self.before[slice(*each.old)], self.after[slice(*each.new)]
-            own = [c for c in choices if c.touches(each.reach) and not c.only_typed]
+            own = [c for c in choices_for(each) if not c.only_typed]
             modes = self._fix_modes(own) if each.in_words else ()
             preset = _only_preset(own)
             family = max((choice.family for choice in own), default=0)
@@ -238,9 +249,8 @@ class OpenRepair:
                 if each.new[0] <= end and each.new[1] >= start:
                     span, reach = (_within(s, start, end) for s in (each.new, each.reach))
                     whole = span[0], each.new[1] - start
-                    yield TrackedChange(
-                        piece.id, span, reach, removed, added, is_fix, modes, family, preset, whole
-                    )
+                    place, marks = (piece.id, span, reach), (modes, family, preset)
+                    yield TrackedChange(*place, removed, added, is_fix, *marks, whole, each.abuts)
                     removed, is_fix = "", False
 
     def _fix_modes(self, choices: list[Choice]) -> tuple[str, ...]:

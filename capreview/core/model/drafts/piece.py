@@ -24,6 +24,16 @@ class Choice:
     def touches(self, span: Span) -> bool:
         return self.start <= span[1] and self.end >= span[0]
 
+    def is_for(self, span: Span, reach: Span, abuts: bool) -> bool:
+        """Whether this is the choice of the fix at `span`. Fixes that abut do not share one."""
+        if not abuts:
+            return self.touches(reach)
+        if self.start == self.end:
+            return span[0] == span[1] and self.touches(reach)
+        if span[0] == span[1]:
+            return self.start < span[0] <= self.end
+        return self.start < span[1] and self.end > span[0]
+
     def lies_in(self, span: Span) -> bool:
         return span[0] <= self.start and self.end <= span[1]
 
@@ -79,7 +89,8 @@ class Piece:
         for choice in self.choices:
             first, last = place(choice.start), place(choice.end)
             within = start < choice.start and choice.end < end
-            if not (typed and choice.touches(span)):
+            cut_before = choice.start == choice.end == start < end and choice.modes and not sweeping
+            if cut_before or not (typed and choice.touches(span)):
                 if not within:
                     kept.append(replace(choice, start=first, end=last))
             elif not (sweeping and span != (choice.start, choice.end) and choice.lies_in(span)):
