@@ -274,12 +274,16 @@ class EditorState:
             self.parts = (every[(every.index(self.parts[0]) + way) % len(every)],)
         self.held, self.last_mode = True, None
 
-    def suggestions(self) -> set[str | None]:
-        """The modes that Enter would give the waiting parts, with None for a part with none."""
+    def suggestions(self, among: tuple[int, ...] | None = None) -> set[str | None]:
+        """The modes that Enter would give the waiting parts, with None for a part with none.
+
+        With `among`, only those parts count.
+        """
         repair = self.repair
         if repair is None or self.asked is not SaveBlocker.MODE:
             return set()
-        return {repair.suggestion(part) or self.last_mode for part in repair.lacking}
+        waiting = (part for part in repair.lacking if among is None or part in among)
+        return {repair.suggestion(part) or self.last_mode for part in waiting}
 
     def take_suggestions(self) -> None:
         """Give the waiting parts their suggested modes, if the suggestions have been shown."""

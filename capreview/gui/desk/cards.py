@@ -1,6 +1,7 @@
 """All the windows of a pass, a card each, with the current one marked."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from msgspec import Struct
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from capreview.core.edits.alignment import Span
 from capreview.gui.desk.editor import Editor
-from capreview.gui.player.card_frames import CardFrames
+from capreview.gui.player.card_frames import HEIGHT, LEAST_HEIGHT, CardFrames
 from capreview.gui.widgets.markup import Markup
 from capreview.gui.widgets.parts import ShortLabel, label, set_tone
 from capreview.gui.widgets.theme import look, scaled
@@ -89,14 +90,18 @@ class Card(QFrame):
         text = 0 if self.content.folded else round(self.editor.document().size().height())
         if text and self.content.placeholder and not self.content.markup.text:
             text = max(text, scaled(38))
-        beside = self.frames.width_beside(self.about, text_width)
-        head = self.frames.sizeHint().height() if beside else line
-        if self._fitted != (fitted := (width, text, beside, self.content.title, look())):
+        tall = self.frames.sizeHint().height()
+        stacked, words = tall >= 2 * line, self.about.sizeHint().width()
+        words += 0 if stacked else self.title.sizeHint().width() + 10
+        beside = self.frames.width_beside(words, text_width)
+        head = tall if beside else line
+        if self._fitted != (fitted := (width, text, beside, head, self.content.title, look())):
             self._fitted, title = fitted, self.title.sizeHint().width()
             self.title.setGeometry(side + 1, 4, title, line)
-            self.about.setGeometry(side + title + 10, 4, text_width - title - 10, line)
-            if beside:
+            self.about.setGeometry(side + title + 10, 4, text_width - title - 10 - beside, line)
+            if beside and stacked:
                 self.about.setGeometry(side + 1, 4 + line, text_width - beside - 8, line)
+            if beside:
                 self.frames.setGeometry(side + text_width - beside, 4, beside, head)
             self.editor.setGeometry(side, 4 + head, text_width, text + 1)
         return 4 + head + text + 4
@@ -154,17 +159,30 @@ class Cards(QScrollArea):
         self._lay_out()
 
     def choose_lines(self) -> None:
-        """Start each sentence on its own line, unless that would put text out of view."""
+        """Start each sentence on its own line, unless that would put text out of view.
+
+        If the pass is then still a little too long, its frames are made smaller.
+        """
         if not self.isVisible():
             return
         room = self.viewport().height()
+        self._lower_frames(0)
+        rows = sum(card.frames.span is not None for card in self.shown)
+        spare = rows * (scaled(HEIGHT) - scaled(LEAST_HEIGHT))
         self._line(max(len(card.editor.text) for card in self.shown) <= LONGEST_LINED)
         excess = self._sheet.height() - room
         if self._lined and excess > 0:
             breaks = sum(card.editor.document().blockCount() - 1 for card in self.shown)
-            scrolls_anyway = excess > breaks * scaled(BREAK_PIXELS)
+            scrolls_anyway = excess > breaks * scaled(BREAK_PIXELS) + spare
             if not (scrolls_anyway and all(card.height() <= room for card in self.shown)):
                 self._line(False)
+        if 0 < (excess := self._sheet.height() - room) <= spare:
+            self._lower_frames(ceil(excess / rows))
+            self._lay_out()
+
+    def _lower_frames(self, pixels: int) -> None:
+        for card in self._pool:
+            card.frames.lowered = pixels
 
     def _line(self, wanted: bool) -> None:
         self._lined = wanted

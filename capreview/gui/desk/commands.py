@@ -6,6 +6,7 @@ from functools import partial
 from capreview.core.edits.alignment import Span
 from capreview.core.edits.tokens import lacks_spaces
 from capreview.core.model.caption import Pass
+from capreview.core.model.drafts.dividing import redivided
 from capreview.core.model.drafts.open_repair import OpenRepair
 from capreview.gui.desk.navigation import Navigation
 from capreview.gui.desk.panel import Panel
@@ -125,6 +126,11 @@ class Editing:
             self._state.type((end, end), " ")
             end += 1
         self._panel.select((end, end))
+
+    def redivide(self, way: int, place: int) -> None:
+        """Pass the words after `place` to the split's next half, or those before it to the last."""
+        self._leave()
+        self._session.edit(redivided(self._session.draft, way, place))
 
     def delete_window(self) -> None:
         """Delete the current window or bring it back, whatever is selected in it."""

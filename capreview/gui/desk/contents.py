@@ -89,7 +89,8 @@ class CardContents:
         words, tone = [span_words(draft, piece), mark_of(draft, piece, self._settings)], ""
         if repair and repair.has_times:
             text, style = self._modes(repair, TIMES)
-            words.append(f"▸ {text}" if style & Style.SELECTED else text)
+            if text:  # The kind takes the place of the word, to leave the frames their room.
+                words[1] = f"{'▸' if style & Style.SELECTED else words[1][:1]} {text}"
             tone = "ask" if style else ""
         if draft.is_skipped(piece):
             words.append("⊘ skipped")

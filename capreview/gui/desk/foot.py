@@ -70,4 +70,4 @@ class Foot:
             return "Read on ↓"
         verb = "Nothing missing" if draft.current.is_gap else "Accept"
         is_last = draft.which is Pass.WINDOWS and draft.place == len(draft.stops) - 1
-        return ("Save repair" if state.repair else verb) + (", end pass" if is_last else "")
+        return ("Save repair" if state.repair else verb) + (" and finish" if is_last else "")

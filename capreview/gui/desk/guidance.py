@@ -6,6 +6,7 @@ from msgspec import Struct
 from PySide6.QtWidgets import QFrame
 
 from capreview.core.model.caption import Pass
+from capreview.core.model.review import Doubt
 from capreview.core.words import count, quoted
 from capreview.gui.desk.wording import ask, own_fix_offer
 from capreview.gui.shell.keys import KeyMap
@@ -75,7 +76,7 @@ def guidance_for(
         return Guidance(ask(state, keys, state.session.work.settings.modes), "offer")
     if (repeats := state.repeats) and (editing or not (offer or misspelt)):
         change = f"{repeats.replacement.before} → {repeats.replacement.after[:60]}"
-        text = f"{change}: {repeats.count:,} more in this pass."
+        text = f"{change}: {repeats.count:,} more like it here."
         return Guidance(text, "offer", "Change them all", "change_all")
     for wrong, guess in misspelt.items():
         use = f"Change to {quoted(guess)}" if guess else ""
@@ -85,8 +86,12 @@ def guidance_for(
         return Guidance(text, "offer", verb, "fix_again")
     if mode := state.explained:
         return Guidance(f"{mode.label}: {mode.definition}")
-    if notes := [doubt.note or doubt.about or "no note" for doubt in state.draft.unsure]:
+    if notes := [_note_words(doubt) for doubt in state.draft.unsure]:
         return Guidance(f"? For the lead: {'; '.join(notes)}"[:160], "ask")
+    if state.draft.segmentation and not state.repair:
+        return Guidance(
+            "The tick below is for how the whole caption is divided, not for this window."
+        )
     return None
 
 
@@ -95,6 +100,8 @@ def first_tip(state: EditorState) -> Guidance:
     repair, draft = state.repair, state.draft
     if repair and repair.lacking and repair.fixes:
         text = "Now say what kind of mistake it was: click the badge after your fix."
+    elif repair and repair.divided and len(repair.results) > 1:
+        text = "Is a sentence in the wrong half? Right-click it to move it. Then save."
     elif repair and repair.lacking:
         text = "Now say what kind of mistake it was, with one of the buttons below."
     elif repair:
@@ -102,10 +109,15 @@ def first_tip(state: EditorState) -> Guidance:
     elif draft.current.is_gap:
         text = "Watch this stretch. Describe it only if something in it matters."
     elif draft.which is Pass.WINDOWS:
-        text = "To mend a window’s times, drag its edge on the timeline, or use Window ▾."
+        text = "A window describes a few seconds. To retime it, drag its edge on the timeline."
     else:
         text = "Double-click a wrong word and type over it. Right-click a sentence for more."
     return Guidance(text, "tip")
+
+
+def _note_words(doubt: Doubt) -> str:
+    words = doubt.note or doubt.about or "no note"
+    return f"{words} (a window that you skipped)" if doubt.skipped else words
 
 
 def _for_prompt(prompts: Prompts) -> Guidance:
@@ -115,11 +127,12 @@ def _for_prompt(prompts: Prompts) -> Guidance:
         text = f"This skips {what}. Your repairs are kept."
         return Guidance(text, "offer", other if prompts.can_skip_one else "", "next_sentence")
     if prompts.kind is Prompt.UNSURE:
-        about = f" about {quoted(prompts.about, most=50)}" if prompts.about else ""
-        return Guidance(f"A note for your lead{about}.", "offer", "Remove it", "sure")
+        words = prompts.about.strip("→ ")
+        about = f" about {quoted(words, most=50)}" if words else ""
+        return Guidance(f"A note for your lead{about}", "offer", "Remove it", "sure")
     if not prompts.sought.strip():
         return Guidance()
     if not prompts.hits:
-        return Guidance("That is not in this pass.", "offer")
+        return Guidance("That is not in this text.", "offer")
     onward = "Next place" if len(prompts.hits) > 1 else ""
     return Guidance(count(len(prompts.hits), "place"), "", onward, "next_sentence")

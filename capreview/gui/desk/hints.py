@@ -27,24 +27,24 @@ def text_hints(editor_state: EditorState, keys: KeyMap, typing: bool) -> Hints:
     if typing:
         return [
             *named(("confirm", "save")),
-            (digits, "mode of this fix"),
+            (digits, "kind of mistake"),
             *named(("find", "find"), ("play", "play"), ("back_a_little", "back 2 s")),
             *named(("leave", "leave the editor")),
         ]
     if editor_state.choosing:
         rest = named(("confirm", "save"), ("edit", "edit"))
         if not editor_state.narrowed:
-            return [(digits, "failure mode"), *rest]
-        tab = "next fix" if editor_state.held else "stay on it, for several modes"
+            return [(digits, "kind of mistake"), *rest]
+        tab = "next fix" if editor_state.held else "stay on it, for several kinds"
         moves = named(("next_sentence", tab), ("previous_sentence", "previous fix"))
-        return [(digits, "mode of the selected fix"), *moves, *rest]
+        return [(digits, "kind of the selected fix"), *moves, *rest]
     return [
         *named(
             ("confirm", "save" if editor_state.repair else "accept"), ("next_sentence", "sentence")
         ),
         *named(("cut_sentence", "cut it") if editor_state.sentence else ("find", "find a word")),
         *named(("edit", "edit")),
-        (digits, "mode"),
+        (digits, "kind"),
         *named(("play", "play"), ("replay", "replay"), ("unsure", "unsure"), ("guide", "guide")),
     ]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from capreview.core.edits.alignment import Span
 from capreview.core.model.caption import Pass
 from capreview.core.model.clock import clock
+from capreview.core.model.drafts.dividing import redivisions
 from capreview.core.model.drafts.open_repair import TIMES, OpenRepair
 from capreview.core.model.modes import SEGMENTATION, Mode
 from capreview.core.words import quoted
@@ -20,6 +22,8 @@ from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.parts import literal, tip
 from capreview.gui.widgets.theme import scaled
 from capreview.review.editor_state import EditorState
+
+LONGEST_DEFINITION = 80
 
 
 class TextMenus:
@@ -109,7 +113,10 @@ class TextMenus:
         for within, as_well in lists:
             within.setToolTipsVisible(True)
             for mode in modes:
-                entry = self._add(within, mode.label, partial(self._set_mode, mode, part, as_well))
+                words = (
+                    f"{mode.label}\t{shorten(mode.definition, LONGEST_DEFINITION, placeholder='…')}"
+                )
+                entry = self._add(within, words, partial(self._set_mode, mode, part, as_well))
                 entry.setCheckable(True)
                 entry.setChecked(mode.id in chosen)
                 entry.setToolTip(tip(mode.definition))
@@ -135,6 +142,11 @@ class TextMenus:
         )
         self._add(menu, "Add a sentence after it", partial(self._editing.add_after, sentence))
         self._add(menu, "Unsure of it: add a note", partial(self._editing.begin_unsure, words))
+        for way, place, carried in redivisions(state.draft, sentence):
+            rest = " and what follows" if way > 0 else " and what precedes"
+            to = f"to the {'next' if way > 0 else 'previous'} window"
+            move = partial(self._editing.redivide, way, place)
+            self._add(menu, f"Move it{rest if carried else ''} {to}", move)
         if state.offer_in(sentence):
             self._add(menu, "Make my earlier fix in it", partial(on_it, "fix_again"))
 

@@ -25,7 +25,6 @@ from capreview.review.own_fixes import OwnFix, OwnSwap
 from capreview.review.prompts import Prompt
 from capreview.review.spelling import Spelling, words_in
 
-DIMMED = Guidance("Dimmed sentences are ones that you have accepted on this clip before.")
 MS_BEFORE_SPELLING = 450
 """The pause before spelling is checked, so that a half-typed word is not called wrong."""
 PROMPTS = {
@@ -108,7 +107,9 @@ class Panel(QFrame):
         was = self.editor.text if self._stop else ""
         self.cards.show_contents(contents.cards(), contents.more())
         if not session.typed:
-            self.job.setText(job(session.task.which, session.work.state(session.task)))
+            self.job.setText(
+                job(session.task.which, session.work.state(session.task), contents.dims)
+            )
             self._window.setVisible(session.task.which is Pass.WINDOWS)
         if self._lined_for != (lined_for := (session.task, look())):
             self._lined_for = lined_for
@@ -121,7 +122,7 @@ class Panel(QFrame):
             self.select((editor_state.caret, editor_state.caret))
         if editor_state.prompts.kind is None and not self.field.isHidden():
             self.field.hide()
-        self._show_guidance(offer, contents.dims)
+        self._show_guidance(offer)
         self._show_modes()
         self._show_foot()
         self.shown.emit()
@@ -233,12 +234,10 @@ class Panel(QFrame):
             self._misspelt |= found
             self.refresh()
 
-    def _show_guidance(self, offer: OwnFix | OwnSwap | None, dims: bool) -> None:
+    def _show_guidance(self, offer: OwnFix | OwnSwap | None) -> None:
         state, keys, editing = self._editor_state, self._shell.keys, self.editing
         misspelt = self._misspelt_here()
         guidance = guidance_for(state, keys, editing=editing, offer=offer, misspelt=misspelt)
-        if guidance is None and dims and not state.repair:
-            guidance = DIMMED
         if guidance is None:
             guidance = first_tip(state) if self._session.task in self.with_tips else Guidance()
         key = keys.hint(guidance.action, self._shell.typing) if guidance.offer else ""
@@ -259,7 +258,7 @@ class Panel(QFrame):
         chosen = set(draft.modes_of(draft.current))
         if repair and parts:
             chosen = set.intersection(*({*repair.modes_of(part)} for part in parts))
-        suggested = set(filter(None, editor_state.suggestions()))
+        suggested = set(filter(None, editor_state.suggestions(parts)))
         chosen |= {SEGMENTATION} if draft.segmentation else set()
         self.modes.show_modes(chosen, suggested, self._shell.keys, draft.which is Pass.WINDOWS)
 

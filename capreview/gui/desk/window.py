@@ -125,6 +125,7 @@ class Desk(Shell):
         self.listen_to(page.search)
         page.search.installEventFilter(page)  # The last filter has the first look.
         page.chosen.connect(self._reopen)
+        page.dismissed.connect(self._toggle_queue)
         return page
 
     @cached_property

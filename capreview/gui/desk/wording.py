@@ -44,15 +44,10 @@ def stop_title(draft: Draft, piece: Piece, number: int) -> str:
 
 
 def span_words(draft: Draft, piece: Piece) -> str:
-    """A piece's times, with the model's where they differ."""
+    """A piece's times. The timeline has the model's."""
     if draft.which is Pass.OVERVIEW:
         return "the whole clip"
-    was = draft.was(piece) if piece.sources else piece.window
-
-    def edge(old: int, new: int) -> str:
-        return clock(new) if old == new else f"{clock(old)} → {clock(new)}"
-
-    return f"{edge(was.start, piece.start)} to {edge(was.end, piece.end)}"
+    return f"{clock(piece.start)} to {clock(piece.end)}"
 
 
 def state_of(draft: Draft, piece: Piece, settings: Settings) -> tuple[str, str]:
@@ -72,15 +67,23 @@ def mark_of(draft: Draft, piece: Piece, settings: Settings) -> str:
     if draft.which is Pass.OVERVIEW or draft.is_skipped(piece):
         return ""
     sign, _ = state_of(draft, piece, settings)
-    return f"{sign} {'repaired' if draft.repair_of(piece) else 'accepted'}" if sign else ""
+    if (repair := draft.repair_of(piece)) and repair.has_times:
+        return f"{sign} {'redivided' if repair.divided else 'retimed'}"
+    return f"{sign} {'repaired' if repair else 'accepted'}" if sign else ""
 
 
-def job(which: Pass, state: State) -> str:
-    """What the reviewer is to do with a pass, or how it stands if they have been here before."""
+def job(which: Pass, state: State, dims: bool) -> str:
+    """What the reviewer is to do with a pass, or how it stands if they have been here before.
+
+    `dims` is whether a sentence is dimmed.
+    """
     if state is State.CARRIED:
         return "This is carried over from an identical pass. Click to edit."
     if state is not State.TO_DO:
         return f"You {state} this earlier. Click the text to edit it."
+    if dims:
+        what = "whatever the clip does not show" if which is Pass.OVERVIEW else "words and times"
+        return f"Correct {what}. Grey: you accepted it before."
     if which is Pass.OVERVIEW:
         return "Correct whatever the clip does not show. Click the text to edit it."
     return "Correct each window’s words and times. Click to edit."
@@ -91,8 +94,8 @@ def figures(repair: OpenRepair, settings: Settings) -> str:
     measure = repair.measure(settings.thresholds)
     words = [count(len(repair.fixes), "fix", "fixes")] if repair.fixes else ["same words"]
     # Rounded down, so that a critical edit never shows the threshold's own figure.
-    words += [f"{int(measure.retention * 100 + 1e-9)}% kept"]
-    words += [f"{MARKS[measure.severity]} {measure.severity}"]
+    words += [f"{int(measure.retention * 100 + 1e-9)}% of the model’s words kept"]
+    words += [f"{MARKS[measure.severity]} {measure.severity} error"]
     words += [] if measure.repair is RepairType.NONE else [measure.repair]
     return " · ".join(words)
 
@@ -106,7 +109,7 @@ def ask(editor_state: EditorState, keys: KeyMap, modes: Sequence[Mode]) -> str:
         case SaveBlocker.FIX:
             times = "" if editor_state.draft.which is Pass.OVERVIEW else " or its times"
             return (
-                f"Nothing is changed yet. Fix the text ({key('edit')}){times}, or clear the mode."
+                f"Nothing is changed yet. Fix the text ({key('edit')}){times}, or untick the kind."
             )
         case SaveBlocker.TEXT:
             return f"Describe this new window ({key('edit')}), or delete it ({key('delete')})."
@@ -128,12 +131,12 @@ def _ask_for_modes(editor_state: EditorState, keys: KeyMap, modes: Sequence[Mode
     if None not in suggested:
         labels = " and ".join(mode.label for mode in modes if mode.id in suggested)
         rest = f" for the other {len(repair.lacking)}" if len(repair.lacking) > 1 else ""
-        other = f"another mode ({digits}) for {marked}" if marked else f"another mode ({digits})"
+        other = f"another kind ({digits}) for {marked}" if marked else f"another kind ({digits})"
         too = rest if editor_state.last_mode else ""
-        return f"{labels}{too}? {key('confirm')} takes that, or pick {other}."
+        return f"{labels}{too}? Save ({key('confirm')}) takes that, or pick {other}."
     if marked:
-        return f"What was wrong with {marked}? Pick a failure mode below ({digits})."
-    return f"What was wrong? Pick a failure mode below ({digits}), then save."
+        return f"What was wrong with {marked}? Pick the kind of mistake below ({digits})."
+    return f"What was wrong? Pick the kind of mistake below ({digits}), then save."
 
 
 def own_fix_offer(offer: OwnFix | OwnSwap, sentences: int) -> tuple[str, str]:

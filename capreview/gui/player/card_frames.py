@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from capreview.gui.player.tiles import TileSet
 from capreview.gui.widgets.theme import scaled
 
-HEIGHT, SPACE, MOST_FRAMES = 46, 3, 5
+HEIGHT, LEAST_HEIGHT, SPACE, MOST_FRAMES = 46, 27, 3, 5
 USUAL_SHARE, LEAST_SHARE = 0.7, 0.3
 """How much of a heading's width the frames take. They shrink to let its words be read."""
 
@@ -20,19 +20,22 @@ class CardFrames(QWidget):
         self.tiles = TileSet(self)
         self.span: tuple[int, int] | None = None
         self._shape, self._usual_width = 16 / 9, 0
+        self.lowered = 0
+        """How many pixels of its usual height the row gives up, so that a whole pass is in view."""
         self.setAccessibleName("Frames of this window")
         self.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(self._usual_width, scaled(HEIGHT))
+        return QSize(self._usual_width, scaled(HEIGHT) - self.lowered)
 
-    def width_beside(self, words: QWidget, heading: int) -> int:
-        """The width to take of a heading that also holds these words; 0 with no frames to show."""
+    def width_beside(self, words: int, heading: int) -> int:
+        """The width to take of a heading that also holds words this wide; 0 with no frames."""
         if self.span is None:
             return 0
         self._usual_width = int(heading * USUAL_SHARE)
-        spare = heading - words.sizeHint().width() - 10
-        return max(int(heading * LEAST_SHARE), min(self._usual_width, spare))
+        spare = heading - words - 10
+        least = int(heading * LEAST_SHARE) * self.sizeHint().height() // scaled(HEIGHT)
+        return max(least, min(self._usual_width, spare))
 
     def show_span(self, span: tuple[int, int] | None, duration: int) -> None:
         """Make room for the part of a span that the footage has, and drop any other's frames."""

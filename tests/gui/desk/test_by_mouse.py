@@ -179,7 +179,7 @@ def test_an_offer_and_a_hint_can_be_clicked(open_desk):
     click(desk, "Change them all")
     assert "jar" not in desk.panel.editor.text
     QTest.mouseClick(desk.footer.hints, LEFT, PLAIN, QPoint(12, desk.footer.hints.height() // 2))
-    assert "Pick a failure mode" in desk.panel.guidance.text()
+    assert "Pick the kind of mistake" in desk.panel.guidance.text()
 
 
 def test_a_pack_shows_its_guidelines_once_and_ends_with_a_tally(app):

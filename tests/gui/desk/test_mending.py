@@ -78,7 +78,7 @@ def test_a_double_click_selects_a_word_in_any_window(desk):
 def test_one_key_changes_every_repeat_with_its_plural_and_capitals_in_one_undo_step(desk):
     press(desk, "Enter")
     replace(desk, "jar", "box")
-    assert "jar → box: 3 more in this pass" in words_on(desk)
+    assert "jar → box: 3 more like it here" in words_on(desk)
     assert marked(desk.panel.cards.shown[1].editor) == "~Jars~ stand ajar. The ~jar~'s lid is off."
     press(desk, "Ctrl+3 Ctrl+Enter Ctrl+Z")
     assert [card.editor.text.count("ox") for card in desk.panel.cards.shown] == [1, 0, 0]
@@ -124,7 +124,7 @@ def test_each_fix_keeps_its_own_mode_through_a_restart_and_a_reopening(desk, ope
     press(desk, "PgUp")
     replace(desk, "green", "red")
     press(desk, "Enter")
-    assert "Pick a failure mode" in words_on(desk)
+    assert "Pick the kind of mistake" in words_on(desk)
     press(desk, "2 Enter")
     assert fixes() == [*expected[:2], ("green", "red", "omission"), expected[2]]
 
@@ -142,7 +142,7 @@ def test_each_fix_keeps_its_own_mode_through_a_restart_and_a_reopening(desk, ope
 )
 def test_an_obvious_mode_is_suggested_and_a_second_enter_takes_it(desk, keys, label, mode):
     press(desk, f"Enter {keys} Enter")
-    assert desk.panel.guidance.text().startswith(f"{label}? Enter takes that")
+    assert desk.panel.guidance.text().startswith(f"{label}? Save (Enter) takes that")
     assert not any(each.isChecked() for each in desk.panel.modes.buttons)
     while not desk.closing_page.isVisible():
         press(desk, "Enter")

@@ -20,17 +20,18 @@ def saved():
     return exported("a.capreview", "reviews")
 
 
-def test_a_long_overview_and_three_long_windows_with_their_frames_are_in_view_whole(open_desk):
-    spans = [(n, n + 1, prose(55)) for n in range(3)]
+def test_a_long_overview_and_four_long_windows_with_their_frames_are_in_view_whole(open_desk):
+    spans = [(n * 0.75, n * 0.75 + 0.75, prose(55)) for n in range(4)]
     desk = open_desk({**STREET, "overview": prose(230), "windows": windows(*spans)})
-    for cards in (1, 3):
+    for cards in (1, 4):
         QApplication.processEvents()
         shown = desk.panel.cards.shown
         assert len(shown) == cards and desk.panel.cards.verticalScrollBar().maximum() == 0
         assert desk.picture.width() >= 640 and desk.picture.height() >= (280 if cards == 1 else 360)
         assert desk.picture.overlay == ""
         press(desk, "Enter")
-    assert [card.property("tone") == "current" for card in shown] == [False, True, False]
+    assert [card.property("tone") == "current" for card in shown] == [False, True, False, False]
+    assert all(card.frames.isVisible() for card in shown)
 
 
 def test_enter_first_shows_what_has_not_been_in_view(open_desk):

@@ -46,10 +46,12 @@ def test_a_repair_needs_a_mode_and_its_severity_shows_only_once_it_is_saved(open
     assert "1 fix" in words_on(desk) and not re.search("kept|moderate|swap", words_on(desk))
     assert marked(desk.panel.editor) == "A [-man-] {+woman+} lifts a cup."
     press(desk, "Enter")
-    assert "Pick a failure mode" in desk.panel.guidance.text() and saved() == []
+    assert "Pick the kind of mistake" in desk.panel.guidance.text() and saved() == []
     press(desk, "3 Enter")
     assert saved() == [review("r1", overview=fix("A woman lifts a cup.", "wrong_detail"))]
-    assert desk.footer.notice.text().endswith("1 fix · 80% kept · ● moderate · swap")
+    assert desk.footer.notice.text().endswith(
+        "1 fix · 80% of the model’s words kept · ● moderate error · swap"
+    )
     rewrite(desk, "Nothing.")
     assert desk.timeline.lanes[1].blocks[0].text == "✎ 1"
     press(desk, "Ctrl+1 Enter")

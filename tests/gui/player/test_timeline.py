@@ -22,7 +22,7 @@ def test_keys_set_a_windows_edges_at_the_playhead(open_desk):
     desk = open_desk(TIMED)
     click_timeline(desk, None, 210)
     press(desk, "Shift+I Shift+Right Left Shift+O Enter")
-    assert "Timing? Enter takes that" in desk.panel.guidance.text()
+    assert "Timing? Save (Enter) takes that" in desk.panel.guidance.text()
     press(desk, "4")
     assert finished(desk)[:2] == windows(
         (0.2, 1.16, "A man sits down."), (1, 2, "He lifts a cup, then drinks.")

@@ -36,7 +36,7 @@ class ClosingPage(QFrame):
         self._where.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         yielding(self._where)
         self._export = button("", lambda: run("lead" if self._rulings else "export"), "primary")
-        self._reveal = button("Show the bundle’s folder", lambda: show_folder(self._bundle.parent))
+        self._reveal = button("Show the file’s folder", lambda: show_folder(self._bundle.parent))
         self._reveal.hide()
         self._bundle = Path()
         self._rulings = False
@@ -67,7 +67,9 @@ class ClosingPage(QFrame):
             return
         self.summary.setText("Hand in your work, and send the lead the file that this makes.")
         self._show_tally(work)
-        self._export.setText(literal(f"Hand in: export my bundle    {keys.hint('export')}"))
+        self._export.setText(
+            literal(f"Hand in: make the file for my lead    {keys.hint('export')}")
+        )
 
     def _show_tally(self, work: ReviewQueue) -> None:
         done, apart = tally(work)

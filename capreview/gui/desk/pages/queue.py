@@ -66,6 +66,7 @@ class QueuePage(QFrame):
 
     chosen = Signal(object, str)
     """A task, and what was searched for."""
+    dismissed = Signal()
 
     def __init__(self, work: ReviewQueue) -> None:
         super().__init__()
@@ -91,7 +92,8 @@ class QueuePage(QFrame):
         self.list.verticalHeader().hide()
         self.list.clicked.connect(self.open_current)
         self._count = label(role="muted")
-        heading = row(label("Queue", "title"), STRETCH, self._count)
+        close = button("Close", self.dismissed.emit, "tool", "Close the queue")
+        heading = row(label("Queue", "title"), STRETCH, self._count, close)
         layout = column(
             heading, self.search, row(*self._filters.buttons(), STRETCH, spacing=6), self.list
         )

@@ -10,7 +10,9 @@ from capreview.gui.widgets.theme import scaled
 
 JOB = (
     "A model has described these clips. Watch each one, and correct the text wherever the clip "
-    "does not bear it out. Change as little as makes it true."
+    "does not bear it out. Change as little as makes it true. "
+    "For each clip you check its overviews, which describe all of it, and then its windows, which "
+    "describe a few seconds each. A caption counts as done once you have checked both."
 )
 
 
