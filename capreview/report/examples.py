@@ -13,7 +13,9 @@ from capreview.report.cases import Case
 
 CONTEXT, NEAR, LONGEST_CHANGE = 30, 16, 76
 """In characters: the text shown on each side, the gap within one change, and a change's length."""
-MOST_TRIED, MOST_JOINED = 40, 2
+MOST_JOINED = 130
+"""The most characters changed, where several changes are shown together."""
+MOST_TRIED = 40
 Weigh = Callable[[Repair, TextDifference], float]
 """How well one of a repair's changes shows the fault."""
 
@@ -94,7 +96,7 @@ def excerpt(repair: Repair, weigh: Weigh, words: str = "") -> list[DiffRun]:
     changes = [each for each in WordAlignment(before, after).differences if each.in_words]
     if not changes:
         return [DiffRun(Fate.KEPT, _start_of(after, LONGEST_CHANGE))]
-    first = last = best = max(range(len(changes)), key=lambda n: weigh(repair, changes[n]))
+    first = last = max(range(len(changes)), key=lambda n: weigh(repair, changes[n]))
     gaps = [
         after[start:end]
         for start, end in zip(
@@ -103,10 +105,15 @@ def excerpt(repair: Repair, weigh: Weigh, words: str = "") -> list[DiffRun]:
             strict=True,
         )
     ]
-    while first > max(0, best - MOST_JOINED) and len(gaps[first]) < NEAR:
-        first -= 1
-    while last < min(len(changes) - 1, best + MOST_JOINED) and len(gaps[last + 1]) < NEAR:
+
+    def fits(one: int, other: int, gap: str) -> bool:
+        sizes = (size_of_change(repair, each) for each in changes[one : other + 1])
+        return len(gap) < NEAR and sum(sizes) <= MOST_JOINED
+
+    while last + 1 < len(changes) and fits(first, last + 1, gaps[last + 1]):
         last += 1
+    while first and fits(first - 1, last, gaps[first]):
+        first -= 1
     runs = [DiffRun(Fate.KEPT, _end_of(gaps[first], CONTEXT))]
     for place in range(first, last + 1):
         change, gap = changes[place], gaps[place + 1]

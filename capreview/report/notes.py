@@ -142,6 +142,7 @@ def not_computed(report: Report) -> list[str]:
         if path != "comparison"
         and not path.startswith(("checklist", "recommendation", "comparison.overall", *behind))
         and not path.endswith((".price", ".latency", ".tokens_in", ".tokens_out"))
+        and not path.endswith((".instead", ".timing.runs", ".timing.scale"))
     )
     untagged = [] if report[FACTORS] else [NO_TAGS]
     return [*dict.fromkeys(wanted), *untagged] if report.totals.reviewed else []

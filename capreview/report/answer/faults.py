@@ -74,7 +74,7 @@ def timing_fault(timing: ModelTiming, chooser: CaseChooser) -> ModelFault:
     text = timing.medians
     if timing.scale:
         text = f"By its times, 10 s of a clip take {10 * timing.scale:.1f} s. {text}"
-    repairs = [point.case for point in timing.points]
+    repairs = sorted((point.case for point in timing.points), key=_is_reworded)
     return ModelFault(title, text, chooser.one_of(repairs), repairs)
 
 
@@ -90,6 +90,10 @@ def mode_faults(
             text = f"In {len(own):,} of its {count(len(captions), 'caption')}."
             shown = chooser.one_of(plainest, _named(mode.id))
             yield ModelFault(mode.label, text, shown, captions=own, focus=focus)
+
+
+def _is_reworded(case: Case) -> bool:
+    return bool(case.repair and case.repair.before != case.repair.after)
 
 
 def _modes_in(case: Case) -> int:

@@ -96,5 +96,5 @@ class _RatioLines:
             if row.state is ModelState.IN:  # Rounding must not show it clear of the shade.
                 low = max(0, min(low, shaded - 1))
             cells[low : high + 1] = "─" * (high + 1 - low)
-            cells[self._column(row.ratio, width)] = "●"
+            cells[self._column(row.ratio, width)] = "●" if self._chart.place(row.ratio) < 1 else "▶"
         return Text("".join(cells), style="" if is_out else "blue", no_wrap=True)
