@@ -65,7 +65,7 @@ class RatioPlot(QWidget):
                     painter.setPen(QPen(ink, 3, c=Qt.PenCapStyle.FlatCap))
                     painter.drawLine(QLineF(x(row.low), middle, x(row.high), middle))
                     painter.setBrush(ink)
-                    painter.drawEllipse(QPointF(x(row.ratio), middle), scaled(4), scaled(4))
+                    _paint_mark(painter, QPointF(x(row.ratio), middle), chart.place(row.ratio) < 1)
                 painter.setPen(colour("text"))
                 name = metrics.elidedText(row.model, Qt.TextElideMode.ElideMiddle, names)
                 painter.drawText(QRectF(0, top, names, pitch), Align.AlignVCenter, name)
@@ -86,6 +86,16 @@ class RatioPlot(QWidget):
             if middle - half >= reached:
                 painter.drawText(QPointF(middle - half, self.height() - scaled(5)), text)
                 reached = middle + half + 4
+
+
+def _paint_mark(painter: QPainter, at: QPointF, on_scale: bool) -> None:
+    """A dot, or an arrow for a ratio that is off the scale."""
+    size = scaled(4)
+    if on_scale:
+        painter.drawEllipse(at, size, size)
+    else:
+        corners = (-size, -size), (size, 0), (-size, size)
+        painter.drawPolygon([at + QPointF(*corner) for corner in corners])
 
 
 def _in_words(row: RepairRatio) -> str:
