@@ -129,7 +129,7 @@ def read_pages(lead: LeadWindow, watch: Stopwatch) -> None:
         press(lead, "Enter")
         write(lead, "It is a cup.")
         press(lead, "Enter")
-    assert lead.footer.notice.text().startswith("Answered")
+    assert "1 answer to send" in lead.questions.tally.text()
     with watch.step("back to the Captions page"):
         turn_to(lead, "Captions")
 

@@ -140,7 +140,7 @@ def test_captions_are_browsed_at_the_footage_side_by_side(app, clips, qtbot):
     qtbot.waitUntil(lambda: "woman" in page.history.toPlainText())
     assert page.chosen.model == "zebra-model"
     press(lead, "PgDown")
-    assert page.viewer.page.clip == page.chosen.clip == "yard"
+    qtbot.waitUntil(lambda: page.viewer.page.clip == page.chosen.clip == "yard")
     press(lead, "Ctrl+F")
     write(lead, "no such words")
     assert page.chosen is None and not page.viewer.isVisible()

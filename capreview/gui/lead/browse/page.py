@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 HEADINGS = ("Clip", "Model", "State")
 NEARBY_ROWS = 40
+MS_AT_REST = 120
+"""A clip is opened once the list has been still for this long, so that paging stays smooth."""
 _VIEWER = "capreview.gui.spot_check.viewer"
 _KEY = Qt.Key
 _LIST_KEYS = (_KEY.Key_Up, _KEY.Key_Down, _KEY.Key_PageUp, _KEY.Key_PageDown, _KEY.Key_Tab)
@@ -65,6 +67,8 @@ class CaptionsPage(LeadPage):
         header.sortIndicatorChanged.connect(self._find)
         self.title, self.history = ShortLabel("step"), DiffView()
         self.history.setAccessibleName("History")
+        self._resting = QTimer(self, singleShot=True, interval=MS_AT_REST)
+        self._resting.timeout.connect(self._show_footage)
         self._lay_out()
         self._offer_for(None)
 
@@ -173,7 +177,7 @@ class CaptionsPage(LeadPage):
         modes = self.seen.settings.modes
         self.history.show_html(history_html(story.caption, story.history, modes, texts=False))
         if self.viewer:
-            self._show_footage()
+            self._resting.start()
         else:  # The player's modules are slow to load.
             query(self, on_thread(import_module, _VIEWER), lambda _: self._make_viewer())
 
@@ -194,7 +198,7 @@ class CaptionsPage(LeadPage):
         from capreview.review.spot_check import Page
 
         viewer, found = self.viewer, self._found
-        if viewer is None or found is None:
+        if viewer is None or found is None or not self.lead.shell.isVisible():
             return
         page = Page(found.row.clip, found.path, found.beside)
         lane = [caption.id for caption in found.beside].index(found.row.id)
@@ -209,7 +213,10 @@ class CaptionsPage(LeadPage):
     def _follow_lane(self) -> None:
         """A click on another model's text makes that the chosen caption."""
         viewer, found = self.viewer, self._found
-        if not (viewer and viewer.pages and found and self.chosen == found.row):
+        if (
+            not (viewer and viewer.pages and found and self.chosen == found.row)
+            or self._resting.isActive()
+        ):
             return
         identity = viewer.page.captions[viewer.lane].id
         if identity == found.row.id:
