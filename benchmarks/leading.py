@@ -76,7 +76,8 @@ def settle() -> None:
 def answer(act: Callable[[QDialog], object], job: bool = False) -> None:
     """Do this to the next form; or with `job`, to the next bar."""
     dialog = QApplication.activeModalWidget()
-    if isinstance(dialog, QDialog) and isinstance(dialog, JobDialog) == job:
+    ready = isinstance(dialog, JobDialog) if job else not waits
+    if isinstance(dialog, QDialog) and ready:
         QTimer.singleShot(100, lambda: act(dialog))
     else:
         QTimer.singleShot(20, lambda: answer(act, job))
