@@ -91,7 +91,7 @@ def test_the_lead_s_charts_and_the_camera_lane_work(capreview):
     capreview("demo", "--dir", "demo", "--no-window")
     study, environment = "demo/demo.capreview", capreview.environment
     with RealWindow(environment, "lead", study, program=capreview.program) as lead:
-        lead.press("ctrl+Next ctrl+Next")
+        lead.press("ctrl+Next")
         workers = psutil.Process(lead.process.pid).children
         wait_for(lambda: any("scipy/stats" in m.path for w in workers() for m in w.memory_maps()))
         lead.quit()

@@ -53,7 +53,7 @@ class ExportForm(Form):
 
     def __init__(self, parent: QWidget, study: Path, seen: StudySummary) -> None:
         super().__init__(parent, "export")
-        self._study = study.resolve()
+        self._study, self._over = study.resolve(), parent.window()
         self.outcome = ""
         self._habits: tuple[str, ...] = ()
         self.warnings: list[str] = []
@@ -149,8 +149,8 @@ class ExportForm(Form):
         QTimer.singleShot(0, self, self._fit)
 
     def _fit(self) -> None:
-        """Grow or shrink about the middle, so that the buttons stay on the screen."""
-        middle = self.geometry().center()
+        """Grow or shrink about the window's middle, so that the buttons stay on the screen."""
+        middle = self._over.geometry().center()
         self.resize(self.width(), self.sizeHint().height())
         self.move(self.pos() + middle - self.geometry().center())
 

@@ -51,7 +51,7 @@ class CaptionsPage(LeadPage):
         self._found: work.CaptionInPlace | None = None
         self.chosen: Listed | None = None
         self.viewer: CaptionViewer | None = None
-        self.search = QLineEdit(placeholderText="Search clips, models, people, text")
+        self.search = QLineEdit(placeholderText="Search")
         self.search.setAccessibleName("Search the captions")
         self.search.textChanged.connect(self._find)
         lead.shell.listen_to(self.search)

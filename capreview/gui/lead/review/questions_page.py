@@ -119,7 +119,7 @@ class QuestionsPage(LeadPage):
             "Send now…", doing(self._send), name="Write packs for those who have news", focus=True
         )
         advice = ShortLabel("muted")
-        advice.setText("Answers, rulings and changed guidelines go back in the next packs.")
+        advice.setText("Answers, settled differences and new guidelines go back in the next packs.")
         self._save = button("Answer    Enter", doing(self._answer), "primary", focus=True)
         self._other = button("", doing(self._dismiss_or_reopen), focus=True)
         self.field.setFixedHeight(scaled(64))
@@ -256,7 +256,7 @@ class QuestionsPage(LeadPage):
 
     def _show_sent(self, folder: Path, packs: dict[str, Path], warnings: list[str]) -> None:
         if not packs:
-            raise BadValue("Nobody has news: no answer, ruling or change of guidelines is unsent.")
+            raise BadValue("Nobody has news: all that you have answered or changed is sent.")
         lines = [
             *(f"{name}: {path}" for name, path in packs.items()),
             *(f"⚠ {w}" for w in warnings),
