@@ -1,42 +1,57 @@
-"""The whole report on a study of CaptionBench's size, against importing its libraries."""
+"""The whole report, on a study of CaptionBench's size and on long captions by six models.
+
+Set CAPREVIEW_RELEASED to a checkout of the release to measure the long captions against that.
+"""
 
 from pathlib import Path
 
-from benchmarks.processes import capreview, processor_seconds, python
-from benchmarks.rechecking import made_study
+from benchmarks.processes import RELEASED, capreview, processor_seconds, python, the_release
+from benchmarks.rechecking import FULL_SIZE, made_study
 from benchmarks.replica import bundles
-from benchmarks.results import ratio, run
+from benchmarks.results import check, ratio, run
 
 ROUNDS = 3
+LIBRARIES = "import pandas, scipy.stats, statsmodels.api, sacrebleu"
+IMPORTING = "importing four statistical libraries"
+HALF_THE_RELEASE = 2.5
+"""Half of what the release takes on the long captions, against importing the libraries."""
 
 
-def the_answer(work: Path) -> None:
-    """What the lead's window has its reader do, from a cold start, on long captions."""
-    study = made_study(work, 196, 6)
-    chart = (
-        "from pathlib import Path; from capreview.study.study import Study;"
-        "study = Study.open(Path(sys.argv[1])); study.status.summary();"
-    )
-    whole = f"{chart} from capreview.report.basis import Scope; study.results.answer(Scope())"
-    runs = (capreview, "status", study), (python, chart, study), (python, whole, study)
-    rounds = [[processor_seconds(*each) for each in runs] for _ in range(ROUNDS)]
-    status, first, second = map(min, zip(*rounds, strict=True))
-    ratio("the pick and its chart", first, status, "status", 1.5)
-    ratio("the whole answer, with its habits", second, status, "status", 1.5)
+def whole_report(study: Path) -> tuple[object, ...]:
+    return "report", study, "--json", "-o", study.with_name("report.html")
 
 
-def main(work: Path) -> None:
-    the_answer(work)
+def short_captions(work: Path) -> None:
     took = {}
     for copies in (1, 10):
         study = work / f"reporting{copies}.capreview"
         capreview("merge", *bundles(work / f"reporting{copies}", copies), "-o", study)
-        command = "report", study, "--json", "-o", work / "report.html"
-        took[copies] = min(capreview(*command)[0] for _ in range(ROUNDS))
-    imports = "import pandas, scipy.stats, statsmodels.api, sacrebleu"
-    baseline = min(python(imports)[0] for _ in range(ROUNDS))
-    ratio("the report on 1,146 captions", took[1], baseline, "importing its libraries", 3)
+        took[copies] = min(
+            processor_seconds(capreview, *whole_report(study)) for _ in range(ROUNDS)
+        )
+    baseline = min(processor_seconds(python, LIBRARIES) for _ in range(ROUNDS))
+    ratio("the report on 1,146 captions", took[1], baseline, IMPORTING, 3)
     ratio("the report on ten times as many", took[10], took[1], "the time", 8)
+
+
+def long_captions(work: Path) -> None:
+    command = whole_report(made_study(work, FULL_SIZE // 10, 6))
+    baseline = (the_release, *command) if RELEASED else (python, LIBRARIES)
+    # They take turns, so that a slow spell of the machine falls on both.
+    rounds = [
+        (processor_seconds(capreview, *command), processor_seconds(*baseline))
+        for _ in range(ROUNDS)
+    ]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    against = ("the release", 0.5) if RELEASED else (IMPORTING, HALF_THE_RELEASE)
+    ratio(f"long captions of {FULL_SIZE // 10} clips", ours, theirs, *against)
+    _, peak = capreview(*whole_report(made_study(work, FULL_SIZE, 6)))
+    check(f"long captions of {FULL_SIZE:,} clips", f"{peak:.0f} MB", "500 MB", peak < 500)
+
+
+def main(work: Path) -> None:
+    short_captions(work)
+    long_captions(work)
 
 
 if __name__ == "__main__":

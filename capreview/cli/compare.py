@@ -52,20 +52,15 @@ def compare(
         raise click.UsageError("Name two different models.")
     scope = Scope((before, after), dict(tags), reviewer, anonymous=bool(anonymous))
     with Study.open_work(study) as opened:
-        value = opened.results.report(scope)
+        value = opened.results.report(scope_to_save(scope, output, anonymous) if output else scope)
         if output:
             ending = output.suffix.lower()
             table, chart = (
                 "changes" if ending in own else None for own in ((".csv", ".tex"), CHART_ENDINGS)
             )
-            saved = scope_to_save(scope, output, anonymous)
-            save(
-                opened,
-                value if saved == scope else opened.results.report(saved),
-                output,
-                table,
-                chart,
-            )
+            save(opened, value, output, table, chart)
+        if value.scope.anonymous != scope.anonymous:
+            value = opened.results.report(scope, anonymous=value)
     if as_json:
         print_json(comparison_json(value))
     else:

@@ -24,6 +24,7 @@ from capreview.cli.output import (
     show,
 )
 from capreview.cli.windows import start_app
+from capreview.core.collector import collector_paused, keep_loaded_objects
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def report(
     if (table, chart) != (None, None) and not output:
         raise click.UsageError("Say where to write it, as in -o table.csv or -o chart.svg.")
     scope = Scope(tuple(models or ()), dict(tags), reviewer, seed, bool(anonymous))
-    with Study.open_work(study) as opened:
+    with collector_paused(), Study.open_work(study) as opened:
         if not (full or as_json or listing or output):
             from capreview.report.render.answer_text import answer_text
 
@@ -76,7 +77,8 @@ def report(
         if output:
             save(opened, value, output, table, chart, full)
         if as_json and value.scope.anonymous != scope.anonymous:
-            value = opened.results.report(scope)
+            value = opened.results.report(scope, anonymous=value)
+        keep_loaded_objects()  # The command is about to end.
     if as_json:
         from capreview.report.render.as_json import report_json
 

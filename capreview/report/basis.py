@@ -1,7 +1,7 @@
 """The decision and the captions in scope, which the answer and every other figure start from."""
 
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from capreview.core.model.caption import PassKey
 from capreview.report.analysis.choice import Recommendation, recommendation_of
@@ -9,6 +9,7 @@ from capreview.report.analysis.sample import Sample, Scope, counted_name, sample
 from capreview.report.analysis.weak_spots import WeakSpot, weak_spots
 from capreview.report.deciding.rule import shares_repaired
 from capreview.report.deciding.verdict import StudyVerdict
+from capreview.report.habits.phrases import PhraseHabits, habits_of
 from capreview.report.running_costs import RunningCosts, running_costs, usages_in
 from capreview.store.contents import Contents
 from capreview.store.holdings import Entry
@@ -39,6 +40,14 @@ class ReportBasis:
     disputes: int
     conflicts: int
     carried_over: int
+    phrases: dict[str, PhraseHabits] = field(default_factory=dict)
+    """The habits of the models that have been asked about."""
+
+    def phrases_of(self, model: str) -> PhraseHabits:
+        """A model's habits, which are slow to find and so are found once."""
+        if model not in self.phrases:
+            self.phrases[model] = habits_of(self.whole.captions_of(model))
+        return self.phrases[model]
 
 
 def report_basis(contents: Contents, scope: Scope, decider: Decider) -> ReportBasis:

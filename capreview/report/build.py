@@ -1,6 +1,6 @@
 """Computing a study's report."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from capreview.core.figures.bootstrap import Bootstrap
@@ -17,7 +17,6 @@ from capreview.report.analysis.sample import Sample, Scope
 from capreview.report.answer.page import answer_of
 from capreview.report.basis import Decider, ReportBasis, report_basis
 from capreview.report.deciding.verdict import StudyVerdict
-from capreview.report.habits.phrases import habits_of
 from capreview.report.habits.repaired_by import repaired_by
 from capreview.report.habits.timing import timing_of
 from capreview.report.running_costs import (
@@ -33,21 +32,38 @@ from capreview.store.usage import Usages
 
 
 def build_report(
-    contents: Contents, scope: Scope, decider: Decider, filmed: Container[str] = ()
+    contents: Contents,
+    scope: Scope,
+    decider: Decider,
+    filmed: Container[str] = (),
+    anonymous: Report | None = None,
 ) -> Report:
-    """The report on a study, or on the part that `scope` picks. Its cases favour `filmed` clips."""
-    report = _without_figures(contents, scope, decider, filmed)
+    """The report on a study, or on the part that `scope` picks. Its cases favour `filmed` clips.
+
+    If the `anonymous` report on that part is at hand, the slow figures that name nobody are taken
+    from it, with their cases. Nothing goes the other way, where a name could leak.
+    """
+    report = _without_figures(contents, scope, decider, filmed, anonymous)
     for section in SECTIONS:
         for figure in section.figures:
-            value = figure.measure(report, contents)
+            if anonymous and figure.names_nobody:
+                value = anonymous[figure]
+            else:
+                value = figure.measure(report, contents)
             report = replace(report, figures={**report.figures, figure: value})
     return report
 
 
 def _without_figures(
-    contents: Contents, scope: Scope, decider: Decider, filmed: Container[str]
+    contents: Contents,
+    scope: Scope,
+    decider: Decider,
+    filmed: Container[str],
+    anonymous: Report | None,
 ) -> Report:
     basis, settings = report_basis(contents, scope, decider), contents.settings
+    known = anonymous.models if anonymous else {}
+    basis.phrases.update((model, own.phrases) for model, own in known.items())
     stamp, scope = stamp_of(contents, basis.as_read, scope), basis.scope
     if scope.anonymous:
         stamp = stamp.renamed(contents.roster.pseudonyms)
@@ -77,7 +93,7 @@ def _without_figures(
             carried_over=basis.carried_over,
         ),
         caveats=caveats,
-        models=_models(basis, pairs, adjusted, caveats),
+        models=_models(basis, pairs, adjusted, caveats, known),
         pooled=score(sample, None, basis.repaired),
         pairs=pairs,
         critical_pairs=pairs_on(sample, [CRITICAL])[CRITICAL],
@@ -105,6 +121,7 @@ def _models(
     pairs: list[Pair],
     adjusted: Adjustment,
     caveats: Caveats,
+    known: Mapping[str, ModelFigures],
 ) -> dict[str, ModelFigures]:
     """Each model's figures, in the ranking's order.
 
@@ -122,13 +139,17 @@ def _models(
     def figures(model: str) -> ModelFigures:
         behind, own = model in sample.under_review, whole.captions_of(model)
         apart = Unavailable(f"{model} is under review.") if behind else _unpaired(sample)
+        group, rate_adjusted = groups.get(model, apart), adjusted.models.get(model, apart)
+        weak_on = [{"tag": s.tag, "level": s.level} for s in basis.weak_spots if s.model == model]
+        if model in known:  # Only these three depend on who reviewed.
+            return replace(known[model], group=group, adjusted=rate_adjusted, weak_on=weak_on)
         row = evidence.models.index(model)
         done, due = int(evidence.reviewed[row].sum()), int(evidence.captioned[row].sum())
         return ModelFigures(
             score=scores[model],
-            group=groups.get(model, apart),
-            adjusted=adjusted.models.get(model, apart),
-            phrases=habits_of(own),
+            group=group,
+            adjusted=rate_adjusted,
+            phrases=basis.phrases_of(model),
             timing=timing_of(own, model, own_times=model not in caveats.each_window),
             repaired_by=repaired_by(evidence, whole, model, scores[model].repaired),
             repair_profile=profile_of(own, model),
@@ -140,9 +161,7 @@ def _models(
             failures=[
                 {"clip": j.clip, "reason": j.failed} for j in whole.results_of(model) if j.failed
             ],
-            weak_on=[
-                {"tag": s.tag, "level": s.level} for s in basis.weak_spots if s.model == model
-            ],
+            weak_on=weak_on,
             costs=basis.costs[model],
         )
 

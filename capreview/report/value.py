@@ -106,6 +106,8 @@ class Figure(Generic[Value]):
     """The figure's key in the JSON."""
     measure: Callable[[Report, Contents], Value]
     """Called once, with the figures of earlier sections already in the report."""
+    names_nobody: bool = False
+    """Whether it is the same in an anonymous report, and so need not be measured for both."""
 
 
 @dataclass(frozen=True, slots=True)

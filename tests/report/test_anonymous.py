@@ -49,6 +49,11 @@ def test_json_has_the_names_unless_told_and_the_same_figures_either_way(study):
     assert not NAMED.search(Path("x.html").read_text(encoding="utf-8"))
 
 
+def test_json_beside_an_anonymous_page_is_as_it_is_alone(study):
+    assert as_json("report", study, "-o", "x.html") == as_json("report", study)
+    assert Path("x.html").read_text(encoding="utf-8") == saved("y.html", "report", study)
+
+
 def test_a_trainer_s_folder_names_reviewers_only_when_told(study):
     export = ["export", study, "--format", "examples", "--for", "trl", "--reviewer", "REV-ONE"]
     run(*export, "-o", "data")

@@ -25,8 +25,8 @@ class Topic(StrEnum):
 def topics(before: str, after: str) -> set[Topic]:
     """The topics of the words that an edit removed or inserted."""
     old, new = tokens(before), tokens(after)
-    changed = (Counter(old) - Counter(new)) + (Counter(new) - Counter(old))
-    found = {_topic(word) for word in changed} - {Topic.WORDING}
+    changed = Counter(old).items() ^ Counter(new).items()
+    found = {_topic(word) for word, _ in changed} - {Topic.WORDING}
     if not found and _telling(old) != _telling(new):
         return {Topic.OTHER}  # "The dog chases the cat" is not "the cat chases the dog".
     return found or {Topic.WORDING}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, starmap
 from string import ascii_letters
 
 from capreview.core.edits.measure import Severity
@@ -44,18 +44,19 @@ class Pair:
 
 def pairs_on(sample: Sample, figures: Sequence[str]) -> dict[str, list[Pair]]:
     """Every pair on each figure, all corrected as one family."""
+    facing = {
+        (a, b): list(sample.facing(a, b).values())
+        for a, b in combinations(sorted(sample.models), 2)
+    }
     tables = {
         (figure, a, b): table
         for figure in figures
-        for a, b in combinations(sorted(sample.models), 2)
-        if (table := Counter(outcomes(sample, figure, a, b).values()))
+        for (a, b), both in facing.items()
+        if (table := Counter(filter(None, starmap(partial(_outcome, figure), both))))
     }
     chances = [mcnemar(table[True, False], table[False, True]) for table in tables.values()]
     found: dict[str, list[Pair]] = {figure: [] for figure in figures}
-    mixes = {
-        (a, b): ReviewerMix(list(sample.facing(a, b).values()))
-        for a, b in combinations(sorted(sample.models), 2)
-    }
+    mixes = {models: ReviewerMix(both) for models, both in facing.items()}
     for ((figure, a, b), table), p, holm in zip(
         tables.items(), chances, holm_adjusted(chances), strict=True
     ):

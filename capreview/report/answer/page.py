@@ -22,7 +22,6 @@ from capreview.report.basis import ReportBasis
 from capreview.report.deciding.ratios import RatioChart, ratio_chart
 from capreview.report.deciding.verdict import StepKind
 from capreview.report.examples import CaseChooser
-from capreview.report.habits.phrases import habits_of
 from capreview.report.habits.timing import timing_of
 from capreview.report.running_costs import timed_for_them
 from capreview.store.contents import Contents
@@ -162,7 +161,7 @@ def _faults(
 ) -> Iterator[ModelFault]:
     """The pick's habits, then any drift in its times, then its commonest kinds of mistake."""
     captions, modes = basis.whole.captions_of(pick), contents.settings.modes
-    for habit in worst_first(habits_of(captions)):
+    for habit in worst_first(basis.phrases_of(pick)):
         yield habit_fault(habit, chooser)
     timing = timing_of(captions, pick, own_times=pick not in timed_for_them(basis.used))
     if timing.runs:

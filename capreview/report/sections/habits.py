@@ -11,6 +11,7 @@ from capreview.report.value import Figure, Report
 BETTER_FOR = Figure(
     "better_for",
     lambda report, _: better_for(report.verdict.evidence, report.whole, report.recommendation.pick),
+    names_nobody=True,
 )
 WORST = 3
 

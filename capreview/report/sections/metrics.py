@@ -16,7 +16,9 @@ from capreview.report.section import Chapter, Finding, Section
 from capreview.report.value import Figure, Report
 
 AUDIT = Figure(
-    "metrics", lambda report, contents: audit(report.sample, contents.references, report.bootstrap)
+    "metrics",
+    lambda report, contents: audit(report.sample, contents.references, report.bootstrap),
+    names_nobody=True,
 )
 
 

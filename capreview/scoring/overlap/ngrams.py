@@ -11,11 +11,12 @@ from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from capreview.core.figures.bootstrap import Floats
 
 Ints = NDArray[np.int64]
+Small = NDArray[np.int32]
 LONGEST_GRAM = 4
 ROWS_AT_A_TIME = 2000
 
@@ -42,7 +43,7 @@ class NGramCounts:
 
     times: "csr_array[np.float64]"
     """How often each sentence, a row, has each n-gram, a column."""
-    corpus_of_gram: NDArray[np.int32]
+    corpus_of_gram: Small
 
 
 class SentencePairs:
@@ -62,12 +63,11 @@ class SentencePairs:
         for sentence in tokens:
             words.extend(map(numbers.__getitem__, sentence))
             lengths.append(len(sentence))
-        self._words, self._vocabulary = np.frombuffer(words, np.intc), len(numbers)
+        self._words = np.frombuffer(words, np.int32)
         self.lengths = np.array(lengths, np.int64)
 
     def ngrams(self) -> Iterator[NGramCounts]:
         """The counts for each length in turn, from single words up."""
-        corpus = np.arange(self.corpora, dtype=np.int32)
         gram, sizes = self.corpus.astype(np.int32).repeat(self.lengths), self.lengths
         last_word = self._words
         for extra in range(LONGEST_GRAM):
@@ -77,9 +77,9 @@ class SentencePairs:
                 gram = np.delete(gram, ends - 1)
                 last_word = np.delete(last_word, ends - sizes[sizes > 0])
                 sizes = np.maximum(0, sizes - 1)
-            gram, shorter = _numbered(gram, last_word, self._vocabulary)
-            corpus = corpus[shorter]
-            yield NGramCounts(_table(gram, sizes, len(corpus)), corpus)
+            gram, counts = _counted(gram, last_word, sizes, self.corpus)
+            yield counts
+            del counts  # So that one table is held at a time.
 
 
 def with_references(
@@ -95,27 +95,21 @@ def with_references(
     )
 
 
-def _numbered(
-    first: NDArray[np.int32], second: NDArray[np.int32], base: int
-) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """A number for each pair of values, the same for equal pairs; and each number's first value.
-
-    `np.unique` would take twice the memory.
-    """
-    keys = first * np.int64(base)
-    keys += second
-    order, is_new = keys.argsort(), np.ones(len(keys), bool)
-    keys.sort()
-    is_new[1:] = keys[1:] != keys[:-1]
-    del keys
-    numbers = np.empty(len(order), np.int32)
-    numbers[order] = is_new.cumsum(dtype=np.int32) - 1
-    return numbers, first[order][is_new]
-
-
-def _table(gram: NDArray[np.int32], sizes: Ints, grams: int) -> "csr_array[np.float64]":
-    """The counts of n-grams that stand end to end, so many for each sentence."""
-    starts = np.append(0, sizes).cumsum(dtype=np.int32)
-    times = csr_array((np.ones(len(gram)), gram.copy(), starts), shape=(len(sizes), grams))
+def _counted(
+    shorter: Small, last_word: Small, sizes: Ints, corpus: Ints
+) -> tuple[Small, NGramCounts]:
+    """The numbers and counts of n-grams that stand end to end, so many for each sentence."""
+    order = np.argsort(shorter * np.int64(last_word.max(initial=0) + 1) + last_word).astype(
+        np.int32
+    )
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = np.diff(shorter[order]) | np.diff(last_word[order])
+    gram = np.empty_like(order)
+    gram[order] = is_new.cumsum(dtype=np.int32) - 1
+    sentence = np.arange(len(sizes), dtype=np.int32).repeat(sizes)[order]
+    firsts = np.flatnonzero(np.append(is_new, True)).astype(np.int32)
+    # In this order the table can be made by columns, and its rows then need no sorting.
+    shape = len(sizes), len(firsts) - 1
+    times = csc_array((np.ones(len(order)), sentence, firsts), shape=shape).tocsr()
     times.sum_duplicates()
-    return times
+    return gram, NGramCounts(times, corpus.astype(np.int32)[sentence[is_new]])

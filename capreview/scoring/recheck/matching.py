@@ -9,6 +9,7 @@ mostly inside it. An action or a side is not looked for in other windows.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from capreview.scoring.recheck.facts import FactKind, FixedWords, Source
 from capreview.scoring.recheck.passages import Passages, Sentence, Stretch, share_within
@@ -119,7 +120,7 @@ def probes_for(
     is_error = correction.kind is FactKind.ERROR
     texts = [source.accepted for source in sources] if is_error else [correction.source.written]
     places = {
-        term: [each for text in texts for each in text.with_stem(term.word.stem)]
+        term: list(chain.from_iterable([text.with_stem(term.word.stem) for text in texts]))
         for term in correction.terms
     }
     probes = []

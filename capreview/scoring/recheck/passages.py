@@ -74,7 +74,8 @@ _sentence = lru_cache(maxsize=2048)(Sentence)
 """Sentences are cached, because a caption and its correction share most of theirs."""
 
 
-def sentences_in(text: str) -> list[tuple[int, Sentence]]:
+@lru_cache(maxsize=64)  # A text is read as written, as accepted, and as one to be tried.
+def sentences_in(text: str) -> Sequence[tuple[int, Sentence]]:
     """A text's sentences, each after the place where it starts."""
     return [(found.start(), _sentence(found[0])) for found in _SENTENCE.finditer(text)]
 

@@ -34,12 +34,17 @@ class ResultsPart(StudyPart):
             basis = report_basis(contents, scope, verdict_of)
             return answer_of(contents, basis, present_links(self._file))
 
-    def report(self, scope: Scope) -> Report:
-        """Every figure, on the models, clips and reviewer in `scope`."""
+    def report(self, scope: Scope, anonymous: Report | None = None) -> Report:
+        """Every figure, on the models, clips and reviewer in `scope`.
+
+        It is far quicker given the `anonymous` report on the same scope.
+        """
         from capreview.report.build import build_report
         from capreview.study.rounds.next_step import verdict_of
 
-        return build_report(self._file.contents, scope, verdict_of, present_links(self._file))
+        with collector_paused():
+            filmed = present_links(self._file)
+            return build_report(self._file.contents, scope, verdict_of, filmed, anonymous)
 
     def recheck(
         self, models: Sequence[str], judge: Judge | None = None, limit: float | None = None
