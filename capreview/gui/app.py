@@ -224,7 +224,7 @@ class App:
             window.attempt(partial(window.take, [merging]))
 
     def demo(self, study: Path) -> None:
-        from capreview.study.demo.building import VISITOR
+        from capreview.study.demo.history import VISITOR
 
         self.review(study, VISITOR)
 

@@ -105,7 +105,8 @@ def _decoding() -> Diagnosis:
         mend = "install PyAV's own wheel: `pip install --force-reinstall --only-binary av av`."
         return Diagnosis(False, f"There is no decoder for {', '.join(missing)}.", mend)
     with TemporaryDirectory() as folder:
-        film(stories()[0], clip := Path(folder, "test.mp4"))
+        clip = Path(folder, "test.mp4")
+        film({clip: stories()[0]})
         if not list(stills(clip, None, 2)):
             return Diagnosis(False, "A test clip gave no picture.", REINSTALL)
     return Diagnosis(

@@ -1,11 +1,11 @@
-"""Three made-up captioners, each wrong in its own way, and the repairs that put them right."""
+"""The made-up captioners, each wrong in its own way, and the repairs that put them right."""
 
-import json
 import random
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+
+import msgspec
 
 from capreview.core.disk.folders import shipped
 from capreview.core.model.caption import Caption, Pass, Window, new_caption
@@ -13,7 +13,39 @@ from capreview.core.model.review import RepairedWindow, Review, review_of
 from capreview.study.demo.story import BEAT, COLOURS, Story
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
-LATE = 1000
+BASELINE, CHECKPOINT = "demo-careful", "demo-tuned"
+SLIPS_LEFT_BY_TRAINING = 0.15
+SEED = 111
+"""Chosen so that the visitor's few captions each have a mistake, and settle the study."""
+
+
+class DemoSlip(msgspec.Struct, frozen=True):
+    """Words that a captioner gets wrong, in the share `risk` of its captions."""
+
+    true: str
+    says: str
+    mode: str
+    risk: float
+
+
+class DemoCaptioner(msgspec.Struct, frozen=True):
+    """How a made-up model writes, and what a caption from it costs."""
+
+    price: float
+    seconds: float
+    shift: int
+    """How late its windows change over, in the share `shift_risk` of its captions."""
+    shift_risk: float
+    overview: list[str | DemoSlip]
+    windows: list[list[str | DemoSlip]]
+
+
+class DemoScript(msgspec.Struct, frozen=True):
+    """All the demo's words."""
+
+    guidelines: str
+    question: str
+    captioners: dict[str, DemoCaptioner]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,63 +57,64 @@ class DemoCaption:
 
 
 @cache
-def _script() -> dict[str, Any]:
-    script: dict[str, Any] = json.loads(shipped("resources/demo.json").read_text(encoding="utf-8"))
-    return script
+def script() -> DemoScript:
+    """The script that is shipped in `resources`."""
+    return msgspec.json.decode(shipped("resources/demo.json").read_bytes(), type=DemoScript)
 
 
-def attempts(story: Story) -> list[DemoCaption]:
-    """Each made-up captioner's caption of a story."""
-    return [_attempt(story, name, habits) for name, habits in _script()["captioners"].items()]
+def attempt(story: Story, model: str) -> DemoCaption:
+    """A model's caption of a story. The checkpoint makes a few of its baseline's mistakes."""
+    author, care = (BASELINE, SLIPS_LEFT_BY_TRAINING) if model == CHECKPOINT else (model, 1)
+    captioner, words = script().captioners[author], _words(story)
+    chance = random.Random(f"{SEED} {story.clip} {author}")
 
+    def told(pieces: list[str | DemoSlip]) -> tuple[str, str, tuple[str, ...]]:
+        """What the captioner wrote, what is true, and the kinds of mistake between the two."""
+        slips = [p for p in pieces if isinstance(p, DemoSlip) and chance.random() < p.risk * care]
+        truth = [p if isinstance(p, str) else p.true for p in pieces]
+        said = [p if isinstance(p, str) else p.says if p in slips else p.true for p in pieces]
+        modes = tuple(dict.fromkeys(slip.mode for slip in slips))
+        return _prose(said, words), _prose(truth, words), modes
 
-def _attempt(story: Story, model: str, habits: dict[str, Any]) -> DemoCaption:
-    chance, words = random.Random(f"{story.clip} {model}"), _words(story)
-
-    def told(wordings: dict[str, str], risk: float) -> tuple[str, RepairedWindow]:
-        """What the captioner wrote, and the change that makes it true."""
-        possible = [mode for mode in habits["mistakes"] if mode in wordings]
-        mode = chance.choice(possible) if possible and chance.random() < risk else None
-        truth = _sentence(wordings["true"], words)
-        if mode is None:
-            return truth, RepairedWindow((0,))
-        return _sentence(wordings[mode], words), RepairedWindow((0,), truth, modes=(mode,))
-
-    overview, overview_fix = told(_script()["overview"], habits["overview_risk"])
-    late = LATE if chance.random() < habits["lateness"] else 0
-    edges = [0, BEAT, 2 * BEAT + late, 3 * BEAT]
-    windows, fixes = [], []
-    for beat, wordings in enumerate(_script()["windows"]):
-        text, fix = told(wordings, habits["window_risk"])
+    overview, truth, modes = told(captioner.overview)
+    changes = {Pass.OVERVIEW: [RepairedWindow((0,), truth, modes=modes)], Pass.WINDOWS: []}
+    shift = captioner.shift if chance.random() < captioner.shift_risk else 0
+    edges, windows = [0, BEAT + shift, 2 * BEAT + shift, 3 * BEAT], []
+    for beat, pieces in enumerate(captioner.windows):
+        text, truth, modes = told(pieces)
         windows.append(Window(edges[beat], edges[beat + 1], text))
-        modes = (*fix.modes, "timing") if late and beat else fix.modes
-        fixes.append(RepairedWindow((beat,), fix.text, beat * BEAT, (beat + 1) * BEAT, modes))
+        modes = (*modes, "timing") if shift else modes
+        start, end = beat * BEAT, (beat + 1) * BEAT
+        changes[Pass.WINDOWS].append(RepairedWindow((beat,), truth, start, end, modes))
     caption = new_caption(story.clip, model, overview, windows)
-    changes = {Pass.OVERVIEW: [overview_fix], Pass.WINDOWS: fixes}
     return DemoCaption(caption, {p: review_of(caption.originals(p), changes[p]) for p in Pass})
 
 
 def _words(story: Story) -> dict[str, str]:
-    other = COLOURS[(COLOURS.index(story.colour) + 1) % len(COLOURS)]
-    passages = _script()["passages"].items()
+    crossing, pan, balloons = story.crossing, story.crossing.place, story.balloons
+    other = COLOURS[(COLOURS.index(crossing.colour) + 1) % len(COLOURS)]
+    ways = {True: "from left to right", False: "from right to left"}
     return {
-        **{name: passage.format(setting=story.setting) for name, passage in passages},
-        "a_thing": f"{_article(story.colour)} {story.colour} {story.thing}",
-        "a_wrong_thing": f"{_article(other)} {other} {story.thing}",
-        "thing": story.thing,
-        "moves": "drives" if story.thing == "car" else "rolls",
-        "across": "from left to right" if story.rightward else "from right to left",
-        "pan": "right" if story.pans_right else "left",
-        "against_pan": "left" if story.pans_right else "right",
-        "landmark": story.landmark,
-        "balloons": f"{NUMBERS[story.balloons]} {story.balloon_colour} balloons",
-        "wrong_balloons": f"{NUMBERS[story.balloons + 2]} green balloons",
+        "setting": pan.setting,
+        "a_colour": _with_article(crossing.colour),
+        "a_thing": f"{_with_article(crossing.colour)} {crossing.thing}",
+        "a_wrong_thing": f"{_with_article(other)} {crossing.thing}",
+        "moves": "drives" if crossing.thing == "car" else "rolls",
+        "across": ways[crossing.rightward],
+        "against": ways[not crossing.rightward],
+        "pan": "right" if pan.rightward else "left",
+        "landmark": pan.landmark,
+        "number": NUMBERS[balloons.number],
+        "wrong_number": NUMBERS[balloons.number + 2],
+        "balloon_colour": balloons.colour,
+        "balloons": f"{balloons.colour} balloons",
     }
 
 
-def _article(word: str) -> str:
-    return "an" if word[0] in "aeiou" else "a"
+def _with_article(word: str) -> str:
+    return f"an {word}" if word[0] in "aeiou" else f"a {word}"
 
 
-def _sentence(wording: str, words: dict[str, str]) -> str:
-    return re.sub(r"(?:^|\. )[a-z]", lambda start: start.group().upper(), wording.format_map(words))
+def _prose(pieces: list[str], words: dict[str, str]) -> str:
+    text = " ".join(filter(None, pieces)).format_map(words)
+    return re.sub(r"(?:^|\. )[a-z]", lambda start: start.group().upper(), text)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from capreview.study.demo.story import BEAT, Story
+from capreview.study.demo.story import BEAT, Balloons, Beat, Crossing, Pan
 
 Image = NDArray[np.uint8]
 Grid = NDArray[np.floating]
@@ -14,6 +15,7 @@ Colour = tuple[int, int, int]
 
 WIDTH, HEIGHT, HORIZON, PAN = 640, 360, 250, 440
 FRAME_RATE = 20
+FRAMES_A_BEAT = FRAME_RATE * BEAT // 1000
 PAINTS: dict[str, Colour] = {
     "red": (222, 52, 48),
     "blue": (36, 96, 224),
@@ -24,33 +26,39 @@ PAINTS: dict[str, Colour] = {
 WHITE, DARK, WOOD = (248, 246, 240), (40, 42, 52), (112, 78, 52)
 
 
-def frames(story: Story) -> Iterator[Image]:
-    """Draw each frame of a story in turn."""
-    count = FRAME_RATE * BEAT // 1000
-    day, night = _landscape(story), _night()
-    home, away = (0, PAN) if story.pans_right else (PAN, 0)
-    for frame in range(count):
-        image = day[:, home : home + WIDTH].copy()
-        along = frame / (count - 1)
-        x = -70 + (WIDTH + 140) * (along if story.rightward else 1 - along)
-        (_car if story.thing == "car" else _ball)(image, x, PAINTS[story.colour])
-        yield image
-    for frame in range(count):
-        left = round(home + (away - home) * (frame + 1) / count)
-        yield day[:, left : left + WIDTH].copy()
-    for frame in range(count):
-        image = night.copy()
-        for number in range(story.balloons):
-            x = WIDTH * (number + 1) / (story.balloons + 1) + 6 * math.sin(frame / 6 + number)
-            y = 270 - 4.6 * frame + 26 * (number % 2)
-            _box(image, x, y + 56, 1, 26, WHITE)
-            _disc(image, x, y, 30, PAINTS[story.balloon_colour])
-            _disc(image, x - 10, y - 11, 5, WHITE)
-        yield image
+def frames(beat: Beat) -> Iterator[Image]:
+    """Draw each frame of a beat in turn."""
+    for frame in range(FRAMES_A_BEAT):
+        if isinstance(beat, Crossing):
+            image, along = _view(beat.place, 0), frame / (FRAMES_A_BEAT - 1)
+            x = -70 + (WIDTH + 140) * (along if beat.rightward else 1 - along)
+            (_car if beat.thing == "car" else _ball)(image, x, PAINTS[beat.colour])
+            yield image
+        elif isinstance(beat, Pan):
+            yield _view(beat, (frame + 1) / FRAMES_A_BEAT)
+        else:
+            yield _balloons(beat, frame)
 
 
-def _landscape(story: Story) -> Image:
-    meadow = story.setting == "meadow"
+def _view(pan: Pan, along: float) -> Image:
+    left = round(PAN * (along if pan.rightward else 1 - along))
+    return _landscape(pan)[:, left : left + WIDTH].copy()
+
+
+def _balloons(balloons: Balloons, frame: int) -> Image:
+    image = _night().copy()
+    for number in range(balloons.number):
+        x = WIDTH * (number + 1) / (balloons.number + 1) + 6 * math.sin(frame / 6 + number)
+        y = 270 - 4.6 * frame + 26 * (number % 2)
+        _box(image, x, y + 56, 1, 26, WHITE)
+        _disc(image, x, y, 30, PAINTS[balloons.colour])
+        _disc(image, x - 10, y - 11, 5, WHITE)
+    return image
+
+
+@cache
+def _landscape(pan: Pan) -> Image:
+    meadow = pan.setting == "meadow"
     image = _sky(WIDTH + PAN, (112, 178, 240), (214, 236, 250) if meadow else (252, 226, 186))
     for number, x in enumerate(range(40, WIDTH + PAN, 190)):
         _disc(
@@ -69,11 +77,12 @@ def _landscape(story: Story) -> Image:
     for x in range(6, WIDTH + PAN, 28):
         _box(image, x, HORIZON + 8, 2.5, 14, WHITE, 1)
     _box(image, (WIDTH + PAN) / 2, HORIZON + 5, (WIDTH + PAN) / 2, 1.5, WHITE)
-    landmark = _house if story.landmark == "house" else _windmill
-    landmark(image, WIDTH + PAN - 220 if story.pans_right else 220)
+    landmark = _house if pan.landmark == "house" else _windmill
+    landmark(image, WIDTH + PAN - 220 if pan.rightward else 220)
     return image
 
 
+@cache
 def _night() -> Image:
     image = _sky(WIDTH, (14, 18, 52), (58, 60, 120))
     for x, y in np.random.default_rng(1).uniform((0, 0), (WIDTH, 280), (70, 2)):
