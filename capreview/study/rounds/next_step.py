@@ -198,6 +198,9 @@ class Advisor:
         owing = self.awaited
         names, free = self._names(owing), [p for p in self._people if p not in owing]
         owed = count(sum(map(len, owing.values())), "caption")
+        if self._reviews_here(owing):
+            text = f"Finish the round: {names[0]} has {owed} left to review."
+            return NextStep(text, self._command("open", "--round"), StepKind.REVIEW, (), names)
         owes = "owes" if len(names) == 1 else "owe"
         told = f"A round is out: {listed(names)} still {owes} {owed}. Merge what comes back"
         if not free:
@@ -207,6 +210,12 @@ class Advisor:
         command = self._assign(free, *releases, *self._round_options)
         text = f"{told}, or hand it to {listed(self._names(free))}."
         return NextStep(text, command, StepKind.RELEASE, reviewers=names)
+
+    def _reviews_here(self, people: Collection[str]) -> bool:
+        """Whether these are just one person, who does their rounds in this file and not a pack."""
+        last, roster = self._file.local("reviewer"), self._contents.roster
+        in_rounds = self._file.local("in rounds") == "yes"
+        return in_rounds and last is not None and list(people) == [roster.person_named(last)]
 
     def _hand_out(self, work: RoundWork) -> NextStep:
         contents, people = self._contents, self._people
