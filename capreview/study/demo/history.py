@@ -59,7 +59,9 @@ def lead_to_mid_course(study: Study, clips: Mapping[Path, Story]) -> None:
         captions = _caption_file(folder / "checkpoint.jsonl", [CHECKPOINT], stories)
         study.imports.add_files(Inputs([captions], base=BASELINE))
         prices = study.settings.prices
-        study.team.configure(replace(study.settings, prices=prices | {CHECKPOINT: prices[BASELINE]}))
+        study.team.configure(
+            replace(study.settings, prices=prices | {CHECKPOINT: prices[BASELINE]})
+        )
         study.file.set_local("reviewer", VISITOR)
         study.review_in_rounds(True)
 

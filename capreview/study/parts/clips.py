@@ -50,7 +50,7 @@ class ClipsPart(StudyPart):
         sources = contents.sources_with(clips_with_files(self._file, contents.clips), {})
         if len(sources.of) < FEWEST_SOURCES or sources.too_few:
             return "", False
-        models = max(2, len(contents.models))
+        models = max(2, len(contents.lineage.candidates))
         ahead = forecast(ForecastRequest(models=models), forecast_basis(contents))
         if ahead.decided:
             return "", True
