@@ -11,7 +11,7 @@ import pytest
 
 from capreview.cli import commands
 from capreview.gui.shell.actions import ACTIONS
-from tests.commands import add_reviews, fix, make_study, review, run
+from tests.commands import add_reviews, as_json, fix, make_study, review, run
 from tests.servers.mock import chat_server, says
 
 ROOT = Path(__file__).parents[1]
@@ -81,7 +81,7 @@ def test_the_readme_s_commands_run(clips, qapp, monkeypatch):
     Path("captions.jsonl").write_text(json.dumps(json.loads(blocks("README.md", "json")[0])))
     for line in filter(None, blocks("README.md", "sh")[0].splitlines()):
         run(*shlex.split(line, comments=True)[1:])
-    assert "Findings" in Path("report.html").read_text(encoding="utf-8")
+    assert as_json("status", "study.capreview")["captions"] == 1
 
 
 def test_the_readme_s_path_from_clips_to_a_report_runs(clips, qapp, monkeypatch):
@@ -115,9 +115,10 @@ def test_the_tutorial_s_commands_run(clips, qapp, monkeypatch):
             if command == "merge":
                 review_and_send_back()
             said[command] = run(command, *rest).stdout
-    clips_needed, hours = re.search(r"(\d+ clips) f.*is (\S+ h) each", said["plan"], re.S).groups()
-    assert f"{clips_needed}, and {hours} from each" in PAGES[ROOT / "docs/tutorial.md"]
-    assert "Errors repeated" in said["recheck"] and Path("report.html").exists()
+    usual = re.search(r"Usually: +(.*)", said["plan"])[1]
+    assert f"Usually it takes {usual}." in PAGES[ROOT / "docs/tutorial.md"]
+    assert "This round" in said["assign"] and "Next: " in said["merge"]
+    assert Path("report.html").exists()
 
 
 def test_the_python_example_runs():

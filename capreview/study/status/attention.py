@@ -30,7 +30,7 @@ class AttentionItem:
     """One thing for the lead to look at."""
 
     kind: str
-    """One of those that docs/leading.md lists."""
+    """One of those that docs/team.md lists."""
     text: str
     caption: str | None = None
     reviewer: str | None = None
