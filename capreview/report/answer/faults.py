@@ -46,6 +46,9 @@ def worst_first(found: PhraseHabits) -> list[Habit]:
 def habit_fault(habit: Habit, chooser: CaseChooser) -> ModelFault:
     """A phrase that reviewers keep correcting."""
     plainest = sorted(habit.cases, key=_obscurity)
+    if habit.instead:  # The example should bear the title out.
+        first = plainest[:MOST_TRIED]
+        plainest[:MOST_TRIED] = sorted(first, key=lambda each: each.instead != habit.instead)
     repairs = [each.case for each in plainest]
     chosen = plainest[chooser.place_among(repairs)]
 
