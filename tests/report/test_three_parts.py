@@ -15,8 +15,8 @@ from capreview.core.figures.t_distribution import t_below
 from capreview.core.model.caption import Window
 from capreview.core.model.repairs import Repair
 from capreview.report.examples import excerpt, size_of_change
-from tests.commands import as_json, refused, run
-from tests.report.studies import HEAVY, LIGHT, Planted, with_a_habit
+from tests.commands import as_json, fix, refused, run
+from tests.report.studies import HEAVY, LIGHT, TEXT, Planted, with_a_habit
 
 
 def parts(study, *options):
@@ -56,6 +56,22 @@ def test_without_a_habit_the_answer_has_the_commonest_kinds_of_mistake():
     assert re.search(
         r"Wrong detail In 2 of its 9 .* red blue .* Unsupported In 1 ", parts(study)[0]
     )
+
+
+def test_the_answer_says_how_sure_it_is_only_of_a_gap_beyond_chance():
+    planted = Planted().add("A", range(40), LIGHT).add("B", range(40), LIGHT)
+    assert "too wide to be chance" not in parts(planted.study("level.capreview"))[0]
+    twice = fix(TEXT.replace("red", "blue").replace("cup", "mug"), "wrong_detail")
+    planted = Planted().add("A", range(40), LIGHT).add("B", range(40), twice)
+    answer = parts(planted.add("C", range(40), HEAVY).study())[0]
+    # B has two wrong words for each of A's, on every clip.
+    assert re.search(r"too wide to be chance: even at best, B needs (1\.9|2) times", answer)
+
+
+def test_the_answer_tells_no_mistake_twice_and_says_what_a_kind_means():
+    assert "Wrong detail" not in parts(with_a_habit())[0]
+    study = Planted().add("A", [0], HEAVY).add("A", range(1, 9)).study("b.capreview")
+    assert "States something that the footage does not show." in parts(study)[0]
 
 
 def test_what_could_make_the_pick_mislead_is_on_the_first_page():

@@ -1,7 +1,8 @@
 """The answer: which model to use, how sure that is, what it costs and what it gets wrong."""
 
+import math
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import median
 
@@ -62,6 +63,7 @@ def answer_of(contents: Contents, basis: ReportBasis, filmed: Container[str]) ->
     settings, verdict = contents.settings, basis.verdict
     pick, lengths = verdict.decision.pick, _lengths(basis)
     chooser = CaseChooser(filmed, basis.scope.anonymous)
+    chart = ratio_chart(verdict.evidence, verdict.decision)
     return ReportAnswer(
         title=settings.title or contents.file.path.stem,
         description=settings.description,
@@ -69,10 +71,10 @@ def answer_of(contents: Contents, basis: ReportBasis, filmed: Container[str]) ->
         made_up=MADE_UP if settings.made_up else "",
         pick=pick,
         headline=verdict.headline,
-        lead=_lead(basis, pick, settings.currency) if pick else "",
+        lead=_lead(basis, pick, chart, settings.currency) if pick else "",
         cautions=cautions(contents, basis, lengths),
         next="" if verdict.next.step is StepKind.READ_REPORT else verdict.next.text,
-        chart=ratio_chart(verdict.evidence, verdict.decision),
+        chart=chart,
         table=_table(basis, lengths, settings.currency),
         faults=list(islice(_faults(contents, basis, pick, chooser), WORST)) if pick else [],
     )
@@ -102,17 +104,33 @@ def _extent(basis: ReportBasis) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _lead(basis: ReportBasis, pick: str, currency: str) -> str:
+def _lead(basis: ReportBasis, pick: str, chart: RatioChart | None, currency: str) -> str:
     share, price = basis.repaired[pick], basis.costs[pick].price
     told = [
         f"Reviewers had to change {in_a_hundred(share)} of its words in 100."
         if share
         else "Reviewers found nothing to change in its captions.",
         basis.verdict.strength or (TOO_EARLY if len(basis.whole.models) > 1 else ""),
+        _beyond_chance(basis, pick, chart) if chart else "",
     ]
     if isinstance(price, float):
         told.append(f"It costs {price_of_a_thousand(price, currency)} for 1,000 clips.")
     return " ".join(filter(None, told))
+
+
+def _beyond_chance(basis: ReportBasis, pick: str, chart: RatioChart) -> str:
+    """How sure it is that the pick beats every rival, from the chart's nearest line."""
+    rivals, matchups = chart.rows[1:], basis.verdict.decision.matchups
+    if not all(matchups[pick, rival.model].beats for rival in rivals):
+        return ""
+    nearest = min(rivals, key=lambda rival: rival.low)
+    times = math.floor(10 * nearest.low) / 10
+    if times <= 1 or nearest.ratio is None:
+        return "The gap is too wide to be chance."
+    return (
+        f"The gap is too wide to be chance: even at best, {nearest.model} needs {times:g} times "
+        "as much repair."
+    )
 
 
 def _lengths(basis: ReportBasis) -> dict[str, float]:
@@ -149,7 +167,7 @@ def _table(basis: ReportBasis, lengths: dict[str, float], currency: str) -> Tabl
         "No caption": [count(failures[m], "clip") for m in models if whole.failures],
         "Length": [count(round(lengths[m]), "word") if m in lengths else MISSING for m in models],
         "1,000 clips": [price_of_a_thousand(basis.costs[m].price, currency) for m in models],
-        "Wait": [seconds(basis.costs[m].latency) for m in models],
+        "Wait per clip": [seconds(basis.costs[m].latency) for m in models],
     }
     shown = {heading: cells for heading, cells in columns.items() if set(cells) - {MISSING}}
     rows = list(zip(*shown.values(), strict=True)) if len(shown) > 1 else []
@@ -159,12 +177,24 @@ def _table(basis: ReportBasis, lengths: dict[str, float], currency: str) -> Tabl
 def _faults(
     contents: Contents, basis: ReportBasis, pick: str, chooser: CaseChooser
 ) -> Iterator[ModelFault]:
-    """The pick's habits, then any drift in its times, then its commonest kinds of mistake."""
+    """The pick's habits, then any drift in its times, then its commonest other kinds of mistake."""
     captions, modes = basis.whole.captions_of(pick), contents.settings.modes
-    for habit in worst_first(basis.phrases_of(pick)):
+    habits = worst_first(basis.phrases_of(pick))
+    for habit in habits:
         yield habit_fault(habit, chooser)
     timing = timing_of(captions, pick, own_times=pick not in timed_for_them(basis.used))
     if timing.runs:
         yield timing_fault(timing, chooser)
         modes = tuple(mode for mode in modes if mode.id != TIMING)
-    yield from mode_faults(captions, modes, chooser)
+    told = {
+        (case.judged.clip, mode)
+        for habit in habits
+        for case in habit.cases
+        for mode in case.aligned.measured.modes
+    }
+    untold = {mode for j in captions for mode in j.modes if (j.clip, mode) not in told}
+    others = {mode.id: mode for mode in modes if mode.id in untold}
+    for fault in mode_faults(captions, list(others.values()), chooser):
+        # Whoever reads only this page has not seen what the kinds mean.
+        meaning = others[str(fault.focus.mode)].definition.partition(". ")[0].rstrip(".")
+        yield replace(fault, text=f"{fault.text} {meaning}.") if meaning else fault

@@ -13,7 +13,10 @@ FAR = 1000.0
 """A ratio beyond any chart. An interval that reaches it has no upper end."""
 WIDEST = 8.0
 """The greatest ratio that a chart makes room for."""
-HOW_TO_READ = "A model is out once its line is clear of the shaded part."
+HOW_TO_READ = (
+    "A line shows how far off its dot could be. "
+    "A model is out once its line is clear of the shaded part."
+)
 
 
 @dataclass(frozen=True, slots=True)
