@@ -108,8 +108,8 @@ class HomeWindow(Shell):
         detail = label(
             "It is the .capbundle file that your lead sent you."
             if for_packs
-            else "Clips or captions begin a study. A pack opens for review, and one "
-            "clip alone is spot-checked.",
+            else "A folder of clips, or their captions, begins a study that compares models. "
+            "If you were sent a pack to review, drop that.",
             "muted",
             True,
         )

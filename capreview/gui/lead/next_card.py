@@ -68,7 +68,8 @@ class NextCard(QFrame):
         for part in (self.main, self.other):
             part.hide()
 
-    def show_step(self, step: NextStep) -> None:
+    def show_step(self, step: NextStep, in_view: Callable[[str], bool]) -> None:
+        """A button is left out while what its action brings up is `in_view`."""
         headline, *rest = re.split(r"[.:] ", step.text, maxsplit=1)
         detail = "".join(rest)
         self.headline.setText(headline.removesuffix("."))
@@ -78,4 +79,4 @@ class NextCard(QFrame):
         for place, (part, offer) in enumerate(((self.main, move.main), (self.other, move.other))):
             text, self._actions[place] = offer or ("", "")
             part.setText(literal(text))
-            part.setVisible(offer is not None)
+            part.setVisible(offer is not None and not in_view(offer[1]))

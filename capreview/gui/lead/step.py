@@ -52,6 +52,10 @@ class LeadPage(QFrame):
         """A few words on how this step stands."""
         return StepState("")
 
+    def has_in_view(self, action: str) -> bool:
+        """Whether the page already shows all that this action would bring up."""
+        return False
+
     def show_summary(self, seen: StudySummary) -> None:
         """Called after any change to the study, and with the same summary after a new theme."""
         self.seen, self._unread = seen, True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -60,6 +60,9 @@ from capreview.report.deciding.verdict import StepKind
 from capreview.study.parts.captions import Listed
 from capreview.study.parts.imports import is_for_merging
 from capreview.study.parts.status import AttentionItem, StudySummary
+
+if TYPE_CHECKING:
+    from capreview.study.parts.imports import Merged
 
 _SUMMARY, _READING = "summary", "Reading the study"
 STEPS: dict[str, type[LeadPage]] = {
@@ -139,6 +142,7 @@ class LeadWindow(Shell):
         self._back.setVisible(not on_path)
         self._browse.setVisible(title != "Captions")
         self.pages.setCurrentWidget(self.titled[title])
+        self._show_states()
         self._show_hints()
         self.take_keys()
 
@@ -246,7 +250,7 @@ class LeadWindow(Shell):
                 due = "Models"
                 self.next.show_wait(under_way)
             else:
-                self.next.show_step(seen.decision.next)
+                self.next.show_step(seen.decision.next, self.titled[self._step].has_in_view)
             for title, step in self.side.buttons.items():
                 step.show_state(self.titled[title].state(seen), title == due)
 
@@ -325,7 +329,16 @@ class LeadWindow(Shell):
         )
 
     def _hand_out(self, form: PacksForm) -> None:
-        open_dialog(form, lambda: open_dialog(PageDialog(self, "Packs", form.outcome, form.folder)))
+        def written() -> None:
+            self._move_on("Review")
+            open_dialog(PageDialog(self, "Packs", form.outcome, form.folder))
+
+        open_dialog(form, written)
+
+    def _move_on(self, title: str) -> None:
+        """Turn to the step that shows an outcome, unless the lead is at work off the main path."""
+        if self.next.isVisible():
+            self.turn_to(title)
 
     def _open(self) -> None:
         kinds = "Studies and packs (*.capreview *.capbundle)"
@@ -339,7 +352,12 @@ class LeadWindow(Shell):
             self._merge(list(map(Path, names)))
 
     def _merge(self, files: Sequence[Path]) -> None:
-        offer_merge(self, self.study, files, partial(self.footer.tell, "Merged."))
+        def show(merged: Merged) -> None:
+            is_over = merged.decision.decided and not merged.attention
+            self._move_on("Decide" if is_over else "Review")
+            self.footer.tell("Merged.")
+
+        offer_merge(self, self.study, files, show)
 
     def _practise(self) -> None:
         chosen = self._chosen()

@@ -198,7 +198,7 @@ ACTIONS = (
     ),
     *_group(
         "Help",
-        ("guide", "Guide and failure modes", "F1"),
+        ("guide", "Guide and kinds of mistake", "F1"),
         ("inbox", "Answers and rulings from my lead", "F3"),
         ("keys", "All keys", "?"),
     ),

@@ -55,8 +55,9 @@ class ClipsPart(StudyPart):
         if ahead.decided:
             return "", True
         takes = (
-            f"choosing among {models} models usually takes about {ahead.usual.clips:,} clips, "
-            f"and at worst {ahead.worst.clips:,}."
+            f"choosing {'between' if models == 2 else 'among'} {models} models usually takes about "
+            f"{ahead.usual.clips:,} clips, and at worst {ahead.worst.clips:,}."
         )
-        enough = len(sources.of) >= ahead.usual.clips
-        return f"{'Probably enough' if enough else 'Probably too few'}: {takes}", enough
+        if len(sources.of) >= ahead.usual.clips:
+            return f"Probably enough: {takes}", True
+        return f"Probably too few: {takes} You can begin with these, and add more later.", False

@@ -141,8 +141,8 @@ class Advisor:
             if work.ending is RoundsEnd.DECIDED:
                 return self._see_change(self._change)
         if work.ending is RoundsEnd.DECIDED:
-            told = f"The study is decided. Read the report, to see how {decision.pick} fails."
-            return self._read_report(told)
+            told = f"The report says why to use {decision.pick}, and what it still gets wrong."
+            return self._read_report(f"The study is decided. {told}")
         if work.ending is RoundsEnd.NEEDS_CAPTIONS or lacking:
             return self._caption(lacking[0])
         if work.ending is RoundsEnd.UNLIKE:
@@ -202,13 +202,15 @@ class Advisor:
             text = f"Finish the round: {names[0]} has {owed} left to review."
             return NextStep(text, self._command("open", "--round"), StepKind.REVIEW, (), names)
         owes = "owes" if len(names) == 1 else "owe"
-        told = f"A round is out: {listed(names)} still {owes} {owed}. Merge what comes back"
+        told = (
+            f"A round is out: {listed(names)} still {owes} {owed}. Add the bundles that come back"
+        )
         if not free:
             text = f"{told}. If someone does not answer, hand their work to someone else."
             return NextStep(text, self._merge("BUNDLES"), StepKind.TAKE_IN, reviewers=names)
         releases = [word for name in names for word in ("--release", name)]
         command = self._assign(free, *releases, *self._round_options)
-        text = f"{told}, or hand it to {listed(self._names(free))}."
+        text = f"{told}, or hand the work to {listed(self._names(free))}."
         return NextStep(text, command, StepKind.RELEASE, reviewers=names)
 
     def _reviews_here(self, people: Collection[str]) -> bool:
@@ -233,6 +235,8 @@ class Advisor:
         if self._works_alone:
             command = self._command("open", "--round")
             return NextStep(f"Do {told}", command, StepKind.REVIEW, models, names)
+        if which == "first":
+            told += " More rounds follow if needed. A pack is one reviewer’s file."
         command = self._assign(people, *self._round_options)
         return NextStep(f"Hand out {told}", command, StepKind.HAND_OUT, models, names)
 

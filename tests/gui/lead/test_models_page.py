@@ -81,6 +81,7 @@ def test_a_dropped_folder_and_a_server_s_list_give_two_models_captions(
     with listing_then(in_turn(fails(401, "Wrong key."))) as (url, requests):
         write(window, url.removeprefix("http://"))
         panel = window.page(ModelsPage).panel
+        assert not window.next.main.isVisible(), "The form has the one blue button."
         type_in(panel.key, KEY)
         press(window, "Enter")
         until(panel, "It has 3 models")

@@ -1,5 +1,6 @@
 """The lead's window as a path: the next action, the Review step, and browsing captions."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from tests.commands import as_json, fix, make_study, review
 from tests.gui.driver import (
     cells_of,
     click,
+    drop,
     frame_on,
     in_dialog,
     press,
@@ -60,6 +62,31 @@ def test_the_card_leads_from_the_first_round_to_the_report(app):
     assert [row[1] for row in cells_of(lead.review.team.table)] == ["✓ 30 of 30"] * 2
     assert lead.review.plot.chart.rows[1].caption == "out after 25 clips"
     assert says_what_status_does(lead) and "report" in lead.next.main.text()
+
+
+def test_the_window_turns_to_the_round_and_then_to_the_answer(app, qtbot):
+    def name_two(form):
+        write(form, "r1, r2")
+        wait_for_work()
+        assert "60 captions" in words_on(form)
+        in_dialog(lambda done: (told.append(done.text.toPlainText()), press(done, "Enter")))
+        click(form, "Write the packs")
+
+    contest, told = Contest(RATES, 60), []
+    app.lead(Path(shutil.copy(contest.study, "lead.capreview")))
+    lead = app.window
+    turn_to(lead, "Models")
+    in_dialog(name_two)
+    click(lead.next, "Write the packs")
+    assert lead.review.isVisible() and "a file called a bundle" in told[0]
+    contest.round()
+    contest.answer()
+    in_dialog(lambda form: click(form, "Merge"))
+    drop(lead, Path(contest.study))
+    qtbot.waitUntil(lambda: "Use good." in words_on(lead.report), timeout=20_000)
+    assert lead.report.isVisible() and not lead.next.other.isVisible()
+    turn_to(lead, "Review")
+    assert lead.next.other.isVisible()
 
 
 def test_the_people_and_hours_are_remembered_and_cut_the_round_to_fit(app):

@@ -81,7 +81,7 @@ class CheckpointsPage(LeadPage):
 
     def state(self, seen: StudySummary) -> StepState:
         later = seen.checkpoints
-        return StepState(count(len(later), "checkpoint") if later else "none yet")
+        return StepState(count(len(later), "checkpoint") if later else "optional")
 
     def read(self, seen: StudySummary) -> None:
         if seen is not self._read_for:

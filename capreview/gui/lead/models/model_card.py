@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar
 
 from capreview.core.address import public_address
 from capreview.core.figures.numbers import money
 from capreview.core.words import count
 from capreview.gui.lead.models.controls import in_window_words
-from capreview.gui.widgets.parts import ShortLabel, button, column, label, row, set_tone, tip
+from capreview.gui.widgets.parts import ShortLabel, button, column, label, set_tone, tip
 from capreview.gui.widgets.theme import scaled
 
 if TYPE_CHECKING:
@@ -45,12 +45,15 @@ class ModelCard(QFrame):
             (4, self.failures, self._reasons),
             (3, self.price, self._whole_price),
         ]
-        line = row(*(column(upper, lower, spacing=4) for _, upper, lower in parts), spacing=18)
+        line = QGridLayout()
+        line.setHorizontalSpacing(18)
+        line.setVerticalSpacing(4)
         for place, (share, *own) in enumerate(parts):
-            line.setStretch(place, share)
-            for part in own:
+            line.setColumnStretch(place, share)
+            for level, part in enumerate(own):
+                line.addWidget(part, level, place)
                 part.setSizePolicy(policy.Policy.Ignored, part.sizePolicy().verticalPolicy())
-        line.addWidget(self.action)
+        line.addWidget(self.action, 0, len(parts), 2, 1)
         layout = column(line, self.trouble, spacing=6)
         layout.setContentsMargins(14, 10, 12, 10)
         self.setLayout(layout)

@@ -66,13 +66,16 @@ class ModelsPage(LeadPage):
 
     def state(self, seen: StudySummary) -> StepState:
         if self._going:
-            return StepState(f"captioning with {len(self._going):,}…")
+            return StepState(f"{len(self._going):,} captioning")
         models = [own for name, own in seen.status.models.items() if name not in seen.checkpoints]
         if not models:
             return StepState("none yet")
         if behind := sum(model.captions + model.failures < seen.clips for model in models):
             return StepState(f"{behind:,} of {len(models):,} unfinished")
         return StepState(f"{len(models):,}, all captioned", True)
+
+    def has_in_view(self, action: str) -> bool:
+        return action == "get_captions" and self.panel is not None and not self.panel.isHidden()
 
     def read(self, seen: StudySummary) -> None:
         job = self.lead.reader.job(work.survey)
@@ -176,6 +179,7 @@ class ModelsPage(LeadPage):
         self._title.setText("Add models" if shows_panel else count(len(self.cards), "model"))
         if self.panel:
             self.panel.setVisible(shows_panel)
+            self.state_changed.emit()
             if then:
                 then(self.panel)
 

@@ -136,6 +136,9 @@ class ReportPage(LeadPage):
         self.evidence.clear({mode.id: mode.label for mode in modes})
         self.evidence.hide()
 
+    def has_in_view(self, action: str) -> bool:
+        return action == "decide"
+
     def save(self, table: str | None = None, chart: str | None = None) -> None:
         """Ask for a file, and write the report to it; or one table or chart, by its key."""
         target = saving.ask_where(self, self._study, table, chart)

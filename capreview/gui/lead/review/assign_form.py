@@ -36,6 +36,10 @@ from capreview.study.parts.status import StudySummary, TeamEffort
 from capreview.study.parts.team import Assigned
 
 HEADINGS = ("Reviewer", "Time", "Captions", "Checks")
+_SEND = (
+    "<h3>Send each reviewer their pack</h3><p>They open it in capreview, and hand in their work as "
+    "a file called a bundle. When that comes back, drop it on this window.</p>"
+)
 _FORECAST = "forecast"
 _HOURS_ROW, _FIRST_RARE_ROW = 2, 6
 
@@ -80,7 +84,7 @@ class PacksForm(Form):
         lines = [*done.lines(), *(f"⚠ {text}" for text in done.warnings)]
         written = any(pack.path for pack in done.packs)
         page = "".join(f"<p>{escaped(without_commands(line))}</p>" for line in lines)
-        self.outcome = f"<h3>Send each reviewer their pack</h3>{page}" if written else page
+        self.outcome = _SEND + page if written else page
         self.finish()
 
     def _choose_folder(self) -> None:
@@ -233,5 +237,7 @@ class AssignForm(PacksForm):
             left, self._hours_left = self._hours_left, None
             self._budget.setValue(math.floor(10 * left) / 10)
             told += " That is more than the hours that you have left."
-        second = "Some get a second reviewer." if self._terms().overlap > 1 else ""
+        held, second = sum(pack.captions for pack in seen.packs), ""
+        if self._terms().overlap > 1:
+            second = f"Some get a second reviewer, and the packs hold {count(held, 'caption')}."
         return " ".join([told, second, *size.remarks()])

@@ -42,12 +42,15 @@ class MergeForm(Form):
 
 
 def offer_merge(
-    parent: QWidget, study: Path, inputs: Sequence[Path], merged: Callable[[], object]
+    parent: QWidget, study: Path, inputs: Sequence[Path], merged: Callable[[Merged], object]
 ) -> None:
-    """Rehearse a merge, and open the form that shows what it would add."""
+    """Rehearse a merge, and open the form that shows what it would add.
+
+    Once the merge is made, `merged` is given the rehearsal.
+    """
 
     def show(rehearsed: Merged, combine: bool) -> None:
-        open_dialog(MergeForm(parent, study, inputs, rehearsed, combine), merged)
+        open_dialog(MergeForm(parent, study, inputs, rehearsed, combine), lambda: merged(rehearsed))
 
     asking_if_refused(
         parent,

@@ -21,7 +21,7 @@ class ReviewPage(LeadPage):
         super().__init__(lead)
         self.plan, self.team, self.needs = PlanCard(lead), TeamCard(lead), NeedsCard(lead)
         self.plot, self._title = RatioPlot(), ShortLabel("step")
-        chart = column(self._title, self.plot, label(HOW_TO_READ, "small"))
+        chart = column(self._title, self.plot, label(HOW_TO_READ, "small", wrap=True))
         self._chart = framed(chart, "card", (18, 14))
         self._left = column(self._chart, self.plan, self.team, spacing=10)
         self._left.setStretch(2, 1)
