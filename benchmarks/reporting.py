@@ -13,7 +13,7 @@ from benchmarks.results import check, ratio, run
 ROUNDS = 3
 LIBRARIES = "import pandas, scipy.stats, statsmodels.api, sacrebleu"
 IMPORTING = "importing four statistical libraries"
-HALF_THE_RELEASE = 2.5
+HALF_THE_RELEASE = 2.1
 """Half of what the release takes on the long captions, against importing the libraries."""
 
 

@@ -136,18 +136,19 @@ def _metric(judged: list[Judged], scores: Sequence[float], bootstrap: Bootstrap)
         return Metric(_why_no_auc(len(judged)), _why_no_auc(len(judged)), means, ranking, [])
     order = np.argsort(scores, kind="stable")
     flattered = [judged[place] for place in order[::-1] if not judged[place].accepted]
-    ties = np.unique(np.round(scores, 12)[order], return_index=True)[1]
-    accepted = np.array([j.accepted for j in judged])[order]
+    ranked, accepted = np.round(scores, 12)[order], np.array([j.accepted for j in judged])[order]
     clips = [j.clip for j in judged]
     places = bootstrap.places(clips)[order]
+    # For each accepted caption, how many rejected ones score less, and how many no more.
+    less = np.searchsorted(ranked[~accepted], ranked[accepted], "left")
+    no_more = np.searchsorted(ranked[~accepted], ranked[accepted], "right")
 
-    def auc(weights: Floats) -> Floats:
+    def auc(drawn: Floats) -> Floats:
         """The chance that an accepted caption outscores a rejected one, a tie counting half."""
-        good, bad = (
-            np.add.reduceat(weights * kind, ties, axis=1) for kind in (accepted, ~accepted)
-        )
-        beaten = bad.cumsum(axis=1) - bad / 2
-        return np.asarray((good * beaten).sum(axis=1) / (good.sum(axis=1) * bad.sum(axis=1)))
+        good, bad = (drawn.take(places[kind], axis=1) for kind in (accepted, ~accepted))
+        up_to = np.pad(bad.cumsum(axis=1), [(0, 0), (1, 0)])
+        beaten = (up_to.take(less, axis=1) + up_to.take(no_more, axis=1)) / 2
+        return np.asarray((good * beaten).sum(axis=1) / (good.sum(axis=1) * up_to[:, -1]))
 
-    interval = bootstrap.interval(clips, lambda drawn: auc(drawn[:, places]))
-    return Metric(float(auc(np.ones((1, len(judged))))[0]), interval, means, ranking, flattered)
+    as_it_is = float(auc(np.ones((1, places.max() + 1)))[0])
+    return Metric(as_it_is, bootstrap.interval(clips, auc), means, ranking, flattered)

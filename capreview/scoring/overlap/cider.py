@@ -32,13 +32,14 @@ def cider_of_pairs(
     """
 
     def cosines(counts: NGramCounts) -> Floats:
-        weight = np.maximum(1, frequencies(counts))
-        np.divide(documents[counts.corpus_of_gram], weight, out=weight)
+        weight = frequencies(counts)  # Worked on in place, since there may be millions.
+        np.divide(documents[counts.corpus_of_gram], weight.clip(1, out=weight), out=weight)
         np.square(np.log(weight, out=weight), out=weight)
         times, products = counts.times, np.zeros(len(pairs.true))
-        norm = np.sqrt(np.hstack([times[lot] ** 2 @ weight for lot in lots(len(pairs.lengths))]))
+        squares = (times[lot].astype(float) ** 2 for lot in lots(len(pairs.lengths)))
+        norm = np.sqrt(np.hstack([np.asarray(each @ weight) for each in squares]))
         for lot in lots(len(products)):
-            true = times[pairs.true[lot]]
+            true = times[pairs.true[lot]].astype(float)
             products[lot] = (times[pairs.predicted[lot]].minimum(true) * true) @ weight
         norms = norm[pairs.predicted] * norm[pairs.true]
         return products / np.where(norms > 0, norms, 1)
@@ -56,7 +57,10 @@ def cider_d(texts: Sequence[str], references: Sequence[Sequence[str]]) -> list[f
     sizes = np.array([len(own) for own in references])
     document = np.repeat(np.arange(len(texts)), sizes)
     made_of = csr_array(
-        (np.ones(len(document)), (document.astype(np.int32), pairs.true.astype(np.int32))),
+        (
+            np.ones(len(document), np.int32),
+            (document.astype(np.int32), pairs.true.astype(np.int32)),
+        ),
         shape=(len(texts), len(pairs.lengths)),
     )
 

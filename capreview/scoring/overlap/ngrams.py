@@ -41,7 +41,7 @@ def lots(rows: int) -> list[slice]:
 class NGramCounts:
     """The n-grams of one length. The same words in two corpora are two n-grams."""
 
-    times: "csr_array[np.float64]"
+    times: "csr_array[np.int32]"
     """How often each sentence, a row, has each n-gram, a column."""
     corpus_of_gram: Small
 
@@ -107,9 +107,10 @@ def _counted(
     gram = np.empty_like(order)
     gram[order] = is_new.cumsum(dtype=np.int32) - 1
     sentence = np.arange(len(sizes), dtype=np.int32).repeat(sizes)[order]
+    del order
     firsts = np.flatnonzero(np.append(is_new, True)).astype(np.int32)
     # In this order the table can be made by columns, and its rows then need no sorting.
     shape = len(sizes), len(firsts) - 1
-    times = csc_array((np.ones(len(order)), sentence, firsts), shape=shape).tocsr()
+    times = csc_array((np.ones_like(sentence), sentence, firsts), shape=shape).tocsr()
     times.sum_duplicates()
     return gram, NGramCounts(times, corpus.astype(np.int32)[sentence[is_new]])
