@@ -149,8 +149,17 @@ class App:
         at_desk = str(path.resolve()) in self.preferences.reviewing or is_reviewers_build()
         (self.review if at_desk else self.lead)(path)
 
-    def review(self, study: Path, reviewer: str | None = None, checklists: bool = True) -> None:
-        """Checklists come first, if this reviewer has any, and has no unsaved edit."""
+    def review(
+        self,
+        study: Path,
+        reviewer: str | None = None,
+        checklists: bool = True,
+        in_rounds: bool | None = None,
+    ) -> None:
+        """Checklists come first, if this reviewer has any, and has no unsaved edit.
+
+        Without `in_rounds`, the study is reviewed as it last was.
+        """
 
         def news(opened: Study, name: str, work: bool) -> MakeWindow | None:
             inbox = opened.inbox(name)
@@ -164,6 +173,8 @@ class App:
             from capreview.review.queue import NothingToReview, ReviewQueue, has_unsaved_edit
             from capreview.review.session import ReviewSession
 
+            if in_rounds is not None:
+                opened.review_in_rounds(in_rounds)
             if checklists and opened.has_checklists and not has_unsaved_edit(opened, name):
                 from capreview.gui.checklist.window import ChecklistWindow
 
@@ -216,6 +227,9 @@ class App:
 
         window = LeadWindow(study, self.preferences)
         window.wants_ruling.connect(self._later(self.adjudicate))
+        window.wants_own_desk.connect(
+            self._later(lambda path, in_rounds: self.review(path, in_rounds=in_rounds))
+        )
         window.wants_open.connect(self._later(self.open))
         window.wants_new.connect(self._later(self.new_study))
         self._switch_to(window)
@@ -315,9 +329,10 @@ class App:
 
         if self.window is not None and self.window.reads_aside and self.window.isVisible():
             from capreview.gui.shell.jobs import on_thread
-            from capreview.gui.shell.waiting import query
+            from capreview.gui.shell.waiting import change
 
-            query(self.window, on_thread(unless_stopped), sit, title="Opening the desk")
+            opening = on_thread(unless_stopped)
+            change(self.window, opening, sit, title="Opening the desk", quietly=True)
         else:
             sit(prepare())
 

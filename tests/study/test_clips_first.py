@@ -82,7 +82,7 @@ def test_the_forecast_speaks_only_from_ten_videos_up(study, clips):
         Path(f"own/{name}.mp4").write_bytes((clips / "street.mp4").read_bytes() + b"x" * number)
     study.clips.add([Path("own")])
     words, enough = study.clips.outlook()
-    assert not study.clips.survey().warning and not enough and "among 2 models" in words
+    assert not study.clips.survey().warning and not enough and "between 2 models" in words
 
 
 def test_a_model_s_counts_add_up_and_its_order_carries_on(study, clips):

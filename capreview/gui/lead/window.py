@@ -84,6 +84,9 @@ class LeadWindow(Shell):
     wants_ruling = Signal(object, object, object)
     """The study, the lead's name if it is known, and a caption to open on or None."""
 
+    wants_own_desk = Signal(object, bool)
+    """The study, and whether to review it in rounds."""
+
     wants_open = Signal(object)
     wants_new = Signal()
     reads_aside = True
@@ -186,8 +189,8 @@ class LeadWindow(Shell):
                 "refresh": self._read,
                 "settings": lambda: self._with_summary(self._settings),
                 "measure": self._measure,
-                "review": lambda: self._review(in_rounds=True),
-                "review_all": lambda: self._review(in_rounds=False),
+                "review": lambda: self.wants_own_desk.emit(self.study, True),
+                "review_all": lambda: self.wants_own_desk.emit(self.study, False),
                 "hand_on": lambda: self._with_summary(self._hand_on),
                 "assign": lambda: self._with_summary(self._assign),
                 "merge_bundles": self._choose_bundles,
@@ -306,10 +309,6 @@ class LeadWindow(Shell):
             self.footer.tell(f"Measured and tagged {count(clips, 'clip')}.", warnings)
 
         change(self, in_process(self.study, work.measure), tell, title="Measuring")
-
-    def _review(self, in_rounds: bool) -> None:
-        choosing = on_thread(work.review_in_rounds, self.study, in_rounds)
-        change(self, choosing, lambda _: self.wants_review.emit(self.study), quietly=True)
 
     def _assign(self, seen: StudySummary, releasing: Sequence[str] = ()) -> None:
         team = self.review.plan.effort(seen)

@@ -100,12 +100,6 @@ def keep_plan(path: Path, people: list[str], hours: float | None) -> None:
         study.status.keep_plan(people, hours)
 
 
-def review_in_rounds(path: Path, wanted: bool) -> None:
-    """Choose whether the lead's own desk goes round by round, on a thread."""
-    with Study(path) as study:
-        study.review_in_rounds(wanted)
-
-
 def assign(
     study: Study, order: PackOrder, terms: Terms, resend: bool, allow_names: bool
 ) -> Assigned:

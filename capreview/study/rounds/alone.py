@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from capreview.core.words import count, hours_in_words
+from capreview.report.deciding.contrast import FEWEST_CLIPS
 from capreview.report.deciding.rounds import RoundsEnd
 from capreview.store.contents import Contents
 from capreview.study.rounds.next_step import decision_on
@@ -31,13 +32,19 @@ class OwnRound(Struct, frozen=True):
 
 
 def own_round(contents: Contents, reviewer: str) -> OwnRound:
-    """What they were handed and still owe; or else the next round, but for what others hold."""
+    """What they were handed and still owe; or else the next round, but for what others hold.
+
+    A study with too few clips to decide anything has one round, of every caption.
+    """
     person, stock = contents.roster.person_named(reviewer), take_stock(contents)
     captions, ending = stock.unfinished.get(person, []), None
     if not captions:
         work = round_work(contents, *decision_on(contents), stock, [person])
         held = {caption.id for own in stock.owing.values() for caption in own}
-        captions = [each for own in work.owed.values() for each in own if each.id not in held]
+        owed = [each for own in work.owed.values() for each in own]
+        if len(contents.clips) < FEWEST_CLIPS:
+            owed = [c for c in stock.captions if not (stock.done[c.id] or stock.barred[c.id])]
+        captions = [each for each in owed if each.id not in held]
         captions, ending = [c for c in captions if person not in stock.done[c.id]], work.ending
     if not captions:
         return OwnRound(frozenset(), *_ENDS[ending])
