@@ -47,7 +47,7 @@ def test_each_command_is_listed_with_its_options(name, command):
 
 def test_each_key_is_in_the_manual():
     manual = "\n".join(PAGES.values())
-    keys = {key for action in ACTIONS if action.group != "Failure modes" for key in action.keys}
+    keys = {key for action in ACTIONS if action.group != "Kinds of mistake" for key in action.keys}
     assert {key for key in keys if f"`{key}`" not in manual} == set()
 
 

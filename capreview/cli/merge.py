@@ -43,3 +43,5 @@ def merge(
     print_attention(merged.attention)
     echo("A dry run: nothing was written." if dry_run else f"Merged into {study}.")
     echo("\n".join(["", *merged.decision.lines()]))
+    if merged.checkpoints:
+        echo("\n".join(["", *merged.checkpoints]))

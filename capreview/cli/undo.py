@@ -16,6 +16,6 @@ from capreview.study.study import Study
 @click.command()
 @click.argument("study", type=PATH)
 def undo(study: Path) -> None:
-    """Take back the last import or merge, and keep it as a bundle beside the study."""
+    """Take back the last import, merge or `caption` run, and keep it as a bundle by the study."""
     with Study.open(study) as opened:
         echo(opened.imports.undo())

@@ -213,7 +213,7 @@ class App:
 
         self._sit(study, lead, adjudication, leading=True)
 
-    def lead(self, study: Path, merging: Path | None = None) -> None:
+    def lead(self, study: Path, merging: Path | None = None, step: str = "") -> None:
         """The work on a pack has no lead's window: it opens at the desk."""
         from capreview.study.study import Study
 
@@ -226,6 +226,8 @@ class App:
         from capreview.gui.lead.window import LeadWindow
 
         window = LeadWindow(study, self.preferences)
+        if step:
+            window.turn_to(step)
         window.wants_ruling.connect(self._later(self.adjudicate))
         window.wants_own_desk.connect(
             self._later(lambda path, in_rounds: self.review(path, in_rounds=in_rounds))
@@ -362,6 +364,7 @@ class App:
         window.wants_review.connect(self._later(self.review))
         window.wants_other_desk.connect(self._later(self.review))
         window.wants_lead.connect(self._later(self.lead))
+        window.wants_result.connect(self._later(partial(self.lead, step="Decide")))
         old = self.window
         if old is not None:
             window.setGeometry(old.geometry())

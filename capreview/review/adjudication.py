@@ -61,7 +61,7 @@ class AdjudicationQueue(ReviewQueue):
         captions = [contents.captions[identity] for identity in {key[0] for key in wanted}]
         tasks = [task for task in tasks_for(RULINGS, captions) if task.key in wanted]
         if not tasks:
-            raise Refusal(f"{self._file.path}: there is no dispute to adjudicate.")
+            raise Refusal(f"{self._file.path}: there is no difference to settle.")
         # What a reviewer saves while the lead deliberates must not pass for seen.
         self._saw = {task.key: review_heads(self._file, *task.key) for task in tasks}
         return work, tasks

@@ -30,7 +30,7 @@ class State(StrEnum):
     ACCEPTED = "accepted"
     REPAIRED = "repaired"
     SKIPPED = "skipped"
-    CARRIED = "carried over"
+    CARRIED = "a repeat"
     """The pass takes the review of an identical pass, unless the reviewer reopens it."""
 
 

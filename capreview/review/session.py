@@ -100,7 +100,7 @@ class ReviewSession:
     def discard_edit(self) -> None:
         """Put the pass back as it is saved, in a step that can be undone, and go on."""
         if not self.on_an_edit:
-            raise BadValue("This pass has no unsaved edit.")
+            raise BadValue("There is no unsaved edit here.")
         saved = self.work.draft_of(self.task)
         self._steps.record(Step(self.task, self.draft, saved))
         self.work.hold(self.task, saved)

@@ -76,6 +76,15 @@ def last_batch(file: Connection) -> Batch | None:
     return Batch(*rows[0]) if rows else None
 
 
+def reviewed_in_last_batch(file: Connection) -> set[str]:
+    """The ids of the captions that the last import or merge brought reviews of."""
+    rows = file.rows(
+        f"SELECT DISTINCT json_extract(key, '$[0]') FROM revisions WHERE kind IN {_PASSES}"
+        " AND batch = (SELECT max(id) FROM batches)"
+    )
+    return {caption for (caption,) in rows}
+
+
 def undo_batch(file: StudyFile) -> Undone:
     """Call inside a transaction. What is removed is first kept in a bundle beside the study.
 

@@ -161,7 +161,7 @@ class UnsavedEdit(Struct, frozen=True):
     """The command that opens the desk at this pass."""
 
     def __str__(self) -> str:
-        what = f"the ruling on the {self.which}" if self.is_ruling else f"the {self.which}"
+        what = f"the choice for the {self.which}" if self.is_ruling else f"the {self.which}"
         return (
             f"{self.reviewer} has an unsaved edit of {what} of the clip "
             f"{quoted(self.caption.clip)}. Save or discard it with `{self.command}`."

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from capreview.core.edits.diff import Fate
-from capreview.core.figures.numbers import price_of_a_thousand
+from capreview.core.figures.numbers import price_of_a_thousand, seconds
 from capreview.core.figures.t_distribution import t_below
 from capreview.core.model.caption import Window
 from capreview.core.model.repairs import Repair
@@ -118,6 +118,10 @@ def test_the_method_and_the_commands_come_last_and_only_on_request():
 )
 def test_a_price_is_written_as_money(price, currency, written):
     assert price_of_a_thousand(price, currency) == written
+
+
+def test_a_wait_is_written_to_a_tenth_of_a_second():
+    assert list(map(seconds, (0.00837, 0.837, 6.0))) == ["under 0.1 s", "0.8 s", "6 s"]
 
 
 def test_an_amount_is_refused_as_a_currency():

@@ -14,7 +14,7 @@ DISPUTED = [review("ana", overview="accept"), review("ben", overview=fix("A man 
 
 
 def test_with_no_dispute_there_is_nothing_to_open(open_study):
-    with pytest.raises(Refusal, match="no dispute"):
+    with pytest.raises(Refusal, match="no difference"):
         AdjudicationQueue(open_study(make_study(reviews=AGREED)), "lee")
 
 

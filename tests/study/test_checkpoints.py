@@ -61,6 +61,17 @@ def lineage(study):
         return opened.file.contents.lineage.bases
 
 
+def test_a_merge_gives_the_verdict_on_a_checkpoint_that_it_brought_reviews_for():
+    contest = reviewed_base(30)
+    add_checkpoint(contest, derived(mended, 30))
+    add_checkpoint(contest, derived(lambda clip, text: f"{text} more", 30, name="other"))
+    shutil.copy(contest.study, "lead.capreview")
+    contest.review("r1", lambda c: c.model == "new")
+    told = run("merge", contest.study, "-o", "lead.capreview").stdout
+    assert told.endswith("new is better than base.\n") and "other" not in told
+    assert as_json("merge", contest.study, "-o", "lead.capreview")["checkpoints"] == []
+
+
 def test_a_checkpoint_that_memorised_its_training_data_shows_no_gain():
     contest = reviewed_base()
     trained = train(contest)

@@ -273,6 +273,21 @@ def test_a_ruling_settles_a_dispute_is_flagged_when_overtaken_and_can_be_withdra
     ]
 
 
+def test_reviewers_who_differ_only_on_a_window_do_not_agree_on_that_caption():
+    opened = [{"sources": [0], **fix("A door opens.")}]
+    reviews = [
+        review("r1", YARD, overview="accept", windows="accept"),
+        review("r2", YARD, overview="accept", windows=opened),
+        *(review(name, overview="accept") for name in ("r1", "r2")),
+    ]
+    study = make_study(captions=[STREET, YARD], reviews=reviews)
+    status = as_json("status", study)
+    assert status["to_settle"] == 1
+    assert [(r["alike"]["k"], r["alike"]["n"]) for r in status["reviewers"].values()] == [
+        (1, 2)
+    ] * 2
+
+
 def test_status_shows_how_each_reviewer_works(clips):
     reviews = [review("r2", overview=WRONG), review("r2", YARD, overview="accept")]
     study = make_study(captions=[STREET, YARD], reviews=reviews, clips=clips)

@@ -107,7 +107,10 @@ def test_a_reviewer_with_no_new_work_gets_their_news_once_and_nobody_elses(study
     rule_for(study, "Tomas")
     set_guidelines(study, "Ignore the background.")
     ines = next_packs(study)["packs"][0]
-    assert (ines["captions"], ines["news"]) == (0, "1 answer, 1 ruling and changed guidelines")
+    assert (ines["captions"], ines["news"]) == (
+        0,
+        "1 answer, 1 settled difference and changed guidelines",
+    )
     held = inside(ines["path"])
     assert "a woman lifts a cup" in held
     assert not [w for w in ("zebra", "quokka", "tomas", "private", "were right") if w in held]
@@ -119,7 +122,10 @@ def test_a_reviewer_with_no_new_work_gets_their_news_once_and_nobody_elses(study
     assert (news, len(messages)) == ("", 2)
     assert states(study, "mug") == ["sent"]
     assert [pack["path"] for pack in next_packs(study, "again")["packs"]] == [None, None]
-    assert next_packs(study, "lost", "--resend")["packs"][0]["news"] == "1 answer and 1 ruling"
+    assert (
+        next_packs(study, "lost", "--resend")["packs"][0]["news"]
+        == "1 answer and 1 settled difference"
+    )
 
 
 def test_news_rides_with_new_work_and_leaves_the_earlier_work_whole(study):
@@ -212,7 +218,7 @@ def test_a_ruling_is_hidden_while_the_reviewer_has_that_pass_to_do_again(study):
 
 def test_a_withdrawn_ruling_is_gone_from_the_next_pack(study):
     dispute = rule_for(study, "Tomas")
-    assert news_in(next_packs(study)["packs"][0]["path"])[0] == "1 ruling"
+    assert news_in(next_packs(study)["packs"][0]["path"])[0] == "1 settled difference"
     run("adjudicate", study, "--withdraw", dispute)
     answer(study, "mug", "A mug.")
     assert len(news_in(next_packs(study, "later")["packs"][0]["path"])[1]) == 1

@@ -49,9 +49,11 @@ def decimal(value: Number, interval: Interval | Unavailable | None = None, digit
     return f"{value:.{digits}f}{reach}".replace("-", "−")
 
 
-def money(price: Number) -> str:
-    """A price in whatever currency it was given, to three figures and with no exponent."""
-    return MISSING if isinstance(price, Unavailable) else f"{Decimal(f'{price:.3g}'):,f}"
+def money(price: Number, currency: str = "") -> str:
+    """A price to three figures, and with no exponent."""
+    if isinstance(price, Unavailable):
+        return MISSING
+    return _in_currency(f"{Decimal(f'{price:.3g}'):,f}", currency)
 
 
 def price_of_a_thousand(price: Number, currency: str = "") -> str:
@@ -61,13 +63,18 @@ def price_of_a_thousand(price: Number, currency: str = "") -> str:
     total = 1000 * price
     if 0 < total < 0.005:
         return f"under {price_of_a_thousand(0.00001, currency)}"
-    amount = f"{total:,.{2 if total < 1000 else 0}f}"
+    return _in_currency(f"{total:,.{2 if total < 1000 else 0}f}", currency)
+
+
+def _in_currency(amount: str, currency: str) -> str:
     return f"{amount} {currency}" if currency[-1:].isalpha() else f"{currency}{amount}"
 
 
 def seconds(latency: Number) -> str:
-    """A length of time as `2.5 s`."""
-    return MISSING if isinstance(latency, Unavailable) else f"{money(latency)} s"
+    """A length of time as `2.5 s` or `under 0.1 s`."""
+    if isinstance(latency, Unavailable):
+        return MISSING
+    return "under 0.1 s" if latency < 0.1 else f"{money(round(latency, 1))} s"
 
 
 def tokens(mean: Number) -> str:

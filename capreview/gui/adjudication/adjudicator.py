@@ -37,7 +37,7 @@ class Adjudicator:
         history = button("History", partial(desk.run, "history"))
         self.comparison = SideBySide(disputes.settings.modes, self._take, self._write_own, history)
         self.comparison.chosen.connect(lambda place: desk.attempt(partial(self._choose, place)))
-        desk.setWindowTitle(f"{disputes.study.path.stem} · adjudication · capreview")
+        desk.setWindowTitle(f"{disputes.study.path.stem} · differences · capreview")
         desk.closing_page.for_rulings()
         self._while_comparing("confirm", self._confirm)
         for place in range(min(MODE_KEYS, len(disputes.settings.modes))):
@@ -64,7 +64,7 @@ class Adjudicator:
         view.about.setText("the model stays hidden")
         view.show_sides(session.draft, self._sides(), chosen)
         stale = self._disputes.is_stale(session.task)
-        view.remark.setText("⚠ A review has arrived since your ruling." if stale else "")
+        view.remark.setText("⚠ A review has arrived since your choice." if stale else "")
         set_tone(view.remark, "ask")
         self._take.setEnabled(chosen is not None)
         self._take.setText(literal(f"Take this one    {key('confirm')}"))
@@ -127,7 +127,7 @@ class Adjudicator:
         task = self.session.task
         sides = [Side(saved.reviewer, saved.review) for saved in self._disputes.verdicts(task)]
         if (ruling := self._disputes.saved(task)).has_verdict:
-            sides.append(Side("Your ruling", ruling))
+            sides.append(Side("Your choice", ruling))
         if (own := self.session.draft.review) not in [ACCEPTED, *self._reviews()]:
             sides.append(Side("Your draft", own))
         return [replace(side, title=f"{n}   {side.title}") for n, side in enumerate(sides, 1)]
@@ -171,11 +171,11 @@ class Adjudicator:
         if following := self.session.next_task():
             self.session.go(following)
         else:
-            raise BadValue("This is the only dispute left.")
+            raise BadValue("This is the only difference left.")
 
     def _withdraw(self) -> None:
         if not self._disputes.saved(self.session.task).has_verdict:
-            raise BadValue("There is no ruling here to withdraw.")
+            raise BadValue("You have made no choice here to withdraw.")
         task = self.session.task
         self._desk.autosave.write(lambda: self.session.save_whole(WITHDRAWN))
         self.session.go(task)

@@ -125,4 +125,4 @@ class DeskInbox:
         if isinstance(message, AnswerMessage):
             desk.footer.say(f"Your lead: {quoted(message.text, most=400)}", "good")
         else:
-            desk.footer.say("This is your own review. The ruling counts, so leave it as it is.", "")
+            desk.footer.say("This is your own review. Your lead’s choice counts, so leave it.", "")

@@ -40,7 +40,7 @@ class Reviewer:
         self._between_rounds = _round_page(desk) if work.in_rounds else None
         self._inbox: DeskInbox | None = None
         if work.study.has_read_news(work.reviewer) or self._read_inbox():
-            about = "From your lead: answers and rulings"
+            about = "From your lead: answers and choices"
             desk.top.add_button(desk.top.button("From your lead", "inbox", about))
             desk.offer({"inbox": self._toggle_inbox})
         desk.top.add_button(desk.top.button("Hand in", "export", "Hand in: export your saved work"))
@@ -149,7 +149,7 @@ class Reviewer:
             desk.run("go_to_edit")
             raise BadValue(f"Nothing was exported. {desk.saving.advice()}")
         if all(work.state(task) in (State.TO_DO, State.CARRIED) for task in work.tasks):
-            raise BadValue("There is nothing to export yet: no pass is saved.")
+            raise BadValue("There is nothing to export yet: no review is saved.")
         path, told = work.study.exports.own_bundle(work.reviewer)
         desk.closing_page.show_bundle(path)
         if work.study.is_pack and not told.endswith("."):

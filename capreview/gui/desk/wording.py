@@ -78,7 +78,7 @@ def job(which: Pass, state: State, dims: bool) -> str:
     `dims` is whether a sentence is dimmed.
     """
     if state is State.CARRIED:
-        return "This is carried over from an identical pass. Click to edit."
+        return "This repeats another caption, and takes its review. Click to edit."
     if state is not State.TO_DO:
         return f"You {state} this earlier. Click the text to edit it."
     if dims:

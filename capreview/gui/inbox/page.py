@@ -94,7 +94,7 @@ class InboxPage(QFrame):
         else:
             where = muted(where.strip() + (" (not on this computer)" * (not message.caption)))
         if isinstance(message, RulingMessage):
-            return f"<b>Ruling</b> &nbsp;{where}<br>{self._ruling(message)}"
+            return f"<b>Your lead’s choice</b> &nbsp;{where}<br>{self._ruling(message)}"
         assert isinstance(message, AnswerMessage)
         asked = "You were unsure" if message.what == "unsure" else f"You {message.what}"
         asked += f" of “{message.about}”" if message.about else ""
@@ -108,7 +108,7 @@ class InboxPage(QFrame):
         if own == message.ruling:
             verdict = f"✓ Your review stands. {verdict}"
         elif own and own.outcome is message.ruling.outcome:
-            verdict = "The ruling repairs it otherwise than you did."
+            verdict = "Your lead fixed it in another way."
         elif own:
             verdict = f"{muted('You repaired it.' if accepts else 'You accepted it.')} {verdict}"
         if any(map(message.would_steer, self._to_do.get(message.clip, ()))):

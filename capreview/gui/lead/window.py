@@ -353,7 +353,8 @@ class LeadWindow(Shell):
     def _merge(self, files: Sequence[Path]) -> None:
         def show(merged: Merged) -> None:
             is_over = merged.decision.decided and not merged.attention
-            self._move_on("Decide" if is_over else "Review")
+            step = "Decide" if is_over else "Review"
+            self._move_on("Checkpoints" if merged.checkpoints else step)
             self.footer.tell("Merged.")
 
         offer_merge(self, self.study, files, show)

@@ -29,7 +29,6 @@ ACTIONS = (
         "Review",
         ("confirm", "Accept, or save the repair, and go on", "Enter"),
         ("edit", "Edit the text", "E F2"),
-        ("leave", "Leave the editor, or go back", "Esc"),
         ("revert", "Revert to the model’s version", "Shift+X"),
         ("discard_edit", "Discard the edit, and keep the saved review", "Ctrl+Shift+X"),
         ("skip", "Skip, with a note for the lead", "Shift+F"),
@@ -68,9 +67,9 @@ ACTIONS = (
         ("other_desk", "Switch between checklists and rewriting", "Ctrl+Shift+C"),
     ),
     *_group(
-        "Adjudicate",
+        "Differences",
         ("history", "This caption’s history", "H"),
-        ("withdraw_ruling", "Withdraw my ruling", "Shift+W"),
+        ("withdraw_ruling", "Withdraw my choice", "Shift+W"),
     ),
     *_group(
         "Reference",
@@ -119,8 +118,8 @@ ACTIONS = (
         ("refresh", "Read the study again", "F5"),
     ),
     *_group(
-        "Failure modes",
-        *[(f"mode_{n}", f"Failure mode {n}", f"{n} Ctrl+{n}") for n in range(1, MODE_KEYS + 1)],
+        "Kinds of mistake",
+        *[(f"mode_{n}", f"Kind of mistake {n}", f"{n} Ctrl+{n}") for n in range(1, MODE_KEYS + 1)],
     ),
     *_group(
         "Go to",
@@ -176,6 +175,7 @@ ACTIONS = (
     ),
     *_group(
         "View",
+        ("leave", "Go back, or leave the text", "Esc"),
         ("overlay", "Show or hide the text on the picture", "Ctrl+T"),
         ("magnify", "Magnify the picture", "Z"),
         ("full_screen", "Full screen", "F11"),
@@ -199,7 +199,7 @@ ACTIONS = (
     *_group(
         "Help",
         ("guide", "Guide and kinds of mistake", "F1"),
-        ("inbox", "Answers and rulings from my lead", "F3"),
+        ("inbox", "Answers and choices from my lead", "F3"),
         ("keys", "All keys", "?"),
     ),
 )

@@ -33,5 +33,5 @@ class Guide(PageDialog):
             else ""
         )
         general = guide_html().replace("h2>", "h3>").replace("h1>", "h2>")
-        page = f'{own}<h2>Failure modes</h2><table cellpadding="5">{modes}</table>{general}'
-        super().__init__(parent, "Guide and failure modes", page)
+        page = f'{own}<h2>Kinds of mistake</h2><table cellpadding="5">{modes}</table>{general}'
+        super().__init__(parent, "Guide and kinds of mistake", page)

@@ -41,6 +41,8 @@ class Shell(QMainWindow):
     wants_review = Signal(object)
     """The path of a study."""
     wants_lead = Signal(object)
+    wants_result = Signal(object)
+    """The path of a study, to be led from its Decide step."""
     wants_other_desk = Signal(object, object, bool)
     """The study, the reviewer, and whether to judge checklists."""
     restyled = Signal()

@@ -138,8 +138,8 @@ def _on_clips_alike(
         return None
     accepted = sorted(c for work in own for c, (_, given) in work.items() if not given.rejected)
     text = (
-        f"accepted {len(accepted):,} of {count(captions, 'caption')}, where colleagues reject "
-        f"{expected / passes:.0%} of the same models' work; they reject next to nothing"
+        f"accepted {len(accepted):,} of {count(captions, 'caption')}, where colleagues fix "
+        f"{expected / passes:.0%} of the same models' work; they fix next to nothing"
     )
     return Observation(
         Sign.LENIENT, len(accepted), captions, text, tuple(accepted), tuple(sorted(others))

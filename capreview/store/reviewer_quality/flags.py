@@ -67,7 +67,7 @@ class ReviewerQuality:
                 names = sorted([case.name, *case.evidence.others])
                 text = (
                     f"{listed(names)} disagree beyond chance: {case.name} {case.evidence.text}. "
-                    "Nothing shows who is right. Adjudicate some, or hand them to someone else."
+                    "Nothing shows who is right. Settle some, or hand them to someone else."
                 )
                 evidence = replace(case.evidence, others=tuple(names))
                 yield Trouble(None, text, (evidence,), evidence.captions)

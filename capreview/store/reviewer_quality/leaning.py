@@ -141,7 +141,7 @@ class _TeamComparison:
             tuple(c for each in overlap.leaning(side) for c in each.captions)
             for side in (way, -way)
         )
-        did, theirs = ("accepted", "rejected") if way == KINDER else ("rejected", "accepted")
+        did, theirs = ("accepted", "fixed") if way == KINDER else ("fixed", "accepted")
         others = tuple(sorted(overlap.met))
         who = others[0] if len(others) == 1 else "a colleague"
         text = (
@@ -149,9 +149,10 @@ class _TeamComparison:
             f"{count(overlap.shared, 'shared caption')}, and did the reverse on {len(reverse):,}"
         )
         if overlap.name in self._accept_all:
-            text += "; they reject next to nothing"
+            text += "; they fix next to nothing"
         if overruled:
-            text += f"; {overruled:,} of {count(upheld + overruled, 'ruling')} went against them"
+            settled = count(upheld + overruled, "settled difference")
+            text += f"; {overruled:,} of {settled} went against them"
         sign = Sign.LENIENT if way == KINDER else Sign.STRICT
         return Observation(sign, len(captions), overlap.shared, text, captions, others)
 

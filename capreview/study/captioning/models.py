@@ -25,6 +25,7 @@ class ModelRow:
     left: int
     price: float | None
     """Of one caption."""
+    is_checkpoint: bool
     order: CaptionOrder | None
     """How it was asked, with no clips, key or price. None if its captions came from files."""
 
@@ -36,6 +37,7 @@ class ModelsSurvey:
     models: list[ModelRow]
     clips: int
     files: list[Path]
+    currency: str
 
 
 def survey_models(file: StudyFile) -> ModelsSurvey:
@@ -54,11 +56,13 @@ def survey_models(file: StudyFile) -> ModelsSurvey:
             failures=dict(failures[model].most_common()),
             left=clips - captions[model] - failures[model].total(),
             price=prices.get(model),
+            is_checkpoint=model in contents.lineage.bases,
             order=_order_like(model, [way for way, _ in ways.get(model, {}).values()]),
         )
         for model in contents.models
     ]
-    return ModelsSurvey(rows, clips, sorted(filter(is_present, set(linked.values()))))
+    files = sorted(filter(is_present, set(linked.values())))
+    return ModelsSurvey(rows, clips, files, contents.settings.currency)
 
 
 def _order_like(model: str, ways: list[AskingRecord]) -> CaptionOrder | None:

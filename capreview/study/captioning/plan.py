@@ -35,6 +35,7 @@ class CaptionPlan:
     warnings: list[str] = field(default_factory=list)
     tried: dict[str, dict[str, list[Reply]]] = field(default_factory=dict)
     """By clip, the replies that a trial has paid for."""
+    currency: str = ""
 
     @property
     def done_before(self) -> str:

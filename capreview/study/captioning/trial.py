@@ -65,7 +65,8 @@ def _trial(work: ClipWork, plan: CaptionPlan) -> CaptionTrial:
     took += f" and {count(tokens_in + tokens_out, 'token')}." if tokens_in + tokens_out else "."
     price, clips = plan.order.server.price, len(plan.clips)
     if price and (cost := price.cost(tokens_in, tokens_out)):
-        took += f" At that rate, {count(clips, 'clip')} would cost {money(cost * clips)}."
+        whole = money(cost * clips, plan.currency)
+        took += f" At that rate, {count(clips, 'clip')} would cost {whole}."
     caption = result if isinstance(result, Caption) else None
     return CaptionTrial(
         work.clip, work.path, caption, work.read.raw, f"{read} {took}", is_good, work.paid

@@ -112,6 +112,7 @@ def _configure(study: Study) -> None:
         made_up=True,
         title="Which model should caption our cartoons?",
         guidelines=script().guidelines,
+        currency="$",
         prices={model: each.price for model, each in captioners.items()},
         latencies={model: each.seconds for model, each in captioners.items()},
     )

@@ -57,10 +57,10 @@ class OpenDoubts:
 
     def advice(self) -> str:
         """How to settle the doubts that have been met."""
-        key, _ = next(iter(self._met.items()))
+        key, captions = next(iter(self._met)), len({caption for caption, _ in self._met})
         return (
-            f"`capreview questions` lists the marks, on {count(len(self._met), 'pass', 'passes')}. "
-            "Dismiss one if the fix is right, or rule on its pass, as with "
+            f"`capreview questions` lists the marks, on {count(captions, 'caption')}. "
+            "Dismiss one if the fix is right, or correct it yourself, as with "
             f"`capreview adjudicate STUDY --take {pass_name(key)} REVIEWER`."
         )
 

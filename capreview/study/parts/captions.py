@@ -11,6 +11,7 @@ from capreview.core.errors import Refusal
 from capreview.core.model.caption import Caption, Pass
 from capreview.core.model.clip import clip_key
 from capreview.core.model.repairs import Repair, repairs_in
+from capreview.core.model.review import Outcome
 from capreview.core.model.standing import SavedReview
 from capreview.core.packed import Packed
 from capreview.core.words import quoted
@@ -41,7 +42,9 @@ class HistoryEntry:
     def heading(self) -> str:
         saved = self.saved
         who = f"settled by {saved.reviewer}" if saved.is_ruling else saved.reviewer
-        return f"{who}: {saved.review.outcome} ({_STATE_WORDS.get(self.state, self.state)})"
+        return (
+            f"{who}: {_in_words(saved.review.outcome)} ({_STATE_WORDS.get(self.state, self.state)})"
+        )
 
     def record(self, caption: Caption) -> dict[str, object]:
         saved = self.saved
@@ -215,5 +218,9 @@ def _state(contents: Contents, caption: Caption) -> str:
     how = ", settled" if any(each and each.counted.is_ruling for each in passes) else ""
     how += ", a repeat" if any(each and each.carried_from for each in passes) else ""
     if passes[0].counted.accepted and any(each and not each.counted.accepted for each in passes):
-        return f"windows rejected{how}"
-    return f"{passes[0].counted.review.outcome}{how}"
+        return f"windows fixed{how}"
+    return f"{_in_words(passes[0].counted.review.outcome)}{how}"
+
+
+def _in_words(outcome: Outcome) -> str:
+    return "fixed" if outcome is Outcome.REJECTED else outcome

@@ -112,7 +112,9 @@ class ImportsPart(StudyPart):
             ]
             with collector_paused():
                 answer = verdict_of(file.contents).summary
-            return merging.Merged(added, needing_attention(file), warnings, dry_run, answer)
+                verdicts = merging.checkpoint_verdicts(file, added)
+            attention = needing_attention(file)
+            return merging.Merged(added, attention, warnings, dry_run, answer, verdicts)
 
     def measure_footage(
         self, progress: Progress = no_progress

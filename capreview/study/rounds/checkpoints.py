@@ -1,5 +1,6 @@
 """How each checkpoint stands against a baseline, in plain values that a page can show."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from capreview.report.deciding.change import ChangeVerdict
@@ -56,12 +57,18 @@ class CheckpointsSummary:
     checkpoints: list[CheckpointStanding]
 
 
-def checkpoints_summary(contents: Contents) -> CheckpointsSummary:
-    """Until a baseline is pinned or named, it is the study's pick."""
+def checkpoints_summary(
+    contents: Contents, only: Container[str | None] | None = None
+) -> CheckpointsSummary:
+    """Until a baseline is pinned or named, it is the study's pick. `only` narrows the verdicts."""
     lineage = contents.lineage
     baseline = lineage.baseline or next(iter(decision_on(contents)[1].ranking), None)
     plain = [model for model in contents.models if model not in lineage.bases]
-    later = [_standing(contents, baseline, m) for m in lineage.after(baseline)] if baseline else []
+    later = [
+        _standing(contents, baseline, model)
+        for model in (lineage.after(baseline) if baseline else [])
+        if baseline and (only is None or model in only)
+    ]
     return CheckpointsSummary(
         baseline=baseline,
         models=[*plain, *lineage.bases],

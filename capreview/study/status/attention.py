@@ -182,7 +182,7 @@ def _doubts(contents: Contents) -> Iterator[AttentionItem]:
 
 def _stale_rulings(contents: Contents) -> Iterator[AttentionItem]:
     for caption, which in contents.stale_rulings:
-        text = f"The ruling on the {which} of {_named(contents, caption)} predates a newer review."
+        text = f"A review came after your choice for the {which} of {_named(contents, caption)}."
         yield AttentionItem("stale_ruling", f"{text} It stands until you rule again.", caption)
 
 

@@ -40,6 +40,8 @@ class ReviewerStatus:
     rejection: Rate | None
     agreement: Rate | None
     """The share of this reviewer's verdicts that match another reviewer's."""
+    alike: Rate | None
+    """Of the captions that another reviewer did too, those with no difference between them."""
     seconds_a_caption: float | None
     """The median active time that a caption took."""
     unplayed_accepts: Rate | None
@@ -102,6 +104,7 @@ class _Tally(Struct):
     caught: list[bool] = field(default_factory=list)
     rejected: list[bool] = field(default_factory=list)
     agreed: list[bool] = field(default_factory=list)
+    alike: list[bool] = field(default_factory=list)
     active_ms: Counter[str] = field(default_factory=Counter)
     """By caption."""
     unplayed: list[bool] = field(default_factory=list)
@@ -184,7 +187,26 @@ def _tally_verdicts(contents: Contents, caption: Caption, tallies: dict[str, _Ta
         for name, other in permutations(accepts, 2):
             if not contents.is_left_out(other):
                 tallies[name].agreed.append(accepts[name] == accepts[other])
+        _tally_differences(contents, caption, list(accepts), tallies)
     return finished
+
+
+def _tally_differences(
+    contents: Contents, caption: Caption, names: list[str], tallies: dict[str, _Tally]
+) -> None:
+    """By the same tests as those that give the lead a difference to settle."""
+    reviews = contents.reviews_of(caption)
+    in_conflict = any((caption.id, which) in contents.conflicts for which in caption.passes)
+    verdicts = {
+        name: {
+            (w, saved.accepted) for w, saved in reviews[name].items() if saved.review.has_verdict
+        }
+        for name in names
+    }
+    for name, own in verdicts.items():
+        if others := [verdicts[n] for n in names if n != name and not contents.is_left_out(n)]:
+            opposed = any((w, not accepts) in theirs for theirs in others for w, accepts in own)
+            tallies[name].alike.append(not (opposed or in_conflict))
 
 
 def _asked_of(contents: Contents, name: str, caption: Caption) -> tuple[Pass, ...]:
@@ -224,6 +246,7 @@ def _reviewer(contents: Contents, name: str, tally: _Tally, assigned: set[str]) 
         done_by_model=dict(sorted((model, n) for model, n in tally.done.items() if model)),
         rejection=share(tally.rejected),
         agreement=share(tally.agreed),
+        alike=share(tally.alike),
         seconds_a_caption=round(statistics.median(times) / 1000, 1) if times else None,
         unplayed_accepts=rate(sum(tally.unplayed), len(tally.unplayed)),
         excluded=contents.roster.person_named(name) in contents.roster.excluded_by_lead,

@@ -21,8 +21,8 @@ _REVIEWER_HEADINGS = (
     "Accepted unwatched",
 )
 BASIS = (
-    "Fixes is the share of captions that a reviewer changed, and Agrees is how often another "
-    "reviewer did the same. Both go by the overview, where a caption has one."
+    "Fixes is the share of captions whose overview a reviewer changed, or windows if it has none. "
+    "Agrees counts the captions with no difference, of those that someone else reviewed too."
 )
 
 
@@ -40,7 +40,7 @@ def reviewer_rows(status: Status) -> Rows:
             + (f", and {count(own.checklists_done, 'checklist')}" if own.checklists_done else ""),
             f"{own.skipped:,}",
             _percent(own.rejection),
-            _percent(own.agreement),
+            _part(own.alike),
             "–" if own.seconds_a_caption is None else f"{own.seconds_a_caption:.0f} s",
             _part(own.unplayed_accepts),
             *[_part(own.checks_caught, percent=True)] * _has_checks(status),

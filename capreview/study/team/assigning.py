@@ -113,7 +113,7 @@ class Assigned:
             yield self.basis
         elif not any(pack.path for pack in self.packs):
             yield (
-                "Every caption already has its reviewers. To pass someone's work on, release them. "
+                "Every caption already has its reviewers. To hand someone's work on, release them. "
                 "To write lost packs again, resend."
             )
 

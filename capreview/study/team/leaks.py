@@ -100,7 +100,7 @@ class LeakFinder:
             changes = sent.ruling.changes or ()
             texts = [change.text or "" for change in changes]
             texts += [text for c in changes for f in c.fixes or () for text in (f.before, f.after)]
-            yield from self._in(f"The ruling on the {self._caption(sent.caption)}", texts)
+            yield from self._in(f"Your choice for the {self._caption(sent.caption)}", texts)
 
     def _in(self, place: str, texts: Iterable[str]) -> list[Leak]:
         """Line by line, once a search of them all together has found something."""
@@ -114,7 +114,7 @@ class LeakFinder:
             case kinds.SETTING.name:
                 return f"The {first}"
             case kinds.MODE.name:
-                return f"The failure mode {quoted(first)}"
+                return f"The kind of mistake {quoted(first)}"
             case kinds.PRACTICE.name:
                 return f"The practice answer to the {self._caption(first)}"
         return f"The {line.kind} of {quoted(first)}"

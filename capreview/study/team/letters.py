@@ -33,8 +33,9 @@ class NextLetter:
 
 
 def news_in_words(answers: int, rulings: int, guidelines: bool) -> str:
-    """`2 answers, 1 ruling and changed guidelines`."""
-    counts = [count(n, noun) for n, noun in ((answers, "answer"), (rulings, "ruling")) if n]
+    """`2 answers, 1 settled difference and changed guidelines`."""
+    told = {"answer": answers, "settled difference": rulings}
+    counts = [count(n, noun) for noun, n in told.items() if n]
     return listed([*counts, "changed guidelines"] if guidelines else counts)
 
 

@@ -11,11 +11,12 @@ from capreview.core.errors import Refusal
 from capreview.core.progress import Progress
 from capreview.core.words import already, count, listed, quoted
 from capreview.report.deciding.verdict import DecisionSummary
-from capreview.store.batches import batch_of, restore_links, undone_stem
+from capreview.store.batches import batch_of, restore_links, reviewed_in_last_batch, undone_stem
 from capreview.store.bundle.merge import Added, merge_sources
 from capreview.store.bundle.sources import BundleSource, MergeSource
 from capreview.store.bundle.unpacking import unpack_clips
 from capreview.store.file import StudyFile
+from capreview.study.rounds.checkpoints import checkpoints_summary
 from capreview.study.status.attention import AttentionItem
 from capreview.study.team.returned import mergeable_in
 from capreview.study.team.strays import StrayInputs, own_terms_standing
@@ -33,6 +34,8 @@ class Merged:
     dry_run: bool
     decision: DecisionSummary
     """As it stands after the merge."""
+    checkpoints: list[str]
+    """The verdict on each checkpoint that the merge brought reviews for, in a sentence."""
 
     def lines(self, short: bool = False) -> Iterator[str]:
         """What each input brought."""
@@ -87,6 +90,16 @@ def merge_into(
         if clips:
             unpack_clips(file, bundles, batch, made, lambda some: advance(some * STEPS_A_CLIP))
     return added
+
+
+def checkpoint_verdicts(file: StudyFile, added: list[Added]) -> list[str]:
+    """Call straight after the merge that gave `added`."""
+    contents = file.contents
+    if not (any(each.reviewed for each in added) and contents.lineage.bases):
+        return []
+    reviewed = reviewed_in_last_batch(file) & contents.live.keys()
+    models = {contents.live[caption].model for caption in reviewed}
+    return [each.headline for each in checkpoints_summary(contents, models).checkpoints]
 
 
 def files_to_merge(inputs: Sequence[Path], study: Path, warnings: list[str]) -> list[Path]:

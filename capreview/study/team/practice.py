@@ -69,7 +69,7 @@ def practice_record(contents: Contents, caption: Caption, lead: str) -> Practice
     answers = answers_by(contents, caption, lead)
     if answers is None:
         raise Refusal(
-            f"{contents.file.path}: {quoted(lead)} has not reviewed every pass of "
+            f"{contents.file.path}: {quoted(lead)} has not reviewed all of "
             f"{quoted(caption.clip)} by {quoted(caption.model)}, so there is no answer to show."
         )
     if shares_a_pass(contents, caption, {identity for identity, _ in contents.checks}):

@@ -32,7 +32,7 @@ class DoubtedCaption:
         return self.clip, self.model or "unnamed", *(", ".join(each) or "–" for each in people)
 
 
-HEADINGS = ("Clip", "Model", "Accepted by", "Rejected by", "Waiting for")
+HEADINGS = ("Clip", "Model", "Accepted by", "Fixed by", "Waiting for")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def second_opinions(
         raise Refusal(
             f"{contents.file.path}: there is nothing to hand on"
             + (f", with {listed(reasons)}." if reasons else ".")
-            + " Name someone who has not seen them, or adjudicate."
+            + " Name someone who has not seen them, or settle them yourself."
         )
     if reasons:
         shares.warnings.append(f"Not handed on: {listed(reasons)}.")

@@ -65,7 +65,7 @@ def check_settings(path: Path, settings: Settings) -> None:
     owners: dict[str, str] = {}
     for mode in settings.modes:
         if not mode.label.strip():
-            raise Refusal(f"{path}: the failure mode {quoted(mode.id)} needs a name.")
+            raise Refusal(f"{path}: the kind of mistake {quoted(mode.id)} needs a name.")
         for name in (mode.id, mode.label):
             if owners.setdefault(name.casefold(), mode.id) != mode.id:
-                raise Refusal(f"{path}: two failure modes are called {quoted(name)}.")
+                raise Refusal(f"{path}: two kinds of mistake are called {quoted(name)}.")

@@ -204,4 +204,4 @@ def test_a_pack_shows_its_guidelines_once_and_ends_with_a_tally(app):
     click(desk, "Copy the tally")
     done, apart = QApplication.clipboard().text().split("\n\n")
     assert "Captions finished\t1\n" in done and f"Windows checked\t{windows}\n" in done
-    assert "Passes skipped\t2" in apart and "skipped" not in done
+    assert "Captions skipped, whole or in part\t1" in apart and "skipped" not in done

@@ -39,7 +39,7 @@ def test_passing_both_ends_accepts_the_pass(open_desk):
 def test_a_skip_at_the_first_stop_skips_the_pass(open_desk):
     desk = open_desk(MIDDLE)
     press(desk, "Shift+F Enter")
-    assert desk.session.finished and "Passes skipped\n1" in desk.closing_page.tally.toPlainText()
+    assert desk.session.finished and "or in part\n1" in desk.closing_page.tally.toPlainText()
 
 
 def test_a_draft_gains_the_last_stop_once_the_clip_is_linked(open_desk, clips):

@@ -97,7 +97,7 @@ def test_an_identical_pass_is_not_queued_and_can_be_reopened(open_desk):
 
     def reopen():
         press(desk, "Ctrl+F")
-        row = ["carried over" in line for line in lines_of(desk.queue.list)].index(True)
+        row = ["a repeat" in line for line in lines_of(desk.queue.list)].index(True)
         press(desk, "Up Up " + "Down " * row + "Enter")
 
     reopen()

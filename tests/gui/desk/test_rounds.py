@@ -3,7 +3,7 @@
 import pytest
 
 from capreview.study.study import Study
-from tests.gui.driver import press, wait_for_work, words_on
+from tests.gui.driver import click, press, wait_for_work, words_on
 from tests.study.contests import Contest
 
 
@@ -42,6 +42,10 @@ def test_enter_starts_the_next_round_and_the_desk_says_when_it_is_enough(app, in
     wait_for_work()
     assert "yak" not in words_on(desk) and "zebra" not in words_on(desk)
     assert contest.decision["decided"]
+    click(desk, "See the result")
+    qtbot.waitUntil(lambda: app.window is not desk)
+    wait_for_work()
+    assert app.window.side.buttons["Decide"].isChecked() and app.window.report.isVisible()
 
 
 def test_next_tells_someone_who_works_alone_to_open_the_next_round(in_rounds):

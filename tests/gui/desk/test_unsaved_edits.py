@@ -171,7 +171,7 @@ def test_an_edit_of_a_carried_over_pass_is_led_to(open_desk):
     twins = CUP, CUP | {"model": "quokka"}
     desk = open_desk(*twins)
     press(desk, "Enter Ctrl+F")
-    carried = ["carried" in line for line in lines_of(desk.queue.list)].index(True)
+    carried = ["a repeat" in line for line in lines_of(desk.queue.list)].index(True)
     press(desk, "Down Enter" if carried else "Up Enter")
     change(desk)
     desk = open_desk(*twins)

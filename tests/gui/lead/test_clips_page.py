@@ -30,6 +30,18 @@ def test_a_new_study_takes_a_folder_and_names_what_is_wrong_in_it(app, clips, qt
     qtbot.waitUntil(lambda: sum(not p.isNull() for p in page.grid.pictures.values()) == 3)
 
 
+def test_the_lead_s_window_makes_a_new_study_and_opens_another(app, qtbot, monkeypatch):
+    first, second = make_study(), Path("b.capreview").absolute()
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(second), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(first), ""))
+    app.lead(first)
+    for keys, study, captions in (("Ctrl+N", second, 0), ("Ctrl+O", first, 3)):
+        press(app.window, keys)
+        qtbot.waitUntil(lambda study=study: app.window.study == study)
+        wait_for_work()
+        assert app.window.seen.status.captions == captions
+
+
 def test_a_new_study_never_replaces_one(app, qtbot, monkeypatch):
     study = make_study()
     before = study.read_bytes()

@@ -88,15 +88,16 @@ def test_a_dropped_folder_and_a_server_s_list_give_two_models_captions(
         for row, column in ((0, 0), (2, 0), (2, 2)):
             click_cell(panel, row, column)
         write(window, "2,10")
+        type_in(panel.models.currency, "€")
         click(panel, "Try one clip")
         until(panel, "Wrong key.")
         click(panel, "Try one clip")
-        until(panel, "3 clips would cost 0.0075")
+        until(panel, "3 clips would cost €0.0075")
         assert "Stripes flicker." in words_on(panel) and "{" not in words_on(panel)
         assert [block.text for block in panel.trial.timeline.lanes[0].blocks] == ["One.", "Two."]
         click(panel, "Caption with 2 models")
         until(window, "2, all captioned")
-    until(window, "0.0025 a caption")
+    until(window, "€0.0025 a caption")
     assert len(requests) == 1 + 1 + 2 * 3, "The trial's reply is not paid for again."
     assert parts(requests[-1])[-1]["text"] == usual_prompt()
     assert requests[-1].headers["Authorization"] == f"Bearer {KEY}" and not kept_anywhere(KEY)

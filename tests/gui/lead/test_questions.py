@@ -65,7 +65,11 @@ def test_news_is_shown_once_comes_back_on_a_key_and_leads_to_its_frame(
     run("questions", study, "--send", "out")
     desk = opened(app, "out/Ines.capbundle")
     shown = words_on(desk.pages.currentWidget())
-    assert "1 answer and 1 ruling" in shown and "Write <b>mug</b>." in shown and "woman" in shown
+    assert (
+        "1 answer and 1 settled difference" in shown
+        and "Write <b>mug</b>." in shown
+        and "woman" in shown
+    )
     assert not [name for name in ("zebra", "quokka", "Tomas") if name in words_on(desk)]
     press(desk, "Enter")
     assert "All done" in words_on(desk.pages.currentWidget())

@@ -157,7 +157,7 @@ def test_the_history_can_be_read_and_a_ruling_withdrawn(adjudication):
     press(adjudication, "1 Enter PgUp")
     in_dialog(lambda page: seen.append(words_on(page)))
     press(adjudication, "H Shift+W")
-    assert "settled by lead: accepted (this one counts)" in seen[0] and "r2: rejected" in seen[0]
+    assert "settled by lead: accepted (this one counts)" in seen[0] and "r2: fixed" in seen[0]
     assert as_json("status", "a.capreview")["disputes"] == 1
 
 

@@ -169,7 +169,7 @@ def skipped(draft: Draft, pieces: Iterable[Piece]) -> Draft:
 
 def _windows_only(draft: Draft) -> None:
     if draft.which is Pass.OVERVIEW:
-        raise BadValue("Windows are changed in the window pass.")
+        raise BadValue("Windows are changed once the overviews are done.")
 
 
 def _window(draft: Draft) -> Piece:

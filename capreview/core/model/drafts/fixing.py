@@ -197,7 +197,7 @@ def _segmentation_toggled(
 ) -> Draft:
     """Switch the pass's Segmentation mode, which also covers words changed for a split or merge."""
     if draft.which is Pass.OVERVIEW:
-        raise BadValue("Segmentation is judged in the window pass.")
+        raise BadValue("Segmentation is judged on the windows, not the overview.")
     waiting = {*repair.lacking} - {TIMES} if repair and repair.divided else set()
     if repair and (bare := waiting if only is None else waiting & {*only}):
         covered = repair.with_modes(dict.fromkeys(bare, (SEGMENTATION,)))

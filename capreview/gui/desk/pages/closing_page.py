@@ -62,7 +62,7 @@ class ClosingPage(QFrame):
 
     def show_work(self, work: ReviewQueue, keys: KeyMap) -> None:
         if self._rulings:
-            self.summary.setText(f"Every dispute is settled: {count(len(work.tasks), 'ruling')}.")
+            self.summary.setText(f"You have settled {count(len(work.tasks), 'difference')}.")
             self._export.setText(literal(f"Back to the study    {keys.hint('lead')}"))
             return
         self.summary.setText("Hand in your work, and send the lead the file that this makes.")

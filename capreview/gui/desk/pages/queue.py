@@ -131,4 +131,4 @@ class QueuePage(QFrame):
         self.list.setCurrentIndex(
             lines.index(lines.tasks.index(self._at) if self._at and here else 0)
         )
-        self._count.setText(count(len(lines.tasks), "pass", "passes"))
+        self._count.setText(count(len({task.caption.id for task in lines.tasks}), "caption"))

@@ -29,7 +29,7 @@ class RoundPage(QFrame):
         set_tone(self._heading, "good")
         onward = literal(f"Start the next round    {window.keys.hint('confirm')}")
         self._onward = button(onward, self.go_on, "primary")
-        self._result = button("See the result", lambda: window.run("lead"), "primary")
+        self._result = button("See the result", lambda: window.wants_result.emit(study), "primary")
         again = button("Look back through the queue", lambda: window.run("queue"))
         parts = self._heading, self._text, 10, self._onward, self._result, again
         layout = column(STRETCH, *parts, STRETCH)

@@ -64,7 +64,7 @@ class SavingState:
         if session.work.state(session.task) is State.SKIPPED:
             how += f", {key('skip')} skips it again"
         discard = key("discard_edit") or "“Discard edit”"
-        return f"You changed this pass after it was done. {how}, and {discard} drops the change."
+        return f"You changed this after it was done. {how}, and {discard} drops the change."
 
     def advise_again(self) -> None:
         """Repeat the advice at the next unsaved edit shown, even if that is the current pass."""
@@ -103,4 +103,4 @@ class SavingState:
 
     def _say_dropped(self) -> None:
         again = f"Press {self._key_for('confirm')} on it again."
-        self._footer.say(f"You went on before that pass could be saved. {again}", lasting=True)
+        self._footer.say(f"You went on before that review could be saved. {again}", lasting=True)

@@ -44,7 +44,7 @@ class CheckpointDetails(QFrame):
         self.table.clicked.connect(self._open)
         self.table.activated.connect(self._open)
         self._no_clips = label(role="muted", wrap=True)
-        self.release = button("Pass the work on…", release, "chip", focus=True)
+        self.release = button("Hand it to others…", release, "chip", focus=True)
         self.more = button("Review some more…", more, "chip", focus=True)
         why = "Put it back among the models to choose from"
         foot = row(

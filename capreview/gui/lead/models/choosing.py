@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QFrame,
+    QHBoxLayout,
     QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
@@ -56,7 +57,7 @@ class ModelChooser(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.search = QLineEdit(placeholderText="Find a model, or type its name and press Enter")
+        self.search = QLineEdit(placeholderText="Find a model, or type a name and Enter")
         self.search.setAccessibleName("Find a model")
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._take_typed)
@@ -79,7 +80,14 @@ class ModelChooser(QFrame):
         table.itemPressed.connect(self._note_state)
         table.itemClicked.connect(self._on_clicked)
         self._state_when_pressed = _CLEAR
-        self.setLayout(column(self.search, table, spacing=4))
+        self.currency = QLineEdit(placeholderText="Currency")
+        self.currency.setAccessibleName("Currency of the prices")
+        self.currency.setToolTip("Of all the study’s prices, such as $ or EUR")
+        self.currency.setFixedWidth(scaled(84))
+        fields = QHBoxLayout()
+        for field in (self.search, self.currency):
+            fields.addWidget(field)
+        self.setLayout(column(fields, table, spacing=4))
 
     @property
     def chosen(self) -> list[ChosenModel]:

@@ -58,19 +58,20 @@ class ModelCard(QFrame):
         layout.setContentsMargins(14, 10, 12, 10)
         self.setLayout(layout)
 
-    def show_row(self, model: ModelRow, last_run: BackgroundRun | None) -> None:
+    def show_row(self, model: ModelRow, currency: str, last_run: BackgroundRun | None) -> None:
         """As the study has it, with anything that went wrong in its last run."""
         failed = sum(model.failures.values())
         self._show_counts(model.captions, failed, model.left, "")
         reasons = ", ".join(f"{why} ({number:,})" for why, number in model.failures.items())
         self._reasons.setText(reasons)
         self._reasons.setToolTip(tip(reasons))
-        self._origin.setText(
-            public_address(model.order.server.url) if model.order else "from files"
+        origin = public_address(model.order.server.url) if model.order else "from files"
+        self._origin.setText(f"checkpoint · {origin}" if model.is_checkpoint else origin)
+        self.price.setText(
+            "No price" if model.price is None else f"{money(model.price, currency)} a caption"
         )
-        self.price.setText("No price" if model.price is None else f"{money(model.price)} a caption")
         whole = (model.price or 0) * (model.captions + failed)
-        self._whole_price.setText(f"{money(whole)} in all" if whole else "")
+        self._whole_price.setText(f"{money(whole, currency)} in all" if whole else "")
         self._offer(("Carry on…" if model.order else "Add the rest…") if model.left else "")
         self._show_trouble(last_run)
 

@@ -41,6 +41,7 @@ class ModelsPage(LeadPage):
         self.panel: ServerPanel | None = None
         self._models: dict[str, ModelRow] = {}
         self._files: Sequence[Path] = ()
+        self._currency = ""
         self._going = self._unsurveyed = self._unended()
         self._asking = False
         self._poll = QTimer(self, interval=POLL_MS)
@@ -119,9 +120,9 @@ class ModelsPage(LeadPage):
 
     def _take(self, unended: list[BackgroundRun], survey: ModelsSurvey) -> None:
         self._models, self._files = {model.name: model for model in survey.models}, survey.files
-        self._unsurveyed = unended
+        self._unsurveyed, self._currency = unended, survey.currency
         if self.panel:
-            self.panel.set_clips(self._files)
+            self.panel.show_study(self._files, self._currency)
         self._show_rows()
         if self.isVisible():
             self._turn(self._asking)
@@ -146,7 +147,7 @@ class ModelsPage(LeadPage):
             if run and (name not in self._models or run in self._unsurveyed):
                 self.cards[name].show_run(run)
             else:
-                self.cards[name].show_row(self._models[name], run)
+                self.cards[name].show_row(self._models[name], self._currency, run)
 
     def _follow_runs(self) -> None:
         if not self._going:
@@ -176,19 +177,24 @@ class ModelsPage(LeadPage):
         for part in (self._list, self._server):
             part.setVisible(not shows_panel)
         self._back.setVisible(shows_panel and bool(self.cards))
-        self._title.setText("Add models" if shows_panel else count(len(self.cards), "model"))
+        self._title.setText("Add models" if shows_panel else self._counted())
         if self.panel:
             self.panel.setVisible(shows_panel)
             self.state_changed.emit()
             if then:
                 then(self.panel)
 
+    def _counted(self) -> str:
+        checkpoints = sum(model.is_checkpoint for model in self._models.values())
+        models = count(len(self.cards) - checkpoints, "model")
+        return f"{models} and {count(checkpoints, 'checkpoint')}" if checkpoints else models
+
     def _make_panel(self, asking: bool, then: Callable[[ServerPanel], object] | None) -> None:
         from capreview.gui.lead.models.server_panel import ServerPanel
 
         if self.panel is None:
             self.panel = ServerPanel(self.lead)
-            self.panel.set_clips(self._files)
+            self.panel.show_study(self._files, self._currency)
             self.panel.started.connect(self._on_started)
             self._body.addWidget(self.panel, 1)
         self._turn(asking or self._asking, then)

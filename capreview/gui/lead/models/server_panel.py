@@ -23,7 +23,8 @@ from capreview.gui.lead.models.choosing import ChosenModel, ModelChooser
 from capreview.gui.lead.models.controls import in_window_words
 from capreview.gui.lead.models.trial_view import TrialView
 from capreview.gui.lead.step import LeadContext
-from capreview.gui.shell.waiting import query
+from capreview.gui.shell.jobs import on_thread
+from capreview.gui.shell.waiting import change, query
 from capreview.gui.widgets.parts import STRETCH, button, column, label, row, set_tone, yielding
 from capreview.servers.asking import options
 from capreview.servers.asking.asker import models_at
@@ -83,13 +84,16 @@ class ServerPanel(QFrame):
             field.returnPressed.connect(self._doing(self._list))
         self.models.typed.connect(lambda name: self.models.offer([self._priced(name)], True))
         self.models.changed.connect(self._label_buttons)
-        for part in (self.server, self.key, self.models.search, self.asking.prompt):
+        fields = self.key, self.models.search, self.models.currency
+        for part in (self.server, *fields, self.asking.prompt):
             lead.shell.listen_to(part)
         self._rest()
 
-    def set_clips(self, files: Sequence[Path]) -> None:
-        """The files that would be captioned."""
+    def show_study(self, files: Sequence[Path], currency: str) -> None:
+        """The files that would be captioned, and the study's currency, unless another is typed."""
         self._files = files
+        if not self.models.currency.isModified():
+            self.models.currency.setText(currency)
         clips = count(len(files), "clip")
         told = f"It gets your {clips}, and nobody else does." if files else "Add some clips first."
         self._where.setText(told)
@@ -228,13 +232,28 @@ class ServerPanel(QFrame):
         self._preferences.remember_server(self._url, orders[0].server.api, prices)
         job = self._lead.reader.job(work.plans, [replace(o, clips=self._files) for o in orders])
         self._say("", "")
-        query(
-            self,
-            job,
-            lambda plans: self._doing(partial(then, plans))(),
-            title="Looking at the clips",
-            refused=self._refuse,
+        self._keep_currency(
+            lambda: query(
+                self,
+                job,
+                lambda plans: self._doing(partial(then, plans))(),
+                title="Looking at the clips",
+                refused=self._refuse,
+            )
         )
+
+    def _keep_currency(self, then: Callable[[], None]) -> None:
+        field = self.models.currency
+
+        def kept(_: None) -> None:
+            field.setModified(False)
+            then()
+
+        if field.isModified():
+            keeping = on_thread(work.keep_currency, self._lead.study, field.text().strip())
+            change(self, keeping, kept, refused=self._refuse)
+        else:
+            then()
 
     def _try_or_stop(self) -> None:
         if self._awaited:
@@ -245,7 +264,7 @@ class ServerPanel(QFrame):
         self._plan([self.models.current] if self.models.current else [], self._begin_trial)
 
     def _begin_trial(self, plans: list[CaptionPlan]) -> None:
-        model = plans[0].order.model
+        model, plans[0].currency = plans[0].order.model, self.models.currency.text().strip()
 
         def tried(trial: CaptionTrial) -> None:
             self._trials[plans[0].order.server.url, model] = trial

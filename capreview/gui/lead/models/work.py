@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +34,12 @@ class FileSample:
     """The column that was taken for each role."""
     rows: list[tuple[str, ...]]
     findings: Findings
+
+
+def keep_currency(path: Path, currency: str) -> None:
+    """Store the currency of the study's prices, on a thread."""
+    with Study(path) as study:
+        study.team.configure(replace(study.settings, currency=currency))
 
 
 def survey(study: Study) -> ModelsSurvey:

@@ -99,8 +99,7 @@ class ReportPage(LeadPage):
         save.setMenu(menu)
         name = "Title, description and prices"
         about = button("Describe…", self._describe, name=name, focus=True)
-        first, second, third = self.tabs
-        parts = row(first, second, self.models, third, STRETCH, spacing=2)
+        parts = row(*self.tabs, 6, self.models, STRETCH, spacing=2)
         self._folding = Folding(parts, row(STRETCH, self.filters, about, save))
         return self._folding
 

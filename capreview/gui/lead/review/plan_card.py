@@ -17,6 +17,7 @@ from capreview.gui.shell.jobs import on_thread
 from capreview.gui.shell.waiting import change, query
 from capreview.gui.widgets.parts import STRETCH, column, label, row
 from capreview.gui.widgets.theme import scaled
+from capreview.report.deciding.verdict import StepKind
 from capreview.study.parts.status import StudySummary, TeamEffort
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 MS_AFTER_TYPING = 400
 _FORECAST = "forecast of the rounds"
+_MID_ROUND = (StepKind.REVIEW, StepKind.TAKE_IN, StepKind.RELEASE)
 
 
 class PlanCard(QFrame):
@@ -73,6 +75,7 @@ class PlanCard(QFrame):
         before, self._seen = self._seen, seen
         if before is None or before.effort.people != seen.effort.people:
             self.people.setText(", ".join(seen.effort.people))
+            self.people.setCursorPosition(0)
         if before is None:
             self.hours.blockSignals(True)
             self.hours.setValue(seen.effort.budget or 0)
@@ -122,15 +125,21 @@ class PlanCard(QFrame):
         more = " more" if ahead.rests_on == "reviews" else ""
         usual, people = ahead.usual, ahead.reviewers or 1
         each = f", or {hours_in_words(usual.hours / people)} each" if people > 1 else ""
+        rounds = count(usual.rounds, "round")
+        if self._seen and self._seen.decision.next.step in _MID_ROUND and more:
+            rounds = (
+                "this round" if usual.rounds == 1 else f"this round and {usual.rounds - 1} more"
+            )
         told = [
-            f"Choosing usually takes {hours_in_words(usual.hours)}{more}{each}, in "
-            f"{count(usual.rounds, 'round')}. At worst, {hours_in_words(ahead.worst.hours)}."
+            f"Choosing usually takes {hours_in_words(usual.hours)}{more}{each}, in {rounds}. "
+            f"At worst, {hours_in_words(ahead.worst.hours)}."
         ]
         if ahead.budget:
             told.append(f"With {hours_in_words(ahead.budget.hours)}{more}, {ahead.budget.chance}.")
-        if ahead.enough_clips is False:
+        if ahead.enough_clips is False and ahead.all_clips:
             told.append(
-                f"It usually takes {count(usual.clips, 'clip')}, and you have {ahead.clips or 0:,}."
+                f"It usually takes {count(usual.clips, 'clip')} in all. With your "
+                f"{ahead.clips or 0:,}, {ahead.all_clips.chance}."
             )
         guess = "A guess until the first round is in: it may take half as long, or twice."
         self._say(" ".join(told), "From the reviews so far." if more else guess)

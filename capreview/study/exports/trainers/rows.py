@@ -53,7 +53,7 @@ class LeftOut(StrEnum):
     DELETED = "the text was deleted, so there is no right answer"
     ADDED = "the reviewer added the window, so there is no wrong answer"
     SKIPPED = "the reviewer skipped a window"
-    UNSURE = "a reviewer was unsure, and the lead has not ruled"
+    UNSURE = "a reviewer was unsure, and the lead has not settled it"
     UNMENDED = "the windows were faulted for segmentation, and not mended"
     UNFINISHED = "the caption is not fully reviewed and mended"
     NO_STRETCH = "a window is backwards, empty or outside the clip"
