@@ -93,7 +93,7 @@ def test_the_lead_s_charts_and_the_camera_lane_work(capreview):
     with RealWindow(environment, "lead", study, program=capreview.program) as lead:
         lead.press("ctrl+Next")
         workers = psutil.Process(lead.process.pid).children
-        wait_for(lambda: any("scipy/stats" in m.path for w in workers() for m in w.memory_maps()))
+        wait_for(lambda: any("scipy/spec" in m.path for w in workers() for m in w.memory_maps()))
         lead.quit()
     with RealWindow(environment, "view", study, program=capreview.program) as view:
         wait_for(lambda: list(Path(".user/cache").rglob("*.json")))
