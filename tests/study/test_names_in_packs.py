@@ -95,7 +95,7 @@ def test_each_place_is_listed_once_and_nothing_is_written_until_allowed(options)
     run("import", study, "--checklist", lists)
     before = study.read_bytes()
     *places, advice = refused(*assign(study, *options, team="r1,r2")).splitlines()
-    wanted = ('caption of "yard"', "key", "guidelines", "failure mode", "practice", "checklist")
+    wanted = ('caption of "yard"', "key", "guidelines", "kind of mistake", "practice", "checklist")
     assert [sum(word in line for line in places) for word in wanted] == [1] * 6
     assert "--allow-names" in advice
     assert study.read_bytes() == before and not Path("packs").exists()
@@ -147,7 +147,7 @@ def test_a_name_in_a_ruling_is_found():
         study, review("r1", QWEN, overview="accept"), review("r2", QWEN, overview=fix("By Qwen."))
     )
     run("adjudicate", study, "--take", as_json("adjudicate", study)[0]["dispute"], "r2")
-    assert "ruling" in refused("questions", study, "--send", "packs")
+    assert "Your choice" in refused("questions", study, "--send", "packs")
 
 
 def test_a_pack_with_a_name_that_was_since_taken_out_does_not_stay_in_the_folder():

@@ -52,7 +52,7 @@ DEFAULT_MODES = (
     Mode(
         SEGMENTATION,
         "Segmentation",
-        "The caption is divided badly. Set once, in the window pass; it covers splits and merges.",
+        "The caption is divided badly. Set once for all its windows; it covers splits and merges.",
         "One window spans two scenes, or one action is cut in three.",
     ),
 )

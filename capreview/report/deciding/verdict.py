@@ -104,7 +104,9 @@ class StudyVerdict:
         found = self.decision
         if found.pick is None:
             return "No pick yet: " + (
-                "no caption is reviewed whole." if found.ranking else "no model is named."
+                "no caption is reviewed whole."
+                if found.ranking
+                else "there is no model to compare."
             )
         if len(found.ranking) == 1:
             return f"{found.pick} is the only model, so there is no choice to make."

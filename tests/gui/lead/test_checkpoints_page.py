@@ -61,7 +61,7 @@ def test_a_model_is_tracked_reviewed_found_better_and_made_the_baseline(app, ope
     choose("new")
     wait_for_work()
     until(lambda: "new" in page.rows.steps)
-    assert page.rows.screens["new"].text() == "✓ Passes"
+    assert page.rows.screens["new"].text() == "✓ Looks fine"
 
     def write_packs(form):
         assert form.names == ["r1"]

@@ -47,10 +47,10 @@ def test_the_window_comes_first_and_its_reading_can_be_stopped_and_started_again
     heading.setX(table.columnViewportPosition(2) + 20)
     for _ in ("ascending", "descending"):
         QTest.mouseClick(table.horizontalHeader().viewport(), LEFT, PLAIN, heading)
-    assert [state for *_, state in listed()] == ["rejected", "not reviewed", "not reviewed"]
+    assert [state for *_, state in listed()] == ["not reviewed", "not reviewed", "fixed"]
     lead.captions.search.setFocus()
     write(lead, "R1 zebra")
-    assert listed() == [("street", "zebra-model", "rejected")] and "woman" in words_on(lead)
+    assert listed() == [("street", "zebra-model", "fixed")] and "woman" in words_on(lead)
     lead.captions.search.clear()
     listed()
     table.setFocus()

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from capreview.gui.lead.models.page import ModelsPage
 from capreview.gui.preferences import Preferences
 from capreview.servers.asking.captions import usual_prompt
-from tests.commands import as_json, call, make_study
+from tests.commands import STREET, as_json, call, make_study, write_lines
 from tests.gui.driver import (
     LEFT,
     PLAIN,
@@ -104,6 +104,18 @@ def test_a_dropped_folder_and_a_server_s_list_give_two_models_captions(
     assert list(as_json("status", "many.capreview")["models"]) == ["gnu", "zebu"]
     remembered = Preferences.load()
     assert list(remembered.servers) == [url] and remembered.price_of(f"{url}/v1", "zebu") == "2,10"
+
+
+def test_a_checkpoint_is_counted_apart_from_the_models(app):
+    tuned = write_lines("tuned.jsonl", [{**STREET, "model": "tuned"}])
+    call("import", study := make_study(), tuned, "--from", "zebra-model")
+    app.lead(study)
+    turn_to(app.window, "Models")
+    page = app.window.page(ModelsPage)
+    assert "2 models and 1 checkpoint" in words_on(page)
+    assert [name for name, card in page.cards.items() if "checkpoint" in words_on(card)] == [
+        "tuned"
+    ]
 
 
 def test_a_run_goes_on_beside_other_work_and_stops_with_its_reply_kept(app, clips, qtbot, until):

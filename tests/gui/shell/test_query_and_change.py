@@ -32,7 +32,7 @@ def gate():
 
 def test_a_change_refreshes_every_page_unasked(lead):
     press(lead, "Ctrl+B")
-    assert "rejected" in [row[2] for row in cells_of(lead.captions.table)]
+    assert "fixed" in [row[2] for row in cells_of(lead.captions.table)]
     change(lead, in_process(lead.study, work.undo), lambda _: None, title="Taking it back")
     wait_for_work()
     assert "not begun" in words_on(lead)

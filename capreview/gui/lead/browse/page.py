@@ -73,7 +73,7 @@ class CaptionsPage(LeadPage):
         self._offer_for(None)
 
     def read(self, seen: StudySummary) -> None:
-        self._side.setFixedWidth(min(scaled(340), self.lead.shell.width() // 3))
+        self._side.setFixedWidth(min(scaled(380), self.lead.shell.width() // 3))
         self._find()
 
     def choose(self, caption: str) -> None:
@@ -134,7 +134,9 @@ class CaptionsPage(LeadPage):
         self.table.show_rows(HEADINGS, self._shown, fit=False)
         self.table.verticalHeader().setDefaultSectionSize(scaled(28))
         header = self.table.horizontalHeader()
-        header.setSectionResizeMode(header.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, header.ResizeMode.Stretch)
+        for section, width in ((1, 124), (2, 142)):
+            header.resizeSection(section, min(scaled(width), self._side.width() * width // 380))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.tally.setText(count(len(self._shown), "caption"))
         self.table.selectRow(place)

@@ -23,7 +23,11 @@ VERDICTS = {
     ChangeVerdict.UNKNOWN: ("Not known yet", "", "muted"),
 }
 """Each verdict's words, their tone, and the colour of its line."""
-_SCREENS = {True: ("✓ Passes", "good"), False: ("✕ Fails", "error"), None: ("Nothing to try", "")}
+_SCREENS = {
+    True: ("✓ Looks fine", "good"),
+    False: ("✕ Fails", "error"),
+    None: ("Nothing to try", ""),
+}
 
 
 class CheckpointRows(QFrame):

@@ -25,7 +25,7 @@ class Filters(QFrame):
         self.models.triggered.connect(self._tell)
         for box, name in ((self.tag, "Scenes"), (self.reviewer, "Reviewers")):
             box.setAccessibleName(name)
-            box.setMaximumWidth(scaled(190))
+            box.setMaximumWidth(scaled(128))
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(self._tell)
         self.setLayout(row(self._models, self.tag, self.reviewer))
@@ -58,6 +58,7 @@ class Filters(QFrame):
             for text, value in choices.items():
                 box.addItem(text, value)
             box.setCurrentIndex(max(0, box.findText(chosen)))
+            box.view().setMinimumWidth(box.view().sizeHintForColumn(0))
         self._name_models()
 
     def _tell(self) -> None:

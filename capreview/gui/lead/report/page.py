@@ -84,7 +84,7 @@ class ReportPage(LeadPage):
             tab.setCheckable(True)
         self.models = QComboBox()
         self.models.setAccessibleName("Whose page")
-        self.models.setFixedWidth(scaled(150))
+        self.models.setFixedWidth(scaled(140))
         self.models.activated.connect(self._show_model)
         menu = QMenu(self)
         menu.addAction("The report…", lambda: self.lead.shell.run("save_report"))

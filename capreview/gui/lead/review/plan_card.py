@@ -52,11 +52,10 @@ class PlanCard(QFrame):
         for field in (self.people, self.hours):
             field.editingFinished.connect(self._settle)
         lead.shell.listen_to(self.people)
-        fields = row(
+        fields = column(
             column(label("Who will review?", "small"), self.people, spacing=3),
-            column(label("For how long?", "small"), self.hours, spacing=3),
+            row(label("For how long?", "small"), self.hours, STRETCH),
         )
-        fields.setStretch(0, 1)
         heading = row(label("People and hours", "step"), STRETCH, self._used)
         layout = column(heading, self._bar, fields, self.outlook, self.grounds, STRETCH)
         layout.setContentsMargins(18, 14, 18, 10)
