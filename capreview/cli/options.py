@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from capreview.core.errors import BadValue
-from capreview.core.model.identity import tidy_name
+from capreview.core.model.identity import split_names, tidy_name
 
 # Whether a file can be read is for the command to say, as a refusal and not as a wrong call.
 PATH = click.Path(path_type=Path, readable=False)
@@ -24,7 +24,18 @@ def name(value: str) -> str:
 
 def names(value: str) -> list[str]:
     """Names with commas between."""
-    return [name(part) for part in value.split(",") if part.strip()]
+    try:
+        return split_names(value)
+    except BadValue as cause:
+        raise click.BadParameter(str(cause)) from None
+
+
+def rate(value: str) -> float:
+    """A share from 0 to 1, which may be written as a percentage."""
+    number = float(value.removesuffix("%")) / (100 if value.endswith("%") else 1)
+    if not 0 <= number <= 1:
+        raise click.BadParameter("write a rate from 0 to 1, such as 0.2 or 20%.")
+    return number
 
 
 def tag_level(value: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from capreview.cli.judge_options import judge_options, opened_judge
-from capreview.cli.options import PATH, json_option, name
+from capreview.cli.options import PATH, json_option, name, rate
 from capreview.cli.output import echo, marked_diff, print_json, show_table, warn
 from capreview.core.collector import collector_paused, keep_loaded_objects
 from capreview.core.errors import Refusal
@@ -18,14 +18,6 @@ if TYPE_CHECKING:
     from capreview.scoring.recheck.results import Recheck
 
 HITS_SHOWN = 20
-
-
-def rate(value: str) -> float:
-    """A share from 0 to 1, which may be written as a percentage."""
-    number = float(value.removesuffix("%")) / (100 if value.endswith("%") else 1)
-    if not 0 <= number <= 1:
-        raise click.BadParameter("write a rate from 0 to 1, such as 0.2 or 20%.")
-    return number
 
 
 @click.command()

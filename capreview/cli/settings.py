@@ -12,6 +12,7 @@ from capreview.cli.options import (
     SHARE,
     json_option,
     name,
+    rate,
 )
 from capreview.cli.output import (
     echo,
@@ -24,7 +25,7 @@ from capreview.study.study import Study
 
 @click.command()
 @click.argument("study", type=PATH)
-@click.option("--margin", type=SHARE, help="Less repair than this is not worth finding (0.2).")
+@click.option("--margin", type=rate, help="Less repair than this is not worth finding (0.2).")
 @click.option("--critical", type=SHARE, help="Retention below this is critical (0.55).")
 @click.option("--moderate", type=SHARE, help="Retention below this is moderate (0.85).")
 @click.option("--guidelines", type=PATH, metavar="FILE", help="Plain text for the reviewers.")

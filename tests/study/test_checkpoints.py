@@ -313,3 +313,12 @@ def test_a_pinned_checkpoint_is_the_baseline_of_later_ones_on_a_fair_sample_of_i
     clips = [clip for _, model, clip in handed(contest) if model == "later"]
     assert len(clips) == len(handed(contest)) >= 20
     assert 0.3 < len(changed.intersection(clips)) / len(clips) < 0.7
+
+
+def test_rounds_end_where_a_shorter_checkpoint_has_more_share_but_fewer_words_repaired():
+    contest = Contest({"base": 0.05}, 200, words=300)
+    add_checkpoint(contest, captions_of("new", 0.2, keys(200), words=30))
+    assert [size["clips"] for size in contest.play(*PAIR)] == [25]
+    found = as_json("compare", contest.study, "base", "new")
+    assert (found["verdict"], found["overall"]["upshot"]) == ("unknown", "length")
+    assert "No more review" in found["next"]["text"]

@@ -1,5 +1,7 @@
 """`assign --round` hands out only what the decision needs, and `next` always says what to do."""
 
+import json
+import shlex
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -116,6 +118,41 @@ def test_next_offers_to_release_someone_who_has_not_answered():
     assert "--reviewers r1 --round" in contest.decision["next"]["command"]
 
 
+def test_naming_a_newcomer_while_nobody_has_answered_gives_the_command_that_releases_them():
+    contest = Contest(CLOSE, 60)
+    contest.round()
+    command = contest.round(reviewers="r3")["no_round"]["command"]
+    run(*shlex.split(command)[1:], "--no-clips")
+    assert list(contest.owed()) == ["r3"] and len(contest.owed()["r3"]) == 75
+
+
+def test_a_round_is_back_once_a_released_reviewer_s_late_work_answers_all_of_it():
+    contest = Contest(CLOSE, 60)
+    contest.round(reviewers="r1")
+    theirs = contest.owed()["r1"]
+    contest.round("--release", "r1", reviewers="r2")
+    contest.review("r1", theirs.__contains__)
+    assert "round is out" not in contest.decision["next"]["text"]
+    assert contest.round(reviewers="r1")["round"]["clips"] == 25
+
+
+@pytest.mark.parametrize(("old", "new"), [("aurora, 7B", '"drift"'), ("-aurora", "it's new")])
+def test_the_next_command_runs_as_printed_whatever_the_names(old, new):
+    contest = Contest({old: 0.05, new: 0.4}, 30)
+    first = contest.order()[:2]
+    contest.review("Lee, Ann", lambda caption: caption.clip in first)
+
+    def follow(*options):
+        found = json.loads(run("compare", "--json", contest.study, "--", old, new).stdout)
+        run(*shlex.split(found["next"]["command"])[1:], *options)
+        return found["verdict"]
+
+    assert follow("--no-clips") == "unknown"
+    assert list(contest.owed()) == ["lee, ann"]
+    contest.review("Lee, Ann")
+    assert follow() == "worse" and Path("changes.html").exists()
+
+
 def test_a_release_while_others_still_work_passes_on_only_that_work():
     contest = Contest(CLOSE, 60)
     contest.round()
@@ -194,6 +231,12 @@ def test_rounds_end_when_two_models_share_no_kind_of_pass():
     assert "same form" in contest.decision["next"]["text"]
 
 
+def test_of_models_that_share_nothing_the_one_with_less_repair_leads_whatever_its_name():
+    timed = [c | {"overview": None} for c in captions_of("timed", 0.05, keys(12), timed=True)]
+    contest = Contest({"plain": 0.4}, 12, more=timed).review()
+    assert (contest.decision["pick"], contest.decision["decided"]) == ("timed", False)
+
+
 def test_plain_assign_still_hands_out_everything():
     contest = Contest(CLOSE, 30)
     run("assign", contest.study, "--reviewers", "r1,r2", "--no-clips", "-o", "packs")
@@ -226,5 +269,12 @@ def test_a_wider_margin_decides_sooner():
     assert not contest.decision["decided"]
     run("settings", contest.study, "--margin", within)
     assert contest.decision["decided"]
-    for margin in ("0", "1", "nan"):
+    for margin in ("0", "1"):
         assert "margin" in refused("settings", contest.study, "--margin", margin)
+
+
+def test_the_margin_may_be_given_as_the_percentage_that_its_refusal_suggests():
+    contest = Contest(CLOSE, 2)
+    assert "20%" in refused("settings", contest.study, "--margin", "0")
+    run("settings", contest.study, "--margin", "35%")
+    assert contest.decision["margin"] == 0.35

@@ -1,8 +1,10 @@
 """Ids made from content, so that two computers name one thing alike."""
 
+import csv
 import hashlib
 import json
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from capreview.core.errors import BadValue
@@ -27,8 +29,21 @@ def tidy_name(name: str) -> str:
     return tidy
 
 
+def split_names(typed: str) -> list[str]:
+    """Names with commas between. One that holds a comma goes in double quotes, as in CSV."""
+    parts = next(csv.reader([" ".join(typed.split())], skipinitialspace=True))
+    return [tidy_name(part) for part in parts if part.strip()]
+
+
+def join_names(names: Iterable[str], between: str = ",") -> str:
+    """The names as `split_names` reads them."""
+    return between.join(
+        '"' + name.replace('"', '""') + '"' if "," in name or name.startswith('"') else name
+        for name in names
+    )
+
+
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=1024)
 def reviewer_key(name: str) -> str:
     """What two spellings of one reviewer's name have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

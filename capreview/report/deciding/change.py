@@ -34,6 +34,8 @@ class ModelChange:
     """Whether the new model has no answer for too many of the baseline's reviewed clips."""
     may_be_better: bool
     """Whether it is no worse, and needed less repair, though not surely."""
+    shorter: bool = False
+    """Whether its share repaired is outside the margin, but it surely has fewer words repaired."""
 
     @property
     def headline(self) -> str:
@@ -66,7 +68,11 @@ def change_of(
         verdict = ChangeVerdict.UNKNOWN
     is_ahead = ahead.share is not None and ahead.share.own < ahead.share.rival - TINY
     may_be_better = verdict is ChangeVerdict.NO_WORSE and is_ahead and not ahead.longer
-    return ModelChange(baseline, model, verdict, identical, lacking, may_be_better)
+    behind = decision.matchups[baseline, model]
+    shorter = verdict is ChangeVerdict.UNKNOWN and behind.longer and not behind.confounded
+    if shorter and behind.test:
+        shorter = behind.test.own < (1 - decision.margin) * behind.test.rival and not lacking
+    return ModelChange(baseline, model, verdict, identical, lacking, may_be_better, shorter)
 
 
 def change_round(
@@ -91,7 +97,7 @@ def change_round(
     work_left = bool(owed_on(evidence, rows, usable).any())
     ending, short = None, []
     goes_on = change.may_be_better and reach is not None and work_left
-    if change.verdict is not ChangeVerdict.UNKNOWN and not goes_on:
+    if change.shorter or (change.verdict is not ChangeVerdict.UNKNOWN and not goes_on):
         ending = RoundsEnd.DECIDED
     elif change.lacking:
         ending, short = RoundsEnd.NEEDS_CAPTIONS, [new]

@@ -64,10 +64,12 @@ def decide(evidence: Evidence, margin: float) -> Decision:
     ready = [model for model in models if counted[model] >= FEWEST_CLIPS]
     judged = ready or [model for model in models if counted[model]]
     failing = dict(zip(models, evidence.failed.sum(axis=1).tolist(), strict=True))
-    order = sorted(
-        models,
-        key=lambda m: (m not in judged, _worst_gap(m, judged, matchups), failing[m], m),
-    )
+    gaps = {model: _worst_gap(model, judged, matchups) for model in models}
+    # Models that share no reviewed clip or pass with any other have only their own shares.
+    apart = [model for model in judged if gaps[model] == math.inf]
+    own = shares_repaired(evidence) if len(apart) > 1 else {}
+    alone = {model: own.get(model, 0.0) for model in apart}
+    order = sorted(models, key=lambda m: (m not in judged, gaps[m], alone.get(m, 0), failing[m], m))
 
     def rules_out_all(model: str, rivals: list[str]) -> bool:
         return all(matchups[model, rival].rules_out(margin) for rival in rivals if rival != model)

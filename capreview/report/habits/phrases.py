@@ -89,6 +89,13 @@ class HabitCase:
             return ""
         words = Words(self.aligned.repair.after)
         since, to = runs[0].since + min(0, before), runs[-1].to - min(0, after)
+        # Where a word at the phrase's edge was kept by chance, the replacement runs past it.
+        for run in self.aligned.runs:
+            if not run.removed and run.inserted <= self.stop - self.start:
+                if run.since == to and not words.break_before(to):
+                    to = run.to
+                elif run.to == since and not words.break_before(since):
+                    since = run.since
         return words.text[slice(*words.span(max(0, since), min(to, len(words.tokens))))]
 
     @property

@@ -159,10 +159,15 @@ def _scale(points: Sequence[Retiming]) -> float | None:
     if not slopes or abs(slope := median(slopes)) < LEAST_SCALING or slope <= -1:
         return None
 
+    def shift_at(tried: float) -> float:
+        return median(error - tried * time for time, error, _ in edges)
+
     def misfits(tried: float) -> list[float]:
-        shift = median(error - tried * time for time, error, _ in edges)
+        shift = shift_at(tried)
         return [abs(error - tried * time - shift) for time, error, _ in edges]
 
+    if abs(slope) * edges[-1][0] < abs(shift_at(slope)) / 2:
+        return None  # Even the last edge owes far more of its error to the shift.
     shifted, scaled = misfits(0), misfits(slope)
     gains = ((edge[2], a - b) for edge, a, b in zip(edges, shifted, scaled, strict=True))
     fits = fmean(scaled) < CLOSER_FIT * fmean(shifted) and _leaning(gains) > 0

@@ -10,6 +10,7 @@ from typing import cast
 import numpy as np
 
 from capreview.core.model.caption import Caption
+from capreview.core.model.identity import join_names
 from capreview.core.model.sharing import SECOND_REVIEWER_SHARE
 from capreview.core.words import count, hours_in_words, listed
 from capreview.report.deciding.change import ChangeVerdict, ModelChange, change_of
@@ -130,7 +131,10 @@ class Advisor:
         own = {i for i, e in contents.live.items() if e.clip in clips and e.model in asked}
         own |= {source for (twin, _), source in contents.twins.sources.items() if twin in own}
         found = {person: [c for c in theirs if c.id in own] for person, theirs in owing.items()}
-        return {person: theirs for person, theirs in found.items() if theirs}
+        found = {person: theirs for person, theirs in found.items() if theirs}
+        # Second opinions alone hold up no further round.
+        answered = all(self._stock.done[c.id] for theirs in found.values() for c in theirs)
+        return {} if found and answered and not self.next_work().ending else found
 
     def after(self, work: RoundWork) -> NextStep:
         """The step that hands this round out, or that follows from there being none."""
@@ -166,17 +170,17 @@ class Advisor:
         return tuple(roster.pseudonyms[name] for name in names) if self._anonymous else tuple(names)
 
     def _assign(self, people: Collection[str], *options: str) -> str:
-        team = ",".join(self._names(people)) or "A,B"
+        team = join_names(self._names(people)) or "A,B"
         return self._command("assign", "--reviewers", team, *options, "-o", "packs")
 
     @property
     def _round_options(self) -> list[str]:
         if change := self._change:
-            return ["--round", "--models", f"{change.baseline},{change.model}"]
+            return ["--round", "--models", join_names([change.baseline, change.model])]
         models = list(self._evidence.models)
         if models == self._contents.lineage.candidates:
             return ["--round"]
-        return ["--round", "--models", ",".join(models)]
+        return ["--round", "--models", join_names(models)]
 
     def _without_models(self) -> NextStep:
         if self._contents.live:
@@ -256,10 +260,14 @@ class Advisor:
             ChangeVerdict.BETTER: f"Use {new}, and set later checkpoints against it.",
             ChangeVerdict.WORSE: f"Keep {old}, and see where {new} got worse.",
         }.get(change.verdict, f"Either will do: nothing shows that {new} is better.")
+        if change.shorter:
+            text = f"Keep {old}, unless you want the shorter captions of {new}."
         text = f"No more review is needed. {text}"
         if change.may_be_better:
             text = f"{new} is safe to use, and may be better. More reviewed clips could show that."
         command = self._command("compare", old, new, "-o", "changes.html")
+        if old.startswith("-") or new.startswith("-"):
+            command = self._command("compare", "-o", "changes.html", "--", old, new)
         return NextStep(text, command, StepKind.READ_REPORT, reviewers=self._names(self._people))
 
     def _caption(self, model: str) -> NextStep:

@@ -13,7 +13,7 @@ from capreview.report.deciding.verdict import held_out_remarks
 from capreview.store.contents import Contents
 from capreview.store.training.wording import if_untrained
 from capreview.study.rounds.next_step import Advisor, change_between, decision_on
-from capreview.study.rounds.stock import take_stock
+from capreview.study.rounds.stock import take_stock, team_of
 from capreview.study.status.pace import pace_of
 from capreview.study.team.shares import Shares, leaving_of, missing_work, team_named
 
@@ -35,7 +35,8 @@ def round_shares(
         one_each = replace(terms, overlap=1, replace_released=True)
         shares = missing_work(contents, reviewers, one_each, resend, released)
         if not (released or resend):
-            shares.no_round = Advisor(contents, evidence, decision, change=change).next_step()
+            team = {*names, *team_of(contents)}
+            shares.no_round = Advisor(contents, evidence, decision, team, change=change).next_step()
         return shares
     reviews = wanted.hours and _reviews_bought(contents, names, terms, wanted.hours)
     work = advisor.next_work(reviews)

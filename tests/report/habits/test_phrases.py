@@ -108,3 +108,11 @@ def test_a_habit_selects_its_clips_for_training():
     assert sorted(row["clip"] for row in rows) == [f"c{clip:02}" for clip in range(12)]
     told = refused("export", study, "-o", "x.jsonl", "--format", "pairs", "--habit", "thrice")
     assert '"thrice"' in told
+
+
+def test_a_replacement_is_whole_though_it_keeps_the_phrase_s_last_character_by_chance():
+    def around(clip):
+        return "。".join(random.Random(clip).sample(CHINESE.split(), 4)) + "。"
+
+    study = study_with("看向镜头。", "低头走路。", around=around)
+    assert listed(study) == [{"words": "看向镜头", "wrong": 12, "used": 20, "instead": "低头走路"}]

@@ -54,3 +54,8 @@ def test_an_end_that_was_inferred_is_not_the_model_s():
     written = [{"start": 2, "text": "One."}, {"start": 6, "text": "Two."}]
     found = timing(written, [{"sources": [0], "end": 4}, {"sources": [1], "start": 4}], clips=1)
     assert (found["start"], found["end"], found["n"]) == (2, None, 1)
+
+
+def test_a_late_model_is_not_called_squeezed_for_a_small_difference_between_start_and_end():
+    found = timing(windows((3, 6, "One.")), [{"sources": [0], "start": 0, "end": 3.5}], clips=20)
+    assert found == {"start": 3, "end": 2.5, "n": 20, "runs": "late", "scale": None}

@@ -232,7 +232,7 @@ class CheckpointsPage(LeadPage):
             return "Make it the baseline", partial(self._pin, own.model), is_better
         if own.identical:
             return "Add the next one…", self._offer_to_add, False
-        if own.verdict is not ChangeVerdict.UNKNOWN:
+        if own.verdict is not ChangeVerdict.UNKNOWN or step is StepKind.READ_REPORT:
             return "See what changed", self._see_changes, False
         if step is StepKind.SHARE_REVIEWERS:
             return "Share the reviewers…", partial(run, "assign"), True

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLabel, QWidget
 
+from capreview.core.model.identity import join_names
 from capreview.core.model.sharing import SECOND_REVIEWER_SHARE, RoundTerms, Terms
 from capreview.gui.lead import work
 from capreview.gui.lead.review.assign_form import PacksForm
@@ -36,7 +37,7 @@ class CheckpointRoundForm(PacksForm):
             if release
             else f"{what} Where it can, a clip goes to whoever reviewed {baseline} on it."
         )
-        self.reviewers.setText("" if release else ", ".join(own.next.reviewers))
+        self.reviewers.setText("" if release else join_names(own.next.reviewers, ", "))
         self.reviewers.setFocus()
 
     def submit(self) -> None:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from capreview.core.errors import BadValue
-from capreview.core.model.identity import tidy_name
+from capreview.core.model.identity import join_names, split_names
 from capreview.core.model.sharing import SECOND_REVIEWER_SHARE, RoundTerms, Terms
 from capreview.core.words import count, hours_in_words
 from capreview.gui.lead import work
@@ -44,11 +44,6 @@ _FORECAST = "forecast"
 _HOURS_ROW, _FIRST_RARE_ROW = 2, 6
 
 
-def names_in(typed: str) -> list[str]:
-    """The names in a field, with commas between."""
-    return [tidy_name(part) for part in typed.split(",") if part.strip()]
-
-
 class PacksForm(Form):
     """A form that names some reviewers and a folder, and writes their packs."""
 
@@ -68,7 +63,7 @@ class PacksForm(Form):
 
     @property
     def names(self) -> list[str]:
-        return names_in(self.reviewers.text())
+        return split_names(self.reviewers.text())
 
     def order(self) -> work.PackOrder:
         """Whose packs to write, and where. Refuses a form that is not filled in."""
@@ -108,7 +103,9 @@ class AssignForm(PacksForm):
         super().__init__(parent, "assign", study, "packs")
         self._reader, self._hours_left = reader, team.left
         people = {name: own for name, own in seen.status.reviewers.items() if not own.left_out}
-        self.reviewers.setText(", ".join(name for name in team.people if name not in releasing))
+        self.reviewers.setText(
+            join_names([name for name in team.people if name not in releasing], ", ")
+        )
         self._lead = self.part(QComboBox, "lead")
         # The lead is most likely someone who has reviewed without being handed anything.
         answered = (name for name, own in people.items() if own.done)
@@ -124,7 +121,7 @@ class AssignForm(PacksForm):
         self._release, self._more = self.part(QLineEdit, "release"), self.part(QCheckBox, "more")
         self._extent = self.part(QComboBox, "extent")
         self._budget = self.part(QDoubleSpinBox, "budget")
-        self._release.setText(", ".join(releasing))
+        self._release.setText(join_names(releasing, ", "))
         if overlap := seen.decision.next.overlap:
             self._extent.setCurrentIndex(1)
             self.part(QSpinBox, "overlap").setValue(overlap)
@@ -182,7 +179,7 @@ class AssignForm(PacksForm):
             seed=seed,
             checks=checks,
             lead=self._lead.currentText() or None,
-            release=tuple(names_in(self._release.text())),
+            release=tuple(split_names(self._release.text())),
             replace_released=is_usual,
             round=RoundTerms(self._budget.value() or None) if self._is_round else None,
         )

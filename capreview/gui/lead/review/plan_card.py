@@ -9,9 +9,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QLineEdit, QProgressBar
 
 from capreview.core.errors import BadValue
+from capreview.core.model.identity import join_names, split_names
 from capreview.core.words import count, hours_in_words
 from capreview.gui.lead import work
-from capreview.gui.lead.review.assign_form import names_in
 from capreview.gui.lead.step import LeadContext
 from capreview.gui.shell.jobs import on_thread
 from capreview.gui.shell.waiting import change, query
@@ -66,14 +66,14 @@ class PlanCard(QFrame):
         """The team as it is typed here. Refuses a name that cannot be one."""
         if self._seen is None:
             return seen.effort
-        people = names_in(self.people.text())
+        people = split_names(self.people.text())
         return replace(seen.effort, people=people, budget=self.hours.value() or None)
 
     def show_summary(self, seen: StudySummary) -> None:
         """What is typed stays, unless packs have since gone to other people."""
         before, self._seen = self._seen, seen
         if before is None or before.effort.people != seen.effort.people:
-            self.people.setText(", ".join(seen.effort.people))
+            self.people.setText(join_names(seen.effort.people, ", "))
             self.people.setCursorPosition(0)
         if before is None:
             self.hours.blockSignals(True)
