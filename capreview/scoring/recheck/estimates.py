@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from capreview.core.figures.bootstrap import FEWEST_CLIPS, Bootstrap
-from capreview.core.figures.rates import Interval, Rate, Share, Unavailable, Z, wilson
+from capreview.core.figures.rates import LEVEL, Interval, Rate, Share, Unavailable, wilson
+from capreview.core.figures.t_distribution import t_below
 
 
 class Count(NamedTuple):
@@ -93,4 +94,6 @@ def clearly_rises(before: ByClip, after: ByClip, margin: float) -> bool:
     gaps = [after[clip].share - before[clip].share for clip in before]
     mean = sum(gaps) / len(gaps)
     variance = sum((gap - mean) ** 2 for gap in gaps) / max(1, len(gaps) - 1)
-    return mean > Z * math.sqrt(variance / len(gaps))
+    if not variance:
+        return mean > 0
+    return t_below(len(gaps) - 1, -mean / math.sqrt(variance / len(gaps))) < LEVEL / 2
