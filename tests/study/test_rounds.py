@@ -278,3 +278,17 @@ def test_the_margin_may_be_given_as_the_percentage_that_its_refusal_suggests():
     assert "20%" in refused("settings", contest.study, "--margin", "0")
     run("settings", contest.study, "--margin", "35%")
     assert contest.decision["margin"] == 0.35
+
+
+def test_a_report_on_some_models_sends_the_lead_to_a_report_on_the_same_ones():
+    study = Contest({"aurora": 0.02, "borealis": 0.1, "drift": 0.4}, 25).review().study
+    found = as_json("report", study, "--models", "borealis,drift")["recommendation"]
+    followed = as_json(*shlex.split(found["next"]["command"])[1:])["recommendation"]
+    assert found["pick"] == followed["pick"] == "borealis"
+
+
+def test_the_finding_that_the_pick_beats_a_model_gives_that_model_s_figures():
+    twin = [each | {"model": "borealis"} for each in captions_of("aurora", 0.05, keys(25))]
+    study = Contest({"aurora": 0.05, "drift": 0.4}, 25, more=twin).review().study
+    finding = as_json("report", study)["findings"][0]
+    assert "drift" in finding["headline"] and "drift" in finding["detail"]

@@ -128,6 +128,8 @@ def _finding(report: Report) -> Iterator[Finding]:
     else:
         headline = "The models cannot be compared yet."
     nearest = found.nearest(pick, report.verdict.decision.states) or rivals[0]
+    if beaten and nearest.winner != pick:
+        nearest = next(pair for pair in rivals if pair.winner == pick)
     yield Finding("repaired", headline, margin(nearest))
 
 

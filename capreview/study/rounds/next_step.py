@@ -177,10 +177,14 @@ class Advisor:
     def _round_options(self) -> list[str]:
         if change := self._change:
             return ["--round", "--models", join_names([change.baseline, change.model])]
+        return ["--round", *self._model_options]
+
+    @property
+    def _model_options(self) -> list[str]:
         models = list(self._evidence.models)
-        if models == self._contents.lineage.candidates:
-            return ["--round"]
-        return ["--round", "--models", join_names(models)]
+        return (
+            [] if models == self._contents.lineage.candidates else ["--models", join_names(models)]
+        )
 
     def _without_models(self) -> NextStep:
         if self._contents.live:
@@ -252,7 +256,8 @@ class Advisor:
         return alone and not contents.assignments and len(self._round_options) == 1
 
     def _read_report(self, text: str) -> NextStep:
-        return NextStep(text, self._command("report", "-o", "report.html"), StepKind.READ_REPORT)
+        command = self._command("report", *self._model_options, "-o", "report.html")
+        return NextStep(text, command, StepKind.READ_REPORT)
 
     def _see_change(self, change: ModelChange) -> NextStep:
         old, new = change.baseline, change.model
