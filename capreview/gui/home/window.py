@@ -1,6 +1,7 @@
 """The start page: recent studies, and the ways to a new one."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -122,12 +123,14 @@ class HomeWindow(Shell):
             choose = button("Open a pack…", lambda: self.run("open"), focus=True)
             guide = button("Read the guide", lambda: self.run("guide"), focus=True)
             return column(STRETCH, heading, detail, 14, choose, spot_check, guide, STRETCH)
+        from_folder = partial(self.attempt, self._choose_folder)
         return column(
             STRETCH,
             heading,
             detail,
             14,
-            button("New study…", lambda: self.run("new_study"), "primary", focus=True),
+            button("New study from a folder of clips…", from_folder, "primary", focus=True),
+            button("New empty study…", lambda: self.run("new_study"), focus=True),
             button("Open a study or pack…", lambda: self.run("open"), focus=True),
             spot_check,
             button("Try the made-up demo", lambda: self.attempt(self._demo), focus=True),
@@ -145,6 +148,10 @@ class HomeWindow(Shell):
             self, "Open", "", "Studies and packs (*.capreview *.capbundle)"
         )[0]:
             self.wants_open.emit(Path(name))
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
+            self._new_study([Path(name)])
 
     def _choose_clip(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "A clip to spot-check")[0]:

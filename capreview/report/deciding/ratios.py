@@ -15,7 +15,7 @@ WIDEST = 8.0
 """The greatest ratio that a chart makes room for."""
 HOW_TO_READ = (
     "A line shows how far off its dot could be. "
-    "A model is out once its line is clear of the shaded part."
+    "A rival is out once its line is clear of the shaded part."
 )
 
 

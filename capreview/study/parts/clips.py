@@ -19,6 +19,8 @@ from capreview.study.imports.folders import (
 
 __all__ = ["ClipsPart", "ClipsSurvey", "FoundClips"]
 
+_BEGIN = "Models that are far apart need only 25, so begin with these."
+
 
 class ClipsPart(StudyPart):
     """Add clips, and look them over."""
@@ -60,4 +62,4 @@ class ClipsPart(StudyPart):
         )
         if len(sources.of) >= ahead.usual.clips:
             return f"Probably enough: {takes}", True
-        return f"Probably too few: {takes} You can begin with these, and add more later.", False
+        return f"Perhaps too few: {takes} {_BEGIN}", False

@@ -60,3 +60,12 @@ def test_of_thousands_of_clips_only_those_in_view_are_decoded(app, qtbot):
     grid.scrollToBottom()
     qtbot.waitUntil(lambda: "gone/4999.mp4" in grid.pictures)
     assert len(grid.pictures) < 60
+
+
+def test_the_start_page_makes_a_study_of_a_chosen_folder(app, clips, qtbot, monkeypatch):
+    shutil.copytree(clips, "mine")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "mine")
+    app.home()
+    click(app.window, "from a folder of clips")
+    qtbot.waitUntil(lambda: bool(getattr(app.window, "seen", None)), timeout=20_000)
+    assert app.window.study.name == "mine.capreview" and "2 clips" in words_on(app.window)

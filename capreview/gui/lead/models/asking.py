@@ -23,7 +23,7 @@ from capreview.servers.asking.captions import CaptionOrder, usual_prompt
 _SENDS = (None, *options.WAYS_TO_SEND)
 _STRUCTURED, _EACH_WINDOW = 1, 2
 """Places in the list of forms."""
-_FOLDED = "[the form of a reply, which More shows]"
+_FOLDED = "[The form of the reply is added here. More shows it.]"
 
 
 def _reply_form() -> str:

@@ -236,5 +236,5 @@ class AssignForm(PacksForm):
             told += " That is more than the hours that you have left."
         held, second = sum(pack.captions for pack in seen.packs), ""
         if self._terms().overlap > 1:
-            second = f"Some get a second reviewer, and the packs hold {count(held, 'caption')}."
+            second = f"With second reviews, the packs hold {count(held, 'caption')}."
         return " ".join([told, second, *size.remarks()])
