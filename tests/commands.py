@@ -1,6 +1,8 @@
 """Running capreview's commands, and the small study that most tests start from."""
 
 import json
+import os
+import shlex
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -53,6 +55,11 @@ def refused(*arguments):
     assert result.exit_code == 1, result.output
     assert result.stdout == ""
     return result.stderr
+
+
+def words_of(command):
+    """A command that a message offers, as this system's shell would part it."""
+    return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
 
 
 def as_json(*arguments):

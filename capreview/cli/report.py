@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +24,7 @@ from capreview.cli.output import (
 )
 from capreview.cli.windows import start_app
 from capreview.core.collector import collector_paused, keep_loaded_objects
+from capreview.core.commands import command_line
 from capreview.study.study import Study
 
 if TYPE_CHECKING:
@@ -128,4 +128,4 @@ def _list_keys(value: Report) -> None:
 
     for option, found in (("--table", every_table(value)), ("--chart", every_chart(value))):
         for key, each in found.items():
-            echo(f"{option} {shlex.quote(key):<22} {each.title}")
+            echo(f"{option} {command_line(key):<22} {each.title}")

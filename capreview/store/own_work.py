@@ -1,12 +1,12 @@
 """What one person has saved in a file, and whether a draft of theirs departs from it."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 
+from capreview.core.commands import command_line
 from capreview.core.errors import Refusal
 from capreview.core.model.attention import Attention
 from capreview.core.model.caption import Caption, Pass, PassKey, Window
@@ -180,7 +180,7 @@ def unsaved_edits(file: StudyFile, person: str | None = None) -> list[UnsavedEdi
         own, ruling = OwnWork(file, owner, captions), owner == RULINGS
         name = (file.local("lead") or "lead") if ruling else contents.roster.name_of(owner)
         verb = "adjudicate" if ruling else "open"
-        command = shlex.join(["capreview", verb, str(file.path), "--reviewer", name])
+        command = command_line("capreview", verb, str(file.path), "--reviewer", name)
         drafts = own.drafts(tasks_for(owner, map(contents.captions.__getitem__, captions)))
         found += [
             UnsavedEdit(name, contents.captions[key[0]], key[1], ruling, command)

@@ -1,13 +1,12 @@
 """Lopsided studies with a planted truth, and the model that the report names."""
 
 import math
-import shlex
 from pathlib import Path
 
 import pytest
 
 from tests.bundles import members
-from tests.commands import add_reviews, as_json, fix, refused, review, run
+from tests.commands import add_reviews, as_json, fix, refused, review, run, words_of
 from tests.report.studies import HEAVY, LIGHT, TEXT, Planted, caption
 
 ALL = range(50)
@@ -99,7 +98,7 @@ def test_a_lenient_reviewer_who_alone_saw_one_version_confounds_it_until_the_wor
     assert (found["overall"]["upshot"], found["overall"]["winner"]) == ("confounded", None)
     assert "Have the same people review both" in said("compare", study, "v1", "v2")
 
-    packs = as_json(*shlex.split(found["command"])[1:])["packs"]
+    packs = as_json(*words_of(found["command"])[1:])["packs"]
     assert {pack["reviewer"]: pack["captions"] for pack in packs} == {"lenient": 50, "strict": 50}
     add_reviews(
         study,

@@ -35,6 +35,7 @@ def test_a_word_in_any_other_model_s_window_is_shared():
 
 
 def test_chinese_is_held_against_chinese_alone():
+    pytest.importorskip("rjieba", reason="Wine 8 cannot load it", exc_type=ImportError)
     found = lone("一名男子骑着红色的自行车。", "一个男人骑着蓝色的自行车。", ENGLISH)
     assert found == [["红色"], ["蓝色"], []]
 

@@ -1,13 +1,12 @@
 """Studies of models whose share of wrong words is planted, and reviewers who find just those."""
 
 import random
-import shlex
 from pathlib import Path
 
 from capreview.core.model.review import ACCEPTED, Outcome, RepairedWindow, Review, review_of
 from capreview.store.writer import Writer
 from capreview.study.study import Study
-from tests.commands import as_json, make_study, run, windows, write_lines
+from tests.commands import as_json, make_study, run, windows, words_of, write_lines
 
 WRONG = "wrong"
 
@@ -117,7 +116,7 @@ class Contest:
 
     def follow(self):
         """Run the command that `next` gives."""
-        return run(*shlex.split(self.decision["next"]["command"])[1:], "--no-clips")
+        return run(*words_of(self.decision["next"]["command"])[1:], "--no-clips")
 
     def packs(self):
         return {path.name: path.read_bytes() for path in Path("packs").glob("*")}

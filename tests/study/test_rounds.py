@@ -1,13 +1,12 @@
 """`assign --round` hands out only what the decision needs, and `next` always says what to do."""
 
 import json
-import shlex
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
 
-from tests.commands import as_json, bundled, call, refused, run
+from tests.commands import as_json, bundled, call, refused, run, words_of
 from tests.study.contests import Contest, captions_of, keys, skipping
 
 CLOSE = {"aurora": 0.05, "borealis": 0.05, "drift": 0.3}
@@ -122,7 +121,7 @@ def test_naming_a_newcomer_while_nobody_has_answered_gives_the_command_that_rele
     contest = Contest(CLOSE, 60)
     contest.round()
     command = contest.round(reviewers="r3")["no_round"]["command"]
-    run(*shlex.split(command)[1:], "--no-clips")
+    run(*words_of(command)[1:], "--no-clips")
     assert list(contest.owed()) == ["r3"] and len(contest.owed()["r3"]) == 75
 
 
@@ -144,7 +143,7 @@ def test_the_next_command_runs_as_printed_whatever_the_names(old, new):
 
     def follow(*options):
         found = json.loads(run("compare", "--json", contest.study, "--", old, new).stdout)
-        run(*shlex.split(found["next"]["command"])[1:], *options)
+        run(*words_of(found["next"]["command"])[1:], *options)
         return found["verdict"]
 
     assert follow("--no-clips") == "unknown"
@@ -283,7 +282,7 @@ def test_the_margin_may_be_given_as_the_percentage_that_its_refusal_suggests():
 def test_a_report_on_some_models_sends_the_lead_to_a_report_on_the_same_ones():
     study = Contest({"aurora": 0.02, "borealis": 0.1, "drift": 0.4}, 25).review().study
     found = as_json("report", study, "--models", "borealis,drift")["recommendation"]
-    followed = as_json(*shlex.split(found["next"]["command"])[1:])["recommendation"]
+    followed = as_json(*words_of(found["next"]["command"])[1:])["recommendation"]
     assert found["pick"] == followed["pick"] == "borealis"
 
 

@@ -23,7 +23,8 @@ def study():
         review("r1", overview=fix(f"A woman{ESCAPES} lifts a cup."), unsure=doubt),
         review("r2", overview="accept"),
     )
-    Path("street.txt").write_text(f"0:00 - 0:02: A bus{ESCAPES} passes. " + "It rains. " * 30)
+    reply = f"0:00 - 0:02: A bus{ESCAPES} passes. " + "It rains. " * 30
+    Path("street.txt").write_text(reply, encoding="utf-8")
     run("import", study, "street.txt", "--model", "other")
     run("settings", study, "--description", f"About{ESCAPES}")
     return study

@@ -1,9 +1,9 @@
 """The training data that each model needs, and the commands that write it."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from capreview.core.commands import command_line
 from capreview.core.disk.names import safe_name
 from capreview.core.figures.numbers import of, percent
 from capreview.core.words import listed
@@ -70,7 +70,7 @@ def _formats(report: Report, model: str) -> Sequence[str]:
 
 def _export(report: Report, model: str, form: str, *options: str) -> str:
     chosen = ["--format", form, "--model", model]
-    return shlex.join(["capreview", "export", report.study, *chosen, *options])
+    return command_line("capreview", "export", report.study, *chosen, *options)
 
 
 def _finding(report: Report) -> Iterator[Finding]:

@@ -1,8 +1,8 @@
 """How every command says that a model is not judged on what it may have been trained on."""
 
-import shlex
 from collections.abc import Sequence
 
+from capreview.core.commands import command_line
 from capreview.core.words import count, listed
 
 
@@ -17,6 +17,6 @@ def only_held_out(models: Sequence[str], clips: int) -> str:
 
 def if_untrained(models: Sequence[str]) -> str:
     """The way on for a model that came after an export, but was not trained on it."""
-    model = shlex.quote(models[0]) if len(models) == 1 else "MODEL"
+    model = command_line(models[0]) if len(models) == 1 else "MODEL"
     who = models[0] if len(models) == 1 else "a model"
     return f"If {who} never saw that training data, run `capreview amend --untrained {model}`."

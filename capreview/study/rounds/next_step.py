@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Collection, Sequence, Set
 from functools import cached_property, partial
 from typing import cast
 
 import numpy as np
 
+from capreview.core.commands import command_line
 from capreview.core.model.caption import Caption
 from capreview.core.model.identity import join_names
 from capreview.core.model.sharing import SECOND_REVIEWER_SHARE
@@ -162,7 +162,7 @@ class Advisor:
         return take_stock(self._contents)
 
     def _command(self, name: str, *arguments: str) -> str:
-        return shlex.join(["capreview", name, self._study, *arguments])
+        return command_line("capreview", name, self._study, *arguments)
 
     def _names(self, people: Collection[str]) -> tuple[str, ...]:
         roster = self._contents.roster
@@ -200,7 +200,7 @@ class Advisor:
         return NextStep(text, self._command("import", "FILE"), StepKind.ADD_CAPTIONS)
 
     def _merge(self, what: str) -> str:
-        return shlex.join(["capreview", "merge", what, "-o", self._study])
+        return command_line("capreview", "merge", what, "-o", self._study)
 
     def _while_out(self) -> NextStep:
         owing = self.awaited

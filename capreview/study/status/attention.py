@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from capreview.core.commands import command_line
 from capreview.core.errors import Refusal
 from capreview.core.model.review import Outcome
 from capreview.core.words import count, quoted
@@ -61,7 +61,7 @@ def about_reviewers(contents: Contents) -> Iterator[AttentionItem]:
         if each.reviewer and each.reviewer in contents.set_aside:
             text += (
                 " They are set aside: their work is not counted, and is handed out again. "
-                f"To count it, use `amend --include {shlex.quote(each.reviewer)}`."
+                f"To count it, use `amend --include {command_line(each.reviewer)}`."
             )
         yield AttentionItem(kind, text, None, each.reviewer, each.evidence, each.captions)
 

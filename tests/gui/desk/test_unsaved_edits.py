@@ -1,6 +1,5 @@
 """A finished pass that is changed, and left without Enter, is saved or discarded before long."""
 
-import shlex
 import shutil
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from tests.commands import (
     refused,
     review,
     run,
+    words_of,
 )
 from tests.gui.driver import click, lines_of, press, rewrite, write
 
@@ -120,7 +120,7 @@ def test_a_withdrawn_caption_s_edit_blocks_nothing(left):
 def test_an_edit_follows_its_reviewer_to_another_spelling(left, open_desk):
     add_reviews(STUDY, review("r9", GATE, overview="accept"))
     run("amend", STUDY, "--alias", "r1", "r9")
-    name = shlex.split(refused("export", STUDY, "-o", "x").split("`")[1])[-1]
+    name = words_of(refused("export", STUDY, "-o", "x").split("`")[1])[-1]
     desk = open_desk(CUP, GATE, reviewer=name)
     press(desk, "Enter")
     assert afters() == [MUG]
@@ -218,7 +218,7 @@ def test_a_pack_s_edit_stops_its_export(app, clips):
     change(app.window)
     app.window.close()
     told = refused("export", "packs/r1.capbundle", "-o", "out.capbundle")
-    assert shlex.split(told.split("`")[1])[:3] == ["capreview", "open", str(work)]
+    assert words_of(told.split("`")[1])[:3] == ["capreview", "open", str(work)]
 
 
 def test_the_release_s_edit_stops_a_merge_until_it_is_saved(app):

@@ -45,7 +45,7 @@ def test_words_typed_while_the_study_is_locked_wait_in_a_draft(app, page, qtbot)
         other.execute("BEGIN IMMEDIATE")
         write(app.window, "Look twice.")
         press(app.window, "Tab")
-        assert "Look twice." in next(data_folder().glob("guidelines/*.json")).read_text()
+        assert "Look twice." in next(data_folder().glob("guidelines/*.json")).read_text("utf-8")
     qtbot.waitUntil(lambda: "✓ Saved" in words_on(page))
     assert as_json("settings", STUDY)["guidelines"] == "Look twice."
 
