@@ -1,4 +1,4 @@
-"""The lead's window: the state of a study, and everything that can be done to it."""
+"""The lead's window: the steps of a study, and the actions that move it on."""
 
 from __future__ import annotations
 
@@ -12,16 +12,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QStackedWidget
 
 from capreview.core.errors import BadValue
-from capreview.core.model.caption import Caption
-from capreview.core.words import count
-from capreview.gui.home.naming import NameForm
 from capreview.gui.lead import work
-from capreview.gui.lead.amend_form import AmendForm
 from capreview.gui.lead.browse.page import CaptionsPage
 from capreview.gui.lead.checkpoints.page import CheckpointsPage
 from capreview.gui.lead.clips.page import ClipsPage
 from capreview.gui.lead.clips.work import are_clips
-from capreview.gui.lead.export_form import ExportForm
 from capreview.gui.lead.guidelines.page import GuidelinesPage
 from capreview.gui.lead.models.page import ModelsPage
 from capreview.gui.lead.next_card import MOVES, NextCard
@@ -31,17 +26,16 @@ from capreview.gui.lead.review.merge_form import offer_merge
 from capreview.gui.lead.review.page import ReviewPage
 from capreview.gui.lead.review.questions_page import QuestionsPage
 from capreview.gui.lead.review.reassign_form import ReassignForm, reviewers_in
-from capreview.gui.lead.settings_form import SettingsForm
 from capreview.gui.lead.side import StepList
 from capreview.gui.lead.step import LeadContext, LeadPage
+from capreview.gui.lead.upkeep import Upkeep
 from capreview.gui.preferences import Preferences
 from capreview.gui.shell.dropping import accept_files, dropped_files
-from capreview.gui.shell.jobs import Job, in_process, on_thread
+from capreview.gui.shell.jobs import on_thread
 from capreview.gui.shell.reader import StudyReader
-from capreview.gui.shell.waiting import change, query
+from capreview.gui.shell.waiting import query
 from capreview.gui.shell.window import Shell
 from capreview.gui.widgets.dialogs import open_dialog
-from capreview.gui.widgets.forms import Question
 from capreview.gui.widgets.page_dialog import PageDialog
 from capreview.gui.widgets.parts import (
     STRETCH,
@@ -102,6 +96,7 @@ class LeadWindow(Shell):
         self.reader = StudyReader(study)
         self.reader.study_changed.connect(self._read)
         self.closed.connect(self.reader.release)
+        self._upkeep = Upkeep(self, study)
         self._offer_actions()
         lead = LeadContext(study, self, self.reader, self.turn_to)
         self.pages = QStackedWidget()
@@ -187,8 +182,8 @@ class LeadWindow(Shell):
                 "questions": lambda: self.turn_to("Questions"),
                 "decide": lambda: self.turn_to("Decide"),
                 "refresh": self._read,
-                "settings": lambda: self._with_summary(self._settings),
-                "measure": self._measure,
+                "settings": lambda: self._with_summary(self._upkeep.settings),
+                "measure": self._upkeep.measure,
                 "review": lambda: self.wants_own_desk.emit(self.study, True),
                 "review_all": lambda: self.wants_own_desk.emit(self.study, False),
                 "hand_on": lambda: self._with_summary(self._hand_on),
@@ -197,10 +192,10 @@ class LeadWindow(Shell):
                 "adjudicate": lambda: self.wants_ruling.emit(self.study, None, None),
                 "rule": lambda: self.wants_ruling.emit(self.study, None, self._chosen().id),
                 "practise": self._practise,
-                "amend": lambda: self._with_summary(self._amend),
-                "take_back": lambda: self._with_summary(self._take_back),
-                "link_clips": self._relink,
-                "export_as": lambda: self._with_summary(self._export),
+                "amend": lambda: self._with_summary(self._upkeep.amend),
+                "take_back": lambda: self._with_summary(self._upkeep.take_back),
+                "link_clips": self._upkeep.relink,
+                "export_as": lambda: self._with_summary(self._upkeep.export),
                 "save_report": lambda: self.report.save(),
                 "open": self._open,
                 "new_study": self.wants_new.emit,
@@ -299,17 +294,6 @@ class LeadWindow(Shell):
         else:
             self.page(ModelsPage).add_files(files)
 
-    def _settings(self, seen: StudySummary) -> None:
-        told = partial(self.footer.tell, "Saved. The settings travel in the next packs.")
-        open_dialog(SettingsForm(self, self.study, seen.settings), told)
-
-    def _measure(self) -> None:
-        def tell(done: tuple[int, list[str]]) -> None:
-            clips, warnings = done
-            self.footer.tell(f"Measured and tagged {count(clips, 'clip')}.", warnings)
-
-        change(self, in_process(self.study, work.measure), tell, title="Measuring")
-
     def _assign(self, seen: StudySummary, releasing: Sequence[str] = ()) -> None:
         team = self.review.plan.effort(seen)
         self._hand_out(AssignForm(self, self.study, seen, self.reader, team, releasing))
@@ -361,52 +345,8 @@ class LeadWindow(Shell):
 
     def _practise(self) -> None:
         chosen = self._chosen()
-        toggle = self._drop_practice if chosen.state == "practice" else self._add_practice
+        toggle = (
+            self._upkeep.drop_practice if chosen.state == "practice" else self._upkeep.add_practice
+        )
         reading = self.reader.job(work.caption_and_lead, chosen.id)
         query(self, reading, lambda found: toggle(*found), title=_READING)
-
-    def _drop_practice(self, caption: Caption, _: str | None) -> None:
-        job = in_process(self.study, work.drop_practice, caption)
-        self._save(job, "It counts in the report again.")
-
-    def _add_practice(self, caption: Caption, lead: str | None) -> None:
-        if lead:
-            job = in_process(self.study, work.add_practice, lead, caption)
-            self._save(job, "It goes first in the next packs.")
-        else:
-            form = NameForm(self, self.preferences.reviewer, "Whose review is the answer?")
-            open_dialog(form, lambda: self._add_practice(caption, form.name))
-
-    def _save(self, job: Job[None], outcome: str) -> None:
-        change(self, job, lambda _: self.footer.tell(outcome), title="Saving")
-
-    def _amend(self, seen: StudySummary) -> None:
-        form = AmendForm(self, self.study, seen)
-        open_dialog(form, lambda: self.footer.tell(form.outcome))
-
-    def _take_back(self, seen: StudySummary) -> None:
-        if seen.last_batch is None:
-            raise BadValue("There is no import or merge to take back.")
-
-        def undo() -> None:
-            change(
-                self,
-                in_process(self.study, work.undo),
-                lambda undone: self.footer.tell(undone, lasting=True),
-                title="Taking it back",
-            )
-
-        open_dialog(Question(self, f"Take back the {seen.last_batch.what}?", "Take it back"), undo)
-
-    def _relink(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the clips"):
-            change(
-                self,
-                in_process(self.study, work.relink, Path(folder)),
-                lambda done: self.footer.tell(f"Found {count(done.clips, 'clip')}.", done.warnings),
-                title="Finding the clips",
-            )
-
-    def _export(self, seen: StudySummary) -> None:
-        form = ExportForm(self, self.study, seen)
-        open_dialog(form, lambda: self.footer.tell(form.outcome, form.warnings, lasting=True))
