@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -59,7 +60,12 @@ def refused(*arguments):
 
 def words_of(command):
     """A command that a message offers, as this system's shell would part it."""
-    return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    if os.name != "nt":
+        return shlex.split(command)
+    # There a backslash escapes only a double quote, and a single quote is a letter.
+    parts = shlex.shlex(re.sub(r'\\(?!")', r"\\\\", command), posix=True)
+    parts.quotes, parts.commenters, parts.whitespace_split = '"', "", True
+    return list(parts)
 
 
 def as_json(*arguments):
