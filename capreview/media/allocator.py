@@ -10,7 +10,8 @@ from functools import cache
 
 _M_MMAP_THRESHOLD = -3
 OWN_MAPPING_FROM = 2**20
-SECONDS_BETWEEN_TRIMS = 15
+SECONDS_BETWEEN_TRIMS = 3
+"""Each contact sheet leaves megabytes of holes, so paging through clips needs it this often."""
 
 
 @cache
